@@ -1,0 +1,37 @@
+"""The rows of the benchmark's tables, as `make bench` prints and stores them."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+RESULTS = Path("build/bench.json")
+HEADERS = ("Work", "Ours", "Against", "Theirs", "Ratio", "Target")
+
+
+@dataclass
+class Row:
+    family: str
+    table: str  # "peers", "pyref", "growth", "limits" or "figures"
+    work: str
+    ours: str
+    against: str = ""
+    theirs: str = ""
+    ratio: float | None = None
+    target: str = ""
+    met: bool = True
+
+    def cells(self):
+        ratio = ""
+        if self.ratio is not None:
+            ratio = f"{self.ratio:,.0f}×" if self.ratio >= 99.5 else f"{self.ratio:#.3g}×"
+        target = self.target if self.met else f"{self.target} (missed)"
+        return self.work, self.ours, self.against, self.theirs, ratio, target
+
+
+def save(rows):
+    RESULTS.parent.mkdir(exist_ok=True)
+    RESULTS.write_text(json.dumps([asdict(row) for row in rows], indent=1))
+
+
+def load():
+    return [Row(**fields) for fields in json.loads(RESULTS.read_text())]

@@ -1,0 +1,1 @@
+"""The `fastcore` command: one module a subcommand."""

@@ -1,0 +1,47 @@
+"""What commands print: users' text, tables and progress bars."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters escaped, so that a terminal shows it and obeys none."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def duration(seconds: float) -> str:
+    """Three significant figures, in the unit that suits."""
+    for unit, size in (("ns", 1e-9), ("µs", 1e-6), ("ms", 1e-3)):
+        if seconds < 999.5 * size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds:.3g} s" if seconds < 999.5 else f"{seconds:,.0f} s"
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, labels: int = 1) -> None:
+    """Print a table whose first `labels` columns are text, and the others figures."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column, header in enumerate(headers):
+        table.add_column(header, justify="left" if column < labels else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*map(printable, row))
+    Console(markup=False, emoji=False, highlight=False).print(table)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that shows the fraction done, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda fraction: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task(label, total=1)
+        yield lambda fraction: progress.update(task, completed=fraction)

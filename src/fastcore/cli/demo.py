@@ -1,0 +1,39 @@
+"""`fastcore demo`."""
+
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from fastcore import runtime
+from fastcore.cli.console import duration, print_table, printable
+from fastcore.cli.timing import DemoRow
+
+# Each of these commands' modules has a `demo(folder) -> list[DemoRow]`.
+_DEMOS = ("life", "rsqrt", "sprites", "words", "fill", "xo")
+
+
+@click.command("demo")
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="fastcore-demo",
+    show_default=True,
+    help="The folder for the pictures.",
+)
+def command(folder: Path) -> None:
+    """Run every kernel on an example, time it and save pictures."""
+    folder.mkdir(parents=True, exist_ok=True)
+    rows: list[DemoRow] = []
+    for name in _DEMOS:
+        rows += import_module(f"fastcore.cli.{name}").demo(folder)
+    print_table(
+        ["Kernel", "Work", "Time"],
+        [(row.kernel, row.work, duration(row.seconds)) for row in rows],
+        labels=2,
+    )
+    info = runtime.info()
+    click.echo(f"\nInstruction set: {info.isa}. Threads: {info.threads}.")
+    click.echo(f"Pictures are in {printable(str(folder.resolve()))}")

@@ -1,0 +1,1 @@
+cdef bint use_vector() noexcept nogil

@@ -1,0 +1,37 @@
+"""Decides how many threads a call gets."""
+
+from fastcore.runtime.cgroups import cpu_quota
+from fastcore.runtime.checks import integer
+
+
+cdef extern from "fastcore/runtime/openmp.h" nogil:
+    const bint FC_OPENMP
+    int openmp_threads()
+    void survive_fork()
+
+
+cdef enum:
+    # OpenMP ends the process when it cannot start a thread, so larger requests are cut to this.
+    MAX_THREADS = 256
+
+cdef int thread_cap = min(cpu_quota() or MAX_THREADS, MAX_THREADS)
+
+OPENMP = FC_OPENMP
+survive_fork()
+
+
+cpdef int usable_threads() noexcept:
+    """The cores left by affinity, the cgroup quota, OMP_NUM_THREADS and threadpoolctl."""
+    return min(openmp_threads(), thread_cap)
+
+
+cpdef int team_size(object threads, double shares) except -1:
+    """The thread count for a `threads=` argument.
+
+    `shares` is the size of the job, in units of the least work that repays waking a thread. It
+    limits the default only: a count that the caller names is used.
+    """
+    if threads is None:
+        return 1 if shares < 2 else <int>min(shares, usable_threads())
+    count = integer("threads", threads, low=1)
+    return min(count, MAX_THREADS) if FC_OPENMP else 1

@@ -1,0 +1,67 @@
+"""Argument checks. Each error gives the argument's name, its value and the mend."""
+
+import numbers
+import operator
+import reprlib
+from collections.abc import Collection
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+
+def integer(name: str, value: object, *, low: int | None = None, high: int | None = None) -> int:
+    """`value` as an int between `low` and `high`, inclusive."""
+    try:
+        if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+            raise TypeError
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {brief(value)}") from None
+    if low is not None and number < low:
+        raise ValueError(f"{name} must be at least {low:,}, not {brief(number)}")
+    if high is not None and number > high:
+        raise ValueError(f"{name} must be at most {high:,}, not {brief(number)}")
+    return number
+
+
+def seconds(name: str, value: object) -> float:
+    """`value` as a duration: zero or more, and possibly infinite."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number of seconds, not {brief(value)}")
+    duration = float(value)
+    if not duration >= 0:
+        raise ValueError(f"{name} must be 0 seconds or more, not {brief(value)}")
+    return duration
+
+
+def choice(name: str, value: object, options: Collection[str]) -> str:
+    """`value` as one of the strings in `options`."""
+    if isinstance(value, str) and value in options:
+        return value
+    error = ValueError if isinstance(value, str) else TypeError
+    raise error(f"{name} must be one of {', '.join(map(repr, options))}, not {brief(value)}")
+
+
+def output(out: object, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """`out` as a writable array of this shape and type. It may have any strides and byte order."""
+    if not isinstance(out, np.ndarray):
+        raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
+    if out.dtype.newbyteorder("=") != dtype:
+        raise TypeError(f"out must have dtype {np.dtype(dtype)}, not {out.dtype}")
+    if out.shape != shape:
+        raise ValueError(f"out must have shape {shape}, not {out.shape}")
+    if not out.flags.writeable:
+        raise ValueError("out is read-only; pass a writable array, or leave it out")
+    return out
+
+
+def brief(value: object) -> str:
+    """A repr for an error message: short, on one line, with control characters escaped."""
+    if isinstance(value, int) and value.bit_length() > 256:
+        return f"a number of {value.bit_length():,} bits"
+    return " ".join(line.strip() for line in _BRIEF.repr(value).splitlines())
+
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 60

@@ -1,0 +1,34 @@
+/* What the package asks of OpenMP, with answers for a build that has none. */
+#ifndef FASTCORE_OPENMP_H
+#define FASTCORE_OPENMP_H
+
+#ifdef _OPENMP
+#include <omp.h>
+#define FC_OPENMP 1
+
+/* The processor count follows the affinity mask, and the default team size follows
+ * OMP_NUM_THREADS and threadpoolctl. */
+static inline int openmp_threads(void) {
+    int processors = omp_get_num_procs(), team = omp_get_max_threads();
+    return team < processors ? team : processors;
+}
+#else
+#define FC_OPENMP 0
+
+static inline int openmp_threads(void) { return 1; }
+#endif
+
+#if defined(_LIBGOMP_OMP_LOCK_DEFINED) && !defined(_WIN32)
+#include <pthread.h>
+
+/* A child of fork() has none of libgomp's workers, and would wait for them for ever. So they are
+ * dismissed before the fork, and either process starts new ones at its next parallel region.
+ * LLVM's runtime sees to this itself. */
+static void dismiss_workers(void) { omp_pause_resource_all(omp_pause_soft); }
+
+static inline void survive_fork(void) { pthread_atfork(dismiss_workers, NULL, NULL); }
+#else
+static inline void survive_fork(void) {}
+#endif
+
+#endif

@@ -1,0 +1,36 @@
+"""How this process runs the kernels."""
+
+from typing import NamedTuple
+
+from fastcore.runtime import _cpu, _threads
+
+
+class Info(NamedTuple):
+    """The package's version, and how its kernels run here."""
+
+    version: str
+    isa: str
+    """The instruction set in use."""
+    isas: tuple[str, ...]
+    """Those that this processor can run. `FASTCORE_ISA` forces one."""
+    threads: int
+    """What `threads=None` gives a large job."""
+    openmp: bool
+    """False if the package was built without OpenMP, and so runs on one thread."""
+
+
+def info() -> Info:
+    """Report the version, instruction set and thread count.
+
+    >>> "baseline" in info().isas
+    True
+    """
+    from importlib.metadata import version
+
+    return Info(
+        version=version("fastcore-kernels"),
+        isa=_cpu.current_isa(),
+        isas=_cpu.ISAS,
+        threads=_threads.usable_threads(),
+        openmp=_threads.OPENMP,
+    )

@@ -1,0 +1,128 @@
+"""Checks that every family's tests share. Those that take source code run it in a new process."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
+
+
+def run_python(*parts, env=None, cwd=None):
+    """Run these pieces of source as one script, which must succeed. Returns what it printed."""
+    done = subprocess.run(
+        [sys.executable, "-c", "\n".join(map(textwrap.dedent, parts))],
+        capture_output=True,
+        text=True,
+        timeout=600,
+        env=os.environ | (env or {}),
+        cwd=cwd,
+    )
+    assert done.returncode == 0, f"exit status {done.returncode}\n{done.stderr}"
+    return done.stdout
+
+
+def digest(*values):
+    """A fingerprint of arrays, bytes and strings, which is the same on every machine."""
+    hashed = hashlib.sha256()
+    for value in values:
+        hashed.update(value.encode() if isinstance(value, str) else np.asarray(value).tobytes())
+    return hashed.hexdigest()[:16]
+
+
+def assert_interruptible(setup, call, after=""):
+    """`call`, which would run for long, answers Ctrl-C within 0.2 s, and then `after` succeeds.
+
+    Both the signal and the delay go by processor time, which a busy machine does not stretch.
+    """
+    delay = run_python(
+        "import signal, time",
+        setup,
+        f"""
+        signal.signal(signal.SIGPROF, signal.default_int_handler)
+        process_start, thread_start = time.process_time(), time.thread_time()
+        signal.setitimer(signal.ITIMER_PROF, 0.05)
+        try:
+            {call}
+        except KeyboardInterrupt:
+            since_signal = time.process_time() - process_start - 0.05
+            print(min(since_signal, time.thread_time() - thread_start))
+        else:
+            raise SystemExit("the call ended before Ctrl-C could stop it")
+        """,
+        after,
+    )
+    assert float(delay) < (2.0 if SANITIZED else 0.2)
+
+
+def assert_memory_error(setup, call, after="", *, headroom=16 << 20):
+    """`call` raises MemoryError with only `headroom` bytes to spare, and then `after` succeeds."""
+    _needs_plain_linux_allocator()
+    run_python(
+        "import resource",
+        setup,
+        f"""
+        limits = resource.getrlimit(resource.RLIMIT_AS)
+        with open("/proc/self/statm") as statm:
+            in_use = int(statm.read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (in_use + {headroom}, limits[1]))
+        try:
+            {call}
+        except MemoryError:
+            resource.setrlimit(resource.RLIMIT_AS, limits)
+        else:
+            raise SystemExit("the call needed less memory than the test leaves it")
+        """,
+        after,
+    )
+
+
+def assert_no_leak(setup, call, *, calls=20_000):
+    """Resident memory grows by less than 512 kB over that many calls."""
+    _needs_plain_linux_allocator()
+    growth = run_python(
+        "import gc, resource",
+        setup,
+        f"""
+        def resident_after(calls):
+            for _ in range(calls):
+                {call}
+            gc.collect()
+            with open("/proc/self/statm") as statm:
+                return int(statm.read().split()[1]) * resource.getpagesize()
+
+        warm = resident_after({calls} // 4)
+        print(resident_after({calls}) - warm)
+        """,
+    )
+    assert int(growth) < 512 << 10
+
+
+def assert_survives_fork(setup, expression):
+    """`expression`, a threaded call, has the same `==` value before a fork and on both sides."""
+    if not hasattr(os, "fork"):
+        pytest.skip("needs fork")
+    run_python(
+        "import multiprocessing",
+        setup,
+        f"""
+        def compute():
+            return {expression}
+
+        expected = compute()
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert pool.apply_async(compute).get(timeout=300) == expected
+        assert compute() == expected
+        """,
+    )
+
+
+def _needs_plain_linux_allocator():
+    if SANITIZED or sys.platform != "linux":
+        pytest.skip("measures the address space, which needs Linux without AddressSanitizer")
