@@ -1,6 +1,8 @@
 """A full-screen view that reads keys, and gives the terminal back as it was."""
 
+import errno
 import os
+import re
 import select
 import signal
 import sys
@@ -8,27 +10,43 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 
-_ENTER = "\x1b[?1049h\x1b[?25l"  # The alternate screen, without a cursor.
-_LEAVE = "\x1b[0m\x1b[?25h\x1b[?1049l"
+from rich.cells import cell_len
+
+_ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # The alternate screen, with no cursor or line wrap.
+_LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
 _HOME, _CLEAR_LINE, _CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
+_STYLE = re.compile(r"\x1b\[[0-9;:]*m")
+
+_on_screen = ""  # Kept to draw again after Ctrl-Z, as the caller may be waiting for a key.
 
 
 def is_interactive() -> bool:
     """Whether `full_screen` can run: it needs a POSIX terminal for both keys and output."""
-    return os.name == "posix" and sys.stdin.isatty() and sys.stdout.isatty()
+    capable = os.name == "posix" and os.environ.get("TERM") != "dumb"
+    return capable and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
 def show(frame: str) -> None:
-    """Draw `frame` over the last one."""
-    _write(_HOME + frame.replace("\n", _CLEAR_LINE + "\n") + _CLEAR_BELOW)
+    """Draw `frame` over the last one, cut to the window. It may hold colour codes."""
+    global _on_screen
+    with _ending_on_hang_up():
+        columns, rows = os.get_terminal_size(sys.stdout.fileno())
+        # The cursor stays on the last character of a full line, so clearing would erase that.
+        lines = [
+            line if 0 < columns <= cell_len(_STYLE.sub("", line)) else line + _CLEAR_LINE
+            for line in frame.split("\n")
+        ]
+        _on_screen = _HOME + "\n".join([*lines, _CLEAR_BELOW][: rows or None])
+        _write(_on_screen)
 
 
 def read_keys(timeout: float | None) -> bytes:
     """The keys pressed so far, after waiting up to `timeout` seconds for one."""
     if not select.select([sys.stdin], [], [], timeout)[0]:
         return b""
-    keys = os.read(sys.stdin.fileno(), 64)
-    if not keys:  # The terminal has gone.
+    with _ending_on_hang_up():
+        keys = os.read(sys.stdin.fileno(), 64)
+    if not keys:
         sys.exit(128 + signal.SIGHUP)
     return keys
 
@@ -41,7 +59,7 @@ def full_screen() -> Iterator[None]:
     keyboard = sys.stdin.fileno()
     before, mode = termios.tcgetattr(keyboard), termios.tcgetattr(keyboard)
     mode[0] &= ~termios.IXON  # Flow control would swallow Ctrl-Q.
-    mode[3] &= ~(termios.ECHO | termios.ICANON)
+    mode[3] &= ~(termios.ECHO | termios.ICANON | termios.IEXTEN)
     mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
 
     def enter() -> None:
@@ -59,6 +77,7 @@ def full_screen() -> Iterator[None]:
         leave()
         signal.raise_signal(signal.SIGSTOP)
         enter()
+        _write(_on_screen)
 
     with ExitStack() as undo:
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
@@ -67,6 +86,17 @@ def full_screen() -> Iterator[None]:
         undo.callback(leave)
         enter()
         yield
+
+
+@contextmanager
+def _ending_on_hang_up() -> Iterator[None]:
+    """A terminal that has gone fails with EIO, which may come before its SIGHUP."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno != errno.EIO:
+            raise
+        sys.exit(128 + signal.SIGHUP)
 
 
 def _exit(number: int, frame: FrameType | None) -> None:
