@@ -28,7 +28,7 @@ bench-docs: .venv/group-bench
 lint: .venv/installed .venv/group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/cython-lint src
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $$(find src -name "*.pyx" -o -name "*.px[di]")
 	$(BIN)/mypy
 
 clean:
