@@ -4,16 +4,16 @@ import numbers
 import operator
 import reprlib
 from collections.abc import Collection
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 
-def integer(name: str, value: object, *, low: int | None = None, high: int | None = None) -> int:
+def integer(name: str, value: Any, *, low: int | None = None, high: int | None = None) -> int:
     """`value` as an int between `low` and `high`, inclusive."""
     try:
-        if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        if isinstance(value, bool):
             raise TypeError
         number = operator.index(value)
     except TypeError:
