@@ -43,4 +43,13 @@
 #define FC_INLINE static inline __attribute__((always_inline))
 #endif
 
+/* Before a loop whose iterations share no memory, though its output may be its input. */
+#if defined(__clang__)
+#define FC_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#elif defined(_MSC_VER)
+#define FC_INDEPENDENT __pragma(loop(ivdep))
+#else
+#define FC_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 #endif

@@ -1,0 +1,7 @@
+"""The fast inverse square root, and unit vectors."""
+
+from fastcore.vecmath.arrays import normalize, rsqrt
+from fastcore.vecmath.magic import best_magic, worst_error
+from fastcore.vecmath.methods import METHODS
+
+__all__ = ["METHODS", "best_magic", "normalize", "rsqrt", "worst_error"]

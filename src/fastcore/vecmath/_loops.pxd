@@ -1,0 +1,4 @@
+from fastcore.vecmath.kernels cimport VecmathKernels
+
+
+cdef const VecmathKernels* kernels() noexcept nogil

@@ -1,0 +1,76 @@
+/* Instantiates rsqrt.h and normalize.h for float32 and float64. The loops are plain C, shaped so
+ * that compilers vectorise them, apart from the processor's own estimate and neon.h. */
+#include "fastcore/vecmath/kernels.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Elements or vectors that are checked for unusual values together. */
+enum { BLOCK = 128 };
+
+/* Kadlec's coefficients for the first step of TUNED. */
+#define TUNED_GAIN 0.703952253
+#define TUNED_OFFSET 2.38924456
+
+#define real float
+#define word uint32_t
+#define NAME(name) name##32
+#define SQRT sqrtf
+#define SMALLEST_NORMAL 0x00800000u
+#define INFINITE 0x7F800000u
+#define SUBNORMAL_ROOT_SCALE 0x1p12f
+#define SMALLEST_SAFE_SUM 0x1p-100f
+#define MAGICS {0x5F3759DFu, 0x5F375A86u, 0x5F1FFFF9u}
+#if defined(FC_NEON)
+#include "fastcore/vecmath/neon.h"
+#define APPROXIMATE_RUN approximate_run
+#define UNIT_RUN unit_run
+#define ESTIMATE_LANES 4
+#define ESTIMATE(in, out) vst1q_f32(out, vrsqrteq_f32(vld1q_f32(in)))
+#elif defined(FC_AVX2)
+#define ESTIMATE_LANES 8
+#define ESTIMATE(in, out) _mm256_storeu_ps(out, _mm256_rsqrt_ps(_mm256_loadu_ps(in)))
+#endif
+#include "fastcore/vecmath/precision.h"
+
+/* The second constant is Robertson's optimum. The others are the float32 ones, with the same
+ * fraction and the wider exponent's bias. */
+#define real double
+#define word uint64_t
+#define NAME(name) name##64
+#define SQRT sqrt
+#define SMALLEST_NORMAL 0x0010000000000000u
+#define INFINITE 0x7FF0000000000000u
+#define SUBNORMAL_ROOT_SCALE 0x1p27
+#define SMALLEST_SAFE_SUM 0x1p-900
+#define MAGICS {0x5FE6EB3BE0000000u, 0x5FE6EB50C7B537A9u, 0x5FE3FFFF20000000u}
+#if defined(FC_NEON)
+#define ESTIMATE_LANES 2
+#define ESTIMATE(in, out) vst1q_f64(out, vrsqrteq_f64(vld1q_f64(in)))
+#endif
+#include "fastcore/vecmath/precision.h"
+
+FC_INLINE double worst_error_after(int steps, uint32_t magic, uint32_t first, uint32_t count) {
+    /* Magnitudes order as their bits do, with NaN on top, and an integer maximum vectorises. */
+    int64_t worst = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        float x = from_bits32(first + i);
+        float y = refine32(x, estimate32(x, magic), QUAKE, steps);
+        int64_t error = (int64_t)to_bits64(fabs(y * sqrt(x) - 1));
+        worst = error > worst ? error : worst;
+    }
+    return isnan(from_bits64(worst)) ? INFINITY : from_bits64(worst);
+}
+
+static double worst_error(uint32_t magic, int steps, uint32_t first, uint32_t count) {
+    switch (steps) {
+    case 0: return worst_error_after(0, magic, first, count);
+    case 1: return worst_error_after(1, magic, first, count);
+    case 2: return worst_error_after(2, magic, first, count);
+    default: return worst_error_after(3, magic, first, count);
+    }
+}
+
+const VecmathKernels FC_PER_ISA(vecmath_kernels) = {
+    rsqrt32, rsqrt64, normalize32, normalize64, worst_error,
+};

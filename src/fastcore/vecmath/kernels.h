@@ -1,0 +1,28 @@
+/* The inner loops of rsqrt and normalize. In each, `out` may be `in`, or must not overlap it. */
+#ifndef FASTCORE_VECMATH_KERNELS_H
+#define FASTCORE_VECMATH_KERNELS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "fastcore/runtime/isa.h"
+
+typedef enum { QUAKE, LOMONT, TUNED, HARDWARE, EXACT } Method;
+
+typedef struct {
+    Method method;
+    int steps;
+} Recipe;
+
+typedef struct {
+    void (*rsqrt32)(const float *in, float *out, size_t count, Recipe recipe);
+    void (*rsqrt64)(const double *in, double *out, size_t count, Recipe recipe);
+    void (*normalize32)(const float *in, float *out, size_t count, size_t width, Recipe recipe);
+    void (*normalize64)(const double *in, double *out, size_t count, size_t width, Recipe recipe);
+    /* The largest relative error over `count` floats, from the one whose bits are `first`. */
+    double (*worst_error)(uint32_t magic, int steps, uint32_t first, uint32_t count);
+} VecmathKernels;
+
+FC_DECLARE_KERNELS(VecmathKernels, vecmath_kernels)
+
+#endif

@@ -1,0 +1,19 @@
+from libc.stdint cimport uint32_t
+
+
+cdef extern from "fastcore/vecmath/kernels.h" nogil:
+    ctypedef enum Method:
+        pass
+
+    ctypedef struct Recipe:
+        Method method
+        int steps
+
+    ctypedef struct VecmathKernels:
+        void (*rsqrt32)(const float*, float*, size_t count, Recipe) noexcept nogil
+        void (*rsqrt64)(const double*, double*, size_t count, Recipe) noexcept nogil
+        void (*normalize32)(const float*, float*, size_t, size_t, Recipe) noexcept nogil
+        void (*normalize64)(const double*, double*, size_t, size_t, Recipe) noexcept nogil
+        double (*worst_error)(uint32_t magic, int steps, uint32_t first, uint32_t count) noexcept nogil
+
+    const VecmathKernels* vecmath_kernels(bint vector)
