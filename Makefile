@@ -2,8 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
+VARIANTS := test-sanitized test-foreign test-clang test-serial
 
-.PHONY: build demo test test-system bench bench-docs lint clean
+.PHONY: $(VARIANTS) build demo test test-system test-huge bench bench-docs lint clean
 
 build: .venv/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
@@ -17,6 +18,14 @@ test: build .venv/group-test
 # Needs the Debian packages in .ci/debian-packages.
 test-system: build .venv/group-test
 	$(BIN)/pytest -q -m system $(ARGS)
+
+# Needs 10 GB of memory.
+test-huge: build .venv/group-test
+	$(BIN)/pytest -q -m huge $(ARGS)
+
+# Other builds of the package: see docs/design.md.
+$(VARIANTS): test-%: build .venv/group-test
+	scripts/test-variant $* $(ARGS)
 
 bench: build .venv/group-bench
 	$(BIN)/pytest -q bench --benchmark-quiet --benchmark-max-time=0.5 $(ARGS)

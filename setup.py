@@ -3,7 +3,8 @@
 A module names its C files in a `# distutils: sources = ...` line. Each is compiled twice, for the
 baseline and for the architecture's vector instructions: see `runtime/isa.h`.
 
-FASTCORE_OPENMP=0 builds without OpenMP. FASTCORE_CHECKED=1 turns Cython's bounds checks on.
+FASTCORE_OPENMP=0 builds without OpenMP. FASTCORE_CHECKED=1 makes a debugging build, with Cython's
+bounds checks on.
 """
 
 import copy
@@ -48,7 +49,7 @@ MSVC_FLAGS = {
 
 OPENMP_PROBE = """
 #include <omp.h>
-int main(void) { return omp_get_max_threads() < 1; }
+int probe(void) { return omp_get_max_threads(); }
 """
 
 
@@ -77,7 +78,7 @@ class BuildKernels(build_ext):
             print("Building without OpenMP: every kernel will run on one thread.", file=sys.stderr)
             openmp = openmp_link = []
 
-        debug = [] if CHECKED or msvc else ["-g0"]
+        debug = [] if msvc else ["-O1", "-g1"] if CHECKED else ["-g0"]
         for extension in self.extensions:
             extension.extra_compile_args = flags["always"] + debug + openmp
             extension.extra_link_args = openmp_link
@@ -111,7 +112,7 @@ class BuildKernels(build_ext):
             source.write_text(program)
             try:
                 objects = self.compiler.compile([str(source)], folder, extra_postargs=compile_flags)
-                self.compiler.link_executable(objects, "probe", folder, extra_postargs=link_flags)
+                self.compiler.link_shared_lib(objects, "probe", folder, extra_postargs=link_flags)
             except CCompilerError:
                 return False
         return True

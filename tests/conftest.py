@@ -17,6 +17,7 @@ settings.register_profile(
     max_examples=40,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
+settings.register_profile("emulated", settings.get_profile("seeded"), max_examples=10)
 settings.load_profile("seeded")
 
 

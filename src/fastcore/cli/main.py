@@ -8,6 +8,7 @@ from typing import NoReturn
 import click
 
 from fastcore.cli.console import printable
+from fastcore.runtime.report import VERSION
 
 # Each is a module here with a `command`, imported only when it runs.
 COMMANDS = ("demo", "info", "life", "rsqrt", "sprites", "words", "fill", "xo")
@@ -29,7 +30,7 @@ class _LazyGroup(click.Group):
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="fastcore-kernels")
+@click.version_option(VERSION)
 @click.pass_context
 def fastcore(context: click.Context) -> None:
     """Fast kernels for grid games and simulations.

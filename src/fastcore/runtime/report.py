@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from fastcore.runtime import _cpu, _threads
 
+VERSION = "0.1.0"
+
 
 class Info(NamedTuple):
     """The package's version, and how its kernels run here."""
@@ -25,10 +27,8 @@ def info() -> Info:
     >>> "baseline" in info().isas
     True
     """
-    from importlib.metadata import version
-
     return Info(
-        version=version("fastcore-kernels"),
+        version=VERSION,
         isa=_cpu.current_isa(),
         isas=_cpu.ISAS,
         threads=_threads.usable_threads(),

@@ -1,0 +1,95 @@
+import os
+import sys
+
+import pytest
+
+from fastcore import runtime
+from fastcore.runtime._threads import team_size
+from fastcore.runtime.cgroups import cpu_quota, memory_limit
+from tests.support import run_python
+
+SHOW_THREADS = "from fastcore import runtime; print(runtime.info().threads)"
+needs_openmp = pytest.mark.skipif(not runtime.info().openmp, reason="needs OpenMP")
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+
+def test_the_default_follows_the_size_of_the_job():
+    assert team_size(None, 1.9) == 1
+    assert team_size(None, 1e30) == runtime.info().threads
+
+
+@needs_openmp
+def test_a_named_count_is_used_up_to_the_cap():
+    assert [team_size(count, 0) for count in (1, 5, 10**30)] == [1, 5, 256]
+
+
+@pytest.mark.parametrize(("count", "error"), [(0, ValueError), (1.5, TypeError), (True, TypeError)])
+def test_bad_counts(count, error):
+    with pytest.raises(error, match="threads must be"):
+        team_size(count, 0)
+
+
+def test_threadpoolctl_limits_the_default():
+    threadpoolctl = pytest.importorskip("threadpoolctl")
+    with threadpoolctl.threadpool_limits(1, "openmp"):
+        assert runtime.info().threads == 1
+
+
+@pytest.mark.native
+def test_omp_num_threads_lowers_the_default_and_never_raises_it():
+    assert int(run_python(SHOW_THREADS, env={"OMP_NUM_THREADS": "1"})) == 1
+    assert int(run_python(SHOW_THREADS, env={"OMP_NUM_THREADS": "999"})) <= os.cpu_count()
+
+
+@pytest.mark.native
+@needs_linux
+def test_affinity_limits_the_default():
+    pin = "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])"
+    assert int(run_python(pin, SHOW_THREADS)) == 1
+
+
+@pytest.mark.native
+@needs_linux
+@pytest.mark.parametrize(("setting", "spin"), [({}, 1000), ({"GOMP_SPINCOUNT": "77"}, 77)])
+def test_libgomp_spins_briefly_unless_the_user_says(setting, spin):
+    shown = run_python(
+        """
+        import os
+        os.dup2(1, 2)
+        import fastcore.runtime
+        print("left:", os.environ.get("GOMP_SPINCOUNT"))
+        """,
+        env={"OMP_DISPLAY_ENV": "verbose", **setting},
+    )
+    assert f"left: {setting.get('GOMP_SPINCOUNT')}" in shown
+    if "GOMP_CPU_AFFINITY" not in shown:
+        pytest.skip("needs libgomp")
+    assert f"GOMP_SPINCOUNT = '{spin}'" in shown
+
+
+VERSION_2 = {
+    "proc/self/cgroup": "0::/pod/app\n",
+    "sys/fs/cgroup/pod/cpu.max": "250000 100000\n",
+    "sys/fs/cgroup/pod/app/cpu.max": "max 100000\n",
+    "sys/fs/cgroup/pod/memory.max": "max\n",
+    "sys/fs/cgroup/pod/app/memory.max": "4096\n",
+}
+# A container sees its own group at the root of the mount, under a path that names the host's.
+VERSION_1 = {
+    "proc/self/cgroup": "4:memory:/docker/a1\n2:cpu,cpuacct:/docker/a1\n",
+    "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "50000\n",
+    "sys/fs/cgroup/cpu/cpu.cfs_period_us": "100000\n",
+    "sys/fs/cgroup/memory/memory.limit_in_bytes": "8192\n",
+}
+UNLIMITED = VERSION_1 | {"sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n"}
+
+
+@pytest.mark.parametrize(
+    ("files", "cores", "memory"),
+    [(VERSION_2, 3, 4096), (VERSION_1, 1, 8192), (UNLIMITED, None, 8192), ({}, None, None)],
+)
+def test_cgroup_limits(tmp_path, files, cores, memory):
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert (cpu_quota(str(tmp_path)), memory_limit(str(tmp_path))) == (cores, memory)
