@@ -10,10 +10,10 @@ cdef extern from "fastcore/vecmath/kernels.h" nogil:
         int steps
 
     ctypedef struct VecmathKernels:
-        void (*rsqrt32)(const float*, float*, size_t count, Recipe) noexcept nogil
-        void (*rsqrt64)(const double*, double*, size_t count, Recipe) noexcept nogil
+        void (*rsqrt32)(const float*, float*, size_t, Recipe) noexcept nogil
+        void (*rsqrt64)(const double*, double*, size_t, Recipe) noexcept nogil
         void (*normalize32)(const float*, float*, size_t, size_t, Recipe) noexcept nogil
         void (*normalize64)(const double*, double*, size_t, size_t, Recipe) noexcept nogil
-        double (*worst_error)(uint32_t magic, int steps, uint32_t first, uint32_t count) noexcept nogil
+        double (*worst_error)(uint32_t, int, uint32_t, uint32_t) noexcept nogil
 
     const VecmathKernels* vecmath_kernels(bint vector)
