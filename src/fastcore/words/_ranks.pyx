@@ -1,0 +1,160 @@
+"""Spells words from their ranks. The words with one prefix have consecutive ranks."""
+
+from libc.stdint cimport int64_t, uint32_t
+
+from fastcore.runtime.bits cimport highest_bit
+from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
+from fastcore.words._text cimport breathe, to_str, view
+from fastcore.words._trie cimport (
+    DIGIT_BITS, ROOT, Cursor, Graph, Slot, advance, children, ends_word, score_at
+)
+
+
+cdef list completions(const Graph* graph, prefix, size_t limit, bint by_score):
+    cdef Position at = locate(graph, view(prefix))
+    if not at.node or not graph.words:
+        return []
+    cdef uint32_t stop = at.rank + words_under(graph, at.node)
+    limit = min(limit, <size_t>(stop - at.rank))
+    if not (by_score and graph.score_bytes and limit):
+        return words_between(graph, at.rank, at.rank + limit)
+    cdef Buffer memory = Buffer()
+    cdef uint32_t* best = <uint32_t*>append(memory, limit * sizeof(uint32_t))
+    with nogil:
+        select_best(graph, at.rank, stop, best, limit)
+    return words_at(graph, best, limit)
+
+
+cdef list words_between(const Graph* graph, uint32_t start, uint32_t stop):
+    """The words with ranks from `start` up to `stop`."""
+    cdef list words = []
+    if start >= stop:
+        return words
+    cdef Buffer memory = Buffer()
+    cdef Cursor* path = new_path(graph, memory)
+    cdef uint32_t* word = <uint32_t*>(path + graph.longest + 1)
+    cdef Py_ssize_t depth = descend(graph, start, path, word)
+    cdef uint32_t node, rank
+    words.append(to_str(word, depth))
+    for rank in range(start + 1, stop):
+        while True:
+            while not advance(graph, &path[depth]):
+                depth -= 1
+            node, word[depth] = path[depth].child, path[depth].letter
+            depth += 1
+            path[depth] = children(graph, node)
+            if ends_word(graph, node):
+                break
+        breathe(rank - start)
+        words.append(to_str(word, depth))
+    return words
+
+
+cdef list words_at(const Graph* graph, const uint32_t* ranks, size_t count):
+    cdef list words = []
+    cdef Buffer memory = Buffer()
+    cdef Cursor* path = new_path(graph, memory)
+    cdef uint32_t* word = <uint32_t*>(path + graph.longest + 1)
+    cdef size_t index
+    for index in range(count):
+        breathe(index)
+        words.append(to_str(word, descend(graph, ranks[index], path, word)))
+    return words
+
+
+cdef Cursor* new_path(const Graph* graph, Buffer memory) except NULL:
+    """Room for a cursor at each depth, and after those for a letter at each."""
+    return <Cursor*>append(memory, (graph.longest + 1) * (sizeof(Cursor) + sizeof(uint32_t)))
+
+
+cdef Py_ssize_t descend(
+    const Graph* graph, uint32_t rank, Cursor* path, uint32_t* word
+) noexcept nogil:
+    """Spell the word with this rank and return its length. The cursors then lead on from it."""
+    cdef uint32_t node = ROOT, digit, tail, tail_digit
+    cdef Py_ssize_t depth = 0
+    while True:
+        path[depth] = children(graph, node)
+        if ends_word(graph, node):
+            if rank == 0:
+                return depth
+            rank -= 1
+        digit = digit_toward(graph, node, rank)
+        node = path[depth].base + digit
+        tail = 0
+        for _ in range(graph.alphabet.tails[digit]):
+            tail_digit = digit_toward(graph, node, rank)
+            node = (graph.slots[node].link >> 1) + tail_digit
+            tail = tail << DIGIT_BITS | tail_digit
+        rank -= graph.ranks[node]
+        word[depth] = graph.alphabet.letters[graph.alphabet.firsts[digit] + tail]
+        if graph.alphabet.tails[digit]:
+            path[depth].pending &= ~0U << digit
+            path[depth].resume = tail + 1
+        else:
+            path[depth].pending &= ~1U << digit
+        depth += 1
+
+
+cdef inline uint32_t digit_toward(const Graph* graph, uint32_t node, uint32_t rank) noexcept nogil:
+    """The last digit whose child has at most `rank` words before it."""
+    cdef Slot slot = graph.slots[node]
+    cdef uint32_t digit = highest_bit(slot.digits)
+    while graph.ranks[(slot.link >> 1) + digit] > rank:
+        slot.digits ^= 1U << digit
+        digit = highest_bit(slot.digits)
+    return digit
+
+
+cdef uint32_t words_under(const Graph* graph, uint32_t node) noexcept nogil:
+    """How many words end at or under the node: one more than come before the last of them."""
+    cdef uint32_t count = 1, digit
+    while graph.slots[node].digits:
+        count += ends_word(graph, node)
+        digit = highest_bit(graph.slots[node].digits)
+        for _ in range(graph.alphabet.tails[digit] + 1):
+            node = (graph.slots[node].link >> 1) + highest_bit(graph.slots[node].digits)
+        count += graph.ranks[node]
+    return count
+
+
+cdef int select_best(
+    const Graph* graph, uint32_t start, uint32_t stop, uint32_t* best, size_t count
+) except -1 nogil:
+    """Put the `count` best ranks of the range into `best`, in order, by way of a heap."""
+    cdef Pace pace = start_pace()
+    cdef size_t index
+    cdef uint32_t rank
+    for index in reversed(range(count)):
+        sink(graph, best, count, index, start + index)
+        tick(&pace, 4)
+    cdef int64_t to_beat = score_at(graph, best[0])
+    for rank in range(start + count, stop):
+        if score_at(graph, rank) > to_beat:
+            sink(graph, best, count, 0, rank)
+            to_beat = score_at(graph, best[0])
+        tick(&pace, 1)
+    for index in reversed(range(1, count)):
+        rank, best[index] = best[index], best[0]
+        sink(graph, best, index, 0, rank)
+        tick(&pace, 64)
+    return 0
+
+
+cdef inline void sink(
+    const Graph* graph, uint32_t* heap, size_t count, size_t hole, uint32_t rank
+) noexcept nogil:
+    """Fill a hole in a heap that has its worst word on top."""
+    cdef size_t child
+    while 2 * hole + 1 < count:
+        child = 2 * hole + 1
+        child += child + 1 < count and is_worse(graph, heap[child + 1], heap[child])
+        if not is_worse(graph, heap[child], rank):
+            break
+        heap[hole], hole = heap[child], child
+    heap[hole] = rank
+
+
+cdef inline bint is_worse(const Graph* graph, uint32_t rank, uint32_t other) noexcept nogil:
+    cdef int64_t lead = score_at(graph, rank) - score_at(graph, other)
+    return lead < 0 or (lead == 0 and rank > other)

@@ -1,0 +1,16 @@
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+@final
+class Trie:
+    @property
+    def alphabet(self) -> str: ...
+    @property
+    def scores(self) -> NDArray[np.signedinteger[Any]]: ...
+    @property
+    def has_empty_word(self) -> bool: ...
+    @property
+    def nbytes(self) -> int: ...
+    def __len__(self) -> int: ...

@@ -1,0 +1,17 @@
+from fastcore.words._filter cimport Filter
+from fastcore.words._index cimport LengthIndex
+from fastcore.words._trie cimport Graph, Trie
+
+
+cdef class Dictionary:
+    cdef Trie trie
+    cdef const Graph* graph
+    cdef readonly str fold
+    cdef bint letters_only
+    cdef dict indexes  # By word length. Threads may race to add one, and then one of them wins.
+    cdef object __weakref__
+
+    cdef key(self, str name, text)
+    cdef bint is_folded(self, text, bint wildcards) noexcept
+    cdef Filter compile(self, pattern, require, min_score)
+    cdef LengthIndex index(self, Py_ssize_t length)

@@ -1,0 +1,364 @@
+"""`Dictionary`: checks and folds each query, and hands it to the module that answers it."""
+
+import functools
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from fastcore.runtime.checks import brief, choice, integer
+from fastcore.runtime.files import read_bytes, replacing
+from fastcore.words import limits, queries, storage
+from fastcore.words._boggle import words_on_board
+from fastcore.words._index import words_of_length
+from fastcore.words.folding import FOLDS, fold_text
+from fastcore.words.wordlists import WordList
+
+from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t
+
+from fastcore.words._buffer cimport Buffer
+from fastcore.words._builder cimport Builder
+from fastcore.words._filter cimport Filter, new_filter
+from fastcore.words._glob cimport walk_matches
+from fastcore.words._index cimport LengthIndex
+from fastcore.words._near cimport words_near
+from fastcore.words._racks cimport words_from_rack
+from fastcore.words._ranks cimport completions, holds, rank_of, words_between
+from fastcore.words._text cimport PyUnicode_IS_ASCII, Text, letter_at, recorded_words, view
+from fastcore.words._trie cimport Trie, score_at
+
+cdef int64_t DEFAULT_SCORE = limits.DEFAULT_SCORE
+cdef int64_t MAX_SCORE = limits.MAX_SCORE
+cdef int64_t MAX_DISTANCE = limits.MAX_DISTANCE
+cdef Py_ssize_t MAX_QUERY_LENGTH = limits.MAX_QUERY_LENGTH
+cdef unsigned int BATCH = 256  # Words spelled at a time while iterating.
+
+
+cdef class Dictionary:
+    """Dictionary(words, *, fold=None)
+
+    An immutable set of scored words, compiled for the queries of word games.
+
+    `words` is an iterable of str, or a mapping of word to integer score. A word without a score
+    has 50, and one given twice keeps its highest. `fold=None` keeps words exactly. `"case"`
+    applies case folding and NFC. `"letters"` also takes accents off Latin letters, and drops all
+    but letters and digits. Queries are folded like the words.
+
+    >>> d = Dictionary({"Café": 70, "ice cream": 60}, fold="letters")
+    >>> list(d), "CAFE" in d, d.score("Ice-cream")
+    (['cafe', 'icecream'], True, 60)
+    """
+
+    def __cinit__(self, words, *, fold=None):
+        self.fold = None if fold is None else str(choice("fold", fold, FOLDS))
+        self.letters_only = self.fold == "letters"
+        self.indexes = {}
+        self.trie = words if type(words) is Trie else build(self, words)
+        self.graph = &self.trie.graph
+
+    @classmethod
+    def from_file(cls, path, *, fold="case", encoding="utf-8-sig"):
+        """Read a word list, which may be gzipped.
+
+        A line holds a word, or a word and its score with a semicolon, comma or tab between them.
+        Blank lines, `#` comments, and a first row whose score has no digit are skipped.
+
+        >>> from pathlib import Path
+        >>> _ = Path("animals.txt").write_text("word;score\\nCat;60\\nemu\\n")
+        >>> list(Dictionary.from_file("animals.txt").items())
+        [('cat', 60), ('emu', 50)]
+        """
+        return cls(WordList(path, encoding), fold=fold)
+
+    @staticmethod
+    def english():
+        """The bundled English list: words of a to z, scored from 90 for common to 10 for rare.
+
+        Slurs and obscenities score 0. Its fold is `"letters"`.
+
+        >>> english = Dictionary.english()
+        >>> english.score("house") > english.score("housel")
+        True
+        """
+        return load_english()
+
+    @classmethod
+    def load(cls, path):
+        """Read what `save` wrote. A truncated or altered file raises ValueError."""
+        data = read_bytes(path, limit=limits.MAX_COMPILED_BYTES)
+        trie, fold = storage.decode(data, os.fspath(path))
+        return cls(trie, fold=fold)
+
+    @classmethod
+    def from_bytes(cls, data):
+        """Read what `to_bytes` gave."""
+        trie, fold = storage.decode(bytes(memoryview(data)), "the data")
+        return cls(trie, fold=fold)
+
+    def save(self, path):
+        """Write the compiled form, which loads far faster than a list compiles.
+
+        >>> Dictionary(["cat"]).save("cat.fcw")
+        >>> list(Dictionary.load("cat.fcw"))
+        ['cat']
+        """
+        data = self.to_bytes()
+        with replacing(path) as file:
+            file.write(data)
+
+    def to_bytes(self):
+        """The compiled form, as `save` writes it."""
+        return storage.encode(self.trie, self.fold)
+
+    def __reduce__(self):
+        return type(self).from_bytes, (self.to_bytes(),)
+
+    def __repr__(self):
+        return f"<Dictionary of {len(self):,} word{'s' * (len(self) != 1)}, fold={self.fold!r}>"
+
+    @property
+    def alphabet(self):
+        """Each character that occurs in a word, in code-point order."""
+        return self.trie.alphabet
+
+    @property
+    def nbytes(self):
+        """The memory in use, with the indexes that queries have built so far."""
+        return self.trie.nbytes + sum([index.nbytes for index in self.indexes.copy().values()])
+
+    def __len__(self):
+        return self.graph.words
+
+    def __contains__(self, word):
+        if isinstance(word, str):
+            if holds(self.graph, view(word)):
+                return True
+            if self.is_folded(word, False):
+                return False
+        key = self.key("word", word)
+        return holds(self.graph, view(key))
+
+    def __iter__(self):
+        cdef unsigned int start = 0
+        while start < self.graph.words:
+            yield from words_between(self.graph, start, min(start + BATCH, self.graph.words))
+            start += BATCH
+
+    def items(self):
+        """Iterate over the pairs of word and score."""
+        for rank, word in enumerate(self):
+            yield word, score_at(self.graph, rank)
+
+    def normalize(self, text):
+        """`text` folded as this dictionary folds its words.
+
+        >>> Dictionary([], fold="letters").normalize("Crème brûlée")
+        'cremebrulee'
+        """
+        return self.key("text", text)
+
+    def score(self, word):
+        """The word's score. A word that is not in the dictionary raises KeyError."""
+        key = self.key("word", word)
+        cdef int64_t rank = rank_of(self.graph, view(key))
+        if rank < 0:
+            raise KeyError(word)
+        return score_at(self.graph, rank)
+
+    def complete(self, prefix, *, limit=None, bint by_score=False):
+        """The first `limit` words that start with `prefix`, or with `by_score` the best.
+
+        Words of equal score stay in code-point order.
+
+        >>> d = Dictionary({"cab": 20, "car": 80, "cat": 90, "dog": 90})
+        >>> d.complete("ca"), d.complete("ca", limit=2, by_score=True)
+        (['cab', 'car', 'cat'], ['cat', 'car'])
+        """
+        cdef int64_t most = INT64_MAX if limit is None else whole("limit", limit, 0, INT64_MAX)
+        return completions(self.graph, self.key("prefix", prefix), most, by_score)
+
+    def match(self, pattern, *, require="", min_score=0):
+        r"""The words that fit, hold each letter of `require` and score `min_score` or more.
+
+        `?` is one letter and `*` any run. `[abc]` or `[a-c]` is one of those letters, and `[^abc]`
+        any other. A backslash makes the next character a plain letter.
+
+        >>> d = Dictionary(["cat", "coat", "cot", "cut"])
+        >>> d.match("c[^u]t"), d.match("c*t", require="o")
+        (['cat', 'cot'], ['coat', 'cot'])
+        """
+        cdef Filter wanted = self.compile(pattern, require, min_score)
+        if wanted.length > self.graph.longest:
+            return []
+        if not wanted.has_star:
+            return self.index(wanted.length).words(wanted)
+        cdef Buffer found = Buffer()
+        walk_matches(self.graph, wanted, found)
+        return recorded_words(found)
+
+    def count(self, pattern, *, require="", min_score=0):
+        """How many words `match` would give.
+
+        >>> Dictionary(["cat", "coat", "cot"]).count("c?t")
+        2
+        """
+        cdef Filter wanted = self.compile(pattern, require, min_score)
+        if wanted.length > self.graph.longest:
+            return 0
+        if not wanted.has_star:
+            return self.index(wanted.length).tally(wanted)
+        return walk_matches(self.graph, wanted, None)
+
+    def anagrams(self, letters, *, bint partial=False):
+        """The words that use all these tiles, or with `partial` some of them. `?` is a blank.
+
+        >>> d = Dictionary(["act", "at", "cat", "cut"])
+        >>> d.anagrams("tc?"), d.anagrams("tac", partial=True)
+        (['act', 'cat', 'cut'], ['act', 'at', 'cat'])
+        """
+        cdef Py_ssize_t blanks, size
+        check_query("letters", letters)
+        if self.is_folded(letters, True) and "\\" not in letters and "*" not in letters:
+            blanks, letters = letters.count("?"), letters.replace("?", "")
+        else:
+            letters, blanks = queries.parse_rack(letters, self.fold)
+        size = len(letters) + blanks
+        cdef Filter wanted = new_filter(&self.graph.alphabet, size, letters, True)
+        if partial:
+            return words_from_rack(self.graph, wanted, blanks)
+        if size > self.graph.longest:
+            return []
+        # With as many letters as the rack, a word need only hold the tiles that are not blank.
+        for _ in range(size):
+            wanted.add_symbol(ord("?"))
+        return self.index(size).words(wanted)
+
+    def near(self, word, distance=1):
+        """The words at most `distance` insertions, deletions and substitutions from `word`.
+
+        >>> Dictionary(["at", "cart", "cat", "cut", "dog"]).near("cat")
+        ['at', 'cart', 'cat', 'cut']
+        """
+        key = self.key("word", word)
+        return words_near(self.graph, key, whole("distance", distance, 0, MAX_DISTANCE))
+
+    def boggle(self, rows, *, min_length=3):
+        """The words spelled by a path through touching tiles that uses none twice.
+
+        A row is a str, or a list of tiles such as `["qu", "i", "t"]`, where `""` is a hole.
+        `min_length` counts letters.
+
+        >>> Dictionary(["quit", "quite", "tie", "tit"]).boggle([["qu", "i"], "te"])
+        ['quit', 'quite', 'tie']
+        """
+        shortest = whole("min_length", min_length, 0, INT64_MAX)
+        tiles, width = queries.parse_board(rows, self.fold)
+        return words_on_board(self.trie, tiles, width, shortest)
+
+    def _of_length(self, length):
+        """For the filler: the code points of the words of one length, and their scores."""
+        return words_of_length(self.trie, length)
+
+    cdef key(self, str name, text):
+        if not isinstance(text, str):
+            raise TypeError(f"{name} must be a str, not {brief(text)}")
+        return text if self.is_folded(text, False) else fold_text(text, self.fold)
+
+    cdef bint is_folded(self, text, bint wildcards) noexcept:
+        """A quick test that folding would change nothing in a str, its wildcards aside."""
+        if self.fold is None:
+            return True
+        if not PyUnicode_IS_ASCII(text):
+            return False
+        cdef Text letters = view(text)
+        cdef uint8_t letter
+        cdef Py_ssize_t index
+        for index in range(letters.length):
+            letter = (<const uint8_t*>letters.data)[index]
+            if c"a" <= letter <= c"z" or c"0" <= letter <= c"9" or (wildcards and letter in b"?*"):
+                continue
+            if self.letters_only or c"A" <= letter <= c"Z":
+                return False
+        return True
+
+    cdef Filter compile(self, pattern, require, min_score):
+        check_query("pattern", pattern)
+        check_query("require", require)
+        cdef Text text = view(pattern)
+        cdef Py_ssize_t index
+        cdef bint is_plain = self.is_folded(pattern, True)
+        for index in range(text.length):
+            is_plain &= letter_at(text, index) not in (c"[", c"\\")
+        parts = pattern if is_plain else queries.parse_pattern(pattern, self.fold)
+        cdef Filter wanted = new_filter(
+            &self.graph.alphabet, text.length if is_plain else len(parts),
+            self.key("require", require), False,
+        )
+        wanted.min_score = whole("min_score", min_score, -INT64_MAX, INT64_MAX)
+        if is_plain:
+            for index in range(text.length):
+                wanted.add_symbol(letter_at(text, index))
+            return wanted
+        for part in parts:
+            if isinstance(part, str):
+                wanted.add_letter(ord(part))
+            elif isinstance(part, queries.Wildcard):
+                wanted.add_symbol(ord(part.symbol))
+            else:
+                wanted.add_set(part.bounds, part.negated)
+        return wanted
+
+    cdef LengthIndex index(self, Py_ssize_t length):
+        index = self.indexes.get(length)
+        if index is None:
+            index = self.indexes.setdefault(length, LengthIndex(self.trie, length))
+        return <LengthIndex>index
+
+
+cdef Trie build(Dictionary dictionary, words):
+    cdef Builder builder = Builder()
+    if isinstance(words, (Mapping, Dictionary, WordList)):
+        for word, score in words.items():
+            builder.add(dictionary.key("a word", word), checked_score(word, score))
+    elif isinstance(words, Iterable) and not isinstance(words, (str, bytes)):
+        for word in words:
+            builder.add(dictionary.key("a word", word), DEFAULT_SCORE)
+    else:
+        raise TypeError(
+            f"words must be an iterable of str or a mapping of word to score, not {brief(words)};"
+            " to read a file, use Dictionary.from_file"
+        )
+    return builder.finish()
+
+
+cdef int64_t checked_score(word, score) except? -1:
+    try:
+        return whole("score", score, -MAX_SCORE, MAX_SCORE)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{brief(word)}: {error}") from None
+
+
+cdef int64_t whole(str name, value, int64_t low, int64_t high) except? -1:
+    """`checks.integer`, without its Python frame for a good int."""
+    cdef int overflow = 0
+    cdef int64_t number
+    if PyLong_CheckExact(value):
+        number = PyLong_AsLongLongAndOverflow(value, &overflow)
+        if not overflow and low <= number <= high:
+            return number
+    return integer(name, value, low=low, high=high)
+
+
+cdef int check_query(str name, query) except -1:
+    if not isinstance(query, str):
+        raise TypeError(f"{name} must be a str, not {brief(query)}")
+    if view(query).length > MAX_QUERY_LENGTH:
+        raise ValueError(
+            f"{name} may have at most {MAX_QUERY_LENGTH:,} characters, not {len(query):,}"
+        )
+    return 0
+
+
+@functools.cache
+def load_english():
+    return Dictionary.load(Path(__file__).parent / "data" / "english.fcw")

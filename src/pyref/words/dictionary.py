@@ -1,0 +1,139 @@
+"""A dictionary that answers every query by testing each of its words against the definition."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+Cell = tuple[int, int]
+
+
+class Dictionary:
+    def __init__(
+        self, words: Iterable[str] | Mapping[str, int], *, fold: str | None = None
+    ) -> None:
+        self.fold = fold
+        entries = words.items() if isinstance(words, Mapping) else ((word, 50) for word in words)
+        # Of equal keys the last stays, which is the one with the highest score.
+        self.scores = dict(sorted((self.normalize(word), score) for word, score in entries))
+
+    def normalize(self, text: str) -> str:
+        if self.fold is None:
+            return text
+        text = unicodedata.normalize("NFD", unicodedata.normalize("NFD", text).casefold())
+        return unicodedata.normalize("NFC", only_letters(text) if self.fold == "letters" else text)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.scores)
+
+    def __contains__(self, word: str) -> bool:
+        return self.normalize(word) in self.scores
+
+    def score(self, word: str) -> int:
+        return self.scores[self.normalize(word)]
+
+    def complete(
+        self, prefix: str, *, limit: int | None = None, by_score: bool = False
+    ) -> list[str]:
+        prefix = self.normalize(prefix)
+        words = [word for word in self if word.startswith(prefix)]
+        if by_score:
+            words.sort(key=lambda word: -self.scores[word])
+        return words[:limit]
+
+    def match(self, pattern: str, *, require: str = "", min_score: int = 0) -> list[str]:
+        tokens = re.findall(r"[?*]|\[(?:\\.|[^\\\]])+\]|(?:\\.|[^\\?*[])+", pattern, re.DOTALL)
+        fits = re.compile("".join(map(self._regex, tokens)), re.DOTALL).fullmatch
+        required = set(self.normalize(require))
+        return [
+            word
+            for word, score in self.scores.items()
+            if fits(word) and required <= set(word) and score >= min_score
+        ]
+
+    def count(self, pattern: str, *, require: str = "", min_score: int = 0) -> int:
+        return len(self.match(pattern, require=require, min_score=min_score))
+
+    def anagrams(self, letters: str, *, partial: bool = False) -> list[str]:
+        tokens = re.findall(r"\?|(?:\\.|[^\\?])+", letters, re.DOTALL)
+        blanks = tokens.count("?")
+        tiles = Counter("".join(self.normalize(unescape(run)) for run in tokens if run != "?"))
+        return [
+            word
+            for word in self
+            if (partial or len(word) == tiles.total() + blanks)
+            and (Counter(word) - tiles).total() <= blanks
+        ]
+
+    def near(self, word: str, distance: int = 1) -> list[str]:
+        word = self.normalize(word)
+        return [other for other in self if levenshtein(word, other) <= distance]
+
+    def boggle(self, rows: Sequence[Sequence[str]], *, min_length: int = 3) -> list[str]:
+        board = {
+            (y, x): self.normalize(tile)
+            for y, row in enumerate(rows)
+            for x, tile in enumerate(row)
+            if tile
+        }
+        return [word for word in self if len(word) >= max(min_length, 1) and traces(word, board)]
+
+    def _regex(self, token: str) -> str:
+        if token in ("?", "*"):
+            return "." if token == "?" else ".*"
+        if not token.startswith("["):
+            return re.escape(self.normalize(unescape(token)))
+        negated = token.startswith("[^")
+        members = re.findall(r"\\?(.)(?:-\\?(.))?", token[1 + negated : -1], re.DOTALL)
+        ranges = [(self.normalize(low), self.normalize(high or low)) for low, high in members]
+        inside = "|".join(f"[{re.escape(low)}-{re.escape(high)}]" for low, high in ranges if low)
+        return f"(?{'!' if negated else '='}{inside or '(?!)'})."
+
+
+def only_letters(decomposed: str) -> str:
+    """Letters and digits, with the marks of letters that are not Latin."""
+    kept, base = "", " "
+    for char in decomposed:
+        if not unicodedata.category(char).startswith("M"):
+            base = char
+            kept += plain_letter(char) if char.isalpha() or char.isdecimal() else ""
+        elif base.isalpha() and "LATIN" not in unicodedata.name(base, ""):
+            kept += char
+    return kept
+
+
+def plain_letter(char: str) -> str:
+    """o for ø, l for ł, oe for œ, and so on."""
+    name = unicodedata.name(char, "").replace("DOTLESS ", "").partition(" WITH ")[0]
+    latin = re.fullmatch(r"LATIN SMALL (?:LETTER|LIGATURE) (.|AE|OE)", name)
+    return latin[1].lower() if latin else char
+
+
+def unescape(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text, flags=re.DOTALL)
+
+
+def levenshtein(a: str, b: str) -> int:
+    above = list(range(len(b) + 1))
+    for i, letter in enumerate(a, 1):
+        row = [i]
+        for j, other in enumerate(b, 1):
+            row.append(min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (letter != other)))
+        above = row
+    return above[-1]
+
+
+def traces(rest: str, board: Mapping[Cell, str], path: tuple[Cell, ...] = ()) -> bool:
+    """Whether the path can go on through unused, touching tiles that spell `rest`."""
+    return not rest or any(
+        traces(rest.removeprefix(tile), board, (*path, cell))
+        for cell, tile in board.items()
+        if rest.startswith(tile) and cell not in path and (not path or touch(cell, path[-1]))
+    )
+
+
+def touch(a: Cell, b: Cell) -> bool:
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1
