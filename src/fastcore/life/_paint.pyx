@@ -1,0 +1,41 @@
+"""The loop of `draw`."""
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy
+
+from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+
+
+def paint(
+    const uint8_t[:, ::1] cells, const uint8_t[:, ::1] colors, Py_ssize_t zoom, uint8_t[:, ::1] out
+):
+    """`colors` is (256, 4), the last byte being padding. A row of `out` holds RGB triples."""
+    cdef SignalPoll poll = start_polling()
+    cdef Py_ssize_t y, copy
+    with nogil:
+        for y in range(cells.shape[0]):
+            paint_row(&cells[y, 0], cells.shape[1], &colors[0, 0], zoom, &out[y * zoom, 0])
+            for copy in range(1, zoom):
+                memcpy(&out[y * zoom + copy, 0], &out[y * zoom, 0], out.shape[1])
+            if y % 16 == 0:
+                poll_signals(&poll)
+
+
+cdef inline void paint_row(
+    const uint8_t* cells, Py_ssize_t width, const uint8_t* colors, Py_ssize_t zoom, uint8_t* out
+) noexcept nogil:
+    cdef Py_ssize_t x, _
+    cdef const uint8_t* color
+    # Four bytes are one store, and the next pixel covers the spare one. The last cell has no next.
+    if zoom == 1:
+        for x in range(width - 1):
+            memcpy(out, colors + 4 * cells[x], 4)
+            out += 3
+    else:
+        for x in range(width - 1):
+            color = colors + 4 * cells[x]
+            for _ in range(zoom):
+                memcpy(out, color, 4)
+                out += 3
+    for x in range(zoom):
+        memcpy(out + 3 * x, colors + 4 * cells[width - 1], 3)

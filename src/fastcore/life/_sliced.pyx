@@ -1,0 +1,129 @@
+"""The bit-sliced kernel: shares out the slabs of _slabs.pyx among threads, and answers Ctrl-C."""
+
+from cython.parallel cimport prange
+from libc.stdint cimport int64_t, uint8_t
+from libc.stdlib cimport free
+
+from fastcore.life._slabs cimport (
+    Phase,
+    Slabs,
+    allocate,
+    count_slab,
+    pack_slab,
+    phase_after,
+    step_slab,
+    unpack_slab,
+)
+from fastcore.life.bands cimport AGE_PLANES, BANDS
+from fastcore.runtime._threads cimport team_size
+from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+
+from fastcore.life.circuits import circuit
+
+
+cdef enum:
+    OLDEST = (1 << AGE_PLANES) - 1
+    # Work is counted in cell updates under B3/S23.
+    WORK_A_THREAD = 1 << 17  # In a generation: the least that repays another thread.
+    WORK_BETWEEN_POLLS = 1 << 30
+    BYTES_BETWEEN_POLLS = 1 << 21  # Of slabs, while packing or unpacking.
+
+
+cdef class Sliced:
+    cdef Slabs slabs
+    cdef Phase phase
+    cdef bytes gates
+    cdef int threads
+    cdef double work  # In a generation, without the counters.
+    cdef readonly int64_t generation
+
+    def __cinit__(self, const uint8_t[:, :, ::1] cells, rule, bint torus, bint ages, threads):
+        cdef Slabs* slabs = &self.slabs
+        slabs.worlds, slabs.height, slabs.width = cells.shape[0], cells.shape[1], cells.shape[2]
+        slabs.states, slabs.torus, slabs.ages = rule.states, torus, ages
+        cdef double cost
+        if rule.counts:
+            slabs.rule.birth, slabs.rule.survival = rule.counts
+            cost = 1 if rule.name == "B3/S23" else 3
+        else:
+            self.gates = circuit(rule.table)
+            slabs.rule.gates, slabs.rule.gate_count = self.gates, len(self.gates) // 3
+            cost = 3 + slabs.rule.gate_count / 3.0
+        self.work = cost * slabs.worlds * (slabs.height + 2 * BANDS) * (slabs.width + 32)
+        self.threads = team_size(threads, self.work / WORK_A_THREAD)
+        if not allocate(slabs, self.threads):
+            raise MemoryError(f"no room for {slabs.nbytes:,} bytes of cells")
+        self.threads = min(self.threads, slabs.worlds * slabs.count)
+        self.convert(&cells[0, 0, 0], NULL)
+
+    def __dealloc__(self):
+        free(self.slabs.allocation)
+
+    @property
+    def nbytes(self):
+        return self.slabs.nbytes
+
+    def read(self, uint8_t[:, :, ::1] out):
+        self.convert(NULL, &out[0, 0, 0])
+
+    def population(self):
+        cdef SignalPoll poll = start_polling()
+        cdef int64_t total = 0
+        cdef Py_ssize_t slab
+        with nogil:
+            for slab in range(self.slabs.worlds * self.slabs.count):
+                total += count_slab(&self.slabs, slab)
+                poll_signals(&poll)
+        return total
+
+    def step(self, int64_t generations):
+        # Ages stop at 15, so only the last 15 generations decide them. An interrupted run goes on
+        # for that many, which a very large world has no time for.
+        cdef bint skips = self.slabs.ages and self.work * OLDEST < WORK_BETWEEN_POLLS
+        if not (skips and generations > OLDEST):
+            self.run(generations, self.slabs.counters > 0, True)
+            return
+        try:
+            self.run(generations - OLDEST, False, True)
+        finally:
+            self.run(OLDEST, True, False)
+
+    cdef int run(self, int64_t generations, bint counting, bint polling) except -1:
+        cdef const Slabs* slabs = &self.slabs
+        cdef SignalPoll poll = start_polling()
+        cdef double work = self.work * (1 + counting * slabs.counters / 2.0)
+        cdef int64_t now, most = min(<int64_t>(WORK_BETWEEN_POLLS / work) + 1, slabs.longest_run)
+        cdef Py_ssize_t slab, count = slabs.worlds * slabs.count
+        with nogil:
+            while generations > 0:
+                now = min(generations, most)
+                if self.threads == 1:
+                    for slab in range(count):
+                        step_slab(slabs, slab, self.phase, now, counting)
+                else:
+                    for slab in prange(count, num_threads=self.threads, schedule="static"):
+                        step_slab(slabs, slab, self.phase, now, counting)
+                self.phase = phase_after(slabs, self.phase, now)
+                self.generation += now
+                generations -= now
+                if polling:
+                    poll_signals(&poll)
+        return 0
+
+    cdef int convert(self, const uint8_t* cells, uint8_t* out) except -1:
+        """Pack `cells`, or unpack into `out`."""
+        cdef const Slabs* slabs = &self.slabs
+        cdef SignalPoll poll = start_polling()
+        cdef Py_ssize_t slab, stop, start = 0, count = slabs.worlds * slabs.count
+        cdef Py_ssize_t batch = self.threads * (BYTES_BETWEEN_POLLS // slabs.slab_bytes + 1)
+        with nogil:
+            while start < count:
+                stop = min(start + batch, count)
+                for slab in prange(start, stop, num_threads=self.threads, schedule="static"):
+                    if out:
+                        unpack_slab(slabs, slab, self.phase, out)
+                    else:
+                        pack_slab(slabs, slab, cells)
+                start = stop
+                poll_signals(&poll)
+        return 0

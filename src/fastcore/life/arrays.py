@@ -1,0 +1,76 @@
+"""`step`: from an array of cells to an array of cells."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastcore.life.cells import as_cells, as_numbers
+from fastcore.life.engines import MAX_GENERATIONS, Options, check_options, start
+from fastcore.life.rules import Rule
+from fastcore.runtime.checks import integer, output
+
+Boundary: TypeAlias = Literal["torus", "dead"]
+Method: TypeAlias = Literal["auto", "halo", "bitsliced"]
+
+
+def step(
+    cells: ArrayLike,
+    generations: int = 1,
+    *,
+    rule: str | Rule = "B3/S23",
+    boundary: Boundary = "torus",
+    ages: bool = False,
+    method: Method = "auto",
+    out: NDArray[np.uint8] | None = None,
+    threads: int | None = None,
+) -> NDArray[np.uint8]:
+    """The cells after some generations.
+
+    Args:
+        cells: One world, (H, W), or a batch of them, (N, H, W). Under a two-state rule any
+            non-zero cell is alive. A Dask array gives a Dask array.
+        generations: 0 or more.
+        rule: In B/S, Hensel or Generations notation. A bounded grid after a colon, as in
+            "B3/S23:K40*,20", must be the size of the array, and takes the place of `boundary`.
+        boundary: "torus" joins opposite edges. "dead" keeps everything outside them dead.
+        ages: Whether a cell holds its age, on the way in and out: 1 at birth, and 15 at most.
+        method: The kernel: "halo" keeps a byte a cell, and "bitsliced" a bit. They agree.
+        out: A uint8 array for the result. It may be `cells`.
+        threads: By default, as many of the usable cores as the job repays.
+
+    >>> blinker = [[0, 0, 0], [1, 1, 1], [0, 0, 0]]
+    >>> step(blinker, boundary="dead")
+    array([[0, 1, 0],
+           [0, 1, 0],
+           [0, 1, 0]], dtype=uint8)
+    >>> step(blinker, 4, boundary="dead", ages=True)[1]
+    array([1, 5, 1], dtype=uint8)
+    """
+    options = check_options(rule, boundary, ages, method, threads)
+    generations = integer("generations", generations, low=0, high=MAX_GENERATIONS)
+    if hasattr(cells, "__dask_graph__") and hasattr(cells, "map_overlap"):
+        from fastcore.life.chunked import step_chunks
+
+        if out is not None:
+            raise TypeError("a Dask array's result is lazy, so leave out out= and store it")
+        lazy: NDArray[np.uint8] = step_chunks(cells, generations, options)
+        return lazy
+    return step_array(cells, generations, options, out)
+
+
+def step_array(
+    cells: ArrayLike, generations: int, options: Options, out: NDArray[np.uint8] | None = None
+) -> NDArray[np.uint8]:
+    array = as_numbers(cells)
+    options.check_shape(array.shape)
+    out = np.empty(array.shape, np.uint8) if out is None else output(out, array.shape, np.uint8)
+    if array.size:
+        batch = (-1, *array.shape[-2:])
+        engine = start(as_cells(array, options.rule, options.ages).reshape(batch), options)
+        engine.step(generations)
+        result = np.asarray(out) if out.flags.c_contiguous else np.empty(out.shape, np.uint8)
+        engine.read(result.reshape(batch))
+        if not out.flags.c_contiguous:
+            out[...] = result
+    return out

@@ -1,0 +1,214 @@
+#include "fastcore/life/bands.h"
+
+#include "fastcore/life/logic.h"
+#include "fastcore/runtime/bits.h"
+
+enum { SLICE = sizeof(Slice), LIFE_BIRTH = 1 << 3, LIFE_SURVIVAL = 1 << 2 | 1 << 3 };
+
+/* Makes `call` with the count as the constant PLANES, so that loops over planes are unrolled. */
+#define WITH_CONSTANT(planes, call)                     \
+    switch (planes) {                                   \
+    case 1: { enum { PLANES = 1 }; call; } break;       \
+    case 2: { enum { PLANES = 2 }; call; } break;       \
+    case 3: { enum { PLANES = 3 }; call; } break;       \
+    case 4: { enum { PLANES = 4 }; call; } break;       \
+    case 5: { enum { PLANES = 5 }; call; } break;       \
+    case 6: { enum { PLANES = 6 }; call; } break;       \
+    case 7: { enum { PLANES = 7 }; call; } break;       \
+    case 8: { enum { PLANES = 8 }; call; } break;       \
+    }
+
+FC_INLINE RowSum sum_at(const uint8_t *west) {
+    return row_sum(slice_load(west), slice_load(west + 1), slice_load(west + 2));
+}
+
+/* With no outcomes, the rule is Life. */
+FC_INLINE Slice next_cells(const Outcomes *outcomes, RowSum a, RowSum b, RowSum third,
+                           Slice centre) {
+    if (outcomes) return next_totalistic(outcomes, a, b, third, centre);
+    return next_life(a, b, third, centre);
+}
+
+/* Step `row` and the one after it, and move the two sums that are kept in registers down by two. */
+FC_INLINE void step_pair(const Outcomes *outcomes, RowSum *previous, RowSum *current, uint8_t *row,
+                         ptrdiff_t stride, const uint8_t *below) {
+    RowSum upper = *current, lower = sum_at(row + stride), following = sum_at(below);
+    slice_store(row, next_cells(outcomes, upper, lower, *previous, upper.centre));
+    slice_store(row + stride, next_cells(outcomes, upper, lower, following, lower.centre));
+    *previous = lower;
+    *current = following;
+}
+
+FC_INLINE void step_by_counts(const Outcomes *outcomes, const uint8_t *above, uint8_t *rows,
+                              const uint8_t *below, ptrdiff_t count, ptrdiff_t stride,
+                              ptrdiff_t width) {
+    for (ptrdiff_t x = 0; x < width; x += SLICE) {
+        uint8_t *row = rows + x;
+        RowSum previous = sum_at(above + x), current = sum_at(row);
+        ptrdiff_t left = count;
+        /* Two pairs a turn let the sums trade registers, where one would have to copy them. */
+        for (; left > 4; left -= 4, row += 4 * stride) {
+            step_pair(outcomes, &previous, &current, row, stride, row + 2 * stride);
+            step_pair(outcomes, &previous, &current, row + 2 * stride, stride, row + 4 * stride);
+        }
+        for (; left > 1; left -= 2, row += 2 * stride)
+            step_pair(outcomes, &previous, &current, row, stride,
+                      left > 2 ? row + 2 * stride : below + x);
+        if (left)
+            slice_store(row,
+                        next_cells(outcomes, current, sum_at(below + x), previous, current.centre));
+    }
+}
+
+static void step_by_circuit(const BandRule *rule, const uint8_t *above, uint8_t *rows,
+                            const uint8_t *below, ptrdiff_t count, ptrdiff_t stride,
+                            ptrdiff_t width) {
+    Circuit circuit;
+    Slice columns[3][BLOCK_ROWS + 2];
+    wire_circuit(&circuit, rule->gate_count);
+    memset(columns, 0, sizeof columns);
+    for (ptrdiff_t x = 0; x < width; x += SLICE) {
+        for (ptrdiff_t y = -1; y <= count; y++) {
+            const uint8_t *row = y < 0 ? above : y < count ? rows + y * stride : below;
+            for (int i = 0; i < 3; i++) columns[i][y + 1] = slice_load(row + x + i);
+        }
+        for (ptrdiff_t y = 0; y < count; y += CIRCUIT_BATCH) {
+            for (int cell = 0; cell < 9; cell++)
+                circuit.wires[cell] = &columns[cell % 3][y + cell / 3];
+            const Slice *next = run_circuit(&circuit, rule->gates, rule->gate_count);
+            for (ptrdiff_t i = 0; i < CIRCUIT_BATCH && y + i < count; i++)
+                slice_store(rows + (y + i) * stride + x, next[i]);
+        }
+    }
+}
+
+static void step(const BandRule *rule, const uint8_t *above, uint8_t *rows, const uint8_t *below,
+                 ptrdiff_t count, ptrdiff_t stride, ptrdiff_t width) {
+    if (rule->gates) {
+        step_by_circuit(rule, above, rows, below, count, stride, width);
+    } else if (rule->birth == LIFE_BIRTH && rule->survival == LIFE_SURVIVAL) {
+        step_by_counts(NULL, above, rows, below, count, stride, width);
+    } else {
+        Outcomes outcomes;
+        fill_outcomes(&outcomes, rule->birth, rule->survival);
+        step_by_counts(&outcomes, above, rows, below, count, stride, width);
+    }
+}
+
+static void border(const Border *border, const uint8_t *rows, ptrdiff_t stride, ptrdiff_t width,
+                   uint8_t *out) {
+    for (int i = 0; i < border->count; i++) {
+        const uint8_t *row = rows + border->links[i].row * stride;
+        Slice mask = slice_repeat(border->links[i].mask);
+        int shift = border->links[i].shift;
+        /* Whatever a shift carries over from another byte lands outside the mask. */
+        for (ptrdiff_t x = 0; x < width; x += SLICE) {
+            Slice moved = slice_and(slice_shift(slice_load(row + x), shift), mask);
+            slice_store(out + x, i ? slice_or(moved, slice_load(out + x)) : moved);
+        }
+    }
+}
+
+static void age(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width) {
+    for (ptrdiff_t x = 0; x < width; x += SLICE) {
+        Slice living = slice_load(alive + x), bits[AGE_PLANES], oldest = slice_repeat(0xFF);
+        for (int i = 0; i < AGE_PLANES; i++) {
+            bits[i] = slice_load(alive + (i + 1) * plane + x + 1);
+            oldest = slice_and(oldest, bits[i]);
+        }
+        Slice carry = slice_and_not(living, oldest);
+        for (int i = 0; i < AGE_PLANES; i++) {
+            slice_store(alive + (i + 1) * plane + x, slice_and(living, slice_xor(bits[i], carry)));
+            carry = slice_and(carry, bits[i]);
+        }
+    }
+}
+
+FC_INLINE void decay_planes(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width, int planes,
+                            int states) {
+    Slice last_state[8];
+    for (int i = 0; i < planes; i++) last_state[i] = slice_repeat((states - 1) >> i & 1 ? 0xFF : 0);
+    for (ptrdiff_t x = 0; x < width; x += SLICE) {
+        Slice bits[8], dying = slice_repeat(0), before_last = dying;
+        for (int i = 0; i < planes; i++) {
+            bits[i] = slice_load(alive + (i + 1) * plane + x + 1);
+            before_last = slice_or(before_last, slice_xor(bits[i], last_state[i]));
+            if (i) dying = slice_or(dying, bits[i]);
+        }
+        Slice living = slice_and_not(slice_load(alive + x), dying);
+        slice_store(alive + x, living);
+        /* The state goes up by one at birth and while dying: when occupied and living differ. */
+        Slice carry = slice_xor(slice_or(dying, bits[0]), living);
+        for (int i = 0; i < planes; i++) {
+            Slice bit = slice_xor(bits[i], carry);
+            slice_store(alive + (i + 1) * plane + x, slice_and(bit, before_last));
+            carry = slice_and(carry, bits[i]);
+        }
+    }
+}
+
+static void decay(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width, int planes, int states) {
+    WITH_CONSTANT(planes, decay_planes(alive, plane, width, PLANES, states));
+}
+
+/* The compiler vectorises the loops from here on. */
+FC_INLINE void pack_range(const uint8_t *const cells[BANDS], uint8_t mask, uint8_t limit,
+                          ptrdiff_t width, uint8_t *restrict out) {
+    const uint8_t *rows[BANDS];
+    memcpy(rows, cells, sizeof rows);
+    for (ptrdiff_t x = 0; x < width; x++) {
+        uint8_t bits = 0;
+        for (int band = 0; band < BANDS; band++) {
+            uint8_t set = (uint8_t)((rows[band][x] & mask) - 1) < limit ? 0xFF : 0;
+            bits |= set & (uint8_t)(1 << band);
+        }
+        out[x] = bits;
+    }
+}
+
+static void pack(const uint8_t *const cells[BANDS], uint8_t mask, uint8_t limit, ptrdiff_t width,
+                 uint8_t *out) {
+    if (limit == 0xFF)
+        pack_range(cells, mask, 0xFF, width, out);
+    else
+        pack_range(cells, mask, limit, width, out);
+}
+
+FC_INLINE void unpack_planes(const uint8_t *restrict row, ptrdiff_t plane, int planes, uint8_t bit,
+                             ptrdiff_t width, uint8_t *restrict out) {
+    for (ptrdiff_t x = 0; x < width; x++) {
+        uint8_t state = 0;
+        for (int i = 0; i < planes; i++) {
+            uint8_t set = (uint8_t)(row[i * plane + x] & bit) ? 0xFF : 0;
+            state |= set & (uint8_t)(1 << i);
+        }
+        out[x] = state;
+    }
+}
+
+static void unpack(const uint8_t *row, ptrdiff_t plane, int planes, int band, ptrdiff_t width,
+                   uint8_t *out) {
+    WITH_CONSTANT(planes, unpack_planes(row, plane, PLANES, (uint8_t)(1 << band), width, out));
+}
+
+static int64_t count(const uint8_t *row, ptrdiff_t plane, int planes, uint8_t mask,
+                     ptrdiff_t width) {
+    int64_t total = 0;
+    ptrdiff_t x = 0;
+    for (; x + 8 <= width; x += 8) {
+        uint64_t set = 0, word;
+        for (int i = 0; i < planes; i++) {
+            memcpy(&word, row + i * plane + x, sizeof word);
+            set |= word;
+        }
+        total += popcount64(set & mask * UINT64_C(0x0101010101010101));
+    }
+    for (; x < width; x++) {
+        uint8_t set = 0;
+        for (int i = 0; i < planes; i++) set |= row[i * plane + x];
+        total += popcount64(set & mask);
+    }
+    return total;
+}
+
+const BandKernels FC_PER_ISA(band_kernels) = {step, border, age, decay, pack, unpack, count};

@@ -1,0 +1,61 @@
+/* The inner loops of the bit-sliced kernel. _sliced.pyx describes the layout.
+ *
+ * Bit b of every byte belongs to band b, so a cell's west and east neighbours are the same bit of
+ * the bytes beside it: an unaligned load, and no shift. Loops that take a `width` round it up to
+ * whole slices, and read two bytes further.
+ */
+#ifndef FASTCORE_LIFE_BANDS_H
+#define FASTCORE_LIFE_BANDS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "fastcore/runtime/isa.h"
+
+enum { BANDS = 8, BLOCK_ROWS = 64, WIDEST_SLICE = 32, AGE_PLANES = 4 };
+
+typedef struct {
+    unsigned birth, survival; /* Bit n is the outcome with n neighbours. */
+    const uint8_t *gates;     /* If not NULL, the circuit that stands in for those two. */
+    int gate_count;
+} BandRule;
+
+/* The bands in `mask` border on row `row` of the band whose number is `shift` lower. */
+typedef struct {
+    ptrdiff_t row;
+    int shift;
+    uint8_t mask;
+} Link;
+
+/* One link at least. A band that is in none borders on dead cells. */
+typedef struct {
+    Link links[BANDS];
+    int count;
+} Border;
+
+typedef struct {
+    /* Step up to BLOCK_ROWS rows in place. Column x + 1 lands in column x, which no later slice
+     * reads. */
+    void (*step)(const BandRule *rule, const uint8_t *above, uint8_t *rows, const uint8_t *below,
+                 ptrdiff_t count, ptrdiff_t stride, ptrdiff_t width);
+    /* Gather the row that lies above, or below, every band. */
+    void (*border)(const Border *border, const uint8_t *rows, ptrdiff_t stride, ptrdiff_t width,
+                   uint8_t *out);
+    /* Bring the counter planes up to date with `alive`, which `step` has moved left. They follow
+     * it in memory, `plane` bytes apart. Under Generations, dying cells are taken out of it. */
+    void (*age)(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width);
+    void (*decay)(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width, int planes, int states);
+    /* Set a band's bit where its `cell & mask` is from 1 to `limit`. Exactly `width` bytes. */
+    void (*pack)(const uint8_t *const cells[BANDS], uint8_t mask, uint8_t limit, ptrdiff_t width,
+                 uint8_t *out);
+    /* One band's cells, from the planes that hold their bits. Exactly `width` bytes. */
+    void (*unpack)(const uint8_t *row, ptrdiff_t plane, int planes, int band, ptrdiff_t width,
+                   uint8_t *out);
+    /* How many cells of the bands in `mask` are set in any plane. Exactly `width` bytes. */
+    int64_t (*count)(const uint8_t *row, ptrdiff_t plane, int planes, uint8_t mask,
+                     ptrdiff_t width);
+} BandKernels;
+
+FC_DECLARE_KERNELS(BandKernels, band_kernels)
+
+#endif

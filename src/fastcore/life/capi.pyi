@@ -1,0 +1,1 @@
+"""Life for other Cython modules: see capi.pxd."""

@@ -1,0 +1,51 @@
+"""Life for other Cython modules: see capi.pxd."""
+
+from libc.stdint cimport int64_t, uint8_t
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from fastcore.life._slabs cimport (
+    Phase,
+    Slabs,
+    allocate,
+    pack_slab,
+    phase_after,
+    step_slab,
+    unpack_slab,
+)
+
+
+cdef int step(
+    const uint8_t* cells,
+    uint8_t* out,
+    Py_ssize_t height,
+    Py_ssize_t width,
+    int64_t generations,
+    unsigned birth,
+    unsigned survival,
+    bint torus,
+) noexcept nogil:
+    if not (cells and out) or min(height, width) < 1 or generations < 0 or (birth | survival) >> 9:
+        return BAD_ARGUMENT
+    cdef Slabs slabs
+    memset(&slabs, 0, sizeof(slabs))
+    slabs.worlds, slabs.height, slabs.width = 1, height, width
+    slabs.rule.birth, slabs.rule.survival, slabs.states, slabs.torus = birth, survival, 2, torus
+    if not allocate(&slabs, 1):
+        return NO_MEMORY
+
+    cdef Phase phase = Phase(0, 0)
+    cdef Py_ssize_t slab
+    cdef int64_t now
+    for slab in range(slabs.count):
+        pack_slab(&slabs, slab, cells)
+    while generations > 0:
+        now = min(generations, slabs.longest_run)
+        for slab in range(slabs.count):
+            step_slab(&slabs, slab, phase, now, False)
+        phase = phase_after(&slabs, phase, now)
+        generations -= now
+    for slab in range(slabs.count):
+        unpack_slab(&slabs, slab, phase, out)
+    free(slabs.allocation)
+    return OK

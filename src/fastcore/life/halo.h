@@ -1,0 +1,31 @@
+/* The inner loop of the byte kernel. _halo.pyx describes the layout. */
+#ifndef FASTCORE_LIFE_HALO_H
+#define FASTCORE_LIFE_HALO_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "fastcore/runtime/isa.h"
+
+enum { HALO_SLACK = 32 }; /* `step` may read and write this many bytes too far. */
+
+/* Each table has 16 entries, which one instruction can look up. */
+typedef struct {
+    uint8_t if_alive[16], if_dead[16]; /* The next byte of a cell in each state, by the outcome. */
+    uint8_t by_count[16];              /* Bit 0: a dead cell is born. Bit 1: a live one survives. */
+    /* With `isotropic`, the outcome is bit c of by_block[a][b]: a is the centre and the north-west
+     * cell, b is north, north-east, west and east, and c is the row below, the highest bit
+     * first. */
+    uint8_t by_block[4][16];
+    int isotropic;
+} HaloRule;
+
+typedef struct {
+    /* The next bytes of `count` cells that follow each other in memory, across the ends of rows. */
+    void (*step)(const HaloRule *rule, const uint8_t *cells, ptrdiff_t stride, ptrdiff_t count,
+                 uint8_t *out);
+} HaloKernels;
+
+FC_DECLARE_KERNELS(HaloKernels, halo_kernels)
+
+#endif

@@ -1,0 +1,84 @@
+"""Grids whose edges are twisted or shifted.
+
+Each such grid tiles the plane with moved, turned or mirrored copies of itself, and no rule here can
+tell those apart. So a margin of the copies around it, n cells deep, lets a kernel run n
+generations before anything that is wrong at the margin's own edge reaches the grid.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.life.topology import Topology
+
+if TYPE_CHECKING:
+    from fastcore.life.engines import Engine
+
+_DEEPEST = 40
+_FREE_MARGIN = 1 << 16  # Cells. Beyond this, the margin stays smaller than the grid.
+
+
+class Joined:
+    def __init__(
+        self,
+        cells: NDArray[np.uint8],
+        grid: Topology,
+        start: Callable[[NDArray[np.uint8]], "Engine"],
+    ) -> None:
+        _, height, width = cells.shape
+        room = max(_FREE_MARGIN, height * width) // (2 * (height + width))
+        self._depth = depth = max(1, min(_DEEPEST, room))
+        self._inside = np.s_[:, depth:-depth, depth:-depth]
+        self._start = start
+        self._padded = np.pad(cells, ((0, 0), (depth, depth), (depth, depth)))
+        outside = np.ones(self._padded.shape[1:], bool)
+        outside[self._inside[1:]] = False
+        self._margin = np.flatnonzero(outside)
+        stride = width + 2 * depth
+        y, x = np.divmod(self._margin, stride)
+        x, y = _locate(grid, x - depth, y - depth)
+        self._sources = (y + depth) * stride + x + depth
+        self.generation = 0
+        self.nbytes = self._padded.nbytes + self._margin.nbytes + self._sources.nbytes
+        self._run(0)  # The kernel decides what a cell's byte reads back as.
+
+    def population(self) -> int:
+        return int(np.count_nonzero(self._padded[self._inside]))
+
+    def read(self, out: NDArray[np.uint8]) -> None:
+        out[...] = self._padded[self._inside]
+
+    def step(self, generations: int) -> None:
+        for done in range(0, generations, self._depth):
+            self._run(min(self._depth, generations - done))
+
+    def _run(self, generations: int) -> None:
+        flat = self._padded.reshape(len(self._padded), -1)
+        flat[:, self._margin] = flat.take(self._sources, axis=1)
+        engine = self._start(self._padded)
+        engine.step(generations)
+        stepped = np.empty(self._padded.shape, np.uint8)
+        engine.read(stepped)
+        self._padded, self.generation = stepped, self.generation + generations
+
+
+def _locate(
+    grid: Topology, x: NDArray[np.intp], y: NDArray[np.intp]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The grid's cells that lie at these places of the tiled plane, counted from its corner."""
+    across, down = x // grid.width, y // grid.height
+    odd_across, odd_down = across % 2 == 1, down % 2 == 1
+    if grid.kind == "S":  # The copies are quarter turns about the first corner.
+        x = np.where(odd_across, -1 - x, x) % grid.width
+        y = np.where(odd_down, -1 - y, y) % grid.height
+        turned = odd_across != odd_down
+        return np.where(turned, y, x), np.where(turned, x, y)
+    x = np.where(odd_down, -1 - grid.shift_x - x, x) if grid.twist_x else x + down * grid.shift_x
+    y = (
+        np.where(odd_across, -1 - grid.shift_y - y, y)
+        if grid.twist_y
+        else y + across * grid.shift_y
+    )
+    return x % grid.width, y % grid.height

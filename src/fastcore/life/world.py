@@ -1,0 +1,132 @@
+"""`World`: cells that stay in a kernel's own layout between steps."""
+
+import threading
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastcore.life.arrays import Boundary, Method
+from fastcore.life.cells import as_cells, as_numbers
+from fastcore.life.engines import MAX_GENERATIONS, Engine, check_options, start
+from fastcore.life.rules import Rule
+from fastcore.runtime.checks import integer
+
+
+class World:
+    """A grid, or a batch of them, that is stepped again and again. The options are `step`'s.
+
+    Threads that share a world take turns. After Ctrl-C it stands at a whole generation.
+
+    >>> glider = np.zeros((8, 8), np.uint8)
+    >>> glider[:3, :3] = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+    >>> world = World(glider)
+    >>> world.step(32)
+    >>> world.generation, world.population, np.array_equal(world.cells, glider)
+    (32, 5, True)
+    """
+
+    def __init__(
+        self,
+        cells: ArrayLike,
+        *,
+        rule: str | Rule = "B3/S23",
+        boundary: Boundary = "torus",
+        ages: bool = False,
+        method: Method = "auto",
+        threads: int | None = None,
+    ) -> None:
+        self._options = check_options(rule, boundary, ages, method, threads)
+        self._lock = threading.RLock()
+        self._stepping = False
+        self._earlier = 0  # The generations before this engine was started.
+        array = as_numbers(cells)
+        self._options.check_shape(array.shape)
+        if not array.size:
+            raise ValueError(f"a World needs at least one grid, and cells have shape {array.shape}")
+        self._shape = array.shape
+        self._engine = self._start(array)
+
+    def step(self, generations: int = 1) -> None:
+        """Advance in place."""
+        generations = integer("generations", generations, low=0, high=MAX_GENERATIONS)
+        with self._lock:
+            engine = self._idle_engine()
+            try:
+                self._stepping = True
+                engine.step(generations)
+            finally:
+                self._stepping = False
+
+    @property
+    def cells(self) -> NDArray[np.uint8]:
+        """A read-only copy of the cells. To edit the world, assign an array of the same shape."""
+        cells = np.empty(self._shape, np.uint8)
+        with self._lock:
+            self._idle_engine().read(cells.reshape(-1, *self._shape[-2:]))
+        cells.flags.writeable = False
+        return cells
+
+    @cells.setter
+    def cells(self, cells: ArrayLike) -> None:
+        array = as_numbers(cells)
+        if array.shape != self._shape:
+            raise ValueError(f"cells must keep the shape {self._shape}, not {array.shape}")
+        engine = self._start(array)
+        with self._lock:
+            self._earlier, self._engine = self._earlier + self._idle_engine().generation, engine
+
+    @property
+    def population(self) -> int:
+        """The cells that are not 0, in all the grids. As in Golly, dying cells count."""
+        with self._lock:
+            return self._idle_engine().population()
+
+    @property
+    def generation(self) -> int:
+        """The generations run so far."""
+        with self._lock:
+            return self._earlier + self._engine.generation
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that the cells take."""
+        return self._engine.nbytes
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._shape
+
+    @property
+    def rule(self) -> str:
+        """The rule's canonical name."""
+        return str(self._options.rule)
+
+    @property
+    def boundary(self) -> str:
+        return self._options.boundary
+
+    @property
+    def ages(self) -> bool:
+        return self._options.ages
+
+    def __repr__(self) -> str:
+        return f"<World {self.shape}, rule {self.rule}, generation {self.generation}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        options = self._options._asdict() | {"rule": self.rule}
+        with self._lock:
+            return {"cells": self.cells, "generation": self.generation, "options": options}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        World.__init__(self, state["cells"], **state["options"])
+        self._earlier = state["generation"]
+
+    def _start(self, array: NDArray[np.generic]) -> Engine:
+        cells = as_cells(array, self._options.rule, self._options.ages)
+        return start(cells.reshape(-1, *self._shape[-2:]), self._options)
+
+    def _idle_engine(self) -> Engine:
+        if self._stepping:  # The lock lets in a signal handler of the thread that holds it.
+            raise RuntimeError("this World is in the middle of a step; use it once that has ended")
+        return self._engine
