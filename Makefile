@@ -2,9 +2,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
+STUBS = $(subst /,.,$(patsubst src/%.pyx,%,$(shell find src -name "*.pyx")))
 VARIANTS := test-sanitized test-foreign test-clang test-serial
+WHEELS := test-wheel-oldest test-wheel-newest test-wheel-free-threaded
 
-.PHONY: $(VARIANTS) build demo test test-system test-huge bench bench-docs lint clean
+.PHONY: $(VARIANTS) $(WHEELS) wheel fuzz
+.PHONY: build demo test test-system test-huge bench bench-docs lint clean
 
 build: .venv/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
@@ -27,6 +30,16 @@ test-huge: build .venv/group-test
 $(VARIANTS): test-%: build .venv/group-test
 	scripts/test-variant $* $(ARGS)
 
+wheel: .venv/group-wheel
+	scripts/build-wheel $(BIN)/python dist
+
+$(WHEELS): test-wheel-%: .venv/group-wheel
+	scripts/test-wheel $* $(ARGS)
+
+# Needs clang. ARGS are the seconds for each reader, then optionally the readers' names.
+fuzz: build .venv/group-fuzz
+	scripts/test-variant fuzz $(ARGS)
+
 bench: build .venv/group-bench
 	$(BIN)/pytest -q bench --benchmark-quiet --benchmark-max-time=0.5 $(ARGS)
 
@@ -34,11 +47,12 @@ bench: build .venv/group-bench
 bench-docs: .venv/group-bench
 	$(BIN)/python -m bench.publish
 
-lint: .venv/installed .venv/group-lint
+lint: build .venv/group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $$(find src -name "*.pyx" -o -name "*.px[di]")
 	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest --concise --mypy-config-file pyproject.toml $(STUBS)
 
 clean:
 	rm -rf .venv build dist src/*.egg-info

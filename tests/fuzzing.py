@@ -5,6 +5,7 @@ seeded mutations, and `make fuzz` gives them coverage-guided ones.
 """
 
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,3 +16,10 @@ class Target(NamedTuple):
     """Makes valid inputs, given a scratch folder."""
     read: Callable[[bytes, Path], object]
     """Reads one input, given a scratch folder, and uses the result. It may raise ValueError."""
+
+
+def all_targets():
+    root = Path(__file__).parent.parent
+    paths = sorted(root.glob("tests/**/fuzz_targets.py"))
+    names = (".".join(path.relative_to(root).with_suffix("").parts) for path in paths)
+    return [target for name in names for target in import_module(name).TARGETS]

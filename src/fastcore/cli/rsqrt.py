@@ -56,7 +56,7 @@ def command(steps: int) -> None:
 def demo(folder: Path) -> list[DemoRow]:
     values = _sample()
     slopes = _ripple_normals(512)
-    light = vecmath.normalize(slopes) @ vecmath.normalize(np.float32([-1, -1, 1.2]))
+    light = vecmath.normalize(slopes) @ vecmath.normalize([-1, -1, 1.2])
     shade = np.clip(light, 0, 1)[..., None]
     pixels = np.array([20, 110, 190]) * shade + np.array([235, 145, 65]) * shade**24
     save_picture(pixels.astype(np.uint8), folder / "normals.png")

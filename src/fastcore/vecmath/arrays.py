@@ -15,6 +15,10 @@ from fastcore.vecmath.methods import check_method, check_steps
 _SMALL = 1 << 18
 # Arrays that need converting or gathering go through buffers of this many elements.
 _BUFFER = 1 << 18
+_OPERAND_FLAGS: Any = [
+    [access, "contig", "aligned", "overlap_assume_elementwise"]
+    for access in ("readonly", "writeonly")
+]
 _FLOAT32, _FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
 
 
@@ -58,10 +62,7 @@ def rsqrt(
     with np.nditer(
         [values, out],
         ["external_loop", "buffered", "grow_inner", "copy_if_overlap", "zerosize_ok"],
-        [
-            ["readonly", "contig", "aligned", "overlap_assume_elementwise"],
-            ["writeonly", "contig", "aligned", "overlap_assume_elementwise"],
-        ],
+        _OPERAND_FLAGS,
         [dtype, dtype],
         buffersize=_BUFFER,
     ) as runs:
