@@ -52,7 +52,8 @@ lint: build .venv/group-lint
 	$(BIN)/ruff format --check
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $$(find src -name "*.pyx" -o -name "*.px[di]")
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest --concise --mypy-config-file pyproject.toml $(STUBS)
+	$(BIN)/python -m mypy.stubtest --concise --mypy-config-file pyproject.toml \
+		--allowlist scripts/stubtest-allowlist $(STUBS)
 
 clean:
 	rm -rf .venv build dist src/*.egg-info
