@@ -42,6 +42,7 @@ cdef enum:
     OLDEST = 15
     CHUNK_BYTES = 512  # Short rows are stepped several at a time.
     BUFFERS = 3  # The first chunk of a strip, and two that take turns.
+    LONG_ROW = 1 << 14  # Worth a look at the clock.
     CELLS_A_THREAD = 1 << 19
     CELLS_BETWEEN_POLLS = 1 << 24
 
@@ -102,7 +103,7 @@ cdef class Halo:
                         row[x + 1] = state << 4 | (<uint8_t>(state - 1) < oldest_alive)
                     cells += width
                     self.wrap_sides(row, 1)
-                    if y % 64 == 0:
+                    if y % 64 == 0 or width > LONG_ROW:
                         poll_signals(&poll)
                 self.wrap_ends(world)
         return 0
@@ -130,7 +131,7 @@ cdef class Halo:
                     else:
                         for x in range(width):
                             total += row[x] != 0
-                    if y % 64 == 0:
+                    if y % 64 == 0 or width > LONG_ROW:
                         poll_signals(&poll)
         return total
 

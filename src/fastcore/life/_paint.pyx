@@ -17,7 +17,7 @@ def paint(
             paint_row(&cells[y, 0], cells.shape[1], &colors[0, 0], zoom, &out[y * zoom, 0])
             for copy in range(1, zoom):
                 memcpy(&out[y * zoom + copy, 0], &out[y * zoom, 0], out.shape[1])
-            if y % 16 == 0:
+            if y % 16 == 0 or zoom * out.shape[1] > 1 << 16:
                 poll_signals(&poll)
 
 

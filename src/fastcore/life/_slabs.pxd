@@ -27,8 +27,9 @@ cdef struct Phase:
 
 
 cdef bint allocate(Slabs* slabs, int threads) noexcept nogil
-cdef void pack_slab(const Slabs* slabs, Py_ssize_t slab, const uint8_t* cells) noexcept nogil
-cdef void unpack_slab(const Slabs* slabs, Py_ssize_t slab, Phase phase, uint8_t* out) noexcept nogil
+cdef void pack_row(const Slabs* slabs, Py_ssize_t index, const uint8_t* cells) noexcept nogil
+cdef Phase start_ring(const Slabs* slabs) noexcept nogil
+cdef void unpack_row(const Slabs* slabs, Py_ssize_t index, Phase phase, uint8_t* out) noexcept nogil
 cdef int64_t count_slab(const Slabs* slabs, Py_ssize_t slab) noexcept nogil
 cdef void step_slab(
     const Slabs* slabs, Py_ssize_t slab, Phase phase, int64_t generations, bint counting

@@ -132,48 +132,59 @@ cdef void link_bands(const Slabs* slabs, Border* border, Py_ssize_t row) noexcep
     border.count = max(border.count, 1)
 
 
-cdef void pack_slab(const Slabs* slabs, Py_ssize_t slab, const uint8_t* cells) noexcept nogil:
-    """Fill a new slab from the cells of all the worlds. It then stands at Phase(0, 0)."""
+cdef void pack_row(const Slabs* slabs, Py_ssize_t index, const uint8_t* cells) noexcept nogil:
+    """Fill one row of bands, counted through all the worlds. After the last, call `start_ring`."""
     cdef const BandKernels* kernels = band_kernels(use_vector())
-    cdef Span span = columns_of(slabs, slab)
-    cdef Py_ssize_t row, width = min(span.stop, slabs.width) - span.start
+    cdef Py_ssize_t slab, width, world = index // slabs.rows, row = index % slabs.rows
+    cdef uint8_t* out = planes_of(slabs, world * slabs.count) + row * slabs.stride
     cdef const uint8_t* sources[BANDS]
-    cdef uint8_t* out
-    cdef int band, bit
-    cells += slab // slabs.count * slabs.height * slabs.width + span.start
-    for row in range(slabs.rows):
+    cdef Span span
+    cdef int band
+    cells += (world * slabs.height + row) * slabs.width
+    for slab in range(slabs.count):
+        span = columns_of(slabs, slab)
+        width = min(span.stop, slabs.width) - span.start
         for band in range(BANDS):
-            sources[band] = cells + (band_start(slabs, band) + row) * slabs.width
-        out = planes_of(slabs, slab) + row * slabs.stride
-        kernels.pack(sources, 0xFF, 1 if slabs.states > 2 else 0xFF, width, out)
-        for bit in range(slabs.counters):
-            kernels.pack(sources, 1 << bit, 0xFF, width, out + (bit + 1) * slabs.plane)
-    lend(slabs, slab, 0, slabs.rows * (1 + slabs.counters))
+            sources[band] = cells + band_start(slabs, band) * slabs.width + span.start
+        if slabs.counters:
+            kernels.pack_states(sources, width, slabs.counters, slabs.ages, slabs.plane, out)
+        else:
+            kernels.pack_cells(sources, width, out)
+        out += slabs.slab_bytes
 
 
-cdef void unpack_slab(
-    const Slabs* slabs, Py_ssize_t slab, Phase phase, uint8_t* out
+cdef Phase start_ring(const Slabs* slabs) noexcept nogil:
+    cdef Py_ssize_t slab
+    for slab in range(slabs.worlds * slabs.count):
+        lend(slabs, slab, 0, slabs.rows * (1 + slabs.counters))
+    return Phase(0, 0)
+
+
+cdef void unpack_row(
+    const Slabs* slabs, Py_ssize_t index, Phase phase, uint8_t* out
 ) noexcept nogil:
-    """Write a slab's cells into the array of all the worlds."""
+    """Write one row of bands, counted through all the worlds, into the array of them all."""
     cdef const BandKernels* kernels = band_kernels(use_vector())
-    cdef const uint8_t* values = planes_of(slabs, slab) + (slabs.plane if slabs.counters else 0)
-    cdef Span span = columns_of(slabs, slab)
-    cdef Py_ssize_t row, x = (span.start + phase.drift) % slabs.period
-    # The slab runs to the world's right edge, and what is left of it goes on from the left edge.
-    cdef Py_ssize_t before = min(span.stop - span.start, slabs.width - x), wrap = slabs.period - x
-    cdef Py_ssize_t after = span.stop - span.start - wrap
+    cdef Py_ssize_t slab, world = index // slabs.rows, row = index % slabs.rows
+    cdef Py_ssize_t x, own, before, wrap
+    cdef const uint8_t* values = planes_of(slabs, world * slabs.count) + row * slabs.stride
     cdef int band, planes = max(slabs.counters, 1)
-    cdef const uint8_t* source
     cdef uint8_t* line
-    out += slab // slabs.count * slabs.height * slabs.width
-    for row in range(slabs.rows):
-        source = values + row * slabs.stride
+    cdef Span span
+    values += slabs.plane if slabs.counters else 0
+    out += (world * slabs.height + row) * slabs.width
+    for slab in range(slabs.count):
+        span = columns_of(slabs, slab)
+        x, own = (span.start + phase.drift) % slabs.period, span.stop - span.start
+        # A slab may run to the world's right edge, and go on from the left one.
+        before, wrap = min(own, slabs.width - x), slabs.period - x
         for band in range(BANDS):
             if owns(slabs, band, row):
-                line = out + (band_start(slabs, band) + row) * slabs.width
-                kernels.unpack(source, slabs.plane, planes, band, before, line + x)
-                if after > 0:
-                    kernels.unpack(source + wrap, slabs.plane, planes, band, after, line)
+                line = out + band_start(slabs, band) * slabs.width
+                kernels.unpack(values, slabs.plane, planes, band, before, line + x)
+                if own > wrap:
+                    kernels.unpack(values + wrap, slabs.plane, planes, band, own - wrap, line)
+        values += slabs.slab_bytes
 
 
 cdef int64_t count_slab(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:

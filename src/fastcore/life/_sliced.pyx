@@ -9,10 +9,11 @@ from fastcore.life._slabs cimport (
     Slabs,
     allocate,
     count_slab,
-    pack_slab,
+    pack_row,
     phase_after,
+    start_ring,
     step_slab,
-    unpack_slab,
+    unpack_row,
 )
 from fastcore.life.bands cimport AGE_PLANES, BANDS
 from fastcore.runtime._threads cimport team_size
@@ -26,7 +27,7 @@ cdef enum:
     # Work is counted in cell updates under B3/S23.
     WORK_A_THREAD = 1 << 17  # In a generation: the least that repays another thread.
     WORK_BETWEEN_POLLS = 1 << 30
-    BYTES_BETWEEN_POLLS = 1 << 21  # Of slabs, while packing or unpacking.
+    CELLS_BETWEEN_POLLS = 1 << 24  # While packing or unpacking.
 
 
 cdef class Sliced:
@@ -55,6 +56,7 @@ cdef class Sliced:
             raise MemoryError(f"no room for {slabs.nbytes:,} bytes of cells")
         self.threads = min(self.threads, slabs.worlds * slabs.count)
         self.convert(&cells[0, 0, 0], NULL)
+        self.phase = start_ring(slabs)
 
     def __dealloc__(self):
         free(self.slabs.allocation)
@@ -114,16 +116,25 @@ cdef class Sliced:
         """Pack `cells`, or unpack into `out`."""
         cdef const Slabs* slabs = &self.slabs
         cdef SignalPoll poll = start_polling()
-        cdef Py_ssize_t slab, stop, start = 0, count = slabs.worlds * slabs.count
-        cdef Py_ssize_t batch = self.threads * (BYTES_BETWEEN_POLLS // slabs.slab_bytes + 1)
+        cdef Py_ssize_t row, stop, start = 0, count = slabs.worlds * slabs.rows
+        cdef Py_ssize_t batch = CELLS_BETWEEN_POLLS // (BANDS * (slabs.width + 32)) + 1
         with nogil:
             while start < count:
                 stop = min(start + batch, count)
-                for slab in prange(start, stop, num_threads=self.threads, schedule="static"):
-                    if out:
-                        unpack_slab(slabs, slab, self.phase, out)
-                    else:
-                        pack_slab(slabs, slab, cells)
+                if self.threads == 1:
+                    for row in range(start, stop):
+                        self.convert_row(row, cells, out)
+                else:
+                    for row in prange(start, stop, num_threads=self.threads, schedule="static"):
+                        self.convert_row(row, cells, out)
                 start = stop
                 poll_signals(&poll)
         return 0
+
+    cdef inline void convert_row(
+        self, Py_ssize_t row, const uint8_t* cells, uint8_t* out
+    ) noexcept nogil:
+        if out:
+            unpack_row(&self.slabs, row, self.phase, out)
+        else:
+            pack_row(&self.slabs, row, cells)

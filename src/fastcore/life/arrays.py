@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.life.cells import as_cells, as_numbers
+from fastcore.life.cells import as_cells, as_numbers, copy_into
 from fastcore.life.engines import MAX_GENERATIONS, Options, check_options, start
 from fastcore.life.rules import Rule
 from fastcore.runtime.checks import integer, output
@@ -72,5 +72,5 @@ def step_array(
         result = np.asarray(out) if out.flags.c_contiguous else np.empty(out.shape, np.uint8)
         engine.read(result.reshape(batch))
         if not out.flags.c_contiguous:
-            out[...] = result
+            copy_into(out, result)
     return out

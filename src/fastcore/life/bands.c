@@ -151,27 +151,52 @@ static void decay(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width, int planes, 
     WITH_CONSTANT(planes, decay_planes(alive, plane, width, PLANES, states));
 }
 
-/* The compiler vectorises the loops from here on. */
-FC_INLINE void pack_range(const uint8_t *const cells[BANDS], uint8_t mask, uint8_t limit,
-                          ptrdiff_t width, uint8_t *restrict out) {
+/* The compiler vectorises the loops over x from here on. */
+static void pack_cells(const uint8_t *const cells[BANDS], ptrdiff_t width, uint8_t *restrict out) {
     const uint8_t *rows[BANDS];
     memcpy(rows, cells, sizeof rows);
     for (ptrdiff_t x = 0; x < width; x++) {
         uint8_t bits = 0;
         for (int band = 0; band < BANDS; band++) {
-            uint8_t set = (uint8_t)((rows[band][x] & mask) - 1) < limit ? 0xFF : 0;
-            bits |= set & (uint8_t)(1 << band);
+            uint8_t alive = rows[band][x] ? 0xFF : 0;
+            bits |= alive & (uint8_t)(1 << band);
         }
         out[x] = bits;
     }
 }
 
-static void pack(const uint8_t *const cells[BANDS], uint8_t mask, uint8_t limit, ptrdiff_t width,
-                 uint8_t *out) {
-    if (limit == 0xFF)
-        pack_range(cells, mask, 0xFF, width, out);
-    else
-        pack_range(cells, mask, limit, width, out);
+/* Swap the bits of `low` that are outside `mask` with those of `high` that are inside it. */
+FC_INLINE void swap_bits(uint8_t *low, uint8_t *high, int distance, uint8_t mask) {
+    uint8_t a = *low, b = *high;
+    *low = (uint8_t)((a & mask) | ((uint8_t)(b << distance) & (uint8_t)~mask));
+    *high = (uint8_t)(((uint8_t)(a >> distance) & mask) | (b & (uint8_t)~mask));
+}
+
+/* Bit j of byte i becomes bit i of byte j: swap the off-diagonal 4×4, 2×2 and 1×1 blocks. */
+FC_INLINE void transpose(uint8_t bytes[8]) {
+    for (int i = 0; i < 4; i++) swap_bits(&bytes[i], &bytes[i + 4], 4, 0x0F);
+    for (int i = 0; i < 4; i++) swap_bits(&bytes[i + (i & 2)], &bytes[i + (i & 2) + 2], 2, 0x33);
+    for (int i = 0; i < 4; i++) swap_bits(&bytes[2 * i], &bytes[2 * i + 1], 1, 0x55);
+}
+
+FC_INLINE void pack_planes(const uint8_t *const cells[BANDS], ptrdiff_t width, int planes,
+                           uint8_t if_older, ptrdiff_t plane, uint8_t *alive) {
+    const uint8_t *rows[BANDS];
+    memcpy(rows, cells, sizeof rows);
+    FC_INDEPENDENT
+    for (ptrdiff_t x = 0; x < width; x++) {
+        uint8_t bytes[8], older = 0;
+        for (int band = 0; band < BANDS; band++) bytes[band] = rows[band][x];
+        transpose(bytes);
+        for (int i = 0; i < planes; i++) alive[(i + 1) * plane + x] = bytes[i];
+        for (int i = 1; i < planes; i++) older |= bytes[i];
+        alive[x] = (uint8_t)((bytes[0] & ~older) | (older & if_older));
+    }
+}
+
+static void pack_states(const uint8_t *const cells[BANDS], ptrdiff_t width, int planes, int ages,
+                        ptrdiff_t plane, uint8_t *alive) {
+    WITH_CONSTANT(planes, pack_planes(cells, width, PLANES, ages ? 0xFF : 0, plane, alive));
 }
 
 FC_INLINE void unpack_planes(const uint8_t *restrict row, ptrdiff_t plane, int planes, uint8_t bit,
@@ -186,6 +211,7 @@ FC_INLINE void unpack_planes(const uint8_t *restrict row, ptrdiff_t plane, int p
     }
 }
 
+/* One band at a time: eight rows at once often fall in the same set of the cache. */
 static void unpack(const uint8_t *row, ptrdiff_t plane, int planes, int band, ptrdiff_t width,
                    uint8_t *out) {
     WITH_CONSTANT(planes, unpack_planes(row, plane, PLANES, (uint8_t)(1 << band), width, out));
@@ -211,4 +237,6 @@ static int64_t count(const uint8_t *row, ptrdiff_t plane, int planes, uint8_t ma
     return total;
 }
 
-const BandKernels FC_PER_ISA(band_kernels) = {step, border, age, decay, pack, unpack, count};
+const BandKernels FC_PER_ISA(band_kernels) = {
+    step, border, age, decay, pack_cells, pack_states, unpack, count,
+};

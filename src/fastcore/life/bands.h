@@ -45,13 +45,15 @@ typedef struct {
      * it in memory, `plane` bytes apart. Under Generations, dying cells are taken out of it. */
     void (*age)(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width);
     void (*decay)(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width, int planes, int states);
-    /* Set a band's bit where its `cell & mask` is from 1 to `limit`. Exactly `width` bytes. */
-    void (*pack)(const uint8_t *const cells[BANDS], uint8_t mask, uint8_t limit, ptrdiff_t width,
-                 uint8_t *out);
-    /* One band's cells, from the planes that hold their bits. Exactly `width` bytes. */
+    /* Pack one row of each band. These and the rest touch exactly `width` bytes of a row. */
+    void (*pack_cells)(const uint8_t *const cells[BANDS], ptrdiff_t width, uint8_t *alive);
+    /* The same for ages or states, whose bits go to the counter planes. */
+    void (*pack_states)(const uint8_t *const cells[BANDS], ptrdiff_t width, int planes, int ages,
+                        ptrdiff_t plane, uint8_t *alive);
+    /* One band's cells, from the planes that hold their bits. */
     void (*unpack)(const uint8_t *row, ptrdiff_t plane, int planes, int band, ptrdiff_t width,
                    uint8_t *out);
-    /* How many cells of the bands in `mask` are set in any plane. Exactly `width` bytes. */
+    /* How many cells of the bands in `mask` are set in any plane. */
     int64_t (*count)(const uint8_t *row, ptrdiff_t plane, int planes, uint8_t mask,
                      ptrdiff_t width);
 } BandKernels;

@@ -30,8 +30,9 @@ cdef extern from "fastcore/life/bands.h" nogil:
         void (*age)(uint8_t* alive, Py_ssize_t plane, Py_ssize_t width) noexcept nogil
         void (*decay)(uint8_t* alive, Py_ssize_t plane, Py_ssize_t width, int planes,
                       int states) noexcept nogil
-        void (*pack)(const uint8_t** cells, uint8_t mask, uint8_t limit, Py_ssize_t width,
-                     uint8_t* out) noexcept nogil
+        void (*pack_cells)(const uint8_t** cells, Py_ssize_t width, uint8_t* alive) noexcept nogil
+        void (*pack_states)(const uint8_t** cells, Py_ssize_t width, int planes, bint ages,
+                            Py_ssize_t plane, uint8_t* alive) noexcept nogil
         void (*unpack)(const uint8_t* row, Py_ssize_t plane, int planes, int band,
                        Py_ssize_t width, uint8_t* out) noexcept nogil
         int64_t (*count)(const uint8_t* row, Py_ssize_t plane, int planes, uint8_t mask,

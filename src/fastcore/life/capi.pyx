@@ -8,10 +8,11 @@ from fastcore.life._slabs cimport (
     Phase,
     Slabs,
     allocate,
-    pack_slab,
+    pack_row,
     phase_after,
+    start_ring,
     step_slab,
-    unpack_slab,
+    unpack_row,
 )
 
 
@@ -34,18 +35,18 @@ cdef int step(
     if not allocate(&slabs, 1):
         return NO_MEMORY
 
-    cdef Phase phase = Phase(0, 0)
-    cdef Py_ssize_t slab
+    cdef Py_ssize_t row, slab
     cdef int64_t now
-    for slab in range(slabs.count):
-        pack_slab(&slabs, slab, cells)
+    for row in range(slabs.rows):
+        pack_row(&slabs, row, cells)
+    cdef Phase phase = start_ring(&slabs)
     while generations > 0:
         now = min(generations, slabs.longest_run)
         for slab in range(slabs.count):
             step_slab(&slabs, slab, phase, now, False)
         phase = phase_after(&slabs, phase, now)
         generations -= now
-    for slab in range(slabs.count):
-        unpack_slab(&slabs, slab, phase, out)
+    for row in range(slabs.rows):
+        unpack_row(&slabs, row, phase, out)
     free(slabs.allocation)
     return OK

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastcore.life._paint import paint
-from fastcore.life.cells import OLDEST, as_numbers, as_states, check_shape
+from fastcore.life.cells import OLDEST, as_numbers, as_states, check_shape, contiguous
 from fastcore.runtime.checks import brief, integer
 
 MAX_PIXELS = 2**32
@@ -41,7 +41,7 @@ def draw(cells: ArrayLike, *, palette: ArrayLike | None = None, zoom: int = 1) -
     padded = np.zeros((256, 4), np.uint8)
     padded[: len(colors), :3] = colors
     picture = np.empty((*batch, height * zoom, width * zoom, 3), np.uint8)
-    rows = np.ascontiguousarray(states).reshape(-1, width)
+    rows = contiguous(states).reshape(-1, width)
     paint(rows, padded, zoom, picture.reshape(-1, width * zoom * 3))
     return picture
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from fastcore.life._halo import Halo
 from fastcore.life._sliced import Sliced
-from fastcore.life.cells import OLDEST, check_shape
+from fastcore.life.cells import OLDEST, check_shape, contiguous, copy_into
 from fastcore.life.circuits import circuit
 from fastcore.life.joined import Joined
 from fastcore.life.rules import Rule, parse_rule
@@ -91,10 +91,10 @@ def _start_kernel(cells: NDArray[np.uint8], options: Options) -> Engine:
     rule, boundary, ages, method, threads = options
     _, height, width = cells.shape
     if method == "halo" or (method == "auto" and _suits_halo(rule, height * width)):
-        return Halo(np.ascontiguousarray(cells), rule, boundary == "torus", ages, threads)
+        return Halo(contiguous(cells), rule, boundary == "torus", ages, threads)
     if width < _NARROWEST_UPRIGHT and height > max(_NARROWEST_UPRIGHT, 16 * width):
         return _Transposed(_start_kernel(cells.mT, options))
-    return Sliced(np.ascontiguousarray(cells), rule, boundary == "torus", ages, threads)
+    return Sliced(contiguous(cells), rule, boundary == "torus", ages, threads)
 
 
 def _suits_halo(rule: Rule, cells: int) -> bool:
@@ -119,7 +119,7 @@ class _Transposed:
     def read(self, out: NDArray[np.uint8]) -> None:
         sideways = np.empty(out.mT.shape, np.uint8)
         self._engine.read(sideways)
-        out[...] = sideways.mT
+        copy_into(out, sideways.mT)
 
     def step(self, generations: int) -> None:
         self._engine.step(generations)

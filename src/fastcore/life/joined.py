@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.life.cells import copy_into, pieces
 from fastcore.life.topology import Topology
 
 if TYPE_CHECKING:
@@ -32,11 +33,10 @@ class Joined:
         self._depth = depth = max(1, min(_DEEPEST, room))
         self._inside = np.s_[:, depth:-depth, depth:-depth]
         self._start = start
-        self._padded = np.pad(cells, ((0, 0), (depth, depth), (depth, depth)))
-        outside = np.ones(self._padded.shape[1:], bool)
-        outside[self._inside[1:]] = False
-        self._margin = np.flatnonzero(outside)
         stride = width + 2 * depth
+        self._padded = np.zeros((len(cells), height + 2 * depth, stride), np.uint8)
+        copy_into(self._padded[self._inside], cells)
+        self._margin = _margin(width, height, depth)
         y, x = np.divmod(self._margin, stride)
         x, y = _locate(grid, x - depth, y - depth)
         self._sources = (y + depth) * stride + x + depth
@@ -45,10 +45,11 @@ class Joined:
         self._run(0)  # The kernel decides what a cell's byte reads back as.
 
     def population(self) -> int:
-        return int(np.count_nonzero(self._padded[self._inside]))
+        cells = self._padded[self._inside]
+        return sum(int(np.count_nonzero(cells[piece])) for piece in pieces(cells.shape))
 
     def read(self, out: NDArray[np.uint8]) -> None:
-        out[...] = self._padded[self._inside]
+        copy_into(out, self._padded[self._inside])
 
     def step(self, generations: int) -> None:
         for done in range(0, generations, self._depth):
@@ -62,6 +63,16 @@ class Joined:
         stepped = np.empty(self._padded.shape, np.uint8)
         engine.read(stepped)
         self._padded, self.generation = stepped, self.generation + generations
+
+
+def _margin(width: int, height: int, depth: int) -> NDArray[np.intp]:
+    """The flat indices of the cells around the grid."""
+    stride = width + 2 * depth
+    top = np.arange(depth * stride)
+    sides = (
+        np.arange(depth, depth + height)[:, None] * stride + np.r_[:depth, depth + width : stride]
+    )
+    return np.concatenate([top, sides.ravel(), top + (depth + height) * stride])
 
 
 def _locate(
