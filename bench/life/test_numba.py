@@ -1,0 +1,63 @@
+"""Life on arrays against numba.
+
+The cells are a random soup, half of them alive, on a torus. Each side is timed from a uint8 array
+to a uint8 array, so ours includes packing and unpacking. numba's kernel is compiled beforehand.
+It keeps a byte a cell, in two padded frames, and its loops are vectorised.
+"""
+
+from functools import cache
+
+import numba
+import numpy as np
+import pytest
+
+from bench.life.numba_life import make_stepper
+from fastcore import life
+
+
+def soup(width, height):
+    return np.random.default_rng(1).integers(2, size=(height, width), dtype=np.uint8)
+
+
+@cache
+def compiled(ages, parallel):
+    stepper = make_stepper(ages=ages, parallel=parallel)
+    stepper(soup(8, 8), 1)
+    return stepper
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "generations", "options", "target"),
+    [
+        (1024, 1024, 1000, {}, 7),
+        (1024, 1024, 1000, {"threads": 2}, 7),
+        (4096, 4096, 1000, {}, 7),
+        (4096, 4096, 1000, {"threads": 2}, 7),
+        (1000, 1000, 1000, {}, 5),
+        (80, 64, 1000, {}, 4),
+        (1024, 1024, 1000, {"ages": True}, 8),
+        (1024, 1024, 1000, {"ages": True, "method": "halo"}, 1),
+        (1024, 1024, 1, {}, None),
+        (1024, 1024, 1, {"ages": True}, None),
+    ],
+)
+def test_step(clock, report, width, height, generations, options, target):
+    cells, options = soup(width, height), {"threads": 1, "ages": False} | options
+    threads = options["threads"]
+    if threads > numba.config.NUMBA_NUM_THREADS:
+        pytest.skip(f"needs {threads} cores")
+    numba.set_num_threads(threads)
+    stepper = compiled(options["ages"], threads > 1)
+    rounds = 3 if cells.size > 10**7 else None
+
+    ours = clock("fastcore", lambda: life.step(cells, generations, **options), rounds=rounds)
+    theirs = clock("numba", lambda: stepper(cells, generations), rounds=rounds)
+    assert np.array_equal(ours.result, theirs.result)
+    notes = {
+        f"{generations} generation{'s' * (generations > 1)}": True,
+        "ages": options["ages"],
+        "halo kernel": "method" in options,
+        f"{threads} threads": threads > 1,
+    }
+    work = ", ".join([f"Life, {width}×{height}", *filter(notes.get, notes)])
+    report.versus(work, ours, theirs, target=target)

@@ -1,0 +1,23 @@
+import re
+import runpy
+
+import pytest
+from PIL import Image
+
+from tests.support import ROOT
+
+
+@pytest.mark.native
+def test_rule_survey(capsys):
+    runpy.run_path(str(ROOT / "examples/life_rule_survey.py"), run_name="__main__")
+    alive = dict(re.findall(r"(\S.*?) +([0-9.]+)% alive", capsys.readouterr().out))
+    assert 3 < float(alive["Life"]) < 8
+    assert 50 < float(alive["Maze"]) < 60
+
+
+def test_caves(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(ROOT / "examples/life_caves.py"), run_name="__main__")
+    with Image.open("caves.png") as picture:
+        assert picture.size == (800, 450)
+        assert min(count for count, _ in picture.getcolors()) > 0.25 * 800 * 450
