@@ -1,0 +1,100 @@
+"""The formats that spell out each cell: plaintext, Life 1.05 and Life 1.06."""
+
+import re
+import textwrap
+
+from fastcore.life.formats import _runs, source
+from fastcore.life.formats.source import FREE_BLOCKS, LIFE, Contents, LineError
+from fastcore.life.quadtree.algebra import with_planes
+from fastcore.life.quadtree.tree import Tree, planes_for
+from fastcore.runtime.checks import brief
+
+MAX_WRITTEN_CELLS = 1 << 27
+
+_NOT_A_CELL = re.compile(r"[^.Oo*]")
+_AS_RUNS = bytes.maketrans(b"O*", b"oo")
+_NOTE = re.compile(r"!\s*+(rule|position|generation)\s*+:\s*+(.*)", re.IGNORECASE)
+_PAIR = re.compile(r"([+-]?[0-9]+)[\s,]++([+-]?[0-9]+)")
+
+
+def read_plaintext(text: str) -> Contents:
+    rule, rule_line, generation, position = LIFE, 1, 0, None
+    sheet, y = _two_state_sheet(text), 0
+    for number, line in enumerate(textwrap.dedent(text).split("\n"), 1):
+        row = line.rstrip()
+        if not row.lstrip().startswith(("!", "#")):
+            _draw_row(sheet, number, row, 0, y)
+            y += bool(row or y)  # A blank line is an empty row, but only after the first.
+        elif note := _NOTE.fullmatch(row.lstrip()):
+            name, value = note[1].lower(), note[2]
+            if name == "rule":
+                rule, rule_line = source.read_rule(number, value), number
+            elif name == "generation" and value.isdecimal():
+                generation = source.read_generation(number, value)
+            elif name == "position" and _PAIR.fullmatch(value):
+                position = _read_pair(number, value)
+    tree = Tree(*sheet.finish())
+    tree = tree.shifted(*position) if position else source.centred(tree, rule)
+    return _checked(Contents(tree, rule, generation), rule_line)
+
+
+def write_plaintext(contents: Contents) -> str:
+    tree, rule, generation = contents
+    x, y, width, height = bounds = tree.bounds() or (0, 0, 0, 0)
+    if tree.leaves[:, 1:].any():
+        raise ValueError(f"plaintext cannot hold the dying cells of rule {rule}; use RLE (.rle)")
+    if (width + 1) * height > MAX_WRITTEN_CELLS:
+        raise ValueError(
+            f"plaintext is limited to {MAX_WRITTEN_CELLS:,} cells, and this pattern is "
+            f"{brief(width)} by {brief(height)}; use RLE (.rle) or macrocell (.mc)"
+        )
+    letters = tree.to_cells((*bounds[:2], width + 1, height))
+    letters *= ord("O") - ord(".")
+    letters += ord(".")
+    letters[:, -1] = ord("\n")
+    notes = f"!Rule: {rule}\n!Position: {x},{y}\n!Generation: {generation}\n"
+    return notes + letters.tobytes().decode("ascii")
+
+
+def read_life(text: str, version: str) -> Contents:
+    """Life 1.05 has blocks of rows, each after `#P x y`. Life 1.06 has a line `x y` a cell."""
+    rule, rule_line = LIFE, 1
+    sheet, x, y = _two_state_sheet(text), 0, 0
+    origin = None  # The sheet's coordinates are 64-bit, so they count from the first cell.
+    for number, line in source.numbered_lines(text):
+        keyword, rest = line[:2].upper(), line[2:].strip()
+        if keyword == "#R" and not line[2:3].isalpha():
+            rule, rule_line = source.read_rule(number, rest), number
+        elif keyword == "#P" and not line[2:3].isalpha():
+            x, y = _read_pair(number, rest) if rest else (0, 0)
+        elif not line.startswith("#"):
+            if version == "1.06":
+                (x, y), line = _read_pair(number, line), "*"
+            origin = origin or (x, y)
+            _draw_row(sheet, number, line, x - origin[0], y - origin[1])
+            y += 1
+    return _checked(Contents(Tree(*sheet.finish()).shifted(*origin or (0, 0)), rule), rule_line)
+
+
+def _two_state_sheet(text: str) -> _runs.Sheet:
+    return _runs.Sheet(LIFE, source.state_map(LIFE), FREE_BLOCKS + len(text))
+
+
+def _draw_row(sheet: _runs.Sheet, line: int, row: str, x: int, y: int) -> None:
+    if stray := _NOT_A_CELL.search(row):
+        raise LineError(line, f"{stray[0]!r} is not a cell; use . for dead and O or * for alive")
+    sheet.line = line
+    sheet.draw(row.encode().translate(_AS_RUNS), x, y)
+
+
+def _read_pair(line: int, text: str) -> tuple[int, int]:
+    if not (pair := _PAIR.fullmatch(text)):
+        raise LineError(line, f"expected two integers, x and y, not {brief(text)}")
+    return source.read_integer(line, pair[1], "x"), source.read_integer(line, pair[2], "y")
+
+
+def _checked(contents: Contents, rule_line: int) -> Contents:
+    """Give the live cells as many planes as the rule has, and see that they are on its grid."""
+    tree = with_planes(contents.tree, planes_for(contents.rule.states))
+    source.check_grid(rule_line, tree, contents.rule)
+    return contents._replace(tree=tree)

@@ -1,0 +1,328 @@
+"""`Pattern`: cells, a rule and a generation, of any size."""
+
+import gzip
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastcore.life import census
+from fastcore.life.cells import as_cells, as_numbers
+from fastcore.life.drawing import as_palette, draw
+from fastcore.life.formats import detect
+from fastcore.life.formats.source import Contents
+from fastcore.life.plane.engines import ENGINES, Run
+from fastcore.life.plane.grids import finish_on_grid
+from fastcore.life.plane.memory import default_max_memory
+from fastcore.life.quadtree import algebra
+from fastcore.life.quadtree.overview import overview
+from fastcore.life.quadtree.tree import MAX_BITS, Bounds, Leaves, Tree, occupied, planes_for
+from fastcore.life.rules import Rule, parse_rule
+from fastcore.runtime.checks import brief, choice, integer
+from fastcore.runtime.files import StrPath, read_bytes, replacing
+
+MAX_FILE_BYTES = 1 << 28
+MAX_ARRAY_CELLS = 1 << 32
+MIN_MEMORY = 1 << 16
+
+
+@final
+class Pattern:
+    """An immutable pattern. Make one with `load`, `loads` or `Pattern.from_array`.
+
+    Two patterns are equal if they have the same rule and the same cells in the same places,
+    whatever their generations.
+
+    >>> glider = loads("bo$2bo$3o!")
+    >>> glider.advance(4) == glider.shift(1, 1)
+    True
+    >>> glider.advance(4 * 10**30).bounds
+    (1000000000000000000000000000000, 1000000000000000000000000000000, 3, 3)
+    """
+
+    __slots__ = ("__weakref__", "_bounds", "_generation", "_population", "_rule", "_tree")
+
+    def __init__(self, contents: Contents, /) -> None:
+        if not isinstance(contents, Contents):
+            raise TypeError("make a Pattern with Pattern.from_array, life.load or life.loads")
+        self._tree, self._rule, self._generation = contents
+        # Found on first use. Threads that race to do so store equal values.
+        self._bounds: Bounds | None = None
+        self._population: int | None = None
+        if not self._tree.within_limit():
+            raise ValueError(f"a pattern's coordinates must stay within ±2**{MAX_BITS}")
+
+    @classmethod
+    def from_array(
+        cls, cells: ArrayLike, *, rule: str = "B3/S23", origin: Sequence[int] | None = None
+    ) -> "Pattern":
+        """The cells of a 2-D array, whose `[0, 0]` goes to the (x, y) of `origin`.
+
+        That is (0, 0) by default, but on a bounded grid the array is centred.
+
+        >>> Pattern.from_array([[1, 1, 1]], origin=(10, -2)).bounds
+        (10, -2, 3, 1)
+        """
+        parsed = parse_rule(rule)
+        array = as_numbers(cells)
+        if array.ndim != 2:
+            raise ValueError(f"cells must have shape (H, W), not {array.shape}")
+        states = as_cells(array, parsed, ages=False)
+        if origin is None:
+            height, width = states.shape
+            origin = (-(width // 2), -(height // 2)) if parsed.topology else (0, 0)
+        x, y = _integers("origin", origin, "x", "y")
+        return _placed(Tree.from_cells(states, parsed.states, x, y), parsed, 0)
+
+    @property
+    def rule(self) -> str:
+        """The rule's canonical name, with its grid if it has one."""
+        return str(self._rule)
+
+    @property
+    def states(self) -> int:
+        """The number of states: 2, or more under a Generations rule."""
+        return self._rule.states
+
+    @property
+    def generation(self) -> int:
+        return self._generation
+
+    @property
+    def population(self) -> int:
+        """The number of cells in any state but 0."""
+        if self._population is None:
+            self._population = self._tree.population()
+        return self._population
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The (x, y, width, height) of the smallest box around the cells, or None without any."""
+        if self._bounds is None:
+            self._bounds = self._tree.bounds()
+        return self._bounds
+
+    def advance(
+        self,
+        generations: int,
+        *,
+        engine: Literal["auto", "tiles", "hashlife"] = "auto",
+        max_memory: int | None = None,
+        progress: Callable[[int], object] | None = None,
+    ) -> "Pattern":
+        """The pattern so many generations later. Every engine gives the same.
+
+        `max_memory` caps the engine's tables, in bytes, at half of the machine's by default.
+        `progress(generations_done)` is called several times a second, and at the end. What it
+        raises ends the run.
+
+        >>> loads("b2o$2o$bo!").advance(1103).population
+        116
+        """
+        total = integer("generations", generations, low=0)
+        if (self._generation + total).bit_length() > MAX_BITS:
+            raise ValueError(f"the generation must stay below 2**{MAX_BITS}, not {brief(total)}")
+        if choice("engine", engine, ENGINES) == "hashlife" and self.states > 2:
+            raise ValueError(f"HashLife needs a two-state rule, not {self.rule}; use engine='auto'")
+        if max_memory is None:
+            max_memory = default_max_memory()
+        max_memory = min(integer("max_memory", max_memory, low=MIN_MEMORY), sys.maxsize)
+        if progress is not None and not callable(progress):
+            raise TypeError(f"progress must be a function of one number, not {brief(progress)}")
+
+        report = (lambda done: None) if progress is None else progress
+        run = Run(self._tree, self._rule, self._generation, total, max_memory, report)
+        grid = self._rule.topology
+        tree = finish_on_grid(run, grid, engine) if grid and total else run.finish(engine)
+        report(total)
+        return Pattern(Contents(tree, self._rule, self._generation + total))
+
+    def classify(self, *, max_generations: int = 2048) -> census.Classification:
+        """What the pattern is or settles into, if it repeats or dies within `max_generations`.
+
+        >>> found = loads("bo$2bo$3o!").classify()
+        >>> found.kind, found.period, found.displacement, found.apgcode
+        ('spaceship', 4, (1, 1), 'xq4_153')
+        """
+        return census.classify(self, integer("max_generations", max_generations, low=0))
+
+    def to_array(self, bounds: Sequence[int] | None = None) -> NDArray[np.uint8]:
+        """The states within an (x, y, width, height), which by default is `self.bounds`.
+
+        >>> loads("3o!").to_array((-1, 0, 5, 1))
+        array([[0, 1, 1, 1, 0]], dtype=uint8)
+        """
+        if bounds is None:
+            bounds = self.bounds or (0, 0, 0, 0)
+        x, y, width, height = _integers("bounds", bounds, "x", "y", "width", "height")
+        if min(width, height) < 0:
+            raise ValueError(f"bounds must have a width and height of 0 or more: {brief(bounds)}")
+        if max(width, 1) * max(height, 1) > MAX_ARRAY_CELLS:
+            raise ValueError(
+                f"{brief(width)} by {brief(height)} cells is over the limit of 2**32 for an array; "
+                "pass smaller bounds=(x, y, width, height)"
+            )
+        return self._tree.to_cells((x, y, width, height))
+
+    def thumbnail(self, size: int = 512) -> NDArray[np.uint8]:
+        """An RGB picture of all the cells, zoomed in or out to at most `size` pixels a side."""
+        size = integer("size", size, low=8, high=8192)
+        cells = np.pad(overview(self._tree, size - 2), 1)
+        zoom = min(size // max(cells.shape), 16)
+        return draw(cells, palette=as_palette(None, states=self.states), zoom=zoom)
+
+    def dumps(self, format: Literal["rle", "plaintext", "macrocell"] = "rle") -> str:
+        """The text of a file.
+
+        >>> print(loads("3o!").advance(1).dumps(), end="")
+        #CXRLE Pos=1,-1 Gen=1
+        x = 1, y = 3, rule = B3/S23
+        o$o$o!
+        """
+        return self._text(choice("format", format, detect.WRITERS))
+
+    def save(self, path: StrPath) -> None:
+        """Write an `.rle`, `.cells` or `.mc` file. A further `.gz` compresses it."""
+        kind, compressed = detect.format_of(path)
+        content = self._text(kind).encode()
+        if len(content) > MAX_FILE_BYTES:
+            raise ValueError(f"{path}: the text is over the limit of {MAX_FILE_BYTES:,} bytes")
+        with replacing(path) as file:
+            file.write(gzip.compress(content, compresslevel=6, mtime=0) if compressed else content)
+
+    def shift(self, dx: int, dy: int) -> "Pattern":
+        """Move every cell right by `dx` and down by `dy`."""
+        return self._with(self._tree.shifted(integer("dx", dx), integer("dy", dy)))
+
+    def rotate(self, quarter_turns: int = 1) -> "Pattern":
+        """Turn counter-clockwise, as `np.rot90` does, about cell (0, 0) or a grid's centre.
+
+        >>> loads("3o!").rotate(1).bounds
+        (0, -2, 1, 3)
+        """
+        turns = integer("quarter_turns", quarter_turns) % 4
+        tree = algebra.transposed(self._tree) if turns % 2 else self._tree
+        return self._with(self._flipped(tree, x=turns in (2, 3), y=turns in (1, 2)))
+
+    def flip(self, axis: Literal["x", "y", 0, 1]) -> "Pattern":
+        """Reverse "x" or "y", about cell (0, 0) or a grid's centre. 1 and 0 are as in `np.flip`."""
+        if isinstance(axis, str):
+            across = choice("axis", axis, ("x", "y")) == "x"
+        else:
+            across = integer("axis", axis, low=0, high=1) == 1
+        return self._with(self._flipped(self._tree, x=across, y=not across))
+
+    def with_rule(self, rule: str) -> "Pattern":
+        """The same cells under another rule, which must have their states and room for them."""
+        parsed = parse_rule(rule)
+        if parsed.states < self.states and (top := self._tree.highest_state()) >= parsed.states:
+            raise ValueError(f"rule {parsed} has no state {top}, which this pattern holds")
+        tree = algebra.with_planes(self._tree, planes_for(parsed.states))
+        return _placed(tree, parsed, self._generation)
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        return self._merged(other, lambda ours, theirs: ours | theirs & ~occupied(ours))
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        return self._merged(other, lambda ours, theirs: ours & occupied(theirs))
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        return self._merged(other, _without)
+
+    def __xor__(self, other: "Pattern") -> "Pattern":
+        return self._merged(other, lambda a, b: _without(a, b) | _without(b, a))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        if (self._rule, self.bounds) != (other._rule, other.bounds):
+            return False
+        return self.population == other.population and algebra.same_cells(self._tree, other._tree)
+
+    def __hash__(self) -> int:
+        return hash((self.rule, self.bounds, self.population))
+
+    def __bool__(self) -> bool:
+        return not self._tree.empty
+
+    def __repr__(self) -> str:
+        return (
+            f"<Pattern {self.rule}, generation {self._generation:,}, "
+            f"population {self.population:,}, bounds {self.bounds}>"
+        )
+
+    def _repr_png_(self) -> bytes:
+        from PIL import Image
+
+        file = io.BytesIO()
+        Image.fromarray(self.thumbnail()).save(file, "PNG")
+        return file.getvalue()
+
+    def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[Any, ...]]:
+        """Macrocell text. The tree is moved to where that format puts it, and so keeps its size."""
+        half = 1 << self._tree.level - 1
+        dx, dy = self._tree.x + half, self._tree.y + half - 1
+        if self._rule.topology or not self or not (dx or dy):
+            return loads, (self.dumps("macrocell"),)
+        return Pattern.shift, (self.shift(-dx, -dy), dx, dy)
+
+    def _text(self, kind: str) -> str:
+        return detect.WRITERS[kind](Contents(self._tree, self._rule, self._generation))
+
+    def _with(self, tree: Tree) -> "Pattern":
+        return _placed(tree, self._rule, self._generation)
+
+    def _flipped(self, tree: Tree, *, x: bool, y: bool) -> Tree:
+        grid = self._rule.topology
+        # An even side has one cell more before 0 than after it.
+        dx, dy = (-(side > 0 and side % 2 == 0) for side in (grid[1:3] if grid else (0, 0)))
+        tree = algebra.flipped_x(tree).shifted(dx, 0) if x else tree
+        return algebra.flipped_y(tree).shifted(0, dy) if y else tree
+
+    def _merged(self, other: object, merge: Callable[[Leaves, Leaves], Leaves]) -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented  # type: ignore[no-any-return]  # As an operator must.
+        if self._rule != other._rule:
+            raise ValueError(f"the rules differ, {self.rule} and {other.rule}; use with_rule first")
+        return self._with(algebra.combined(self._tree, other._tree, merge))
+
+
+def load(path: StrPath) -> Pattern:
+    """Read an RLE, plaintext, Life 1.05, Life 1.06, macrocell or MCell file, gzipped or not."""
+    text = read_bytes(path, limit=MAX_FILE_BYTES).decode(errors="replace")
+    return Pattern(detect.read(text, os.fspath(path)))
+
+
+def loads(text: str) -> Pattern:
+    """Read the text of any file that `load` reads.
+
+    >>> loads("x = 3, y = 1, rule = 23/36\\n3o!")
+    <Pattern B36/S23, generation 0, population 3, bounds (0, 0, 3, 1)>
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {brief(text)}; life.load reads a file")
+    return Pattern(detect.read(text, "the text"))
+
+
+def _placed(tree: Tree, rule: Rule, generation: int) -> Pattern:
+    pattern = Pattern(Contents(tree, rule, generation))
+    if (grid := rule.topology) and pattern.bounds and not grid.holds(*pattern.bounds):
+        raise ValueError(
+            f"cells with the bounds {brief(pattern.bounds)} do not lie on the grid :{grid}, "
+            f"which starts at {grid.left, grid.top}"
+        )
+    return pattern
+
+
+def _without(ours: Leaves, theirs: Leaves) -> Leaves:
+    return ours & ~occupied(theirs)
+
+
+def _integers(name: str, values: Any, *parts: str) -> list[int]:
+    if not hasattr(values, "__len__") or len(values) != len(parts):
+        raise TypeError(f"{name} must be ({', '.join(parts)}), not {brief(values)}")
+    return [integer(f"{name}'s {part}", value) for part, value in zip(parts, values, strict=True)]

@@ -1,0 +1,75 @@
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from fastcore.life.quadtree._table cimport Table, append, find, is_blank
+
+
+cdef enum:
+    MAX_HEIGHT = 1020
+    UNKNOWN = 0x7FFFFFFF
+
+    # Where a level pins the squares that the recursion is using.
+    CURRENT = 0  # The one whose result is being worked out.
+    PARTS = 1  # Up to nine that overlap within the current square of the level above.
+    RESULTS = 10  # The results of the parts of the level above.
+    PINS = 19
+
+
+cdef struct Node:
+    uint32_t quarters[4]
+    uint32_t result  # Its middle, one step on. It belongs to the level below.
+
+
+cdef struct Level:
+    Table table  # Of nodes, or at height 0 of leaves.
+    uint32_t limit  # The count at which the table should grow.
+    int step  # The results are 2**step generations on.
+    uint32_t pins[PINS]
+
+
+cdef struct Store:
+    Level* levels
+    int opened
+    int height  # Of the root.
+    uint32_t root
+    size_t max_memory
+    bint crowded  # Asks for `collect`.
+
+
+cdef int open_store(Store* store, size_t max_memory) except -1
+cdef void close_store(Store* store) noexcept
+cdef int reach_height(Store* store, int height) except -1 nogil
+cdef int make_room(Store* store, Level* level) except -1 nogil
+cdef int collect(Store* store) except -1 nogil
+cdef int load_tree(Store* store, leaves, tuple nodes) except -1
+cdef tuple copy_tree(Store* store)
+
+
+cdef inline Node* node_at(const Level* level, uint32_t number) noexcept nogil:
+    return <Node*>level.table.rows + number
+
+
+cdef inline int64_t join(
+    Store* store, Level* level, const void* quarters, uint64_t code
+) except -1 nogil:
+    """The node with these four quarters, whose hash is `code`."""
+    if is_blank(quarters, 2):
+        return 0
+    cdef uint32_t number = find(&level.table, quarters, 2, code)
+    if not number:
+        if level.table.count >= level.limit:
+            make_room(store, level)
+        number = append(&level.table, quarters, 2, code)
+        node_at(level, number).result = UNKNOWN
+    return number
+
+
+cdef inline int64_t leaf_of(Store* store, const void* rows, uint64_t code) except -1 nogil:
+    """The leaf with these 16 rows, whose hash is `code`."""
+    if is_blank(rows, 4):
+        return 0
+    cdef uint32_t number = find(&store.levels.table, rows, 4, code)
+    if not number:
+        if store.levels.table.count >= store.levels.limit:
+            make_room(store, store.levels)
+        number = append(&store.levels.table, rows, 4, code)
+    return number

@@ -1,0 +1,262 @@
+"""HashLife's memory: a hash table of squares for each size, and their garbage collector.
+
+A square is named by its row in the table of its height. Leaves, of 16×16 cells, have height 0.
+
+Collection renumbers squares, so it cannot happen at any allocation. A table that may not grow
+within `max_memory` sets `crowded` and goes on into a few spare rows. The recursion collects at
+its next safe point, where every square that it needs is pinned.
+"""
+
+from libc.stdint cimport uint16_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memmove, memset
+
+from fastcore.life.quadtree._table cimport (
+    close_table, intern, larger_room, open_table, reindex, resize, row_at, table_bytes
+)
+from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+
+import numpy as np
+
+
+cdef enum:
+    SPARE_ROWS = 24  # More than the recursion adds to one table between two safe points.
+    FIRST_ROOM = 128
+
+
+cdef int open_store(Store* store, size_t max_memory) except -1:
+    store.max_memory = max_memory
+    store.levels = <Level*>calloc(MAX_HEIGHT + 1, sizeof(Level))
+    if store.levels == NULL:
+        raise MemoryError
+    return 0
+
+
+cdef void close_store(Store* store) noexcept:
+    for height in range(store.opened):
+        close_table(&store.levels[height].table)
+    free(store.levels)
+
+
+cdef int reach_height(Store* store, int height) except -1 nogil:
+    """Open the tables up to this height."""
+    cdef Level* level
+    if height > MAX_HEIGHT:
+        raise ValueError("the pattern grows too wide to be held")
+    while store.opened <= height:
+        level = store.levels + store.opened
+        store.opened += 1
+        if level == store.levels:
+            open_table(&level.table, 4, 0, FIRST_ROOM)
+        else:
+            open_table(&level.table, 2, sizeof(uint32_t), FIRST_ROOM)
+        level.limit = FIRST_ROOM - SPARE_ROWS
+    return 0
+
+
+cdef int refuse(const Store* store) except -1 with gil:
+    raise MemoryError(f"HashLife needs more than max_memory, {store.max_memory:,} bytes")
+
+
+cdef size_t bytes_used(const Store* store) noexcept nogil:
+    cdef size_t total = 0
+    cdef int height
+    for height in range(store.opened):
+        total += table_bytes(store.levels[height].table.stride, store.levels[height].table.room)
+    return total
+
+
+cdef int make_room(Store* store, Level* level) except -1 nogil:
+    """Make sure of one more row in a table that has reached its limit."""
+    cdef Table* table = &level.table
+    cdef size_t room = larger_room(table.room)
+    cdef size_t others = bytes_used(store) - table_bytes(table.stride, table.room)
+    while room > table.room + SPARE_ROWS + table.room // 32:
+        if others + table_bytes(table.stride, room) <= store.max_memory:
+            resize(table, room)
+            level.limit = room - SPARE_ROWS
+            return 0
+        room = (room + table.room) // 2
+    if table.count == table.room:
+        refuse(store)
+    store.crowded = True
+    return 0
+
+
+cdef int collect(Store* store) except -1 nogil:
+    """Keep the root, the pins and, unless they take over half of the memory, their results."""
+    cdef bint keep_results = <size_t>mark(store, True) <= store.max_memory // 2
+    if not keep_results and <size_t>mark(store, False) > store.max_memory // 8 * 7:
+        refuse(store)
+    cdef int height
+    for height in range(store.opened):
+        compact(store, height)
+        if height:
+            fit(store.levels + height - 1)
+    fit(store.levels + store.opened - 1)
+    store.crowded = False
+    return 0
+
+
+cdef inline size_t room_for(size_t count) noexcept nogil:
+    return max(count + count // 8 + 2 * SPARE_ROWS, <size_t>FIRST_ROOM)
+
+
+cdef int64_t mark(Store* store, bint with_results) except -1 nogil:
+    """Mark what is in use, from the top down, and return the bytes that it needs.
+
+    A table's index is about to be built anew, so it holds the marks and then the new numbers.
+    """
+    cdef SignalPoll poll = start_polling()
+    cdef size_t needed = 0, kept
+    cdef Level* level
+    cdef uint32_t* below
+    cdef Node* node
+    cdef uint32_t number
+    cdef int height, index
+    for height in range(store.opened):
+        level = store.levels + height
+        memset(level.table.slots, 0, level.table.count * sizeof(uint32_t))
+        for index in range(PINS):
+            level.table.slots[level.pins[index]] = 1
+        poll_signals(&poll)
+    store.levels[store.height].table.slots[store.root] = 1
+    for height in reversed(range(store.opened)):
+        level = store.levels + height
+        below = (level - 1).table.slots if height else NULL
+        kept = 1
+        for number in range(1, level.table.count):
+            if number % 65536 == 0:
+                poll_signals(&poll)
+            if level.table.slots[number]:
+                kept += 1
+                if height:
+                    node = node_at(level, number)
+                    for index in range(4):
+                        below[node.quarters[index]] = 1
+                    if with_results and node.result != UNKNOWN:
+                        below[node.result] = 1
+        needed += table_bytes(level.table.stride, room_for(kept))
+    return needed
+
+
+cdef int compact(Store* store, int height) except -1 nogil:
+    """Move the marked rows of a level together. The level below has its new numbers."""
+    cdef SignalPoll poll = start_polling()
+    cdef Level* level = store.levels + height
+    cdef uint32_t* numbers = level.table.slots
+    cdef uint32_t* below = (level - 1).table.slots if height else NULL
+    cdef uint32_t number, kept = 1
+    cdef Node* node
+    cdef int index
+    numbers[0] = 0
+    for number in range(1, level.table.count):
+        if number % 65536 == 0:
+            poll_signals(&poll)
+        if not numbers[number]:
+            continue
+        memmove(row_at(&level.table, kept), row_at(&level.table, number), level.table.stride)
+        if height:
+            node = node_at(level, kept)
+            for index in range(4):
+                node.quarters[index] = below[node.quarters[index]]
+            if node.result and node.result != UNKNOWN:
+                node.result = below[node.result] if below[node.result] else <uint32_t>UNKNOWN
+        numbers[number] = kept
+        kept += 1
+    level.table.count = kept
+    for index in range(PINS):
+        level.pins[index] = numbers[level.pins[index]]
+    if height == store.height:
+        store.root = numbers[store.root]
+    return 0
+
+
+cdef int fit(Level* level) except -1 nogil:
+    """Give back a compacted table's memory, so that any level can have it, and index the rest."""
+    free(level.table.slots)
+    level.table.slots = NULL
+    resize(&level.table, room_for(level.table.count))
+    level.limit = level.table.room - SPARE_ROWS
+    return 0
+
+
+cdef int load_tree(Store* store, leaves, tuple nodes) except -1:
+    """Make a tree the root of a new store. Its rows are distinct, so they keep their numbers."""
+    cdef const uint16_t[:, :, ::1] rows = leaves
+    cdef const uint32_t[:, ::1] quarters
+    cdef Level* level
+    cdef uint32_t number
+    reach_height(store, len(nodes))
+    store.height, store.root = len(nodes), len(leaves) > 1
+    with nogil:
+        take_rows(store, store.levels, &rows[0, 0, 0], rows.shape[0])
+    for height in range(len(nodes)):
+        quarters = nodes[height]
+        level = store.levels + <int>height + 1
+        with nogil:
+            take_rows(store, level, &quarters[0, 0], quarters.shape[0])
+            for number in range(1, level.table.count):
+                node_at(level, number).result = UNKNOWN
+    return 0
+
+
+cdef int take_rows(Store* store, Level* level, const void* keys, size_t count) except -1 nogil:
+    cdef Table* table = &level.table
+    cdef size_t size = 8 * table.words, number
+    if bytes_used(store) + table_bytes(table.stride, room_for(count)) > store.max_memory:
+        refuse(store)
+    resize(table, room_for(count))
+    level.limit = table.room - SPARE_ROWS
+    for number in range(count):
+        memcpy(row_at(table, number), <const char*>keys + number * size, size)
+    table.count = count
+    return reindex(table)
+
+
+cdef tuple copy_tree(Store* store):
+    """The leaves and nodes of the root, numbered as they are met, level by level."""
+    cdef Table wanted, below
+    cdef uint64_t root = store.root
+    cdef int height
+    cdef uint32_t[:, ::1] nodes
+    cdef uint16_t[:, :, ::1] leaves
+    cdef uint32_t number
+    memset(&below, 0, sizeof(Table))
+    levels = []
+    try:
+        open_table(&wanted, 1, 0, 64)
+        intern(&wanted, &root)
+        for height in range(store.height if root else 0, 0, -1):
+            levels.append(np.zeros((wanted.count, 4), np.uint32))
+            nodes = levels[len(levels) - 1]
+            with nogil:
+                open_table(&below, 1, 0, 2 * wanted.count + 16)
+                renumber(store.levels + height, &wanted, &below, &nodes[0, 0])
+            wanted, below = below, wanted
+            close_table(&below)
+        leaves = rows = np.empty((wanted.count, 1, 16), np.uint16)
+        with nogil:
+            for number in range(wanted.count):
+                memcpy(
+                    &leaves[number, 0, 0],
+                    row_at(&store.levels.table, (<uint64_t*>wanted.rows)[number]),
+                    32,
+                )
+        return rows, tuple(reversed(levels))
+    finally:
+        close_table(&wanted)
+        close_table(&below)
+
+
+cdef int renumber(Level* level, Table* wanted, Table* below, uint32_t* nodes) except -1 nogil:
+    cdef SignalPoll poll = start_polling()
+    cdef uint64_t quarter
+    cdef size_t number, index
+    for number in range(1, wanted.count):
+        for index in range(4):
+            quarter = node_at(level, (<uint64_t*>wanted.rows)[number]).quarters[index]
+            nodes[4 * number + index] = intern(below, &quarter)
+        if number % 16384 == 0:
+            poll_signals(&poll)
+    return 0

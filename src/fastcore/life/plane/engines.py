@@ -1,0 +1,175 @@
+"""Drives the two engines, and chooses between them.
+
+Costs are counted, not timed, so a run always makes the same choices. Their unit is one step of one
+tile.
+"""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+
+from fastcore.life.plane._hashlife import HashLife
+from fastcore.life.plane._tiles import Tiles
+from fastcore.life.plane.islands import islands, union
+from fastcore.life.plane.laws import laws_from
+from fastcore.life.quadtree.algebra import IN_CORNER, trimmed
+from fastcore.life.quadtree.tree import WORD_LEVEL, Tree
+from fastcore.life.rules import Rule
+
+ENGINES = ("auto", "tiles", "hashlife")
+
+_RESULT_COST = 4
+"""Of a result that HashLife has to work out."""
+_SLICE = 1 << 20
+"""The work between two reports of progress: some tens of milliseconds."""
+_WATCH_INTERVAL = 1 << 11
+_FIRST_LEAP = 5
+
+
+class _OutrunError(Exception):
+    """Stops a leap of HashLife that the tiles would have finished sooner."""
+
+
+class Run:
+    """A tree on its way from generation `start` to `start + total`."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        rule: Rule,
+        start: int,
+        total: int,
+        max_memory: int,
+        progress: Callable[[int], object],
+    ) -> None:
+        self.tree, self.rule, self.start, self.total = tree, rule, start, total
+        self.max_memory, self.progress = max_memory, progress
+        self.done = 0
+        self.tile_work = 0
+        self.activity = 0.5
+        """The tiles that are awake, for each 16×16 block that holds cells."""
+
+    @property
+    def left(self) -> int:
+        return 0 if self.tree.empty else self.total - self.done
+
+    def finish(self, engine: str) -> Tree:
+        if not self.left:
+            return self.tree
+        if engine == "hashlife":
+            self._leap(math.inf)
+        elif engine == "auto" and self.rule.states == 2:
+            self._alternate()
+        elif self._fits_in_words():
+            self._step(math.inf)
+        else:
+            return self._step_islands()
+        return self.tree
+
+    def _alternate(self) -> None:
+        """Give HashLife a trial, then the tiles a turn, and so on, each longer than the last.
+
+        What tiles will cost is known beforehand, and what HashLife will cost is not. So a trial may
+        lose an eighth of the tiles' cost, and goes on for as long as HashLife is ahead.
+        """
+        leaping = stepping = True
+        while self.left:
+            blocks = self.tree.block_count()
+            rate = self._tile_rate(blocks)
+            rest = rate * min(self.left, 1 << 64)
+            stepping = stepping and self._tiles_fit(blocks) and self._fits_in_words()
+            promising = self.left > 1 << 13 or blocks > 16 * len(self.tree.leaves)
+            if not stepping:
+                self._leap(math.inf)
+            elif leaping and promising and rest > _SLICE / 16:
+                try:
+                    self._leap(min(rest / 8, max(_SLICE, 64 * rate, self.tile_work / 8)))
+                except MemoryError:
+                    leaping = False
+            if self.left:
+                try:
+                    self._step(max(_SLICE, 256 * rate, 3 * self.tile_work))
+                except MemoryError:
+                    if not leaping:
+                        raise
+                    stepping = False
+
+    def _tile_rate(self, blocks: float) -> float:
+        """The tiles' cost for one generation."""
+        return 4 + self.activity * blocks
+
+    def _tiles_fit(self, blocks: float) -> bool:
+        """A block takes a row in a list, and at best a quarter of a tile."""
+        return blocks * (32 + 64 * self.tree.planes) <= self.max_memory
+
+    def _fits_in_words(self) -> bool:
+        if self.tree.level > WORD_LEVEL:
+            self.tree = trimmed(self.tree)
+        return self.tree.level <= WORD_LEVEL
+
+    def _step(self, budget: float) -> None:
+        """Run the tiles to the end, or until they have done this much work."""
+        if not (self._tiles_fit(self.tree.block_count()) and self._fits_in_words()):
+            raise MemoryError(f"the tiles need more than max_memory, {self.max_memory:,} bytes")
+        tree, done = self.tree, self.done
+        tiles = Tiles(laws_from(self.rule, self.start + done), self.rule.states, self.max_memory)
+        tiles.load(tree.blocks(), tree.leaves)
+        while done < self.total and tiles.work < budget:
+            done += tiles.run(min(self.total - done, _SLICE), _SLICE)
+            if not tiles.awake:
+                tiles.run((self.total - done) % 2, _SLICE)
+                done = self.total
+            self.progress(done)
+        self.tree, self.done = Tree(*tiles.cells()).shifted(tree.x, tree.y), done
+        self.tile_work += tiles.work
+        if self.left:
+            self.activity = tiles.awake / self.tree.block_count()
+
+    def _step_islands(self) -> Tree:
+        parts = islands(self.tree)
+
+        def run(index: int, part: Tree) -> Tree:
+            def progress(done: int) -> None:
+                self.progress((index * self.total + done) // len(parts))
+
+            task = Run(part, self.rule, self.start, self.total, self.max_memory, progress)
+            return task.finish("tiles")
+
+        return union([run(index, part) for index, part in enumerate(parts)])
+
+    def _leap(self, allowance: float) -> None:
+        """Run HashLife to the end, or until it has cost this much more than the tiles would."""
+        tree = self.tree if self.tree.nodes else self.tree._replace(nodes=(IN_CORNER,))
+        half = 1 << tree.level - 1
+        laws = laws_from(self.rule, self.start + self.done)
+        life = HashLife(laws, self.max_memory, _WATCH_INTERVAL)
+        life.load(tree.leaves, tree.nodes)
+        gained, judged, limit = 0, 0, allowance
+
+        def cells() -> Tree:
+            leaves, nodes = life.cells()
+            inset = half - (8 << len(nodes))
+            return Tree(tree.x + inset, tree.y + inset, leaves, nodes)
+
+        def watch() -> None:
+            nonlocal judged, limit
+            if life.work % (_SLICE // 8) == 0:
+                self.progress(self.done + gained)
+            if life.work * _RESULT_COST > limit and gained > judged:
+                # The leap under way will save about as much again as those before it.
+                blocks = cells().block_count()
+                saved = 2 * min(gained, 1 << 64) * self._tile_rate(blocks)
+                judged, limit = gained, allowance + saved if self._tiles_fit(blocks) else math.inf
+            if life.work * _RESULT_COST > limit:
+                raise _OutrunError
+
+        # Leaps double, and then halve. Only the last can be odd, so the laws stay in turn.
+        left = self.left
+        with suppress(_OutrunError):
+            while gained < left:
+                longest = (left - gained).bit_length() - 1
+                exponent = min(max(gained.bit_length() - 1, _FIRST_LEAP), longest)
+                life.leap(exponent, watch)
+                gained += 1 << exponent
+                self.progress(self.done + gained)
+        self.tree, self.done = cells(), self.done + gained

@@ -1,0 +1,108 @@
+"""Runs a pattern on a bounded grid, which may be far larger than the pattern, or infinite.
+
+No signal moves more than a cell in a generation. So a pattern that is clear of the edges can run
+on the plane until it might reach one, and otherwise it needs only a window of the grid.
+"""
+
+import math
+from dataclasses import replace
+
+from fastcore.life.bounded import advance_grid
+from fastcore.life.plane.engines import Run
+from fastcore.life.quadtree.algebra import same_cells
+from fastcore.life.quadtree.tree import Bounds, Tree
+from fastcore.life.topology import Topology
+from fastcore.runtime.checks import brief
+
+_SMALL_GRID = 1 << 20
+"""Up to this many cells, the whole grid is always run."""
+_SHORTEST_TURN = 64
+_BYTES_PER_CELL = 4
+
+
+def finish_on_grid(run: Run, grid: Topology, engine: str) -> Tree:
+    if run.rule.b0 and not (grid.width and grid.height):
+        raise ValueError(f"rule {run.rule} fills an infinite side with cells; make both finite")
+    if run.rule.b0 or 0 < grid.width * grid.height <= _SMALL_GRID:
+        _run_window(run, grid, (grid.left, grid.top, grid.width, grid.height), run.total)
+        return run.tree
+
+    earlier, earlier_done, turns = run.tree, 0, 0
+    while run.left and (bounds := run.tree.bounds()):
+        gaps = _gaps(grid, bounds)
+        if min(gaps) >= _SHORTEST_TURN:
+            _run_plane(run, engine, int(min(*gaps, run.left)))
+        else:
+            turn = min(run.left, max(_SHORTEST_TURN, min(run.done, max(bounds[2:]) // 4)))
+            _run_window(run, grid, _window(grid, bounds, turn), turn)
+        # Brent's method: compare with one earlier state, and renew it when the turns have doubled.
+        if shift := _repeat(grid, earlier, run.tree):
+            laps = run.left // (run.done - earlier_done)
+            run.tree = run.tree.shifted(laps * shift[0], laps * shift[1])
+            run.done += laps * (run.done - earlier_done)
+        turns += 1
+        if turns.bit_count() == 1:
+            earlier, earlier_done = run.tree, run.done
+    return run.tree
+
+
+def _gaps(grid: Topology, bounds: Bounds) -> tuple[float, float]:
+    """The cells between the pattern and the nearer edge, across and down."""
+    x, y, width, height = bounds
+    return (
+        min(x - grid.left, grid.left + grid.width - x - width) if grid.width else math.inf,
+        min(y - grid.top, grid.top + grid.height - y - height) if grid.height else math.inf,
+    )
+
+
+def _window(grid: Topology, bounds: Bounds, generations: int) -> Bounds:
+    """A part of the grid that, with its edges joined in the same way, gives the same result."""
+    simple = grid.kind in "PT" and not (grid.shift_x or grid.shift_y)
+
+    def span(start: int, length: int, grid_start: int, grid_length: int) -> tuple[int, int]:
+        low, high = start - generations, start + length + generations
+        if not grid_length:
+            return low, high - low
+        inner_low, inner_high = max(low, grid_start), min(high, grid_start + grid_length)
+        if simple and (grid.kind == "P" or (inner_low, inner_high) == (low, high)):
+            return inner_low, inner_high - inner_low
+        return grid_start, grid_length
+
+    x, width = span(bounds[0], bounds[2], grid.left, grid.width)
+    y, height = span(bounds[1], bounds[3], grid.top, grid.height)
+    return x, y, width, height
+
+
+def _run_window(run: Run, grid: Topology, window: Bounds, generations: int) -> None:
+    x, y, width, height = window
+    if width * height * _BYTES_PER_CELL > run.max_memory:
+        raise MemoryError(
+            f"{brief(width)} by {brief(height)} cells of the grid :{grid} need more than "
+            f"max_memory, {run.max_memory:,} bytes"
+        )
+    cells = advance_grid(
+        run.tree.to_cells(window),
+        replace(run.rule, topology=grid._replace(width=width, height=height)),
+        generations,
+        progress=lambda done: run.progress(run.done + done),
+    )
+    run.tree = Tree.from_cells(cells, run.rule.states, x, y)
+    run.done += generations
+
+
+def _run_plane(run: Run, engine: str, generations: int) -> None:
+    def progress(done: int) -> None:
+        run.progress(run.done + done)
+
+    run.tree = Run(run.tree, run.rule, 0, generations, run.max_memory, progress).finish(engine)
+    run.done += generations
+
+
+def _repeat(grid: Topology, earlier: Tree, later: Tree) -> tuple[int, int] | None:
+    """How far the same cells have moved, if that is only along an infinite side."""
+    before, after = earlier.bounds(), later.bounds()
+    if not (before and after):
+        return None
+    dx = 0 if grid.width else after[0] - before[0]
+    dy = 0 if grid.height else after[1] - before[1]
+    return (dx, dy) if same_cells(earlier.shifted(dx, dy), later) else None

@@ -1,0 +1,1 @@
+"""How a pattern is stored: a quadtree that holds each distinct square once."""

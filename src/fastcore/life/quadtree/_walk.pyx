@@ -1,0 +1,179 @@
+"""Reads quadtrees from the top down. `tree.py` describes them."""
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdlib cimport calloc, free
+
+from fastcore.runtime.bits cimport highest_bit, lowest_bit
+from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+
+import numpy as np
+
+
+cdef enum:
+    MAX_HEIGHT = 58  # So that a cell's coordinates fit in 63 bits.
+
+
+@cython.internal
+cdef class Walk:
+    """Visits the leaves under one node, from the top left."""
+
+    cdef const uint32_t* levels[MAX_HEIGHT]
+    cdef int64_t width_limit, height_limit
+    cdef Py_ssize_t visited
+    cdef SignalPoll poll
+
+    cdef int start(self, tuple nodes, uint32_t root, int64_t x, int64_t y) except -1:
+        """Walk from `root`, of the last level, whose corner is at (x, y)."""
+        cdef const uint32_t[:, ::1] level
+        cdef int height = len(nodes)
+        if height > MAX_HEIGHT:
+            raise OverflowError("the tree is too tall for 64-bit coordinates")
+        for index in range(height):
+            level = nodes[index]
+            self.levels[index] = &level[0, 0]
+        self.poll = start_polling()
+        with nogil:
+            return self.descend(height, root, x, y)
+
+    cdef int descend(self, int height, uint32_t node, int64_t x, int64_t y) except -1 nogil:
+        cdef int64_t half = <int64_t>8 << height
+        cdef int quarter
+        if not node or x + 2 * half <= 0 or y + 2 * half <= 0:
+            return 0
+        if x >= self.width_limit or y >= self.height_limit:
+            return 0
+        if height == 0:
+            self.visit(node, x, y)
+            self.visited += 1
+            return poll_signals(&self.poll) if self.visited % 1024 == 0 else 0
+        for quarter in range(4):
+            self.descend(
+                height - 1,
+                self.levels[height - 1][4 * <size_t>node + quarter],
+                x + (quarter & 1) * half,
+                y + (quarter >> 1) * half,
+            )
+        return 0
+
+    cdef void visit(self, uint32_t leaf, int64_t x, int64_t y) noexcept nogil:
+        pass
+
+
+@cython.internal
+cdef class Lister(Walk):
+    cdef int64_t[:, ::1] blocks
+
+    cdef void visit(self, uint32_t leaf, int64_t x, int64_t y) noexcept nogil:
+        self.blocks[self.visited, 0] = x >> 4
+        self.blocks[self.visited, 1] = y >> 4
+        self.blocks[self.visited, 2] = leaf
+
+
+@cython.internal
+cdef class Painter(Walk):
+    cdef const uint16_t[:, :, ::1] leaves
+    cdef uint8_t[:, ::1] cells
+
+    cdef void visit(self, uint32_t leaf, int64_t x, int64_t y) noexcept nogil:
+        cdef int first = max(0, -x), stop = min(16, self.width_limit - x), plane, row
+        cdef uint32_t inside = (1 << stop) - (1 << first), bits
+        cdef uint8_t* line
+        for row in range(max(0, -y), min(16, self.height_limit - y)):
+            line = &self.cells[y + row, 0]
+            for plane in range(self.leaves.shape[1]):
+                bits = self.leaves[leaf, plane, row] & inside
+                while bits:
+                    line[x + lowest_bit(bits)] |= 1 << plane
+                    bits &= bits - 1
+
+
+def list_blocks(tuple nodes, Py_ssize_t count):
+    """A row (x / 16, y / 16, leaf) for each of a tree's `count` blocks that hold cells."""
+    cdef Lister lister = Lister()
+    blocks = np.empty((count, 3), np.int64)
+    lister.blocks = blocks
+    lister.width_limit = lister.height_limit = <int64_t>16 << MAX_HEIGHT
+    lister.start(nodes, count > 0, 0, 0)
+    return blocks
+
+
+def paint(leaves, tuple nodes, uint32_t root, int64_t x, int64_t y, cells):
+    """Write into the zeroed array `cells` the part of a node at (x, y) that falls on it."""
+    cdef Painter painter = Painter()
+    painter.leaves = leaves
+    painter.cells = cells
+    painter.height_limit, painter.width_limit = cells.shape
+    painter.start(nodes, root, x, y)
+
+
+def count_blocks(Py_ssize_t leaves, tuple nodes):
+    """How many blocks hold cells: exact up to 2**53, and possibly infinite."""
+    cdef const uint32_t[:, ::1] level
+    cdef double* below = NULL
+    cdef double* counts = NULL
+    cdef Py_ssize_t node
+    cdef uint32_t child
+    cdef int quarter
+    if not nodes:
+        return float(leaves > 1)
+    try:
+        for level in nodes:
+            free(below)
+            below, counts = counts, <double*>calloc(level.shape[0], sizeof(double))
+            if counts == NULL:
+                raise MemoryError
+            for node in range(level.shape[0]):
+                for quarter in range(4):
+                    child = level[node, quarter]
+                    counts[node] += below[child] if below else child != 0
+        return counts[1]
+    finally:
+        free(below)
+        free(counts)
+
+
+def margin(const uint16_t[:, :, ::1] leaves, tuple nodes, bint vertical, bint far):
+    """The number of empty columns or rows at one side of a tree that holds cells.
+
+    At each level only the nodes that are nearest to that side are followed.
+    """
+    cdef const uint32_t[:, ::1] level
+    cdef int across = 2 if vertical else 1, along = 3 - across, near = across if far else 0
+    cdef int first, plane, row
+    cdef Py_ssize_t node, height
+    cdef uint32_t lines = 0
+    cdef bytearray nearest = bytearray(b"\0\1"), below
+    gap = 0
+    for height in reversed(range(len(nodes))):
+        level = nodes[height]
+        below = bytearray(len(nodes[height - 1]) if height else leaves.shape[0])
+        first = near
+        gap <<= 1
+        while not mark_children(level, nearest, first, first + along, below):
+            first ^= across
+            gap += 1
+        nearest = below
+    cdef const char* marked = nearest
+    for node in range(leaves.shape[0]):
+        if marked[node]:
+            for plane in range(leaves.shape[1]):
+                for row in range(16):
+                    if vertical:
+                        lines |= (leaves[node, plane, row] != 0) << row
+                    else:
+                        lines |= leaves[node, plane, row]
+    return 16 * gap + (15 - highest_bit(lines) if far else lowest_bit(lines))
+
+
+cdef bint mark_children(
+    const uint32_t[:, ::1] level, const char* marked, int first, int second, char* below
+) noexcept:
+    """Mark two quarters of each marked node. Returns whether any of them holds cells."""
+    cdef uint32_t found = 0
+    cdef Py_ssize_t node
+    for node in range(level.shape[0]):
+        if marked[node]:
+            below[level[node, first]] = below[level[node, second]] = 1
+            found |= level[node, first] | level[node, second]
+    return found != 0
