@@ -5,7 +5,7 @@
     .venv/bin/python scripts/make_english.py
 
 The words are SCOWL's ordinary ones, without names, abbreviations and possessives. Those that the
-two packages list score 0, with their plurals and compounds, unless `inoffensive.txt` clears them.
+two packages list score 0, with their forms and compounds, unless `inoffensive.txt` clears them.
 """
 
 import json
@@ -64,15 +64,17 @@ def offensive(words: set[str]) -> set[str]:
     lines = (SCRIPTS / "inoffensive.txt").read_text("utf-8").splitlines()
     cleared = {word for line in lines if not line.startswith("#") for word in line.split()}
     listed -= cleared
-    plurals = {form for word in listed for form in (word + "s", plural(word))}
-    found = listed | plurals | set(filter(OFFENSIVE_COMPOUND.search, words))
+    found = {form for word in listed for form in forms(word)}
+    found |= set(filter(OFFENSIVE_COMPOUND.search, words))
     return (found & words) - cleared
 
 
-def plural(word: str) -> str:
-    if word.endswith(("s", "x", "z", "ch", "sh", "o")):
-        return word + "es"
-    return word[:-1] + "ies" if re.search(r"[^aeiou]y$", word) else word + "s"
+def forms(word: str) -> list[str]:
+    """The word and its inflections. A short word's verb forms are too often other words."""
+    stem = re.sub(r"(?<=[^aeiou])y$", "i", word)
+    plural = stem + "es" if stem != word or word.endswith(("s", "x", "z", "h", "o")) else word
+    verbs = [word.removesuffix("e") + ending for ending in ("ed", "ing") if len(word) > 5]
+    return [word, word + "s", plural, *verbs]
 
 
 def package_file(package: str, path: str) -> str:

@@ -81,7 +81,7 @@ cdef int explore(
         if at.node:
             if ends_word(graph, at.node) and length >= min_length:
                 seen[at.rank // 64] |= 1ULL << at.rank % 64
-            digits, untried = graph.slots[at.node].digits, 0
+            digits, untried = graph.digits[at.node], 0
             for way in range(8):
                 untried |= <uint32_t>((cell + offsets[way]).first_digit & digits != 0) << way
             stop += 1

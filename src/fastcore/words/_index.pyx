@@ -188,8 +188,7 @@ cdef class LengthIndex:
                         chosen[block] ^= 1ULL << lowest_bit(rest)
                     rest &= rest - 1
                     tick(&pace, self.length * (wanted.need_count + 1) + wanted.ranges.size // 8)
-            for block in range(start, stop):
-                count += popcount64(chosen[block])
+            count += count_bits(chosen + start, stop - start)
             start = stop
         return count
 
@@ -245,6 +244,19 @@ cdef inline void intersect(
     cdef Py_ssize_t block
     for block in range(size):
         strip[block] &= row[block] ^ flip
+
+
+cdef inline Py_ssize_t count_bits(const uint64_t* strip, Py_ssize_t size) noexcept nogil:
+    """Sum the bits in ever wider fields, which vectorises where `popcount64` does not."""
+    cdef uint64_t bits, sums = 0
+    cdef Py_ssize_t block
+    for block in range(size):
+        bits = strip[block] - (strip[block] >> 1 & 0x5555555555555555ULL)
+        bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
+        bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL
+        sums += (bits + (bits >> 8)) & 0x00FF00FF00FF00FFULL
+    # A strip's count fits 16 bits, and the product adds the four fields into the top one.
+    return sums * 0x0001000100010001ULL >> 48
 
 
 cdef bint rows_suffice(const Graph* graph, Filter wanted) noexcept nogil:

@@ -8,18 +8,20 @@ import numpy as np
 from fastcore.words import limits
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from fastcore.runtime.bits cimport lowest_bit
 from fastcore.words._alphabet cimport assign_codes
 from fastcore.words._arcs cimport ENDS_WORD, LAST_ARC, LETTER_SHIFT, target_shift
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
 from fastcore.words._trie cimport (
-    DIGIT_BITS, DIGITS, FAR, ROOT, Cursor, Graph, Slot, Trie, advance, children, code_of, ends_word
+    BASE_SHIFT, DIGIT_BITS, DIGITS, FAR, ROOT, WORD_END, Cursor, Graph, Trie, advance, base_of,
+    children, code_of, ends_word
 )
 
 cdef uint32_t MAX_WORDS = limits.MAX_WORDS
 cdef uint32_t MAX_WORD_LENGTH = limits.MAX_WORD_LENGTH
-cdef uint32_t MAX_SLOTS = (1U << 31) - 1
+cdef uint32_t MAX_SLOTS = limits.MAX_SLOTS
 
 ctypedef fused PackedArc:
     uint32_t
@@ -31,8 +33,13 @@ cdef struct Arc:
     uint32_t link  # 2 * the number of the node it leads to, plus 1 if it ends a word.
 
 
+cdef struct Fork:
+    uint32_t digits
+    uint32_t link  # With the base alone.
+
+
 cdef struct Node:
-    Slot slot
+    Fork fork
     uint32_t words
     uint16_t lengths
     uint16_t longest
@@ -42,6 +49,7 @@ cdef struct Window:
     # The 64 slots in which new nodes are placed. Free slots behind it stay free.
     uint32_t start
     uint64_t taken
+    uint64_t bases  # Those in use, from `start - 32` on.
 
 
 def lay_out(letters, arcs, bint has_empty_word, scores):
@@ -101,11 +109,10 @@ cdef int place_all(Trie trie, const PackedArc[::1] packed, bint has_empty_word) 
     cdef int shift = target_shift(graph.alphabet.size)
     cdef uint64_t arc, letter, target, least_letter = 0, letter_mask = (1ULL << shift) - 1
     cdef uint32_t degree = 0, placed = 0
-    cdef Window window = Window(DIGITS, 0)  # From here on, no base is negative.
+    cdef Window window = Window(2 * DIGITS, 0, 0)  # No base then reaches the root's slot.
     cdef Pace pace = start_pace()
-    cdef Node node
-    node.slot, node.words, node.lengths, node.longest = Slot(0, 0), 0, 0, 0
-    nodes[0] = node
+    cdef Node* node = nodes
+    memset(node, 0, sizeof(Node))
     with nogil:
         resize(trie, count + count // 16 + 256)
         for index in range(count):
@@ -122,19 +129,19 @@ cdef int place_all(Trie trie, const PackedArc[::1] packed, bint has_empty_word) 
             degree += 1
             least_letter = letter + 1
             if arc & LAST_ARC:
-                node = nodes[0]
-                place(trie, &window, nodes, arcs, degree, 0, &node, &node.slot)
+                placed += 1
+                node = <Node*>memset(&nodes[placed], 0, sizeof(Node))
+                place(trie, &window, nodes, arcs, degree, 0, node, &node.fork)
                 # Every ending is a letter further from this node than from its children.
                 node.lengths = node.lengths << 1 | node.lengths & 1 << FAR
                 node.longest += 1
                 if node.longest > MAX_WORD_LENGTH:
                     refuse("a word is too long")
-                placed += 1
-                nodes[placed] = node
                 tick(&pace, degree)
                 degree = least_letter = 0
         resize(trie, window.start + 64)
-    graph.slots[ROOT] = Slot(node.slot.digits, node.slot.link | has_empty_word)
+    graph.digits[ROOT] = node.fork.digits
+    graph.links[ROOT] = node.fork.link | WORD_END * has_empty_word
     graph.lengths[ROOT] = node.lengths | has_empty_word
     graph.words = node.words + has_empty_word
     graph.longest = node.longest
@@ -143,18 +150,20 @@ cdef int place_all(Trie trie, const PackedArc[::1] packed, bint has_empty_word) 
 
 cdef inline int place(
     Trie trie, Window* window, const Node* nodes, const Arc* arcs, uint32_t count, int shift,
-    Node* owner, Slot* parent,
+    Node* owner, Fork* parent,
 ) except -1 nogil:
     """Give slots to arcs whose codes agree below bit `shift`, and add their words to `owner`."""
     cdef Graph* graph = &trie.graph
     cdef uint32_t index, start, digits = 0, digit, final
     cdef const Node* child
-    cdef Slot slot
+    cdef Fork fork
     for index in range(count):
         digits |= 1U << (arcs[index].code >> shift) % DIGITS
     cdef uint32_t base = find_room(window, digits)
     if window.start + 64 > graph.size:
-        resize(trie, <size_t>window.start + window.start // 4 + 64)
+        if window.start + 64 > MAX_SLOTS:
+            refuse("the trie outgrows its limit of 2**26 slots; split the words into two lists")
+        resize(trie, window.start + window.start // 4 + 64)
 
     index = 0
     while index < count:
@@ -162,7 +171,8 @@ cdef inline int place(
         graph.ranks[base + digit] = owner.words
         if arcs[index].code >> shift >> DIGIT_BITS == 1:
             child, final = &nodes[arcs[index].link >> 1], arcs[index].link & 1
-            graph.slots[base + digit] = Slot(child.slot.digits, child.slot.link | final)
+            graph.digits[base + digit] = child.fork.digits
+            graph.links[base + digit] = child.fork.link | WORD_END * final | digit
             graph.lengths[base + digit] = child.lengths | final
             owner.lengths |= child.lengths | final
             owner.longest = max(owner.longest, child.longest)
@@ -175,37 +185,47 @@ cdef inline int place(
             while index < count and (arcs[index].code >> shift) % DIGITS == digit:
                 index += 1
             place(
-                trie, window, nodes, arcs + start, index - start, shift + DIGIT_BITS, owner, &slot
+                trie, window, nodes, arcs + start, index - start, shift + DIGIT_BITS, owner, &fork
             )
-            graph.slots[base + digit] = slot
-    parent[0] = Slot(digits, 2 * base)
+            graph.digits[base + digit], graph.links[base + digit] = fork.digits, fork.link | digit
+    parent[0] = Fork(digits, base << BASE_SHIFT)
     return 0
 
 
 cdef inline uint32_t find_room(Window* window, uint32_t digits) noexcept nogil:
     """Take the first free slots that are spaced like `digits`, and return their base."""
+    slide(window, lowest_bit(~window.taken))
     cdef int first = lowest_bit(digits), offset
     cdef uint64_t shape = digits >> first, rest, clashes
     while True:
-        # Bit i of `clashes` is set if the shape, moved up by i, meets a taken slot.
-        clashes, rest = window.taken, shape & (shape - 1)
+        # Bit i of `clashes` is set if the shape, moved up by i, meets a taken slot or base.
+        clashes, rest = window.taken | window.bases >> (32 - first), shape & (shape - 1)
         while rest:
             clashes |= window.taken >> lowest_bit(rest)
             rest &= rest - 1
         if <uint32_t>~clashes:
             break
-        window.start += 8
-        window.taken >>= 8
+        slide(window, 8)
     offset = lowest_bit(~clashes)
     window.taken |= shape << offset
+    window.bases |= 1ULL << (32 - first + offset)
     return window.start + offset - first
 
 
+cdef inline void slide(Window* window, int slots) noexcept nogil:
+    window.start += slots
+    window.taken >>= slots
+    window.bases >>= slots
+
+
 cdef int resize(Trie trie, size_t size) except -1 nogil:
-    if size > MAX_SLOTS:
-        refuse("it has too many arcs")
-    trie.slots.reallocate(size * sizeof(Slot))
-    trie.graph.slots = <Slot*>trie.slots.data
+    size = min(size, <size_t>MAX_SLOTS)
+    trie.links.reallocate(size * sizeof(uint32_t))
+    trie.graph.links = <uint32_t*>trie.links.data
+    if size > trie.graph.size:
+        memset(trie.graph.links + trie.graph.size, 0, (size - trie.graph.size) * sizeof(uint32_t))
+    trie.digits.reallocate(size * sizeof(uint32_t))
+    trie.graph.digits = <uint32_t*>trie.digits.data
     trie.lengths.reallocate(size * sizeof(uint16_t))
     trie.graph.lengths = <uint16_t*>trie.lengths.data
     trie.ranks.reallocate(size * sizeof(uint32_t))
@@ -229,6 +249,7 @@ def list_arcs(Trie trie not None):
     arcs = np.empty(graph.size, np.uint64)
     cdef uint64_t[::1] packed = arcs
     cdef Buffer number_memory = Buffer(), stack_memory = Buffer()
+    # Slots that lead to one shared node have one base, under which its number is kept.
     cdef uint32_t* numbers = <uint32_t*>number_memory.zeros(graph.size * sizeof(uint32_t))
     cdef Visit* stack = <Visit*>append(stack_memory, (graph.longest + 1) * sizeof(Visit))
     cdef Py_ssize_t depth = 0 if graph.longest else -1, count = 0
@@ -243,7 +264,7 @@ def list_arcs(Trie trie not None):
             tick(&pace, 4)
             if advance(graph, &stack[depth].cursor):
                 child = stack[depth].cursor.child
-                if graph.slots[child].digits and not numbers[identity(graph, child)]:
+                if graph.digits[child] and not numbers[base_of(graph, child)]:
                     depth += 1
                     stack[depth].node, stack[depth].cursor = child, children(graph, child)
                 continue
@@ -251,19 +272,13 @@ def list_arcs(Trie trie not None):
             while advance(graph, &cursor):
                 index = graph.alphabet.firsts[cursor.digit] + max(cursor.resume, 1U) - 1
                 packed[count] = (
-                    <uint64_t>numbers[identity(graph, cursor.child)] << shift
+                    <uint64_t>numbers[base_of(graph, cursor.child)] << shift
                     | index << LETTER_SHIFT
                     | ENDS_WORD * ends_word(graph, cursor.child)
                 )
                 count += 1
             packed[count - 1] |= LAST_ARC
             listed += 1
-            numbers[identity(graph, stack[depth].node)] = listed
+            numbers[base_of(graph, stack[depth].node)] = listed
             depth -= 1
     return arcs[:count]
-
-
-cdef inline uint32_t identity(const Graph* graph, uint32_t node) noexcept nogil:
-    """What all slots for one shared node have in common: its first child's slot, or 0."""
-    cdef Slot slot = graph.slots[node]
-    return (slot.link >> 1) + lowest_bit(slot.digits) if slot.digits else 0

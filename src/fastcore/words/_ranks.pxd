@@ -3,7 +3,9 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from fastcore.words._text cimport Text, letter_at
-from fastcore.words._trie cimport ROOT, Graph, code_of, ends_word, follow, rank_step
+from fastcore.words._trie cimport (
+    BASE_SHIFT, DIGITS, ROOT, Graph, code_of, ends_word, follow, rank_step
+)
 
 
 cdef struct Position:
@@ -33,19 +35,27 @@ cdef inline int64_t rank_of(const Graph* graph, Text word) noexcept nogil:
 
 
 cdef inline bint holds(const Graph* graph, Text word) noexcept nogil:
-    """Like `rank_of(...) >= 0`, but touches no memory beyond the slots."""
-    cdef uint32_t node = ROOT
-    cdef Py_ssize_t index
+    """Like `rank_of(...) >= 0`, but reads only the links."""
+    cdef const uint32_t* links = graph.links
+    cdef const uint32_t* codes = graph.alphabet.codes
+    cdef uint32_t node = ROOT, link = links[ROOT], digit
+    cdef Py_ssize_t index = 0
+    # A shorter loop serves while letters are one byte and one digit. It may step into a free slot,
+    # which acts as a node with no word at or under it.
     if word.kind == 1:
-        for index in range(word.length):
-            node = follow(graph, node, graph.alphabet.codes[(<const uint8_t*>word.data)[index]])
-            if not node:
+        while index < word.length:
+            digit = codes[(<const uint8_t*>word.data)[index]] ^ DIGITS
+            if digit >= DIGITS:
+                break
+            node = (link >> BASE_SHIFT) + digit
+            link = links[node]
+            if (link ^ digit) % DIGITS:
                 return False
-    else:
-        for index in range(word.length):
-            node = follow(graph, node, code_of(&graph.alphabet, letter_at(word, index)))
-            if not node:
-                return False
+            index += 1
+    for index in range(index, word.length):
+        node = follow(graph, node, code_of(&graph.alphabet, letter_at(word, index)))
+        if not node:
+            return False
     return ends_word(graph, node)
 
 

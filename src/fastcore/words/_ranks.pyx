@@ -6,7 +6,7 @@ from fastcore.runtime.bits cimport highest_bit
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
 from fastcore.words._text cimport breathe, to_str, view
 from fastcore.words._trie cimport (
-    DIGIT_BITS, ROOT, Cursor, Graph, Slot, advance, children, ends_word, score_at
+    DIGIT_BITS, ROOT, Cursor, Graph, advance, base_of, children, ends_word, score_at
 )
 
 
@@ -84,7 +84,7 @@ cdef Py_ssize_t descend(
         tail = 0
         for _ in range(graph.alphabet.tails[digit]):
             tail_digit = digit_toward(graph, node, rank)
-            node = (graph.slots[node].link >> 1) + tail_digit
+            node = base_of(graph, node) + tail_digit
             tail = tail << DIGIT_BITS | tail_digit
         rank -= graph.ranks[node]
         word[depth] = graph.alphabet.letters[graph.alphabet.firsts[digit] + tail]
@@ -98,22 +98,21 @@ cdef Py_ssize_t descend(
 
 cdef inline uint32_t digit_toward(const Graph* graph, uint32_t node, uint32_t rank) noexcept nogil:
     """The last digit whose child has at most `rank` words before it."""
-    cdef Slot slot = graph.slots[node]
-    cdef uint32_t digit = highest_bit(slot.digits)
-    while graph.ranks[(slot.link >> 1) + digit] > rank:
-        slot.digits ^= 1U << digit
-        digit = highest_bit(slot.digits)
+    cdef uint32_t digits = graph.digits[node], digit = highest_bit(digits)
+    while graph.ranks[base_of(graph, node) + digit] > rank:
+        digits ^= 1U << digit
+        digit = highest_bit(digits)
     return digit
 
 
 cdef uint32_t words_under(const Graph* graph, uint32_t node) noexcept nogil:
     """How many words end at or under the node: one more than come before the last of them."""
     cdef uint32_t count = 1, digit
-    while graph.slots[node].digits:
+    while graph.digits[node]:
         count += ends_word(graph, node)
-        digit = highest_bit(graph.slots[node].digits)
+        digit = highest_bit(graph.digits[node])
         for _ in range(graph.alphabet.tails[digit] + 1):
-            node = (graph.slots[node].link >> 1) + highest_bit(graph.slots[node].digits)
+            node = base_of(graph, node) + highest_bit(graph.digits[node])
         count += graph.ranks[node]
     return count
 

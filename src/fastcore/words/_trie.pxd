@@ -5,7 +5,9 @@ up to 32 letters, each letter is one digit. In a larger one the commonest letter
 each run of letters between them is a *group*: it shares a first digit, and a *tail* of further
 digits tells its letters apart. Digits keep code-point order.
 
-A node is the index of its slot, and 0 is no node. A word's *rank* is its place in code-point order.
+A node is the index of a slot, and 0 is no node. Its child for digit d is slot `base + d`. Different
+sets of children have different bases, so the digit in that slot's link proves whose child it is,
+and a lookup reads the links alone. A word's *rank* is its place in code-point order.
 """
 
 cimport cython
@@ -19,12 +21,10 @@ cdef enum:
     DIGITS = 32
     DIGIT_BITS = 5
     ROOT = 1
+    # From its lowest bit up, a link holds the node's own digit, WORD_END, and its base.
+    WORD_END = 1 << DIGIT_BITS
+    BASE_SHIFT = DIGIT_BITS + 1
     FAR = 15  # In a mask of lengths, this bit stands for every length from here on.
-
-
-cdef struct Slot:
-    uint32_t digits  # Bit d is set if there is a child for digit d. It is in slot `base + d`.
-    uint32_t link  # 2 * base, plus 1 if a word ends here.
 
 
 cdef struct Alphabet:
@@ -42,9 +42,12 @@ cdef struct Alphabet:
 
 
 cdef struct Graph:
-    Slot* slots
-    uint16_t* lengths  # By node: bit n is set if a word ends n letters below.
-    uint32_t* ranks  # By node: how many words are under the siblings that come before it.
+    # By slot:
+    uint32_t* links  # 0 in a free slot.
+    uint32_t* digits  # Bit d is set if there is a child for digit d.
+    uint16_t* lengths  # Bit n is set if a word ends n letters below.
+    uint32_t* ranks  # How many words are under the siblings that come before it.
+
     uint32_t size  # In slots.
     uint32_t words
     uint32_t longest
@@ -59,7 +62,7 @@ cdef class Trie:
     cdef Graph graph
     cdef readonly str alphabet
     cdef readonly object scores
-    cdef Buffer slots, lengths, ranks, tables
+    cdef Buffer links, digits, lengths, ranks, tables
 
 
 cdef struct Cursor:
@@ -88,23 +91,25 @@ cdef inline uint32_t digit_bit(const Alphabet* alphabet, uint32_t letter) noexce
     return <uint32_t>(code != 0) << (code % DIGITS)
 
 
+cdef inline uint32_t base_of(const Graph* graph, uint32_t node) noexcept nogil:
+    return graph.links[node] >> BASE_SHIFT
+
+
 cdef inline uint32_t follow(const Graph* graph, uint32_t node, uint32_t code) noexcept nogil:
     """The child for the letter with this code, or 0."""
-    cdef Slot slot
     if code == 0:
         return 0
     while True:
-        slot = graph.slots[node]
-        if not slot.digits >> (code % DIGITS) & 1:
+        node = base_of(graph, node) + code % DIGITS
+        if (graph.links[node] ^ code) % DIGITS or not graph.links[node]:
             return 0
-        node = (slot.link >> 1) + code % DIGITS
         code >>= DIGIT_BITS
         if code == 1:
             return node
 
 
 cdef inline bint ends_word(const Graph* graph, uint32_t node) noexcept nogil:
-    return graph.slots[node].link & 1
+    return graph.links[node] & WORD_END != 0
 
 
 cdef inline uint32_t rank_step(const Graph* graph, uint32_t node, uint32_t child) noexcept nogil:
@@ -135,7 +140,7 @@ cdef inline int64_t score_at(const Graph* graph, uint32_t rank) noexcept nogil:
 
 
 cdef inline Cursor children(const Graph* graph, uint32_t node) noexcept nogil:
-    return Cursor(graph.slots[node].digits, graph.slots[node].link >> 1, 0, 0, 0, 0)
+    return Cursor(graph.digits[node], base_of(graph, node), 0, 0, 0, 0)
 
 
 cdef bint advance_in_group(const Graph* graph, Cursor* cursor) noexcept nogil

@@ -6,7 +6,8 @@ cimport cython
 @cython.final
 cdef class Trie:
     def __cinit__(self):
-        self.slots = Buffer()
+        self.links = Buffer()
+        self.digits = Buffer()
         self.lengths = Buffer()
         self.ranks = Buffer()
         self.tables = Buffer()
@@ -20,8 +21,8 @@ cdef class Trie:
 
     @property
     def nbytes(self):
-        arrays = self.slots.capacity + self.lengths.capacity + self.ranks.capacity
-        return sizeof(Graph) + arrays + self.tables.capacity + self.scores.nbytes
+        buffers = self.links, self.digits, self.lengths, self.ranks, self.tables
+        return sum([(<Buffer>buffer).capacity for buffer in buffers]) + self.scores.nbytes
 
 
 cdef bint advance_in_group(const Graph* graph, Cursor* cursor) noexcept nogil:
@@ -45,16 +46,15 @@ cdef uint32_t seek(const Graph* graph, uint32_t node, int shift, uint32_t* tail)
 
     The digit of the tail that starts at bit `shift` is the one that `node` branches on.
     """
-    cdef Slot slot = graph.slots[node]
     cdef uint32_t wanted = (tail[0] >> shift) % DIGITS
-    cdef uint32_t pending = slot.digits >> wanted << wanted
+    cdef uint32_t pending = graph.digits[node] >> wanted << wanted
     cdef uint32_t above = tail[0] >> shift & ~<uint32_t>(DIGITS - 1)
     cdef uint32_t digit, child
     while pending:
         digit = lowest_bit(pending)
         if digit != wanted:
             tail[0] = (above | digit) << shift
-        child = (slot.link >> 1) + digit
+        child = base_of(graph, node) + digit
         if shift:
             child = seek(graph, child, shift - DIGIT_BITS, tail)
         if child:

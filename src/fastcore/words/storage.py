@@ -2,10 +2,12 @@
 
 import struct
 import zlib
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from fastcore.runtime.files import StrPath
 from fastcore.words._layout import lay_out, list_arcs
 from fastcore.words._trie import Trie
 
@@ -27,6 +29,14 @@ class _Header(NamedTuple):
     letters: int
     arcs: int
     scores: int
+
+
+def is_compiled(path: StrPath) -> bool:
+    """Whether this is a regular file that starts like a compiled dictionary."""
+    if not Path(path).is_file():
+        return False  # A look at a pipe would eat its start.
+    with Path(path).open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
 
 
 def encode(trie: Trie, fold: str | None) -> bytes:

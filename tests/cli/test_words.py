@@ -1,0 +1,86 @@
+import shlex
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from fastcore.cli.words import demo, open_dictionary
+from fastcore.words import Dictionary
+
+
+@pytest.fixture
+def words(cli):
+    Path("list.txt").write_text("Cat;90\ncot;40\ncoat;70\nact;70\nquit;10\n")
+    return lambda line, source="list.txt": cli("words", *shlex.split(line), "-d", source)
+
+
+def test_the_examples_are_real_commands(cli):
+    status, out, _ = cli("words")
+    examples = [part.splitlines() for part in out.split("\n\n")[:-1]]
+    assert (status, len(examples)) == (0, 5)
+    for line, answer in examples:
+        assert cli(*shlex.split(line)[2:]).out.split() == answer.split() != []
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("check CAT cot", "CAT\ncot\n"),
+        ("complete c --by-score -n 2 --scores", "cat\t90\ncoat\t70\n"),
+        ("match c*t --require o --min-score 50", "coat\n"),
+        ("match z*", ""),
+        ("match C?t --fold none", "Cat\n"),
+        ("count c?t", "2\n"),
+        ("anagrams tc?", "act\ncat\ncot\n"),
+        ("anagrams taco --partial", "act\ncat\ncoat\ncot\n"),
+        ("near boat --distance 2", "cat\ncoat\ncot\n"),
+        ("boggle qu,i ct", "quit\n"),
+        ("boggle 'C A' 'O T' --min-length 4", "coat\n"),
+    ],
+)
+def test_queries(words, line, expected):
+    assert words(line) == (0, expected, "")
+
+
+def test_check_exits_with_1_for_an_unknown_word(words):
+    assert words("check cat dog") == (1, "cat\n", "")
+
+
+def test_a_compiled_list_keeps_its_fold_unless_told_otherwise(words):
+    assert words("compile exact --fold none") == (0, "Saved 5 words in exact\n", "")
+    assert words("match ?at", "exact").out == "Cat\n"
+    assert words("match ?at --fold case -s", "exact").out == "cat\t90\n"
+    assert open_dictionary(None, fold="letters") is Dictionary.english()
+
+
+def test_compile_never_writes_over_a_word_list(words, cli):
+    assert cli("words", "compile", "list.txt").status == 2
+    assert words("count *").out == "5\n"
+
+
+def test_control_characters_in_words_stay_text(words):
+    Path("odd.txt").write_text("a\x1b[2Jb\n")
+    assert words("match *", "odd.txt").out == "a\\x1b[2jb\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "source", "message"),
+    [
+        ("match [ab", "list.txt", "never closed"),
+        ("near cat -k 99", "list.txt", "at most 30"),
+        ("boggle abc de", "list.txt", "row 2, column 3"),
+        ("match", "list.txt", "PATTERN"),
+        ("match *", "missing.txt", "missing.txt: No such file"),
+        ("match * --encoding utf-16", "list.txt", "encoding option"),
+    ],
+)
+def test_mistakes(words, line, source, message):
+    status, out, err = words(line, source)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_demo(tmp_path):
+    assert [row.seconds > 0 for row in demo(tmp_path)] == [True] * 4
+    with Image.open(tmp_path / "words.png") as picture:
+        assert picture.width > picture.height > 400

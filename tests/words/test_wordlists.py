@@ -1,0 +1,104 @@
+import gzip
+from pathlib import Path
+
+import pytest
+
+from fastcore.words import Dictionary
+
+SCORED = [("3d", 40), ("café", 50), ("cat", 60), ("ice cream", 25)]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def entries(content, **options):
+        path = tmp_path / "list.txt"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(Dictionary.from_file(path, **options).items())
+
+    return entries
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "cat;60\nice cream;25\n3d;40\ncafé",
+        "cat,60\nice cream,25\n3d,40\ncafé,\n,\n",
+        "cat\t60\nice cream\t\t25\n3d\t40\ncafé\t\n",
+        "cat;60\nice cream,25\n3d;\t40\ncafé;50",
+        "\ufeffCAT;60\r\nIce Cream;25\r\n\r\n\ufeff3D;40\r\nCAFE\u0301\r\n",
+        "cat;60\rice cream;25\r3d;40\rcafé\r",
+        "# My list, 2nd try\n\nWort;Punkte\n cat ; 60 \n  # more\nice cream;+25\n3d;040\ncafé\n",
+        "cat;10\ncat;60\nCat\nice cream;25\n3d;40\ncafé;3\ncafé\n",
+        'sep=,\n"word","score"\n"cat","60"\n"ice cream",25.0\n3d,"40"\n"café"\n',
+        "cat;60,00;;\nice cream;25;two words, cold\n3d;40;\ncafé;;no score\n;;\n",
+        gzip.compress("cat;60\nice cream;25\n3d;40\ncafé".encode()),
+    ],
+)
+def test_lists_as_people_keep_them(read, content):
+    assert read(content) == SCORED
+
+
+def test_separators_and_quotes_inside_entries(read):
+    content = 'oh, no;1\n"a;b",2\n"say ""hi""";3\n"#tag"\n6" nail\n"so" there\nc#\nx\u2028y\n'
+    assert dict(read(content)) == {
+        "oh, no": 1, "a;b": 2, 'say "hi"': 3, "#tag": 50, '6" nail': 50, '"so" there': 50,
+        "c#": 50, "x\u2028y": 50,
+    }  # fmt: skip
+
+
+def test_only_a_first_row_with_a_score_column_is_a_header(read):
+    assert read("word\nscore\n") == [("score", 50), ("word", 50)]
+    assert read("word;score\ncat\n") == [("cat", 50)]
+    assert read("word;score\n") == read("") == read("# nothing\n") == []
+
+
+def test_options(read):
+    assert read("Ice-Cream;1\nice cream;2", fold="letters") == [("icecream", 2)]
+    assert read("Cat\ncat", fold=None) == [("Cat", 50), ("cat", 50)]
+    for encoding in ("cp1252", "utf-16"):
+        assert read("café;7\r\n".encode(encoding), encoding=encoding) == [("café", 7)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("cat;60\ndog;high\n", "line 2: the score 'high'"),
+        ("word;score\nword;score\n", "line 2: the score 'score'"),
+        ("cat;6o\n", "line 1: the score '6o'"),
+        ("cat;0.5\n", "line 1: the score '0.5'"),
+        ("cat;1.000\n", "line 1: the score '1.000'"),
+        ("cat\n\noh, no\n", "line 3: .* double quotes"),
+        ("cat,1,000\n", "line 1: .* more columns"),
+        ("cat,50,dog,60\n", "line 1: .* more columns"),
+        ("cat;1\n;;dog\n", "line 2: .* more columns"),
+        ("cat;1\n;50\n", "line 2: has no word"),
+        ("cat,dog,emu\n", "line 1: .* a header or an entry"),
+        ("#\noh, no\ncat\n", "line 2: .* a header or an entry"),
+        (f"cat;{2**53 + 1}\n", "line 1: .* beyond the limit"),
+        ("cat\n" + "a" * 10_001, "line 2: .* 10,000 letters"),
+        (b"cat\r\n" * 9000 + b"caf\xe9\n", "line 9001: .* encoding option"),
+        (b"\xef\xbb\xbfa\rb\r\xe9", "line 3: .* encoding option"),
+        ("cat\n".encode("utf-16"), "line 1: .* encoding option"),
+        ("cat\n".encode("utf-16-le"), "line 1: .* encoding option"),
+        (gzip.compress(b"cat\n")[:-3], "gzip data is damaged"),
+        (Dictionary(["cat"]).to_bytes(), "use Dictionary.load"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_mistakes_name_the_file_and_line(read, content, message):
+    with pytest.raises(ValueError, match=rf"list\.txt.*{message}"):
+        read(content)
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex"])
+def test_an_unknown_encoding(read, encoding):
+    with pytest.raises(ValueError, match="encoding must name a text encoding"):
+        read("cat", encoding=encoding)
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("name", ["american-english", "french"])
+def test_debians_lists(name):
+    path = Path("/usr/share/dict", name)
+    with path.open(encoding="utf-8") as lines:
+        assert list(Dictionary.from_file(path, fold=None)) == sorted({*map(str.strip, lines)})
