@@ -7,10 +7,9 @@ from pathlib import Path
 
 from fastcore.runtime.checks import brief, choice, integer
 from fastcore.runtime.files import read_bytes, replacing
-from fastcore.words import limits, queries, storage
+from fastcore.words import folding, limits, queries, storage
 from fastcore.words._boggle import words_on_board
 from fastcore.words._index import words_of_length
-from fastcore.words.folding import FOLDS, fold_text
 from fastcore.words.wordlists import WordList
 
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
@@ -50,7 +49,7 @@ cdef class Dictionary:
     """
 
     def __cinit__(self, words, *, fold=None):
-        self.fold = None if fold is None else str(choice("fold", fold, FOLDS))
+        self.fold = None if fold is None else str(choice("fold", fold, folding.FOLDS))
         self.letters_only = self.fold == "letters"
         self.indexes = {}
         self.trie = words if type(words) is Trie else build(self, words)
@@ -80,7 +79,7 @@ cdef class Dictionary:
         >>> english.score("house") > english.score("housel")
         True
         """
-        return load_english()
+        return _load_english()
 
     @classmethod
     def load(cls, path):
@@ -262,7 +261,7 @@ cdef class Dictionary:
     cdef key(self, str name, text):
         if not isinstance(text, str):
             raise TypeError(f"{name} must be a str, not {brief(text)}")
-        return text if self.is_folded(text, False) else fold_text(text, self.fold)
+        return text if self.is_folded(text, False) else folding.fold_text(text, self.fold)
 
     cdef bint is_folded(self, text, bint wildcards) noexcept:
         """A quick test that folding would change nothing in a str, its wildcards aside."""
@@ -360,5 +359,5 @@ cdef int check_query(str name, query) except -1:
 
 
 @functools.cache
-def load_english():
+def _load_english():
     return Dictionary.load(Path(__file__).parent / "data" / "english.fcw")
