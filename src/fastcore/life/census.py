@@ -1,7 +1,7 @@
 """Finds what a pattern settles into, and names it as Catagolue does."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -32,7 +32,9 @@ class Classification(NamedTuple):
     """The generations before it has died or entered its cycle: 0 if it is periodic as it stands."""
 
 
-def classify(pattern: "Pattern", max_generations: int) -> Classification:
+def classify(
+    pattern: "Pattern", max_generations: int, shape_hash: Callable[["Pattern"], int]
+) -> Classification:
     rule = parse_rule(pattern.rule)
     phases = 2 if strobes(rule) else 1
     revives = rule.b0 and rule.topology
@@ -42,7 +44,7 @@ def classify(pattern: "Pattern", max_generations: int) -> Classification:
             return Classification("dies", apgcode="xs0_0", transient=age)
         # On a bounded grid a ship meets an edge, so only an exact repeat counts.
         place = now.bounds if rule.topology else None
-        alike = seen.setdefault((_fingerprint(now), place, age % phases), [])
+        alike = seen.setdefault((shape_hash(now), place, age % phases), [])
         for start in alike:
             then = pattern.advance(start)
             (x0, y0, _, _), (x1, y1, _, _) = (p.bounds or (0, 0, 0, 0) for p in (then, now))
@@ -57,13 +59,6 @@ def _history(pattern: "Pattern", length: int) -> Iterator["Pattern"]:
     for _ in range(length - 1):
         pattern = pattern.advance(1)
         yield pattern
-
-
-def _fingerprint(pattern: "Pattern") -> object:
-    """Equal for equal shapes, wherever they are, and seldom for others."""
-    _, _, width, height = pattern.bounds or (0, 0, 0, 0)
-    small = width * height <= MAX_CODED_AREA
-    return width, height, hash(pattern.to_array().tobytes()) if small else pattern.population
 
 
 def _cycle(

@@ -148,7 +148,8 @@ class Pattern:
         >>> found.kind, found.period, found.displacement, found.apgcode
         ('spaceship', 4, (1, 1), 'xq4_153')
         """
-        return census.classify(self, integer("max_generations", max_generations, low=0))
+        limit = integer("max_generations", max_generations, low=0)
+        return census.classify(self, limit, lambda now: algebra.shape_hash(now._tree, now.bounds))
 
     def to_array(self, bounds: Sequence[int] | None = None) -> NDArray[np.uint8]:
         """The states within an (x, y, width, height), which by default is `self.bounds`.
@@ -266,7 +267,7 @@ class Pattern:
         """Macrocell text. The tree is moved to where that format puts it, and so keeps its size."""
         half = 1 << self._tree.level - 1
         dx, dy = self._tree.x + half, self._tree.y + half - 1
-        if self._rule.topology or not self or not (dx or dy):
+        if self._rule.topology or not self or not (dx or dy) or self._tree.level > MAX_BITS:
             return loads, (self.dumps("macrocell"),)
         return Pattern.shift, (self.shift(-dx, -dy), dx, dy)
 

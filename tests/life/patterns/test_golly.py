@@ -27,7 +27,9 @@ def assert_golly_agrees(path, pattern, generations, scratch):
     last = re.findall(r"^([\d,]+): ([\d,]+)$", printed, re.MULTILINE)[-1]
     assert last == (f"{ours.generation:,}", f"{ours.population:,}"), path
     theirs = life.load(output)
-    assert ours == (theirs.shift(*ours.bounds[:2]) if output.suffix == ".rle" else theirs), path
+    if output.suffix == ".rle" and ours:
+        theirs = theirs.shift(*ours.bounds[:2])
+    assert ours == theirs, path
 
 
 def test_the_collection(tmp_path):

@@ -19,7 +19,7 @@ _HEADER = re.compile(
 )
 _HEADER_LINE = re.compile(r"x[ \t]*+=.*", re.IGNORECASE)
 _COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
-_KEYWORD = re.compile(r"\b(pos|gen)\s*+=\s*+((?:,\s*+(?=[-+0-9])|\S)*+)", re.IGNORECASE)
+_KEYWORD = re.compile(r"\b(pos|gen)\s*+=\s*+([^\s,]*+(?:,\s*+[-+0-9]\S*+)?)", re.IGNORECASE)
 
 
 def read(text: str) -> Contents:

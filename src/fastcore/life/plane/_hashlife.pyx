@@ -45,8 +45,6 @@ cdef inline const uint32_t* quarters_of(const Level* level, uint32_t number) noe
 
 @cython.final
 cdef class HashLife:
-    """`watch()` is called after every `interval` of work. What it raises ends the step, and leaves
-    the root as it was."""
 
     cdef Store store
     cdef Law laws[2]
@@ -54,16 +52,15 @@ cdef class HashLife:
     cdef object law_owners
     cdef SignalPoll poll
     cdef int exponent
-    cdef uint64_t interval
+    cdef uint64_t due
     cdef object watch
     cdef readonly uint64_t work
     """The results worked out so far."""
 
-    def __cinit__(self, laws, size_t max_memory, uint64_t interval):
+    def __cinit__(self, laws, size_t max_memory):
         self.law_owners = laws
         self.laws[0], self.laws[1] = unpack_law(laws[0]), unpack_law(laws[1])
         self.kernels = leaf_kernels(use_vector())
-        self.interval = interval
         open_store(&self.store, max_memory)
 
     def __dealloc__(self):
@@ -78,7 +75,11 @@ cdef class HashLife:
         return copy_tree(&self.store)
 
     def leap(self, int exponent, watch):
-        """Advance by 2**exponent generations."""
+        """Advance by 2**exponent generations.
+
+        `watch()` is called now and then, and returns the `work` at which to call it next. What it
+        raises ends the leap, and leaves the root as it was.
+        """
         self.exponent, self.watch, self.poll = exponent, watch, start_polling()
         try:
             with nogil:
@@ -146,7 +147,7 @@ cdef class HashLife:
         """Work out a result. This is the safe point, so only pinned numbers outlast a call."""
         level.pins[<int>CURRENT] = number
         self.work += 1
-        if self.work % 1024 == 0:
+        if self.work % 256 == 0:
             self.check_in()
         self.tidy()
         cdef uint32_t result
@@ -235,12 +236,12 @@ cdef class HashLife:
         return leaf_of(&self.store, middle, hash_key(middle, 4))
 
     cdef int check_in(self) except -1 nogil:
-        if self.work % self.interval == 0:
+        if self.work >= self.due:
             self.call_watch()
         return poll_signals(&self.poll)
 
     cdef int call_watch(self) except -1 with gil:
-        self.watch()
+        self.due = self.watch()
         return 0
 
 

@@ -25,9 +25,6 @@ from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 
 cdef extern from "fastcore/life/plane/tile.h" nogil:
-    enum:
-        OWN, BESIDE, BEYOND, CORNER
-
     ctypedef struct Plane:
         uint32_t even[16]
         uint32_t odd[16]
@@ -47,7 +44,7 @@ cdef struct Tile:
     # The planes of phase 0 and then of phase 1 follow. Tile 0 stays empty, and stands for all
     # that are missing.
     int64_t place[2]
-    uint32_t links[2][4]  # By phase, and then by OWN, BESIDE, BEYOND and CORNER.
+    uint32_t links[2][4]  # For each phase: itself, and the tiles beside, beyond and at the corner.
     uint8_t linked[2]  # A bit for each link that is not 0.
     uint8_t queued[2]
     uint8_t padding[12]
@@ -93,14 +90,17 @@ cdef class Tiles:
         """Take the cells of `Tree.blocks`, once."""
         cdef Py_ssize_t index
         cdef uint32_t number
+        cdef Tile* near[4]
         with nogil:
             for index in range(blocks.shape[0]):
                 self.put(blocks[index, 0], blocks[index, 1], &leaves[blocks[index, 2], 0, 0])
                 self.pace(index)
             # These cells did not come from the other phase, so both phases must be worked out.
             for number in range(1, self.table.count):
-                self.wake_all(number, 1, 0b1111, 0)
-                self.enqueue(number, 1, 1)
+                self.gather(self.tile(number), 1, near)
+                self.wake(near, 1, 0b1111)
+                self.gather(self.tile(number), 0, near)
+                self.wake(near, 0, 0b0001)
                 self.pace(number)
         self.sweep_at = 2 * self.table.count + 256
 
@@ -132,47 +132,52 @@ cdef class Tiles:
         cdef int phase = self.phase, other = 1 - phase
         cdef size_t source = sizeof(Tile) + phase * self.planes * sizeof(Plane)
         cdef size_t target = sizeof(Tile) + other * self.planes * sizeof(Plane)
-        cdef uint32_t index, number, length = self.lengths[phase]
+        cdef uint32_t index, length = self.lengths[phase]
         cdef unsigned readers
-        cdef Tile* tile
+        cdef Tile* near[4]
         for index in range(length):
-            number = self.queues[phase][index]
-            tile = self.tile(number)
-            tile.queued[phase] = 0
+            self.gather(self.tile(self.queues[phase][index]), phase, near)
+            near[0].queued[phase] = 0
             readers = self.steps[phase](
                 &self.laws[phase],
                 self.states,
-                <Plane*>(<char*>tile + source),
-                <Plane*>(row_at(&self.table, tile.links[phase][<int>BESIDE]) + source),
-                <Plane*>(row_at(&self.table, tile.links[phase][<int>BEYOND]) + source),
-                <Plane*>(row_at(&self.table, tile.links[phase][<int>CORNER]) + source),
-                <Plane*>(<char*>tile + target),
+                <Plane*>(<char*>near[0] + source),
+                <Plane*>(<char*>near[1] + source),
+                <Plane*>(<char*>near[2] + source),
+                <Plane*>(<char*>near[3] + source),
+                <Plane*>(<char*>near[0] + target),
             )
-            self.wake_all(number, phase, readers, other)
+            self.wake(near, phase, readers)
             self.pace(index)
         self.work += length + 1
         self.lengths[phase] = 0
         self.phase = other
         return 0
 
-    cdef inline int wake_all(
-        self, uint32_t number, int phase, unsigned readers, int queue
-    ) except -1 nogil:
-        """Queue those of the tile's links of this phase whose bits are set."""
+    cdef inline void gather(self, Tile* tile, int phase, Tile** near) noexcept nogil:
         cdef int link
-        if readers & ~self.tile(number).linked[phase]:
-            self.add_neighbours(number, phase, readers)
-        cdef Tile* tile = self.tile(number)
-        for link in range(4):
-            self.enqueue(tile.links[phase][link], queue, readers >> link & 1)
-        return 0
+        near[0] = tile
+        for link in range(1, 4):
+            near[link] = self.tile(tile.links[phase][link])
 
-    cdef inline void enqueue(self, uint32_t number, int phase, uint8_t wanted) noexcept nogil:
-        """A branch here would be hard to predict, so the number is written in any case."""
-        cdef Tile* tile = self.tile(number)
-        self.queues[phase][self.lengths[phase]] = number
-        self.lengths[phase] += wanted & ~tile.queued[phase]
-        tile.queued[phase] |= wanted
+    cdef inline int wake(self, Tile** near, int phase, unsigned readers) except -1 nogil:
+        """Queue for the other phase those of a tile's links whose bits are set."""
+        cdef uint32_t number
+        if readers & ~near[0].linked[phase]:
+            number = near[0].links[phase][0]
+            self.add_neighbours(number, phase, readers)
+            self.gather(self.tile(number), phase, near)
+        cdef uint32_t* queue = self.queues[1 - phase]
+        cdef uint32_t length = self.lengths[1 - phase], wanted, queued
+        cdef int link
+        for link in range(4):
+            # A branch here would be hard to predict, so the number is written in any case.
+            wanted, queued = readers >> link & 1, near[link].queued[1 - phase]
+            queue[length] = near[0].links[phase][link]
+            length += wanted & ~queued
+            near[link].queued[1 - phase] = wanted | queued
+        self.lengths[1 - phase] = length
+        return 0
 
     cdef int add_neighbours(self, uint32_t number, int phase, unsigned readers) except -1 nogil:
         cdef int64_t place[2]

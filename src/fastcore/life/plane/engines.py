@@ -13,17 +13,20 @@ from fastcore.life.plane._tiles import Tiles
 from fastcore.life.plane.islands import islands, union
 from fastcore.life.plane.laws import laws_from
 from fastcore.life.quadtree.algebra import IN_CORNER, trimmed
-from fastcore.life.quadtree.tree import WORD_LEVEL, Tree
+from fastcore.life.quadtree.tree import LEAF_LEVEL, WORD_LEVEL, Tree
 from fastcore.life.rules import Rule
 
 ENGINES = ("auto", "tiles", "hashlife")
 
-_RESULT_COST = 4
+_RESULT_COST = 6
 """Of a result that HashLife has to work out."""
 _SLICE = 1 << 20
 """The work between two reports of progress: some tens of milliseconds."""
-_WATCH_INTERVAL = 1 << 11
+_LEAST_TRIAL = 1 << 10
+_LEAST_TURN = 1 << 15
 _FIRST_LEAP = 5
+_FOREVER = 1 << 64
+_TILE_BYTES = 320
 
 
 class _OutrunError(Exception):
@@ -46,8 +49,8 @@ class Run:
         self.max_memory, self.progress = max_memory, progress
         self.done = 0
         self.tile_work = 0
-        self.activity = 0.5
-        """The tiles that are awake, for each 16×16 block that holds cells."""
+        self.activity = 1.0
+        """The tiles that are awake, for each that holds cells."""
 
     @property
     def left(self) -> int:
@@ -69,38 +72,42 @@ class Run:
     def _alternate(self) -> None:
         """Give HashLife a trial, then the tiles a turn, and so on, each longer than the last.
 
-        What tiles will cost is known beforehand, and what HashLife will cost is not. So a trial may
-        lose an eighth of the tiles' cost, and goes on for as long as HashLife is ahead.
+        What tiles will cost can be foreseen, and what HashLife will cost cannot. So a trial may lose
+        a small share of the tiles' cost, and goes on for as long as HashLife is ahead.
         """
         leaping = stepping = True
         while self.left:
-            blocks = self.tree.block_count()
-            rate = self._tile_rate(blocks)
-            rest = rate * min(self.left, 1 << 64)
-            stepping = stepping and self._tiles_fit(blocks) and self._fits_in_words()
-            promising = self.left > 1 << 13 or blocks > 16 * len(self.tree.leaves)
-            if not stepping:
+            if not (stepping and self._tiles_fit(self.tree) and self._fits_in_words()):
                 self._leap(math.inf)
-            elif leaping and promising and rest > _SLICE / 16:
+                return
+            rate = self._tile_rate(self.tree)
+            share = rate * min(self.left, _FOREVER) / 16
+            repetitive = self.tree.block_count() > 16 * len(self.tree.leaves)
+            if leaping and share > _LEAST_TRIAL and (self.left > 256 or repetitive):
                 try:
-                    self._leap(min(rest / 8, max(_SLICE, 64 * rate, self.tile_work / 8)))
+                    self._leap(min(share, max(_SLICE, 64 * rate, self.tile_work / 8)))
                 except MemoryError:
                     leaping = False
             if self.left:
                 try:
-                    self._step(max(_SLICE, 256 * rate, 3 * self.tile_work))
+                    self._step(max(_LEAST_TURN, 256 * rate, 3 * self.tile_work))
                 except MemoryError:
                     if not leaping:
                         raise
                     stepping = False
 
-    def _tile_rate(self, blocks: float) -> float:
+    def _tile_rate(self, tree: Tree) -> float:
         """The tiles' cost for one generation."""
-        return 4 + self.activity * blocks
+        return 2 + self.activity * _tile_count(tree)
 
-    def _tiles_fit(self, blocks: float) -> bool:
-        """A block takes a row in a list, and at best a quarter of a tile."""
-        return blocks * (32 + 64 * self.tree.planes) <= self.max_memory
+    def _saving(self, tree: Tree, generations: int) -> float:
+        """What the tiles would have spent to get here, and half as much for the leap under way."""
+        if not self._tiles_fit(tree):
+            return math.inf
+        return 1.5 * min(generations, _FOREVER) * self._tile_rate(tree)
+
+    def _tiles_fit(self, tree: Tree) -> bool:
+        return _tile_count(tree) * (_TILE_BYTES * tree.planes) <= self.max_memory
 
     def _fits_in_words(self) -> bool:
         if self.tree.level > WORD_LEVEL:
@@ -109,13 +116,14 @@ class Run:
 
     def _step(self, budget: float) -> None:
         """Run the tiles to the end, or until they have done this much work."""
-        if not (self._tiles_fit(self.tree.block_count()) and self._fits_in_words()):
+        if not (self._tiles_fit(self.tree) and self._fits_in_words()):
             raise MemoryError(f"the tiles need more than max_memory, {self.max_memory:,} bytes")
         tree, done = self.tree, self.done
         tiles = Tiles(laws_from(self.rule, self.start + done), self.rule.states, self.max_memory)
         tiles.load(tree.blocks(), tree.leaves)
         while done < self.total and tiles.work < budget:
-            done += tiles.run(min(self.total - done, _SLICE), _SLICE)
+            work = math.ceil(min(budget - tiles.work, _SLICE))
+            done += tiles.run(min(self.total - done, _SLICE), work)
             if not tiles.awake:
                 tiles.run((self.total - done) % 2, _SLICE)
                 done = self.total
@@ -123,7 +131,7 @@ class Run:
         self.tree, self.done = Tree(*tiles.cells()).shifted(tree.x, tree.y), done
         self.tile_work += tiles.work
         if self.left:
-            self.activity = tiles.awake / self.tree.block_count()
+            self.activity = tiles.awake / _tile_count(self.tree)
 
     def _step_islands(self) -> Tree:
         parts = islands(self.tree)
@@ -142,7 +150,7 @@ class Run:
         tree = self.tree if self.tree.nodes else self.tree._replace(nodes=(IN_CORNER,))
         half = 1 << tree.level - 1
         laws = laws_from(self.rule, self.start + self.done)
-        life = HashLife(laws, self.max_memory, _WATCH_INTERVAL)
+        life = HashLife(laws, self.max_memory)
         life.load(tree.leaves, tree.nodes)
         gained, judged, limit = 0, 0, allowance
 
@@ -151,17 +159,15 @@ class Run:
             inset = half - (8 << len(nodes))
             return Tree(tree.x + inset, tree.y + inset, leaves, nodes)
 
-        def watch() -> None:
+        def watch() -> int:
             nonlocal judged, limit
-            if life.work % (_SLICE // 8) == 0:
-                self.progress(self.done + gained)
-            if life.work * _RESULT_COST > limit and gained > judged:
-                # The leap under way will save about as much again as those before it.
-                blocks = cells().block_count()
-                saved = 2 * min(gained, 1 << 64) * self._tile_rate(blocks)
-                judged, limit = gained, allowance + saved if self._tiles_fit(blocks) else math.inf
-            if life.work * _RESULT_COST > limit:
+            self.progress(self.done + gained)
+            spent = life.work * _RESULT_COST
+            if spent >= limit and gained > judged:
+                judged, limit = gained, allowance + self._saving(cells(), gained)
+            if spent >= limit:
                 raise _OutrunError
+            return math.ceil(min(limit, spent + _SLICE) / _RESULT_COST)
 
         # Leaps double, and then halve. Only the last can be odd, so the laws stay in turn.
         left = self.left
@@ -173,3 +179,7 @@ class Run:
                 gained += 1 << exponent
                 self.progress(self.done + gained)
         self.tree, self.done = cells(), self.done + gained
+
+
+def _tile_count(tree: Tree) -> float:
+    return tree.above(LEAF_LEVEL + 1).block_count()

@@ -18,8 +18,7 @@ _LEVEL = 48
 
 def islands(tree: Tree) -> list[Tree]:
     height = _LEVEL - LEAF_LEVEL
-    upper = tree._replace(leaves=tree.leaves[:2], nodes=tree.nodes[height:])
-    if upper.block_count() > MAX_SQUARES:
+    if tree.above(_LEVEL).block_count() > MAX_SQUARES:
         raise ValueError(
             f"the tiles are limited to cells in {MAX_SQUARES} squares of side 2**{_LEVEL}; "
             "run the parts of this pattern one at a time"

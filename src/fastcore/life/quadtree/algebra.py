@@ -14,6 +14,7 @@ MAX_NEW_SQUARES = 1 << 22
 IN_CORNER = np.array([[0, 0, 0, 0], [1, 0, 0, 0]], np.uint32)
 """A level that makes a tree the NW quarter of a larger one."""
 
+_SMALL_AREA = 1 << 18
 # Where each of the 4×4 grandchildren of four nodes is, among their concatenated children.
 _GRID = np.arange(16).reshape(2, 2, 2, 2).transpose(0, 2, 1, 3).reshape(4, 4)
 _WINDOWS = np.lib.stride_tricks.sliding_window_view(_GRID, (2, 2))
@@ -64,7 +65,7 @@ def framed(tree: Tree, x: int, y: int, level: int) -> Tree:
     nw, ne, sw, se = (tree.leaves[quarter] for quarter in fours.T)
     rows = slice(dy % 16, dy % 16 + 16)
     west, east = (np.concatenate(pair, axis=2)[..., rows] for pair in ((nw, sw), (ne, se)))
-    leaves = np.right_shift(west, dx % 16) | np.left_shift(east, 16 - dx % 16)
+    leaves = (west >> dx % 16 | east << 16 - dx % 16).astype(np.uint16, copy=False)
     return assemble(x, y, leaves, reversed(levels))
 
 
@@ -111,6 +112,15 @@ def same_cells(first: Tree, second: Tree) -> bool:
     frame = frame_around(first, bounds)
     ours, theirs = framed(first, *frame), framed(second, *frame)
     return all(map(np.array_equal, ours.arrays(), theirs.arrays()))
+
+
+def shape_hash(tree: Tree, bounds: Bounds | None) -> int:
+    """Equal for equal cells wherever they lie, given the tree's own bounds."""
+    x, y, width, height = box = bounds or (0, 0, 0, 0)
+    if width * height <= _SMALL_AREA:
+        return hash((width, tree.to_cells(box).tobytes()))
+    moved = framed(tree, x, y, max(LEAF_LEVEL, max(width, height).bit_length()))
+    return hash(tuple(rows.tobytes() for rows in moved.arrays()))
 
 
 def with_planes(tree: Tree, planes: int) -> Tree:

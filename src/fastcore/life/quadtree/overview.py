@@ -24,9 +24,8 @@ def overview(tree: Tree, side: int) -> NDArray[np.uint8]:
     while max(extent(x, width, level), extent(y, height, level)) > side:
         level += 1
     pixels = np.zeros((extent(y, height, level), extent(x, width, level)), np.uint8)
-    if level >= LEAF_LEVEL:  # The levels above make a tree whose blocks are the pixels.
-        upper = tree._replace(leaves=tree.leaves[:2], nodes=tree.nodes[level - LEAF_LEVEL :])
-        columns, rows, _ = upper.blocks().T
+    if level >= LEAF_LEVEL:
+        columns, rows, _ = tree.above(level).blocks().T
         pixels[rows - (y >> level), columns - (x >> level)] = 1
         return pixels
     scale = 1 << level

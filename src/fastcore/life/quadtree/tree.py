@@ -90,6 +90,10 @@ class Tree(NamedTuple):
                 state, highest = state | 1 << plane, higher
         return state
 
+    def above(self, level: int) -> "Tree":
+        """A tree with a block for each square of this level, for counting and listing only."""
+        return Tree(self.x, self.y, self.leaves, self.nodes[level - LEAF_LEVEL :])
+
     def block_count(self) -> float:
         """How many 16×16 blocks hold cells, counting every copy."""
         return _walk.count_blocks(len(self.leaves), self.nodes)
