@@ -72,8 +72,8 @@ class Run:
     def _alternate(self) -> None:
         """Give HashLife a trial, then the tiles a turn, and so on, each longer than the last.
 
-        What tiles will cost can be foreseen, and what HashLife will cost cannot. So a trial may lose
-        a small share of the tiles' cost, and goes on for as long as HashLife is ahead.
+        The tiles' cost can be foreseen, and HashLife's cannot. So a trial may lose a small share of
+        the former, and goes on for as long as HashLife is ahead.
         """
         leaping = stepping = True
         while self.left:
