@@ -43,10 +43,8 @@ def read_list(data, folder):
     use(Dictionary.from_file(folder / "list.txt", fold="letters" if len(data) % 2 else "case"))
 
 
-def query_seeds(folder):
-    return [
-        query.encode() for query in ("c?t*", r"[a-cé\]][^o]*\?", "tac??", "一*[一-俿]", "ca\nts")
-    ]
+def encoded(*queries):
+    return lambda folder: [query.encode() for query in queries]
 
 
 def read_pattern(data, folder):
@@ -55,21 +53,22 @@ def read_pattern(data, folder):
         assert dictionary.count(pattern) == len(dictionary.match(pattern))
 
 
-def read_rack_and_board(data, folder):
-    text = data.decode("utf-8", "replace")
+def read_rack(data, folder):
+    rack = data.decode("utf-8", "replace")
     for dictionary in DICTIONARIES:
-        assert set(dictionary.anagrams(text)) <= set(dictionary.anagrams(text, partial=True))
+        assert set(dictionary.anagrams(rack)) <= set(dictionary.anagrams(rack, partial=True))
+
+
+def read_board(data, folder):
     for dictionary in DICTIONARIES:
-        dictionary.boggle(text.split("\n"))
+        found = dictionary.boggle(data.decode("utf-8", "replace").split("\n"))
+        assert all(word in dictionary for word in found)
 
 
 TARGETS = [
     Target("compiled dictionary", compiled_seeds, read_compiled),
     Target("word list", list_seeds, read_list),
-    Target("word pattern", query_seeds, read_pattern),
-    Target(
-        "rack and board",
-        lambda folder: [b"tac??", b"ca\nts", "é-\\1".encode()],
-        read_rack_and_board,
-    ),
+    Target("word pattern", encoded("c?t*", r"[a-cé\]][^o]*\?", "一*[一-俿]"), read_pattern),
+    Target("rack", encoded("tac??", "É-\\1", "一?"), read_rack),
+    Target("Boggle board", encoded("ca\nts", "éOc\n1ta"), read_board),
 ]

@@ -68,6 +68,7 @@ def test_options(read):
         ("cat;0.5\n", "line 1: the score '0.5'"),
         ("cat;1.000\n", "line 1: the score '1.000'"),
         ("cat\n\noh, no\n", "line 3: .* double quotes"),
+        ('"ice\ncream",60\n', "line 1: .* never closed"),
         ("cat,1,000\n", "line 1: .* more columns"),
         ("cat,50,dog,60\n", "line 1: .* more columns"),
         ("cat;1\n;;dog\n", "line 2: .* more columns"),

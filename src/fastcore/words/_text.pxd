@@ -56,7 +56,7 @@ cdef inline int record(Buffer found, const uint32_t* letters, Py_ssize_t length)
 
 cdef inline int breathe(Py_ssize_t done) except -1:
     """In a long loop over Python objects, now and then let other threads run and answer Ctrl-C."""
-    if done & 0xFFF == 0xFFF:
+    if done & 0xFF == 0xFF:
         PyErr_CheckSignals()
         if done & 0x3FFFF == 0x3FFFF:
             with nogil:

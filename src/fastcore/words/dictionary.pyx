@@ -12,6 +12,7 @@ from fastcore.words._boggle import words_on_board
 from fastcore.words._index import words_of_length
 from fastcore.words.wordlists import WordList
 
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 
@@ -129,7 +130,7 @@ cdef class Dictionary:
         return self.graph.words
 
     def __contains__(self, word):
-        if isinstance(word, str):
+        if isinstance(word, str):  # Most queries need no folding, so try without it first.
             if holds(self.graph, view(word)):
                 return True
             if self.is_folded(word, False):
@@ -142,6 +143,7 @@ cdef class Dictionary:
         while start < self.graph.words:
             yield from words_between(self.graph, start, min(start + BATCH, self.graph.words))
             start += BATCH
+            PyErr_CheckSignals()  # `list(d)` runs no bytecode that would.
 
     def items(self):
         """Iterate over the pairs of word and score."""
@@ -158,8 +160,10 @@ cdef class Dictionary:
 
     def score(self, word):
         """The word's score. A word that is not in the dictionary raises KeyError."""
-        key = self.key("word", word)
-        cdef int64_t rank = rank_of(self.graph, view(key))
+        cdef int64_t rank = rank_of(self.graph, view(word)) if isinstance(word, str) else -1
+        if rank < 0:
+            key = self.key("word", word)
+            rank = rank_of(self.graph, view(key))
         if rank < 0:
             raise KeyError(word)
         return score_at(self.graph, rank)
@@ -259,8 +263,7 @@ cdef class Dictionary:
         return words_of_length(self.trie, length)
 
     cdef key(self, str name, text):
-        if not isinstance(text, str):
-            raise TypeError(f"{name} must be a str, not {brief(text)}")
+        check_str(name, text)
         return text if self.is_folded(text, False) else folding.fold_text(text, self.fold)
 
     cdef bint is_folded(self, text, bint wildcards) noexcept:
@@ -348,9 +351,14 @@ cdef int64_t whole(str name, value, int64_t low, int64_t high) except? -1:
     return integer(name, value, low=low, high=high)
 
 
+cdef inline int check_str(str name, text) except -1:
+    if not isinstance(text, str):
+        raise TypeError(f"{name} must be a str, not {brief(text)}")
+    return 0
+
+
 cdef int check_query(str name, query) except -1:
-    if not isinstance(query, str):
-        raise TypeError(f"{name} must be a str, not {brief(query)}")
+    check_str(name, query)
     if view(query).length > MAX_QUERY_LENGTH:
         raise ValueError(
             f"{name} may have at most {MAX_QUERY_LENGTH:,} characters, not {len(query):,}"

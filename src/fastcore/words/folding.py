@@ -15,7 +15,7 @@ def fold_text(text: str, fold: str | None) -> str:
         return text
     if text.isascii():
         text = text.lower()
-        return text if fold == "case" else "".join(filter(str.isalnum, text))
+        return text if fold == "case" or text.isalnum() else "".join(filter(str.isalnum, text))
     decomposed = unicodedata.normalize("NFD", unicodedata.normalize("NFD", text).casefold())
     return unicodedata.normalize("NFC", decomposed if fold == "case" else _letters(decomposed))
 

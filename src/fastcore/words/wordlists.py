@@ -85,6 +85,8 @@ def _split(line: str) -> tuple[str, str]:
         raise ValueError("holds a NUL; if the file is UTF-16, say so with the encoding option")
     if quoted := _QUOTED_WORD.fullmatch(line):
         word, separator, rest = quoted[1].replace('""', '"'), quoted[2], quoted[3]
+    elif line[0] == '"' and line.count('"') % 2:
+        raise ValueError("its opening quote is never closed; keep each entry on one line")
     else:
         separator = next((mark for mark in _SEPARATORS if mark in line), "\n")
         word, _, rest = line.partition(separator)
@@ -118,8 +120,8 @@ def _parse_score(text: str) -> int:
     number = _SCORE.fullmatch(text)
     if number is None:
         raise ValueError(
-            f"the score {brief(text)} is not a plain whole number; write one or, if this is part"
-            " of the word, put double quotes around the word"
+            f"the score {brief(text)} is not a plain whole number; write the word and then its"
+            " score, with double quotes around a word that holds a separator and # before a title"
         )
     score = int(number[1])
     if abs(score) > limits.MAX_SCORE:
