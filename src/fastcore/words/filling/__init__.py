@@ -1,0 +1,1 @@
+"""The crossword filler. `fastcore.words` re-exports its public names."""

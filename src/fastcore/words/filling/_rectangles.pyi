@@ -1,0 +1,13 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_LETTERS: int
+
+@final
+class RectangleCount:
+    def __new__(
+        cls, across: NDArray[np.uint16], down: NDArray[np.uint16], allow_repeats: bool, shares: int
+    ) -> RectangleCount: ...
+    def advance(self, steps: int, team: int) -> int | None: ...

@@ -1,0 +1,41 @@
+"""How hard each attempt at a grid tries."""
+
+from typing import NamedTuple
+
+# A search runs this much work, some 5 ms of it, between looks at the clock and at Ctrl-C.
+SLICE = 3_000_000
+
+
+class Effort(NamedTuple):
+    sample: int
+    """A slot with more words than this estimates its messages from that many."""
+    diligence: float
+    """News at a crossing is passed on to a slot with up to about this many words."""
+    greed: float
+    """The best score is preferred to the worst by a factor of about e to this power."""
+    patience: int | None
+    """The backtracks allowed."""
+
+
+COUNTING = Effort(sample=256, diligence=3000, greed=0, patience=None)
+
+# Most grids yield to a quick attempt. Those that do not repay better estimates.
+_OPENING = (
+    Effort(sample=64, diligence=300, greed=6, patience=20),
+    Effort(sample=256, diligence=2000, greed=5, patience=20),
+    Effort(sample=1024, diligence=10_000, greed=4, patience=20),
+)
+
+
+def effort_of(attempt: int) -> Effort:
+    if attempt < len(_OPENING):
+        return _OPENING[attempt]
+    number = attempt - len(_OPENING) + 1
+    return Effort(sample=2048, diligence=10_000, greed=2, patience=30 * _luby(number))
+
+
+def _luby(number: int) -> int:
+    """Term `number` of 1, 1, 2, 1, 1, 2, 4, ...: mostly short runs, but some as long as a proof."""
+    while number & (number + 1):
+        number -= (1 << number.bit_length() - 1) - 1
+    return (number + 1) // 2

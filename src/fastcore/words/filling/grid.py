@@ -1,0 +1,199 @@
+"""A crossword grid: blocks, letters, numbered slots and clues."""
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.runtime.checks import brief, integer
+from fastcore.runtime.files import StrPath, read_bytes, replacing
+from fastcore.runtime.pictures import save_picture
+from fastcore.words.filling import picture, puzzle_files
+from fastcore.words.filling._layout import MAX_SIDE
+from fastcore.words.filling.cells import BLOCK, EMPTY, TEXT_FIELDS, Slot, check_rows, find_slots
+from fastcore.words.filling.text import parse_rows
+
+MAX_FILE_BYTES = 4 << 20
+
+_SLOT_NAME = re.compile(r"([0-9]{1,5})[-\s]?(a|across|d|down)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """An immutable grid. In `rows`, `#` is a block and `.` is empty.
+
+    >>> grid = Grid.parse('''
+    ...     cat
+    ...     .#.
+    ...     ...''')
+    >>> grid.rows
+    ('cat', '.#.', '...')
+    >>> [(slot.name, grid.entry(slot)) for slot in grid.slots]
+    [('1-across', 'cat'), ('3-across', '...'), ('1-down', 'c..'), ('2-down', 't..')]
+    """
+
+    rows: tuple[str, ...]
+    _: KW_ONLY
+    title: str = ""
+    author: str = ""
+    copyright: str = ""
+    notes: str = ""
+    clues: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """By the slot's name, such as `"1-across"`."""
+    circles: frozenset[tuple[int, int]] = frozenset()
+    """The `(row, col)` of each circled cell."""
+
+    def __post_init__(self) -> None:
+        set_field = partial(object.__setattr__, self)
+        set_field("rows", check_rows(self.rows))
+        for name in TEXT_FIELDS:
+            _check_text(name, getattr(self, name))
+        if not isinstance(self.clues, Mapping):
+            raise TypeError(f"clues must map slots to text, not {brief(self.clues)}")
+        clues = {self.slot(key).name: _check_text("a clue", self.clues[key]) for key in self.clues}
+        set_field("clues", MappingProxyType({name: clue for name, clue in clues.items() if clue}))
+        set_field("circles", frozenset(self._check_cell(*cell) for cell in self.circles))
+
+    @classmethod
+    def parse(cls, text: str) -> "Grid":
+        """Read one row a line: `#` is a block, and `.`, `?`, `_` or `-` is empty."""
+        return cls(parse_rows(_check_text("text", text)))
+
+    @classmethod
+    def empty(cls, width: int, height: int) -> "Grid":
+        """An open rectangle, in which every row and every column is a word."""
+        width = integer("width", width, low=1, high=MAX_SIDE)
+        return cls((EMPTY * width,) * integer("height", height, low=1, high=MAX_SIDE))
+
+    @classmethod
+    def load(cls, path: StrPath, *, encoding: str = "utf-8-sig") -> "Grid":
+        """Read a `.ipuz` or `.puz` file, or text under any other suffix."""
+        content = read_bytes(path, limit=MAX_FILE_BYTES)
+        suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+        try:
+            if suffix == ".puz":
+                return cls(**puzzle_files.read_puz(content))
+            text = _decode(content, encoding)
+            return cls(**puzzle_files.read_ipuz(text)) if suffix == ".ipuz" else cls.parse(text)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    def save(self, path: StrPath) -> None:
+        """Write `.ipuz`, `.puz`, a numbered `.png`, or the rows alone as `.txt`."""
+        suffix = Path(path).suffix.lower()
+        if suffix == ".png":
+            save_picture(self.draw(), path)
+            return
+        try:
+            if suffix == ".puz":
+                content = puzzle_files.write_puz(self)
+            elif suffix == ".ipuz":
+                content = puzzle_files.write_ipuz(self)
+            elif suffix in ("", ".txt", ".text", ".grid"):
+                content = f"{self}\n".encode()
+            else:
+                raise ValueError("the suffix names no grid format; use .txt, .ipuz, .puz or .png")
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+        with replacing(path) as file:
+            file.write(content)
+
+    def draw(
+        self, *, cell_size: int = 48, letters: bool = True, font: StrPath | None = None
+    ) -> NDArray[np.uint8]:
+        """A numbered picture, as an (H, W, 3) array. `font` is a TrueType or OpenType file."""
+        return picture.draw(self, integer("cell_size", cell_size, low=12, high=128), letters, font)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        """Every run of two or more open cells: those across and then those down, by number."""
+        return find_slots(self.rows)
+
+    def slot(self, slot: Slot | str) -> Slot:
+        """The slot with a name such as `"17-across"` or `"17A"`."""
+        if isinstance(slot, Slot):
+            if self._slots_by_name.get(slot.name) == slot:
+                return slot
+        elif not isinstance(slot, str):
+            raise TypeError(f"slot must be one of grid.slots or a name like '1A', not {brief(slot)}")
+        elif parts := _SLOT_NAME.fullmatch(slot.strip()):
+            name = f"{int(parts[1])}-{'across' if parts[2][0] in 'aA' else 'down'}"
+            if name in self._slots_by_name:
+                return self._slots_by_name[name]
+        raise ValueError(f"the grid has no slot {brief(slot)}; names are like '1-across' or '2D'")
+
+    def entry(self, slot: Slot | str) -> str:
+        """The letters in a slot, with `.` for each empty cell."""
+        return "".join(self.rows[row][col] for row, col in self.slot(slot).cells)
+
+    def with_entry(self, slot: Slot | str, letters: str) -> "Grid":
+        """A copy with these letters in a slot. A `.` empties its cell."""
+        slot = self.slot(slot)
+        if len(_check_text("letters", letters)) != slot.length or BLOCK in letters:
+            raise ValueError(f"{slot.name} takes {slot.length} letters, not {brief(letters)}")
+        rows = [list(row) for row in self.rows]
+        for (row, col), letter in zip(slot.cells, letters, strict=True):
+            rows[row][col] = letter
+        return self.replace(rows=["".join(row) for row in rows])
+
+    def replace(self, **changes: Any) -> "Grid":
+        """A copy with other values for some fields, such as `title` or `clues`."""
+        return dataclasses.replace(self, **changes)
+
+    def __str__(self) -> str:
+        return "\n".join(self.rows)
+
+    def __repr__(self) -> str:
+        return f"Grid({self.rows!r}{f', title={self.title!r}' if self.title else ''})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        fields = {name: getattr(self, name) for name in TEXT_FIELDS}
+        return partial(Grid, **fields, clues=dict(self.clues), circles=self.circles), (self.rows,)
+
+    @cached_property
+    def _slots_by_name(self) -> dict[str, Slot]:
+        return {slot.name: slot for slot in self.slots}
+
+    def _check_cell(self, row: int, col: int) -> tuple[int, int]:
+        return (
+            integer("a circle's row", row, low=0, high=self.height - 1),
+            integer("a circle's column", col, low=0, high=self.width - 1),
+        )
+
+
+# Pickles name the class by its public path, which stays when this file moves.
+Grid.__module__ = "fastcore.words"
+
+
+def _check_text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a str, not {brief(value)}")
+    return value
+
+
+def _decode(content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
+    except LookupError:
+        raise ValueError(f"{brief(encoding)} is not a text encoding; try 'utf-8'") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ValueError(
+            f"line {line} is not {encoding} text; give the file's `encoding`, "
+            "such as cp1252 or utf-16"
+        ) from None

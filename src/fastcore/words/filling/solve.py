@@ -1,0 +1,240 @@
+"""Filling a grid: once, in every way, or one slot at a time."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from time import monotonic
+from typing import Literal
+
+import numpy as np
+
+from fastcore.runtime._threads import team_size
+from fastcore.runtime.checks import brief, integer, seconds
+from fastcore.words._dictionary import Dictionary
+from fastcore.words.filling import improving
+from fastcore.words.filling._rectangles import MAX_LETTERS, RectangleCount
+from fastcore.words.filling._search import Search, advance
+from fastcore.words.filling.cells import EMPTY, Slot
+from fastcore.words.filling.effort import COUNTING, SLICE
+from fastcore.words.filling.grid import Grid
+from fastcore.words.filling.problem import Obstacle, Problem
+from fastcore.words.filling.session import Observer, Session
+
+_MAX_TEAM = 16
+
+
+@dataclass(frozen=True)
+class FillStats:
+    nodes: int
+    """Words that the search chose, not counting those that were forced."""
+    backtracks: int
+    attempts: int
+    """Fresh starts, and regions that `improve` tried."""
+    seconds: float
+
+
+@dataclass(frozen=True)
+class FillResult:
+    status: Literal["filled", "impossible", "timeout"]
+    grid: Grid | None
+    """The fill, if there is one."""
+    score: float | None
+    """The mean score of its entries, leaving out given ones that the filler could not have used."""
+    stats: FillStats
+    reason: str = ""
+    """Why there is no fill."""
+    slot: Slot | None = None
+    """The slot that makes the grid impossible, when one alone does."""
+
+
+FillStats.__module__ = FillResult.__module__ = "fastcore.words"
+
+
+def fill(
+    grid: Grid,
+    dictionary: Dictionary,
+    *,
+    timeout: float | None = 30.0,
+    improve: float = 0.0,
+    seed: int = 0,
+    min_score: int = 1,
+    allow_repeats: bool = False,
+    observer: Observer | None = None,
+    threads: int | None = None,
+) -> FillResult:
+    """Fill the empty cells so that every slot holds a word, preferring words with high scores.
+
+    `improve` is the seconds to spend on raising the score after the first fill, and `timeout`
+    bounds the whole call. `observer` is called with a `FillEvent` for each word placed or taken
+    back. A seed gives the same fill on any number of threads, unless a clock ends the search.
+
+    >>> words = Dictionary(["cat", "cow", "tin", "win"])
+    >>> result = fill(Grid(["ca.", ".#.", "..."]), words)
+    >>> result.status, result.grid.rows
+    ('filled', ('cat', 'o#i', 'win'))
+    >>> fill(Grid(["do.", ".#.", "..."]), words).reason
+    "no word fits 1-across, 'do.'"
+    """
+    start = monotonic()
+    deadline, improve = start + _limit(timeout), seconds("improve", improve)
+    session = _session(grid, dictionary, seed, min_score, allow_repeats, observer, threads)
+    problem = session.problem
+
+    def stats() -> FillStats:
+        return FillStats(session.nodes, session.backtracks, session.attempts, monotonic() - start)
+
+    if obstacle := problem.plain_obstacle():
+        return FillResult("impossible", None, None, stats(), *obstacle)
+    search = session.first_fill(deadline)
+    if search is None or search.status == "exhausted":
+        session.show([])
+        if search is None:
+            return FillResult("timeout", None, None, stats(), f"no fill was found in {timeout:g} s")
+        obstacle = problem.lone_obstacle() or Obstacle("no choice of words fits all the crossings")
+        return FillResult("impossible", None, None, stats(), *obstacle)
+    words = search.words
+    if improve:
+        words = improving.improve(session, words, min(deadline, monotonic() + improve))
+    score = problem.total_score(words) / max(len(words), 1)
+    return FillResult("filled", problem.filled(words), score, stats())
+
+
+def fills(
+    grid: Grid,
+    dictionary: Dictionary,
+    *,
+    timeout: float | None = None,
+    seed: int = 0,
+    min_score: int = 1,
+    allow_repeats: bool = False,
+    observer: Observer | None = None,
+    threads: int | None = None,
+) -> Iterator[Grid]:
+    """Every fill, once each, starting with the one that `fill` gives.
+
+    Raises TimeoutError if the next fill takes more than `timeout` seconds to find.
+
+    >>> words = Dictionary(["at", "no", "an", "to"])
+    >>> sorted(grid.rows for grid in fills(Grid.empty(2, 2), words))
+    [('an', 'to'), ('at', 'no')]
+    """
+    limit = _limit(timeout)
+    session = _session(grid, dictionary, seed, min_score, allow_repeats, observer, threads)
+
+    def each_fill() -> Iterator[Grid]:
+        if session.problem.plain_obstacle():
+            return
+        search = session.first_fill(monotonic() + limit)
+        while search is not None and search.status == "filled":
+            yield session.problem.filled(search.words)
+            search.resume()
+            session.finish(search, monotonic() + limit)
+        session.show([])
+        if search is None or search.status == "searching":
+            raise TimeoutError(f"the next fill was not found in {limit:g} s")
+
+    return each_fill()
+
+
+def count_fills(
+    grid: Grid,
+    dictionary: Dictionary,
+    *,
+    timeout: float | None = None,
+    min_score: int = 1,
+    allow_repeats: bool = False,
+    threads: int | None = None,
+) -> int:
+    """The number of fills. Raises TimeoutError if counting takes more than `timeout` seconds.
+
+    >>> count_fills(Grid.empty(2, 2), Dictionary(["at", "no", "an", "to"]))
+    2
+    """
+    deadline = monotonic() + _limit(timeout)
+    session = _session(grid, dictionary, 0, min_score, allow_repeats, None, threads)
+    if session.problem.plain_obstacle():
+        return 0
+    is_open = set("".join(grid.rows)) == {EMPTY} and min(grid.width, grid.height) > 1
+    small_alphabet = len(session.problem.lexicon.alphabet) <= MAX_LETTERS
+    count_on = _count_rectangle(session) if is_open and small_alphabet else _count_any(session)
+    team = 1  # A count that is over in one slice wakes no thread.
+    while (count := count_on(team)) is None:
+        if monotonic() >= deadline:
+            raise TimeoutError(f"the fills were not counted in {timeout:g} s")
+        team = session.team
+    return count
+
+
+def candidates(
+    grid: Grid,
+    dictionary: Dictionary,
+    slot: Slot | str,
+    *,
+    min_score: int = 1,
+    allow_repeats: bool = False,
+) -> list[str]:
+    """The words that fit a slot and leave some word for each slot that crosses an empty cell of it.
+
+    The best scores come first, and equal ones are in code-point order.
+
+    >>> words = Dictionary(["cab", "cat", "cow", "tin", "win"])
+    >>> candidates(Grid(["c..", ".#.", "..."]), words, "1-across")
+    ['cat', 'cow']
+    """
+    problem = Problem(grid, dictionary, min_score, allow_repeats)
+    slot = grid.slot(slot)
+    table, span = problem.table(slot.length), problem.span(slot)
+    words = problem.matching(slot)
+    for other, other_span in zip(problem.slots, problem.spans, strict=True):
+        if other.direction == slot.direction:
+            continue
+        for cell in set(span).intersection(other_span):
+            if problem.cells[cell] == EMPTY:
+                column = problem.table(other.length).rows[:, other_span.index(cell)]
+                letters = table.rows[words, span.index(cell)]
+                words = words[np.isin(letters, column[problem.matching(other)])]
+    ranked = words[np.lexsort((table.alphabetical[words], -table.scores[words]))]
+    return [problem.lexicon.spell(table, word) for word in ranked.tolist()]
+
+
+def _limit(timeout: float | None) -> float:
+    return math.inf if timeout is None else seconds("timeout", timeout)
+
+
+def _session(
+    grid: Grid,
+    dictionary: Dictionary,
+    seed: int,
+    min_score: int,
+    allow_repeats: bool,
+    observer: Observer | None,
+    threads: int | None,
+) -> Session:
+    if observer is not None and not callable(observer):
+        raise TypeError(f"observer must be a function of one event, not {brief(observer)}")
+    seed, team = integer("seed", seed), min(team_size(threads, _MAX_TEAM), _MAX_TEAM)
+    return Session(Problem(grid, dictionary, min_score, allow_repeats), seed, observer, team)
+
+
+def _count_rectangle(session: Session) -> Callable[[int], int | None]:
+    problem, sides = session.problem, []
+    for length in (problem.grid.width, problem.grid.height):
+        table = problem.table(length)
+        sides.append(np.empty((len(table.rows), length), np.uint16))
+        sides[-1][table.alphabetical] = table.rows[:, :-1]
+    counter = RectangleCount(sides[0], sides[1], problem.allow_repeats, session.team)
+    return lambda team: counter.advance(SLICE // 4 * team // session.team, team)
+
+
+def _count_any(session: Session) -> Callable[[int], int | None]:
+    searches = [Search(session.layout, COUNTING, 0) for _ in range(session.team)]
+    for share, search in enumerate(searches):
+        search.count_share(share, len(searches))
+
+    def count_on(team: int) -> int | None:
+        advance(searches, SLICE * team // session.team, team)
+        if any(search.status == "searching" for search in searches):
+            return None
+        return sum(search.count for search in searches)
+
+    return count_on
