@@ -1,65 +1,25 @@
-"""A depth-first search that places words, and that can stop and resume at any step."""
+"""Searches as Python objects, and the threads that run them."""
 
 from cython.parallel cimport prange
-from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memset
 
-from fastcore.runtime.bits cimport next_random
-from fastcore.words.filling._layout cimport NONE, Layout
-from fastcore.words.filling._revise cimport Crossings, find_crossings, revise, weight_of
-from fastcore.words.filling._state cimport (
-    GRADES,
-    LEVEL_BITS,
-    Domain,
-    Levels,
-    Slot,
-    State,
-    create,
-    destroy,
-    edit,
-    enqueue,
-    holder_of,
-    merge,
-    open_level,
-    row_of,
-    undo_from,
-    writable_words,
+from fastcore.words.filling._engine cimport (
+    PIN_BIT,
+    SEARCHING,
+    Decision,
+    Engine,
+    fix,
+    reject,
+    run,
+    start,
 )
-
-
-cdef enum Status:
-    SEARCHING
-    FILLED
-    EXHAUSTED
-    SPENT
-
-STATUSES = ("searching", "filled", "exhausted", "spent")
-
-cdef double NOISE = 0.5
-
-
-# Decision n opens level n + 1.
-cdef struct Decision:
-    int slot
-    uint32_t word
-
-
-cdef struct Engine:
-    State state
-    Status status
-    Decision* decisions
-    double* failures  # [slot]: how often it has run out of words, plus 1.
-    double* jitter    # [slot]: this attempt's random bias for or against it.
-    uint64_t random
-    int chosen        # The slot to decide next, once it is up to date; or NONE.
-    bint conflicted, counting, bounded
-    int share, shares
-    int64_t nodes, backtracks, patience, count, least_total
+from fastcore.words.filling._layout cimport NONE, Layout
+from fastcore.words.filling._state cimport GRADES, State, create, destroy, open_level
 
 
 cdef class Search:
-    """One attempt on a layout. The arguments are described in `effort.Effort` and the stub."""
+    """One attempt on a layout. `failures` is what earlier attempts learnt about each slot."""
 
     cdef Engine engine
     cdef Layout layout
@@ -83,46 +43,47 @@ cdef class Search:
         for index in reversed(range(GRADES - 1)):
             state.preference[index] = state.preference[index + 1] / step
         engine.patience = INT64_MAX if effort.patience is None else effort.patience
-        engine.random, engine.chosen, engine.jitter = seed, NONE, engine.failures + slots
+        engine.jitter = engine.failures + slots
         for index in range(slots):
             engine.failures[index] = 1 if failures is None else failures[index]
-            engine.jitter[index] = 1 + NOISE * uniform(engine)
-            if is_constrained(&state.slots[index]):
-                enqueue(state, index)
+        start(engine, seed)
 
     def __dealloc__(self):
         destroy(&self.engine.state)
         free(self.engine.decisions)
         free(self.engine.failures)
 
-    def pin(self, int index, uint32_t word):
-        cdef Domain* domain = edit(&self.engine.state, index)
-        domain.words, domain.size = <uint32_t*>self.layout.shapes[index].table.everything + word, 1
-        enqueue(&self.engine.state, index)
+    def pin(self, list words):
+        """Before the search starts, hold each slot to its word here, unless that is -1."""
+        cdef int index, word
+        for index, word in enumerate(words):
+            if word != NONE:
+                fix(&self.engine.state, index, word, PIN_BIT)
+                self.engine.pinned = True
 
     def require(self, int64_t total):
+        """Accept only fills whose scores add up to this much."""
         self.engine.bounded, self.engine.least_total = True, total
 
     def count_share(self, int share, int shares):
+        """Count fills instead of stopping at them. Searches with one seed split the work."""
         self.engine.counting, self.engine.share, self.engine.shares = True, share, shares
 
     def resume(self):
+        """Go on from a fill to the next, with no limit on backtracks."""
         self.engine.status, self.engine.patience = SEARCHING, INT64_MAX
         reject(&self.engine)
 
     def run_to_change(self, int64_t work):
-        cdef Engine* engine = &self.engine
-        cdef int unplaced = engine.state.unplaced
-        work += engine.state.work
+        """Search until a word is placed or taken back, or this much work is done."""
         with nogil:
-            while is_running(engine, work) and engine.state.unplaced == unplaced:
-                step(engine)
+            run(&self.engine, work, True)
 
     @property
     def status(self):
         if self.engine.state.out_of_memory:
             raise MemoryError()
-        return STATUSES[<int>self.engine.status]
+        return ("searching", "filled", "exhausted", "spent")[<int>self.engine.status]
 
     @property
     def words(self):
@@ -155,219 +116,6 @@ def advance(list searches, int64_t work, int team):
         for i in range(count):
             engines[i] = &(<Search?>searches[i]).engine
         for i in prange(count, nogil=True, num_threads=team, use_threads_if=team > 1):
-            run(engines[i], engines[i].state.work + work)
+            run(engines[i], work, False)
     finally:
         free(engines)
-
-
-cdef void run(Engine* engine, int64_t until) noexcept nogil:
-    while is_running(engine, until):
-        step(engine)
-
-
-cdef inline bint is_running(const Engine* engine, int64_t until) noexcept nogil:
-    return (
-        engine.status == SEARCHING and engine.state.work < until and not engine.state.out_of_memory
-    )
-
-
-cdef inline double uniform(Engine* engine) noexcept nogil:
-    """A random number above 0, and at most 1."""
-    return ((next_random(&engine.random) >> 11) + 1) / 9007199254740992.0
-
-
-cdef bint is_constrained(const Slot* slot) noexcept nogil:
-    cdef int position
-    for position in range(slot.length):
-        if slot.cells[position].given != NONE:
-            return True
-    return slot.table.count == 0
-
-
-cdef void step(Engine* engine) noexcept nogil:
-    cdef State* state = &engine.state
-    state.work += 20
-    if engine.conflicted:
-        backtrack(engine)
-    elif state.queue_size:
-        propagate(engine)
-    elif engine.bounded and best_total(state) < engine.least_total:
-        reject(engine)
-    elif engine.counting and state.unplaced <= 1:
-        count_last_slot(engine)
-        reject(engine)
-    elif state.unplaced == 0:
-        engine.status = FILLED
-    elif engine.chosen == NONE or state.slots[engine.chosen].domain.word != NONE:
-        engine.chosen = choose_slot(engine)
-        if state.slots[engine.chosen].domain.drift > 0.3:
-            enqueue(state, engine.chosen)
-    elif state.slots[engine.chosen].domain.lost_letters:
-        enqueue(state, engine.chosen)
-    elif engine.shares > 1:
-        keep_share(engine)
-    else:
-        decide(engine)
-
-
-cdef void propagate(Engine* engine) noexcept nogil:
-    """Revise the queued slot that has the most news for its size."""
-    cdef State* state = &engine.state
-    cdef const Domain* domain
-    cdef int i, best = 0
-    cdef float cost, least = 0
-    for i in range(state.queue_size):
-        domain = &state.slots[state.queue[i]].domain
-        cost = domain.size / (domain.drift + <float>0.01)
-        if i == 0 or cost < least:
-            best, least = i, cost
-    state.work += state.queue_size
-    cdef int index = state.queue[best]
-    state.queue_size -= 1
-    state.queue[best] = state.queue[state.queue_size]
-    state.slots[index].queued = False
-    state.slots[index].visits += 1
-    if not revise(state, index):
-        engine.conflicted, state.conflict = True, state.slots[index].domain.blame
-        engine.failures[index] += 1
-
-
-cdef int choose_slot(Engine* engine) noexcept nogil:
-    """The slot with the fewest likely words for its open crossings and their past failures."""
-    cdef State* state = &engine.state
-    cdef const Slot* slot
-    cdef int index, position, crossing, best = NONE
-    cdef double trouble, ease, least = 0
-    for index in range(state.count):
-        slot = &state.slots[index]
-        if slot.domain.word != NONE:
-            continue
-        trouble = 0
-        for position in range(slot.length):
-            crossing = slot.cells[position].crossing
-            if crossing != NONE and slot.domain.settled[position] == NONE:
-                trouble += engine.failures[crossing]
-        # A slot that constrains no other can wait until the end.
-        trouble = trouble + 2 * engine.failures[index] if trouble else 1e-12
-        ease = slot.domain.choices * engine.jitter[index] / trouble
-        if best == NONE or ease < least:
-            best, least = index, ease
-        state.work += slot.length
-    return best
-
-
-cdef uint32_t choose_word(Engine* engine, const Slot* slot) noexcept nogil:
-    """The most promising word, give or take some noise. The first decision is far more random."""
-    cdef State* state = &engine.state
-    cdef Crossings crossings
-    cdef uint32_t word, best = slot.domain.words[0]
-    cdef double weight, most = 0
-    cdef int i, count = min(slot.domain.size, 8 * state.sample)
-    if engine.counting:
-        return best
-    find_crossings(state, slot, &crossings)
-    for i in range(count):
-        word = slot.domain.words[i]
-        weight = weight_of(state, &crossings, row_of(slot, word), slot.length)
-        if state.level == 0:
-            weight /= uniform(engine)
-        elif weight * (1 + NOISE) > most:
-            weight *= 1 + NOISE * uniform(engine)
-        if weight > most and holder_of(state, slot.length, word) == NONE:
-            best, most = word, weight
-    state.work += count * slot.length
-    return best
-
-
-cdef void decide(Engine* engine) noexcept nogil:
-    cdef State* state = &engine.state
-    cdef int index = engine.chosen, number = state.level
-    cdef uint32_t word = choose_word(engine, &state.slots[index])
-    if not open_level(state):
-        return
-    engine.decisions[number] = Decision(index, word)
-    engine.chosen = NONE
-    engine.nodes += 1
-    state.round += 1
-    cdef Domain* domain = edit(state, index)
-    domain.words, domain.size = <uint32_t*>state.slots[index].table.everything + word, 1
-    memset(&domain.blame, 0, sizeof(Levels))
-    domain.blame.bits[number % LEVEL_BITS // 64] = 1ULL << number % 64
-    enqueue(state, index)
-
-
-cdef void reject(Engine* engine) noexcept nogil:
-    """Fail, and blame every decision."""
-    engine.conflicted = True
-    memset(&engine.state.conflict, 0xFF, sizeof(Levels))
-
-
-cdef void backtrack(Engine* engine) noexcept nogil:
-    """Jump back to the last decision to blame, and strike its word from its slot."""
-    cdef State* state = &engine.state
-    cdef int i, size = 0, number = state.level - 1
-    while number >= 0 and not state.conflict.bits[number % LEVEL_BITS // 64] >> number % 64 & 1:
-        number -= 1
-    if number < 0 or engine.backtracks >= engine.patience:
-        engine.status = EXHAUSTED if number < 0 else SPENT
-        return
-    engine.backtracks += 1
-    engine.conflicted, engine.chosen = False, NONE
-    state.round += 1
-    undo_from(state, number + 1)
-    if number < LEVEL_BITS:
-        state.conflict.bits[number // 64] ^= 1ULL << number % 64
-
-    cdef Decision decision = engine.decisions[number]
-    cdef Domain* domain = edit(state, decision.slot)
-    cdef const uint32_t* old = writable_words(state, domain)
-    if old == NULL:
-        return
-    for i in range(domain.size):
-        domain.words[size] = old[i]
-        size += old[i] != decision.word
-    state.work += size
-    domain.size = size
-    merge(&domain.blame, &state.conflict)
-    enqueue(state, decision.slot)
-
-
-cdef int64_t best_total(State* state) noexcept nogil:
-    """The sum of the scores if every slot got its best word."""
-    cdef int64_t total = 0
-    cdef int index
-    for index in range(state.count):
-        total += state.slots[index].table.scores[state.slots[index].domain.words[0]]
-    state.work += state.count
-    return total
-
-
-cdef void keep_share(Engine* engine) noexcept nogil:
-    """Split a count among searches: each keeps its own share of the first slot's words."""
-    cdef Domain* domain = edit(&engine.state, engine.chosen)
-    cdef const uint32_t* old = writable_words(&engine.state, domain)
-    cdef int i, size = 0
-    if old == NULL:
-        return
-    for i in range(domain.size):
-        domain.words[size] = old[i]
-        size += i % engine.shares == engine.share
-    domain.size, engine.share, engine.shares = size, 0, 1
-    enqueue(&engine.state, engine.chosen)
-
-
-cdef void count_last_slot(Engine* engine) noexcept nogil:
-    """With all other slots placed, each word left that is no repeat makes one fill."""
-    cdef State* state = &engine.state
-    cdef const Slot* slot = state.slots
-    cdef int i
-    if engine.share:  # There was nothing to split, and the first search counts it all.
-        return
-    if state.unplaced == 0:
-        engine.count += 1
-        return
-    while slot.domain.word != NONE:
-        slot += 1
-    for i in range(slot.domain.size):
-        engine.count += holder_of(state, slot.length, slot.domain.words[i]) == NONE
-    state.work += slot.domain.size

@@ -21,17 +21,24 @@ COUNTING = Effort(sample=256, diligence=3000, greed=0, patience=None)
 
 # Most grids yield to a quick attempt. Those that do not repay better estimates.
 _OPENING = (
-    Effort(sample=64, diligence=300, greed=6, patience=20),
-    Effort(sample=256, diligence=2000, greed=5, patience=20),
-    Effort(sample=1024, diligence=10_000, greed=4, patience=20),
+    Effort(sample=512, diligence=50, greed=6, patience=60),
+    Effort(sample=1024, diligence=100, greed=5, patience=40),
+    Effort(sample=2048, diligence=300, greed=4, patience=30),
 )
 
 
 def effort_of(attempt: int) -> Effort:
     if attempt < len(_OPENING):
         return _OPENING[attempt]
-    number = attempt - len(_OPENING) + 1
-    return Effort(sample=2048, diligence=10_000, greed=2, patience=30 * _luby(number))
+    length = _luby(attempt - len(_OPENING) + 1)
+    if attempt % 4 == 0:
+        return Effort(sample=2048, diligence=100, greed=2, patience=60 * length)
+    return Effort(sample=4096, diligence=10_000, greed=2, patience=15 * length)
+
+
+def repair_size(attempt: int) -> int:
+    """The slots to clear where the last attempt stuck: a 15×15 grid's worth, and slowly more."""
+    return 80 + attempt // 4
 
 
 def _luby(number: int) -> int:

@@ -18,7 +18,7 @@ from fastcore.runtime.pictures import save_picture
 from fastcore.words.filling import picture, puzzle_files
 from fastcore.words.filling._layout import MAX_SIDE
 from fastcore.words.filling.cells import BLOCK, EMPTY, TEXT_FIELDS, Slot, check_rows, find_slots
-from fastcore.words.filling.text import parse_rows
+from fastcore.words.filling.text import format_rows, parse_rows
 
 MAX_FILE_BYTES = 4 << 20
 
@@ -85,11 +85,11 @@ class Grid:
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
-    def save(self, path: StrPath) -> None:
-        """Write `.ipuz`, `.puz`, a numbered `.png`, or the rows alone as `.txt`."""
+    def save(self, path: StrPath, *, font: StrPath | None = None) -> None:
+        """Write `.ipuz`, `.puz`, a numbered `.png` (see `draw`), or the rows alone as `.txt`."""
         suffix = Path(path).suffix.lower()
         if suffix == ".png":
-            save_picture(self.draw(), path)
+            save_picture(self.draw(font=font), path)
             return
         try:
             if suffix == ".puz":
@@ -156,7 +156,7 @@ class Grid:
         return dataclasses.replace(self, **changes)
 
     def __str__(self) -> str:
-        return "\n".join(self.rows)
+        return format_rows(self.rows)
 
     def __repr__(self) -> str:
         return f"Grid({self.rows!r}{f', title={self.title!r}' if self.title else ''})"

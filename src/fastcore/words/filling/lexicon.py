@@ -59,12 +59,12 @@ class Lexicon:
         self.unknown = len(self.alphabet)
         self._by_code = np.full(ord(dictionary.alphabet[-1:] or "\0") + 1, self.unknown, np.uint16)
         self._by_code[[ord(letter) for letter in self.alphabet]] = range(self.unknown)
-        self._tables: dict[int, WordTable] = {}
+        self.tables: dict[int, WordTable] = {}
 
     def table(self, dictionary: Dictionary, length: int) -> WordTable:
-        if length not in self._tables:
-            self._tables.setdefault(length, self._build(*dictionary._of_length(length)))
-        return self._tables[length]
+        if length not in self.tables:
+            self.tables.setdefault(length, self._build(*dictionary._of_length(length)))
+        return self.tables[length]
 
     def spell(self, table: WordTable, word: int) -> str:
         return "".join([self.alphabet[letter] for letter in table.rows[word, :-1].tolist()])

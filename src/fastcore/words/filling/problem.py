@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import cached_property
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from fastcore.words.filling._layout import Layout
 from fastcore.words.filling.cells import BLOCK, EMPTY, Slot
 from fastcore.words.filling.grid import Grid
 from fastcore.words.filling.lexicon import WordTable, lexicon_of
+
+_GRACE = 0.05  # Seconds past the deadline, so that a zero timeout still fills an easy grid.
 
 
 class Obstacle(NamedTuple):
@@ -47,9 +50,20 @@ class Problem:
         self.given = [-1 if c == EMPTY else numbers.get(c, unknown) for c in self.cells]
         self.slots = [slot for slot in grid.slots if self._is_searched(self.pattern(slot))]
         self.spans = [self.span(slot) for slot in self.slots]
-        self.tables = [self.table(slot.length) for slot in self.slots]
 
-    def layout(self) -> Layout:
+    @cached_property
+    def tables(self) -> list[WordTable]:
+        return [self.table(slot.length) for slot in self.slots]
+
+    def prepare(self, deadline: float) -> bool:
+        """Make the tables, which is slow on a vast list's first use. False if time runs out."""
+        for length in sorted({slot.length for slot in self.slots} - self.lexicon.tables.keys()):
+            if monotonic() >= deadline + _GRACE:
+                return False
+            self.table(length)
+        return True
+
+    def check_every_cell_is_in_a_slot(self) -> None:
         unreached = {at for at, cell in enumerate(self.cells) if cell == EMPTY}
         if unreached := unreached.difference(*self.spans):
             row, col = divmod(min(unreached), self.grid.width)
@@ -57,6 +71,8 @@ class Problem:
                 f"row {row + 1}, column {col + 1} is in no slot of two or more cells; "
                 "give it a letter, or make it a block"
             )
+
+    def layout(self) -> Layout:
         return Layout(self.spans, self.tables, self.given, self.lexicon.unknown, self.allow_repeats)
 
     def table(self, length: int) -> WordTable:

@@ -1,18 +1,23 @@
 """Runs searches on one problem against the clock, and keeps the tally and the observer informed."""
 
 import hashlib
-from collections.abc import Callable
-from itertools import count
+import random
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from time import monotonic
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from fastcore.words.filling._layout import Layout
 from fastcore.words.filling._search import Search, advance
 from fastcore.words.filling.cells import EMPTY, Slot
-from fastcore.words.filling.effort import SLICE, effort_of
+from fastcore.words.filling.effort import SLICE, effort_of, repair_size
 from fastcore.words.filling.problem import Problem
+from fastcore.words.filling.regions import Regions
 
 # Attempts in a batch learn nothing from each other, so threads can run them side by side.
-_BATCHES = (1, 1, 1, 2, 2, 4, 4, 8, 8, 8, 8, 16)
+_BATCHES = (1, 1, 1, 1, 2, 2, 4, 4, 8)
 
 
 class FillEvent(NamedTuple):
@@ -29,7 +34,7 @@ Observer = Callable[[FillEvent], object]
 
 class Session:
     def __init__(self, problem: Problem, seed: int, observer: Observer | None, team: int) -> None:
-        self.problem, self.layout = problem, problem.layout()
+        self.problem = problem
         self.seed, self.observer = seed, observer
         self.team = team if observer is None else 1
         self.nodes = self.backtracks = self.attempts = 0
@@ -40,48 +45,63 @@ class Session:
         name = f"{self.seed:x} {attempt}".encode()
         return int.from_bytes(hashlib.blake2b(name, digest_size=8).digest())
 
-    def first_fill(self, deadline: float) -> Search | None:
-        """The first attempt in order that fills the grid or proves that nothing does."""
-        failures = [1.0] * self.layout.slots
-        for number in count():
-            size = _BATCHES[min(number, len(_BATCHES) - 1)]
-            attempts = range(self.attempts, self.attempts + size)
-            batch = [Search(self.layout, effort_of(n), self.stream(n), failures) for n in attempts]
-            learnt = []
-            while batch:
-                running = [search for search in batch if search.status == "searching"]
-                if batch[0].status == "searching":
-                    self._advance(running[: self.team])
-                search = batch[0]
-                if search.status != "searching":
-                    self.tally(batch.pop(0))
-                    if search.status != "spent":
-                        return search
-                    learnt.append(search.failures)
-                    self.show([])
-                if monotonic() >= deadline:
-                    self.tally(*batch[:1])
-                    return None
-            failures = [
-                sum(after) - before * (size - 1)
-                for before, *after in zip(failures, *learnt, strict=True)
-            ]
-        raise AssertionError("unreachable")
+    @cached_property
+    def layout(self) -> Layout:
+        return self.problem.layout()
 
-    def finish(self, search: Search, deadline: float) -> bool:
-        """Run one search until it stops. False means that the time ran out first."""
+    @cached_property
+    def regions(self) -> Regions:
+        return Regions(self.problem.spans)
+
+    def first_fill(self, deadline: float, *, repair: bool) -> Search | None:
+        """The first attempt in order that fills the grid or proves that nothing does.
+
+        With `repair`, an attempt on a large grid keeps the words far from where the last one stuck.
+        """
+        slots = self.layout.slots
+        failures, kept, stuck_at = [1.0] * slots, [-1] * slots, 0
+        sizes = iter(_BATCHES)
         while True:
-            self._advance([search])
-            if search.status != "searching":
-                return True
-            if monotonic() >= deadline:
-                return False
+            attempts = range(self.attempts, self.attempts + next(sizes, _BATCHES[-1]))
+            batch = [Search(self.layout, effort_of(n), self.stream(n), failures) for n in attempts]
+            if repair and self.attempts and slots > repair_size(self.attempts):
+                rng = random.Random(self.stream(self.attempts))
+                kept = self.regions.clear(kept, stuck_at, repair_size(self.attempts), rng)
+                for search in batch:
+                    search.pin(kept)
+            for number, search in enumerate(batch):
+                in_time = self.finish(search, deadline, others=batch[number + 1 :])
+                self.tally(search)
+                if search.status in ("filled", "exhausted"):
+                    return search
+                self.show([])
+                if not in_time or monotonic() >= deadline:
+                    return None
 
-    def tally(self, *searches: Search) -> None:
-        for search in searches:
-            self.attempts += 1
-            self.nodes += search.nodes
-            self.backtracks += search.backtracks
+            furthest = min(batch, key=lambda search: search.words.count(-1))
+            if furthest.nodes:
+                kept = furthest.words
+            stuck_at = int(np.argmax(np.subtract(furthest.failures, failures)))
+            for index, after in enumerate(zip(*(search.failures for search in batch), strict=True)):
+                failures[index] += sum(after) - len(after) * failures[index]
+
+    def finish(self, search: Search, deadline: float, others: Sequence[Search] = ()) -> bool:
+        """Run a search until it stops, and `others` on spare threads. False if time runs out."""
+        while search.status == "searching":
+            if self.observer is None:
+                running = [other for other in (search, *others) if other.status == "searching"]
+                advance(running[: self.team], SLICE, min(len(running), self.team))
+            else:
+                search.run_to_change(SLICE)
+                self.show(search.words)
+            if search.status == "searching" and monotonic() >= deadline:
+                return False
+        return True
+
+    def tally(self, search: Search) -> None:
+        self.attempts += 1
+        self.nodes += search.nodes
+        self.backtracks += search.backtracks
 
     def show(self, words: list[int]) -> None:
         """Tell the observer how these words differ from those that it last saw. -1 is no word."""
@@ -97,10 +117,3 @@ class Session:
             if index not in self._shown and EMPTY in problem.pattern(problem.slots[index]):
                 self._shown[index] = word
                 self.observer(FillEvent("place", problem.slots[index], problem.spell(index, word)))
-
-    def _advance(self, searches: list[Search]) -> None:
-        if self.observer is None:
-            advance(searches, SLICE, len(searches))
-        else:
-            searches[0].run_to_change(SLICE)
-            self.show(searches[0].words)

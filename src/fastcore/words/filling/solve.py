@@ -20,7 +20,7 @@ from fastcore.words.filling.grid import Grid
 from fastcore.words.filling.problem import Obstacle, Problem
 from fastcore.words.filling.session import Observer, Session
 
-_MAX_TEAM = 16
+_MAX_TEAM = 64
 
 
 @dataclass(frozen=True)
@@ -75,21 +75,23 @@ def fill(
     >>> fill(Grid(["do.", ".#.", "..."]), words).reason
     "no word fits 1-across, 'do.'"
     """
-    start = monotonic()
-    deadline, improve = start + _limit(timeout), seconds("improve", improve)
+    start, limit = monotonic(), _limit(timeout)
+    deadline, improve = start + limit, seconds("improve", improve)
     session = _session(grid, dictionary, seed, min_score, allow_repeats, observer, threads)
     problem = session.problem
 
     def stats() -> FillStats:
         return FillStats(session.nodes, session.backtracks, session.attempts, monotonic() - start)
 
-    if obstacle := problem.plain_obstacle():
-        return FillResult("impossible", None, None, stats(), *obstacle)
-    search = session.first_fill(deadline)
-    if search is None or search.status == "exhausted":
+    search = None
+    if problem.prepare(deadline):
+        if obstacle := problem.plain_obstacle():
+            return FillResult("impossible", None, None, stats(), *obstacle)
+        search = session.first_fill(deadline, repair=True)
+    if search is None:
+        return FillResult("timeout", None, None, stats(), f"no fill was found in {limit:g} s")
+    if search.status == "exhausted":
         session.show([])
-        if search is None:
-            return FillResult("timeout", None, None, stats(), f"no fill was found in {timeout:g} s")
         obstacle = problem.lone_obstacle() or Obstacle("no choice of words fits all the crossings")
         return FillResult("impossible", None, None, stats(), *obstacle)
     words = search.words
@@ -110,7 +112,7 @@ def fills(
     observer: Observer | None = None,
     threads: int | None = None,
 ) -> Iterator[Grid]:
-    """Every fill, once each, starting with the one that `fill` gives.
+    """Every fill, once each. One differs little from the last: for variety, give `fill` seeds.
 
     Raises TimeoutError if the next fill takes more than `timeout` seconds to find.
 
@@ -122,9 +124,11 @@ def fills(
     session = _session(grid, dictionary, seed, min_score, allow_repeats, observer, threads)
 
     def each_fill() -> Iterator[Grid]:
-        if session.problem.plain_obstacle():
-            return
-        search = session.first_fill(monotonic() + limit)
+        search, deadline = None, monotonic() + limit
+        if session.problem.prepare(deadline):
+            if session.problem.plain_obstacle():
+                return
+            search = session.first_fill(deadline, repair=False)
         while search is not None and search.status == "filled":
             yield session.problem.filled(search.words)
             search.resume()
@@ -150,8 +154,11 @@ def count_fills(
     >>> count_fills(Grid.empty(2, 2), Dictionary(["at", "no", "an", "to"]))
     2
     """
-    deadline = monotonic() + _limit(timeout)
+    limit = _limit(timeout)
+    deadline, late = monotonic() + limit, f"the fills were not counted in {limit:g} s"
     session = _session(grid, dictionary, 0, min_score, allow_repeats, None, threads)
+    if not session.problem.prepare(deadline):
+        raise TimeoutError(late)
     if session.problem.plain_obstacle():
         return 0
     is_open = set("".join(grid.rows)) == {EMPTY} and min(grid.width, grid.height) > 1
@@ -160,7 +167,7 @@ def count_fills(
     team = 1  # A count that is over in one slice wakes no thread.
     while (count := count_on(team)) is None:
         if monotonic() >= deadline:
-            raise TimeoutError(f"the fills were not counted in {timeout:g} s")
+            raise TimeoutError(late)
         team = session.team
     return count
 
@@ -213,7 +220,9 @@ def _session(
     if observer is not None and not callable(observer):
         raise TypeError(f"observer must be a function of one event, not {brief(observer)}")
     seed, team = integer("seed", seed), min(team_size(threads, _MAX_TEAM), _MAX_TEAM)
-    return Session(Problem(grid, dictionary, min_score, allow_repeats), seed, observer, team)
+    problem = Problem(grid, dictionary, min_score, allow_repeats)
+    problem.check_every_cell_is_in_a_slot()
+    return Session(problem, seed, observer, team)
 
 
 def _count_rectangle(session: Session) -> Callable[[int], int | None]:

@@ -1,7 +1,8 @@
-"""Reads a grid as people type it."""
+"""Grids as text, in the forms that people type."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from fastcore.words.filling.cells import BLOCK, EMPTY, check_size, row_problem
 
@@ -29,6 +30,12 @@ def parse_rows(text: str) -> tuple[str, ...]:
     return rows
 
 
+def format_rows(rows: Sequence[str]) -> str:
+    """Text that reads back as these rows: where a `.` would be in doubt, it has `?`."""
+    text = "\n".join(rows)
+    return text.replace(EMPTY, "?") if BLOCK not in text and _looks_solved(rows) else text
+
+
 def _refuse_dots_as_blocks(typed: list[str]) -> None:
     """Across Lite and other programs write a block as a dot, and have no `#`."""
     cells = "".join(typed)
@@ -48,8 +55,8 @@ def _refuse_dots_as_blocks(typed: list[str]) -> None:
     )
 
 
-def _looks_solved(typed: list[str]) -> bool:
-    """Whether a grid is mostly letters, and its dots are symmetric or too many for a word square."""
+def _looks_solved(typed: Sequence[str]) -> bool:
+    """Mostly letters, and either too large to be open or with symmetric dots."""
     dots = [cell == EMPTY for cell in "".join(typed)]
     side = min(len(typed), len(typed[0]))
     return 3 * sum(dots) <= len(dots) and (side >= 9 or (side >= 5 and dots == dots[::-1]))

@@ -1,0 +1,168 @@
+"""A plain crossword filler, in parts that can be replaced.
+
+A `Solver` searches depth first. Its scanner picks the next position, its request generator says
+what must go there, its dictionary lists the words that answer the request, and its writer puts a
+word on the board and can take it back. `Logged` wraps any of the four.
+
+>>> solver = Solver(LinearScan(["at", "no", "an", "to"]))
+>>> list(solver.solve(["..", ".."]))
+[('at', 'no'), ('an', 'to')]
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Protocol
+
+BLOCK, EMPTY = "#", "."
+
+Cell = tuple[int, int]
+Board = dict[Cell, str]
+"""Each open cell's letter, or EMPTY."""
+Position = tuple[Cell, ...]
+"""The cells of one entry."""
+
+
+def positions(board: Board) -> list[Position]:
+    """Every run of two or more open cells, in the order of their first cells."""
+    found = []
+    for y, x in sorted(board):
+        for dy, dx in ((0, 1), (1, 0)):
+            run: list[Cell] = []
+            while (cell := (y + dy * len(run), x + dx * len(run))) in board:
+                run.append(cell)
+            if len(run) > 1 and (y - dy, x - dx) not in board:
+                found.append(tuple(run))
+    return found
+
+
+def read(board: Board, position: Position) -> str:
+    return "".join(board[cell] for cell in position)
+
+
+class Words(Protocol):
+    """A dictionary. `fastcore.words.Dictionary` is one too."""
+
+    def match(self, pattern: str) -> list[str]: ...
+
+
+class Scanner(Protocol):
+    def pick(self, board: Board, pending: Sequence[Position]) -> Position: ...
+
+
+class LinearScan:
+    """A dictionary that looks at every word for every request."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = list(dict.fromkeys(words))
+
+    def match(self, pattern: str) -> list[str]:
+        return [
+            word
+            for word in self.words
+            if len(word) == len(pattern)
+            and all(wanted in ("?", letter) for wanted, letter in zip(pattern, word, strict=True))
+        ]
+
+
+class RequestGenerator:
+    def request(self, board: Board, position: Position) -> str:
+        """The pattern that a word must match, with `?` for any letter."""
+        return read(board, position).replace(EMPTY, "?")
+
+
+class ReadingOrder:
+    """A scanner that takes the positions as they come."""
+
+    def pick(self, board: Board, pending: Sequence[Position]) -> Position:
+        return pending[0]
+
+
+class FewestWords:
+    """A scanner that takes the position with the fewest words, and so meets a dead end early."""
+
+    def __init__(self, words: Words) -> None:
+        self.words, self.requests = words, RequestGenerator()
+        self.counts: dict[str, int] = {}
+
+    def pick(self, board: Board, pending: Sequence[Position]) -> Position:
+        return min(pending, key=lambda position: self.count(self.requests.request(board, position)))
+
+    def count(self, pattern: str) -> int:
+        if pattern not in self.counts:
+            self.counts[pattern] = len(self.words.match(pattern))
+        return self.counts[pattern]
+
+
+class WordWriter:
+    def __init__(self) -> None:
+        self.history: list[Board] = []
+
+    def write(self, board: Board, position: Position, word: str) -> None:
+        self.history.append({cell: board[cell] for cell in position})
+        board.update(zip(position, word, strict=True))
+
+    def undo(self, board: Board) -> None:
+        board.update(self.history.pop())
+
+
+class Logged:
+    """Wraps a part, and logs each call of its methods with the result. Boards are left out.
+
+    >>> Logged(LinearScan(["at", "no"]), print).match("a?")
+    LinearScan.match('a?') -> ['at']
+    ['at']
+    """
+
+    def __init__(self, part: object, log: Callable[[str], object]) -> None:
+        self.part, self.log = part, log
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        method = getattr(self.part, name)
+
+        def call(*arguments: object) -> Any:
+            result = method(*arguments)
+            shown = ", ".join(repr(value) for value in arguments if not isinstance(value, dict))
+            self.log(f"{type(self.part).__name__}.{name}({shown}) -> {result!r}")
+            return result
+
+        return call
+
+
+class Solver:
+    def __init__(
+        self,
+        words: Words,
+        *,
+        scanner: Scanner | None = None,
+        requests: RequestGenerator | None = None,
+        writer: WordWriter | None = None,
+        allow_repeats: bool = False,
+    ) -> None:
+        self.words, self.allow_repeats = words, allow_repeats
+        self.scanner = scanner or ReadingOrder()
+        self.requests = requests or RequestGenerator()
+        self.writer = writer or WordWriter()
+
+    def solve(self, rows: Sequence[str]) -> Iterator[tuple[str, ...]]:
+        """Every fill. An entry that is fully given need not be in the dictionary."""
+        board = {(y, x): c for y, row in enumerate(rows) for x, c in enumerate(row) if c != BLOCK}
+        pending = [position for position in positions(board) if EMPTY in read(board, position)]
+        given = [read(board, position) for position in positions(board) if position not in pending]
+        if self.allow_repeats or len(set(given)) == len(given):
+            for _ in self.search(board, pending, given):
+                yield tuple(
+                    "".join(board.get((y, x), BLOCK) for x in range(len(row)))
+                    for y, row in enumerate(rows)
+                )
+
+    def search(self, board: Board, pending: list[Position], used: list[str]) -> Iterator[None]:
+        """Yields each time that the board is full."""
+        if not pending:
+            yield
+            return
+        position = self.scanner.pick(board, pending)
+        rest = [other for other in pending if other != position]
+        for word in self.words.match(self.requests.request(board, position)):
+            if word.isalnum() and (self.allow_repeats or word not in used):
+                self.writer.write(board, position, word)
+                yield from self.search(board, rest, [*used, word])
+                self.writer.undo(board)
