@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.words._dictionary import Dictionary
+from fastcore.words.dictionary import Dictionary
 
 MAX_LETTERS = 65_000
 _TOP_GRADE = 255

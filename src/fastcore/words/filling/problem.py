@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.runtime.checks import brief, integer
-from fastcore.words._dictionary import Dictionary
+from fastcore.words.dictionary import Dictionary
 from fastcore.words.filling._layout import Layout
 from fastcore.words.filling.cells import BLOCK, EMPTY, Slot
 from fastcore.words.filling.grid import Grid

@@ -10,7 +10,7 @@ import numpy as np
 
 from fastcore.runtime._threads import team_size
 from fastcore.runtime.checks import brief, integer, seconds
-from fastcore.words._dictionary import Dictionary
+from fastcore.words.dictionary import Dictionary
 from fastcore.words.filling import improving
 from fastcore.words.filling._rectangles import MAX_LETTERS, RectangleCount
 from fastcore.words.filling._search import Search, advance

@@ -1,0 +1,84 @@
+"""The filler against blacksquare, whose search is in Rust, each on one thread.
+
+Both get the a-z words of Debian's wamerican-huge, and have indexed them before the clock starts.
+Our time is the median over five seeds. Blacksquare runs with its default temperature of 0, which
+is deterministic, and a grid that it does not fill in `PATIENCE` seconds is left out of the mean.
+For the scores both get the bundled list, without its words of score 0.
+"""
+
+import statistics
+from functools import cache
+from itertools import cycle
+
+import blacksquare
+
+from bench.words.fill_cases import GRIDS, SEEDS, check, debian_dictionary, debian_words, entries
+from fastcore.words import Dictionary, Grid, fill
+
+PATIENCE = 2
+
+
+@cache
+def word_list():
+    return blacksquare.WordList(debian_words())
+
+
+def crossword(grid, words):
+    cells = [[" " if cell == "." else cell.upper() for cell in row] for row in grid.rows]
+    return blacksquare.Crossword(grid=cells, symmetry=None, word_list=words)
+
+
+def their_fill(puzzle):
+    return puzzle.fill(timeout=PATIENCE, show_progress=False)
+
+
+def rows_of(filled, grid):
+    return [
+        "".join("#" if c == "#" else filled[y, x].str.lower() for x, c in enumerate(row))
+        for y, row in enumerate(grid.rows)
+    ]
+
+
+def race(clock, name, grid):
+    """Both timings, or None if blacksquare does not fill the grid."""
+    puzzle, words, seeds = crossword(grid, word_list()), debian_dictionary(), cycle(SEEDS)
+    if their_fill(puzzle) is None:
+        return None
+    theirs = clock(f"blacksquare, {name}", lambda: their_fill(puzzle), rounds=5)
+    fill(grid, words)
+    ours = clock(name, lambda: fill(grid, words, seed=next(seeds), threads=1), rounds=15)
+    listed = set(debian_words())
+    check(rows_of(theirs.result, grid), grid, listed)
+    check(ours.result.grid.rows, grid, listed)
+    return ours, theirs._replace(tool="blacksquare")
+
+
+def test_time_to_first_fill(clock, report):
+    ratios = [
+        report.versus(f"first fill of {name}", *timings)
+        for name, grid in GRIDS.items()
+        if (timings := race(clock, name, grid))
+    ]
+    work = f"first fill: the {len(ratios)} grids of {len(GRIDS)} that the peer fills"
+    report.mean(work, "blacksquare", ratios, target=2)
+
+
+def test_open_square(clock, report):
+    report.versus("fill an open 6×6", *race(clock, "6×6", Grid.empty(6, 6)), target=10)
+
+
+def test_mean_score(report):
+    english = Dictionary.english()
+    scores = {word: english.score(word) for word in english if english.score(word) > 0}
+    their_words, shortfalls = blacksquare.WordList(scores), []
+    for grid in GRIDS.values():
+        if (theirs := their_fill(crossword(grid, their_words))) is None:
+            continue
+        means = []
+        for rows in rows_of(theirs, grid), fill(grid, english, improve=1, threads=1).grid.rows:
+            check(rows, grid, scores.keys())
+            means.append(statistics.fmean(scores[e] for e in entries(rows) if e in scores))
+        shortfalls.append(means[0] - means[1])
+    work = f"blacksquare's mean score less ours with improve=1, on {len(shortfalls)} grids"
+    report.figure(f"{work}: worst", max(shortfalls), "points", at_most=0)
+    report.figure(f"{work}: mean", statistics.fmean(shortfalls), "points", at_most=0)

@@ -1,0 +1,82 @@
+"""Grids, word lists and an independent check, for the filler's tests."""
+
+import random
+import re
+from functools import cache
+
+from hypothesis import strategies as st
+
+from fastcore.words import Dictionary, Grid
+
+AMERICAN = Grid.parse("""
+    ....#.....#....
+    ....#.....#....
+    ....#.....#....
+    .........#.....
+    ###....#.......
+    ......#.....###
+    ....#.....#....
+    ...#.......#...
+    ....#.....#....
+    ###.....#......
+    .......#....###
+    .....#.........
+    ....#.....#....
+    ....#.....#....
+    ....#.....#....
+""")
+RING = Grid(["...", ".#.", "..."])
+
+
+def entries(rows):
+    columns = map("".join, zip(*rows, strict=True))
+    return re.findall(r"[^#]{2,}", "#".join([*rows, *columns]))
+
+
+def assert_fills(filled, grid, words):
+    assert (filled.width, filled.height) == (grid.width, grid.height)
+    for before, after in zip("".join(grid.rows), "".join(filled.rows), strict=True):
+        assert after.isalnum() if before == "." else after == before
+    found = entries(filled.rows)
+    assert len(set(found)) == len(found)
+    assert [word for word in found if word not in words and word not in entries(grid.rows)] == []
+
+
+def tiled(grid, times):
+    rows = ["#".join([row] * times) for row in grid.rows]
+    return Grid([*rows, "#" * len(rows[0])] * times)
+
+
+@cache
+def invented(per_length, longest=9):
+    """Scored words of skewed random letters, which are the same with every Python."""
+    rng = random.Random(per_length)
+    return Dictionary(
+        {
+            "".join(chr(97 + int(20 * rng.random() * rng.random())) for _ in range(length)): 1
+            + int(99 * rng.random())
+            for length in range(2, longest + 1)
+            for _ in range(per_length)
+        }
+    )
+
+
+@st.composite
+def small_problems(draw):
+    """Rows and scored words that the reference can enumerate."""
+    width, height = draw(st.integers(2, 4)), draw(st.integers(1, 3))
+    rng = random.Random(draw(st.integers(0, 1 << 30)))
+    cells = rng.choice([".", ".....#", "......#ab"])
+    letters = rng.choice(["ab", "abc"])
+    board = [[rng.choice(cells) for _ in range(width)] for _ in range(height)]
+    for y, row in enumerate(board):
+        for x in range(width):
+            around = [(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)]
+            if all(board[v][u] == "#" for v, u in around if 0 <= v < height and 0 <= u < width):
+                row[x] = "#"
+    words = {
+        "".join(rng.choices(letters, k=length)): rng.randint(1, 9)
+        for length in (2, 3, 4)
+        for _ in range(rng.randint(0, 7 * length))
+    }
+    return ["".join(row) for row in board], words
