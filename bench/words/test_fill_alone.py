@@ -36,7 +36,9 @@ def test_every_grid_on_every_seed(report, kind):
             result = fill(grid, words, seed=seed, threads=1, timeout=60)
             slowest = max(slowest, time.perf_counter() - start)
             check(result.grid.rows, grid, listed)
-    report.figure(f"slowest fill of {len(grids)} {kind} grids, 5 seeds each", slowest, "s", at_most=10)
+    report.figure(
+        f"slowest fill of {len(grids)} {kind} grids, 5 seeds each", slowest, "s", at_most=10
+    )
 
 
 def test_first_use_of_a_dictionary(clock, report):

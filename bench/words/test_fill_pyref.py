@@ -19,10 +19,14 @@ def test_each_step(clock, report):
     solvers = {
         "pyref, linear scan": lambda: Solver(scan).solve(GRID.rows),
         "pyref, trie": lambda: Solver(trie).solve(GRID.rows),
-        "pyref, trie, fewest words first": lambda: Solver(trie, scanner=FewestWords(trie)).solve(GRID.rows),
+        "pyref, trie, fewest words first": lambda: Solver(trie, scanner=FewestWords(trie)).solve(
+            GRID.rows
+        ),
         "fastcore": lambda: (grid.rows for grid in fills(GRID, trie, threads=1)),
     }
-    timings = [clock(name, lambda s=solve: sorted(s()), rounds=3) for name, solve in solvers.items()]
+    timings = [
+        clock(name, lambda s=solve: sorted(s()), rounds=3) for name, solve in solvers.items()
+    ]
     assert timings[0].result
     for before, after in pairwise(timings):
         assert after.result == before.result

@@ -1,5 +1,20 @@
-"""One dictionary for every word game."""
+"""One dictionary for every word game, and a crossword filler."""
 
 from fastcore.words.dictionary import Dictionary
+from fastcore.words.filling.cells import Slot
+from fastcore.words.filling.grid import Grid
+from fastcore.words.filling.session import FillEvent
+from fastcore.words.filling.solve import FillResult, FillStats, candidates, count_fills, fill, fills
 
-__all__ = ["Dictionary"]
+__all__ = [
+    "Dictionary",
+    "FillEvent",
+    "FillResult",
+    "FillStats",
+    "Grid",
+    "Slot",
+    "candidates",
+    "count_fills",
+    "fill",
+    "fills",
+]

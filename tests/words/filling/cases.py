@@ -48,7 +48,7 @@ def tiled(grid, times):
 
 
 @cache
-def invented(per_length, longest=9):
+def invented(per_length, longest=11):
     """Scored words of skewed random letters, which are the same with every Python."""
     rng = random.Random(per_length)
     return Dictionary(

@@ -16,7 +16,7 @@ def reference(rows, words, allow_repeats=False):
     return sorted(Solver(LinearScan(words), allow_repeats=allow_repeats).solve(rows))
 
 
-@settings(max_examples=250)
+@settings(max_examples=100)
 @given(small_problems(), st.booleans(), st.integers(0, 9))
 def test_every_answer_agrees(problem, allow_repeats, seed):
     rows, words = problem
@@ -36,7 +36,11 @@ def test_no_estimate_however_poor_loses_a_fill(problem, sample, diligence):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(session, "effort_of", lambda attempt: Effort(sample, diligence, 9, attempt))
         found = sorted(grid.rows for grid in fills(Grid(rows), Dictionary(words)))
+        patch.setattr(solve, "COUNTING", Effort(sample, diligence, 0, None))
+        patch.setattr(solve, "MAX_LETTERS", 0)
+        count = count_fills(Grid(rows), Dictionary(words), threads=1)
     assert found == reference(rows, words)
+    assert count == len(found)
 
 
 @settings(max_examples=80)

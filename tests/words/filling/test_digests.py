@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("isa")
 
 def test_fills():
     results = [fill(AMERICAN, invented(9000), seed=seed, timeout=None) for seed in range(3)]
-    results.append(fill(Grid.empty(5, 5), invented(2200), timeout=None))
+    results.append(fill(Grid.empty(5, 5), invented(400), timeout=None))
     assert {result.status for result in results} == {"filled"}
     steps = [f"{result.grid} {result.stats.nodes} {result.stats.backtracks}" for result in results]
     assert digest(*steps) == "DIGEST"

@@ -82,7 +82,9 @@ def test_three_hundred_letters():
 
 
 def test_the_longest_slot_with_the_least_likely_letters_is_no_false_proof():
-    common = [f"a{a}{b}" for a, b in itertools.product(map(chr, range(0x4E00, 0x4E00 + 350)), repeat=2)]
+    common = [
+        f"a{a}{b}" for a, b in itertools.product(map(chr, range(0x4E00, 0x4E00 + 350)), repeat=2)
+    ]
     grid = Grid(["." * 100, ".#" * 50, ".#" * 50])
     words = Dictionary([*common, "zzz", "z" * 100])
     assert fill(grid, words, allow_repeats=True).grid.rows[0] == "z" * 100
@@ -101,10 +103,10 @@ def test_an_empty_dictionary_and_a_grid_without_slots():
 
 
 def test_a_crossword_keeps_its_theme_and_clues(english):
-    grid = AMERICAN.with_entry("23A", "fastcores").replace(title="T", clues={"23A": "These"})
+    grid = AMERICAN.with_entry("20A", "fastcores").replace(title="T", clues={"20A": "These"})
     result = fill(grid, english, timeout=None)
     assert_fills(result.grid, grid, english)
-    assert (result.grid.title, result.grid.clues) == ("T", {"23-across": "These"})
+    assert (result.grid.title, result.grid.clues) == ("T", {"20-across": "These"})
     assert pickle.loads(pickle.dumps(result)) == result
 
 
@@ -119,7 +121,7 @@ def test_seeds_give_different_fills_of_common_words(english):
 
 
 def test_threads_and_an_observer_change_nothing():
-    grid, words = Grid.empty(5, 5), invented(2200)
+    grid, words = Grid.empty(5, 5), invented(400)
     results = [fill(grid, words, threads=threads, timeout=None) for threads in (1, 2, 5)]
     results.append(fill(grid, words, observer=lambda event: None, timeout=None))
     assert results[0].stats.attempts > 6
@@ -142,16 +144,16 @@ def test_improve_raises_the_score_alike_on_any_threads(english, monkeypatch):
 
 
 def test_a_large_grid_is_repaired_region_by_region(english):
-    grid = tiled(AMERICAN, 4)
+    grid = tiled(AMERICAN, 5)
     result = fill(grid, english, timeout=None)
     assert result.stats.attempts > 1
     assert_fills(result.grid, grid, english)
 
 
 def test_a_dead_corner_of_a_large_grid_is_proved(english):
-    corner = ["q..", "...", "..q", *["###"] * 29]
+    corner = ["z...", "....", "....", "...j", *["####"] * 28]
     grid = Grid([f"{a}#{b}" for a, b in zip(tiled(AMERICAN, 2).rows, corner, strict=True)])
-    assert fill(grid.with_entry(grid.slots[6], "q.x"), english, timeout=None).status == "impossible"
+    assert fill(grid, english, timeout=None).reason == "no choice of words fits all the crossings"
 
 
 @pytest.mark.parametrize(("size", "improve"), [(4, 0), (3, 0.02), (5, 0)])
@@ -165,7 +167,7 @@ def test_the_events_replay_to_the_result(size, improve):
         else:
             assert board.pop(event.slot) == event.word
 
-    result = fill(Grid.empty(size, size), invented(500), observer=replay, improve=improve)
+    result = fill(Grid.empty(size, size), invented(120), observer=replay, improve=improve)
     slots = result.grid.slots if result.grid else ()
     assert board == {slot: result.grid.entry(slot) for slot in slots}
     assert "place" in kinds

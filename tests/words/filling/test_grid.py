@@ -185,7 +185,10 @@ def test_ipuz_as_other_programs_write_it(load_ipuz):
         styles={"ring": {"shapebg": "circle"}},
         puzzle=[[{"cell": "7", "style": "ring"}, 8, "*"], [None, {"value": "O"}, "0"]],
         solution=[[{"value": "A"}, "T", "*"], [None, None, ""]],
-        clues={"Across:Horizontal": [{"number": 7, "clue": "<i>Near</i> &amp; by"}], "Down": [["8", "For"]]},
+        clues={
+            "Across:Horizontal": [{"number": 7, "clue": "<i>Near</i> &amp; by"}],
+            "Down": [["8", "For"]],
+        },
     )
     assert grid == Grid(["at#", "#o."], clues={"1A": "Near & by", "2D": "For"}, circles={(0, 0)})
 

@@ -1,5 +1,6 @@
 """A depth-first search that places words, and that can stop and resume at any step."""
 
+from libc.float cimport DBL_MIN
 from libc.string cimport memset
 
 from fastcore.runtime.bits cimport next_random
@@ -142,23 +143,29 @@ cdef int choose_slot(Engine* engine) noexcept nogil:
 
 
 cdef uint32_t choose_word(Engine* engine, const Slot* slot) noexcept nogil:
-    """The most promising word, give or take some noise. The first decision is far more random."""
+    """The most promising word, give or take some noise. The first decision is far more random.
+
+    It is never one that a crossing rules out, since a failure would not blame that crossing. The
+    slot is up to date, so its sample holds a word that none does.
+    """
     cdef State* state = &engine.state
     cdef Crossings crossings
-    cdef uint32_t word, best = slot.domain.words[0]
+    cdef uint32_t word, best = 0
     cdef double weight, most = 0
     cdef int i, count = min(slot.domain.size, 8 * state.sample)
-    if engine.counting:
-        return best
     find_crossings(state, slot, &crossings)
     for i in range(count):
         word = slot.domain.words[i]
         weight = weight_of(state, &crossings, row_of(slot, word), slot.length)
+        if engine.counting and weight > 0:
+            return word
         if state.level == 0:
             weight /= uniform(engine)
         elif weight * (1 + NOISE) > most:
             weight *= 1 + NOISE * uniform(engine)
-        if weight > most and holder_of(state, slot.length, word) == NONE:
+        if weight > most and holder_of(state, slot.length, word) != NONE:
+            weight = DBL_MIN  # A repeat is the last resort.
+        if weight > most:
             best, most = word, weight
     state.work += count * slot.length
     return best

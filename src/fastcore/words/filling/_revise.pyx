@@ -203,7 +203,7 @@ cdef void send(State* state, Slot* slot, int position, double* sums, bint sample
     cdef double total = 0, belief_before = 0, belief_after = 0, drift = 0
     cdef int letter, possible = 0, possible_before = 0, last = NONE
     # A sample proves nothing, so the letters that it missed keep some of their weight.
-    cdef double kept = 8.0 / state.sample if sampled else 0
+    cdef double kept = 8.0 / (state.sample + 16) if sampled else 0
 
     # Dividing by the incoming weight leaves out what the crossing slot itself said.
     for letter in range(state.letters):

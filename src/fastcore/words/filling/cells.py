@@ -51,7 +51,9 @@ def find_slots(rows: tuple[str, ...]) -> tuple[Slot, ...]:
 
 
 def _runs(lines: Iterable[str]) -> list[tuple[int, int, int]]:
-    return [(n, run.start(), len(run[0])) for n, line in enumerate(lines) for run in _RUN.finditer(line)]
+    return [
+        (n, run.start(), len(run[0])) for n, line in enumerate(lines) for run in _RUN.finditer(line)
+    ]
 
 
 def check_rows(given: Iterable[str]) -> tuple[str, ...]:

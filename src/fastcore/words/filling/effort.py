@@ -30,7 +30,7 @@ _OPENING = (
 def effort_of(attempt: int) -> Effort:
     if attempt < len(_OPENING):
         return _OPENING[attempt]
-    length = _luby(attempt - len(_OPENING) + 1)
+    length = luby(attempt - len(_OPENING) + 1)
     if attempt % 4 == 0:
         return Effort(sample=2048, diligence=100, greed=2, patience=60 * length)
     return Effort(sample=4096, diligence=10_000, greed=2, patience=15 * length)
@@ -41,7 +41,7 @@ def repair_size(attempt: int) -> int:
     return 80 + attempt // 4
 
 
-def _luby(number: int) -> int:
+def luby(number: int) -> int:
     """Term `number` of 1, 1, 2, 1, 1, 2, 4, ...: mostly short runs, but some as long as a proof."""
     while number & (number + 1):
         number -= (1 << number.bit_length() - 1) - 1

@@ -130,7 +130,9 @@ class Grid:
             if self._slots_by_name.get(slot.name) == slot:
                 return slot
         elif not isinstance(slot, str):
-            raise TypeError(f"slot must be one of grid.slots or a name like '1A', not {brief(slot)}")
+            raise TypeError(
+                f"slot must be one of grid.slots or a name like '1A', not {brief(slot)}"
+            )
         elif parts := _SLOT_NAME.fullmatch(slot.strip()):
             name = f"{int(parts[1])}-{'across' if parts[2][0] in 'aA' else 'down'}"
             if name in self._slots_by_name:

@@ -4,7 +4,7 @@ import random
 from time import monotonic
 
 from fastcore.words.filling._search import Search, advance
-from fastcore.words.filling.effort import SLICE, Effort
+from fastcore.words.filling.effort import SLICE, Effort, luby
 from fastcore.words.filling.session import Session
 
 _REGION_SIZES = (6, 10, 14, 20, 28, 40)
@@ -43,8 +43,11 @@ def _trial(session: Session, words: list[int], attempt: int) -> Search:
     # Of a few slots drawn at random, the one with the worst word is the centre.
     drawn = rng.choices(range(len(words)), k=3)
     centre = min(drawn, key=lambda index: problem.tables[index].scores.item(words[index]))
-    effort = Effort(sample=512, diligence=100, greed=rng.choice(_GREEDS), patience=30)
+    size = rng.choice(_REGION_SIZES)
+    # A search of the whole grid is sometimes long, as it may prove that no fill is better.
+    patience = 30 * luby(attempt + 1) if size >= len(words) else 30
+    effort = Effort(sample=512, diligence=100, greed=rng.choice(_GREEDS), patience=patience)
     search = Search(session.layout, effort, rng.getrandbits(64))
-    search.pin(session.regions.clear(words, centre, rng.choice(_REGION_SIZES), rng))
+    search.pin(session.regions.clear(words, centre, size, rng))
     search.require(problem.total_score(words) + 1)
     return search

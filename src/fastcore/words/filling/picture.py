@@ -16,7 +16,13 @@ if TYPE_CHECKING:
 
 _PAPER, _INK, _LETTER, _CIRCLE = (255, 255, 255), (24, 26, 32), (22, 62, 140), (140, 140, 140)
 # Pillow's own font has little beyond ASCII. These come with Linux, macOS or Windows.
-_SYSTEM_FONTS = ("DejaVuSans.ttf", "Arial Unicode.ttf", "arial.ttf", "NotoSansCJK-Regular.ttc", "msyh.ttc")
+_SYSTEM_FONTS = (
+    "DejaVuSans.ttf",
+    "Arial Unicode.ttf",
+    "arial.ttf",
+    "NotoSansCJK-Regular.ttc",
+    "msyh.ttc",
+)
 
 
 def draw(grid: "Grid", size: int, letters: bool, font: StrPath | None) -> NDArray[np.uint8]:
@@ -54,7 +60,9 @@ def _font_for(letters: set[str], path: StrPath | None, size: int) -> "FreeTypeFo
         try:
             return ImageFont.truetype(os.fspath(path), size)
         except OSError:
-            raise ValueError(f"font {os.fspath(path)!r} is not a font file that can be read") from None
+            raise ValueError(
+                f"font {os.fspath(path)!r} is not a font file that can be read"
+            ) from None
     font = ImageFont.load_default(size)
     assert isinstance(font, ImageFont.FreeTypeFont)
     others = iter(_SYSTEM_FONTS)

@@ -12,7 +12,16 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from fastcore.runtime.checks import brief
-from fastcore.words.filling.cells import BLOCK, EMPTY, TEXT_FIELDS, Slot, capital, check_rows, check_size, find_slots
+from fastcore.words.filling.cells import (
+    BLOCK,
+    EMPTY,
+    TEXT_FIELDS,
+    Slot,
+    capital,
+    check_rows,
+    check_size,
+    find_slots,
+)
 
 if TYPE_CHECKING:
     from fastcore.words.filling.grid import Grid
@@ -87,7 +96,10 @@ def _ipuz_clues(puzzle: dict[str, Any], slots: tuple[Slot, ...]) -> dict[Slot, s
         direction = heading.partition(":")[0].lower()
         for clue in listed:
             if isinstance(clue, dict):
-                clue = [clue.get("number", (clue.get("numbers") or [None])[0]), clue.get("clue", "")]
+                clue = [
+                    clue.get("number", (clue.get("numbers") or [None])[0]),
+                    clue.get("clue", ""),
+                ]
             slot = None if isinstance(clue, str) else numbered.get((str(clue[0]), direction))
             if slot is None:
                 raise ValueError(f"the clue {brief(clue)} under {brief(heading)} fits no slot")
