@@ -30,9 +30,9 @@ def entries(rows):
     return re.findall(r"[^#]{2,}", "#".join([*rows, *columns]))
 
 
-def check(rows, grid, words):
+def check(rows, grid, words, *, allow_repeats=False):
     """`rows` keeps the grid's blocks and letters, and its entries are distinct words of a set."""
     assert re.fullmatch("\n".join(grid.rows).replace(".", "[a-z]"), "\n".join(rows))
     found = entries(rows)
-    assert len(set(found)) == len(found)
+    assert allow_repeats or len(set(found)) == len(found)
     assert set(found) - set(entries(grid.rows)) <= words

@@ -3,7 +3,8 @@
 Both get the a-z words of Debian's wamerican-huge, and have indexed them before the clock starts.
 Our time is the median over five seeds. Blacksquare runs with its default temperature of 0, which
 is deterministic, and a grid that it does not fill in `PATIENCE` seconds is left out of the mean.
-For the scores both get the bundled list, without its words of score 0.
+For the scores both get the bundled list, without its words of score 0. Blacksquare sometimes
+repeats an entry, which is not held against it.
 """
 
 import statistics
@@ -48,7 +49,7 @@ def race(clock, name, grid):
     fill(grid, words)
     ours = clock(name, lambda: fill(grid, words, seed=next(seeds), threads=1), rounds=15)
     listed = set(debian_words())
-    check(rows_of(theirs.result, grid), grid, listed)
+    check(rows_of(theirs.result, grid), grid, listed, allow_repeats=True)
     check(ours.result.grid.rows, grid, listed)
     return ours, theirs._replace(tool="blacksquare")
 
@@ -67,6 +68,10 @@ def test_open_square(clock, report):
     report.versus("fill an open 6×6", *race(clock, "6×6", Grid.empty(6, 6)), target=10)
 
 
+def mean_score(rows, scores):
+    return statistics.fmean(scores[entry] for entry in entries(rows) if entry in scores)
+
+
 def test_mean_score(report):
     english = Dictionary.english()
     scores = {word: english.score(word) for word in english if english.score(word) > 0}
@@ -74,11 +79,10 @@ def test_mean_score(report):
     for grid in GRIDS.values():
         if (theirs := their_fill(crossword(grid, their_words))) is None:
             continue
-        means = []
-        for rows in rows_of(theirs, grid), fill(grid, english, improve=1, threads=1).grid.rows:
-            check(rows, grid, scores.keys())
-            means.append(statistics.fmean(scores[e] for e in entries(rows) if e in scores))
-        shortfalls.append(means[0] - means[1])
+        theirs, ours = rows_of(theirs, grid), fill(grid, english, improve=1, threads=1).grid.rows
+        check(theirs, grid, scores.keys(), allow_repeats=True)
+        check(ours, grid, scores.keys())
+        shortfalls.append(mean_score(theirs, scores) - mean_score(ours, scores))
     work = f"blacksquare's mean score less ours with improve=1, on {len(shortfalls)} grids"
     report.figure(f"{work}: worst", max(shortfalls), "points", at_most=0)
     report.figure(f"{work}: mean", statistics.fmean(shortfalls), "points", at_most=0)

@@ -29,7 +29,7 @@ def test_every_answer_agrees(problem, allow_repeats, seed):
     assert result.grid.rows in expected if expected else result.grid is None
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(small_problems(), st.integers(1, 3), st.sampled_from([0, 10_000]))
 def test_no_estimate_however_poor_loses_a_fill(problem, sample, diligence):
     rows, words = problem

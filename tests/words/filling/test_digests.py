@@ -1,22 +1,18 @@
 """The search's weights are floating-point, so these check that every machine rounds alike."""
 
-import pytest
-
 from fastcore.words import Grid, count_fills, fill
 from tests.support import digest
 from tests.words.filling.cases import AMERICAN, invented
 
-pytestmark = pytest.mark.usefixtures("isa")
 
-
-def test_fills():
+def test_fills(isa):
     results = [fill(AMERICAN, invented(9000), seed=seed, timeout=None) for seed in range(3)]
     results.append(fill(Grid.empty(5, 5), invented(400), timeout=None))
     assert {result.status for result in results} == {"filled"}
     steps = [f"{result.grid} {result.stats.nodes} {result.stats.backtracks}" for result in results]
-    assert digest(*steps) == "DIGEST"
+    assert digest(*steps) == "e347ee4ebe57ffca"
 
 
-def test_counts():
+def test_counts(isa):
     grids = Grid.empty(4, 4), Grid(["#...", "....", "....", "a..#"])
-    assert [count_fills(grid, invented(300)) for grid in grids] == [0, 0]
+    assert [count_fills(grid, invented(300)) for grid in grids] == [2884, 42381]

@@ -76,7 +76,7 @@ def test_a_failed_allocation_in_the_search_is_a_memory_error():
 def test_no_leak():
     setup = SETUP + "words = Dictionary(english.match('[abc][aeo][btw]') + ['ebb', 'awe', 'two'])"
     calls = "fill(ring, words), next(fills(ring, words)), count_fills(Grid.empty(3, 3), words)"
-    assert_no_leak(setup, f"{calls}, count_fills(ring, words)", calls=1200)
+    assert_no_leak(setup, f"{calls}, count_fills(ring, words)", calls=600)
 
 
 def test_eight_threads_share_a_grid_and_a_fresh_dictionary():

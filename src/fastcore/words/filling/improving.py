@@ -8,7 +8,7 @@ from fastcore.words.filling.effort import SLICE, Effort, luby
 from fastcore.words.filling.session import Session
 
 _REGION_SIZES = (6, 10, 14, 20, 28, 40)
-_GREEDS = (8, 12, 18, 26)
+_GREEDS = (4, 6, 8, 12, 18)
 
 
 def improve(session: Session, words: list[int], deadline: float) -> list[int]:
