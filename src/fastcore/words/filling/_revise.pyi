@@ -1,1 +1,1 @@
-# Everything here is for other Cython modules: see the .pxd.
+LEAST_WEIGHT: float

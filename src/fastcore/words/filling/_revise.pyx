@@ -30,8 +30,10 @@ cdef enum:
 
 # The least weight of a possible letter. Preferences start near 1e280, so that a product of
 # MAX_LENGTH such weights cannot underflow to 0 and pass for a proof.
-cdef double LEAST_WEIGHT = 1e-5
-cdef double LEAST_DRIFT = 0.3
+cdef double FLOOR = 1e-5
+LEAST_WEIGHT = FLOOR
+
+cdef double LEAST_DRIFT = 0.3  # Less news than this is never worth a revision.
 
 
 cdef struct Weights:
@@ -220,7 +222,7 @@ cdef void send(State* state, Slot* slot, int position, double* sums, bint sample
         possible_before += message[letter] * incoming[letter] > 0
         weight = sums[letter] * scale + kept * message[letter]
         if sums[letter] > 0 or kept * message[letter] * incoming[letter] > 0:
-            message[letter] = weight + LEAST_WEIGHT
+            message[letter] = weight + FLOOR
             possible += 1
             last = letter
         else:

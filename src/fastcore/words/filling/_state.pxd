@@ -19,7 +19,7 @@ cdef struct Levels:
 # earlier level until this level changes them.
 cdef struct Domain:
     uint32_t* words    # The words that may still fit, best first.
-    float* messages    # [position][letter]: how well the slot does with that letter; 0 if not at all.
+    float* messages    # [position][letter]: how well the slot does with it; 0 if not at all.
     int32_t* settled   # [position]: the letter that all the words have there, or NONE.
     int size
     int level

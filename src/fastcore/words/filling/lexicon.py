@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.words.dictionary import Dictionary
+from fastcore.words.filling import _tables
+from fastcore.words.filling._revise import LEAST_WEIGHT
 
 MAX_LETTERS = 65_000
 _TOP_GRADE = 255
@@ -29,7 +31,7 @@ class WordTable(NamedTuple):
     """[position, letter]: where that group starts. The unknown letter has an empty group."""
     frequencies: NDArray[np.float32]
     """[position, letter]: the share of the words in that group."""
-    alphabetical: NDArray[np.intp]
+    alphabetical: NDArray[np.uint32]
     """[word]: its place in alphabetical order."""
 
     def matching(self, letters: list[int]) -> NDArray[np.uint32]:
@@ -70,43 +72,27 @@ class Lexicon:
         return "".join([self.alphabet[letter] for letter in table.rows[word, :-1].tolist()])
 
     def _build(self, code_points: NDArray[np.uint32], scores: NDArray[np.int64]) -> WordTable:
-        letters = self._by_code[code_points]
-        usable = np.flatnonzero((scores >= self.min_score) & (letters != self.unknown).all(axis=1))
-        count, length = len(usable), letters.shape[1]
-        order = _shuffle(count)
-        order = order[np.argsort(-scores[usable[order]], kind="stable")]
-        scores = scores[usable[order]]
+        letters, scores = _tables.usable_words(
+            code_points, scores, self._by_code, self.unknown, self.min_score
+        )
+        count, length = letters.shape
+        order, grades = _tables.shuffled(count), np.full(count, _TOP_GRADE, np.uint8)
+        if count and (spread := int(np.ptp(scores))):
+            # In the narrowest type, since NumPy sorts up to 16 bits in linear time.
+            below_best = (scores.max() - scores).astype(np.min_scalar_type(spread))
+            order = order[np.argsort(below_best[order], kind="stable")]
+            scores = scores[order]
+            grades -= ((scores[0] - scores) * _TOP_GRADE // spread).astype(np.uint8)
+        rows = _tables.graded_rows(letters, order, grades)
 
-        rows = np.empty((count, length + 1), np.uint16)
-        rows[:, :-1] = letters[usable[order]]
-        if count:
-            rows[:, -1] = _grades(scores)
         postings = np.empty((length, count), np.uint32)
         starts = np.zeros((length, self.unknown + 2), np.uint32)
         for position in range(length):
-            column = rows[:, position]
-            postings[position] = np.argsort(column, kind="stable")
-            starts[position, 1:] = np.bincount(column, minlength=self.unknown + 1).cumsum()
+            _tables.group_by_letter(rows[:, position], postings[position], starts[position])
         shares = np.diff(starts[:, :-1]) / max(count, 1)
-        frequencies = np.where(shares > 0, shares + 1e-5, 0).astype(np.float32)
+        frequencies = np.where(shares > 0, shares + LEAST_WEIGHT, 0).astype(np.float32)
         everything = np.arange(count, dtype=np.uint32)
         return WordTable(rows, scores, everything, postings, starts, frequencies, order)
-
-
-def _shuffle(count: int) -> NDArray[np.intp]:
-    """A permutation that is the same on every machine and with every NumPy."""
-    keys = np.arange(count, dtype=np.uint32)
-    for _ in range(2):  # Each step is reversible, so no two keys end up equal.
-        keys *= np.uint32(0x9E3779B1)
-        keys ^= keys >> 15
-    return np.argsort(keys)
-
-
-def _grades(scores: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Falling scores on a scale that ends at the best. A list with one score is all top grade."""
-    spread = max(int(scores[0] - scores[-1]), 1)
-    grades: NDArray[np.int64] = _TOP_GRADE - (scores[0] - scores) * _TOP_GRADE // spread
-    return grades
 
 
 # A lexicon does not refer to its dictionary, so both are freed together.

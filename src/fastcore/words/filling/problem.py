@@ -146,7 +146,10 @@ class Problem:
     def _is_searched(self, pattern: str) -> bool:
         if EMPTY in pattern:
             return True
-        listed = pattern in self.dictionary and all(c in self.lexicon.numbers for c in pattern)
+        spelt = set(pattern) <= self.lexicon.numbers.keys()
+        listed = (
+            spelt and pattern in self.dictionary and self.dictionary.normalize(pattern) == pattern
+        )
         return listed and self.dictionary.score(pattern) >= self.lexicon.min_score
 
     def _as_listed(self, letter: str) -> str:
