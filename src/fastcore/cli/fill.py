@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 import click
 
@@ -68,7 +68,7 @@ def command(
     width: int | None,
     height: int | None,
     word_list: Path | None,
-    fold: str,
+    fold: Literal["letters", "case"],
     encoding: str,
     grid_encoding: str,
     timeout: float | None,

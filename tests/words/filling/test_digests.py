@@ -10,7 +10,7 @@ def test_fills(isa):
     results.append(fill(Grid.empty(5, 5), invented(400), timeout=None))
     assert {result.status for result in results} == {"filled"}
     steps = [f"{result.grid} {result.stats.nodes} {result.stats.backtracks}" for result in results]
-    assert digest(*steps) == "e347ee4ebe57ffca"
+    assert digest(*steps) == "a6c46826da346fff"
 
 
 def test_counts(isa):

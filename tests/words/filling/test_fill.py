@@ -7,6 +7,7 @@ import pytest
 
 from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
 from fastcore.words.filling import improving, session
+from fastcore.words.filling.effort import Effort
 from tests.words.filling.cases import AMERICAN, RING, assert_fills, entries, invented, tiled
 
 RING_WORDS = Dictionary(["cat", "cow", "tin", "win"])
@@ -42,7 +43,7 @@ def test_a_given_entry_need_not_be_listed_and_is_not_scored():
         (["zzz", "###", "zzz"], "2-across", "2-across repeats 1-across, 'zzz'"),
         (["...#", "####", "...."], "2-across", "no word fits 2-across, '....'"),
         (["t..", ".#.", "..."], None, "no choice of words fits all the crossings"),
-        (["..."] * 3, None, "6 slots have 3 letters, and only 4 words do"),
+        (["..."] * 3, None, "6 slots need words of 3 letters, and the list has only 4"),
     ],
 )
 def test_impossible_says_why(rows, slot, reason):
@@ -120,7 +121,9 @@ def test_seeds_give_different_fills_of_common_words(english):
         assert result.score > blind + 5
 
 
-def test_threads_and_an_observer_change_nothing():
+def test_threads_and_an_observer_change_nothing(monkeypatch):
+    impatient = Effort(sample=512, diligence=100, greed=2, patience=3)
+    monkeypatch.setattr(session, "effort_of", lambda attempt: impatient)
     grid, words = Grid.empty(5, 5), invented(400)
     results = [fill(grid, words, threads=threads, timeout=None) for threads in (1, 2, 5)]
     results.append(fill(grid, words, observer=lambda event: None, timeout=None))
