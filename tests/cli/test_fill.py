@@ -50,7 +50,7 @@ def test_counting_listing_and_candidates(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((*RING, "--min-score", 65), "impossible: 4 slots need words"),
+        ((*RING, "--min-score", 65), "impossible: 4 slots need 3-letter"),
         ((*RING, "--fold", "case", "-n", 2), "impossible"),
         (("-x", 9, "--timeout", 0.01), "timeout: no fill"),
         (("-x", 9, "--timeout", 0.01, "--count"), "timeout: the fills"),

@@ -43,7 +43,7 @@ def test_a_given_entry_need_not_be_listed_and_is_not_scored():
         (["zzz", "###", "zzz"], "2-across", "2-across repeats 1-across, 'zzz'"),
         (["...#", "####", "...."], "2-across", "no word fits 2-across, '....'"),
         (["t..", ".#.", "..."], None, "no choice of words fits all the crossings"),
-        (["..."] * 3, None, "6 slots need words of 3 letters, and the list has only 4"),
+        (["..."] * 3, None, "6 slots need 3-letter words, and the list has only 4"),
     ],
 )
 def test_impossible_says_why(rows, slot, reason):

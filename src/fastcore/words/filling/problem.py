@@ -107,7 +107,7 @@ class Problem:
                 return Obstacle(f"{slot.name} repeats {seen[entry].name}, {entry!r}", slot)
         for length, slots in Counter(slot.length for slot in self.slots).items():
             if 0 < (words := len(self.table(length).scores)) < slots:
-                reason = f"{slots} slots need words of {length} letters, and the list has only {words}"
+                reason = f"{slots} slots need {length}-letter words, and the list has only {words}"
                 return self.lone_obstacle() or Obstacle(reason)
         return None
 
