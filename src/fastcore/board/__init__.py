@@ -1,0 +1,6 @@
+"""Boards at two bits a cell, and the k-in-a-row games that fill them."""
+
+from fastcore.board.codec import pack, split_frames, to_text, unpack
+from fastcore.board.game import Game, Solution
+
+__all__ = ["Game", "Solution", "pack", "split_frames", "to_text", "unpack"]

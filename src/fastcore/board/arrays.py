@@ -1,0 +1,132 @@
+"""Turns what users pass into checked, contiguous bytes. Errors name the board at fault."""
+
+from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastcore.board import _codec
+from fastcore.runtime.checks import brief, choice
+
+Bytes: TypeAlias = NDArray[np.uint8]
+Packed: TypeAlias = ArrayLike | bytes | bytearray | memoryview
+
+
+def is_big(bitorder: str) -> bool:
+    return choice("bitorder", bitorder, ("little", "big")) == "big"
+
+
+def packed_size(shape: tuple[int, ...]) -> int:
+    return (shape[0] * shape[1] + 3) // 4
+
+
+def as_boards(boards: ArrayLike) -> Bytes:
+    """(..., H, W) bytes, which may still hold cells above 2."""
+    array = _numbers("a board", boards)
+    if array.ndim < 2 or 0 in array.shape[-2:]:
+        raise ValueError(
+            f"a board needs at least one row and one column, but the shape is {array.shape}"
+        )
+    narrowed = _narrow(array)
+    if isinstance(narrowed, int):
+        _reject_cell(array, narrowed)
+    return narrowed
+
+
+def as_board(board: ArrayLike) -> Bytes:
+    """One valid (H, W) board, as a copy that no other thread can change after the checks."""
+    cells = as_boards(board)
+    if cells.ndim != 2:
+        raise ValueError(f"pass one board of shape (rows, cols), not a batch of {cells.shape}")
+    cells = cells.copy()
+    if cells.max() > 2:
+        reject_board(cells, 0)
+    return cells
+
+
+def reject_board(boards: Bytes, number: int) -> NoReturn:
+    size = boards.shape[-2] * boards.shape[-1]
+    _reject_cell(boards, number * size + int(np.argmax(boards.reshape(-1, size)[number] > 2)))
+
+
+def as_packed(packed: Packed, shape: tuple[int, int], big: bool) -> Bytes:
+    """(..., bytes) valid packed boards of this shape."""
+    array = _numbers("packed", memoryview(packed) if isinstance(packed, bytes) else packed)
+    stride = packed_size(shape)
+    if array.shape[-1:] != (stride,):
+        raise ValueError(
+            f"a {shape[0]}×{shape[1]} board packs to {stride} bytes, so packed must have the "
+            f"shape (..., {stride}), not {array.shape}"
+        )
+    narrowed = _narrow(array)
+    if isinstance(narrowed, int):
+        name = _name(array.shape[:-1], narrowed // stride)
+        raise ValueError(f"{name} holds {array.flat[narrowed]}, which is not a byte (0 to 255)")
+    rows = narrowed.reshape(-1, stride)
+    number = _codec.check(rows, shape[0] * shape[1], big)
+    if number >= 0:
+        board = rows[number]
+        has_code_3 = (board & board >> 1 & 0x55).any()
+        fault = "holds the unused code 3" if has_code_3 else "has padding bits that are not zero"
+        shown = board[:16].tobytes().hex(" ") + " ..." * (stride > 16)
+        raise ValueError(
+            f"{_name(array.shape[:-1], number)} ({shown}) {fault}; "
+            "check the shape, the bit order and where the data starts"
+        )
+    return narrowed
+
+
+def copy_into(target: Bytes, source: Bytes) -> Bytes:
+    """`target[...] = source`, in pieces between which Python sees Ctrl-C."""
+    with _pieces(source, target) as pieces:
+        for given, written in pieces:
+            written[...] = given
+    return target
+
+
+def _numbers(name: str, value: Any) -> NDArray[Any]:
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"the rows of {name} must be of one length: {brief(value)}") from None
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must be an array of small integers, not {brief(value)}")
+    return array
+
+
+def _narrow(array: NDArray[Any]) -> Bytes | int:
+    """`array` as contiguous bytes, or else the flat index of its first value that is no byte."""
+    if array.dtype == np.uint8 and array.flags.c_contiguous:
+        return array
+    narrowed = np.empty(array.shape, np.uint8)
+    with _pieces(array, narrowed) as pieces, np.errstate(invalid="ignore"):
+        for given, written in pieces:
+            written[...] = given
+            if (changed := written != given).any():
+                return pieces.iterindex + int(changed.argmax())
+    return narrowed
+
+
+def _pieces(source: NDArray[Any], target: Bytes) -> np.nditer:
+    return np.nditer(
+        [source, target],
+        ["external_loop", "buffered", "zerosize_ok"],
+        [["readonly"], ["writeonly"]],
+        order="C",
+        buffersize=min(source.size, 1 << 16),
+    )
+
+
+def _reject_cell(boards: NDArray[Any], flat_index: int) -> NoReturn:
+    number, cell = divmod(flat_index, boards.shape[-2] * boards.shape[-1])
+    row, col = divmod(cell, boards.shape[-1])
+    raise ValueError(
+        f"{_name(boards.shape[:-2], number)} holds {boards.flat[flat_index]} at row {row}, "
+        f"column {col}; a cell is 0 (empty), 1 (X) or 2 (O)"
+    )
+
+
+def _name(batch: tuple[int, ...], number: int) -> str:
+    if len(batch) < 2:
+        return f"board {number}" if batch else "the board"
+    return f"board {tuple(map(int, np.unravel_index(number, batch)))}"

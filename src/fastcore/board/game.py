@@ -1,0 +1,209 @@
+"""The rules of k in a row, and two players."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastcore.board import _mcts, _packed, _solver, arrays
+from fastcore.board.arrays import Bytes, Packed
+from fastcore.board.geometry import TABLE_CELLS, Geometry, geometry_of
+from fastcore.runtime.checks import brief, integer, seconds
+
+_MAX_SIDE = 19
+_X, _O = 1, 2
+_PIECE = 1 << 19  # Bytes of boards for one kernel call. Python sees Ctrl-C between calls.
+_OTHER_BITORDER = np.array(
+    [(b & 3) << 6 | (b & 12) << 2 | b >> 2 & 12 | b >> 6 for b in range(256)], np.uint8
+)
+
+
+class Solution(NamedTuple):
+    """What perfect play makes of a position."""
+
+    value: int
+    """1 if the player to move wins, 0 for a draw and -1 for a loss."""
+    plies: int
+    """The moves left, by both players. A draw fills the board."""
+    moves: list[tuple[int, int]]
+    """Every (row, col) that wins soonest, loses latest or holds the draw, in reading order."""
+
+
+@dataclass(frozen=True)
+class Game:
+    """O and X take turns, O first, until one has `k` or more in a row, a column or a diagonal.
+
+    `rows` and `cols` go up to 19.
+
+    >>> Game(3, 4, k=3).solve()[:2]
+    (1, 7)
+    """
+
+    rows: int = 4
+    cols: int = 4
+    k: int = 3
+
+    def __post_init__(self) -> None:
+        rows = integer("rows", self.rows, low=1, high=_MAX_SIDE)
+        cols = integer("cols", self.cols, low=1, high=_MAX_SIDE)
+        k = integer(f"k on a {rows}×{cols} board", self.k, low=1, high=max(rows, cols))
+        vars(self).update(rows=rows, cols=cols, k=k)
+
+    def __reduce__(self) -> tuple[type["Game"], tuple[int, int, int]]:
+        return type(self), (self.rows, self.cols, self.k)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(rows, cols), as `unpack` takes it."""
+        return self.rows, self.cols
+
+    @property
+    def symmetries(self) -> int:
+        """8 for a square board, and 4 for any other."""
+        return len(self._geometry.sources)
+
+    def winner(self, packed: Packed, *, bitorder: str = "little") -> Any:
+        """For (..., bytes) boards, a (...) uint8 array: 0 open, 1 X has won, 2 O has, 3 a draw.
+
+        A board on which both have a line, which no game reaches, gives 3.
+
+        >>> from fastcore.board import pack
+        >>> print(Game(3, 3).winner(pack([[2, 1, 0], [1, 2, 0], [0, 0, 2]])))
+        2
+        """
+        big, geometry = arrays.is_big(bitorder), self._geometry
+        boards = arrays.as_packed(packed, self.shape, big)
+        outcomes = np.empty(boards.shape[:-1], np.uint8)
+        for span, piece in _in_little_order(boards, big):
+            out = outcomes.reshape(-1)[span]
+            _packed.outcomes(piece, out, geometry.size, geometry.starts, geometry.shifts)
+        return outcomes[()]
+
+    def canonical(self, packed: Packed, *, bitorder: str = "little") -> tuple[Bytes, Any]:
+        """For (..., bytes) boards, their canonical forms and the (...) symmetries that give them.
+
+        The canonical form is the image that is smallest when compared from its last cell back. Of
+        several symmetries that give it, the lowest is returned. See `map_move` for the numbering.
+
+        >>> from fastcore.board import pack, unpack
+        >>> least, symmetry = Game(2, 3).canonical(pack([[0, 0, 0], [0, 1, 2]]))
+        >>> unpack(least, (2, 3)).tolist(), int(symmetry)
+        ([[2, 1, 0], [0, 0, 0]], 3)
+        """
+        big, geometry = arrays.is_big(bitorder), self._geometry
+        boards = arrays.as_packed(packed, self.shape, big)
+        least, symmetries = np.empty_like(boards), np.empty(boards.shape[:-1], np.uint8)
+        for span, piece in _in_little_order(boards, big):
+            forms, used = least.reshape(symmetries.size, -1)[span], symmetries.reshape(-1)[span]
+            if self.shape == (4, 4):
+                _packed.canonical_4x4(piece, forms, used)
+            elif geometry.size <= TABLE_CELLS:
+                _packed.canonical_by_table(piece, forms, used, geometry.byte_images)
+            else:
+                _packed.canonical_by_cells(piece, forms, used, geometry.sources)
+            if big:
+                forms[...] = _OTHER_BITORDER.take(forms)
+        return least, symmetries[()]
+
+    def map_move(self, move: ArrayLike, symmetry: ArrayLike, *, inverse: bool = False) -> Any:
+        """Where `symmetry` takes the (row, col) `move`, or with `inverse`, where it came from.
+
+        A symmetry transposes the board if 4 is among its bits, then turns it upside down if 2 is,
+        and mirrors it left to right if 1 is. One move gives a tuple. Arrays of (..., 2) moves and
+        (...) symmetries broadcast, and give an array.
+
+        >>> Game(4, 4).map_move((0, 1), 5)
+        (1, 3)
+        >>> Game(4, 4).map_move((1, 3), 5, inverse=True)
+        (0, 1)
+        """
+        moves, chosen = np.asarray(move), np.asarray(symmetry)
+        if moves.dtype.kind not in "iu" or chosen.dtype.kind not in "iu":
+            raise TypeError(
+                f"move and symmetry must hold integers, not {brief(move)} and {brief(symmetry)}"
+            )
+        if moves.shape[-1:] != (2,) or ((moves < 0) | (moves >= self.shape)).any():
+            raise ValueError(f"move must be a (row, col) within {self.shape}, not {brief(move)}")
+        if ((chosen < 0) | (chosen >= self.symmetries)).any():
+            raise ValueError(f"symmetry must be 0 to {self.symmetries - 1}, not {brief(symmetry)}")
+        table = self._geometry.sources if inverse else self._geometry.targets
+        cells = table[chosen, moves.astype(np.intp) @ (self.cols, 1)].astype(np.intp)
+        if cells.ndim == 0:
+            return divmod(int(cells), self.cols)
+        return np.stack(np.divmod(cells, self.cols), axis=-1)
+
+    def solve(self, board: ArrayLike | None = None, *, timeout: float | None = None) -> Solution:
+        """The exact solution of a (rows, cols) position, by default the empty board.
+
+        Raises TimeoutError after `timeout` seconds. A finished game has no plies and no moves.
+
+        >>> Game(3, 3).solve([[2, 0, 0], [0, 0, 0], [0, 0, 0]])
+        Solution(value=0, plies=8, moves=[(1, 1)])
+        """
+        limit = math.inf if timeout is None else seconds("timeout", timeout)
+        cells, mover, won = self._position(board)
+        empties = int(np.count_nonzero(cells == 0))
+        if won or not empties:
+            return Solution(-int(won), 0, [])
+        score, moves = _solver.solve(
+            cells, mover, self._geometry.lines, self._geometry.targets, limit
+        )
+        value, plies = (score > 0) - (score < 0), empties + 1 - max(abs(score), 1)
+        return Solution(value, plies, [divmod(cell, self.cols) for cell in moves])
+
+    def mcts(
+        self, board: ArrayLike | None = None, *, iterations: int = 100_000, seed: int = 0
+    ) -> tuple[int, int]:
+        """The (row, col) that Monte Carlo tree search picks after `iterations` random games.
+
+        An immediate win is taken, and failing that a threat is blocked, without a search.
+
+        >>> Game(3, 3).mcts([[2, 0, 0], [0, 0, 0], [0, 0, 0]])
+        (1, 1)
+        """
+        iterations = integer("iterations", iterations, low=1, high=2**31 - 1)
+        seed = integer("seed", seed, low=0, high=2**64 - 1)
+        cells, mover, won = self._position(board)
+        if won or cells.all():
+            raise ValueError(f"the game is over on {self._name(cells)}; check with winner() first")
+        return divmod(_mcts.choose(cells, mover, self.cols, self.k, iterations, seed), self.cols)
+
+    @property
+    def _geometry(self) -> Geometry:
+        return geometry_of(self.rows, self.cols, self.k)
+
+    def _position(self, board: ArrayLike | None) -> tuple[Bytes, int, bool]:
+        """The cells of a reachable board, the player to move, and whether the other has won."""
+        given = np.zeros(self.shape, np.uint8) if board is None else arrays.as_board(board)
+        if given.shape != self.shape:
+            raise ValueError(f"the board must have the shape {self.shape}, not {given.shape}")
+        cells, lines = given.ravel(), self._geometry.lines
+        _, crosses, noughts = np.bincount(cells, minlength=3).tolist()
+        mover = _O if noughts == crosses else _X
+        owners = np.bitwise_and.reduce(cells[lines], axis=1)
+        complete = lines[owners != 0]
+        if noughts - crosses not in (0, 1):
+            fault = f"it has {noughts} O and {crosses} X, but O moves first and the turns alternate"
+        elif (owners == mover).any():
+            fault = f"play went on after {' XO'[mover]} had won"
+        elif len(complete) and np.bincount(complete.ravel()).max() < len(complete):
+            fault = "no one move makes all its lines, so play went on after a win"
+        else:
+            return cells, mover, len(complete) > 0
+        raise ValueError(f"no game reaches {self._name(cells)}: {fault}")
+
+    def _name(self, cells: Bytes) -> str:
+        rows = ("".join(".XO"[cell] for cell in row) for row in cells.reshape(self.shape))
+        return f"the board {'/'.join(rows)}"
+
+
+def _in_little_order(boards: Bytes, big: bool) -> Iterator[tuple[slice, Bytes]]:
+    """Pieces of the flattened batch, each with its place in it."""
+    rows = boards.reshape(-1, boards.shape[-1])
+    step = _PIECE // rows.shape[1]
+    for first in range(0, len(rows), step):
+        span = slice(first, first + step)
+        yield span, _OTHER_BITORDER.take(rows[span]) if big else rows[span]

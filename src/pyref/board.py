@@ -1,0 +1,183 @@
+"""Boards as tuples of rows, each cell 0 (empty), 1 (X) or 2 (O). O moves first."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TypeAlias
+
+Rows: TypeAlias = Sequence[Sequence[int]]
+Board: TypeAlias = tuple[tuple[int, ...], ...]
+Move: TypeAlias = tuple[int, int]
+
+OPEN, CROSS, NOUGHT, DRAW = range(4)
+_SHIFTS = {"little": (0, 2, 4, 6), "big": (6, 4, 2, 0)}
+
+
+def pack(board: Rows, bitorder: str = "little") -> bytes:
+    cells = [cell for row in board for cell in row]
+    return bytes(
+        sum(cell << shift for cell, shift in zip(cells[i : i + 4], _SHIFTS[bitorder], strict=False))
+        for i in range(0, len(cells), 4)
+    )
+
+
+def unpack(packed: bytes, shape: tuple[int, int], bitorder: str = "little") -> Board:
+    cells = [byte >> shift & 3 for byte in packed for shift in _SHIFTS[bitorder]]
+    rows, cols = shape
+    return tuple(tuple(cells[row * cols : (row + 1) * cols]) for row in range(rows))
+
+
+def to_text(board: Rows) -> str:
+    lines = ["|".join(" XO"[cell] for cell in row) for row in board]
+    return "\n\n" + "".join(f"{line}\n{'-' * len(line)}\n" for line in lines)
+
+
+@cache
+def lines(rows: int, cols: int, k: int) -> list[list[Move]]:
+    """Every k cells in a row, a column or a diagonal."""
+    runs = (
+        [(row + i * down, col + i * across) for i in range(k)]
+        for row in range(rows)
+        for col in range(cols)
+        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
+    )
+    return [run for run in runs if all(0 <= r < rows and 0 <= c < cols for r, c in run)]
+
+
+def winner(board: Rows, k: int) -> int:
+    owners = {
+        player
+        for line in lines(len(board), len(board[0]), k)
+        if (player := board[line[0][0]][line[0][1]]) and all(board[r][c] == player for r, c in line)
+    }
+    if owners:
+        return owners.pop() if len(owners) == 1 else DRAW
+    return OPEN if empty_cells(board) else DRAW
+
+
+def image(board: Rows, symmetry: int) -> Board:
+    rows = list(zip(*board, strict=True)) if symmetry & 4 else list(map(tuple, board))
+    if symmetry & 2:
+        rows.reverse()
+    return tuple(row[::-1] if symmetry & 1 else row for row in rows)
+
+
+def canonical(board: Rows) -> tuple[Board, int]:
+    symmetries = range(8 if len(board) == len(board[0]) else 4)
+    best = min(symmetries, key=lambda s: int.from_bytes(pack(image(board, s)), "little"))
+    return image(board, best), best
+
+
+def empty_cells(board: Rows) -> list[Move]:
+    return [(r, c) for r, row in enumerate(board) for c, cell in enumerate(row) if not cell]
+
+
+def mover(board: Rows) -> int:
+    return CROSS if sum(cell != 0 for row in board for cell in row) % 2 else NOUGHT
+
+
+def play(board: Rows, move: Move, player: int | None = None) -> Board:
+    rows = [list(row) for row in board]
+    rows[move[0]][move[1]] = player or mover(board)
+    return tuple(map(tuple, rows))
+
+
+def reachable(rows: int, cols: int, k: int) -> set[Board]:
+    """Every position of every game, the empty and the finished ones included."""
+    found: set[Board] = set()
+    layer: set[Board] = {((0,) * cols,) * rows}
+    while layer:
+        found |= layer
+        layer = {play(b, move) for b in layer if not winner(b, k) for move in empty_cells(b)}
+    return found
+
+
+def solve(board: Rows, k: int) -> tuple[int, int, list[Move]]:
+    """The value for the player to move, the plies left and the best moves, by plain minimax."""
+
+    @cache
+    def solution(position: Board) -> tuple[int, int, list[Move]]:
+        if outcome := winner(position, k):
+            return (0 if outcome == DRAW else -1), 0, []
+        results = {}
+        for move in empty_cells(position):
+            value, plies, _ = solution(play(position, move))
+            results[move] = -value, plies + 1
+        # The best value; then the soonest win, or the latest loss.
+        best = max(results.values(), key=lambda result: (result[0], -result[0] * result[1]))
+        return *best, [move for move, result in results.items() if result == best]
+
+    return solution(tuple(map(tuple, board)))
+
+
+@dataclass
+class _Node:
+    visits: int = 0
+    points: int = 0  # For the player who moved here: 2 a win and 1 a draw.
+    mover_wins: bool = False  # A winning move from here has been found.
+    children: list["_Node"] = field(default_factory=list)
+
+    def select(self, choices: int) -> int:
+        """Each child once, and then by UCT in fixed point, with ties going to the last."""
+        if len(self.children) < choices:
+            self.children.append(_Node())
+            return len(self.children) - 1
+        fraction, power = math.frexp(self.visits)
+        log2 = power - 2 + 2 * fraction  # Linear between powers of two.
+        urge = int(math.sqrt(0.35 * log2) * 2**10)
+        scores = [
+            child.points * 2**27 // child.visits + urge * int(2**18 / math.sqrt(child.visits))
+            for child in self.children
+        ]
+        return max(range(choices), key=lambda index: (scores[index] // 2**9, index))
+
+
+def mcts(board: Rows, k: int, iterations: int, seed: int) -> Move:
+    """The kernel's move, for as long as its tree stays within its limit of nodes."""
+    random = _splitmix64(seed)
+
+    def below(count: int) -> int:
+        return (next(random) >> 32) * count >> 32
+
+    moves: list[Move] = []
+    for move in empty_cells(board):
+        moves.append(move)
+        other = below(len(moves))
+        moves[-1], moves[other] = moves[other], moves[-1]
+    for player in (mover(board), CROSS + NOUGHT - mover(board)):
+        for move in moves:
+            if winner(play(board, move, player), k) == player:
+                return move
+
+    root = _Node(visits=1)
+    for _ in range(iterations):
+        position, left, node, in_tree = board, moves.copy(), root, True
+        path, outcome = [(root, OPEN)], OPEN
+        while not outcome:
+            player, in_tree = mover(position), in_tree and node.visits > 0
+            if in_tree and node.mover_wins:
+                outcome = player
+                break
+            index = node.select(len(left)) if in_tree else below(len(left))
+            left[index], left[-1] = left[-1], left[index]
+            position = play(position, left.pop())
+            outcome = winner(position, k)
+            if in_tree and outcome == player:
+                node.mover_wins = True
+            elif in_tree:
+                node = node.children[index]
+                path.append((node, player))
+        for node, player in path:
+            node.visits += 1
+            node.points += 2 if outcome == player else outcome == DRAW
+    counts = [(child.visits, child.points) for child in root.children]
+    return moves[counts.index(max(counts))]
+
+
+def _splitmix64(state: int) -> Iterator[int]:
+    while True:
+        state = (state + 0x9E3779B97F4A7C15) % 2**64
+        word = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        word = (word ^ word >> 27) * 0x94D049BB133111EB % 2**64
+        yield word ^ word >> 31

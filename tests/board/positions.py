@@ -1,0 +1,29 @@
+"""Boards for tests."""
+
+import numpy as np
+
+from pyref import board as ref
+
+
+def parse(text):
+    """Rows of `.`, `X` and `O`, separated by slashes."""
+    return [[".XO".index(mark) for mark in row] for row in text.split("/")]
+
+
+def scattered(seed, count, shape):
+    """Any valid cells, from nearly empty to full, and from even to one-sided."""
+    rng = np.random.default_rng(seed)
+    filled, noughts = rng.integers(0, 120, (2, count, 1, 1))
+    dice = rng.integers(0, 100, (2, count, *shape))
+    return ((dice[0] < filled) * (1 + (dice[1] < noughts))).astype(np.uint8)
+
+
+def unfinished(seed, game, stones):
+    """A position after up to that many random moves, none of which ends the game."""
+    rng = np.random.default_rng(seed)
+    position = ((0,) * game.cols,) * game.rows
+    for _ in range(stones):
+        moves = ref.empty_cells(position)
+        results = (ref.play(position, moves[index]) for index in rng.permutation(len(moves)))
+        position = next((after for after in results if not ref.winner(after, game.k)), position)
+    return position
