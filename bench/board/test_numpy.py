@@ -69,13 +69,17 @@ def exchange(words, mask, distance):
     return differences
 
 
+def flipped(words):
+    return words.view(">u4").astype("<u4")
+
+
 def numpy_canonical(packed):
     least, symmetries = np.empty(len(packed), np.uint32), np.zeros(len(packed), np.uint8)
     for span, words in blocks(packed):
         images = []
         for base in (words, exchange(exchange(words, 0x00CC00CC, 6), 0x0000F0F0, 12)):
             mirrored = exchange(exchange(base, 0x33333333, 2), 0x0F0F0F0F, 4)
-            images += [base, mirrored, *(i.view(">u4").astype("<u4") for i in (base, mirrored))]
+            images += [base, flipped(base), mirrored, flipped(mirrored)]
         best, which = least[span], symmetries[span]
         best[:] = words
         for symmetry, image in enumerate(images[1:], 1):

@@ -58,9 +58,9 @@ def winner(board: Rows, k: int) -> int:
 
 def image(board: Rows, symmetry: int) -> Board:
     rows = list(zip(*board, strict=True)) if symmetry & 4 else list(map(tuple, board))
-    if symmetry & 2:
+    if symmetry & 1:
         rows.reverse()
-    return tuple(row[::-1] if symmetry & 1 else row for row in rows)
+    return tuple(row[::-1] if symmetry & 2 else row for row in rows)
 
 
 def canonical(board: Rows) -> tuple[Board, int]:

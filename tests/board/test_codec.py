@@ -107,8 +107,9 @@ def test_a_failed_call_leaves_out_as_it_was():
 
 
 @pytest.mark.parametrize("value", [3, 4, 255, 256, 258, -1, -254, 0.5, np.nan, np.inf])
-def test_a_bad_cell_is_named(isa, value):
-    cells = np.zeros((9, 1000, 3, 3), np.min_scalar_type(value))
+@pytest.mark.parametrize("cols", [2, 3, 4])
+def test_a_bad_cell_is_named(isa, value, cols):
+    cells = np.zeros((9, 1000, 3, cols), np.min_scalar_type(value))
     cells[8, 7, 2, 1] = value
     with pytest.raises(ValueError, match=rf"board \(8, 7\) holds {value} at row 2, column 1; "):
         board.pack(cells)

@@ -108,6 +108,27 @@ def test_reachable_positions(game, positions, up_to_symmetry):
     assert (found, forms) == (positions, up_to_symmetry)
 
 
+@pytest.mark.parametrize("method", [Game.winner, Game.canonical])
+@pytest.mark.parametrize("game", [Game(4, 4, 2), Game(4, 4, 3), Game(3, 3), Game(6, 6)], ids=str)
+def test_the_unused_code_is_found_in_any_cell_of_any_board(isa, method, game):
+    for number in range(70):
+        packed = board.pack(np.ones((70, *game.shape)))
+        cell = number % (game.rows * game.cols)
+        packed[number, cell // 4] |= 3 << cell % 4 * 2
+        with pytest.raises(ValueError, match=f"board {number} .* unused code 3"):
+            method(game, packed)
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (4, 4), (6, 6)], ids=str)
+def test_a_batch_of_several_pieces(isa, shape):
+    game, packed = Game(*shape), board.pack(scattered(4, 101, shape))
+    copies = (1800 if shape < (6, 6) else 600, 1)
+    many = np.tile(packed, (*copies, 1))
+    assert (game.winner(many) == game.winner(packed)).all()
+    for results, expected in zip(game.canonical(many), game.canonical(packed), strict=True):
+        assert (results == expected).all()
+
+
 def test_a_line_longer_than_k_counts():
     assert Game(2, 5, 3).winner(board.pack(parse("OOOOO/XX.XX"))) == 2
 
@@ -129,8 +150,6 @@ def test_a_game_is_an_immutable_value():
         (lambda: Game(4, 0), ValueError, "cols must be at least 1"),
         (lambda: Game(3, 4, 5), ValueError, "k on a 3×4 board must be at most 4"),
         (lambda: Game(4.0), TypeError, "rows must be an integer"),
-        (lambda: Game().winner([[0] * 4, [0, 0, 12, 0]]), ValueError, "board 1 .* code 3"),
-        (lambda: Game().canonical([[0] * 4, [0, 0, 12, 0]]), ValueError, "board 1 .* code 3"),
         (lambda: Game(3, 3).winner(bytes(4)), ValueError, "packs to 3 bytes"),
         (lambda: Game().map_move((4, 0), 0), ValueError, r"within \(4, 4\)"),
         (lambda: Game().map_move((0, -1), 0), ValueError, r"within \(4, 4\)"),

@@ -1,6 +1,6 @@
 """Runs the codec over batches of any size, in pieces, so that it can answer Ctrl-C.
 
-Arrays have one row a board. `pack` and `check` return the first invalid row, or -1.
+Arrays have one row a board. Each function returns the first invalid row, or -1.
 """
 
 from libc.stdint cimport uint8_t
@@ -29,8 +29,9 @@ def check(const uint8_t[:, ::1] packed, Py_ssize_t size, bint big):
 
 
 def unpack(const uint8_t[:, ::1] packed, uint8_t[:, ::1] cells, bint big):
-    if len(packed):
-        in_pieces(UNPACK, &packed[0, 0], &cells[0, 0], len(cells), cells.shape[1], big)
+    if not len(packed):
+        return -1
+    return in_pieces(UNPACK, &packed[0, 0], &cells[0, 0], len(cells), cells.shape[1], big)
 
 
 cdef Py_ssize_t in_pieces(

@@ -1,21 +1,37 @@
-# distutils: sources = src/fastcore/board/kernels.c
-"""Outcomes and canonical forms of valid packed boards in little bit order, one row a board.
+# distutils: sources = src/fastcore/board/small.c
+"""Outcomes and canonical forms of packed boards in little bit order, one row a board.
 
-The caller passes a few thousand boards at a time, and at least one. geometry.py makes the tables.
+The caller passes one piece of a batch at a time, never empty. geometry.py makes the tables.
+The 4x4 kernels check as they go, and return whether all was valid. The others need valid boards.
 """
 
 from libc.stdint cimport int16_t, uint8_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from fastcore.board.kernels cimport board_kernels
 from fastcore.runtime._cpu cimport use_vector
 from fastcore.runtime.bits cimport lowest_bit, popcount64
 
+
+cdef extern from "fastcore/board/small.h" nogil:
+    ctypedef struct SmallKernels:
+        void (*outcomes)(
+            const uint8_t*, uint8_t*, size_t, size_t, const uint64_t*, const uint8_t*
+        ) noexcept nogil
+        bint (*outcomes_4x4)(const uint8_t*, uint8_t*, size_t, int) noexcept nogil
+        bint (*canonical_4x4)(const uint8_t*, uint8_t*, uint8_t*, size_t) noexcept nogil
+
+    const SmallKernels* small_kernels(bint vector)
 
 cdef enum:
     MAX_WORDS = 12  # 19 x 19 cells.
 
 cdef const uint64_t LOW_BITS = 0x5555555555555555ULL
+
+
+def outcomes_4x4(const uint8_t[:, ::1] packed, uint8_t[::1] out, int k):
+    with nogil:
+        valid = small_kernels(use_vector()).outcomes_4x4(&packed[0, 0], &out[0], packed.shape[0], k)
+    return valid
 
 
 def outcomes(
@@ -30,7 +46,7 @@ def outcomes(
     cdef uint64_t board[MAX_WORDS]
     if size <= 16 and steps == 2:
         with nogil:
-            board_kernels(use_vector()).outcomes(
+            small_kernels(use_vector()).outcomes(
                 &packed[0, 0], &out[0], count, size, &starts[0, 0], &shifts[0, 0]
             )
         return
@@ -48,7 +64,8 @@ cdef inline uint64_t load_word(const uint8_t* source, int available) noexcept no
     cdef uint64_t word = 0
     cdef int byte
     if available >= 8:
-        memcpy(&word, source, 8)
+        for byte in range(8):  # The compiler makes one load of this.
+            word |= <uint64_t>source[byte] << 8 * byte
     else:
         for byte in range(available):
             word |= <uint64_t>source[byte] << 8 * byte
@@ -84,9 +101,10 @@ cdef inline uint8_t outcome(
 
 def canonical_4x4(const uint8_t[:, ::1] packed, uint8_t[:, ::1] least, uint8_t[::1] symmetries):
     with nogil:
-        board_kernels(use_vector()).canonical_4x4(
+        valid = small_kernels(use_vector()).canonical_4x4(
             &packed[0, 0], &least[0, 0], &symmetries[0], packed.shape[0]
         )
+    return valid
 
 
 def canonical_by_table(

@@ -66,6 +66,7 @@ cdef class Solver:
     cdef uint8_t stones[2][MAX_LINES]
     # [player][n]: how many lines hold n of the player's stones and none of the other's.
     cdef int live[2][MAX_K + 1]
+    cdef int64_t line_weights[MAX_K + 1]  # For ordering moves: each stone triples a line's weight.
 
     cdef uint64_t low_codes[2][MAX_CELLS][8]  # What a stone adds to the key of each image.
     cdef uint32_t high_codes[2][MAX_CELLS][8]
@@ -93,6 +94,8 @@ cdef class Solver:
                 cell = self.lines[line, place]
                 self.lines_through[cell][self.line_count[cell]] = line
                 self.line_count[cell] += 1
+        for place in range(self.k + 1):
+            self.line_weights[place] = 3 * self.line_weights[place - 1] if place else 1
         self.draw_codes(targets)
         for cell in range(self.size):
             if cells[cell]:
@@ -252,8 +255,8 @@ cdef class Solver:
         memset(moves, 0, self.size * sizeof(int64_t))
         for line in range(self.lines.shape[0]):
             own, other = self.stones[player][line], self.stones[1 - player][line]
-            weight = <int64_t>((other == 0) & (own >= own_least)) << own
-            weight += <int64_t>((own == 0) & (other >= other_least)) << other
+            weight = self.line_weights[own] * ((other == 0) & (own >= own_least))
+            weight += self.line_weights[other] * ((own == 0) & (other >= other_least))
             if weight:
                 for place in range(self.k):
                     moves[self.lines[line, place]] += weight

@@ -49,8 +49,8 @@ def reject_board(boards: Bytes, number: int) -> NoReturn:
     _reject_cell(boards, number * size + int(np.argmax(boards.reshape(-1, size)[number] > 2)))
 
 
-def as_packed(packed: Packed, shape: tuple[int, int], big: bool) -> Bytes:
-    """(..., bytes) valid packed boards of this shape."""
+def as_packed(packed: Packed, shape: tuple[int, int]) -> Bytes:
+    """(..., bytes) boards of this shape, which `check_packed` may still reject."""
     array = _numbers("packed", memoryview(packed) if isinstance(packed, bytes) else packed)
     stride = packed_size(shape)
     if array.shape[-1:] != (stride,):
@@ -62,18 +62,21 @@ def as_packed(packed: Packed, shape: tuple[int, int], big: bool) -> Bytes:
     if isinstance(narrowed, int):
         name = _name(array.shape[:-1], narrowed // stride)
         raise ValueError(f"{name} holds {array.flat[narrowed]}, which is not a byte (0 to 255)")
-    rows = narrowed.reshape(-1, stride)
+    return narrowed
+
+
+def check_packed(packed: Bytes, shape: tuple[int, int], big: bool) -> None:
+    rows = packed.reshape(-1, packed.shape[-1])
     number = _codec.check(rows, shape[0] * shape[1], big)
     if number >= 0:
         board = rows[number]
         has_code_3 = (board & board >> 1 & 0x55).any()
         fault = "holds the unused code 3" if has_code_3 else "has padding bits that are not zero"
-        shown = board[:16].tobytes().hex(" ") + " ..." * (stride > 16)
+        shown = board[:16].tobytes().hex(" ") + " ..." * (len(board) > 16)
         raise ValueError(
-            f"{_name(array.shape[:-1], number)} ({shown}) {fault}; "
+            f"{_name(packed.shape[:-1], number)} ({shown}) {fault}; "
             "check the shape, the bit order and where the data starts"
         )
-    return narrowed
 
 
 def copy_into(target: Bytes, source: Bytes) -> Bytes:

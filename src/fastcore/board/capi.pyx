@@ -1,15 +1,23 @@
-# distutils: sources = src/fastcore/board/kernels.c
+# distutils: sources = src/fastcore/board/codec.c
 """The functions that capi.pxd offers to other Cython modules."""
 
-from fastcore.board.kernels cimport board_kernels
 from fastcore.runtime._cpu cimport use_vector
+
+
+cdef extern from "fastcore/board/codec.h" nogil:
+    ctypedef struct CodecKernels:
+        bint (*pack)(const uint8_t*, uint8_t*, size_t, size_t, bint) noexcept nogil
+        bint (*check)(const uint8_t*, size_t, size_t, bint) noexcept nogil
+        void (*unpack)(const uint8_t*, uint8_t*, size_t, size_t, bint) noexcept nogil
+
+    const CodecKernels* codec_kernels(bint vector)
 
 
 cdef Py_ssize_t pack(
     const uint8_t* cells, uint8_t* packed, Py_ssize_t count, Py_ssize_t size, bint big
 ) noexcept nogil:
     cdef Py_ssize_t board
-    kernels = board_kernels(use_vector())
+    kernels = codec_kernels(use_vector())
     if count > 0 and size > 0 and not kernels.pack(cells, packed, count, size, big):
         for board in range(count):
             if not kernels.pack(cells + board * size, packed, 1, size, big):
@@ -21,7 +29,7 @@ cdef Py_ssize_t check(
     const uint8_t* packed, Py_ssize_t count, Py_ssize_t size, bint big
 ) noexcept nogil:
     cdef Py_ssize_t board
-    kernels = board_kernels(use_vector())
+    kernels = codec_kernels(use_vector())
     if count > 0 and size > 0 and not kernels.check(packed, count, size, big):
         for board in range(count):
             if not kernels.check(packed + board * packed_size(size), 1, size, big):
@@ -34,5 +42,5 @@ cdef Py_ssize_t unpack(
 ) noexcept nogil:
     invalid = check(packed, count, size, big)
     if count > 0 and size > 0 and invalid < 0:
-        board_kernels(use_vector()).unpack(packed, cells, count, size, big)
+        codec_kernels(use_vector()).unpack(packed, cells, count, size, big)
     return invalid

@@ -46,12 +46,15 @@ def unpack(
            [0, 1, 2]], dtype=uint8)
     """
     big, (rows, cols) = arrays.is_big(bitorder), _board_shape(shape)
-    source = arrays.as_packed(packed, (rows, cols), big)
+    source = arrays.as_packed(packed, (rows, cols))
+    if out is not None:  # Or a fault in a late board would leave it half written.
+        arrays.check_packed(source, (rows, cols), big)
     whole = (*source.shape[:-1], rows, cols)
     target = np.empty(whole, np.uint8) if out is None else output(out, whole, np.uint8)
     direct = target.flags.c_contiguous and not np.may_share_memory(target, source)
     cells = np.asarray(target) if direct else np.empty(whole, np.uint8)
-    _codec.unpack(source.reshape(-1, source.shape[-1]), cells.reshape(-1, rows * cols), big)
+    if _codec.unpack(source.reshape(-1, source.shape[-1]), cells.reshape(-1, rows * cols), big) >= 0:
+        arrays.check_packed(source, (rows, cols), big)
     return target if direct else arrays.copy_into(target, cells)
 
 

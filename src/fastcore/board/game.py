@@ -75,11 +75,17 @@ class Game:
         2
         """
         big, geometry = arrays.is_big(bitorder), self._geometry
-        boards = arrays.as_packed(packed, self.shape, big)
+        boards = arrays.as_packed(packed, self.shape)
         outcomes = np.empty(boards.shape[:-1], np.uint8)
+        four_by_four = self.shape == (4, 4) and self.k >= 3
+        if not four_by_four:
+            arrays.check_packed(boards, self.shape, big)
         for span, piece in _in_little_order(boards, big):
             out = outcomes.reshape(-1)[span]
-            _packed.outcomes(piece, out, geometry.size, geometry.starts, geometry.shifts)
+            if not four_by_four:
+                _packed.outcomes(piece, out, geometry.size, geometry.starts, geometry.shifts)
+            elif not _packed.outcomes_4x4(piece, out, self.k):
+                arrays.check_packed(boards, self.shape, big)
         return outcomes[()]
 
     def canonical(self, packed: Packed, *, bitorder: str = "little") -> tuple[Bytes, Any]:
@@ -94,12 +100,15 @@ class Game:
         ([[2, 1, 0], [0, 0, 0]], 3)
         """
         big, geometry = arrays.is_big(bitorder), self._geometry
-        boards = arrays.as_packed(packed, self.shape, big)
+        boards = arrays.as_packed(packed, self.shape)
         least, symmetries = np.empty_like(boards), np.empty(boards.shape[:-1], np.uint8)
+        if self.shape != (4, 4):
+            arrays.check_packed(boards, self.shape, big)
         for span, piece in _in_little_order(boards, big):
             forms, used = least.reshape(symmetries.size, -1)[span], symmetries.reshape(-1)[span]
             if self.shape == (4, 4):
-                _packed.canonical_4x4(piece, forms, used)
+                if not _packed.canonical_4x4(piece, forms, used):
+                    arrays.check_packed(boards, self.shape, big)
             elif geometry.size <= TABLE_CELLS:
                 _packed.canonical_by_table(piece, forms, used, geometry.byte_images)
             else:
@@ -111,13 +120,13 @@ class Game:
     def map_move(self, move: ArrayLike, symmetry: ArrayLike, *, inverse: bool = False) -> Any:
         """Where `symmetry` takes the (row, col) `move`, or with `inverse`, where it came from.
 
-        A symmetry transposes the board if 4 is among its bits, then turns it upside down if 2 is,
-        and mirrors it left to right if 1 is. One move gives a tuple. Arrays of (..., 2) moves and
-        (...) symmetries broadcast, and give an array.
+        A symmetry transposes the board if 4 is among its bits, then mirrors it left to right if
+        2 is, and turns it upside down if 1 is. One move gives a tuple. Arrays of (..., 2) moves
+        and (...) symmetries broadcast, and give an array.
 
-        >>> Game(4, 4).map_move((0, 1), 5)
+        >>> Game(4, 4).map_move((0, 1), 6)
         (1, 3)
-        >>> Game(4, 4).map_move((1, 3), 5, inverse=True)
+        >>> Game(4, 4).map_move((1, 3), 6, inverse=True)
         (0, 1)
         """
         moves, chosen = np.asarray(move), np.asarray(symmetry)

@@ -62,7 +62,7 @@ class Geometry:
         cells = np.arange(self.size, dtype=np.int16).reshape(self.rows, self.cols)
         bases = [cells, cells.T] if self.rows == self.cols else [cells]
         images = [
-            base[::down, ::across] for base in bases for down in (1, -1) for across in (1, -1)
+            base[::down, ::across] for base in bases for across in (1, -1) for down in (1, -1)
         ]
         return np.array([image.ravel() for image in images])
 

@@ -1,0 +1,143 @@
+/* X is the low bit of a cell and O the high one, so each AND of cells serves both players. */
+#include "fastcore/board/small.h"
+
+#include <string.h>
+
+#include "fastcore/board/planes.h"
+
+#define LOW_BITS 0x55555555u
+
+/* Any shape, with a board in each word. The compiler vectorises this across boards. */
+FC_INLINE void word_outcomes(const uint8_t *restrict packed, uint8_t *restrict out, size_t count,
+                             size_t size, const uint64_t starts[4], const uint8_t shifts[8],
+                             size_t stride) {
+    uint32_t full = LOW_BITS >> (32 - 2 * size);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t board = 0, lines = 0;
+        for (size_t byte = 0; byte < stride; byte++) board |= (uint32_t)*packed++ << 8 * byte;
+        for (int direction = 0; direction < 4; direction++) {
+            uint32_t run = board & board >> shifts[direction];
+            lines |= run & run >> shifts[4 + direction] & (uint32_t)starts[direction];
+        }
+        uint32_t winner = (lines & LOW_BITS ? 1 : 0) | (lines & ~LOW_BITS ? 2 : 0);
+        uint32_t drawn = (((board | board >> 1) & LOW_BITS) ^ full) | lines ? 0 : 3;
+        out[i] = (uint8_t)(winner | drawn);
+    }
+}
+
+static void outcomes(const uint8_t *packed, uint8_t *out, size_t count, size_t size,
+                     const uint64_t starts[4], const uint8_t shifts[8]) {
+    if (size > 12) word_outcomes(packed, out, count, size, starts, shifts, 4);
+    else if (size > 8) word_outcomes(packed, out, count, size, starts, shifts, 3);
+    else if (size > 4) word_outcomes(packed, out, count, size, starts, shifts, 2);
+    else word_outcomes(packed, out, count, size, starts, shifts, 1);
+}
+
+/* A 4x4 board has a row in each byte, so four planes hold the rows of LANES boards. */
+FC_INLINE void lane_outcomes(const uint8_t *packed, uint8_t *out, int k, Plane *threes) {
+    Plane rows[4], lines = splat(0), filled = splat(0xAA);
+    load_groups(packed, rows);
+    for (int row = 0; row < 4; row++) {
+        Plane pairs = both(rows[row], down(rows[row], 2));
+        lines = either(lines, both(pairs, down(pairs, 2 * (k - 2))));
+        filled = both(filled, either(rows[row], up(rows[row], 1)));
+        *threes = note_threes(*threes, rows[row]);
+    }
+    for (int top = 0; top + k <= 4; top++) {
+        Plane column = rows[top], falling = column, rising = column;
+        for (int row = top + 1; row < top + k; row++) {
+            column = both(column, rows[row]);
+            falling = both(up(falling, 2), rows[row]);
+            rising = both(down(rising, 2), rows[row]);
+        }
+        lines = either(either(lines, column), either(falling, rising));
+    }
+    Plane crosses = smaller(both(lines, splat(0x55)), splat(1));
+    Plane noughts = smaller(both(lines, splat(0xAA)), splat(2));
+    Plane drawn = both(is_below(splat(0xA9), filled), is_below(lines, splat(1)));
+    store_plane(out, blend(drawn, splat(3), either(crosses, noughts)));
+}
+
+FC_INLINE int all_outcomes(const uint8_t *restrict packed, uint8_t *restrict out, size_t count,
+                           int k) {
+    size_t whole = count - count % LANES;
+    Plane threes = splat(0);
+    for (size_t i = 0; i < whole; i += LANES) lane_outcomes(packed + 4 * i, out + i, k, &threes);
+    uint8_t boards[4 * LANES] = {0}, results[LANES];
+    memcpy(boards, packed + 4 * whole, 4 * (count - whole));
+    lane_outcomes(boards, results, k, &threes);
+    memcpy(out + whole, results, count - whole);
+    return !any_threes(threes);
+}
+
+static int outcomes_4x4(const uint8_t *packed, uint8_t *out, size_t count, int k) {
+    return k == 3 ? all_outcomes(packed, out, count, 3) : all_outcomes(packed, out, count, 4);
+}
+
+typedef struct {
+    Plane rows[4], symmetry;
+} Image;
+
+/* Moves the 2x2 blocks by nibbles, and then the cells within them. */
+FC_INLINE void transpose(Plane r0, Plane r1, Plane r2, Plane r3, Plane columns[4]) {
+    Plane even[2] = {low_nibbles(r0, r2), high_nibbles(r0, r2)};
+    Plane odd[2] = {low_nibbles(r1, r3), high_nibbles(r1, r3)};
+    for (int half = 0; half < 2; half++) {
+        columns[2 * half] = blend(splat(0x33), even[half], up(odd[half], 2));
+        columns[2 * half + 1] = blend(splat(0x33), down(even[half], 2), odd[half]);
+    }
+}
+
+/* Comparisons run up from the first row, as a subtraction does: a mask of -1 is the borrow, and
+ * no valid row is 255, so adding it cannot overflow. */
+FC_INLINE Plane borrow(Plane a, Plane b, Plane so_far) { return is_below(a, minus(b, so_far)); }
+
+/* The lesser of a board and its upside-down image, which two of the rows decide. */
+FC_INLINE Image upright(const Plane r[4], uint8_t symmetry) {
+    Plane flip = borrow(r[0], r[3], is_below(r[1], r[2]));
+    Image image = {
+        {larger(r[0], r[3]), blend(flip, r[2], r[1]), blend(flip, r[1], r[2]), smaller(r[0], r[3])},
+        minus(splat(symmetry), flip),
+    };
+    return image;
+}
+
+FC_INLINE Image lesser(Image a, Image b) {
+    Plane take = is_below(b.rows[0], a.rows[0]);
+    for (int row = 1; row < 4; row++) take = borrow(b.rows[row], a.rows[row], take);
+    for (int row = 0; row < 3; row++) a.rows[row] = blend(take, b.rows[row], a.rows[row]);
+    a.rows[3] = smaller(a.rows[3], b.rows[3]);
+    a.symmetry = blend(take, b.symmetry, a.symmetry);
+    return a;
+}
+
+FC_INLINE void lane_canonical(const uint8_t *packed, uint8_t *least, uint8_t *symmetries,
+                              Plane *threes) {
+    Plane rows[4], columns[4], mirrored_rows[4], mirrored_columns[4];
+    load_groups(packed, rows);
+    for (int row = 0; row < 4; row++) *threes = note_threes(*threes, rows[row]);
+    /* Reordering planes is free, and the transpose of a flip is the mirror of the transpose. */
+    transpose(rows[0], rows[1], rows[2], rows[3], columns);
+    transpose(rows[3], rows[2], rows[1], rows[0], mirrored_columns);
+    transpose(columns[3], columns[2], columns[1], columns[0], mirrored_rows);
+    Image best = lesser(lesser(upright(rows, 0), upright(mirrored_rows, 2)),
+                        lesser(upright(columns, 4), upright(mirrored_columns, 6)));
+    store_groups(least, best.rows);
+    store_plane(symmetries, best.symmetry);
+}
+
+static int canonical_4x4(const uint8_t *restrict packed, uint8_t *restrict least,
+                         uint8_t *restrict symmetries, size_t count) {
+    size_t whole = count - count % LANES;
+    Plane threes = splat(0);
+    for (size_t i = 0; i < whole; i += LANES)
+        lane_canonical(packed + 4 * i, least + 4 * i, symmetries + i, &threes);
+    uint8_t boards[4 * LANES] = {0}, forms[4 * LANES], used[LANES];
+    memcpy(boards, packed + 4 * whole, 4 * (count - whole));
+    lane_canonical(boards, forms, used, &threes);
+    memcpy(least + 4 * whole, forms, 4 * (count - whole));
+    memcpy(symmetries + whole, used, count - whole);
+    return !any_threes(threes);
+}
+
+const SmallKernels FC_PER_ISA(small_kernels) = {outcomes, outcomes_4x4, canonical_4x4};
