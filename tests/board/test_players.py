@@ -30,10 +30,12 @@ def test_known_values(game, value, plies):
     assert (solution.value, solution.plies) == (value, plies)
 
 
+@pytest.mark.native
 def test_five_by_five_is_a_draw():
     assert Game(5, 5, 4).solve()[:2] == (0, 25)
 
 
+@pytest.mark.native
 def test_exactly_the_reachable_boards_are_solved():
     game, reachable = Game(3, 3), ref.reachable(3, 3, 3)
     assert len(reachable) == 5_478
@@ -51,6 +53,7 @@ def test_endgames_match_the_reference(game, seed, empties):
     assert game.solve(position) == ref.solve(position, game.k)
 
 
+@pytest.mark.native
 @pytest.mark.parametrize(
     ("game", "stones"),
     [(Game(4, 4, 3), 1), (Game(4, 4, 4), 2), (Game(4, 5, 4), 3), (Game(5, 5, 4), 5)],

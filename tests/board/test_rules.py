@@ -77,6 +77,7 @@ def test_a_move_follows_its_cell_through_a_symmetry(rows, cols, square):
         assert game.map_move(tuple(moves[-1]), np.uint8(symmetry)) == tuple(mapped[-1])
 
 
+@pytest.mark.native
 @pytest.mark.parametrize(
     ("game", "positions", "up_to_symmetry"),
     [

@@ -106,7 +106,7 @@ def sample_frames(shape: tuple[int, int]) -> dict[str, list[bytes]]:
 
 def serve(shape: tuple[int, int]) -> None:
     """Answer each line `FORM N` with sample frame N, and `FORM all` with the bulk frames."""
-    answers = {}
+    answers: dict[str, bytes] = {}
     for form, frames in sample_frames(shape).items():
         answers |= {f"{form} {number}\n": frame for number, frame in enumerate(frames)}
         answers[f"{form} all\n"] = b"".join(frames) * bulk_rounds(shape)
