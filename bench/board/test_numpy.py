@@ -2,7 +2,7 @@
 
 Cells are uniformly random. Our calls check every cell, and NumPy's check nothing. For the winner
 and the canonical form NumPy treats a board as one uint32, with shifts and masks, in blocks that
-stay in the cache. That is several times as fast as comparing each line's mask in turn.
+stay in the cache. The canonical form is also timed on the whole array at once.
 """
 
 import numpy as np
@@ -27,10 +27,10 @@ def numpy_unpack(packed):
     return CELLS_OF_BYTE.take(packed).view(np.uint8).reshape(-1, 4, 4)
 
 
-def blocks(packed):
+def blocks(packed, size=BLOCK):
     words = packed.view("<u4").ravel()
-    for first in range(0, len(words), BLOCK):
-        yield slice(first, first + BLOCK), words[first : first + BLOCK]
+    for first in range(0, len(words), size):
+        yield slice(first, first + size), words[first : first + size]
 
 
 def line_starts(k, down, across):
@@ -73,9 +73,9 @@ def flipped(words):
     return words.view(">u4").astype("<u4")
 
 
-def numpy_canonical(packed):
+def numpy_canonical(packed, block=BLOCK):
     least, symmetries = np.empty(len(packed), np.uint32), np.zeros(len(packed), np.uint8)
-    for span, words in blocks(packed):
+    for span, words in blocks(packed, block):
         images = []
         for base in (words, exchange(exchange(words, 0x00CC00CC, 6), 0x0000F0F0, 12)):
             mirrored = exchange(exchange(base, 0x33333333, 2), 0x0F0F0F0F, 4)
@@ -130,3 +130,5 @@ def test_canonical(clock, report, packed):
     peer = clock("NumPy with masks", lambda: numpy_canonical(packed))
     np.testing.assert_equal(ours.result, peer.result)
     report.versus("Canonical form of a million 4×4 boards", ours, peer, target=10)
+    whole = clock("NumPy with masks, in one block", lambda: numpy_canonical(packed, COUNT))
+    report.versus("Canonical form of a million 4×4 boards, unblocked peer", ours, whole)
