@@ -22,7 +22,7 @@ def assert_all_match_pyref(cells, generations, **options):
             assert stepped.tolist() == expected, (method, threads)
 
 
-@settings(max_examples=100)
+@settings(max_examples=2 * settings().max_examples)
 @given(
     size=st.tuples(st.integers(1, 19), st.integers(1, 12))
     | st.tuples(st.integers(1, 3), st.sampled_from([31, 32, 33, 63, 64, 65, 127, 130])),
@@ -53,6 +53,7 @@ def test_every_block_in_both_rows_of_a_pair(isa, rule):
             assert np.array_equal(stepped[top + 1 : top + 3, 1::3], expected)
 
 
+@pytest.mark.native
 @pytest.mark.parametrize("count", range(1, 8))
 def test_each_hensel_letter_matches_pyref(count):
     for letter in LETTERS[count]:
@@ -97,6 +98,7 @@ def test_worlds_of_a_batch_are_independent(isa, threads, method):
     assert np.array_equal(stepped, [life.step(cells, 20) for cells in batch])
 
 
+@pytest.mark.native
 @pytest.mark.parametrize(("width", "height"), [(1, 1), (2, 3), (6, 6), (7, 7), (8, 4)])
 @pytest.mark.parametrize(
     ("rule", "ages"), [("B34/S234", True), ("B02-a/S12", False), ("345/2/20", False)]

@@ -1,9 +1,10 @@
 """Conway's Life and its relatives, on arrays and on the unbounded plane."""
 
+from fastcore.life.animation import animate
 from fastcore.life.arrays import step
 from fastcore.life.census import Classification
 from fastcore.life.drawing import draw
 from fastcore.life.pattern import Pattern, load, loads
 from fastcore.life.world import World
 
-__all__ = ["Classification", "Pattern", "World", "draw", "load", "loads", "step"]
+__all__ = ["Classification", "Pattern", "World", "animate", "draw", "load", "loads", "step"]

@@ -1,0 +1,38 @@
+"""The ways to write a number or a box on the command line of `fastcore life`."""
+
+import re
+
+from fastcore.life.viewports import Bounds, check_bounds
+
+_UNITS = {"": 0, "k": 10, "m": 20, "g": 30, "t": 40}
+
+
+def generations(text: str) -> int:
+    """
+    >>> [generations(text) for text in ("1,103", "2^10", "2**10", "5e3")]
+    [1103, 1024, 1024, 5000]
+    """
+    if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3}){1,99}|[0-9]{1,999}(_[0-9]{3}){0,99}", text):
+        return int(text.replace(",", ""))
+    if power := re.fullmatch(r"([0-9]{1,9})(\^|\*\*|[eE])([0-9]{1,4})", text):
+        base, exponent = int(power[1]), int(power[3])
+        return int(base * 10**exponent if power[2] in "eE" else base**exponent)
+    raise ValueError(f"{text!r} is no count of generations; write 1000, 1e6 or 2^30")
+
+
+def memory(text: str) -> int:
+    """
+    >>> memory("64MB"), memory("1.5g")
+    (67108864, 1610612736)
+    """
+    size = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]+)?) ?(?:([kmgt])i?)?b?", text.lower())
+    if not size:
+        raise ValueError(f"{text!r} is no amount of memory; write 64MB or 2GB")
+    return int(float(size[1]) * 2 ** _UNITS[size[2] or ""])
+
+
+def bounds(text: str) -> Bounds:
+    numbers = text.strip("()").split(",")
+    if len(numbers) != 4 or not all(re.fullmatch(r" *-?[0-9]+ *", number) for number in numbers):
+        raise ValueError(f"{text!r} is no box; write x,y,width,height, such as -20,-10,40,20")
+    return check_bounds([int(number) for number in numbers])

@@ -1,0 +1,79 @@
+"""What part of a run to show, how large, and how old its cells look."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.life.cells import OLDEST
+from fastcore.life.pattern import Pattern
+from fastcore.life.rules import parse_rule
+from fastcore.runtime.checks import brief, integer
+
+Bounds: TypeAlias = tuple[int, int, int, int]
+
+MAX_SIDE = 2**16 - 1
+MAX_PIXELS = 2**24
+
+_USUAL_SIDE, _LARGEST_ZOOM = 640, 24
+_LARGEST_WHOLE_GRID = 2048
+
+
+def check_bounds(bounds: Any) -> Bounds:
+    if not hasattr(bounds, "__len__") or len(bounds) != 4:
+        raise TypeError(f"bounds must be (x, y, width, height), not {brief(bounds)}")
+    x, y = (integer("a corner of bounds", value) for value in bounds[:2])
+    width, height = (integer("a side of bounds", value, low=1) for value in bounds[2:])
+    return x, y, width, height
+
+
+def viewport(patterns: Iterable[Pattern]) -> Bounds:
+    """A box around all their cells, with a margin; or the whole of a grid that is not too large.
+
+    It stops at the first pattern that makes the box too large for a picture.
+    """
+    corners: list[tuple[int, int]] = []
+    box = (0, 0, 1, 1)
+    for pattern in patterns:
+        grid = parse_rule(pattern.rule).topology
+        if grid and all(0 < side <= _LARGEST_WHOLE_GRID for side in (grid.width, grid.height)):
+            return grid.left, grid.top, grid.width, grid.height
+        if pattern.bounds:
+            x, y, width, height = pattern.bounds
+            xs, ys = zip(*corners, (x - 1, y - 1), (x + width + 1, y + height + 1), strict=True)
+            corners = [(min(xs), min(ys)), (max(xs), max(ys))]
+            box = (min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+            if not fits(box):
+                break
+    return box
+
+
+def fits(view: Bounds, zoom: int = 1) -> bool:
+    width, height = view[2] * zoom, view[3] * zoom
+    return max(width, height) <= MAX_SIDE and width * height <= MAX_PIXELS
+
+
+def fitting_zoom(view: Bounds, zoom: int | None) -> int:
+    """`zoom`, or else one that suits the view. A picture that would be too large is refused."""
+    if zoom is None:
+        zoom = max(1, min(_USUAL_SIDE // max(view[2:]), _LARGEST_ZOOM))
+    zoom = integer("zoom", zoom, low=1)
+    if not fits(view, zoom):
+        raise ValueError(
+            f"{brief(view[2])} by {brief(view[3])} cells at zoom {brief(zoom)} pass the limit of "
+            f"{MAX_PIXELS:,} pixels, or {MAX_SIDE:,} a side; give smaller bounds or less zoom"
+        )
+    return zoom
+
+
+class Ageing:
+    """Counts the views in a row that each cell has been alive in."""
+
+    def __init__(self) -> None:
+        self._ages: NDArray[np.uint8] = np.zeros((), np.uint8)
+
+    def see(self, cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        ages: NDArray[np.uint8] = np.minimum(self._ages + 1, OLDEST) * (cells != 0)
+        self._ages = ages
+        return ages

@@ -1,0 +1,158 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from fastcore import life
+from fastcore.cli.life import demo
+from fastcore.cli.life_watch import as_text
+from tests.cli.pseudo_terminal import PseudoTerminal
+from tests.life.soups import soup
+
+GLIDER = "bo$2bo$3o!"
+
+
+@pytest.fixture(autouse=True)
+def glider(tmp_path):
+    (tmp_path / "glider.rle").write_text(GLIDER)
+
+
+def rows(outcome):
+    assert (outcome.status, outcome.err) == (0, "")
+    return dict(line.split(maxsplit=1) for line in outcome.out.splitlines())
+
+
+def test_the_soup_is_coloured_by_age(cli):
+    report = rows(cli("life", "--seed", 3, "-o", "soup.png", "--zoom", 2))
+    cells = np.random.default_rng(3).integers(2, size=(64, 80), dtype=np.uint8)
+    ages = life.step(cells, 200, ages=True)
+    assert (report["rule"], report["generation"]) == ("B3/S23:T80,64", "200")
+    assert report["population"] == str(np.count_nonzero(ages))
+    with Image.open("soup.png") as picture:
+        assert np.array_equal(picture, life.draw(ages, zoom=2))
+
+
+@pytest.mark.parametrize(
+    ("rule", "name"), [("/2/3", "/2/3:T80,64"), ("23/3:k9,7", "B3/S23:K9,7*"), ("23/3:T0,9", None)]
+)
+def test_the_soup_takes_a_rule(cli, rule, name):
+    report = rows(cli("life", "-r", rule, "-g", 20, "-o", "soup.png"))
+    assert report["rule"] == (name or "B3/S23:T0,9")
+
+
+@pytest.mark.parametrize("count", ["1073741824", "1,073,741,824", "2^30", "2**30"])
+def test_advance_and_report(cli, count):
+    report = rows(cli("life", "glider.rle", "-g", count, "--classify", "--max-memory", "64MB"))
+    assert report.pop("time")
+    assert report == {
+        "rule": "B3/S23",
+        "generation": "1,073,741,824",
+        "population": "5",
+        "bounds": "3 wide, 3 high, from (268435456, 268435456)",
+        "kind": "spaceship",
+        "period": "4",
+        "displacement": "(1, 1)",
+        "apgcode": "xq4_153",
+        "transient": "0",
+    }
+
+
+def test_convert(cli):
+    rows(cli("life", "glider.rle", "-g", 8, "-r", "23/36", "-o", "a.mc.gz", "-o", "glider.rle"))
+    expected = life.loads(GLIDER).shift(2, 2).with_rule("B36/S23")
+    assert life.load("a.mc.gz") == life.load("glider.rle") == expected
+
+
+@pytest.mark.parametrize(("options", "frames"), [([], 7), (["-g", 4], 5), (["-g", 60], 7)])
+def test_a_gif_shows_the_run(cli, options, frames):
+    rows(cli("life", "glider.rle", *options, "--frames", 7, "--bounds", "-1,-1,9,8", "-o", "a.gif"))
+    with Image.open("a.gif") as gif:
+        assert (gif.n_frames, gif.size) == (frames, (9 * 24, 8 * 24))
+
+
+def test_a_png_of_a_huge_pattern_is_scaled_down(cli):
+    (life.loads(GLIDER) | life.loads(GLIDER).shift(10**12, 10**12)).save("far.mc")
+    rows(cli("life", "far.mc", "-o", "far.png"))
+    with Image.open("far.png") as picture:
+        assert max(picture.size) <= 2048
+        assert len(picture.getcolors()) > 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.rle"], "missing.rle: No such file"),
+        (["."], "directory"),
+        (["-g", "-1"], "no count of generations"),
+        (["-g", "1,5"], "no count of generations"),
+        (["-g", "9^9999"], "must stay below"),
+        (["-r", "B2/S34H"], "'B2/S34H' is not supported"),
+        (["-o", "a.txt.zip"], "use .rle"),
+        (["-o", "nowhere/a.rle"], "no folder nowhere"),
+        (["--bounds", "1,2,3"], "no box"),
+        (["--max-memory", "lots"], "no amount of memory"),
+        (["--watch"], "needs a terminal"),
+    ],
+)
+def test_mistakes(cli, arguments, message):
+    status, out, err = cli("life", *arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_cells_as_text():
+    cells = soup(7, 40, states=5)
+    read = []
+    for line in as_text(cells, range(5)).split("\n"):
+        halves = []
+        for ink, paper, run in re.findall(r"\x1b\[38;5;(\d+);48;5;(\d+)m([^\x1b]*)", line):
+            shown = {"▀": (ink, paper), "▄": (paper, ink), " ": (paper, paper)}
+            halves += [tuple(map(int, shown[char])) for char in run]
+        read += np.transpose(halves).tolist()
+    assert read == [*cells.tolist(), [0] * 40]
+
+
+@pytest.mark.native
+def test_demo(tmp_path):
+    assert all(row.seconds > 0 for row in demo(tmp_path))
+    assert {path.name for path in tmp_path.glob("life.*")} == {"life.png", "life.gif"}
+
+
+@pytest.mark.native
+def test_a_terminal_gets_the_picture_and_a_progress_bar():
+    with PseudoTerminal("life") as terminal:
+        assert terminal.wait() == 0
+        assert terminal.output.count("\x1b[38;5;") > 32
+        assert "Advancing" in terminal.output
+
+
+@pytest.mark.native
+def test_watch(tmp_path):
+    arguments = ["life", "glider.rle", "--watch", "--fps", 50, "-o", "end.rle"]
+    with PseudoTerminal(*arguments, cwd=tmp_path) as terminal:
+        terminal.expect("generation 2  population 5  1 a frame")
+        terminal.press("++-")
+        terminal.expect("2 a frame")
+        terminal.press(" ")
+        generation = int(re.findall(r"generation (\d+)", terminal.expect("paused"))[-1])
+        terminal.press("\x1b[C" * 12 + "n")
+        assert not re.search(
+            "[▀▄]", terminal.expect(f"generation {generation + 1} ").split("[H")[-1]
+        )
+        terminal.press("cn")
+        assert re.search("[▀▄]", terminal.expect(f"generation {generation + 2} ").split("[H")[-1])
+        terminal.press("q")
+        assert terminal.wait() == 0
+        assert terminal.is_restored()
+    assert life.load(Path(tmp_path, "end.rle")) == life.loads(GLIDER).advance(generation + 2)
+
+
+@pytest.mark.native
+def test_ctrl_c_ends_watching_in_a_tiny_window():
+    with PseudoTerminal("life", "--watch", "-r", "/2/3", columns=5, rows=3) as terminal:
+        terminal.expect("generation 1 ")
+        terminal.press("\x03")
+        assert terminal.wait() == 130
+        assert terminal.is_restored()

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from fastcore import life
+from tests.life.soups import soup
+
+GLIDER = life.loads("bo$2bo$3o!")
+TWO_COLORS = [(0, 0, 0), (255, 255, 255)]
+
+
+@pytest.fixture
+def frames_of(tmp_path):
+    def animate(source, **options):
+        life.animate(source, tmp_path / "run.gif", **options)
+        with Image.open(tmp_path / "run.gif") as gif:
+            assert gif.info["loop"] == 0
+            assert gif.info["duration"] == 1000 / options.get("fps", 20)
+            return np.array([frame.convert("RGB") for frame in ImageSequence.Iterator(gif)])
+
+    return animate
+
+
+def test_a_world_shows_its_own_ages_and_stays_where_it_was(frames_of):
+    cells = soup(20, 30)
+    world = life.World(cells, ages=True)
+    expected = [life.draw(life.step(cells, 3 * frame, ages=True), zoom=2) for frame in range(9)]
+    assert np.array_equal(frames_of(world, frames=9, every=3, zoom=2, fps=10), expected)
+    assert world.generation == 0
+
+
+@pytest.mark.parametrize("make", [life.World, life.Pattern.from_array])
+def test_other_cells_age_by_the_frame(frames_of, make):
+    cells = soup(20, 30)
+    expected = [life.draw(life.step(cells, frame, ages=True)) for frame in range(20)]
+    assert np.array_equal(frames_of(make(cells, rule="B3/S23:T30,20"), frames=20, zoom=1), expected)
+
+
+def test_the_viewport_holds_every_frame(frames_of):
+    frames = frames_of(GLIDER.shift(10**30, -5), frames=11, every=4, zoom=1, palette=TWO_COLORS)
+    assert frames.shape == (11, 15, 15, 3)
+    for moved, frame in enumerate(frames):
+        assert np.array_equal(frame[..., 0] // 255, GLIDER.to_array((-1 - moved,) * 2 + (15, 15)))
+
+
+def test_bounds(frames_of):
+    cells = soup(20, 30)
+    for source in (life.World(cells), life.Pattern.from_array(cells)):
+        (frame,) = frames_of(source, frames=1, bounds=(3, 4, 10, 5), zoom=1)
+        assert np.array_equal(frame, life.draw(cells[4:9, 3:13]))
+
+
+def test_generations_states_have_their_own_colours(frames_of):
+    cells, palette = soup(20, 30, states=200), soup(200, 3, states=256, seed=1)
+    frames = frames_of(life.World(cells, rule="345/2/200"), frames=2, zoom=1, palette=palette)
+    assert np.array_equal(frames[1], life.draw(life.step(cells, rule="345/2/200"), palette=palette))
+
+
+def test_frames_that_are_alike_are_all_kept(frames_of):
+    done = []
+    assert len(frames_of(GLIDER - GLIDER, frames=4, progress=done.append)) == 4
+    assert done == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"pattern_or_world": [[1]]}, TypeError, "Pattern or a World"),
+        ({"pattern_or_world": life.World(soup(2, 3, 3))}, ValueError, "batch"),
+        ({"pattern_or_world": life.World([[1]]), "bounds": (0, 0, 2, 1)}, ValueError, "within"),
+        ({"path": "run.png"}, ValueError, "suffix .gif"),
+        ({"frames": 0}, ValueError, "at least 1"),
+        ({"every": 10**12}, ValueError, "smaller bounds"),
+        ({"zoom": 10**5}, ValueError, "less zoom"),
+        ({"bounds": (0, 0, 5)}, TypeError, "x, y, width, height"),
+        ({"bounds": (0, 0, 5, 0)}, ValueError, "at least 1"),
+        ({"palette": [(0, 0, 0)]}, ValueError, "needs 2"),
+        ({"progress": lambda done: 1 / (done - 2)}, ZeroDivisionError, "zero"),
+    ],
+)
+def test_a_failure_leaves_the_old_file(tmp_path, monkeypatch, arguments, error, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "run.gif").write_text("old")
+    with pytest.raises(error, match=message):
+        life.animate(**{"pattern_or_world": GLIDER, "path": "run.gif", "frames": 3} | arguments)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
