@@ -110,6 +110,15 @@ def test_a_qu_tile_counts_as_two_letters_and_never_splits():
     assert words.boggle([]) == words.boggle([""]) == []
 
 
+def test_subclasses_of_str_are_read_for_their_letters():
+    class Odd(str):
+        def __len__(self):
+            return 0
+
+    assert PETS.match(Odd("c??t")) == PETS.anagrams(Odd("tac?")) == ["coat"]
+    assert PETS.near(np.str_("coat"), 0) == ["coat"]
+
+
 def test_identity_and_introspection():
     assert repr(PETS) == "<Dictionary of 6 words, fold=None>"
     assert PETS.alphabet == "acdgot"

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint32_t
 
 from fastcore.words._buffer cimport Buffer
-from fastcore.words._text cimport Text, letter_at
+from fastcore.words._text cimport Text, letter_at, view
 from fastcore.words._trie cimport Alphabet
 
 
@@ -38,12 +38,23 @@ cdef class Filter:
     cdef int64_t min_score
     cdef Buffer memory, ranges
 
+    cdef int add_pattern(self, pattern) except -1
     cdef int add_symbol(self, uint32_t symbol) except -1
     cdef int add_letter(self, uint32_t letter) except -1
     cdef int add_set(self, bounds, bint negated) except -1
 
 
 cdef Filter new_filter(const Alphabet* alphabet, Py_ssize_t max_steps, required, bint counted)
+
+
+cdef inline bint is_plain(pattern) noexcept:
+    """Whether a str has no sets and no escapes, so that each character stands alone."""
+    cdef Text text = view(pattern)
+    cdef Py_ssize_t index
+    for index in range(text.length):
+        if letter_at(text, index) in (c"[", c"\\"):
+            return False
+    return True
 
 
 cdef inline bint takes(Filter wanted, const Step* step, uint32_t letter) noexcept nogil:

@@ -1,5 +1,7 @@
 """Builds the filter that `_filter.pxd` describes."""
 
+from fastcore.words import queries
+
 cimport cython
 from libc.stdint cimport INT64_MIN, uint32_t
 from libc.stdlib cimport qsort
@@ -44,6 +46,24 @@ cdef int by_letter(const void* need, const void* other) noexcept nogil:
 
 @cython.final
 cdef class Filter:
+    cdef int add_pattern(self, pattern) except -1:
+        """Add the steps of a plain str, or of what `queries.parse_pattern` gave."""
+        cdef Py_ssize_t index
+        cdef Text text
+        if isinstance(pattern, str):
+            text = view(pattern)
+            for index in range(text.length):
+                self.add_symbol(letter_at(text, index))
+            return 0
+        for part in pattern:
+            if isinstance(part, str):
+                self.add_letter(ord(part))
+            elif isinstance(part, queries.Wildcard):
+                self.add_symbol(ord(part.symbol))
+            else:
+                self.add_set(part.bounds, part.negated)
+        return 0
+
     cdef int add_symbol(self, uint32_t symbol) except -1:
         """Add a `*`, a `?` or else a letter."""
         if symbol == ord("*"):

@@ -14,17 +14,18 @@ from fastcore.words.wordlists import WordList
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
+from cpython.unicode cimport PyUnicode_FromObject
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 
 from fastcore.words._buffer cimport Buffer
 from fastcore.words._builder cimport Builder
-from fastcore.words._filter cimport Filter, new_filter
+from fastcore.words._filter cimport Filter, is_plain, new_filter
 from fastcore.words._glob cimport walk_matches
 from fastcore.words._index cimport LengthIndex
 from fastcore.words._near cimport words_near
 from fastcore.words._racks cimport words_from_rack
 from fastcore.words._ranks cimport completions, holds, rank_of, words_between
-from fastcore.words._text cimport PyUnicode_IS_ASCII, Text, letter_at, recorded_words, view
+from fastcore.words._text cimport PyUnicode_IS_ASCII, Text, recorded_words, view
 from fastcore.words._trie cimport Trie, score_at
 
 cdef int64_t DEFAULT_SCORE = limits.DEFAULT_SCORE
@@ -220,8 +221,8 @@ cdef class Dictionary:
         (['act', 'cat', 'cut'], ['act', 'at', 'cat'])
         """
         cdef Py_ssize_t blanks, size
-        check_query("letters", letters)
-        if self.is_folded(letters, True) and "\\" not in letters and "*" not in letters:
+        letters = checked_query("letters", letters)
+        if self.is_folded(letters, True) and is_plain(letters) and "*" not in letters:
             blanks, letters = letters.count("?"), letters.replace("?", "")
         else:
             letters, blanks = queries.parse_rack(letters, self.fold)
@@ -232,8 +233,7 @@ cdef class Dictionary:
         if size > self.graph.longest:
             return []
         # With as many letters as the rack, a word need only hold the tiles that are not blank.
-        for _ in range(size):
-            wanted.add_symbol(ord("?"))
+        wanted.add_pattern("?" * size)
         return self.index(size).words(wanted)
 
     def near(self, word, distance=1):
@@ -284,30 +284,14 @@ cdef class Dictionary:
         return True
 
     cdef Filter compile(self, pattern, require, min_score):
-        check_query("pattern", pattern)
-        check_query("require", require)
-        cdef Text text = view(pattern)
-        cdef Py_ssize_t index
-        cdef bint is_plain = self.is_folded(pattern, True)
-        for index in range(text.length):
-            is_plain &= letter_at(text, index) not in (c"[", c"\\")
-        parts = pattern if is_plain else queries.parse_pattern(pattern, self.fold)
+        pattern, require = checked_query("pattern", pattern), checked_query("require", require)
+        if not (self.is_folded(pattern, True) and is_plain(pattern)):
+            pattern = queries.parse_pattern(pattern, self.fold)
         cdef Filter wanted = new_filter(
-            &self.graph.alphabet, text.length if is_plain else len(parts),
-            self.key("require", require), False,
+            &self.graph.alphabet, len(pattern), self.key("require", require), False
         )
         wanted.min_score = whole("min_score", min_score, -INT64_MAX, INT64_MAX)
-        if is_plain:
-            for index in range(text.length):
-                wanted.add_symbol(letter_at(text, index))
-            return wanted
-        for part in parts:
-            if isinstance(part, str):
-                wanted.add_letter(ord(part))
-            elif isinstance(part, queries.Wildcard):
-                wanted.add_symbol(ord(part.symbol))
-            else:
-                wanted.add_set(part.bounds, part.negated)
+        wanted.add_pattern(pattern)
         return wanted
 
     cdef LengthIndex index(self, Py_ssize_t length):
@@ -357,13 +341,14 @@ cdef inline int check_str(str name, text) except -1:
     return 0
 
 
-cdef int check_query(str name, query) except -1:
+cdef str checked_query(str name, query):
+    """`query` as an exact str, since a subclass could misreport the length that sizes a filter."""
     check_str(name, query)
     if view(query).length > MAX_QUERY_LENGTH:
         raise ValueError(
             f"{name} may have at most {MAX_QUERY_LENGTH:,} characters, not {len(query):,}"
         )
-    return 0
+    return PyUnicode_FromObject(query)
 
 
 @functools.cache
