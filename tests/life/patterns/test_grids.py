@@ -1,8 +1,10 @@
 import pytest
 
 from fastcore import life
+from fastcore.life.rules import parse_rule
 from pyref import life as pyref
 from tests.life.patterns.samples import BLOCK, GLIDER, R_PENTOMINO, cells_of, soup
+from tests.life.soups import grids
 
 GRIDS = [
     "P9,8",
@@ -67,9 +69,49 @@ def test_a_large_grid_changes_between_plane_and_array(grid):
     assert (pattern.advance(1500).to_array(whole) == expected).all()
 
 
-def test_a_huge_grid_is_refused_when_its_edges_matter():
+def test_a_glider_circles_a_huge_torus():
+    glider = GLIDER.with_rule("B3/S23:T2000000000")
+    assert glider.advance(8 * 10**29 + 4) == glider.shift(1, 1)
+
+
+def test_gliders_meet_different_walls_of_a_huge_plane():
+    def corners(side, generations):
+        pair = GLIDER.shift(20, 0) | GLIDER.rotate(2).shift(-20, 0)
+        ashes = pair.with_rule(f"B3/S23:P{side}").advance(generations)
+        assert ashes.population == 8
+        return [ashes.to_array((at, at, 40, 40)).tolist() for at in (-side // 2, side // 2 - 40)]
+
+    assert corners(2 * 10**9, 10**20) == corners(200, 1000)
+
+
+@pytest.mark.parametrize("grid", grids(10**9, 10**9))
+@pytest.mark.parametrize("rule", ["B3/S23", "345/2/4"])
+def test_the_edges_of_a_huge_grid_match_pyref(rule, grid):
+    near, far = -(10**9) // 2, 10**9 // 2 - 5
+    pattern, cells = GLIDER.with_rule(rule), cells_of(GLIDER)
+    for seed, (x, y) in enumerate([(near, near), (far, near), (far, far), (near, 7), (-9, far)]):
+        part = soup(seed, 5, 5, rule)
+        part = part.shift(x - part.bounds[0], y - part.bounds[1])
+        pattern, cells = pattern | part, cells | cells_of(part)
+    later = pattern.with_rule(f"{rule}:{grid}").advance(9)
+    expected = pyref.advance(cells, later.rule, 9)
+    assert later.population == len(expected)
+    assert {place: later.to_array((*place, 1, 1)).item() for place in expected} == expected
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("grid", ["P1100", "T1100+700,1000", "K1100,1000*+1", "C1100", "S1100"])
+def test_a_sparse_run_across_the_edges_matches_the_whole_grid(grid):
+    pattern = (R_PENTOMINO.shift(500, 470) | GLIDER.shift(-540, -300)).with_rule(f"B3/S23:{grid}")
+    shape = parse_rule(pattern.rule).topology
+    whole = (shape.left, shape.top, shape.width, shape.height)
+    expected = life.step(pattern.to_array(whole), 3000, rule=pattern.rule)
+    assert (pattern.advance(3000, max_memory=4 << 20).to_array(whole) == expected).all()
+
+
+def test_a_huge_grid_is_refused_when_it_fills_with_cells():
     with pytest.raises(MemoryError, match="of the grid :T2000000000,2000000000 need more"):
-        GLIDER.with_rule("B3/S23:T2000000000").advance(10**10)
+        GLIDER.with_rule("B03/S23:T2000000000").advance(1)
 
 
 @pytest.mark.parametrize("grid", ["T8,8", "P7,7", "K8*,8"])

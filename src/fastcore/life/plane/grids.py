@@ -1,7 +1,9 @@
 """Runs a pattern on a bounded grid, which may be far larger than the pattern, or infinite.
 
 No signal moves more than a cell in a generation. So a pattern that is clear of the edges can run
-on the plane until it might reach one, and otherwise it needs only a window of the grid.
+on the plane until it might reach one, and otherwise it needs only a window of the grid. Where that
+window would be mostly empty, the pattern runs on the plane among copies of itself, if the edges are
+joined, and in parts that are too far apart to meet, if they are dead.
 """
 
 import math
@@ -9,6 +11,8 @@ from dataclasses import replace
 
 from fastcore.life.bounded import advance_grid
 from fastcore.life.plane.engines import Run
+from fastcore.life.plane.islands import union
+from fastcore.life.plane.sparse import clusters, on_grid, with_copies
 from fastcore.life.quadtree.algebra import same_cells
 from fastcore.life.quadtree.tree import Bounds, Tree
 from fastcore.life.topology import Topology
@@ -18,6 +22,9 @@ _SMALL_GRID = 1 << 20
 """Up to this many cells, the whole grid is always run."""
 _SHORTEST_TURN = 64
 _BYTES_PER_CELL = 4
+_SPARSE_AREA = 1 << 14
+"""The cells of a window, for each 16×16 block that holds any, from which an array is slower."""
+_FEW_BLOCKS = 1 << 10
 
 
 def finish_on_grid(run: Run, grid: Topology, engine: str) -> Tree:
@@ -29,12 +36,7 @@ def finish_on_grid(run: Run, grid: Topology, engine: str) -> Tree:
 
     earlier, earlier_done, turns = run.tree, 0, 0
     while run.left and (bounds := run.tree.bounds()):
-        gaps = _gaps(grid, bounds)
-        if min(gaps) >= _SHORTEST_TURN:
-            _run_plane(run, engine, int(min(*gaps, run.left)))
-        else:
-            turn = min(run.left, max(_SHORTEST_TURN, min(run.done, max(bounds[2:]) // 4)))
-            _run_window(run, grid, _window(grid, bounds, turn), turn)
+        _take_turn(run, grid, engine, bounds)
         # Brent's method: compare with one earlier state, and renew it when the turns have doubled.
         if shift := _repeat(grid, earlier, run.tree):
             laps = run.left // (run.done - earlier_done)
@@ -44,6 +46,43 @@ def finish_on_grid(run: Run, grid: Topology, engine: str) -> Tree:
         if turns.bit_count() == 1:
             earlier, earlier_done = run.tree, run.done
     return run.tree
+
+
+def _take_turn(run: Run, grid: Topology, engine: str, bounds: Bounds) -> None:
+    gap = min(_gaps(grid, bounds))
+    turn = min(run.left, max(_SHORTEST_TURN, min(run.done, max(bounds[2:]) // 4)))
+    window = _window(grid, bounds, turn)
+    area, blocks = window[2] * window[3], run.tree.block_count()
+    sparse = area > max(_SMALL_GRID, _SPARSE_AREA * blocks) or not _fits(run, window)
+    if gap >= _SHORTEST_TURN:
+        _run_plane(run, engine, int(min(gap, run.left)))
+    elif sparse and grid.kind != "P":
+        # Copies a whole side deep are nine times the work, but a ship circles in a few turns.
+        side = min(filter(None, (grid.width, grid.height)))
+        deepest = side if blocks <= _FEW_BLOCKS else max(side // 16, min(side, _SHORTEST_TURN))
+        turn = min(run.left, deepest, max(_SHORTEST_TURN, run.done))
+        run.tree = with_copies(run.tree, grid, turn)
+        _run_plane(run, engine, turn)
+        run.tree = on_grid(run.tree, grid)
+    elif sparse and (split := clusters(run.tree, 2 * _SHORTEST_TURN)):
+        _run_apart(run, grid, engine, split[0], min(run.left, split[1] // 2))
+    else:
+        _run_window(run, grid, window, turn)
+
+
+def _run_apart(run: Run, grid: Topology, engine: str, parts: list[Tree], generations: int) -> None:
+    def finish(part: Tree) -> Tree:
+        alone = Run(
+            part, run.rule, 0, generations, run.max_memory, lambda _: run.progress(run.done)
+        )
+        return finish_on_grid(alone, grid, engine)
+
+    run.tree = union([finish(part) for part in parts])
+    run.done += generations
+
+
+def _fits(run: Run, window: Bounds) -> bool:
+    return window[2] * window[3] * _BYTES_PER_CELL <= run.max_memory
 
 
 def _gaps(grid: Topology, bounds: Bounds) -> tuple[float, float]:
@@ -75,7 +114,7 @@ def _window(grid: Topology, bounds: Bounds, generations: int) -> Bounds:
 
 def _run_window(run: Run, grid: Topology, window: Bounds, generations: int) -> None:
     x, y, width, height = window
-    if width * height * _BYTES_PER_CELL > run.max_memory:
+    if not _fits(run, window):
         raise MemoryError(
             f"{brief(width)} by {brief(height)} cells of the grid :{grid} need more than "
             f"max_memory, {run.max_memory:,} bytes"
