@@ -1,8 +1,10 @@
 """Against dawg2, on the a-z words of Debian's wamerican-huge.
 
-`in` takes 20,000 random words, or as many with one wrong letter, through `map` over each tool's
-`__contains__`. It is also timed on lists with more than 32 letters. Building starts from a shuffled
-list. `load` reads a file from the page cache, and is compared with our own build. Boggle takes 20
+`in` takes 20,000 random words, or as many with one wrong letter, in a list comprehension whose own
+time is included. It is also timed on lists with more than 32 letters. Building starts from a
+shuffled list.
+
+`load` reads a file from the page cache, and is compared with our own build. Boggle takes 20
 boards of Scrabble tiles; the peer walks each in Python, and prunes with `has_keys_with_prefix`.
 """
 
@@ -24,7 +26,7 @@ def completion_dawg():
 
 def time_lookups(clock, ours, theirs, queries):
     timings = [
-        clock(tool, lambda words=words: list(map(words.__contains__, queries)))
+        clock(tool, lambda words=words: [query in words for query in queries])
         for tool, words in (("fastcore", ours), ("dawg2", theirs))
     ]
     assert timings[0].result == timings[1].result

@@ -14,7 +14,7 @@ from fastcore.runtime.files import StrPath
 from fastcore.words import Dictionary, storage
 
 _TILE_GAP = re.compile(r"\s*,\s*|\s+")
-_EXAMPLE_BOARD = ["play", "wort", "gide", "kmns"]
+_EXAMPLE_BOARD = ["play", "wort", "gide", "zmsh"]
 _EXAMPLES: dict[str, Callable[[Dictionary], list[str]]] = {
     "match 'c?t' --min-score 50": lambda words: words.match("c?t", min_score=50),
     "anagrams listen": lambda words: words.anagrams("listen"),
