@@ -1,0 +1,7 @@
+"""A software sprite renderer, for games and for batches of small frames."""
+
+from fastcore.raster._batch import render_batch
+from fastcore.raster._canvas import Canvas
+from fastcore.raster._sprite import Sprite
+
+__all__ = ["Canvas", "Sprite", "render_batch"]

@@ -1,0 +1,279 @@
+# distutils: sources = src/fastcore/raster/blit.c src/fastcore/raster/quad.c
+"""Paints one region's queue, a strip at a time, skipping what later commands hide.
+
+A first pass goes from the last command to the first. It keeps a bit for each pixel that something
+opaque covers, and stacks what still shows of each command as a layer. A second pass paints the
+layers in order. If the stack fills, the commands not yet reached are painted first, one by one.
+"""
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t, uintptr_t
+from libc.string cimport memset
+
+from fastcore.raster._target cimport Target, stage, unstage
+from fastcore.raster._types cimport (
+    ALPHA_BITS,
+    BLEND_COPY,
+    BLEND_OVER,
+    GROUP,
+    SHAPE_BLIT,
+    SHAPE_FILL,
+    STRIP_HEIGHT,
+    STRIP_WIDTH,
+    Box,
+    Command,
+    Quad,
+    Strip,
+    area,
+    is_empty,
+    overlap,
+    pixel_cost,
+)
+from fastcore.runtime._cpu cimport use_vector
+
+
+cdef extern from "fastcore/raster/blit.h" nogil:
+    ctypedef struct BlitKernels:
+        void (*fill)(const Strip*, const Box*, uint32_t) noexcept nogil
+        uint32_t (*expose)(const Strip*, const Box*, const Command*, int) noexcept nogil
+        void (*paint)(const Strip*, const Box*, const Command*, uint32_t) noexcept nogil
+
+    const BlitKernels* blit_kernels(int vector)
+
+
+cdef extern from "fastcore/raster/quad.h" nogil:
+    ctypedef struct Groups:
+        int count
+        uint16_t* places
+        uint8_t* masks
+        uint32_t* samples
+
+    ctypedef struct QuadKernels:
+        void (*expose)(const Strip*, const Box*, const Quad*, Groups*) noexcept nogil
+        void (*sample)(
+            const Strip*, const Box*, const Command*, const Quad*, const Groups*
+        ) noexcept nogil
+        void (*hide)(const Strip*, const Command*, const Groups*) noexcept nogil
+        void (*paint)(const Strip*, const Command*, const Groups*) noexcept nogil
+
+    const QuadKernels* quad_kernels(int vector)
+
+
+cdef enum:
+    CACHE_LINE = 64
+    STRIP_GROUPS = STRIP_WIDTH // GROUP * STRIP_HEIGHT
+    # Staged rows are padded, so that a column of pixels does not fall in one cache set.
+    STAGING_BYTES = (4 * STRIP_WIDTH + CACHE_LINE) * STRIP_HEIGHT
+    # A wide blit is cut into slices, whose rows are hidden or transparent more often than its own.
+    SLICE_WIDTH = 128
+    MAX_LAYERS = 2048
+    # A group takes a byte of mask, two of place and 32 of samples.
+    MAX_LAYER_BYTES = 35 * STRIP_GROUPS + CACHE_LINE
+    ARENA_BYTES = 5 * MAX_LAYER_BYTES
+
+
+# What shows of a command: some rows of a box for a blit, and some groups for a quad.
+cdef struct Layer:
+    const Command* command
+    Box box
+    uint32_t rows
+    Groups groups
+
+
+cdef struct Painter:
+    uint8_t[STRIP_GROUPS] cover
+    uint8_t[STAGING_BYTES] staging
+    uint8_t[ARENA_BYTES] arena
+    Layer[MAX_LAYERS] layers
+    Py_ssize_t arena_used, layer_count
+    Strip strip
+    Box bounds
+    const Quad* quads
+    const BlitKernels* blit
+    const QuadKernels* quad
+
+
+# What a strip's commands add up to.
+cdef struct Survey:
+    Box bounds
+    Py_ssize_t first  # Commands before this one are wholly hidden, or elsewhere.
+    bint replaced  # Whether that command leaves nothing of the old pixels.
+    bint crowded  # Whether looking for hidden pixels is likely to pay.
+
+
+cdef Py_ssize_t workspace_size() noexcept nogil:
+    """The bytes that a thread needs. They need no alignment, and no initial value."""
+    return sizeof(Painter) + CACHE_LINE
+
+
+cdef void paint_region(
+    void* workspace, const Target* target, Box region, const Queue* queue
+) noexcept nogil:
+    cdef Painter* painter = <Painter*>_aligned(<uint8_t*>workspace)
+    cdef int left, top, right, bottom
+    painter.quads = queue.quads
+    painter.blit, painter.quad = blit_kernels(use_vector()), quad_kernels(use_vector())
+    for top from region.top <= top < region.bottom by STRIP_HEIGHT:
+        for left from region.left <= left < region.right by STRIP_WIDTH:
+            right = min(left + STRIP_WIDTH, region.right)
+            bottom = min(top + STRIP_HEIGHT, region.bottom)
+            _paint_strip(painter, target, Box(left, top, right, bottom), queue)
+
+
+cdef void _paint_strip(
+    Painter* painter, const Target* target, Box bounds, const Queue* queue
+) noexcept nogil:
+    cdef Survey survey = _survey(&bounds, queue)
+    cdef Strip* strip = &painter.strip
+    cdef Py_ssize_t i, stacked = queue.count
+    if is_empty(&survey.bounds):
+        return
+    if target.direct:
+        strip.pixels = target.pixels + bounds.top * target.pitch + 4 * bounds.left
+        strip.pitch, strip.room = target.pitch, bounds.right - bounds.left
+    else:
+        bounds = survey.bounds
+        strip.room = (bounds.right - bounds.left + 2 * GROUP - 1) & -GROUP
+        strip.pixels, strip.pitch = painter.staging, 4 * strip.room
+        if not survey.replaced:
+            stage(target, &bounds, strip.pixels, strip.pitch)
+    strip.left, strip.top, strip.cover = bounds.left, bounds.top, painter.cover
+    strip.fixed_alpha = 0 if target.layout.has_alpha else ALPHA_BITS
+    memset(strip.cover, 0, (bounds.right - bounds.left + GROUP - 1) // GROUP * STRIP_HEIGHT)
+    painter.bounds, painter.arena_used, painter.layer_count = bounds, 0, 0
+
+    if survey.crowded:
+        while stacked > survey.first and _can_stack(painter, queue.commands[stacked - 1]):
+            stacked -= 1
+            _stack(painter, queue.commands[stacked], True)
+    for i in range(survey.first, stacked):
+        _paint_now(painter, queue.commands[i], survey.crowded)
+    _paint_layers(painter, 0)
+
+    if not target.direct:
+        unstage(target, &bounds, strip.pixels, strip.pitch)
+
+
+cdef inline Survey _survey(const Box* strip, const Queue* queue) noexcept nogil:
+    cdef Box box, bounds = Box(strip.right, strip.bottom, strip.left, strip.top)
+    cdef Py_ssize_t i, work = 0, first = 0
+    cdef bint replaced = False, hiding = False
+    cdef const Command* command
+    for i in range(queue.count - 1, -1, -1):
+        command = queue.commands[i]
+        box = overlap(command, strip)
+        if is_empty(&box):
+            continue
+        bounds = Box(
+            min(bounds.left, box.left),
+            min(bounds.top, box.top),
+            max(bounds.right, box.right),
+            max(bounds.bottom, box.bottom),
+        )
+        if command.blend == BLEND_COPY and command.shape <= SHAPE_BLIT:
+            if area(&box) == area(strip):
+                first, replaced = i, True
+                break
+        work += area(&box) * pixel_cost(command.shape)
+        hiding |= _hides(command)
+    return Survey(bounds, first, replaced, hiding and 2 * work > 3 * area(&bounds))
+
+
+cdef inline bint _hides(const Command* command) noexcept nogil:
+    """Whether any of the command's pixels may owe nothing to what is beneath."""
+    if command.blend == BLEND_OVER:
+        return command.image.has_solid and command.tint >= ALPHA_BITS
+    return command.blend == BLEND_COPY
+
+
+cdef inline bint _can_stack(const Painter* painter, const Command* command) noexcept nogil:
+    """There must be room for this command, and still for one that is painted at once."""
+    return (
+        command.shape != SHAPE_FILL
+        and painter.layer_count + 2 * (STRIP_WIDTH // SLICE_WIDTH) <= MAX_LAYERS
+        and painter.arena_used + 2 * MAX_LAYER_BYTES <= ARENA_BYTES
+    )
+
+
+cdef inline Box _local_box(const Painter* painter, const Command* command) noexcept nogil:
+    cdef Box box = overlap(command, &painter.bounds)
+    cdef int left = painter.bounds.left, top = painter.bounds.top
+    return Box(box.left - left, box.top - top, box.right - left, box.bottom - top)
+
+
+cdef inline void _stack(Painter* painter, const Command* command, bint may_hide) noexcept nogil:
+    cdef Box box = _local_box(painter, command)
+    if is_empty(&box):
+        return
+    if command.shape == SHAPE_BLIT:
+        _stack_blit(painter, command, &box, may_hide and _hides(command))
+    else:
+        _stack_quad(painter, command, &box, may_hide and _hides(command))
+
+
+cdef inline void _stack_blit(
+    Painter* painter, const Command* command, const Box* box, bint hides
+) noexcept nogil:
+    cdef Layer* layer
+    cdef int left
+    for left from box.left <= left < box.right by SLICE_WIDTH:
+        layer = &painter.layers[painter.layer_count]
+        layer.command = command
+        layer.box = Box(left, box.top, min(left + SLICE_WIDTH, box.right), box.bottom)
+        layer.rows = painter.blit.expose(&painter.strip, &layer.box, command, hides)
+        painter.layer_count += layer.rows != 0
+
+
+cdef void _stack_quad(
+    Painter* painter, const Command* command, const Box* box, bint hides
+) noexcept nogil:
+    cdef Layer* layer = &painter.layers[painter.layer_count]
+    cdef Groups* groups = &layer.groups
+    cdef const Quad* quad = &painter.quads[command.quad]
+    cdef int columns = (box.right - 1) // GROUP - box.left // GROUP + 1
+    groups.masks = &painter.arena[painter.arena_used]
+    groups.places = <uint16_t*>(groups.masks + columns * STRIP_HEIGHT)
+    painter.quad.expose(&painter.strip, box, quad, groups)
+    if groups.count == 0:
+        return
+    groups.samples = <uint32_t*>_aligned(<uint8_t*>(groups.places + groups.count))
+    painter.quad.sample(&painter.strip, box, command, quad, groups)
+    if hides:
+        painter.quad.hide(&painter.strip, command, groups)
+    layer.command = command
+    painter.layer_count += 1
+    painter.arena_used = <uint8_t*>(groups.samples + groups.count * GROUP) - painter.arena
+
+
+cdef inline void _paint_now(Painter* painter, const Command* command, bint covered) noexcept nogil:
+    """Paint a command that lies beneath every stacked layer."""
+    cdef Box box = _local_box(painter, command)
+    cdef Py_ssize_t layer_count = painter.layer_count, arena_used = painter.arena_used
+    cdef uint64_t one = 1
+    if is_empty(&box):
+        return
+    if command.shape == SHAPE_FILL:
+        painter.blit.fill(&painter.strip, &box, command.tint)
+    elif command.shape == SHAPE_BLIT and not covered:
+        painter.blit.paint(
+            &painter.strip, &box, command, <uint32_t>((one << box.bottom) - (one << box.top))
+        )
+    else:
+        _stack(painter, command, False)
+        _paint_layers(painter, layer_count)
+        painter.arena_used = arena_used
+
+
+cdef inline void _paint_layers(Painter* painter, Py_ssize_t keep) noexcept nogil:
+    """Paint and pop layers until `keep` are left."""
+    cdef const Layer* layer
+    while painter.layer_count > keep:
+        painter.layer_count -= 1
+        layer = &painter.layers[painter.layer_count]
+        if layer.command.shape == SHAPE_BLIT:
+            painter.blit.paint(&painter.strip, &layer.box, layer.command, layer.rows)
+        else:
+            painter.quad.paint(&painter.strip, layer.command, &layer.groups)
+
+
+cdef inline uint8_t* _aligned(uint8_t* address) noexcept nogil:
+    return address + (0 - <uintptr_t>address) % CACHE_LINE

@@ -1,0 +1,24 @@
+cimport cython
+from libc.stdint cimport uint8_t
+
+from fastcore.raster._memory cimport Block
+from fastcore.raster._place cimport Scene
+from fastcore.raster._target cimport Target
+
+
+cdef enum:
+    SHARE = 300_000  # The least work that repays waking a thread.
+
+
+@cython.final
+cdef class Renderer:
+    cdef Block workspaces, entries, staging
+    cdef bint has_drawn
+
+    cdef uint8_t* reserve_workspaces(self, int team) except NULL nogil
+    cdef int render(
+        self, const Scene* scene, const Target* target, bint quadrants, object threads
+    ) except -1
+
+
+cdef Py_ssize_t pass_budget() noexcept nogil

@@ -1,0 +1,127 @@
+"""The immutable picture that commands draw."""
+
+cimport cython
+from cpython.buffer cimport PyBUF_STRIDED_RO, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport calloc, free
+
+from fastcore.raster._target cimport Target, array_target, own_target, read_image, straight_copy
+from fastcore.raster._types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Image
+
+from fastcore.raster.sources import load_pixels, pixels_of
+from fastcore.runtime.checks import integer
+
+
+cdef int _allocate(Image* image, int width, int height) except -1:
+    """One block holds the texels and both masks, with the margins that types.h asks for."""
+    cdef size_t texels = <size_t>width * (height + 1) + GROUP
+    cdef size_t mask = <size_t>((width + GROUP - 1) // GROUP) * height
+    cdef size_t margin = height + STRIP_HEIGHT
+    image.texels = <uint32_t*>calloc(4 * texels + 2 * (mask + margin), 1)
+    if not image.texels:
+        raise MemoryError(f"there is no memory for a sprite of {width} by {height} pixels")
+    image.visible = <uint8_t*>(image.texels + texels) + margin
+    image.solid = image.visible + mask
+    image.width, image.height = width, height
+    return 0
+
+
+@cython.final
+cdef class Sprite:
+    """A picture to draw. It keeps its own copy of the pixels, and never changes.
+
+    `pixels` is a Pillow image, a pygame Surface, or a uint8 array of shape (H, W, 4) with straight
+    alpha, (H, W, 3) or (H, W).
+
+    >>> from fastcore.raster import Sprite
+    >>> Sprite([[(255, 0, 0, 255), (0, 255, 0, 128)]])
+    <Sprite 2x1>
+    """
+
+    def __cinit__(self, pixels):
+        cdef Py_buffer view
+        cdef Target source
+        array = pixels_of(pixels, MAX_SPRITE_SIDE)
+        PyObject_GetBuffer(array, &view, PyBUF_STRIDED_RO)
+        try:
+            source = array_target(&view)
+            _allocate(&self.image, source.width, source.height)
+            with nogil:
+                read_image(&source, &self.image)
+        finally:
+            PyBuffer_Release(&view)
+
+    def __dealloc__(self):
+        free(self.image.texels)
+
+    def __reduce__(self):
+        # Premultiplying undoes unpremultiplying exactly.
+        return Sprite, (self.to_array(),)
+
+    def __repr__(self):
+        return f"<Sprite {self.image.width}x{self.image.height}>"
+
+    @staticmethod
+    def load(path):
+        """Read a picture file: PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, PCX, ICO or Netpbm."""
+        return Sprite(load_pixels(path, MAX_SPRITE_SIDE))
+
+    @property
+    def width(self):
+        return self.image.width
+
+    @property
+    def height(self):
+        return self.image.height
+
+    @property
+    def size(self):
+        """(width, height)."""
+        return self.image.width, self.image.height
+
+    def to_array(self):
+        """An (H, W, 4) copy with straight alpha. The fainter a pixel, the coarser its colour."""
+        return self._pixels(0, 0, self.image.width, self.image.height)
+
+    def region(self, x, y, width, height):
+        """A rectangle of this sprite, as a sprite that no neighbouring texel can bleed into.
+
+        >>> import numpy as np
+        >>> from fastcore.raster import Sprite
+        >>> Sprite(np.zeros((32, 64, 4), np.uint8)).region(16, 0, 24, 8)
+        <Sprite 24x8>
+        """
+        x, y = integer("x", x, low=0), integer("y", y, low=0)
+        width, height = integer("width", width, low=1), integer("height", height, low=1)
+        if x + width > self.image.width or y + height > self.image.height:
+            raise ValueError(
+                f"the region of {width} by {height} at ({x}, {y}) must lie inside the sprite, "
+                f"which is {self.image.width} by {self.image.height}"
+            )
+        return Sprite(self._pixels(x, y, width, height))
+
+    def split(self, cell_width, cell_height):
+        """The cells of a sprite sheet, row by row.
+
+        >>> import numpy as np
+        >>> from fastcore.raster import Sprite
+        >>> len(Sprite(np.zeros((32, 64, 4), np.uint8)).split(16, 16))
+        8
+        """
+        width = integer("cell_width", cell_width, low=1)
+        height = integer("cell_height", cell_height, low=1)
+        if self.width % width or self.height % height:
+            raise ValueError(
+                f"cells of {width} by {height} do not divide a sheet of {self.width} by "
+                f"{self.height}; cut off its margin with region() first"
+            )
+        return [
+            Sprite(self._pixels(x, y, width, height))
+            for y in range(0, self.height, height)
+            for x in range(0, self.width, width)
+        ]
+
+    cdef object _pixels(self, int x, int y, int width, int height):
+        cdef int pitch = self.image.width
+        cdef Target part = own_target(self.image.texels + y * pitch + x, 4 * pitch, width, height)
+        return straight_copy(&part)

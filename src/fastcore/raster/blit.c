@@ -1,0 +1,107 @@
+#include "fastcore/raster/blit.h"
+
+#include "fastcore/raster/vector.h"
+#include "fastcore/runtime/bits.h"
+
+static void fill(const Strip *strip, const Box *box, uint32_t color) {
+    Vector colors = splat32(color);
+    const int width = box->right - box->left;
+    for (int y = box->top; y < box->bottom; y++) {
+        uint8_t *row = strip->pixels + y * strip->pitch + 4 * box->left;
+        int x = 0;
+        for (; x + GROUP <= width; x += GROUP) store(row + 4 * x, colors);
+        for (; x < width; x++) memcpy(row + 4 * x, &color, 4);
+    }
+}
+
+/* All ones in the bytes from `top` on. */
+FC_INLINE Vector rows_from(int top) {
+    static const uint64_t ramp[8] = {0, 0, 0, 0, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    return load((const uint8_t *)ramp + STRIP_HEIGHT - top);
+}
+
+/* A column of a sprite's mask, moved `phase` pixels to the right to meet the strip's columns. */
+FC_INLINE Vector shifted(const uint8_t *column, int height, int phase) {
+    return funnel(load(column), load(column - height), phase);
+}
+
+FC_INLINE uint32_t expose_columns(const Strip *strip, const Box *box, const Command *command,
+                                  int hides, int copies) {
+    const Image image = *command->image;
+    const int first = box->left / GROUP, last = (box->right - 1) / GROUP;
+    const int x = command->x - strip->left, phase = x & (GROUP - 1);
+    const int last_bits = 0xFF >> (-box->right & (GROUP - 1));
+    const Vector rows = without(rows_from(box->top), rows_from(box->bottom));
+    ptrdiff_t at = (ptrdiff_t)(first - (x >> 3)) * image.height + strip->top - command->y;
+    uint8_t *const cover = strip->cover;
+    Vector inside = both(rows, splat8((uint8_t)(0xFF << box->left % GROUP)));
+    Vector shown = splat8(0);
+
+    for (int column = first; column <= last; column++, at += image.height, inside = rows) {
+        if (column == last) inside = both(inside, splat8((uint8_t)last_bits));
+        Vector covered = load(cover + column * STRIP_HEIGHT);
+        Vector visible = without(inside, covered), solid = inside;
+        if (!copies) {
+            visible = both(visible, shifted(image.visible + at, image.height, phase));
+            solid = both(solid, shifted(image.solid + at, image.height, phase));
+        }
+        shown = either(shown, visible);
+        if (hides) store(cover + column * STRIP_HEIGHT, either(covered, solid));
+    }
+    return nonzero_bytes(shown);
+}
+
+static uint32_t expose(const Strip *strip, const Box *box, const Command *command, int hides) {
+    if (command->blend == BLEND_COPY) return expose_columns(strip, box, command, hides, 1);
+    return hides ? expose_columns(strip, box, command, 1, 0)
+                 : expose_columns(strip, box, command, 0, 0);
+}
+
+/* The corners of a rectangle of texels and of the pixels that they go to. */
+typedef struct {
+    const uint8_t *texels;
+    uint8_t *pixels;
+    ptrdiff_t texel_pitch, pitch;
+} Rectangles;
+
+FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, int groups) {
+    for (; rows; rows &= rows - 1) {
+        const int y = lowest_bit(rows);
+        const uint8_t *source = at.texels + y * at.texel_pitch;
+        uint8_t *row = at.pixels + y * at.pitch;
+        for (int i = 0; i < groups; i++) {
+            store(row + 32 * i, mix(brush, load(source + 32 * i), load(row + 32 * i)));
+        }
+    }
+}
+
+FC_INLINE void paint_rows(const Brush *brush, Rectangles at, uint32_t rows, int width, int room) {
+    const int groups = width / GROUP, rest = width % GROUP;
+    /* The usual sizes of tiles and sprites get a loop that is unrolled. */
+    if (groups == 2) paint_groups(brush, at, rows, 2);
+    else if (groups == 4) paint_groups(brush, at, rows, 4);
+    else if (groups) paint_groups(brush, at, rows, groups);
+    if (!rest) return;
+
+    const int bits = (1 << rest) - 1, fits = (groups + 1) * GROUP <= room;
+    const Vector mask = pixel_mask(bits);
+    for (; rows; rows &= rows - 1) {
+        const int y = lowest_bit(rows);
+        Vector source = load(at.texels + y * at.texel_pitch + 32 * groups);
+        uint8_t *group = at.pixels + y * at.pitch + 32 * groups;
+        if (fits) store(group, mix_masked(brush, source, load(group), mask));
+        else mix_partial(*brush, source, group, rest, bits);
+    }
+}
+
+static void paint(const Strip *strip, const Box *box, const Command *command, uint32_t rows) {
+    const Image *image = command->image;
+    const int u = strip->left + box->left - command->x, v = strip->top + box->top - command->y;
+    const Rectangles at = {(const uint8_t *)(image->texels + v * image->width + u),
+                           strip->pixels + box->top * strip->pitch + 4 * box->left,
+                           4 * image->width, strip->pitch};
+    const int width = box->right - box->left, room = strip->room - box->left;
+    WITH_BRUSH(command, strip, paint_rows, at, rows >> box->top, width, room)
+}
+
+const BlitKernels FC_PER_ISA(blit_kernels) = {fill, expose, paint};

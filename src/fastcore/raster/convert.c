@@ -1,0 +1,127 @@
+#include "fastcore/raster/convert.h"
+
+#include "fastcore/raster/vector.h"
+
+/* Whether pixels are RGB, BGR, RGBA or BGRA, with no gaps. */
+static int is_packed(const Layout *layout) {
+    return layout->step == 3 + layout->has_alpha && layout->green == 1 &&
+           layout->red + layout->blue == 2 && layout->red * layout->blue == 0 &&
+           (!layout->has_alpha || layout->alpha == 3);
+}
+
+FC_INLINE int read_groups(const uint8_t *from, uint32_t *row, int count, int step, int swap) {
+    int x = 0;
+    for (; x + GROUP <= count; x += GROUP) {
+        Vector pixels = step == 3 ? load24(from + 3 * x) : load(from + 4 * x);
+        store(row + x, swap ? swap_red_blue(pixels) : pixels);
+    }
+    return x;
+}
+
+static void read_row(const Layout *layout, const uint8_t *from, uint32_t *row, int count) {
+    const Layout at = *layout;
+    int x = 0;
+    if (is_packed(&at)) {
+        x = at.has_alpha ? read_groups(from, row, count, 4, at.red == 0)
+                         : read_groups(from, row, count, 3, at.red == 0);
+    }
+    for (; x < count; x++) {
+        const uint8_t *pixel = from + x * at.step;
+        const uint32_t alpha = at.has_alpha ? pixel[at.alpha] : 255;
+        row[x] = pixel[at.blue] | pixel[at.green] << 8 | pixel[at.red] << 16 | alpha << 24;
+    }
+    for (; x % GROUP; x++) row[x] = 0;
+}
+
+FC_INLINE void write_group(uint8_t *to, const uint32_t *row, int x, int step, int swap) {
+    Vector pixels = swap ? swap_red_blue(load(row + x)) : load(row + x);
+    if (step == 3) store24(to + 3 * x, pixels);
+    else store(to + 4 * x, pixels);
+}
+
+/* The last group overlaps the one before, to end with the row. */
+FC_INLINE void write_groups(uint8_t *to, const uint32_t *row, int count, int step, int swap) {
+    for (int x = 0; x < count - GROUP; x += GROUP) write_group(to, row, x, step, swap);
+    write_group(to, row, count - GROUP, step, swap);
+}
+
+static void write_row(const Layout *layout, uint8_t *to, const uint32_t *row, int count) {
+    const Layout at = *layout;
+    if (count >= GROUP && is_packed(&at)) {
+        if (at.has_alpha) write_groups(to, row, count, 4, at.red == 0);
+        else write_groups(to, row, count, 3, at.red == 0);
+        return;
+    }
+    for (int x = 0; x < count; x++) {
+        uint8_t *pixel = to + x * at.step;
+        const uint32_t value = row[x];
+        pixel[at.blue] = (uint8_t)value;
+        pixel[at.green] = (uint8_t)(value >> 8);
+        pixel[at.red] = (uint8_t)(value >> 16);
+        if (at.has_alpha) pixel[at.alpha] = (uint8_t)(value >> 24);
+    }
+}
+
+FC_INLINE Vector premultiplied(Vector straight) {
+    return mul255(straight, either(alphas(straight), splat32(ALPHA_BITS)));
+}
+
+static void premultiply(uint32_t *row, int count) {
+    for (int x = 0; x < count; x += GROUP) store(row + x, premultiplied(load(row + x)));
+}
+
+/* Rounds 255 c / a half up. That is a multiple of 1 / a, so adding a thousandth outweighs the error
+ * of single precision and changes nothing else. The compiler vectorises the loop. */
+FC_INLINE void unpremultiply_group(const uint32_t *from, uint32_t *to) {
+    for (int i = 0; i < GROUP; i++) {
+        const uint32_t pixel = from[i];
+        const int32_t alpha = (int32_t)(pixel >> 24);
+        const float gain = 255.0f / (float)(alpha + (alpha == 0));
+        const int32_t blue = (int32_t)((float)(int32_t)(pixel & 255) * gain + 0.501f);
+        const int32_t green = (int32_t)((float)(int32_t)(pixel >> 8 & 255) * gain + 0.501f);
+        const int32_t red = (int32_t)((float)(int32_t)(pixel >> 16 & 255) * gain + 0.501f);
+        to[i] = (pixel & ALPHA_BITS) | (uint32_t)(red << 16 | green << 8 | blue);
+    }
+}
+
+static void unpremultiply(uint32_t *row, int count) {
+    for (int x = 0; x < count; x += GROUP) {
+        if (opaque_pixels(load(row + x)) != 0xFF) unpremultiply_group(row + x, row + x);
+    }
+}
+
+static void update(uint32_t *straight, const uint32_t *drawn, int count) {
+    for (int x = 0; x < count; x += GROUP) {
+        if (opaque_pixels(load(drawn + x)) == 0xFF) {
+            store(straight + x, load(drawn + x));
+            continue;
+        }
+        uint32_t before[GROUP], after[GROUP];
+        store(before, premultiplied(load(straight + x)));
+        if (!memcmp(before, drawn + x, sizeof before)) continue;
+        unpremultiply_group(drawn + x, after);
+        for (int i = 0; i < GROUP; i++) {
+            straight[x + i] = before[i] == drawn[x + i] ? straight[x + i] : after[i];
+        }
+    }
+}
+
+static void survey(Image *image, int y) {
+    const Image at = *image;
+    const uint32_t *row = at.texels + (ptrdiff_t)y * at.width;
+    int some_solid = 0, some_other = 0;
+    for (int x = 0; x < at.width; x += GROUP) {
+        const int inside = at.width - x < GROUP ? (1 << (at.width - x)) - 1 : 0xFF;
+        const int solid = opaque_pixels(load(row + x)) & inside;
+        const ptrdiff_t place = (ptrdiff_t)(x / GROUP) * at.height + y;
+        at.solid[place] = (uint8_t)solid;
+        at.visible[place] = (uint8_t)(~opaque_pixels(invert(load(row + x))) & inside);
+        some_solid |= solid;
+        some_other |= inside & ~solid;
+    }
+    if (some_solid) image->has_solid = 1;
+    if (some_other) image->opaque = 0;
+}
+
+const ConvertKernels FC_PER_ISA(convert_kernels) = {
+    read_row, write_row, premultiply, unpremultiply, update, survey};

@@ -1,0 +1,105 @@
+"""Turns what a sprite can be made from into an array of RGB or straight RGBA bytes."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.raster.surfaces import is_surface, surface_pixels
+from fastcore.runtime.checks import brief
+from fastcore.runtime.files import StrPath
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Pillow knows more formats, but hands some of them to other programs.
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "QOI", "PPM", "ICO", "PCX", "TGA")
+
+
+def pixels_of(source: object, max_side: int) -> NDArray[np.uint8]:
+    """An (H, W, 3) or (H, W, 4) array, which may be a view of `source`."""
+    pillow = sys.modules.get("PIL.Image")
+    if pillow is not None and isinstance(source, pillow.Image):
+        pixels = _image_pixels(source)
+    elif is_surface(source):
+        pixels = surface_pixels(source)
+    else:
+        pixels = _array_pixels(source)
+    _check_size(pixels.shape[1], pixels.shape[0], max_side)
+    return pixels
+
+
+def load_pixels(path: StrPath, max_side: int) -> NDArray[np.uint8]:
+    """The first frame of a picture file, turned as its EXIF data says."""
+    from PIL import Image, ImageOps, UnidentifiedImageError
+
+    with Path(path).open("rb") as file:
+        try:
+            with Image.open(file, formats=_FORMATS) as image:
+                _check_size(*image.size, max_side)
+                ImageOps.exif_transpose(image, in_place=True)
+                return _image_pixels(image)
+        except UnidentifiedImageError:
+            raise ValueError(f"{path}: is not a picture that can be read; save it as PNG") from None
+        except MemoryError:
+            raise
+        except Exception as error:  # Pillow's decoders raise a dozen kinds on a damaged file.
+            raise ValueError(f"{path}: cannot be used as a sprite: {error}") from None
+
+
+def _check_size(width: int, height: int, max_side: int) -> None:
+    if not (1 <= width <= max_side and 1 <= height <= max_side):
+        raise ValueError(
+            f"a sprite must be 1 to {max_side:,} pixels each way, not {width:,} by {height:,}"
+        )
+
+
+def _array_pixels(source: object) -> NDArray[np.uint8]:
+    if isinstance(source, str | os.PathLike):
+        raise TypeError(f"pixels must be a picture, not {brief(source)}; use Sprite.load(path)")
+    try:
+        array = np.asarray(source)
+    except ValueError:
+        raise ValueError(f"pixels must have rows of equal length, not {brief(source)}") from None
+    if array.ndim == 0:
+        raise TypeError(
+            f"pixels must be an array, a Pillow image or a pygame Surface, not {brief(source)}"
+        )
+    if array.ndim != 2 and array.shape[2:] not in ((3,), (4,)):
+        raise ValueError(
+            f"pixels must have shape (H, W, 4), (H, W, 3) or (H, W), not {array.shape}"
+        )
+    if array.dtype != np.uint8 and array.size:
+        if array.dtype.kind not in "iu":
+            raise TypeError(
+                f"pixels must be integers from 0 to 255, not {array.dtype}; "
+                "scale them to that range and use .astype(np.uint8)"
+            )
+        if array.min() < 0 or array.max() > 255:
+            raise ValueError(f"pixels must be from 0 to 255, not {array.min()} to {array.max()}")
+    array = array.astype(np.uint8, copy=False)
+    return np.broadcast_to(array[..., None], (*array.shape, 3)) if array.ndim == 2 else array
+
+
+def _image_pixels(image: "Image") -> NDArray[np.uint8]:
+    if image.mode == "F":
+        raise ValueError("floating-point pixels have no fixed range; convert the image to 8 bits")
+    if image.mode.startswith("I"):
+        return _deep_grey_pixels(image)
+    if image.mode == "La":
+        image = image.convert("LA")
+    return np.asarray(image.convert("RGBA"))
+
+
+def _deep_grey_pixels(image: "Image") -> NDArray[np.uint8]:
+    """Pillow's own conversion would clip 16-bit grey at 255, where it must be scaled."""
+    deep = np.asarray(image).astype(np.int64)
+    if deep.size and (deep.min() < 0 or deep.max() > 65535):
+        raise ValueError("32-bit pixels have no fixed range; convert the image to 8 or 16 bits")
+    pixels = np.empty((*deep.shape, 4), np.uint8)
+    pixels[..., :3] = ((deep + 128) // 257)[..., None]
+    pixels[..., 3] = np.where(deep == image.info.get("transparency", -1), 0, 255)
+    return pixels

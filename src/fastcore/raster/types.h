@@ -1,0 +1,70 @@
+/* What the Cython modules and the C kernels share. `_types.pxd` declares the same to Cython.
+ *
+ * A pixel is a little-endian uint32 of premultiplied B, G, R, A: the order of pygame's display.
+ */
+#ifndef FASTCORE_RASTER_TYPES_H
+#define FASTCORE_RASTER_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "fastcore/runtime/isa.h"
+
+#define WHITE 0xFFFFFFFFu
+#define ALPHA_BITS 0xFF000000u
+
+enum {
+    GROUP = 8,         /* Pixels in a vector. A mask has a byte for each such group. */
+    STRIP_HEIGHT = 32, /* Bytes in a vector: it holds the mask of a strip's column of groups. */
+    STRIP_WIDTH = 2048
+};
+
+typedef enum { BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY } Blend;
+typedef enum { SHAPE_FILL, SHAPE_BLIT, SHAPE_NEAREST, SHAPE_BILINEAR } Shape;
+
+/* `right` and `bottom` are exclusive. */
+typedef struct {
+    int left, top, right, bottom;
+} Box;
+
+/* A sprite's pixels. Kernels read, and then ignore, up to a row and a group past the texels, and a
+ * column and a vector on either side of the masks. */
+typedef struct {
+    uint32_t *texels;
+    /* Bit x % 8 of byte [x / 8 * height + y] is set where alpha is not 0, and where it is 255. */
+    uint8_t *visible, *solid;
+    int width, height;
+    int opaque, has_solid;
+} Image;
+
+/* Where a turned, scaled or filtered sprite lies. */
+typedef struct {
+    double x[4], y[4]; /* Snapped corners, in order round the outline from the sprite's origin. */
+    double u_by_x, u_by_y, v_by_x, v_by_y; /* Texels per pixel, times 65536. */
+} Quad;
+
+typedef struct {
+    const Image *image;
+    union {
+        struct {
+            int32_t x, y; /* A blit's top left pixel. */
+        };
+        ptrdiff_t quad; /* Any other sprite's index among the quads. */
+    };
+    uint16_t left, top, right, bottom; /* Clipped bounds. */
+    uint32_t tint;                     /* Premultiplied. For a fill, its colour. */
+    uint8_t shape, blend;
+} Command;
+
+/* The part of a frame that is being painted. Boxes passed with it are relative to its corner. */
+typedef struct {
+    uint8_t *pixels;
+    ptrdiff_t pitch;
+    int left, top;
+    int room;             /* How many pixels of each row may be touched. */
+    uint32_t fixed_alpha; /* ALPHA_BITS if the frame is opaque whatever its fourth bytes hold. */
+    /* Bit x % 8 of byte [x / 8 * STRIP_HEIGHT + y] is set where a later command hides the pixel. */
+    uint8_t *cover;
+} Strip;
+
+#endif

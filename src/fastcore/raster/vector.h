@@ -1,0 +1,99 @@
+/* The kernels' primitives. A `Vector` is 32 bytes: a group of 8 pixels, or 32 rows of a mask.
+ *
+ *   load, store                 at any alignment
+ *   splat8, splat32             every byte, or every pixel, alike
+ *   both, either, without       a & b, a | b, a & ~b
+ *   add8, add_saturated, add32  lane by lane
+ *   alphas                      each pixel's alpha in all four of its bytes
+ *   mul255(a, b)                round(a * b / 255) in each byte
+ *   mix255(a, b, c, d)          round((a * b + c * d) / 255), which must not exceed 255
+ *   swap_red_blue
+ *   load24, store24             8 pixels of three bytes; a loaded pixel's fourth byte is 255
+ *   pixel_mask(bits)            all ones in pixel i if bit i is set
+ *   opaque_pixels               bit i is set if pixel i has alpha 255
+ *   nonzero_bytes               bit i is set if byte i is not 0
+ *   funnel(high, low, n)        high << n | low >> (8 - n) in each byte, for n from 0 to 7
+ *   bits_from(starts, x)        in byte i, the bits k for which x + k >= starts[i]
+ *   sample_nearest, sample_bilinear
+ *                               write the texels at 16.16 coordinates, clamped to the image
+ *
+ * Bilinear weights have 7 bits. Rows are mixed exactly, and their mix is rounded twice by 7 bits.
+ */
+#ifndef FASTCORE_RASTER_VECTOR_H
+#define FASTCORE_RASTER_VECTOR_H
+
+#include <string.h>
+
+#include "fastcore/raster/types.h"
+
+#if defined(FC_NEON)
+#include "fastcore/raster/vector_neon.h"
+#elif defined(FC_AVX2)
+#include "fastcore/raster/vector_avx2.h"
+#else
+#include "fastcore/raster/vector_plain.h"
+#endif
+
+FC_INLINE Vector invert(Vector a) { return without(splat8(0xFF), a); }
+
+FC_INLINE Vector choose(Vector mask, Vector yes, Vector no) {
+    return either(both(yes, mask), without(no, mask));
+}
+
+/* How a command's pixels meet the frame's. Constant `blend` and `tinted` specialise a loop. */
+typedef struct {
+    Blend blend;
+    int tinted;
+    Vector tint, fixed_alpha;
+} Brush;
+
+FC_INLINE Vector mix(const Brush *brush, Vector source, Vector below) {
+    if (brush->tinted) source = mul255(source, brush->tint);
+    switch (brush->blend) {
+    case BLEND_OVER:
+        return add8(source, mul255(below, invert(alphas(source))));
+    case BLEND_ADD:
+        return add_saturated(source, below);
+    case BLEND_MULTIPLY:
+        /* s d + s (1 - da) is s (d + 1 - da), and d + 1 - da fits a byte as d <= da. */
+        below = either(below, brush->fixed_alpha);
+        return mix255(source, add8(below, invert(alphas(below))), below, invert(alphas(source)));
+    default:
+        return source;
+    }
+}
+
+/* In every mode but copy, a transparent source changes nothing. */
+FC_INLINE Vector mix_masked(const Brush *brush, Vector source, Vector below, Vector mask) {
+    if (brush->blend == BLEND_COPY) return choose(mask, mix(brush, source, below), below);
+    return mix(brush, both(source, mask), below);
+}
+
+/* For a group that overhangs the strip, beyond which is another thread's memory, or nobody's. */
+static inline void mix_partial(Brush brush, Vector source, uint8_t *pixels, int count, int bits) {
+    uint32_t group[GROUP] = {0};
+    memcpy(group, pixels, 4 * (size_t)count);
+    store(group, mix_masked(&brush, source, load(group), pixel_mask(bits)));
+    memcpy(pixels, group, 4 * (size_t)count);
+}
+
+/* Calls `loop(brush, ...)`, which is compiled once for each blend mode, with and without a tint. */
+#define WITH_BRUSH(command, strip, loop, ...)                                        \
+    switch (2 * (command)->blend + ((command)->tint != WHITE)) {                     \
+        BRUSH_CASE(BLEND_OVER, 0, command, strip, loop, __VA_ARGS__)                 \
+        BRUSH_CASE(BLEND_OVER, 1, command, strip, loop, __VA_ARGS__)                 \
+        BRUSH_CASE(BLEND_ADD, 0, command, strip, loop, __VA_ARGS__)                  \
+        BRUSH_CASE(BLEND_ADD, 1, command, strip, loop, __VA_ARGS__)                  \
+        BRUSH_CASE(BLEND_MULTIPLY, 0, command, strip, loop, __VA_ARGS__)             \
+        BRUSH_CASE(BLEND_MULTIPLY, 1, command, strip, loop, __VA_ARGS__)             \
+        BRUSH_CASE(BLEND_COPY, 0, command, strip, loop, __VA_ARGS__)                 \
+        BRUSH_CASE(BLEND_COPY, 1, command, strip, loop, __VA_ARGS__)                 \
+    }
+#define BRUSH_CASE(blend, tinted, command, strip, loop, ...)                                    \
+    case 2 * blend + tinted: {                                                                  \
+        Brush brush = {blend, tinted, splat32((command)->tint), splat32((strip)->fixed_alpha)}; \
+        loop(&brush, __VA_ARGS__);                                                              \
+        break;                                                                                  \
+    }
+
+#endif

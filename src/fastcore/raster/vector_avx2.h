@@ -1,0 +1,153 @@
+/* The primitives of vector.h for AVX2. */
+
+typedef __m256i Vector;
+
+FC_INLINE Vector load(const void *from) { return _mm256_loadu_si256((const __m256i *)from); }
+FC_INLINE void store(void *to, Vector a) { _mm256_storeu_si256((__m256i *)to, a); }
+FC_INLINE Vector splat8(uint8_t value) { return _mm256_set1_epi8((char)value); }
+FC_INLINE Vector splat32(uint32_t value) { return _mm256_set1_epi32((int)value); }
+FC_INLINE Vector both(Vector a, Vector b) { return _mm256_and_si256(a, b); }
+FC_INLINE Vector either(Vector a, Vector b) { return _mm256_or_si256(a, b); }
+FC_INLINE Vector without(Vector a, Vector b) { return _mm256_andnot_si256(b, a); }
+FC_INLINE Vector add8(Vector a, Vector b) { return _mm256_add_epi8(a, b); }
+FC_INLINE Vector add_saturated(Vector a, Vector b) { return _mm256_adds_epu8(a, b); }
+FC_INLINE Vector add32(Vector a, Vector b) { return _mm256_add_epi32(a, b); }
+
+/* Reorders each 16 bytes alike. An index of -1 gives 0. */
+#define SHUFFLE(a, ...) _mm256_shuffle_epi8(a, _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__))
+
+FC_INLINE Vector alphas(Vector a) {
+    return SHUFFLE(a, 3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15);
+}
+
+FC_INLINE Vector swap_red_blue(Vector a) {
+    return SHUFFLE(a, 2, 1, 0, 3, 6, 5, 4, 7, 10, 9, 8, 11, 14, 13, 12, 15);
+}
+
+/* Even and odd bytes are widened where they stand, which leaves the shuffle port free. */
+FC_INLINE Vector even_products(Vector a, Vector b) {
+    Vector even = _mm256_set1_epi16(0xFF);
+    return _mm256_mullo_epi16(both(a, even), both(b, even));
+}
+
+FC_INLINE Vector odd_products(Vector a, Vector b) {
+    return _mm256_mullo_epi16(_mm256_srli_epi16(a, 8), _mm256_srli_epi16(b, 8));
+}
+
+/* round(p / 255) is (p + 128) * 257 >> 16. */
+FC_INLINE Vector divide255(Vector even, Vector odd) {
+    Vector half = _mm256_set1_epi16(128), inverse = _mm256_set1_epi16(257);
+    even = _mm256_mulhi_epu16(_mm256_add_epi16(even, half), inverse);
+    odd = _mm256_mulhi_epu16(_mm256_add_epi16(odd, half), inverse);
+    return either(even, _mm256_slli_epi16(odd, 8));
+}
+
+FC_INLINE Vector mul255(Vector a, Vector b) {
+    return divide255(even_products(a, b), odd_products(a, b));
+}
+
+FC_INLINE Vector mix255(Vector a, Vector b, Vector c, Vector d) {
+    return divide255(_mm256_add_epi16(even_products(a, b), even_products(c, d)),
+                     _mm256_add_epi16(odd_products(a, b), odd_products(c, d)));
+}
+
+FC_INLINE Vector load24(const uint8_t *from) {
+    Vector bytes = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)from));
+    __m128i last = _mm_srli_si128(_mm_loadu_si128((const __m128i *)(from + 8)), 4);
+    bytes = _mm256_inserti128_si256(bytes, last, 1);
+    bytes = SHUFFLE(bytes, 0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1);
+    return either(bytes, splat32(ALPHA_BITS));
+}
+
+FC_INLINE void store24(uint8_t *to, Vector a) {
+    a = SHUFFLE(a, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
+    a = _mm256_permutevar8x32_epi32(a, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 3, 7));
+    _mm_storeu_si128((__m128i *)to, _mm256_castsi256_si128(a));
+    _mm_storel_epi64((__m128i *)(to + 16), _mm256_extracti128_si256(a, 1));
+}
+
+FC_INLINE Vector pixel_mask(int bits) {
+    Vector bit = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+    return _mm256_cmpeq_epi32(both(_mm256_set1_epi32(bits), bit), bit);
+}
+
+FC_INLINE int opaque_pixels(Vector a) {
+    return _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi8(a, splat8(0xFF))));
+}
+
+FC_INLINE uint32_t nonzero_bytes(Vector a) {
+    return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256()));
+}
+
+/* Bytes cannot be shifted, so words are, and the bits that crossed between bytes are dropped. */
+FC_INLINE Vector funnel(Vector high, Vector low, int n) {
+    Vector upper = splat8((uint8_t)(0xFF << n));
+    return either(both(_mm256_sll_epi16(high, _mm_cvtsi32_si128(n)), upper),
+                  without(_mm256_srl_epi16(low, _mm_cvtsi32_si128(8 - n)), upper));
+}
+
+FC_INLINE Vector bits_from(const uint16_t *starts, int x) {
+    Vector all = _mm256_set1_epi16((short)x);
+    Vector first = _mm256_packus_epi16(_mm256_sub_epi16(load(starts), all),
+                                       _mm256_sub_epi16(load(starts + 16), all));
+    first = _mm256_min_epu8(_mm256_permute4x64_epi64(first, 0xD8), splat8(8));
+    Vector from = _mm256_setr_epi32((int)0xF8FCFEFF, (int)0x80C0E0F0, 0, 0,
+                                    (int)0xF8FCFEFF, (int)0x80C0E0F0, 0, 0);
+    return _mm256_shuffle_epi8(from, first);
+}
+
+FC_INLINE Vector clamped(Vector coordinates, int size) {
+    Vector last = _mm256_set1_epi32((size - 1) << 16);
+    return _mm256_min_epi32(_mm256_max_epi32(coordinates, _mm256_setzero_si256()), last);
+}
+
+/* Texels are fetched one by one: microcode has made the gather instructions slow on many CPUs. */
+FC_INLINE void texel_indices(Vector u, Vector v, int width, uint32_t indices[GROUP]) {
+    Vector wholes = _mm256_blend_epi16(_mm256_srli_epi32(u, 16), v, 0xAA);
+    store(indices, _mm256_madd_epi16(wholes, _mm256_set1_epi32(width << 16 | 1)));
+}
+
+FC_INLINE void sample_nearest(const Image *image, Vector u, Vector v, uint32_t *out) {
+    uint32_t indices[GROUP];
+    texel_indices(clamped(u, image->width), clamped(v, image->height), image->width, indices);
+    for (int i = 0; i < GROUP; i++) out[i] = image->texels[indices[i]];
+}
+
+/* Two texels and their right neighbours. */
+FC_INLINE __m128i load_neighbours(const uint32_t *texels, const uint32_t *indices) {
+    return _mm_unpacklo_epi64(_mm_loadl_epi64((const __m128i *)(texels + indices[0])),
+                              _mm_loadl_epi64((const __m128i *)(texels + indices[1])));
+}
+
+/* Minus the mix for pixels 0, 1, 4 and 5. Weights are negated since a signed byte holds no 128. */
+FC_INLINE Vector mix_across(const uint32_t *texels, const uint32_t *indices, Vector weights) {
+    Vector pairs = _mm256_castsi128_si256(load_neighbours(texels, indices));
+    pairs = _mm256_inserti128_si256(pairs, load_neighbours(texels, indices + 4), 1);
+    pairs = SHUFFLE(pairs, 0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15);
+    return _mm256_maddubs_epi16(pairs, weights);
+}
+
+/* With the weight in the top byte, the rounding high multiply is round(difference * weight / 128). */
+FC_INLINE Vector bilinear_half(const Image *image, const uint32_t *indices, Vector across,
+                               Vector down) {
+    Vector minus_upper = mix_across(image->texels, indices, across);
+    Vector minus_lower = mix_across(image->texels + image->width, indices, across);
+    Vector step = _mm256_mulhrs_epi16(_mm256_sub_epi16(minus_upper, minus_lower), down);
+    return _mm256_mulhrs_epi16(_mm256_sub_epi16(step, minus_upper), _mm256_set1_epi16(256));
+}
+
+FC_INLINE void sample_bilinear(const Image *image, Vector u, Vector v, uint32_t *out) {
+    uint32_t indices[GROUP];
+    u = clamped(u, image->width);
+    v = clamped(v, image->height);
+    texel_indices(u, v, image->width, indices);
+    Vector right = both(_mm256_srli_epi32(u, 9), splat32(127));
+    /* The low two bytes of each pixel become right - 128 and -right. */
+    Vector across = _mm256_sub_epi8(either(right, splat32(128)), _mm256_slli_epi32(right, 8));
+    Vector down = both(_mm256_srli_epi32(v, 1), splat32(127 << 8));
+#define FIRST_TWO(a) SHUFFLE(a, 0, 1, 0, 1, 0, 1, 0, 1, 4, 5, 4, 5, 4, 5, 4, 5)
+#define LAST_TWO(a) SHUFFLE(a, 8, 9, 8, 9, 8, 9, 8, 9, 12, 13, 12, 13, 12, 13, 12, 13)
+    Vector first = bilinear_half(image, indices, FIRST_TWO(across), FIRST_TWO(down));
+    Vector last = bilinear_half(image, indices + 2, LAST_TWO(across), LAST_TWO(down));
+    store(out, _mm256_packus_epi16(first, last));
+}

@@ -1,0 +1,232 @@
+/* The primitives of vector.h for NEON. */
+
+typedef struct {
+    uint8x16_t low, high;
+} Vector;
+
+#define AS16 vreinterpretq_u16_u8
+#define AS32 vreinterpretq_u32_u8
+#define FROM16 vreinterpretq_u8_u16
+#define FROM32 vreinterpretq_u8_u32
+
+FC_INLINE Vector join(uint8x16_t low, uint8x16_t high) {
+    Vector result = {low, high};
+    return result;
+}
+
+#define HALVES(operation, a, b) join(operation(a.low, b.low), operation(a.high, b.high))
+
+FC_INLINE Vector load(const void *from) {
+    return join(vld1q_u8((const uint8_t *)from), vld1q_u8((const uint8_t *)from + 16));
+}
+
+FC_INLINE void store(void *to, Vector a) {
+    vst1q_u8((uint8_t *)to, a.low);
+    vst1q_u8((uint8_t *)to + 16, a.high);
+}
+
+FC_INLINE Vector twice(uint8x16_t half) { return join(half, half); }
+FC_INLINE Vector splat8(uint8_t value) { return twice(vdupq_n_u8(value)); }
+FC_INLINE Vector splat32(uint32_t value) { return twice(FROM32(vdupq_n_u32(value))); }
+FC_INLINE Vector both(Vector a, Vector b) { return HALVES(vandq_u8, a, b); }
+FC_INLINE Vector either(Vector a, Vector b) { return HALVES(vorrq_u8, a, b); }
+FC_INLINE Vector without(Vector a, Vector b) { return HALVES(vbicq_u8, a, b); }
+FC_INLINE Vector add8(Vector a, Vector b) { return HALVES(vaddq_u8, a, b); }
+FC_INLINE Vector add_saturated(Vector a, Vector b) { return HALVES(vqaddq_u8, a, b); }
+
+FC_INLINE uint8x16_t add32_half(uint8x16_t a, uint8x16_t b) {
+    return FROM32(vaddq_u32(AS32(a), AS32(b)));
+}
+
+FC_INLINE Vector add32(Vector a, Vector b) { return HALVES(add32_half, a, b); }
+
+FC_INLINE Vector shuffle(Vector a, const uint8_t order[16]) {
+    return join(vqtbl1q_u8(a.low, vld1q_u8(order)), vqtbl1q_u8(a.high, vld1q_u8(order)));
+}
+
+FC_INLINE Vector alphas(Vector a) {
+    static const uint8_t order[16] = {3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15};
+    return shuffle(a, order);
+}
+
+FC_INLINE Vector swap_red_blue(Vector a) {
+    static const uint8_t order[16] = {2, 1, 0, 3, 6, 5, 4, 7, 10, 9, 8, 11, 14, 13, 12, 15};
+    return shuffle(a, order);
+}
+
+/* Sixteen sums of products of bytes. */
+typedef struct {
+    uint16x8_t low, high;
+} Products;
+
+FC_INLINE Products multiply(uint8x16_t a, uint8x16_t b) {
+    Products result = {vmull_u8(vget_low_u8(a), vget_low_u8(b)), vmull_high_u8(a, b)};
+    return result;
+}
+
+FC_INLINE Products multiply_add(Products sum, uint8x16_t a, uint8x16_t b) {
+    sum.low = vmlal_u8(sum.low, vget_low_u8(a), vget_low_u8(b));
+    sum.high = vmlal_high_u8(sum.high, a, b);
+    return sum;
+}
+
+/* round(p / 255) is round((p + round(p / 256)) / 256). */
+FC_INLINE uint8x16_t divide255(Products p) {
+    uint8x8_t low = vraddhn_u16(p.low, vrshrq_n_u16(p.low, 8));
+    return vraddhn_high_u16(low, p.high, vrshrq_n_u16(p.high, 8));
+}
+
+FC_INLINE Vector mul255(Vector a, Vector b) {
+    return join(divide255(multiply(a.low, b.low)), divide255(multiply(a.high, b.high)));
+}
+
+FC_INLINE Vector mix255(Vector a, Vector b, Vector c, Vector d) {
+    return join(divide255(multiply_add(multiply(a.low, b.low), c.low, d.low)),
+                divide255(multiply_add(multiply(a.high, b.high), c.high, d.high)));
+}
+
+FC_INLINE Vector load24(const uint8_t *from) {
+    static const uint8_t low[16] = {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0};
+    static const uint8_t high[16] = {4, 5, 6, 0, 7, 8, 9, 0, 10, 11, 12, 0, 13, 14, 15, 0};
+    Vector spread = join(vqtbl1q_u8(vld1q_u8(from), vld1q_u8(low)),
+                         vqtbl1q_u8(vld1q_u8(from + 8), vld1q_u8(high)));
+    return either(spread, splat32(ALPHA_BITS));
+}
+
+FC_INLINE void store24(uint8_t *to, Vector a) {
+    static const uint8_t order[24] = {0,  1,  2,  4,  5,  6, 8, 9, 10, 12, 13, 14,
+                                      16, 17, 18, 20, 5,  6, 8, 9, 10, 12, 13, 14};
+    uint8x16x2_t table = {{a.low, a.high}};
+    vst1q_u8(to, vqtbl2q_u8(table, vld1q_u8(order)));
+    vst1_u8(to + 16, vqtbl1_u8(a.high, vld1_u8(order + 16)));
+}
+
+FC_INLINE Vector pixel_mask(int bits) {
+    static const uint32_t bit[GROUP] = {1, 2, 4, 8, 16, 32, 64, 128};
+    uint32x4_t all = AS32(vdupq_n_u8((uint8_t)bits));
+    return join(FROM32(vtstq_u32(all, vld1q_u32(bit))), FROM32(vtstq_u32(all, vld1q_u32(bit + 4))));
+}
+
+/* The upper 16 bits of each 32. */
+FC_INLINE uint16x8_t upper_halves(Vector a) { return vuzp2q_u16(AS16(a.low), AS16(a.high)); }
+
+FC_INLINE int opaque_pixels(Vector a) {
+    static const uint16_t bit[GROUP] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return vaddvq_u16(vandq_u16(vcgeq_u16(upper_halves(a), vdupq_n_u16(0xFF00)), vld1q_u16(bit)));
+}
+
+FC_INLINE uint32_t nonzero_bytes(Vector a) {
+    Vector bit = twice(vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u)));
+    Vector bits = both(HALVES(vtstq_u8, a, a), bit);
+    uint8x16_t sums = vpaddq_u8(bits.low, bits.high);
+    sums = vpaddq_u8(sums, sums);
+    return vgetq_lane_u32(AS32(vpaddq_u8(sums, sums)), 0);
+}
+
+FC_INLINE Vector shift(Vector a, int left) {
+    int8x16_t by = vdupq_n_s8((int8_t)left);
+    return join(vshlq_u8(a.low, by), vshlq_u8(a.high, by));
+}
+
+FC_INLINE Vector funnel(Vector high, Vector low, int n) {
+    return either(shift(high, n), shift(low, n - 8));
+}
+
+FC_INLINE uint8x16_t bits_from_half(const uint16_t *starts, uint16x8_t x) {
+    /* A look-up past the table gives 0, as a start past the group must. */
+    static const uint8_t from[16] = {0xFF, 0xFE, 0xFC, 0xF8, 0xF0, 0xE0, 0xC0, 0x80};
+    uint8x8_t low = vqmovn_u16(vqsubq_u16(vld1q_u16(starts), x));
+    return vqtbl1q_u8(vld1q_u8(from), vqmovn_high_u16(low, vqsubq_u16(vld1q_u16(starts + 8), x)));
+}
+
+FC_INLINE Vector bits_from(const uint16_t *starts, int x) {
+    uint16x8_t all = vdupq_n_u16((uint16_t)x);
+    return join(bits_from_half(starts, all), bits_from_half(starts + 16, all));
+}
+
+FC_INLINE uint16x8_t clamped_whole(Vector coordinates, int size) {
+    int16x8_t whole = vmaxq_s16(vreinterpretq_s16_u16(upper_halves(coordinates)), vdupq_n_s16(0));
+    return vminq_u16(vreinterpretq_u16_s16(whole), vdupq_n_u16((uint16_t)(size - 1)));
+}
+
+/* NEON has no gather, so texel indices leave the vector unit, two to a word. */
+FC_INLINE void texel_indices(uint16x8_t x, uint16x8_t y, int width, uint64_t pairs[4]) {
+    uint16x8_t pitch = vdupq_n_u16((uint16_t)width), zero = vdupq_n_u16(0);
+    uint32x4_t low = vreinterpretq_u32_u16(vzip1q_u16(x, zero));
+    uint32x4_t high = vreinterpretq_u32_u16(vzip2q_u16(x, zero));
+    uint64x2_t first = vreinterpretq_u64_u32(vmlal_u16(low, vget_low_u16(y), vget_low_u16(pitch)));
+    uint64x2_t second = vreinterpretq_u64_u32(vmlal_high_u16(high, y, pitch));
+    pairs[0] = vgetq_lane_u64(first, 0);
+    pairs[1] = vgetq_lane_u64(first, 1);
+    pairs[2] = vgetq_lane_u64(second, 0);
+    pairs[3] = vgetq_lane_u64(second, 1);
+}
+
+FC_INLINE void sample_nearest(const Image *image, Vector u, Vector v, uint32_t *out) {
+    uint64_t pairs[4];
+    int width = image->width;
+    texel_indices(clamped_whole(u, width), clamped_whole(v, image->height), width, pairs);
+    for (int i = 0; i < 4; i++) {
+        out[2 * i] = image->texels[(uint32_t)pairs[i]];
+        out[2 * i + 1] = image->texels[pairs[i] >> 32];
+    }
+}
+
+FC_INLINE Vector clamped(Vector coordinates, int size) {
+    int32x4_t zero = vdupq_n_s32(0), last = vdupq_n_s32((size - 1) << 16);
+    int32x4_t low = vreinterpretq_s32_u8(coordinates.low);
+    int32x4_t high = vreinterpretq_s32_u8(coordinates.high);
+    return join(vreinterpretq_u8_s32(vminq_s32(vmaxq_s32(low, zero), last)),
+                vreinterpretq_u8_s32(vminq_s32(vmaxq_s32(high, zero), last)));
+}
+
+/* Two texels and their right neighbours. */
+FC_INLINE uint32x4_t load_neighbours(const uint32_t *texels, uint64_t pair) {
+    return vcombine_u32(vld1_u32(texels + (uint32_t)pair), vld1_u32(texels + (pair >> 32)));
+}
+
+FC_INLINE Products mix_across(const uint32_t *texels, const uint64_t pairs[2], uint8x16_t weight) {
+    uint32x4_t first = load_neighbours(texels, pairs[0]);
+    uint32x4_t second = load_neighbours(texels, pairs[1]);
+    Products left = multiply(FROM32(vuzp1q_u32(first, second)), vsubq_u8(vdupq_n_u8(128), weight));
+    return multiply_add(left, FROM32(vuzp2q_u32(first, second)), weight);
+}
+
+/* With the weight in the top byte, the doubling high multiply is round(difference * weight / 128). */
+FC_INLINE uint16x8_t mix_down(uint16x8_t upper, uint16x8_t lower, uint8x16_t weight) {
+    int16x8_t difference = vreinterpretq_s16_u16(vsubq_u16(lower, upper));
+    int16x8_t step = vqrdmulhq_s16(difference, vreinterpretq_s16_u8(weight));
+    return vaddq_u16(upper, vreinterpretq_u16_s16(step));
+}
+
+/* Four pixels: the first or last `half` of the group. `weights` has 8 across and then 8 down. */
+FC_INLINE uint8x16_t bilinear_half(const Image *image, const uint64_t pairs[4], uint8x16_t weights,
+                                   int half) {
+    enum { NO = 255 };
+    static const uint8_t spread[2][3][16] = {
+        {{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3},
+         {NO, 8, NO, 8, NO, 8, NO, 8, NO, 9, NO, 9, NO, 9, NO, 9},
+         {NO, 10, NO, 10, NO, 10, NO, 10, NO, 11, NO, 11, NO, 11, NO, 11}},
+        {{4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7},
+         {NO, 12, NO, 12, NO, 12, NO, 12, NO, 13, NO, 13, NO, 13, NO, 13},
+         {NO, 14, NO, 14, NO, 14, NO, 14, NO, 15, NO, 15, NO, 15, NO, 15}}};
+    uint8x16_t across = vqtbl1q_u8(weights, vld1q_u8(spread[half][0]));
+    Products upper = mix_across(image->texels, pairs + 2 * half, across);
+    Products lower = mix_across(image->texels + image->width, pairs + 2 * half, across);
+    uint8x16_t down_low = vqtbl1q_u8(weights, vld1q_u8(spread[half][1]));
+    uint8x16_t down_high = vqtbl1q_u8(weights, vld1q_u8(spread[half][2]));
+    uint8x8_t low = vrshrn_n_u16(mix_down(upper.low, lower.low, down_low), 7);
+    return vrshrn_high_n_u16(low, mix_down(upper.high, lower.high, down_high), 7);
+}
+
+FC_INLINE void sample_bilinear(const Image *image, Vector u, Vector v, uint32_t *out) {
+    uint64_t pairs[4];
+    u = clamped(u, image->width);
+    v = clamped(v, image->height);
+    texel_indices(upper_halves(u), upper_halves(v), image->width, pairs);
+    uint8x16_t u_fractions = FROM16(vuzp1q_u16(AS16(u.low), AS16(u.high)));
+    uint8x16_t v_fractions = FROM16(vuzp1q_u16(AS16(v.low), AS16(v.high)));
+    uint8x16_t weights = vshrq_n_u8(vuzp2q_u8(u_fractions, v_fractions), 1);
+    store(out, join(bilinear_half(image, pairs, weights, 0),
+                    bilinear_half(image, pairs, weights, 1)));
+}

@@ -1,0 +1,122 @@
+/* The primitives of vector.h in portable C. They define what the other versions must compute. */
+
+typedef union {
+    uint8_t byte[32];
+    uint32_t pixel[GROUP];
+} Vector;
+
+#define RETURN_EACH(lane, count, value)                     \
+    Vector result;                                          \
+    for (int i = 0; i < count; i++) result.lane[i] = value; \
+    return result
+#define RETURN_BYTES(value) RETURN_EACH(byte, 32, (uint8_t)(value))
+#define RETURN_PIXELS(value) RETURN_EACH(pixel, GROUP, (uint32_t)(value))
+
+FC_INLINE Vector load(const void *from) {
+    Vector result;
+    memcpy(&result, from, sizeof result);
+    return result;
+}
+
+FC_INLINE void store(void *to, Vector a) { memcpy(to, &a, sizeof a); }
+FC_INLINE Vector splat8(uint8_t value) { RETURN_PIXELS(value * 0x01010101u); }
+FC_INLINE Vector splat32(uint32_t value) { RETURN_PIXELS(value); }
+FC_INLINE Vector both(Vector a, Vector b) { RETURN_PIXELS(a.pixel[i] & b.pixel[i]); }
+FC_INLINE Vector either(Vector a, Vector b) { RETURN_PIXELS(a.pixel[i] | b.pixel[i]); }
+FC_INLINE Vector without(Vector a, Vector b) { RETURN_PIXELS(a.pixel[i] & ~b.pixel[i]); }
+FC_INLINE Vector add8(Vector a, Vector b) { RETURN_BYTES(a.byte[i] + b.byte[i]); }
+FC_INLINE Vector add32(Vector a, Vector b) { RETURN_PIXELS(a.pixel[i] + b.pixel[i]); }
+FC_INLINE Vector alphas(Vector a) { RETURN_PIXELS((a.pixel[i] >> 24) * 0x01010101u); }
+
+FC_INLINE Vector add_saturated(Vector a, Vector b) {
+    RETURN_BYTES(a.byte[i] + b.byte[i] > 255 ? 255 : a.byte[i] + b.byte[i]);
+}
+
+/* 1/255 is 257/65536, closely enough to round every product of two bytes correctly. */
+FC_INLINE int divide255(int product) {
+    uint16_t rounded = (uint16_t)(product + 128);
+    return (uint16_t)(rounded + (rounded >> 8)) >> 8;
+}
+
+FC_INLINE Vector mul255(Vector a, Vector b) { RETURN_BYTES(divide255(a.byte[i] * b.byte[i])); }
+
+FC_INLINE Vector mix255(Vector a, Vector b, Vector c, Vector d) {
+    RETURN_BYTES(divide255(a.byte[i] * b.byte[i] + c.byte[i] * d.byte[i]));
+}
+
+FC_INLINE Vector swap_red_blue(Vector a) {
+    RETURN_PIXELS((a.pixel[i] & 0xFF00FF00u) | (a.pixel[i] & 255) << 16 | (a.pixel[i] >> 16 & 255));
+}
+
+FC_INLINE Vector load24(const uint8_t *from) {
+    RETURN_PIXELS(from[3 * i] | from[3 * i + 1] << 8 | from[3 * i + 2] << 16 | ALPHA_BITS);
+}
+
+FC_INLINE void store24(uint8_t *to, Vector a) {
+    for (int i = 0; i < GROUP; i++) memcpy(to + 3 * i, a.byte + 4 * i, 3);
+}
+
+FC_INLINE Vector pixel_mask(int bits) {
+    static const uint8_t bit[GROUP] = {1, 2, 4, 8, 16, 32, 64, 128};
+    RETURN_PIXELS(bits & bit[i] ? WHITE : 0);
+}
+
+FC_INLINE int opaque_pixels(Vector a) {
+    int bits = 0;
+    for (int i = 0; i < GROUP; i++) bits |= (a.pixel[i] >= ALPHA_BITS) << i;
+    return bits;
+}
+
+FC_INLINE uint32_t nonzero_bytes(Vector a) {
+    uint32_t bits = 0;
+    for (int i = 0; i < 32; i++) bits |= (uint32_t)(a.byte[i] != 0) << i;
+    return bits;
+}
+
+FC_INLINE Vector funnel(Vector high, Vector low, int n) {
+    RETURN_BYTES(high.byte[i] << n | low.byte[i] >> (8 - n));
+}
+
+FC_INLINE int32_t clamp(int32_t value, int32_t high) {
+    return value < 0 ? 0 : value > high ? high : value;
+}
+
+FC_INLINE Vector bits_from(const uint16_t *starts, int x) {
+    RETURN_BYTES(0xFF << clamp(starts[i] - x, 8));
+}
+
+FC_INLINE void sample_nearest(const Image *image, Vector u, Vector v, uint32_t *out) {
+    for (int i = 0; i < GROUP; i++) {
+        int32_t x = clamp((int32_t)u.pixel[i] >> 16, image->width - 1);
+        int32_t y = clamp((int32_t)v.pixel[i] >> 16, image->height - 1);
+        out[i] = image->texels[y * image->width + x];
+    }
+}
+
+/* Mixes two texels into four 16-bit fields: blue, red, green and alpha. */
+FC_INLINE uint64_t mix_pair(const uint32_t *pair, uint32_t weight) {
+    const uint64_t bytes = 0x00FF00FF00FF00FFu;
+    uint64_t left = (pair[0] | (uint64_t)pair[0] << 24) & bytes;
+    uint64_t right = (pair[1] | (uint64_t)pair[1] << 24) & bytes;
+    return left * (128 - weight) + right * weight;
+}
+
+/* Mixes the first and third fields of two rows. Adding 64 + (64 << 7) does both roundings. */
+FC_INLINE uint64_t mix_rows(uint64_t upper, uint64_t lower, uint32_t weight) {
+    const uint64_t fields = 0x0000FFFF0000FFFFu, halves = 0x0000204000002040u;
+    uint64_t sum = (upper & fields) * (128 - weight) + (lower & fields) * weight + halves;
+    return sum >> 14 & 0x000000FF000000FFu;
+}
+
+FC_INLINE void sample_bilinear(const Image *image, Vector u, Vector v, uint32_t *out) {
+    for (int i = 0; i < GROUP; i++) {
+        int32_t x = clamp((int32_t)u.pixel[i], (image->width - 1) << 16);
+        int32_t y = clamp((int32_t)v.pixel[i], (image->height - 1) << 16);
+        const uint32_t *pair = image->texels + (y >> 16) * image->width + (x >> 16);
+        uint32_t across = x >> 9 & 127, down = y >> 9 & 127;
+        uint64_t upper = mix_pair(pair, across), lower = mix_pair(pair + image->width, across);
+        uint64_t fields = mix_rows(upper, lower, down);
+        fields |= mix_rows(upper >> 16, lower >> 16, down) << 16;
+        out[i] = (uint32_t)(fields | fields >> 24);
+    }
+}
