@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import mul
 
 Pixel = tuple[int, ...]
 Picture = list[list[Pixel]]
@@ -175,13 +176,10 @@ def nearest(texels: Picture, u: int, v: int) -> Pixel:
 
 
 def bilinear(texels: Picture, u: int, v: int) -> Pixel:
-    """Weights are in 128ths."""
-    x, across = divmod(divide(u, 512) - 64, 128)
-    y, down = divmod(divide(v, 512) - 64, 128)
-
-    def channel(top_left: int, top_right: int, bottom_left: int, bottom_right: int) -> int:
-        top = top_left * (128 - across) + top_right * across
-        bottom = bottom_left * (128 - across) + bottom_right * across
-        return divide(divide(top * (128 - down) + bottom * down, 128), 128)
-
-    return tuple(map(channel, *(texel(texels, x + i, y + j) for j in (0, 1) for i in (0, 1))))
+    """Weights are in 128ths. Texel centres are at halves, hence the 64."""
+    x, right = divmod(divide(u, 512) - 64, 128)
+    y, lower = divmod(divide(v, 512) - 64, 128)
+    corner = divide(right * lower, 128)
+    weights = (128 - right - lower + corner, right - corner, lower - corner, corner)
+    four = [texel(texels, x + i, y + j) for j in (0, 1) for i in (0, 1)]
+    return tuple(divide(sum(map(mul, values, weights)), 128) for values in zip(*four, strict=True))

@@ -20,7 +20,12 @@ def pick(rng, *options):
 def random_sprite(rng):
     width, height = pick(rng, 1, 3, 8, 9, 16, 21, 32), pick(rng, 1, 2, 7, 12, 35)
     alphas = pick(rng, (255,), (0, 255), (None,), (0, 255, 255, 255, None))
-    return picture(noise(rng.integers(2**32), width, height, alphas))
+    pixels = noise(rng.integers(2**32), width, height, alphas)
+    if rng.random() < 0.4:  # Transparent sides and corners, which the renderer cuts off.
+        y, x = np.mgrid[:height, :width]
+        distance = abs(x - rng.integers(width)) + abs(y - rng.integers(height))
+        pixels[distance > rng.integers(12)] = 0
+    return picture(pixels)
 
 
 def random_position(rng, side):

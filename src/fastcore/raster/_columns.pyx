@@ -3,7 +3,7 @@
 cimport cython
 cimport numpy as cnp
 from libc.math cimport fabs
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint32_t
 
 from fastcore.raster._arguments cimport (
     ALPHA,
@@ -26,7 +26,15 @@ from fastcore.raster._arguments cimport (
     refuse,
 )
 from fastcore.raster._memory cimport discard, reserve
-from fastcore.raster._place cimport Pose, Scene, Style, add_sprite, pack_color
+from fastcore.raster._place cimport (
+    Pose,
+    Scene,
+    Style,
+    add_blit,
+    add_sprite,
+    is_unturned,
+    pack_color,
+)
 from fastcore.raster._sprite cimport Sprite
 from fastcore.raster._types cimport SHAPE_BILINEAR, SHAPE_NEAREST, Image, pixel_cost
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
@@ -101,32 +109,27 @@ cdef class Columns:
         self, Scene* scene, Py_ssize_t frame, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil:
         """Add some of a frame's commands to a scene that has room for them."""
-        # Copies, which the compiler can keep in registers while commands are stored.
-        cdef Column index = self.columns[INDEX], x = self.columns[X], y = self.columns[Y]
-        cdef Style style = self.style
-        cdef Scene growing = scene[0]
         cdef bint turns = _varies(self, ANGLE, SCALE_Y), tints = _varies(self, RED, ALPHA)
         cdef const Column* columns = self.columns
         cdef const Image* image
         cdef Py_ssize_t i
-        cdef Pose pose = Pose(0, 0, 0, 1, 1, 0)
+        cdef Pose pose
+        if first == last:
+            return
+        _read_turn(columns, frame, first, &pose)
+        _read_tint(columns, frame, first, &pose)
+        if not (turns or tints or self.style.bilinear) and is_unturned(&pose):
+            _add_blits(self, scene, frame, first, last, pose.tint)
+            return
         for i in range(first, last):
-            if turns or i == first:
-                pose.angle = _value(&columns[ANGLE], frame, i)
-                pose.scale_x = _value(&columns[SCALE_X], frame, i)
-                pose.scale_y = _value(&columns[SCALE_Y], frame, i)
-            if tints or i == first:
-                pose.tint = pack_color(
-                    _value(&columns[RED], frame, i),
-                    _value(&columns[GREEN], frame, i),
-                    _value(&columns[BLUE], frame, i),
-                    _value(&columns[ALPHA], frame, i),
-                )
-            pose.x, pose.y = _value(&x, frame, i), _value(&y, frame, i)
-            image = _image(self, _value(&index, frame, i))
+            if turns:
+                _read_turn(columns, frame, i, &pose)
+            if tints:
+                _read_tint(columns, frame, i, &pose)
+            pose.x, pose.y = _value(&columns[X], frame, i), _value(&columns[Y], frame, i)
+            image = _image(self, _value(&columns[INDEX], frame, i))
             if image:
-                add_sprite(&growing, image, &pose, &style)
-        scene[0] = growing
+                add_sprite(scene, image, &pose, &self.style)
 
     cdef int add_frame_to(self, Scene* scene, Py_ssize_t frame) except -1:
         """Add all of a frame's commands or, after Ctrl-C, none."""
@@ -143,6 +146,44 @@ cdef class Columns:
                 poll_signals(&poll)
         scene[0] = growing
         return 0
+
+
+cdef void _add_blits(
+    Columns self, Scene* scene, Py_ssize_t frame, Py_ssize_t first, Py_ssize_t last, uint32_t tint
+) noexcept nogil:
+    """The commonest call, on copies that the compiler can keep in registers."""
+    cdef Column index = self.columns[INDEX], x = self.columns[X], y = self.columns[Y]
+    cdef Style style = self.style
+    cdef Scene growing = scene[0]
+    cdef Pose pose = Pose(0, 0, 0, 1, 1, tint)
+    cdef const Image* image
+    cdef Py_ssize_t i
+    style.bilinear = False
+    for i in range(first, last):
+        pose.x, pose.y = _value(&x, frame, i), _value(&y, frame, i)
+        image = _image(self, _value(&index, frame, i))
+        if image:
+            add_blit(&growing, image, &pose, &style)
+    scene[0] = growing
+
+
+cdef inline void _read_turn(
+    const Column* columns, Py_ssize_t frame, Py_ssize_t i, Pose* pose
+) noexcept nogil:
+    pose.angle = _value(&columns[ANGLE], frame, i)
+    pose.scale_x = _value(&columns[SCALE_X], frame, i)
+    pose.scale_y = _value(&columns[SCALE_Y], frame, i)
+
+
+cdef inline void _read_tint(
+    const Column* columns, Py_ssize_t frame, Py_ssize_t i, Pose* pose
+) noexcept nogil:
+    pose.tint = pack_color(
+        _value(&columns[RED], frame, i),
+        _value(&columns[GREEN], frame, i),
+        _value(&columns[BLUE], frame, i),
+        _value(&columns[ALPHA], frame, i),
+    )
 
 
 cdef inline double _value(const Column* column, Py_ssize_t frame, Py_ssize_t i) noexcept nogil:

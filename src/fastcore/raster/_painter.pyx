@@ -13,7 +13,6 @@ from fastcore.raster._target cimport Target, stage, unstage
 from fastcore.raster._types cimport (
     ALPHA_BITS,
     BLEND_COPY,
-    BLEND_OVER,
     GROUP,
     SHAPE_BLIT,
     SHAPE_FILL,
@@ -26,7 +25,7 @@ from fastcore.raster._types cimport (
     area,
     is_empty,
     overlap,
-    pixel_cost,
+    prefetch,
 )
 from fastcore.runtime._cpu cimport use_vector
 
@@ -48,7 +47,9 @@ cdef extern from "fastcore/raster/quad.h" nogil:
         uint32_t* samples
 
     ctypedef struct QuadKernels:
-        void (*expose)(const Strip*, const Box*, const Quad*, Groups*) noexcept nogil
+        void (*expose)(
+            const Strip*, const Box*, const Command*, const Quad*, Groups*
+        ) noexcept nogil
         void (*sample)(
             const Strip*, const Box*, const Command*, const Quad*, const Groups*
         ) noexcept nogil
@@ -66,8 +67,9 @@ cdef enum:
     # A wide blit is cut into slices, whose rows are hidden or transparent more often than its own.
     SLICE_WIDTH = 128
     MAX_LAYERS = 2048
+    FETCH_LINES = 8
     # A group takes a byte of mask, two of place and 32 of samples.
-    MAX_LAYER_BYTES = 35 * STRIP_GROUPS + CACHE_LINE
+    MAX_LAYER_BYTES = 35 * STRIP_GROUPS + 2 * CACHE_LINE
     ARENA_BYTES = 5 * MAX_LAYER_BYTES
 
 
@@ -124,6 +126,7 @@ cdef void _paint_strip(
 ) noexcept nogil:
     cdef Survey survey = _survey(&bounds, queue)
     cdef Strip* strip = &painter.strip
+    cdef int row, x
     cdef Py_ssize_t i, stacked = queue.count
     if is_empty(&survey.bounds):
         return
@@ -142,8 +145,17 @@ cdef void _paint_strip(
     painter.bounds, painter.arena_used, painter.layer_count = bounds, 0, 0
 
     if survey.crowded:
+        # The first pass touches no pixel, so the frame's rows are fetched while it runs.
+        row = survey.bounds.top if target.direct and not survey.replaced else survey.bounds.bottom
+        x = survey.bounds.left
         while stacked > survey.first and _can_stack(painter, queue.commands[stacked - 1]):
             stacked -= 1
+            if row < survey.bounds.bottom:
+                for i in range(FETCH_LINES):
+                    prefetch(target.pixels + row * target.pitch + 4 * x + CACHE_LINE * i)
+                x += FETCH_LINES * CACHE_LINE // 4
+                if x >= survey.bounds.right:
+                    row, x = row + 1, survey.bounds.left
             _stack(painter, queue.commands[stacked], True)
     for i in range(survey.first, stacked):
         _paint_now(painter, queue.commands[i], survey.crowded)
@@ -155,7 +167,7 @@ cdef void _paint_strip(
 
 cdef inline Survey _survey(const Box* strip, const Queue* queue) noexcept nogil:
     cdef Box box, bounds = Box(strip.right, strip.bottom, strip.left, strip.top)
-    cdef Py_ssize_t i, work = 0, first = 0
+    cdef Py_ssize_t i, drawn = 0, first = 0
     cdef bint replaced = False, hiding = False
     cdef const Command* command
     for i in range(queue.count - 1, -1, -1):
@@ -173,16 +185,9 @@ cdef inline Survey _survey(const Box* strip, const Queue* queue) noexcept nogil:
             if area(&box) == area(strip):
                 first, replaced = i, True
                 break
-        work += area(&box) * pixel_cost(command.shape)
-        hiding |= _hides(command)
-    return Survey(bounds, first, replaced, hiding and 2 * work > 3 * area(&bounds))
-
-
-cdef inline bint _hides(const Command* command) noexcept nogil:
-    """Whether any of the command's pixels may owe nothing to what is beneath."""
-    if command.blend == BLEND_OVER:
-        return command.image.has_solid and command.tint >= ALPHA_BITS
-    return command.blend == BLEND_COPY
+        drawn += area(&box)
+        hiding |= command.hides
+    return Survey(bounds, first, replaced, hiding and 4 * drawn > 5 * area(&bounds))
 
 
 cdef inline bint _can_stack(const Painter* painter, const Command* command) noexcept nogil:
@@ -205,9 +210,9 @@ cdef inline void _stack(Painter* painter, const Command* command, bint may_hide)
     if is_empty(&box):
         return
     if command.shape == SHAPE_BLIT:
-        _stack_blit(painter, command, &box, may_hide and _hides(command))
+        _stack_blit(painter, command, &box, may_hide and command.hides)
     else:
-        _stack_quad(painter, command, &box, may_hide and _hides(command))
+        _stack_quad(painter, command, &box, may_hide and command.hides)
 
 
 cdef inline void _stack_blit(
@@ -232,10 +237,10 @@ cdef void _stack_quad(
     cdef int columns = (box.right - 1) // GROUP - box.left // GROUP + 1
     groups.masks = &painter.arena[painter.arena_used]
     groups.places = <uint16_t*>(groups.masks + columns * STRIP_HEIGHT)
-    painter.quad.expose(&painter.strip, box, quad, groups)
+    painter.quad.expose(&painter.strip, box, command, quad, groups)
     if groups.count == 0:
         return
-    groups.samples = <uint32_t*>_aligned(<uint8_t*>(groups.places + groups.count))
+    groups.samples = <uint32_t*>_aligned(<uint8_t*>(groups.places + groups.count + 4))
     painter.quad.sample(&painter.strip, box, command, quad, groups)
     if hides:
         painter.quad.hide(&painter.strip, command, groups)

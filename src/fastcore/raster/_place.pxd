@@ -1,7 +1,7 @@
 """Turns a sprite's position, angle, scale and tint into a command."""
 
 from libc.math cimport ceil, fabs, floor, fmod
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport uint32_t
 
 from fastcore.raster._types cimport (
     ALPHA_BITS,
@@ -56,6 +56,7 @@ cdef inline void add_fill(Scene* scene, uint32_t color) noexcept nogil:
     command.left = command.top = 0
     command.right = command.bottom = MAX_FRAME_SIDE
     command.shape, command.blend, command.tint = SHAPE_FILL, BLEND_COPY, color
+    command.hides = True
     scene.count += 1
 
 
@@ -63,33 +64,52 @@ cdef inline void add_sprite(
     Scene* scene, const Image* image, const Pose* pose, const Style* style
 ) noexcept nogil:
     """Append a command, unless it can draw nothing. No numbers make this unsafe, not even NaN."""
+    if not (is_unturned(pose) and add_blit(scene, image, pose, style)):
+        _add_quad(scene, image, pose, style)
+
+
+cdef inline bint is_unturned(const Pose* pose) noexcept nogil:
+    return pose.angle == 0 and pose.scale_x == 1 and pose.scale_y == 1
+
+
+cdef inline bint add_blit(
+    Scene* scene, const Image* image, const Pose* pose, const Style* style
+) noexcept nogil:
+    """`add_sprite` for an unturned pose. Returns False, with nothing done, if it needs filtering."""
+    cdef double x = pose.x - style.anchor_x * image.width
+    cdef double y = pose.y - style.anchor_y * image.height
+    if not fabs(x) + fabs(y) < 2 * MAX_FRAME_SIDE:
+        return True
+    cdef int left = <int>_subpixels(x), top = <int>_subpixels(y)
+    if style.bilinear and (left | top) & 255:
+        return False
+    cdef Command* command = _begin(scene, image, pose, style)
+    left, top = (left + 127) >> 8, (top + 127) >> 8
+    command.shape, command.x, command.y = SHAPE_BLIT, left, top
+    scene.count += _set_bounds(
+        command, Box(left, top, left + image.width, top + image.height), &style.clip
+    )
+    return True
+
+
+cdef inline Command* _begin(
+    Scene* scene, const Image* image, const Pose* pose, const Style* style
+) noexcept nogil:
     cdef Command* command = &scene.commands[scene.count]
-    cdef double left, top, x, y
-    command.image, command.tint, command.blend = image, pose.tint, style.blend
-    if style.blend == BLEND_OVER and image.opaque and pose.tint >= ALPHA_BITS:
-        command.blend = BLEND_COPY
-
-    if pose.angle == 0 and pose.scale_x == 1 and pose.scale_y == 1:
-        left = _snap(pose.x - style.anchor_x * image.width)
-        top = _snap(pose.y - style.anchor_y * image.height)
-        x, y = ceil(left - 0.5), ceil(top - 0.5)
-        if not style.bilinear or (x == left and y == top):
-            if -MAX_FRAME_SIDE < x < MAX_FRAME_SIDE and -MAX_FRAME_SIDE < y < MAX_FRAME_SIDE:
-                command.shape, command.x, command.y = SHAPE_BLIT, <int32_t>x, <int32_t>y
-                scene.count += _set_bounds(
-                    command,
-                    Box(command.x, command.y, command.x + image.width, command.y + image.height),
-                    &style.clip,
-                )
-            return
-    _add_quad(scene, pose, style)
+    cdef int blend = style.blend, hides = blend == BLEND_COPY
+    if blend == BLEND_OVER and pose.tint >= ALPHA_BITS:
+        blend, hides = BLEND_COPY if image.opaque else BLEND_OVER, image.has_solid
+    command.image, command.tint, command.blend, command.hides = image, pose.tint, blend, hides
+    return command
 
 
-cdef inline void _add_quad(Scene* scene, const Pose* pose, const Style* style) noexcept nogil:
-    cdef Command* command = &scene.commands[scene.count]
+cdef inline void _add_quad(
+    Scene* scene, const Image* image, const Pose* pose, const Style* style
+) noexcept nogil:
+    cdef Command* command = _begin(scene, image, pose, style)
     cdef Quad* quad = &scene.quads[scene.quad_count]
     cdef double sine, cosine, across, down
-    cdef double width = command.image.width, height = command.image.height
+    cdef double width = image.width, height = image.height
     cdef Box bounds = Box(MAX_FRAME_SIDE, MAX_FRAME_SIDE, 0, 0)
     cdef int corner, x, y
     if pose.scale_x == 0 or pose.scale_y == 0:
@@ -98,8 +118,8 @@ cdef inline void _add_quad(Scene* scene, const Pose* pose, const Style* style) n
     for corner in range(4):
         across = ((corner == 1 or corner == 2) - style.anchor_x) * width * pose.scale_x
         down = ((corner >= 2) - style.anchor_y) * height * pose.scale_y
-        quad.x[corner] = _snap(pose.x + (across * cosine + down * sine))
-        quad.y[corner] = _snap(pose.y + (down * cosine - across * sine))
+        quad.x[corner] = _subpixels(pose.x + (across * cosine + down * sine)) / 256
+        quad.y[corner] = _subpixels(pose.y + (down * cosine - across * sine)) / 256
         # No sprite is large enough to reach the frame from this far.
         if not fabs(quad.x[corner]) + fabs(quad.y[corner]) < 1e15:
             return
@@ -118,9 +138,9 @@ cdef inline void _add_quad(Scene* scene, const Pose* pose, const Style* style) n
     scene.count += 1
 
 
-cdef inline double _snap(double position) noexcept nogil:
+cdef inline double _subpixels(double position) noexcept nogil:
     # The tie is moved off one half, so that rounding error cannot part two tiles' common edge.
-    return floor(position * 256 + 0.5001) / 256
+    return floor(position * 256 + 0.5001)
 
 
 cdef inline int _first_pixel(double edge) noexcept nogil:

@@ -8,11 +8,13 @@ from fastcore.raster._target cimport Target
 
 cdef enum:
     SHARE = 300_000  # The least work that repays waking a thread.
+    MAX_REGIONS = 128
 
 
 @cython.final
 cdef class Renderer:
-    cdef Block workspaces, entries, staging
+    cdef Block workspaces, staging
+    cdef Block[<int>MAX_REGIONS] queues
     cdef bint has_drawn
 
     cdef uint8_t* reserve_workspaces(self, int team) except NULL nogil

@@ -7,9 +7,8 @@ cut into slabs of rows, and a very long scene is drawn in passes.
 cimport cython
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport uint8_t
-from libc.string cimport memset
 
-from fastcore.raster._memory cimport discard, reserve
+from fastcore.raster._memory cimport Block, discard, reserve
 from fastcore.raster._painter cimport Queue, paint_region, workspace_size
 from fastcore.raster._place cimport Scene
 from fastcore.raster._target cimport Target, stage, unstage
@@ -31,8 +30,6 @@ from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 cdef enum:
     SLAB_PIXELS = 8_400_000  # A 4K frame is one slab.
-    SLAB_HEIGHT = 4096
-    MAX_REGIONS = SLAB_HEIGHT // STRIP_HEIGHT
     # The work of a command in a queue, apart from its pixels, and of a look at it from one strip.
     ENTRY_COST = 256
     STRIP_COST = 12
@@ -43,8 +40,8 @@ cdef struct Bins:
     Box slab
     bint quadrants
     int count, region_width, region_height
-    Py_ssize_t work, entries
-    Queue[MAX_REGIONS] queues
+    Py_ssize_t work
+    Queue[<int>MAX_REGIONS] queues
 
 
 cdef Py_ssize_t pass_budget() noexcept nogil:
@@ -58,8 +55,9 @@ cdef class Renderer:
 
     def __dealloc__(self):
         discard(&self.workspaces)
-        discard(&self.entries)
         discard(&self.staging)
+        for region in range(MAX_REGIONS):
+            discard(&self.queues[region])
 
     cdef uint8_t* reserve_workspaces(self, int team) except NULL nogil:
         return <uint8_t*>reserve(&self.workspaces, team, workspace_size())
@@ -69,7 +67,7 @@ cdef class Renderer:
     ) except -1:
         """Draw the scene. After an exception, `has_drawn` tells whether the target changed."""
         cdef SignalPoll poll = start_polling()
-        cdef int height = min(SLAB_PIXELS // target.width & -STRIP_HEIGHT, SLAB_HEIGHT)
+        cdef int height = min(SLAB_PIXELS // target.width & -STRIP_HEIGHT, MAX_REGIONS * STRIP_HEIGHT)
         cdef int top = 0, bottom
         self.has_drawn = False
         while top < target.height:
@@ -97,7 +95,8 @@ cdef int _render_slab(
     cdef uint8_t* staging = NULL
     cdef int team
     _partition(&bins, slab, quadrants)
-    last = _count(&bins, scene, first)
+    with nogil:
+        last = _bin(&bins, renderer.queues, scene, first)
     team = min(team_size(threads, <double>bins.work / SHARE), bins.count)
     with nogil:
         workspaces = renderer.reserve_workspaces(team)
@@ -109,11 +108,10 @@ cdef int _render_slab(
             staged.pixels = staging - slab.top * staged.pitch
             stage(target, &slab, staging, staged.pitch)
         while first < last:
-            _fill(&bins, scene, first, last, reserve(&renderer.entries, bins.entries, sizeof(void*)))
             renderer.has_drawn = True
-            _paint(&bins, &staged if staging else target, workspaces, team)
+            _paint(&bins, <const Target*>&staged if staging else target, workspaces, team)
             poll_signals(poll)
-            first, last = last, _count(&bins, scene, last)
+            first, last = last, _bin(&bins, renderer.queues, scene, last)
         if staging:
             unstage(target, &slab, staging, staged.pitch)
     return 0
@@ -158,56 +156,42 @@ cdef inline Reach _reach(const Bins* bins, const Box* box) noexcept nogil:
     )
 
 
-cdef Py_ssize_t _count(Bins* bins, const Scene* scene, Py_ssize_t first) noexcept nogil:
-    """Size the queues of a pass that starts at command `first`. Returns where it ends."""
+cdef Py_ssize_t _bin(
+    Bins* bins, Block* blocks, const Scene* scene, Py_ssize_t first
+) except -1 nogil:
+    """Fill the queues for a pass that starts at command `first`. Returns where it ends."""
     cdef Py_ssize_t strips = (bins.region_width // STRIP_WIDTH + 1) * (
         bins.region_height // STRIP_HEIGHT + 1
     )
     cdef Py_ssize_t entry_cost = ENTRY_COST + STRIP_COST * strips
-    cdef Py_ssize_t budget = pass_budget(), work = 0, entries = 0, last = first
+    cdef Py_ssize_t budget = pass_budget(), work = 0, last = first, end = scene.count, count
     cdef const Command* command
+    cdef Box box, slab = bins.slab
+    cdef Py_ssize_t[<int>MAX_REGIONS] counts
     cdef Reach reach
-    cdef Box box
-    memset(bins.queues, 0, bins.count * sizeof(Queue))
-    while last < scene.count and work < budget:
+    cdef int region
+    for region in range(bins.count):
+        counts[region] = 0
+    while last < end and work < budget:
         command = &scene.commands[last]
         last += 1
-        box = overlap(command, &bins.slab)
+        box = overlap(command, &slab)
         if is_empty(&box):
             work += STRIP_COST
             continue
         work += area(&box) * pixel_cost(command.shape)
         reach = _reach(bins, &box)
-        while reach.first <= reach.last:
-            bins.queues[reach.first].count += 1
-            reach.first += reach.step
-            entries += 1
+        for region from reach.first <= region <= reach.last by reach.step:
+            count = counts[region]
+            if count * <Py_ssize_t>sizeof(command) >= blocks[region].size:
+                reserve(&blocks[region], count + 1, sizeof(command))
+            (<const Command**>blocks[region].data)[count] = command
+            counts[region] = count + 1
             work += entry_cost
-    bins.work, bins.entries = work, entries
+    for region in range(bins.count):
+        bins.queues[region] = Queue(<const Command**>blocks[region].data, counts[region], scene.quads)
+    bins.work = work
     return last
-
-
-cdef void _fill(
-    Bins* bins, const Scene* scene, Py_ssize_t first, Py_ssize_t last, void* entries
-) noexcept nogil:
-    cdef (const Command**)[MAX_REGIONS] ends
-    cdef const Command** free = <const Command**>entries
-    cdef Py_ssize_t i
-    cdef Reach reach
-    cdef Box box
-    for i in range(bins.count):
-        bins.queues[i].commands = ends[i] = free
-        bins.queues[i].quads = scene.quads
-        free += bins.queues[i].count
-    for i in range(first, last):
-        box = overlap(&scene.commands[i], &bins.slab)
-        if is_empty(&box):
-            continue
-        reach = _reach(bins, &box)
-        while reach.first <= reach.last:
-            ends[reach.first][0] = &scene.commands[i]
-            ends[reach.first] += 1
-            reach.first += reach.step
 
 
 cdef void _paint(

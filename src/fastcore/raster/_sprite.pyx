@@ -6,7 +6,8 @@ from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport calloc, free
 
 from fastcore.raster._target cimport Target, array_target, own_target, read_image, straight_copy
-from fastcore.raster._types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Image
+from fastcore.raster._types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Cut, Image
+from fastcore.runtime.bits cimport highest_bit, lowest_bit
 
 from fastcore.raster.sources import load_pixels, pixels_of
 from fastcore.runtime.checks import integer
@@ -17,13 +18,50 @@ cdef int _allocate(Image* image, int width, int height) except -1:
     cdef size_t texels = <size_t>width * (height + 1) + GROUP
     cdef size_t mask = <size_t>((width + GROUP - 1) // GROUP) * height
     cdef size_t margin = height + STRIP_HEIGHT
-    image.texels = <uint32_t*>calloc(4 * texels + 2 * (mask + margin), 1)
-    if not image.texels:
+    cdef uint32_t* block = <uint32_t*>calloc(4 * (GROUP + texels) + 2 * (mask + margin), 1)
+    if not block:
         raise MemoryError(f"there is no memory for a sprite of {width} by {height} pixels")
+    image.texels = block + GROUP
     image.visible = <uint8_t*>(image.texels + texels) + margin
     image.solid = image.visible + mask
     image.width, image.height = width, height
     return 0
+
+
+cdef void _find_cuts(Image* image) noexcept nogil:
+    """Find the sides and corners that are transparent enough to be worth cutting off."""
+    cdef int[8] by_u = [1, 1, 0, -1, -1, -1, 0, 1]
+    cdef int[8] by_v = [0, 1, 1, 1, 0, -1, -1, -1]
+    cdef int[8] limits
+    cdef int i, y, first, last, whole, columns = (image.width + GROUP - 1) // GROUP
+    cdef const uint8_t* row
+    for i in range(8):
+        limits[i] = -2 * MAX_SPRITE_SIDE
+    for y in range(image.height):
+        row, first, last = image.visible + y, 0, columns - 1
+        while first <= last and not row[first * image.height]:
+            first += 1
+        if first > last:
+            continue
+        while not row[last * image.height]:
+            last -= 1
+        first = first * GROUP + lowest_bit(row[first * image.height])
+        last = last * GROUP + highest_bit(row[last * image.height])
+        for i in range(8):
+            limits[i] = max(limits[i], _furthest(by_u[i], by_v[i], first, y, last + 1, y + 1))
+    for i in range(8):
+        # Filtering spreads a texel by half its size each way, and snapping adds a little.
+        limits[i] += abs(by_u[i]) + abs(by_v[i])
+        whole = _furthest(by_u[i], by_v[i], 0, 0, image.width, image.height)
+        if whole - limits[i] >= 4 * (abs(by_u[i]) + abs(by_v[i])):
+            image.cuts[image.cut_count] = Cut(by_u[i], by_v[i], limits[i])
+            image.cut_count += 1
+
+
+cdef inline int _furthest(
+    int by_u, int by_v, int left, int top, int right, int bottom
+) noexcept nogil:
+    return max(by_u * left, by_u * right) + max(by_v * top, by_v * bottom)
 
 
 @cython.final
@@ -48,11 +86,13 @@ cdef class Sprite:
             _allocate(&self.image, source.width, source.height)
             with nogil:
                 read_image(&source, &self.image)
+                _find_cuts(&self.image)
         finally:
             PyBuffer_Release(&view)
 
     def __dealloc__(self):
-        free(self.image.texels)
+        if self.image.texels:
+            free(self.image.texels - GROUP)
 
     def __reduce__(self):
         # Premultiplying undoes unpremultiplying exactly.

@@ -14,12 +14,17 @@ cdef extern from "fastcore/raster/types.h" nogil:
     ctypedef struct Box:
         int left, top, right, bottom
 
+    ctypedef struct Cut:
+        int by_u, by_v, limit
+
     ctypedef struct Image:
         uint32_t* texels
         uint8_t* visible
         uint8_t* solid
         int width, height
         bint opaque, has_solid
+        int cut_count
+        Cut[8] cuts
 
     ctypedef struct Quad:
         double[4] x, y
@@ -31,7 +36,7 @@ cdef extern from "fastcore/raster/types.h" nogil:
         Py_ssize_t quad
         uint16_t left, top, right, bottom
         uint32_t tint
-        uint8_t shape, blend
+        uint8_t shape, blend, hides
 
     ctypedef struct Strip:
         uint8_t* pixels
@@ -39,6 +44,8 @@ cdef extern from "fastcore/raster/types.h" nogil:
         int left, top, room
         uint32_t fixed_alpha
         uint8_t* cover
+
+    void prefetch(const void* address)
 
 
 cdef enum:

@@ -27,23 +27,25 @@ FC_INLINE Vector shifted(const uint8_t *column, int height, int phase) {
 
 FC_INLINE uint32_t expose_columns(const Strip *strip, const Box *box, const Command *command,
                                   int hides, int copies) {
-    const Image image = *command->image;
+    const Image *image = command->image;
+    const uint8_t *const visibles = image->visible, *const solids = image->solid;
+    const int height = image->height;
     const int first = box->left / GROUP, last = (box->right - 1) / GROUP;
     const int x = command->x - strip->left, phase = x & (GROUP - 1);
     const int last_bits = 0xFF >> (-box->right & (GROUP - 1));
     const Vector rows = without(rows_from(box->top), rows_from(box->bottom));
-    ptrdiff_t at = (ptrdiff_t)(first - (x >> 3)) * image.height + strip->top - command->y;
+    ptrdiff_t at = (ptrdiff_t)(first - (x >> 3)) * height + strip->top - command->y;
     uint8_t *const cover = strip->cover;
     Vector inside = both(rows, splat8((uint8_t)(0xFF << box->left % GROUP)));
     Vector shown = splat8(0);
 
-    for (int column = first; column <= last; column++, at += image.height, inside = rows) {
+    for (int column = first; column <= last; column++, at += height, inside = rows) {
         if (column == last) inside = both(inside, splat8((uint8_t)last_bits));
         Vector covered = load(cover + column * STRIP_HEIGHT);
         Vector visible = without(inside, covered), solid = inside;
         if (!copies) {
-            visible = both(visible, shifted(image.visible + at, image.height, phase));
-            solid = both(solid, shifted(image.solid + at, image.height, phase));
+            visible = both(visible, shifted(visibles + at, height, phase));
+            solid = both(solid, shifted(solids + at, height, phase));
         }
         shown = either(shown, visible);
         if (hides) store(cover + column * STRIP_HEIGHT, either(covered, solid));
@@ -64,21 +66,34 @@ typedef struct {
     ptrdiff_t texel_pitch, pitch;
 } Rectangles;
 
+/* Loading all before storing any lets the compiler interleave the groups' chains of operations. */
+FC_INLINE void paint_run(const Brush *brush, const uint8_t *source, uint8_t *pixels, int groups) {
+    Vector mixed[4];
+    for (int i = 0; i < groups; i++) {
+        mixed[i] = mix(brush, load(source + 32 * i), load(pixels + 32 * i));
+    }
+    for (int i = 0; i < groups; i++) store(pixels + 32 * i, mixed[i]);
+}
+
 FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, int groups) {
     for (; rows; rows &= rows - 1) {
         const int y = lowest_bit(rows);
         const uint8_t *source = at.texels + y * at.texel_pitch;
         uint8_t *row = at.pixels + y * at.pitch;
-        for (int i = 0; i < groups; i++) {
-            store(row + 32 * i, mix(brush, load(source + 32 * i), load(row + 32 * i)));
-        }
+        int i = 0;
+        /* Tiles come from left to right, with more rows than the processor's prefetcher follows. */
+        if (brush->blend == BLEND_COPY && groups == 2) prefetch(row + 192);
+        for (; i + 4 <= groups; i += 4) paint_run(brush, source + 32 * i, row + 32 * i, 4);
+        if (groups & 2) paint_run(brush, source + 32 * i, row + 32 * i, 2), i += 2;
+        if (groups & 1) paint_run(brush, source + 32 * i, row + 32 * i, 1);
     }
 }
 
 FC_INLINE void paint_rows(const Brush *brush, Rectangles at, uint32_t rows, int width, int room) {
     const int groups = width / GROUP, rest = width % GROUP;
-    /* The usual sizes of tiles and sprites get a loop that is unrolled. */
-    if (groups == 2) paint_groups(brush, at, rows, 2);
+    /* The usual sizes of tiles and sprites get loops of their own. */
+    if (groups == 1) paint_groups(brush, at, rows, 1);
+    else if (groups == 2) paint_groups(brush, at, rows, 2);
     else if (groups == 4) paint_groups(brush, at, rows, 4);
     else if (groups) paint_groups(brush, at, rows, groups);
     if (!rest) return;

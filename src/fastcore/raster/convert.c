@@ -34,9 +34,8 @@ static void read_row(const Layout *layout, const uint8_t *from, uint32_t *row, i
 }
 
 FC_INLINE void write_group(uint8_t *to, const uint32_t *row, int x, int step, int swap) {
-    Vector pixels = swap ? swap_red_blue(load(row + x)) : load(row + x);
-    if (step == 3) store24(to + 3 * x, pixels);
-    else store(to + 4 * x, pixels);
+    if (step == 3) store24(to + 3 * x, load(row + x), swap);
+    else store(to + 4 * x, swap ? swap_red_blue(load(row + x)) : load(row + x));
 }
 
 /* The last group overlaps the one before, to end with the row. */
@@ -49,7 +48,8 @@ static void write_row(const Layout *layout, uint8_t *to, const uint32_t *row, in
     const Layout at = *layout;
     if (count >= GROUP && is_packed(&at)) {
         if (at.has_alpha) write_groups(to, row, count, 4, at.red == 0);
-        else write_groups(to, row, count, 3, at.red == 0);
+        else if (at.red == 0) write_groups(to, row, count, 3, 1);
+        else write_groups(to, row, count, 3, 0);
         return;
     }
     for (int x = 0; x < count; x++) {

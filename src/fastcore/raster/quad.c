@@ -12,33 +12,93 @@
 /* Bilinear coordinates count from a texel's centre, and are rounded to the weights' 7 bits. */
 #define BILINEAR_OFFSET (0u - 0x8000u + 0x100u)
 
+enum { NO_CROSSING = INT16_MIN, TAPS_AT_ONCE = 128 };
+
+/* Loops take this many groups at a time, so that the compiler can interleave their chains of
+ * operations. A list's last group is repeated to fill the last bundle. */
+enum { BUNDLE = 2 };
+
 /* The first pixel whose centre is at or after `centre_from + 0.5`, kept within two limits. */
 FC_INLINE int first_pixel(double centre_from, int64_t low, int64_t high) {
     int64_t pixel = (int64_t)ceil(centre_from);
     return (int)(pixel < low ? low : pixel > high ? high : pixel);
 }
 
+/* The first pixel at or after an edge, in the strip's rows from `first` to `last`. */
+FC_INLINE void cross_rows(double x, double slope, int first, int last, int16_t *crossings) {
+    if (fabs(x) < 8192 && fabs(slope) < 256) { /* Then 44 bits of fraction can be stepped. */
+        const int64_t one = (int64_t)1 << 44, step = (int64_t)(slope * 0x1p44);
+        int64_t fixed = (int64_t)(x * 0x1p44) + one - 1;
+        for (int y = first; y < last; y++, fixed += step) crossings[y] = (int16_t)(fixed >> 44);
+    } else {
+        for (int y = first; y < last; y++) {
+            crossings[y] = (int16_t)first_pixel(x + (y - first) * slope, 0, STRIP_WIDTH);
+        }
+    }
+}
+
 /* Each row's pixels run from its leftmost crossing of an edge up to its rightmost. */
-FC_INLINE void find_spans(const Strip *strip, const Box *box, const Quad *quad, uint16_t *starts,
-                          uint16_t *ends) {
-    const int left = strip->left, top = strip->top;
-    const int first_x = left + box->left, last_x = left + box->right;
-    for (int y = 0; y < STRIP_HEIGHT; y++) starts[y] = STRIP_WIDTH, ends[y] = 0;
+FC_INLINE void find_spans(const Strip *strip, const Box *box, const Quad *quad, int16_t *starts,
+                          int16_t *ends) {
+    int16_t crossings[4][STRIP_HEIGHT];
+    int rows[4];
+    for (int corner = 0; corner < 4; corner++) {
+        rows[corner] = first_pixel(quad->y[corner] - 0.5 - strip->top, box->top, box->bottom);
+        for (int y = 0; y < STRIP_HEIGHT; y++) crossings[corner][y] = NO_CROSSING;
+    }
     for (int edge = 0; edge < 4; edge++) {
         /* From its upper end, so that two sprites that share an edge compute it alike. */
-        const int next = (edge + 1) % 4, falls = quad->y[edge] < quad->y[next];
+        const int next = (edge + 1) % 4, falls = rows[edge] < rows[next];
         const int upper = falls ? edge : next, lower = falls ? next : edge;
-        const double x0 = quad->x[upper] - 0.5, y0 = quad->y[upper] - 0.5;
-        const double x1 = quad->x[lower] - 0.5, y1 = quad->y[lower] - 0.5;
-        const int first = first_pixel(y0, top + box->top, top + box->bottom);
-        const int last = first_pixel(y1, top + box->top, top + box->bottom);
-        if (first == last) continue;
-        const double slope = (x1 - x0) / (y1 - y0), origin = x0 - TIE_MARGIN;
-        double below = first - y0;
-        for (int y = first - top; y < last - top; y++, below += 1) {
-            uint16_t x = (uint16_t)(first_pixel(origin + below * slope, first_x, last_x) - left);
-            starts[y] = x < starts[y] ? x : starts[y];
-            ends[y] = x > ends[y] ? x : ends[y];
+        if (rows[upper] == rows[lower]) continue;
+        const double slope = (quad->x[lower] - quad->x[upper]) / (quad->y[lower] - quad->y[upper]);
+        const double below = strip->top + rows[upper] + 0.5 - quad->y[upper];
+        const double x = quad->x[upper] - 0.5 - strip->left + below * slope - TIE_MARGIN;
+        cross_rows(x, slope, rows[upper], rows[lower], crossings[edge]);
+    }
+    const int16_t left = (int16_t)box->left, right = (int16_t)box->right;
+    for (int y = 0; y < STRIP_HEIGHT; y++) {
+        int16_t start = right, end = left;
+        for (int edge = 0; edge < 4; edge++) {
+            /* NO_CROSSING is the least int16_t, and one less than it wraps to the greatest. */
+            const int16_t x = crossings[edge][y], before = (int16_t)(x - 1);
+            start = before < start ? before : start;
+            end = x > end ? x : end;
+        }
+        start = (int16_t)(start + 1);
+        starts[y] = start > left ? start : left;
+        ends[y] = end < right ? end : right;
+    }
+}
+
+/* Narrows the spans by the sprite's cuts, erring on the wide side. Positions are in 256ths. */
+FC_INLINE void trim_spans(const Strip *strip, const Image *image, const Quad *quad,
+                          int16_t *starts, int16_t *ends) {
+    const double x0 = quad->x[0] - 0.5 - strip->left, y0 = quad->y[0] - 0.5 - strip->top;
+    /* Of a much reduced sprite, a snapped edge could show texels from well inside a cut. */
+    if (fabs(quad->u_by_x) + fabs(quad->u_by_y) + fabs(quad->v_by_x) + fabs(quad->v_by_y) > 0x1p21) {
+        return;
+    }
+    for (int i = 0; i < image->cut_count; i++) {
+        const Cut cut = image->cuts[i];
+        const double by_x = cut.by_u * quad->u_by_x + cut.by_v * quad->v_by_x;
+        const double by_y = cut.by_u * quad->u_by_y + cut.by_v * quad->v_by_y;
+        if (!(fabs(by_y) < 256 * fabs(by_x))) continue; /* Too level to bound a row. */
+        const double inverse = 1 / by_x;
+        const double at_top = x0 + (65536.0 * cut.limit + y0 * by_y) * inverse;
+        if (!(fabs(at_top) < 16384)) continue;
+        /* The rounding of `step` adds up to less than the 40 that are allowed here. */
+        const int32_t step = (int32_t)(-256 * by_y * inverse), origin = (int32_t)(256 * at_top);
+        if (by_x > 0) {
+            for (int y = 0; y < STRIP_HEIGHT; y++) {
+                const int16_t end = (int16_t)((origin + 256 + 40 + y * step) >> 8);
+                ends[y] = end < ends[y] ? end : ends[y];
+            }
+        } else {
+            for (int y = 0; y < STRIP_HEIGHT; y++) {
+                const int16_t start = (int16_t)((origin + 255 - 40 + y * step) >> 8);
+                starts[y] = start > starts[y] ? start : starts[y];
+            }
         }
     }
 }
@@ -62,11 +122,17 @@ FC_INLINE uint16_t *append_places(uint16_t *places, int place, uint32_t rows) {
     return places;
 }
 
-static void expose(const Strip *strip, const Box *box, const Quad *quad, Groups *groups) {
-    uint16_t starts[STRIP_HEIGHT], ends[STRIP_HEIGHT];
+static void expose(const Strip *strip, const Box *box, const Command *command, const Quad *quad,
+                   Groups *groups) {
+    int16_t starts[STRIP_HEIGHT], ends[STRIP_HEIGHT], left = STRIP_WIDTH, right = 0;
     find_spans(strip, box, quad, starts, ends);
+    if (command->blend != BLEND_COPY) trim_spans(strip, command->image, quad, starts, ends);
+    for (int y = 0; y < STRIP_HEIGHT; y++) {
+        left = starts[y] < left ? starts[y] : left;
+        right = ends[y] > right ? ends[y] : right;
+    }
 
-    const int first = box->left / GROUP, right = box->right;
+    const int first = left / GROUP;
     const uint8_t *cover = strip->cover + first * STRIP_HEIGHT;
     uint8_t *masks = groups->masks;
     uint16_t *places = groups->places;
@@ -78,6 +144,7 @@ static void expose(const Strip *strip, const Box *box, const Quad *quad, Groups 
     }
     groups->first_column = first;
     groups->count = (int)(places - groups->places);
+    for (int j = 0; j < BUNDLE - 1 && groups->count; j++) places[j] = places[-1];
 }
 
 /* floor(value) modulo 2^32: adding 1.5 * 2^52 leaves an integer in a double's low bits. */
@@ -90,16 +157,19 @@ FC_INLINE uint32_t wrapped_floor(double value) {
 
 /* A texel coordinate is a term for the pixel's column plus one for its row. Each is computed from
  * the pixel's place in the frame, so no error builds up, and strips meet without a seam. */
-FC_INLINE void tabulate(uint32_t *us, uint32_t *vs, int from, int to, int pixel, double origin,
-                        double u_slope, double v_slope) {
+FC_INLINE void tabulate(uint32_t *us, uint32_t *vs, int from, int to, int pixel,
+                        double origin, double u_slope, double v_slope) {
     static const double lane[GROUP] = {0, 1, 2, 3, 4, 5, 6, 7};
     for (int at = from & -GROUP; at < to; at += GROUP) {
         const double point = pixel + at + SAMPLE_POINT;
+        uint32_t u[GROUP], v[GROUP];
         for (int i = 0; i < GROUP; i++) {
             const double distance = point + lane[i] - origin;
-            us[at + i] = wrapped_floor(distance * u_slope);
-            vs[at + i] = wrapped_floor(distance * v_slope);
+            u[i] = wrapped_floor(distance * u_slope);
+            v[i] = wrapped_floor(distance * v_slope);
         }
+        memcpy(us + at, u, sizeof u);
+        memcpy(vs + at, v, sizeof v);
     }
 }
 
@@ -107,15 +177,43 @@ typedef struct {
     uint32_t u_by_x[STRIP_WIDTH], v_by_x[STRIP_WIDTH], u_by_y[STRIP_HEIGHT], v_by_y[STRIP_HEIGHT];
 } Terms;
 
-FC_INLINE void sample_groups(const Image image, const Terms *terms, const Groups groups,
+/* Two at a time, which halves the loads of indices and the stores. */
+FC_INLINE void gather(const uint32_t *texels, const uint32_t *indices, uint32_t *samples) {
+    for (int i = 0; i < GROUP; i += 2) {
+        uint64_t two;
+        memcpy(&two, indices + i, 8);
+        two = texels[(uint32_t)two] | (uint64_t)texels[two >> 32] << 32;
+        memcpy(samples + i, &two, 8);
+    }
+}
+
+/* Finding taps and reading them are separate loops: as one, its chain of latencies is longer than
+ * a processor looks ahead. */
+FC_INLINE void sample_groups(const Image *source, const Terms *terms, const Groups groups,
                              int bilinear) {
-    for (int i = 0; i < groups.count; i++) {
-        const size_t x = groups.places[i] / STRIP_HEIGHT * GROUP;
-        const size_t y = groups.places[i] % STRIP_HEIGHT;
-        Vector u = add32(load(terms->u_by_x + x), splat32(terms->u_by_y[y]));
-        Vector v = add32(load(terms->v_by_x + x), splat32(terms->v_by_y[y]));
-        if (bilinear) sample_bilinear(&image, u, v, groups.samples + i * GROUP);
-        else sample_nearest(&image, u, v, groups.samples + i * GROUP);
+    const Image image = {.texels = source->texels, .width = source->width, .height = source->height};
+    Taps taps[TAPS_AT_ONCE];
+    for (int done = 0; done < groups.count; done += TAPS_AT_ONCE) {
+        const int count = groups.count - done < TAPS_AT_ONCE ? groups.count - done : TAPS_AT_ONCE;
+        const uint16_t *places = groups.places + done;
+        uint32_t *samples = groups.samples + done * GROUP;
+        for (int i = 0; i < count; i += BUNDLE) {
+            Vector u[BUNDLE], v[BUNDLE];
+            for (int j = 0; j < BUNDLE; j++) {
+                const size_t place = places[i + j];
+                const size_t x = place / STRIP_HEIGHT * GROUP, y = place % STRIP_HEIGHT;
+                u[j] = add32(load(terms->u_by_x + x), splat32(terms->u_by_y[y]));
+                v[j] = add32(load(terms->v_by_x + x), splat32(terms->v_by_y[y]));
+            }
+            for (int j = 0; j < BUNDLE; j++) {
+                if (bilinear) bilinear_taps(&image, u[j], v[j], taps + i + j);
+                else nearest_taps(&image, u[j], v[j], taps + i + j);
+            }
+        }
+        for (int i = 0; i < count; i++, samples += GROUP) {
+            if (bilinear) store(samples, bilinear_mix(&image, taps + i));
+            else gather(image.texels, taps[i].indices, samples);
+        }
     }
 }
 
@@ -129,14 +227,14 @@ static void sample(const Strip *strip, const Box *box, const Command *command, c
     tabulate(terms.u_by_y, terms.v_by_y, box->top, box->bottom, strip->top, quad->y[0],
              quad->u_by_y, quad->v_by_y);
     if (command->shape == SHAPE_NEAREST) {
-        sample_groups(*command->image, &terms, *groups, 0);
+        sample_groups(command->image, &terms, *groups, 0);
         return;
     }
     for (int y = box->top; y < box->bottom; y++) {
         terms.u_by_y[y] += BILINEAR_OFFSET;
         terms.v_by_y[y] += BILINEAR_OFFSET;
     }
-    sample_groups(*command->image, &terms, *groups, 1);
+    sample_groups(command->image, &terms, *groups, 1);
 }
 
 static void hide(const Strip *strip, const Command *command, const Groups *list) {
@@ -156,11 +254,16 @@ FC_INLINE void paint_groups(const Brush *brush, const Strip strip, const Groups 
     int whole = groups.count;
     while (whole && groups.places[whole - 1] >= first_overhanging) whole--;
 
-    for (int i = 0; i < whole; i++) {
-        const size_t place = groups.places[i];
-        uint8_t *group = pixels + (ptrdiff_t)(place % STRIP_HEIGHT) * strip.pitch + (place & -32);
-        Vector source = load(groups.samples + i * GROUP);
-        store(group, mix_masked(brush, source, load(group), pixel_mask(groups.masks[place])));
+    for (int i = 0; i < whole; i += BUNDLE) {
+        uint8_t *group[BUNDLE];
+        Vector mixed[BUNDLE];
+        for (int j = 0; j < BUNDLE; j++) {
+            const size_t k = i + j < whole ? i + j : i, place = groups.places[k];
+            group[j] = pixels + (ptrdiff_t)(place % STRIP_HEIGHT) * strip.pitch + (place & -32);
+            Vector source = load(groups.samples + k * GROUP);
+            mixed[j] = mix_masked(brush, source, load(group[j]), pixel_mask(groups.masks[place]));
+        }
+        for (int j = 0; j < BUNDLE; j++) store(group[j], mixed[j]);
     }
     for (int i = whole; i < groups.count; i++) {
         const int place = groups.places[i];

@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     /* Lists the groups in `box` that are inside the quad and not covered. `masks` needs room for
      * every place in the box's columns, and `places` for four more. */
-    void (*expose)(const Strip *strip, const Box *box, const Quad *quad, Groups *groups);
+    void (*expose)(const Strip *strip, const Box *box, const Command *command, const Quad *quad,
+                   Groups *groups);
     void (*sample)(const Strip *strip, const Box *box, const Command *command, const Quad *quad,
                    const Groups *groups);
     /* Adds to the strip's cover the pixels that the samples hide. */

@@ -27,14 +27,21 @@ typedef struct {
     int left, top, right, bottom;
 } Box;
 
-/* A sprite's pixels. Kernels read, and then ignore, up to a row and a group past the texels, and a
- * column and a vector on either side of the masks. */
+/* Nothing shows of a sprite where `by_u * u + by_v * v`, in texels, exceeds `limit`. */
+typedef struct {
+    int by_u, by_v, limit;
+} Cut;
+
+/* A sprite's pixels. Kernels read, and then ignore, a group before the texels, a row and a group
+ * after them, and a column and a vector on either side of the masks. */
 typedef struct {
     uint32_t *texels;
     /* Bit x % 8 of byte [x / 8 * height + y] is set where alpha is not 0, and where it is 255. */
     uint8_t *visible, *solid;
     int width, height;
     int opaque, has_solid;
+    int cut_count;
+    Cut cuts[8]; /* Transparent sides and corners. */
 } Image;
 
 /* Where a turned, scaled or filtered sprite lies. */
@@ -54,6 +61,7 @@ typedef struct {
     uint16_t left, top, right, bottom; /* Clipped bounds. */
     uint32_t tint;                     /* Premultiplied. For a fill, its colour. */
     uint8_t shape, blend;
+    uint8_t hides; /* Whether any of its pixels may owe nothing to what is beneath. */
 } Command;
 
 /* The part of a frame that is being painted. Boxes passed with it are relative to its corner. */
@@ -66,5 +74,14 @@ typedef struct {
     /* Bit x % 8 of byte [x / 8 * STRIP_HEIGHT + y] is set where a later command hides the pixel. */
     uint8_t *cover;
 } Strip;
+
+/* Asks for a line that will be written, into the second-level cache. */
+static inline void prefetch(const void *address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address, 1, 2);
+#else
+    (void)address;
+#endif
+}
 
 #endif

@@ -8,16 +8,18 @@
  *   mul255(a, b)                round(a * b / 255) in each byte
  *   mix255(a, b, c, d)          round((a * b + c * d) / 255), which must not exceed 255
  *   swap_red_blue
- *   load24, store24             8 pixels of three bytes; a loaded pixel's fourth byte is 255
+ *   load24                      8 pixels of three bytes, each given a fourth byte of 255
+ *   store24(to, a, swap)        the reverse, which can also swap red and blue
  *   pixel_mask(bits)            all ones in pixel i if bit i is set
  *   opaque_pixels               bit i is set if pixel i has alpha 255
  *   nonzero_bytes               bit i is set if byte i is not 0
  *   funnel(high, low, n)        high << n | low >> (8 - n) in each byte, for n from 0 to 7
  *   bits_from(starts, x)        in byte i, the bits k for which x + k >= starts[i]
- *   sample_nearest, sample_bilinear
- *                               write the texels at 16.16 coordinates, clamped to the image
+ *   nearest_taps(image, u, v)   the indices of the texels at 16.16 coordinates, clamped to the image
+ *   bilinear_taps               likewise for each top left texel of four, and also their weights
+ *   bilinear_mix                the weighted sums, rounded
  *
- * Bilinear weights have 7 bits. Rows are mixed exactly, and their mix is rounded twice by 7 bits.
+ * The four weights add up to 128. The bottom right one is rounded, and the others follow from it.
  */
 #ifndef FASTCORE_RASTER_VECTOR_H
 #define FASTCORE_RASTER_VECTOR_H
@@ -25,6 +27,12 @@
 #include <string.h>
 
 #include "fastcore/raster/types.h"
+
+/* Where a group's samples come from. Each instruction set arranges the weights as suits it. */
+typedef struct {
+    uint32_t indices[GROUP];
+    uint8_t weights[4 * GROUP];
+} Taps;
 
 #if defined(FC_NEON)
 #include "fastcore/raster/vector_neon.h"

@@ -59,8 +59,9 @@ FC_INLINE Vector load24(const uint8_t *from) {
     return either(bytes, splat32(ALPHA_BITS));
 }
 
-FC_INLINE void store24(uint8_t *to, Vector a) {
-    a = SHUFFLE(a, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
+FC_INLINE void store24(uint8_t *to, Vector a, int swap) {
+    a = swap ? SHUFFLE(a, 2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1)
+             : SHUFFLE(a, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
     a = _mm256_permutevar8x32_epi32(a, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 3, 7));
     _mm_storeu_si128((__m128i *)to, _mm256_castsi256_si128(a));
     _mm_storel_epi64((__m128i *)(to + 16), _mm256_extracti128_si256(a, 1));
@@ -86,7 +87,7 @@ FC_INLINE Vector funnel(Vector high, Vector low, int n) {
                   without(_mm256_srl_epi16(low, _mm_cvtsi32_si128(8 - n)), upper));
 }
 
-FC_INLINE Vector bits_from(const uint16_t *starts, int x) {
+FC_INLINE Vector bits_from(const int16_t *starts, int x) {
     Vector all = _mm256_set1_epi16((short)x);
     Vector first = _mm256_packus_epi16(_mm256_sub_epi16(load(starts), all),
                                        _mm256_sub_epi16(load(starts + 16), all));
@@ -101,53 +102,58 @@ FC_INLINE Vector clamped(Vector coordinates, int size) {
     return _mm256_min_epi32(_mm256_max_epi32(coordinates, _mm256_setzero_si256()), last);
 }
 
-/* Texels are fetched one by one: microcode has made the gather instructions slow on many CPUs. */
-FC_INLINE void texel_indices(Vector u, Vector v, int width, uint32_t indices[GROUP]) {
+FC_INLINE Vector texel_indices(Vector u, Vector v, int width) {
     Vector wholes = _mm256_blend_epi16(_mm256_srli_epi32(u, 16), v, 0xAA);
-    store(indices, _mm256_madd_epi16(wholes, _mm256_set1_epi32(width << 16 | 1)));
+    return _mm256_madd_epi16(wholes, _mm256_set1_epi32(width << 16 | 1));
 }
 
-FC_INLINE void sample_nearest(const Image *image, Vector u, Vector v, uint32_t *out) {
-    uint32_t indices[GROUP];
-    texel_indices(clamped(u, image->width), clamped(v, image->height), image->width, indices);
-    for (int i = 0; i < GROUP; i++) out[i] = image->texels[indices[i]];
+FC_INLINE void nearest_taps(const Image *image, Vector u, Vector v, Taps *taps) {
+    u = clamped(u, image->width);
+    store(taps->indices, texel_indices(u, clamped(v, image->height), image->width));
 }
 
-/* Two texels and their right neighbours. */
+/* A pixel's four weights are together, and negated, since a signed byte cannot hold 128. */
+FC_INLINE void bilinear_taps(const Image *image, Vector u, Vector v, Taps *taps) {
+    u = clamped(u, image->width);
+    v = clamped(v, image->height);
+    store(taps->indices, texel_indices(u, v, image->width));
+    Vector right = both(_mm256_srli_epi32(u, 9), splat32(127));
+    Vector lower = both(_mm256_srli_epi32(v, 9), splat32(127));
+    Vector corner = _mm256_mulhrs_epi16(right, _mm256_slli_epi32(lower, 8));
+    /* The weights are (128, 0, 0, 0) + right (-1, 1, 0, 0) + lower (-1, 0, 1, 0)
+     * + corner (1, -1, -1, 1), and TERM multiplies a number by four such signs, negated. */
+#define TERM(a, signs) \
+    _mm256_sign_epi8(SHUFFLE(a, 0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12), signs)
+    Vector weights = add8(splat32(0x80), TERM(right, splat32(0x0000FF01)));
+    weights = add8(weights, TERM(lower, splat32(0x00FF0001)));
+    store(taps->weights, add8(weights, TERM(corner, splat32(0xFF0101FF))));
+}
+
+/* Two texels and their right neighbours. Plain loads beat the gathers on many processors. */
 FC_INLINE __m128i load_neighbours(const uint32_t *texels, const uint32_t *indices) {
     return _mm_unpacklo_epi64(_mm_loadl_epi64((const __m128i *)(texels + indices[0])),
                               _mm_loadl_epi64((const __m128i *)(texels + indices[1])));
 }
 
-/* Minus the mix for pixels 0, 1, 4 and 5. Weights are negated since a signed byte holds no 128. */
-FC_INLINE Vector mix_across(const uint32_t *texels, const uint32_t *indices, Vector weights) {
+/* One row's share of pixels 0, 1, 4 and 5. */
+FC_INLINE Vector mix_row(const uint32_t *texels, const uint32_t *indices, Vector weights) {
     Vector pairs = _mm256_castsi128_si256(load_neighbours(texels, indices));
     pairs = _mm256_inserti128_si256(pairs, load_neighbours(texels, indices + 4), 1);
     pairs = SHUFFLE(pairs, 0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15);
     return _mm256_maddubs_epi16(pairs, weights);
 }
 
-/* With the weight in the top byte, the rounding high multiply is round(difference * weight / 128). */
-FC_INLINE Vector bilinear_half(const Image *image, const uint32_t *indices, Vector across,
-                               Vector down) {
-    Vector minus_upper = mix_across(image->texels, indices, across);
-    Vector minus_lower = mix_across(image->texels + image->width, indices, across);
-    Vector step = _mm256_mulhrs_epi16(_mm256_sub_epi16(minus_upper, minus_lower), down);
-    return _mm256_mulhrs_epi16(_mm256_sub_epi16(step, minus_upper), _mm256_set1_epi16(256));
+/* The rounding high multiply by -256 negates the sum, and divides it by 128. */
+FC_INLINE Vector mix_rows(const Image *image, const uint32_t *indices, Vector upper, Vector lower) {
+    Vector sums = _mm256_add_epi16(mix_row(image->texels, indices, upper),
+                                   mix_row(image->texels + image->width, indices, lower));
+    return _mm256_mulhrs_epi16(sums, _mm256_set1_epi16(-256));
 }
 
-FC_INLINE void sample_bilinear(const Image *image, Vector u, Vector v, uint32_t *out) {
-    uint32_t indices[GROUP];
-    u = clamped(u, image->width);
-    v = clamped(v, image->height);
-    texel_indices(u, v, image->width, indices);
-    Vector right = both(_mm256_srli_epi32(u, 9), splat32(127));
-    /* The low two bytes of each pixel become right - 128 and -right. */
-    Vector across = _mm256_sub_epi8(either(right, splat32(128)), _mm256_slli_epi32(right, 8));
-    Vector down = both(_mm256_srli_epi32(v, 1), splat32(127 << 8));
-#define FIRST_TWO(a) SHUFFLE(a, 0, 1, 0, 1, 0, 1, 0, 1, 4, 5, 4, 5, 4, 5, 4, 5)
-#define LAST_TWO(a) SHUFFLE(a, 8, 9, 8, 9, 8, 9, 8, 9, 12, 13, 12, 13, 12, 13, 12, 13)
-    Vector first = bilinear_half(image, indices, FIRST_TWO(across), FIRST_TWO(down));
-    Vector last = bilinear_half(image, indices + 2, LAST_TWO(across), LAST_TWO(down));
-    store(out, _mm256_packus_epi16(first, last));
+FC_INLINE Vector bilinear_mix(const Image *image, const Taps *taps) {
+    const Vector weights = load(taps->weights);
+#define ROW(a, b, c, d) SHUFFLE(weights, a, b, a, b, a, b, a, b, c, d, c, d, c, d, c, d)
+    Vector first = mix_rows(image, taps->indices, ROW(0, 1, 4, 5), ROW(2, 3, 6, 7));
+    Vector last = mix_rows(image, taps->indices + 2, ROW(8, 9, 12, 13), ROW(10, 11, 14, 15));
+    return _mm256_packus_epi16(first, last);
 }

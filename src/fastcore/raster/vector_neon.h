@@ -93,18 +93,23 @@ FC_INLINE Vector load24(const uint8_t *from) {
     return either(spread, splat32(ALPHA_BITS));
 }
 
-FC_INLINE void store24(uint8_t *to, Vector a) {
-    static const uint8_t order[24] = {0,  1,  2,  4,  5,  6, 8, 9, 10, 12, 13, 14,
-                                      16, 17, 18, 20, 5,  6, 8, 9, 10, 12, 13, 14};
+FC_INLINE void store24(uint8_t *to, Vector a, int swap) {
+    static const uint8_t order[2][24] = {
+        {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18, 20, 5, 6, 8, 9, 10, 12, 13, 14},
+        {2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 18, 17, 16, 22, 5, 4, 10, 9, 8, 14, 13, 12}};
     uint8x16x2_t table = {{a.low, a.high}};
-    vst1q_u8(to, vqtbl2q_u8(table, vld1q_u8(order)));
-    vst1_u8(to + 16, vqtbl1_u8(a.high, vld1_u8(order + 16)));
+    vst1q_u8(to, vqtbl2q_u8(table, vld1q_u8(order[swap])));
+    vst1_u8(to + 16, vqtbl1_u8(a.high, vld1_u8(order[swap] + 16)));
 }
 
+/* Looked up, since the vector units are the bottleneck and the load units are not. */
 FC_INLINE Vector pixel_mask(int bits) {
-    static const uint32_t bit[GROUP] = {1, 2, 4, 8, 16, 32, 64, 128};
-    uint32x4_t all = AS32(vdupq_n_u8((uint8_t)bits));
-    return join(FROM32(vtstq_u32(all, vld1q_u32(bit))), FROM32(vtstq_u32(all, vld1q_u32(bit + 4))));
+#define MASK(n) {-(n & 1), -(n >> 1 & 1), -(n >> 2 & 1), -(n >> 3)}
+    static const int32_t masks[16][4] = {MASK(0),  MASK(1),  MASK(2),  MASK(3), MASK(4),  MASK(5),
+                                         MASK(6),  MASK(7),  MASK(8),  MASK(9), MASK(10), MASK(11),
+                                         MASK(12), MASK(13), MASK(14), MASK(15)};
+    return join(vld1q_u8((const uint8_t *)masks[bits & 15]),
+                vld1q_u8((const uint8_t *)masks[bits >> 4]));
 }
 
 /* The upper 16 bits of each 32. */
@@ -132,15 +137,15 @@ FC_INLINE Vector funnel(Vector high, Vector low, int n) {
     return either(shift(high, n), shift(low, n - 8));
 }
 
-FC_INLINE uint8x16_t bits_from_half(const uint16_t *starts, uint16x8_t x) {
+FC_INLINE uint8x16_t bits_from_half(const int16_t *starts, int16x8_t x) {
     /* A look-up past the table gives 0, as a start past the group must. */
     static const uint8_t from[16] = {0xFF, 0xFE, 0xFC, 0xF8, 0xF0, 0xE0, 0xC0, 0x80};
-    uint8x8_t low = vqmovn_u16(vqsubq_u16(vld1q_u16(starts), x));
-    return vqtbl1q_u8(vld1q_u8(from), vqmovn_high_u16(low, vqsubq_u16(vld1q_u16(starts + 8), x)));
+    uint8x8_t low = vqmovun_s16(vsubq_s16(vld1q_s16(starts), x));
+    return vqtbl1q_u8(vld1q_u8(from), vqmovun_high_s16(low, vsubq_s16(vld1q_s16(starts + 8), x)));
 }
 
-FC_INLINE Vector bits_from(const uint16_t *starts, int x) {
-    uint16x8_t all = vdupq_n_u16((uint16_t)x);
+FC_INLINE Vector bits_from(const int16_t *starts, int x) {
+    int16x8_t all = vdupq_n_s16((int16_t)x);
     return join(bits_from_half(starts, all), bits_from_half(starts + 16, all));
 }
 
@@ -149,27 +154,17 @@ FC_INLINE uint16x8_t clamped_whole(Vector coordinates, int size) {
     return vminq_u16(vreinterpretq_u16_s16(whole), vdupq_n_u16((uint16_t)(size - 1)));
 }
 
-/* NEON has no gather, so texel indices leave the vector unit, two to a word. */
-FC_INLINE void texel_indices(uint16x8_t x, uint16x8_t y, int width, uint64_t pairs[4]) {
+FC_INLINE void store_indices(uint16x8_t x, uint16x8_t y, int width, Taps *taps) {
     uint16x8_t pitch = vdupq_n_u16((uint16_t)width), zero = vdupq_n_u16(0);
     uint32x4_t low = vreinterpretq_u32_u16(vzip1q_u16(x, zero));
     uint32x4_t high = vreinterpretq_u32_u16(vzip2q_u16(x, zero));
-    uint64x2_t first = vreinterpretq_u64_u32(vmlal_u16(low, vget_low_u16(y), vget_low_u16(pitch)));
-    uint64x2_t second = vreinterpretq_u64_u32(vmlal_high_u16(high, y, pitch));
-    pairs[0] = vgetq_lane_u64(first, 0);
-    pairs[1] = vgetq_lane_u64(first, 1);
-    pairs[2] = vgetq_lane_u64(second, 0);
-    pairs[3] = vgetq_lane_u64(second, 1);
+    vst1q_u32(taps->indices, vmlal_u16(low, vget_low_u16(y), vget_low_u16(pitch)));
+    vst1q_u32(taps->indices + 4, vmlal_high_u16(high, y, pitch));
 }
 
-FC_INLINE void sample_nearest(const Image *image, Vector u, Vector v, uint32_t *out) {
-    uint64_t pairs[4];
-    int width = image->width;
-    texel_indices(clamped_whole(u, width), clamped_whole(v, image->height), width, pairs);
-    for (int i = 0; i < 4; i++) {
-        out[2 * i] = image->texels[(uint32_t)pairs[i]];
-        out[2 * i + 1] = image->texels[pairs[i] >> 32];
-    }
+FC_INLINE void nearest_taps(const Image *image, Vector u, Vector v, Taps *taps) {
+    const int width = image->width;
+    store_indices(clamped_whole(u, width), clamped_whole(v, image->height), width, taps);
 }
 
 FC_INLINE Vector clamped(Vector coordinates, int size) {
@@ -180,53 +175,48 @@ FC_INLINE Vector clamped(Vector coordinates, int size) {
                 vreinterpretq_u8_s32(vminq_s32(vmaxq_s32(high, zero), last)));
 }
 
-/* Two texels and their right neighbours. */
-FC_INLINE uint32x4_t load_neighbours(const uint32_t *texels, uint64_t pair) {
-    return vcombine_u32(vld1_u32(texels + (uint32_t)pair), vld1_u32(texels + (pair >> 32)));
-}
-
-FC_INLINE Products mix_across(const uint32_t *texels, const uint64_t pairs[2], uint8x16_t weight) {
-    uint32x4_t first = load_neighbours(texels, pairs[0]);
-    uint32x4_t second = load_neighbours(texels, pairs[1]);
-    Products left = multiply(FROM32(vuzp1q_u32(first, second)), vsubq_u8(vdupq_n_u8(128), weight));
-    return multiply_add(left, FROM32(vuzp2q_u32(first, second)), weight);
-}
-
-/* With the weight in the top byte, the doubling high multiply is round(difference * weight / 128). */
-FC_INLINE uint16x8_t mix_down(uint16x8_t upper, uint16x8_t lower, uint8x16_t weight) {
-    int16x8_t difference = vreinterpretq_s16_u16(vsubq_u16(lower, upper));
-    int16x8_t step = vqrdmulhq_s16(difference, vreinterpretq_s16_u8(weight));
-    return vaddq_u16(upper, vreinterpretq_u16_s16(step));
-}
-
-/* Four pixels: the first or last `half` of the group. `weights` has 8 across and then 8 down. */
-FC_INLINE uint8x16_t bilinear_half(const Image *image, const uint64_t pairs[4], uint8x16_t weights,
-                                   int half) {
-    enum { NO = 255 };
-    static const uint8_t spread[2][3][16] = {
-        {{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3},
-         {NO, 8, NO, 8, NO, 8, NO, 8, NO, 9, NO, 9, NO, 9, NO, 9},
-         {NO, 10, NO, 10, NO, 10, NO, 10, NO, 11, NO, 11, NO, 11, NO, 11}},
-        {{4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7},
-         {NO, 12, NO, 12, NO, 12, NO, 12, NO, 13, NO, 13, NO, 13, NO, 13},
-         {NO, 14, NO, 14, NO, 14, NO, 14, NO, 15, NO, 15, NO, 15, NO, 15}}};
-    uint8x16_t across = vqtbl1q_u8(weights, vld1q_u8(spread[half][0]));
-    Products upper = mix_across(image->texels, pairs + 2 * half, across);
-    Products lower = mix_across(image->texels + image->width, pairs + 2 * half, across);
-    uint8x16_t down_low = vqtbl1q_u8(weights, vld1q_u8(spread[half][1]));
-    uint8x16_t down_high = vqtbl1q_u8(weights, vld1q_u8(spread[half][2]));
-    uint8x8_t low = vrshrn_n_u16(mix_down(upper.low, lower.low, down_low), 7);
-    return vrshrn_high_n_u16(low, mix_down(upper.high, lower.high, down_high), 7);
-}
-
-FC_INLINE void sample_bilinear(const Image *image, Vector u, Vector v, uint32_t *out) {
-    uint64_t pairs[4];
+/* The weights are eight for each of: top right, bottom left, top left and bottom right. */
+FC_INLINE void bilinear_taps(const Image *image, Vector u, Vector v, Taps *taps) {
     u = clamped(u, image->width);
     v = clamped(v, image->height);
-    texel_indices(upper_halves(u), upper_halves(v), image->width, pairs);
+    store_indices(upper_halves(u), upper_halves(v), image->width, taps);
     uint8x16_t u_fractions = FROM16(vuzp1q_u16(AS16(u.low), AS16(u.high)));
     uint8x16_t v_fractions = FROM16(vuzp1q_u16(AS16(v.low), AS16(v.high)));
-    uint8x16_t weights = vshrq_n_u8(vuzp2q_u8(u_fractions, v_fractions), 1);
-    store(out, join(bilinear_half(image, pairs, weights, 0),
-                    bilinear_half(image, pairs, weights, 1)));
+    uint8x16_t fractions = vshrq_n_u8(vuzp2q_u8(u_fractions, v_fractions), 1);
+    uint8x8_t right = vget_low_u8(fractions), lower = vget_high_u8(fractions);
+    uint8x8_t corner = vrshrn_n_u16(vmull_u8(right, lower), 7);
+    uint8x8_t bottom_left = vsub_u8(lower, corner);
+    vst1_u8(taps->weights, vsub_u8(right, corner));
+    vst1_u8(taps->weights + 8, bottom_left);
+    vst1_u8(taps->weights + 16, vsub_u8(vsub_u8(vdup_n_u8(128), right), bottom_left));
+    vst1_u8(taps->weights + 24, corner);
+}
+
+/* Pixel i's sum over its left two texels, and then over its right two. */
+FC_INLINE uint64x2_t mix_columns(const Image *image, const Taps *taps, uint8x16x2_t weights, int i) {
+    static const uint8_t spread[16] = {16, 16, 16, 16, 0, 0, 0, 0, 8, 8, 8, 8, 24, 24, 24, 24};
+    const uint32_t *upper = image->texels + taps->indices[i];
+    uint8x16_t weight = vqtbl2q_u8(weights, vaddq_u8(vld1q_u8(spread), vdupq_n_u8((uint8_t)i)));
+    /* Loading from two texels earlier puts the lower pair in the vector's high half. */
+    uint8x16_t lower = vld1q_u8((const uint8_t *)(upper + image->width - 2));
+    uint16x8_t sums = vmull_u8(vld1_u8((const uint8_t *)upper), vget_low_u8(weight));
+    sums = vmlal_high_u8(sums, lower, weight);
+    return vreinterpretq_u64_u16(sums);
+}
+
+FC_INLINE uint16x8_t mix_two(const Image *image, const Taps *taps, uint8x16x2_t weights, int i) {
+    uint64x2_t first = mix_columns(image, taps, weights, i);
+    uint64x2_t second = mix_columns(image, taps, weights, i + 1);
+    return vaddq_u16(vreinterpretq_u16_u64(vuzp1q_u64(first, second)),
+                     vreinterpretq_u16_u64(vuzp2q_u64(first, second)));
+}
+
+FC_INLINE uint8x16_t mix_four(const Image *image, const Taps *taps, uint8x16x2_t weights, int i) {
+    uint8x8_t low = vrshrn_n_u16(mix_two(image, taps, weights, i), 7);
+    return vrshrn_high_n_u16(low, mix_two(image, taps, weights, i + 2), 7);
+}
+
+FC_INLINE Vector bilinear_mix(const Image *image, const Taps *taps) {
+    const uint8x16x2_t weights = vld1q_u8_x2(taps->weights);
+    return join(mix_four(image, taps, weights, 0), mix_four(image, taps, weights, 4));
 }

@@ -52,7 +52,8 @@ FC_INLINE Vector load24(const uint8_t *from) {
     RETURN_PIXELS(from[3 * i] | from[3 * i + 1] << 8 | from[3 * i + 2] << 16 | ALPHA_BITS);
 }
 
-FC_INLINE void store24(uint8_t *to, Vector a) {
+FC_INLINE void store24(uint8_t *to, Vector a, int swap) {
+    if (swap) a = swap_red_blue(a);
     for (int i = 0; i < GROUP; i++) memcpy(to + 3 * i, a.byte + 4 * i, 3);
 }
 
@@ -81,42 +82,43 @@ FC_INLINE int32_t clamp(int32_t value, int32_t high) {
     return value < 0 ? 0 : value > high ? high : value;
 }
 
-FC_INLINE Vector bits_from(const uint16_t *starts, int x) {
+FC_INLINE Vector bits_from(const int16_t *starts, int x) {
     RETURN_BYTES(0xFF << clamp(starts[i] - x, 8));
 }
 
-FC_INLINE void sample_nearest(const Image *image, Vector u, Vector v, uint32_t *out) {
+FC_INLINE void nearest_taps(const Image *image, Vector u, Vector v, Taps *taps) {
     for (int i = 0; i < GROUP; i++) {
         int32_t x = clamp((int32_t)u.pixel[i] >> 16, image->width - 1);
         int32_t y = clamp((int32_t)v.pixel[i] >> 16, image->height - 1);
-        out[i] = image->texels[y * image->width + x];
+        taps->indices[i] = (uint32_t)(y * image->width + x);
     }
 }
 
-/* Mixes two texels into four 16-bit fields: blue, red, green and alpha. */
-FC_INLINE uint64_t mix_pair(const uint32_t *pair, uint32_t weight) {
-    const uint64_t bytes = 0x00FF00FF00FF00FFu;
-    uint64_t left = (pair[0] | (uint64_t)pair[0] << 24) & bytes;
-    uint64_t right = (pair[1] | (uint64_t)pair[1] << 24) & bytes;
-    return left * (128 - weight) + right * weight;
-}
-
-/* Mixes the first and third fields of two rows. Adding 64 + (64 << 7) does both roundings. */
-FC_INLINE uint64_t mix_rows(uint64_t upper, uint64_t lower, uint32_t weight) {
-    const uint64_t fields = 0x0000FFFF0000FFFFu, halves = 0x0000204000002040u;
-    uint64_t sum = (upper & fields) * (128 - weight) + (lower & fields) * weight + halves;
-    return sum >> 14 & 0x000000FF000000FFu;
-}
-
-FC_INLINE void sample_bilinear(const Image *image, Vector u, Vector v, uint32_t *out) {
+FC_INLINE void bilinear_taps(const Image *image, Vector u, Vector v, Taps *taps) {
+    uint32_t weights[GROUP];
     for (int i = 0; i < GROUP; i++) {
         int32_t x = clamp((int32_t)u.pixel[i], (image->width - 1) << 16);
         int32_t y = clamp((int32_t)v.pixel[i], (image->height - 1) << 16);
-        const uint32_t *pair = image->texels + (y >> 16) * image->width + (x >> 16);
-        uint32_t across = x >> 9 & 127, down = y >> 9 & 127;
-        uint64_t upper = mix_pair(pair, across), lower = mix_pair(pair + image->width, across);
-        uint64_t fields = mix_rows(upper, lower, down);
-        fields |= mix_rows(upper >> 16, lower >> 16, down) << 16;
-        out[i] = (uint32_t)(fields | fields >> 24);
+        uint32_t right = x >> 9 & 127, lower = y >> 9 & 127, corner = (right * lower + 64) >> 7;
+        taps->indices[i] = (uint32_t)((y >> 16) * image->width + (x >> 16));
+        weights[i] = (128 - right - lower + corner) | (right - corner) << 8 |
+                     (lower - corner) << 16 | corner << 24;
     }
+    memcpy(taps->weights, weights, sizeof weights);
+}
+
+/* A texel as four 16-bit fields: blue, red, green and alpha. */
+FC_INLINE uint64_t widened(uint64_t texel) { return (texel | texel << 24) & 0x00FF00FF00FF00FFu; }
+
+FC_INLINE Vector bilinear_mix(const Image *image, const Taps *taps) {
+    Vector result;
+    for (int i = 0; i < GROUP; i++) {
+        const uint32_t *upper = image->texels + taps->indices[i], *lower = upper + image->width;
+        const uint8_t *weight = taps->weights + 4 * i;
+        uint64_t sums = widened(upper[0]) * weight[0] + widened(upper[1]) * weight[1] +
+                        widened(lower[0]) * weight[2] + widened(lower[1]) * weight[3];
+        sums = (sums + 0x0040004000400040u) >> 7 & 0x00FF00FF00FF00FFu;
+        result.pixel[i] = (uint32_t)(sums | sums >> 24);
+    }
+    return result;
 }
