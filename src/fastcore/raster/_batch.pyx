@@ -32,7 +32,7 @@ from fastcore.runtime.checks import brief, integer, output
 
 
 cdef enum:
-    # Without binning, each strip looks at every command of its frame. This is the work of a look.
+    # Each strip looks at every command of its frame. This is the work of a look.
     LOOK_COST = 12
 
 
@@ -164,14 +164,18 @@ cdef class Batch:
     cdef void _render_frame(self, Py_ssize_t frame, int thread, void* workspace) noexcept nogil:
         cdef Target target = self._frame(frame)
         cdef Scene scene = self._start_scene(thread)
-        cdef Py_ssize_t i
+        cdef Queue queue = Queue(<const Command**>(scene.quads + self.columns.count), 0, scene.quads)
+        cdef const Command* command
+        cdef Py_ssize_t i, count
+        cdef int top, bottom
         self.columns.add_to(&scene, frame, 0, self.columns.count)
-        cdef Queue queue = Queue(
-            <const Command**>(scene.quads + self.columns.count), scene.count, scene.quads
-        )
-        for i in range(scene.count):
-            queue.commands[i] = &scene.commands[i]
-        paint_region(workspace, &target, Box(0, 0, target.width, target.height), &queue)
+        for top from 0 <= top < target.height by STRIP_HEIGHT:
+            bottom, count = min(top + STRIP_HEIGHT, target.height), 0
+            for i in range(scene.count):
+                command = queue.commands[count] = &scene.commands[i]
+                count += (command.top < bottom) & (command.bottom > top)
+            queue.count = count
+            paint_region(workspace, &target, Box(0, top, target.width, bottom), &queue)
 
     cdef Scene _start_scene(self, int thread) noexcept nogil:
         cdef Command* commands = <Command*>(<char*>self.scenes.data + thread * self.scene_size)

@@ -25,7 +25,7 @@ from fastcore.raster._types cimport (
     area,
     is_empty,
     overlap,
-    prefetch,
+    prefetch_later,
 )
 from fastcore.runtime._cpu cimport use_vector
 
@@ -67,7 +67,7 @@ cdef enum:
     # A wide blit is cut into slices, whose rows are hidden or transparent more often than its own.
     SLICE_WIDTH = 128
     MAX_LAYERS = 2048
-    FETCH_LINES = 8
+    MAX_FETCH = 512  # Pixels; many more at once would stall.
     # A group takes a byte of mask, two of place and 32 of samples.
     MAX_LAYER_BYTES = 35 * STRIP_GROUPS + 2 * CACHE_LINE
     ARENA_BYTES = 5 * MAX_LAYER_BYTES
@@ -126,7 +126,6 @@ cdef void _paint_strip(
 ) noexcept nogil:
     cdef Survey survey = _survey(&bounds, queue)
     cdef Strip* strip = &painter.strip
-    cdef int row, x
     cdef Py_ssize_t i, stacked = queue.count
     if is_empty(&survey.bounds):
         return
@@ -145,24 +144,34 @@ cdef void _paint_strip(
     painter.bounds, painter.arena_used, painter.layer_count = bounds, 0, 0
 
     if survey.crowded:
-        # The first pass touches no pixel, so the frame's rows are fetched while it runs.
-        row = survey.bounds.top if target.direct and not survey.replaced else survey.bounds.bottom
-        x = survey.bounds.left
-        while stacked > survey.first and _can_stack(painter, queue.commands[stacked - 1]):
-            stacked -= 1
-            if row < survey.bounds.bottom:
-                for i in range(FETCH_LINES):
-                    prefetch(target.pixels + row * target.pitch + 4 * x + CACHE_LINE * i)
-                x += FETCH_LINES * CACHE_LINE // 4
-                if x >= survey.bounds.right:
-                    row, x = row + 1, survey.bounds.left
-            _stack(painter, queue.commands[stacked], True)
+        stacked = _stack_from_top(painter, target, queue, &survey)
     for i in range(survey.first, stacked):
         _paint_now(painter, queue.commands[i], survey.crowded)
     _paint_layers(painter, 0)
 
     if not target.direct:
         unstage(target, &bounds, strip.pixels, strip.pitch)
+
+
+cdef inline Py_ssize_t _stack_from_top(
+    Painter* painter, const Target* target, const Queue* queue, const Survey* survey
+) noexcept nogil:
+    """The first pass. Returns the lowest command that it reached."""
+    cdef Box box = survey.bounds
+    cdef Py_ssize_t stacked = queue.count
+    # This pass touches no pixel, so it fetches the frame's rows meanwhile, a piece a command.
+    cdef int piece = <int>min(area(&box) // (stacked - survey.first) + 1, MAX_FETCH)
+    cdef int x = box.left, y = box.top if target.direct else box.bottom, end
+    while stacked > survey.first and _can_stack(painter, queue.commands[stacked - 1]):
+        stacked -= 1
+        end = x + piece
+        while x < end and y < box.bottom:
+            prefetch_later(target.pixels + y * target.pitch + 4 * x)
+            x += CACHE_LINE // 4
+            if x >= box.right:
+                x, y, end = box.left, y + 1, end - x + box.left
+        _stack(painter, queue.commands[stacked], True)
+    return stacked
 
 
 cdef inline Survey _survey(const Box* strip, const Queue* queue) noexcept nogil:
@@ -240,7 +249,7 @@ cdef void _stack_quad(
     painter.quad.expose(&painter.strip, box, command, quad, groups)
     if groups.count == 0:
         return
-    groups.samples = <uint32_t*>_aligned(<uint8_t*>(groups.places + groups.count + 4))
+    groups.samples = <uint32_t*>_aligned(<uint8_t*>(groups.places + groups.count))
     painter.quad.sample(&painter.strip, box, command, quad, groups)
     if hides:
         painter.quad.hide(&painter.strip, command, groups)

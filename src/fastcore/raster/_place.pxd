@@ -129,6 +129,10 @@ cdef inline void _add_quad(
         )
     if not _set_bounds(command, bounds, &style.clip):
         return
+    for corner in range(4):
+        across = quad.x[(corner + 1) & 3] - quad.x[corner]
+        down = quad.y[(corner + 1) & 3] - quad.y[corner]
+        quad.slope[corner] = across / down if down else 0
     across, down = _texels_per_pixel(pose.scale_x), _texels_per_pixel(pose.scale_y)
     quad.u_by_x, quad.u_by_y = across * cosine, across * -sine
     quad.v_by_x, quad.v_by_y = down * sine, down * cosine

@@ -16,7 +16,9 @@ from fastcore.raster.surfaces import channel_offsets, is_surface
 cdef extern from "fastcore/raster/convert.h" nogil:
     ctypedef struct ConvertKernels:
         void (*read)(const Layout*, const uint8_t*, uint32_t*, int) noexcept nogil
-        void (*write)(const Layout*, uint8_t*, const uint32_t*, int) noexcept nogil
+        void (*write)(
+            const Layout*, uint8_t*, Py_ssize_t, const void*, Py_ssize_t, int, int
+        ) noexcept nogil
         void (*premultiply)(uint32_t*, int) noexcept nogil
         void (*unpremultiply)(uint32_t*, int) noexcept nogil
         void (*update)(uint32_t*, const uint32_t*, int) noexcept nogil
@@ -102,18 +104,18 @@ cdef void unstage(
     """Write `box` back. With alpha the trip loses colour, so only changed pixels make it."""
     cdef const ConvertKernels* kernels = convert_kernels(use_vector())
     cdef uint32_t[STRIP_WIDTH] straight
-    cdef int x, y, count
-    for y in range(box.top, box.bottom):
-        if target.layout.has_alpha:
-            for x from box.left <= x < box.right by STRIP_WIDTH:
-                count = min(box.right - x, STRIP_WIDTH)
-                kernels.read(&target.layout, _pixel(target, x, y), straight, count)
-                kernels.update(straight, <const uint32_t*>drawn + x - box.left, count)
-                kernels.write(&target.layout, _pixel(target, x, y), straight, count)
-        else:
-            count = box.right - box.left
-            kernels.write(&target.layout, _pixel(target, box.left, y), <uint32_t*>drawn, count)
-        drawn += pitch
+    cdef int x, y, count, width = box.right - box.left, height = box.bottom - box.top
+    cdef uint8_t* pixels = _pixel(target, box.left, box.top)
+    if not target.layout.has_alpha:
+        kernels.write(&target.layout, pixels, target.pitch, drawn, pitch, width, height)
+        return
+    for y in range(height):
+        for x from 0 <= x < width by STRIP_WIDTH:
+            count = min(width - x, STRIP_WIDTH)
+            pixels = _pixel(target, box.left + x, box.top + y)
+            kernels.read(&target.layout, pixels, straight, count)
+            kernels.update(straight, <const uint32_t*>(drawn + y * pitch) + x, count)
+            kernels.write(&target.layout, pixels, 0, straight, 0, count, 1)
 
 
 cdef int read_image(const Target* source, Image* image) except -1 nogil:
@@ -150,7 +152,7 @@ cdef object straight_copy(const Target* source):
                     kernels.read(&source.layout, _pixel(source, x, y), row, count)
                     if source.direct:
                         kernels.unpremultiply(row, count)
-                    kernels.write(&copy.layout, _pixel(&copy, x, y), row, count)
+                    kernels.write(&copy.layout, _pixel(&copy, x, y), 0, row, 0, count, 1)
                 if y % 32 == 31:
                     poll_signals(&poll)
     finally:

@@ -27,7 +27,7 @@ cdef extern from "fastcore/raster/types.h" nogil:
         Cut[8] cuts
 
     ctypedef struct Quad:
-        double[4] x, y
+        double[4] x, y, slope
         double u_by_x, u_by_y, v_by_x, v_by_y
 
     ctypedef struct Command:
@@ -45,7 +45,7 @@ cdef extern from "fastcore/raster/types.h" nogil:
         uint32_t fixed_alpha
         uint8_t* cover
 
-    void prefetch(const void* address)
+    void prefetch_later(const void* address)
 
 
 cdef enum:

@@ -66,9 +66,8 @@ typedef struct {
     ptrdiff_t texel_pitch, pitch;
 } Rectangles;
 
-/* Loading all before storing any lets the compiler interleave the groups' chains of operations. */
 FC_INLINE void paint_run(const Brush *brush, const uint8_t *source, uint8_t *pixels, int groups) {
-    Vector mixed[4];
+    Vector mixed[BUNDLE];
     for (int i = 0; i < groups; i++) {
         mixed[i] = mix(brush, load(source + 32 * i), load(pixels + 32 * i));
     }
@@ -82,8 +81,12 @@ FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, in
         uint8_t *row = at.pixels + y * at.pitch;
         int i = 0;
         /* Tiles come from left to right, with more rows than the processor's prefetcher follows. */
-        if (brush->blend == BLEND_COPY && groups == 2) prefetch(row + 192);
-        for (; i + 4 <= groups; i += 4) paint_run(brush, source + 32 * i, row + 32 * i, 4);
+        if (brush->blend == BLEND_COPY && groups <= 4) {
+            for (int j = 0; j < groups; j += 2) prefetch_soon(row + 128 + 32 * j);
+        }
+        for (; i + BUNDLE <= groups; i += BUNDLE) {
+            paint_run(brush, source + 32 * i, row + 32 * i, BUNDLE);
+        }
         if (groups & 2) paint_run(brush, source + 32 * i, row + 32 * i, 2), i += 2;
         if (groups & 1) paint_run(brush, source + 32 * i, row + 32 * i, 1);
     }
@@ -91,6 +94,13 @@ FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, in
 
 FC_INLINE void paint_rows(const Brush *brush, Rectangles at, uint32_t rows, int width, int room) {
     const int groups = width / GROUP, rest = width % GROUP;
+    if (brush->blend == BLEND_COPY && rest && groups) {
+        /* Copying twice is harmless, so the last group overlaps the one before. */
+        paint_groups(brush, at, rows, groups);
+        at.texels += 4 * (width - GROUP), at.pixels += 4 * (width - GROUP);
+        paint_groups(brush, at, rows, 1);
+        return;
+    }
     /* The usual sizes of tiles and sprites get loops of their own. */
     if (groups == 1) paint_groups(brush, at, rows, 1);
     else if (groups == 2) paint_groups(brush, at, rows, 2);

@@ -33,33 +33,50 @@ static void read_row(const Layout *layout, const uint8_t *from, uint32_t *row, i
     for (; x % GROUP; x++) row[x] = 0;
 }
 
-FC_INLINE void write_group(uint8_t *to, const uint32_t *row, int x, int step, int swap) {
+FC_INLINE void write_group(uint8_t *to, const uint32_t *row, ptrdiff_t x, int step, int swap) {
     if (step == 3) store24(to + 3 * x, load(row + x), swap);
     else store(to + 4 * x, swap ? swap_red_blue(load(row + x)) : load(row + x));
 }
 
+/* Rows of ours, and those that they are written to. */
+typedef struct {
+    uint8_t *to;
+    const uint8_t *from;
+    ptrdiff_t to_pitch, from_pitch;
+    int count, rows;
+} Transfer;
+
 /* The last group overlaps the one before, to end with the row. */
-FC_INLINE void write_groups(uint8_t *to, const uint32_t *row, int count, int step, int swap) {
-    for (int x = 0; x < count - GROUP; x += GROUP) write_group(to, row, x, step, swap);
-    write_group(to, row, count - GROUP, step, swap);
+FC_INLINE void write_groups(Transfer t, int step, int swap) {
+    for (int y = 0; y < t.rows; y++) {
+        uint8_t *to = t.to + y * t.to_pitch;
+        const uint32_t *row = (const uint32_t *)(t.from + y * t.from_pitch);
+        for (ptrdiff_t x = 0; x < t.count - GROUP; x += GROUP) write_group(to, row, x, step, swap);
+        write_group(to, row, t.count - GROUP, step, swap);
+    }
 }
 
-static void write_row(const Layout *layout, uint8_t *to, const uint32_t *row, int count) {
-    const Layout at = *layout;
-    if (count >= GROUP && is_packed(&at)) {
-        if (at.has_alpha) write_groups(to, row, count, 4, at.red == 0);
-        else if (at.red == 0) write_groups(to, row, count, 3, 1);
-        else write_groups(to, row, count, 3, 0);
-        return;
+static void write_pixels(Transfer t, const Layout at) {
+    for (int y = 0; y < t.rows; y++) {
+        const uint32_t *row = (const uint32_t *)(t.from + y * t.from_pitch);
+        for (int x = 0; x < t.count; x++) {
+            uint8_t *pixel = t.to + y * t.to_pitch + x * at.step;
+            const uint32_t value = row[x];
+            pixel[at.blue] = (uint8_t)value;
+            pixel[at.green] = (uint8_t)(value >> 8);
+            pixel[at.red] = (uint8_t)(value >> 16);
+            if (at.has_alpha) pixel[at.alpha] = (uint8_t)(value >> 24);
+        }
     }
-    for (int x = 0; x < count; x++) {
-        uint8_t *pixel = to + x * at.step;
-        const uint32_t value = row[x];
-        pixel[at.blue] = (uint8_t)value;
-        pixel[at.green] = (uint8_t)(value >> 8);
-        pixel[at.red] = (uint8_t)(value >> 16);
-        if (at.has_alpha) pixel[at.alpha] = (uint8_t)(value >> 24);
-    }
+}
+
+static void write_rows(const Layout *layout, uint8_t *to, ptrdiff_t to_pitch, const void *from,
+                       ptrdiff_t from_pitch, int count, int rows) {
+    const Transfer t = {to, from, to_pitch, from_pitch, count, rows};
+    if (count < GROUP || !is_packed(layout)) write_pixels(t, *layout);
+    else if (layout->has_alpha) write_groups(t, 4, layout->red == 0);
+    else if (layout->red == 0) write_groups(t, 3, 1);
+    else write_groups(t, 3, 0);
 }
 
 FC_INLINE Vector premultiplied(Vector straight) {
@@ -124,4 +141,4 @@ static void survey(Image *image, int y) {
 }
 
 const ConvertKernels FC_PER_ISA(convert_kernels) = {
-    read_row, write_row, premultiply, unpremultiply, update, survey};
+    read_row, write_rows, premultiply, unpremultiply, update, survey};

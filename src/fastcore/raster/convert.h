@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     /* These only reorder bytes. A missing alpha is read as 255. */
     void (*read)(const Layout *layout, const uint8_t *from, uint32_t *row, int count);
-    void (*write)(const Layout *layout, uint8_t *to, const uint32_t *row, int count);
+    void (*write)(const Layout *layout, uint8_t *to, ptrdiff_t to_pitch, const void *from,
+                  ptrdiff_t from_pitch, int count, int rows);
     void (*premultiply)(uint32_t *row, int count);
     void (*unpremultiply)(uint32_t *row, int count);
     /* Replaces those straight pixels that would not premultiply to the drawn ones. */

@@ -14,10 +14,6 @@
 
 enum { NO_CROSSING = INT16_MIN, TAPS_AT_ONCE = 128 };
 
-/* Loops take this many groups at a time, so that the compiler can interleave their chains of
- * operations. A list's last group is repeated to fill the last bundle. */
-enum { BUNDLE = 2 };
-
 /* The first pixel whose centre is at or after `centre_from + 0.5`, kept within two limits. */
 FC_INLINE int first_pixel(double centre_from, int64_t low, int64_t high) {
     int64_t pixel = (int64_t)ceil(centre_from);
@@ -51,7 +47,7 @@ FC_INLINE void find_spans(const Strip *strip, const Box *box, const Quad *quad, 
         const int next = (edge + 1) % 4, falls = rows[edge] < rows[next];
         const int upper = falls ? edge : next, lower = falls ? next : edge;
         if (rows[upper] == rows[lower]) continue;
-        const double slope = (quad->x[lower] - quad->x[upper]) / (quad->y[lower] - quad->y[upper]);
+        const double slope = quad->slope[edge];
         const double below = strip->top + rows[upper] + 0.5 - quad->y[upper];
         const double x = quad->x[upper] - 0.5 - strip->left + below * slope - TIE_MARGIN;
         cross_rows(x, slope, rows[upper], rows[lower], crossings[edge]);
@@ -103,21 +99,25 @@ FC_INLINE void trim_spans(const Strip *strip, const Image *image, const Quad *qu
     }
 }
 
-/* Appends `place + i` for each bit i of `rows`, four bits at a time and without a branch. */
+/* For each byte: how many bits it has set, and their positions, packed a byte each. */
+#define BIT(n, i) ((n) >> (i) & 1)
+#define COUNT(n) \
+    (BIT(n, 0) + BIT(n, 1) + BIT(n, 2) + BIT(n, 3) + BIT(n, 4) + BIT(n, 5) + BIT(n, 6) + BIT(n, 7))
+#define PUSH(n, i, higher) ((higher) << 8 * BIT(n, i) | BIT(n, i) * (i))
+#define POSITIONS(n) \
+    PUSH(n, 0, PUSH(n, 1, PUSH(n, 2, PUSH(n, 3, PUSH(n, 4, PUSH(n, 5, PUSH(n, 6, BIT(n, 7) * 7ull)))))))
+#define EACH4(f, n) f(n), f(n + 1), f(n + 2), f(n + 3)
+#define EACH16(f, n) EACH4(f, n), EACH4(f, n + 4), EACH4(f, n + 8), EACH4(f, n + 12)
+#define EACH64(f, n) EACH16(f, n), EACH16(f, n + 16), EACH16(f, n + 32), EACH16(f, n + 48)
+#define EACH_BYTE(f) EACH64(f, 0), EACH64(f, 64), EACH64(f, 128), EACH64(f, 192)
+static const uint8_t bit_counts[256] = {EACH_BYTE(COUNT)};
+static const uint64_t bit_positions[256] = {EACH_BYTE(POSITIONS)};
+
+/* Appends `place + i` for each bit i of `rows`, without a branch. */
 FC_INLINE uint16_t *append_places(uint16_t *places, int place, uint32_t rows) {
-    static const uint16_t set_bits[16][4] = {
-        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    static const uint8_t bit_count[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    const uint64_t each = 0x0001000100010001u;
-    uint64_t base = place * each;
-    for (int i = 0; i < STRIP_HEIGHT; i += 4, base += 4 * each) {
-        const uint32_t nibble = rows >> i & 15;
-        uint64_t four;
-        memcpy(&four, set_bits[nibble], 8);
-        four += base;
-        memcpy(places, &four, 8);
-        places += bit_count[nibble];
+    for (int i = 0; i < STRIP_HEIGHT; i += 8) {
+        store_sums(places, (const uint8_t *)&bit_positions[rows >> i & 255], place + i);
+        places += bit_counts[rows >> i & 255];
     }
     return places;
 }
@@ -143,7 +143,7 @@ static void expose(const Strip *strip, const Box *box, const Command *command, c
         places = append_places(places, place, nonzero_bytes(shown));
     }
     groups->first_column = first;
-    groups->count = (int)(places - groups->places);
+    groups->count = (int)(places - groups->places + BUNDLE - 1) & -BUNDLE;
     for (int j = 0; j < BUNDLE - 1 && groups->count; j++) places[j] = places[-1];
 }
 
@@ -157,7 +157,7 @@ FC_INLINE uint32_t wrapped_floor(double value) {
 
 /* A texel coordinate is a term for the pixel's column plus one for its row. Each is computed from
  * the pixel's place in the frame, so no error builds up, and strips meet without a seam. */
-FC_INLINE void tabulate(uint32_t *us, uint32_t *vs, int from, int to, int pixel,
+static void tabulate(uint32_t *us, uint32_t *vs, int from, int to, int pixel,
                         double origin, double u_slope, double v_slope) {
     static const double lane[GROUP] = {0, 1, 2, 3, 4, 5, 6, 7};
     for (int at = from & -GROUP; at < to; at += GROUP) {
@@ -239,37 +239,44 @@ static void sample(const Strip *strip, const Box *box, const Command *command, c
 
 static void hide(const Strip *strip, const Command *command, const Groups *list) {
     const Groups groups = *list;
-    const int always = command->blend == BLEND_COPY ? 0xFF : 0;
+    const uint32_t always = command->blend == BLEND_COPY ? UINT32_MAX : 0;
     uint8_t *cover = strip->cover + groups.first_column * STRIP_HEIGHT;
-    for (int i = 0; i < groups.count; i++) {
-        const int place = groups.places[i];
-        const int solid = always | opaque_pixels(load(groups.samples + i * GROUP));
-        cover[place] |= groups.masks[place] & solid;
+    for (int i = 0; i < groups.count; i += BUNDLE) {
+        const uint32_t solid = always | opaque_in_bundle(groups.samples + i * GROUP);
+        for (int j = 0; j < BUNDLE; j++) {
+            const int place = groups.places[i + j];
+            cover[place] |= groups.masks[place] & solid >> 8 * j;
+        }
     }
 }
 
+FC_INLINE uint8_t *address(uint8_t *pixels, ptrdiff_t pitch, size_t place) {
+    return pixels + (ptrdiff_t)(place % STRIP_HEIGHT) * pitch + place / STRIP_HEIGHT * 4 * GROUP;
+}
+
 FC_INLINE void paint_groups(const Brush *brush, const Strip strip, const Groups groups) {
-    uint8_t *pixels = strip.pixels + 32 * groups.first_column;
+    uint8_t *pixels = strip.pixels + 4 * GROUP * groups.first_column;
     const int first_overhanging = (strip.room / GROUP - groups.first_column) * STRIP_HEIGHT;
     int whole = groups.count;
-    while (whole && groups.places[whole - 1] >= first_overhanging) whole--;
+    while (whole && groups.places[whole - 1] >= first_overhanging) whole -= BUNDLE;
 
+    /* A bundle is loaded before any of it is stored, so a repeated group is blended only once. */
     for (int i = 0; i < whole; i += BUNDLE) {
         uint8_t *group[BUNDLE];
         Vector mixed[BUNDLE];
         for (int j = 0; j < BUNDLE; j++) {
-            const size_t k = i + j < whole ? i + j : i, place = groups.places[k];
-            group[j] = pixels + (ptrdiff_t)(place % STRIP_HEIGHT) * strip.pitch + (place & -32);
-            Vector source = load(groups.samples + k * GROUP);
+            const size_t place = groups.places[i + j];
+            Vector source = load(groups.samples + (i + j) * GROUP);
+            group[j] = address(pixels, strip.pitch, place);
             mixed[j] = mix_masked(brush, source, load(group[j]), pixel_mask(groups.masks[place]));
         }
         for (int j = 0; j < BUNDLE; j++) store(group[j], mixed[j]);
     }
     for (int i = whole; i < groups.count; i++) {
         const int place = groups.places[i];
-        uint8_t *group = pixels + place % STRIP_HEIGHT * strip.pitch + (place & -32);
-        Vector source = load(groups.samples + i * GROUP);
-        mix_partial(*brush, source, group, strip.room % GROUP, groups.masks[place]);
+        if (i > whole && place == groups.places[i - 1]) break;
+        mix_partial(*brush, load(groups.samples + i * GROUP), address(pixels, strip.pitch, place),
+                    place < first_overhanging ? GROUP : strip.room % GROUP, groups.masks[place]);
     }
 }
 

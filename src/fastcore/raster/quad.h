@@ -9,7 +9,7 @@
 #include "fastcore/raster/types.h"
 
 typedef struct {
-    int count;
+    int count; /* The last group is repeated, to make this a multiple of BUNDLE. */
     int first_column;
     /* Each group's place: (column - first_column) * STRIP_HEIGHT + row, ascending. */
     uint16_t *places;
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     /* Lists the groups in `box` that are inside the quad and not covered. `masks` needs room for
-     * every place in the box's columns, and `places` for four more. */
+     * every place in the box's columns, and `places` for eight more. */
     void (*expose)(const Strip *strip, const Box *box, const Command *command, const Quad *quad,
                    Groups *groups);
     void (*sample)(const Strip *strip, const Box *box, const Command *command, const Quad *quad,

@@ -14,6 +14,8 @@
 #define ALPHA_BITS 0xFF000000u
 
 enum {
+    /* Loops take this many groups at a time, so that their chains of operations interleave. */
+    BUNDLE = 4,
     GROUP = 8,         /* Pixels in a vector. A mask has a byte for each such group. */
     STRIP_HEIGHT = 32, /* Bytes in a vector: it holds the mask of a strip's column of groups. */
     STRIP_WIDTH = 2048
@@ -47,6 +49,7 @@ typedef struct {
 /* Where a turned, scaled or filtered sprite lies. */
 typedef struct {
     double x[4], y[4]; /* Snapped corners, in order round the outline from the sprite's origin. */
+    double slope[4];   /* dx / dy from each corner to the next, unless that edge is level. */
     double u_by_x, u_by_y, v_by_x, v_by_y; /* Texels per pixel, times 65536. */
 } Quad;
 
@@ -75,13 +78,13 @@ typedef struct {
     uint8_t *cover;
 } Strip;
 
-/* Asks for a line that will be written, into the second-level cache. */
-static inline void prefetch(const void *address) {
+/* Ask for a line that will be written: into the first-level cache, and into the second. */
 #ifdef __GNUC__
-    __builtin_prefetch(address, 1, 2);
+#define prefetch_soon(address) __builtin_prefetch(address, 1, 3)
+#define prefetch_later(address) __builtin_prefetch(address, 1, 2)
 #else
-    (void)address;
+#define prefetch_soon(address) ((void)(address))
+#define prefetch_later(address) ((void)(address))
 #endif
-}
 
 #endif

@@ -12,6 +12,8 @@
  *   store24(to, a, swap)        the reverse, which can also swap red and blue
  *   pixel_mask(bits)            all ones in pixel i if bit i is set
  *   opaque_pixels               bit i is set if pixel i has alpha 255
+ *   alpha_bytes(pixels)         the alphas of 32 pixels in memory
+ *   store_sums(to, bytes, n)    eight uint16_t, each a byte plus n
  *   nonzero_bytes               bit i is set if byte i is not 0
  *   funnel(high, low, n)        high << n | low >> (8 - n) in each byte, for n from 0 to 7
  *   bits_from(starts, x)        in byte i, the bits k for which x + k >= starts[i]
@@ -43,6 +45,10 @@ typedef struct {
 #endif
 
 FC_INLINE Vector invert(Vector a) { return without(splat8(0xFF), a); }
+
+FC_INLINE uint32_t opaque_in_bundle(const uint32_t *pixels) {
+    return ~nonzero_bytes(invert(alpha_bytes(pixels)));
+}
 
 FC_INLINE Vector choose(Vector mask, Vector yes, Vector no) {
     return either(both(yes, mask), without(no, mask));

@@ -76,8 +76,23 @@ FC_INLINE int opaque_pixels(Vector a) {
     return _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi8(a, splat8(0xFF))));
 }
 
+FC_INLINE Vector alpha_words(const uint32_t *pixels) {
+    return _mm256_packus_epi32(_mm256_srli_epi32(load(pixels), 24),
+                               _mm256_srli_epi32(load(pixels + GROUP), 24));
+}
+
+FC_INLINE Vector alpha_bytes(const uint32_t *pixels) {
+    Vector packed = _mm256_packus_epi16(alpha_words(pixels), alpha_words(pixels + 2 * GROUP));
+    return _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
 FC_INLINE uint32_t nonzero_bytes(Vector a) {
     return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256()));
+}
+
+FC_INLINE void store_sums(uint16_t *to, const uint8_t *bytes, int n) {
+    __m128i wide = _mm_cvtepu8_epi16(_mm_loadl_epi64((const __m128i *)bytes));
+    _mm_storeu_si128((__m128i *)to, _mm_add_epi16(wide, _mm_set1_epi16((short)n)));
 }
 
 /* Bytes cannot be shifted, so words are, and the bits that crossed between bytes are dropped. */

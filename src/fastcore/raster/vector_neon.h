@@ -120,6 +120,18 @@ FC_INLINE int opaque_pixels(Vector a) {
     return vaddvq_u16(vandq_u16(vcgeq_u16(upper_halves(a), vdupq_n_u16(0xFF00)), vld1q_u16(bit)));
 }
 
+FC_INLINE uint8x16_t alpha_half(const uint32_t *pixels) {
+    return vuzp2q_u8(FROM16(upper_halves(load(pixels))), FROM16(upper_halves(load(pixels + GROUP))));
+}
+
+FC_INLINE Vector alpha_bytes(const uint32_t *pixels) {
+    return join(alpha_half(pixels), alpha_half(pixels + 2 * GROUP));
+}
+
+FC_INLINE void store_sums(uint16_t *to, const uint8_t *bytes, int n) {
+    vst1q_u16(to, vaddw_u8(vdupq_n_u16((uint16_t)n), vld1_u8(bytes)));
+}
+
 FC_INLINE uint32_t nonzero_bytes(Vector a) {
     Vector bit = twice(vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u)));
     Vector bits = both(HALVES(vtstq_u8, a, a), bit);

@@ -68,10 +68,16 @@ FC_INLINE int opaque_pixels(Vector a) {
     return bits;
 }
 
+FC_INLINE Vector alpha_bytes(const uint32_t *pixels) { RETURN_BYTES(pixels[i] >> 24); }
+
 FC_INLINE uint32_t nonzero_bytes(Vector a) {
     uint32_t bits = 0;
     for (int i = 0; i < 32; i++) bits |= (uint32_t)(a.byte[i] != 0) << i;
     return bits;
+}
+
+FC_INLINE void store_sums(uint16_t *to, const uint8_t *bytes, int n) {
+    for (int i = 0; i < 8; i++) to[i] = (uint16_t)(bytes[i] + n);
 }
 
 FC_INLINE Vector funnel(Vector high, Vector low, int n) {
