@@ -14,6 +14,7 @@ from fastcore.raster._types cimport (
     SHAPE_NEAREST,
     Box,
     Command,
+    Edge,
     Image,
     Quad,
 )
@@ -111,28 +112,28 @@ cdef inline void _add_quad(
     cdef double sine, cosine, across, down
     cdef double width = image.width, height = image.height
     cdef Box bounds = Box(MAX_FRAME_SIDE, MAX_FRAME_SIDE, 0, 0)
-    cdef int corner, x, y
+    cdef double[4] x, y
+    cdef int[4] rows
+    cdef int corner, column
     if pose.scale_x == 0 or pose.scale_y == 0:
         return
     _turn(pose.angle, &sine, &cosine)
     for corner in range(4):
         across = ((corner == 1 or corner == 2) - style.anchor_x) * width * pose.scale_x
         down = ((corner >= 2) - style.anchor_y) * height * pose.scale_y
-        quad.x[corner] = _subpixels(pose.x + (across * cosine + down * sine)) / 256
-        quad.y[corner] = _subpixels(pose.y + (down * cosine - across * sine)) / 256
+        x[corner] = _subpixels(pose.x + (across * cosine + down * sine)) / 256
+        y[corner] = _subpixels(pose.y + (down * cosine - across * sine)) / 256
         # No sprite is large enough to reach the frame from this far.
-        if not fabs(quad.x[corner]) + fabs(quad.y[corner]) < 1e15:
+        if not fabs(x[corner]) + fabs(y[corner]) < 1e15:
             return
-        x, y = _first_pixel(quad.x[corner]), _first_pixel(quad.y[corner])
-        bounds = Box(
-            min(bounds.left, x), min(bounds.top, y), max(bounds.right, x), max(bounds.bottom, y)
-        )
+        column, rows[corner] = _first_pixel(x[corner]), _first_pixel(y[corner])
+        bounds.left, bounds.right = min(bounds.left, column), max(bounds.right, column)
+        bounds.top, bounds.bottom = min(bounds.top, rows[corner]), max(bounds.bottom, rows[corner])
     if not _set_bounds(command, bounds, &style.clip):
         return
     for corner in range(4):
-        across = quad.x[(corner + 1) & 3] - quad.x[corner]
-        down = quad.y[(corner + 1) & 3] - quad.y[corner]
-        quad.slope[corner] = across / down if down else 0
+        _set_edge(&quad.edges[corner], x, y, rows, corner, (corner + 1) & 3)
+    quad.x, quad.y = x[0], y[0]
     across, down = _texels_per_pixel(pose.scale_x), _texels_per_pixel(pose.scale_y)
     quad.u_by_x, quad.u_by_y = across * cosine, across * -sine
     quad.v_by_x, quad.v_by_y = down * sine, down * cosine
@@ -142,13 +143,26 @@ cdef inline void _add_quad(
     scene.count += 1
 
 
+cdef inline void _set_edge(
+    Edge* edge, const double* x, const double* y, const int* rows, int one, int other
+) noexcept nogil:
+    # From its upper end, so that two sprites that share an edge compute it alike. The mask swaps
+    # the ends without a branch.
+    cdef int swap = (one ^ other) & -(rows[one] > rows[other])
+    cdef int upper = one ^ swap, lower = other ^ swap
+    edge.first, edge.last = rows[upper], rows[lower]
+    edge.slope = (x[other] - x[one]) / (y[other] - y[one] + (y[other] == y[one]))
+    edge.x = x[upper] - 0.5 + (edge.first + 0.5 - y[upper]) * edge.slope
+
+
 cdef inline double _subpixels(double position) noexcept nogil:
     # The tie is moved off one half, so that rounding error cannot part two tiles' common edge.
     return floor(position * 256 + 0.5001)
 
 
 cdef inline int _first_pixel(double edge) noexcept nogil:
-    return <int>min(max(<long long>ceil(edge - 0.5), 0), <long long>MAX_FRAME_SIDE)
+    cdef long long pixel = <long long>ceil(edge - 0.5)
+    return <int>min(pixel & ~(pixel >> 63), <long long>MAX_FRAME_SIDE)  # The mask zeroes a negative.
 
 
 cdef inline bint _set_bounds(Command* command, Box bounds, const Box* clip) noexcept nogil:

@@ -26,8 +26,13 @@ cdef extern from "fastcore/raster/types.h" nogil:
         int cut_count
         Cut[8] cuts
 
+    ctypedef struct Edge:
+        int first, last
+        double x, slope
+
     ctypedef struct Quad:
-        double[4] x, y, slope
+        Edge[4] edges
+        double x, y
         double u_by_x, u_by_y, v_by_x, v_by_y
 
     ctypedef struct Command:

@@ -14,21 +14,20 @@
 
 enum { NO_CROSSING = INT16_MIN, TAPS_AT_ONCE = 128 };
 
-/* The first pixel whose centre is at or after `centre_from + 0.5`, kept within two limits. */
-FC_INLINE int first_pixel(double centre_from, int64_t low, int64_t high) {
-    int64_t pixel = (int64_t)ceil(centre_from);
-    return (int)(pixel < low ? low : pixel > high ? high : pixel);
+FC_INLINE int within(int64_t value, int64_t low, int64_t high) {
+    value = value > low ? value : low;
+    return (int)(value < high ? value : high);
 }
 
 /* The first pixel at or after an edge, in the strip's rows from `first` to `last`. */
 FC_INLINE void cross_rows(double x, double slope, int first, int last, int16_t *crossings) {
-    if (fabs(x) < 8192 && fabs(slope) < 256) { /* Then 44 bits of fraction can be stepped. */
-        const int64_t one = (int64_t)1 << 44, step = (int64_t)(slope * 0x1p44);
-        int64_t fixed = (int64_t)(x * 0x1p44) + one - 1;
-        for (int y = first; y < last; y++, fixed += step) crossings[y] = (int16_t)(fixed >> 44);
+    if ((fabs(x) < 8192) & (fabs(slope) < 512)) { /* Then 16.48 fixed point holds each crossing. */
+        const int64_t step = (int64_t)(slope * 0x1p48);
+        int64_t fixed = (int64_t)(x * 0x1p48) + 0xFFFFFFFFFFFF;
+        for (int y = first; y < last; y++, fixed += step) crossings[y] = (int16_t)(fixed >> 48);
     } else {
         for (int y = first; y < last; y++) {
-            crossings[y] = (int16_t)first_pixel(x + (y - first) * slope, 0, STRIP_WIDTH);
+            crossings[y] = (int16_t)within((int64_t)ceil(x + (y - first) * slope), 0, STRIP_WIDTH);
         }
     }
 }
@@ -37,40 +36,38 @@ FC_INLINE void cross_rows(double x, double slope, int first, int last, int16_t *
 FC_INLINE void find_spans(const Strip *strip, const Box *box, const Quad *quad, int16_t *starts,
                           int16_t *ends) {
     int16_t crossings[4][STRIP_HEIGHT];
-    int rows[4];
-    for (int corner = 0; corner < 4; corner++) {
-        rows[corner] = first_pixel(quad->y[corner] - 0.5 - strip->top, box->top, box->bottom);
-        for (int y = 0; y < STRIP_HEIGHT; y++) crossings[corner][y] = NO_CROSSING;
+    int firsts[4], lasts[4];
+    double xs[4];
+    /* The arithmetic for all edges comes first, so that no mispredicted branch waits for it. */
+    for (int edge = 0; edge < 4; edge++) {
+        const Edge *line = &quad->edges[edge];
+        firsts[edge] = within(line->first - strip->top, box->top, box->bottom);
+        lasts[edge] = within(line->last - strip->top, box->top, box->bottom);
+        const double x = line->x + (strip->top + firsts[edge] - line->first) * line->slope;
+        xs[edge] = x - (strip->left + TIE_MARGIN);
+        for (int y = 0; y < STRIP_HEIGHT; y++) crossings[edge][y] = NO_CROSSING;
     }
     for (int edge = 0; edge < 4; edge++) {
-        /* From its upper end, so that two sprites that share an edge compute it alike. */
-        const int next = (edge + 1) % 4, falls = rows[edge] < rows[next];
-        const int upper = falls ? edge : next, lower = falls ? next : edge;
-        if (rows[upper] == rows[lower]) continue;
-        const double slope = quad->slope[edge];
-        const double below = strip->top + rows[upper] + 0.5 - quad->y[upper];
-        const double x = quad->x[upper] - 0.5 - strip->left + below * slope - TIE_MARGIN;
-        cross_rows(x, slope, rows[upper], rows[lower], crossings[edge]);
+        cross_rows(xs[edge], quad->edges[edge].slope, firsts[edge], lasts[edge], crossings[edge]);
     }
-    const int16_t left = (int16_t)box->left, right = (int16_t)box->right;
     for (int y = 0; y < STRIP_HEIGHT; y++) {
-        int16_t start = right, end = left;
+        int16_t start = STRIP_WIDTH, end = 0;
         for (int edge = 0; edge < 4; edge++) {
             /* NO_CROSSING is the least int16_t, and one less than it wraps to the greatest. */
             const int16_t x = crossings[edge][y], before = (int16_t)(x - 1);
             start = before < start ? before : start;
             end = x > end ? x : end;
         }
-        start = (int16_t)(start + 1);
-        starts[y] = start > left ? start : left;
-        ends[y] = end < right ? end : right;
+        starts[y] = (int16_t)(start + 1);
+        ends[y] = end;
     }
 }
 
-/* Narrows the spans by the sprite's cuts, erring on the wide side. Positions are in 256ths. */
-FC_INLINE void trim_spans(const Strip *strip, const Image *image, const Quad *quad,
-                          int16_t *starts, int16_t *ends) {
-    const double x0 = quad->x[0] - 0.5 - strip->left, y0 = quad->y[0] - 0.5 - strip->top;
+/* Lowers each row's `limits[0]`, the leftmost pixel negated, and `limits[1]`, the rightmost, to the
+ * sprite's cuts. It errs on the wide side. */
+FC_INLINE void apply_cuts(const Strip *strip, const Image *image, const Quad *quad,
+                          int16_t limits[2][STRIP_HEIGHT]) {
+    const double x0 = quad->x - 0.5 - strip->left, y0 = quad->y - 0.5 - strip->top;
     /* Of a much reduced sprite, a snapped edge could show texels from well inside a cut. */
     if (fabs(quad->u_by_x) + fabs(quad->u_by_y) + fabs(quad->v_by_x) + fabs(quad->v_by_y) > 0x1p21) {
         return;
@@ -80,21 +77,15 @@ FC_INLINE void trim_spans(const Strip *strip, const Image *image, const Quad *qu
         const double by_x = cut.by_u * quad->u_by_x + cut.by_v * quad->v_by_x;
         const double by_y = cut.by_u * quad->u_by_y + cut.by_v * quad->v_by_y;
         if (!(fabs(by_y) < 256 * fabs(by_x))) continue; /* Too level to bound a row. */
-        const double inverse = 1 / by_x;
-        const double at_top = x0 + (65536.0 * cut.limit + y0 * by_y) * inverse;
-        if (!(fabs(at_top) < 16384)) continue;
-        /* The rounding of `step` adds up to less than the 40 that are allowed here. */
-        const int32_t step = (int32_t)(-256 * by_y * inverse), origin = (int32_t)(256 * at_top);
-        if (by_x > 0) {
-            for (int y = 0; y < STRIP_HEIGHT; y++) {
-                const int16_t end = (int16_t)((origin + 256 + 40 + y * step) >> 8);
-                ends[y] = end < ends[y] ? end : ends[y];
-            }
-        } else {
-            for (int y = 0; y < STRIP_HEIGHT; y++) {
-                const int16_t start = (int16_t)((origin + 255 - 40 + y * step) >> 8);
-                starts[y] = start > starts[y] ? start : starts[y];
-            }
+        const double inverse = 256 / fabs(by_x);
+        const double at_top = (x0 * by_x + y0 * by_y + 65536.0 * cut.limit) * inverse;
+        if (!(fabs(at_top) < 256 * 16384)) continue;
+        /* In 256ths of a pixel. The rounding of `step` adds up to less than 40. */
+        const int32_t step = (int32_t)(-by_y * inverse), origin = (int32_t)at_top + 40;
+        int16_t *side = limits[by_x > 0];
+        for (int y = 0; y < STRIP_HEIGHT; y++) {
+            const int16_t limit = (int16_t)((origin + y * step) >> 8);
+            side[y] = limit < side[y] ? limit : side[y];
         }
     }
 }
@@ -125,9 +116,17 @@ FC_INLINE uint16_t *append_places(uint16_t *places, int place, uint32_t rows) {
 static void expose(const Strip *strip, const Box *box, const Command *command, const Quad *quad,
                    Groups *groups) {
     int16_t starts[STRIP_HEIGHT], ends[STRIP_HEIGHT], left = STRIP_WIDTH, right = 0;
-    find_spans(strip, box, quad, starts, ends);
-    if (command->blend != BLEND_COPY) trim_spans(strip, command->image, quad, starts, ends);
+    int16_t limits[2][STRIP_HEIGHT];
     for (int y = 0; y < STRIP_HEIGHT; y++) {
+        limits[0][y] = (int16_t)-box->left;
+        limits[1][y] = (int16_t)(box->right - 1);
+    }
+    if (command->blend != BLEND_COPY) apply_cuts(strip, command->image, quad, limits);
+    find_spans(strip, box, quad, starts, ends);
+    for (int y = 0; y < STRIP_HEIGHT; y++) {
+        const int16_t lowest = (int16_t)-limits[0][y], highest = (int16_t)(limits[1][y] + 1);
+        starts[y] = starts[y] > lowest ? starts[y] : lowest;
+        ends[y] = ends[y] < highest ? ends[y] : highest;
         left = starts[y] < left ? starts[y] : left;
         right = ends[y] > right ? ends[y] : right;
     }
@@ -174,7 +173,7 @@ static void tabulate(uint32_t *us, uint32_t *vs, int from, int to, int pixel,
 }
 
 typedef struct {
-    uint32_t u_by_x[STRIP_WIDTH], v_by_x[STRIP_WIDTH], u_by_y[STRIP_HEIGHT], v_by_y[STRIP_HEIGHT];
+    uint32_t u_by_y[STRIP_HEIGHT], v_by_y[STRIP_HEIGHT], u_by_x[STRIP_WIDTH], v_by_x[STRIP_WIDTH];
 } Terms;
 
 /* Two at a time, which halves the loads of indices and the stores. */
@@ -223,8 +222,8 @@ static void sample(const Strip *strip, const Box *box, const Command *command, c
     const int from = groups->places[0] / STRIP_HEIGHT * GROUP;
     const int to = (groups->places[groups->count - 1] / STRIP_HEIGHT + 1) * GROUP;
     tabulate(terms.u_by_x, terms.v_by_x, from, to, strip->left + groups->first_column * GROUP,
-             quad->x[0], quad->u_by_x, quad->v_by_x);
-    tabulate(terms.u_by_y, terms.v_by_y, box->top, box->bottom, strip->top, quad->y[0],
+             quad->x, quad->u_by_x, quad->v_by_x);
+    tabulate(terms.u_by_y, terms.v_by_y, box->top, box->bottom, strip->top, quad->y,
              quad->u_by_y, quad->v_by_y);
     if (command->shape == SHAPE_NEAREST) {
         sample_groups(command->image, &terms, *groups, 0);

@@ -46,10 +46,16 @@ typedef struct {
     Cut cuts[8]; /* Transparent sides and corners. */
 } Image;
 
+/* A side of a sprite's outline. It crosses the centres of the rows from `first` up to `last`. */
+typedef struct {
+    int first, last;
+    double x, slope; /* The crossing in row `first`, less half a pixel, and its change a row. */
+} Edge;
+
 /* Where a turned, scaled or filtered sprite lies. */
 typedef struct {
-    double x[4], y[4]; /* Snapped corners, in order round the outline from the sprite's origin. */
-    double slope[4];   /* dx / dy from each corner to the next, unless that edge is level. */
+    Edge edges[4];
+    double x, y; /* The snapped corner at which texel coordinates are 0. */
     double u_by_x, u_by_y, v_by_x, v_by_y; /* Texels per pixel, times 65536. */
 } Quad;
 

@@ -167,11 +167,10 @@ FC_INLINE uint16x8_t clamped_whole(Vector coordinates, int size) {
 }
 
 FC_INLINE void store_indices(uint16x8_t x, uint16x8_t y, int width, Taps *taps) {
-    uint16x8_t pitch = vdupq_n_u16((uint16_t)width), zero = vdupq_n_u16(0);
-    uint32x4_t low = vreinterpretq_u32_u16(vzip1q_u16(x, zero));
-    uint32x4_t high = vreinterpretq_u32_u16(vzip2q_u16(x, zero));
-    vst1q_u32(taps->indices, vmlal_u16(low, vget_low_u16(y), vget_low_u16(pitch)));
-    vst1q_u32(taps->indices + 4, vmlal_high_u16(high, y, pitch));
+    uint16x8_t pitch = vdupq_n_u16((uint16_t)width);
+    uint32x4_t low = vmull_u16(vget_low_u16(y), vget_low_u16(pitch));
+    vst1q_u32(taps->indices, vaddw_u16(low, vget_low_u16(x)));
+    vst1q_u32(taps->indices + 4, vaddw_high_u16(vmull_high_u16(y, pitch), x));
 }
 
 FC_INLINE void nearest_taps(const Image *image, Vector u, Vector v, Taps *taps) {

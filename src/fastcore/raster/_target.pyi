@@ -1,0 +1,1 @@
+# This module serves other Cython modules only: see _target.pxd.

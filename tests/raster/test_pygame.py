@@ -1,0 +1,129 @@
+"""Drawing on Surfaces, and making sprites from them."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from fastcore.raster import Canvas, Sprite
+from pyref import raster as pyref
+from tests.raster.helpers import BLENDS, drawn, expected, noise, picture, queue, solid
+
+pygame = pytest.importorskip("pygame")
+SIZE = (43, 37)
+
+
+@pytest.fixture(autouse=True)
+def _display():
+    pygame.display.init()
+    yield
+    pygame.display.quit()
+
+
+def pixels_of(surface, channels="RGBA"):
+    data = bytearray(pygame.image.tobytes(surface, channels))
+    return np.frombuffer(data, np.uint8).reshape(surface.height, surface.width, -1)
+
+
+def with_masks(depth, *masks):
+    return pygame.Surface(SIZE, pygame.SRCALPHA if masks[3] else 0, depth, masks)
+
+
+SURFACES = {
+    "display": lambda: pygame.display.set_mode(SIZE, depth=32),
+    "srcalpha": lambda: pygame.Surface(SIZE, pygame.SRCALPHA),
+    "rgba": lambda: with_masks(32, 0xFF, 0xFF00, 0xFF0000, 0xFF000000),
+    "argb": lambda: with_masks(32, 0xFF00, 0xFF0000, 0xFF000000, 0xFF),
+    "rgbx": lambda: with_masks(32, 0xFF, 0xFF00, 0xFF0000, 0),
+    "bgr": lambda: pygame.Surface(SIZE, 0, 24),
+    "rgb": lambda: with_masks(24, 0xFF, 0xFF00, 0xFF0000, 0),
+}
+
+
+@pytest.mark.parametrize("area", [(0, 0, *SIZE), (3, 2, 29, 34)], ids=["whole", "subsurface"])
+@pytest.mark.parametrize("kind", SURFACES)
+def test_surfaces_against_pyref(isa, kind, area):
+    surface = SURFACES[kind]()
+    for (y, x), _ in np.ndenumerate((start := noise(1, *SIZE))[..., 0]):
+        surface.set_at((x, y), start[y, x].tolist())
+    channels = "RGBA" if surface.get_masks()[3] else "RGB"
+    commands = [
+        pyref.Draw(picture(noise(i, 19, 14)), 7 * i - 3, 3 * i + 9, 25 * (i % 2), blend=blend)
+        for i, blend in enumerate((*BLENDS[::-1], "copy", "multiply"))
+    ]
+    reference, (x, y, width, height) = pixels_of(surface, channels), area
+    window = reference[y : y + height, x : x + width]
+    window[:] = expected(window, commands)
+
+    canvas = Canvas.wrap(surface.subsurface(area) if x else surface)
+    queue(canvas, commands)
+    canvas.render(threads=2)
+    assert_array_equal(pixels_of(surface, channels), reference)
+    assert_array_equal(canvas.to_array()[..., : len(channels)], window)
+    assert channels == "RGBA" or (canvas.to_array()[..., 3] == 255).all()
+
+
+def test_pygame_can_blit_before_and_after():
+    screen, other = SURFACES["display"](), pygame.Surface((2, 1))
+    other.fill((1, 2, 3))
+    canvas = Canvas.wrap(screen.subsurface((1, 0, 5, 5)))
+    canvas.draw(solid((9, 9, 9)), 0, 0)
+    screen.blit(other, (0, 0))
+    with pytest.raises(ValueError, match="threads") as refused:
+        canvas.render(threads=0)
+    assert refused.traceback
+    assert not screen.get_locked()
+    canvas.render()
+    other.blit(screen, (0, 0))
+    assert pixels_of(other, "RGB").tolist() == [[[1, 2, 3], [9, 9, 9]]]
+
+
+def test_a_display_that_is_resized_or_closed():
+    screen = pygame.display.set_mode((64, 64), depth=32)
+    canvas = Canvas.wrap(screen)
+    for size in ((8, 8), (200, 100)):
+        canvas.draw(solid((9, 9, 9)), 0, 0, scale=300)
+        assert pygame.display.set_mode(size, depth=32) is screen
+        canvas.render()
+        assert canvas.size == size
+        assert (pixels_of(screen, "RGB") == 9).all()
+    pygame.display.quit()
+    with pytest.raises(pygame.error):
+        canvas.render()
+
+
+@pytest.mark.parametrize("depth", [8, 16])
+def test_shallow_surfaces_are_refused(depth):
+    with pytest.raises(ValueError, match=f"{depth}-bit"):
+        Canvas.wrap(pygame.Surface(SIZE, 0, depth))
+
+
+@pytest.mark.parametrize("opacity", [255, 100])
+@pytest.mark.parametrize("key", [None, (255, 0, 255)])
+@pytest.mark.parametrize(
+    ("flags", "depth"), [(0, 8), (0, 16), (0, 24), (0, 32), (pygame.SRCALPHA, 32)]
+)
+def test_a_sprite_looks_as_its_surface_blits(flags, depth, key, opacity):
+    surface = pygame.Surface((3, 1), flags, depth)
+    for x, color in enumerate([(255, 0, 255), (255, 255, 0, 128), (0, 0, 0)]):
+        surface.set_at((x, 0), color)
+    surface.set_colorkey(key, pygame.RLEACCEL)
+    surface.set_alpha(opacity)
+    screen = pygame.Surface((3, 1), 0, 32)
+    screen.fill((0, 90, 0))
+    screen.blit(surface, (0, 0))
+    ours = drawn((3, 1), Sprite(surface), 0, 0, color=(0, 90, 0))
+    assert_allclose(ours[..., :3].astype(int), pixels_of(screen, "RGB"), atol=7 if depth == 16 else 2)
+    assert (surface.get_colorkey() is None, surface.get_locked()) == (key is None, False)
+
+
+def test_pygames_own_types_as_options():
+    options = {
+        "tint": pygame.Color("orange"),
+        "scale": pygame.Vector2(2, 1),
+        "anchor": pygame.Vector2(),
+        "clip": pygame.Rect(0, 0, 3, 1),
+    }
+    canvas = Canvas(4, 1, color=pygame.Color("blue"))
+    canvas.draw(solid((255, 255, 255)), 0, 0, **options)
+    canvas.draw_many([solid((255, 255, 255))], [0], [2], [0], **options)
+    assert canvas.to_array()[0, :, :3].tolist() == [[255, 165, 0]] * 3 + [[0, 0, 255]]

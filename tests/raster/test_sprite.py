@@ -1,0 +1,163 @@
+"""Making, cutting and loading sprites."""
+
+import pickle
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
+
+from fastcore.raster import Sprite
+from tests.raster.helpers import noise
+
+OPAQUE = noise(1, 12, 6, alphas=(255,))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        OPAQUE,
+        OPAQUE.tolist(),
+        OPAQUE[..., :3],
+        OPAQUE[..., :3].copy(),
+        OPAQUE[..., 2::-1].copy()[..., ::-1],
+        OPAQUE.astype(">u2"),
+        np.asfortranarray(OPAQUE),
+        np.frombuffer(OPAQUE.tobytes(), np.uint8).reshape(OPAQUE.shape),
+        Image.fromarray(OPAQUE),
+    ],
+)
+def test_sources(isa, source):
+    sprite = Sprite(source)
+    assert (sprite.width, sprite.height, sprite.size) == (12, 6, (12, 6))
+    assert_array_equal(sprite.to_array(), OPAQUE)
+
+
+@pytest.mark.parametrize(
+    ("source", "error", "message"),
+    [
+        (OPAQUE / 255, TypeError, "integers from 0 to 255"),
+        ([[256]], ValueError, "from 0 to 255"),
+        ([[1, 2], [3]], ValueError, "equal length"),
+        (OPAQUE[..., :2], ValueError, "shape"),
+        (OPAQUE[:0], ValueError, "1 to 32,000"),
+        (np.broadcast_to(np.int64(0), (10**6, 10**6)), ValueError, "1 to 32,000"),
+        ("ship.png", TypeError, r"Sprite\.load"),
+        (None, TypeError, "an array, a Pillow image or a pygame Surface"),
+        (Image.new("F", (1, 1)), ValueError, "floating-point"),
+        (Image.new("I", (1, 1), 70_000), ValueError, "32-bit"),
+    ],
+)
+def test_refused_sources(source, error, message):
+    with pytest.raises(error, match=message):
+        Sprite(source)
+
+
+def test_region_and_split():
+    sheet = Sprite(noise(2, 12, 6))
+    whole = sheet.to_array()
+    assert_array_equal(sheet.region(2, 1, 9, 5).region(1, 0, 3, 2).to_array(), whole[1:3, 3:6])
+    cells = [cell.to_array() for cell in sheet.split(4, 3)]
+    assert_array_equal(np.vstack([np.hstack(cells[:3]), np.hstack(cells[3:])]), whole)
+    with pytest.raises(ValueError, match="must lie inside"):
+        sheet.region(10, 0, 3, 1)
+    with pytest.raises(ValueError, match="x must be at least 0"):
+        sheet.region(-1, 0, 3, 1)
+    with pytest.raises(ValueError, match="do not divide a sheet of 12 by 6"):
+        sheet.split(5, 3)
+
+
+def test_pickles_name_the_public_class():
+    sprite = Sprite(noise(3, 9, 4))
+    stored = pickle.dumps(sprite)
+    assert b"_sprite" not in stored
+    assert_array_equal(pickle.loads(stored).to_array(), sprite.to_array())
+
+
+def png(depth, color_type, width, row, **chunks):
+    """A one-row PNG, since Pillow cannot write every kind."""
+    header = struct.pack(">IIBBBBB", width, 1, depth, color_type, 0, 0, 0)
+    parts = {"IHDR": header, **chunks, "IDAT": zlib.compress(b"\0" + row), "IEND": b""}
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(f">I4s{len(data)}sI", len(data), tag, data, zlib.crc32(tag + data))
+        for tag, data in ((name.encode(), data) for name, data in parts.items())
+    )
+
+
+def words(*values):
+    return struct.pack(f">{len(values)}H", *values)
+
+
+CLEAR, GREY = (0, 0, 0, 0), (128, 128, 128, 255)
+PALETTE = bytes([9, 9, 9, 255, 0, 0, 128, 128, 128])
+PNGS = {
+    "palette": (png(8, 3, 3, b"\0\1\2", PLTE=PALETTE, tRNS=b"\0\x80"), [CLEAR, (255, 0, 0, 128), GREY]),
+    "2-bit palette": (png(2, 3, 2, b"\x20", PLTE=PALETTE, tRNS=b"\0"), [CLEAR, GREY]),
+    "grey": (png(8, 0, 2, b"\x07\x80", tRNS=words(7)), [CLEAR, GREY]),
+    "1-bit grey": (png(1, 0, 2, b"\x80", tRNS=words(1)), [CLEAR, (0, 0, 0, 255)]),
+    "2-bit grey": (png(2, 0, 2, b"\x60", tRNS=words(1)), [CLEAR, (170, 170, 170, 255)]),
+    "4-bit grey": (png(4, 0, 2, b"\xf1", tRNS=words(15)), [CLEAR, (17, 17, 17, 255)]),
+    "16-bit grey": (png(16, 0, 2, words(32897, 32896), tRNS=words(32897)), [CLEAR, GREY]),
+    "grey and alpha": (png(8, 4, 2, b"\x09\0\x80\xff"), [CLEAR, GREY]),
+    "16-bit grey and alpha": (png(16, 4, 2, words(9, 0, 32896, 65535)), [CLEAR, GREY]),
+    "keyed RGB": (png(8, 2, 2, b"\1\2\3\x80\x80\x80", tRNS=words(1, 2, 3)), [CLEAR, GREY]),
+    "16-bit keyed RGB": (
+        png(16, 2, 2, words(0x1280, 0x3480, 0x5680, *[32896] * 3), tRNS=words(0x1280, 0x3480, 0x5680)),
+        [CLEAR, GREY],
+    ),
+    "16-bit RGBA": (png(16, 6, 1, words(*[32896] * 3, 65535)), [GREY]),
+}
+
+
+@pytest.mark.parametrize("kind", PNGS)
+def test_every_kind_of_png(tmp_path, kind):
+    content, row = PNGS[kind]
+    (tmp_path / "a.png").write_bytes(content)
+    assert_array_equal(Sprite.load(tmp_path / "a.png").to_array(), [row])
+    with Image.open(tmp_path / "a.png") as image:
+        assert_array_equal(Sprite(image).to_array(), [row])
+
+
+@pytest.mark.parametrize(
+    ("suffix", "mode"),
+    [
+        *(("jpg", mode) for mode in ("RGB", "L", "CMYK")),
+        *((suffix, "RGB") for suffix in ("gif", "bmp", "webp", "tga", "tif", "ppm", "pcx")),
+        *((suffix, "I;16") for suffix in ("png", "tif", "pgm")),
+    ],
+)
+def test_other_formats(tmp_path, suffix, mode):
+    grey = Image.new(mode, (8, 8), 32896) if mode == "I;16" else Image.new("L", (8, 8), 128)
+    grey.convert(mode).save(tmp_path / f"a.{suffix}")
+    assert_allclose(Sprite.load(str(tmp_path / f"a.{suffix}")).to_array()[3, 3], GREY, atol=1)
+
+
+def test_a_photograph_is_turned_upright(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.new("RGB", (16, 8)).save(tmp_path / "a.jpg", exif=exif)
+    assert Sprite.load(tmp_path / "a.jpg").size == (8, 16)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "not a picture"),
+        (b"<svg></svg>", "not a picture"),
+        (png(8, 0, 999, bytes(range(250)) * 4)[:70], "truncated"),
+        (png(8, 0, 40_000, b""), "1 to 32,000"),
+        (b"P5 30000 30000 255 ", "pixels"),
+        (b"P5 10000 10000 255 ", "pixels"),
+    ],
+)
+def test_bad_files_are_named(tmp_path, content, message):
+    (tmp_path / "bad.png").write_bytes(content)
+    with pytest.raises(ValueError, match=rf"bad\.png: .*{message}"):
+        Sprite.load(tmp_path / "bad.png")
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        Sprite.load(tmp_path / "missing.png")
