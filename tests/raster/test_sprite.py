@@ -69,11 +69,14 @@ def test_region_and_split():
         sheet.split(5, 3)
 
 
-def test_pickles_name_the_public_class():
+def test_pickle():
     sprite = Sprite(noise(3, 9, 4))
-    stored = pickle.dumps(sprite)
-    assert b"_sprite" not in stored
-    assert_array_equal(pickle.loads(stored).to_array(), sprite.to_array())
+    assert_array_equal(pickle.loads(pickle.dumps(sprite)).to_array(), sprite.to_array())
+
+
+def test_a_stored_pickle_still_opens():
+    stored = b"cfastcore.raster.pickles\nsprite_from_rgba\n(K\x01K\x01C\x04\x01\x02\x03\xfftR."
+    assert pickle.loads(stored).to_array().tolist() == [[[1, 2, 3, 255]]]
 
 
 def png(depth, color_type, width, row, **chunks):

@@ -2,6 +2,7 @@
 
 cimport cython
 cimport numpy as cnp
+from libc.float cimport DBL_MAX
 from libc.math cimport fabs
 from libc.stdint cimport int64_t, uint32_t
 
@@ -291,8 +292,11 @@ cdef cnp.ndarray _as_numbers(str name, value, bint integers):
         raise ValueError(f"{name} has masked values; drop those commands, or fill the values in")
     kind = array.dtype.kind
     if kind not in ("iu" if integers else "iuf") and cnp.PyArray_SIZE(array):
-        if integers and kind == "f" and not np.isfinite(array).all():
-            return array.astype(np.float64)  # `_check` names the command.
+        # Integers too large for NumPy, and an index of NaN: `_check` names those commands.
+        if kind == "O" and all([isinstance(item, (int, float)) for item in array.flat]):
+            return array.clip(-DBL_MAX, DBL_MAX).astype(np.float64)
+        if kind == "f" and not np.isfinite(array).all():
+            return array.astype(np.float64)
         what = "integers" if integers else "real numbers"
         raise TypeError(f"{name} must hold {what}, not {array.dtype}")
     number = cnp.NPY_INT64 if kind == "i" else cnp.NPY_FLOAT64

@@ -95,8 +95,10 @@ cdef class Sprite:
             free(self.image.texels - GROUP)
 
     def __reduce__(self):
-        # Premultiplying undoes unpremultiplying exactly.
-        return Sprite, (self.to_array(),)
+        from fastcore.raster.pickles import sprite_from_rgba
+
+        # Nothing is lost: premultiplying undoes unpremultiplying exactly.
+        return sprite_from_rgba, (self.width, self.height, self.to_array().tobytes())
 
     def __repr__(self):
         return f"<Sprite {self.image.width}x{self.image.height}>"

@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,17 +19,16 @@ if TYPE_CHECKING:
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "QOI", "PPM", "ICO", "PCX", "TGA")
 
 
-def pixels_of(source: object, max_side: int) -> NDArray[np.uint8]:
+def pixels_of(source: Any, max_side: int) -> NDArray[np.uint8]:
     """An (H, W, 3) or (H, W, 4) array, which may be a view of `source`."""
     pillow = sys.modules.get("PIL.Image")
     if pillow is not None and isinstance(source, pillow.Image):
-        pixels = _image_pixels(source)
-    elif is_surface(source):
-        pixels = surface_pixels(source)
-    else:
-        pixels = _array_pixels(source)
-    _check_size(pixels.shape[1], pixels.shape[0], max_side)
-    return pixels
+        _check_size(source.width, source.height, max_side)
+        return _image_pixels(source, _color_key(source))
+    if is_surface(source):
+        _check_size(source.get_width(), source.get_height(), max_side)
+        return surface_pixels(source)
+    return _array_pixels(source, max_side)
 
 
 def load_pixels(path: StrPath, max_side: int) -> NDArray[np.uint8]:
@@ -40,8 +39,9 @@ def load_pixels(path: StrPath, max_side: int) -> NDArray[np.uint8]:
         try:
             with Image.open(file, formats=_FORMATS) as image:
                 _check_size(*image.size, max_side)
+                key = _color_key(image)
                 ImageOps.exif_transpose(image, in_place=True)
-                return _image_pixels(image)
+                return _image_pixels(image, key)
         except UnidentifiedImageError:
             raise ValueError(f"{path}: is not a picture that can be read; save it as PNG") from None
         except MemoryError:
@@ -57,7 +57,7 @@ def _check_size(width: int, height: int, max_side: int) -> None:
         )
 
 
-def _array_pixels(source: object) -> NDArray[np.uint8]:
+def _array_pixels(source: object, max_side: int) -> NDArray[np.uint8]:
     if isinstance(source, str | os.PathLike):
         raise TypeError(f"pixels must be a picture, not {brief(source)}; use Sprite.load(path)")
     try:
@@ -72,7 +72,8 @@ def _array_pixels(source: object) -> NDArray[np.uint8]:
         raise ValueError(
             f"pixels must have shape (H, W, 4), (H, W, 3) or (H, W), not {array.shape}"
         )
-    if array.dtype != np.uint8 and array.size:
+    _check_size(array.shape[1], array.shape[0], max_side)
+    if array.dtype != np.uint8:
         if array.dtype.kind not in "iu":
             raise TypeError(
                 f"pixels must be integers from 0 to 255, not {array.dtype}; "
@@ -84,20 +85,34 @@ def _array_pixels(source: object) -> NDArray[np.uint8]:
     return np.broadcast_to(array[..., None], (*array.shape, 3)) if array.ndim == 2 else array
 
 
-def _image_pixels(image: "Image") -> NDArray[np.uint8]:
+def _color_key(image: "Image") -> Any:
+    """The transparent colour, if any. Pillow scales a PNG's pixels to 8 bits, but not its key."""
+    key = image.info.get("transparency")
+    tiles = getattr(image, "tile", None)  # Empty once the pixels are loaded.
+    stored_as = tiles[0][3] if tiles and image.format == "PNG" and key is not None else None
+    if stored_as == "RGB;16B":
+        return tuple(channel >> 8 for channel in image.info["transparency"])
+    gain = {"L;2": 85, "L;4": 17}.get(str(stored_as))
+    return image.info["transparency"] * gain if gain else key
+
+
+def _image_pixels(image: "Image", key: Any) -> NDArray[np.uint8]:
     if image.mode == "F":
         raise ValueError("floating-point pixels have no fixed range; convert the image to 8 bits")
     if image.mode.startswith("I"):
         return _deep_grey_pixels(image)
     if image.mode == "La":
         image = image.convert("LA")
+    if key != image.info.get("transparency"):
+        image = image.copy()
+        image.info["transparency"] = key
     return np.asarray(image.convert("RGBA"))
 
 
 def _deep_grey_pixels(image: "Image") -> NDArray[np.uint8]:
     """Pillow's own conversion would clip 16-bit grey at 255, where it must be scaled."""
     deep = np.asarray(image).astype(np.int64)
-    if deep.size and (deep.min() < 0 or deep.max() > 65535):
+    if deep.min() < 0 or deep.max() > 65535:
         raise ValueError("32-bit pixels have no fixed range; convert the image to 8 or 16 bits")
     pixels = np.empty((*deep.shape, 4), np.uint8)
     pixels[..., :3] = ((deep + 128) // 257)[..., None]

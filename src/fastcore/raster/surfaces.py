@@ -33,7 +33,7 @@ def surface_pixels(surface: Any) -> NDArray[np.uint8]:
     # Exporting a keyed Surface would replace its alpha channel, so the key is applied here.
     plain = surface.copy()
     plain.set_colorkey(None)
-    data = bytearray(pygame.image.tostring(plain, "RGBA"))
+    data = bytearray(pygame.image.tobytes(plain, "RGBA"))
     pixels = np.frombuffer(data, np.uint8).reshape(surface.get_height(), surface.get_width(), 4)
     if opacity is None:
         pixels[..., 3] = 255
@@ -42,6 +42,6 @@ def surface_pixels(surface: Any) -> NDArray[np.uint8]:
     if key is not None and surface.get_bytesize() >= 3:
         pixels[(pixels[..., :3] == key[:3]).all(axis=2), 3] = 0
     elif key is not None:  # Colours may repeat in a palette, and only one entry is the key.
-        keyed = np.frombuffer(pygame.image.tostring(surface, "RGBA"), np.uint8)
+        keyed = np.frombuffer(pygame.image.tobytes(surface, "RGBA"), np.uint8)
         pixels[keyed.reshape(pixels.shape)[..., 3] == 0, 3] = 0
     return pixels

@@ -1,0 +1,46 @@
+"""Large scenes have the same pixels on every architecture."""
+
+import numpy as np
+import pytest
+
+from fastcore.raster import Canvas, Sprite, render_batch
+from tests.raster.helpers import BLENDS, FILTERS, disc, noise
+from tests.support import digest
+
+
+def sprites():
+    return [Sprite(pixels) for pixels in (disc(48), noise(1, 33, 17), noise(2, 16, 16, (255,)))]
+
+
+def commands(rng, shape, width, height):
+    def numbers(low, high, *axes):
+        return rng.integers(low * 1000, high * 1000, (*shape, *axes)) / 1000
+
+    turned = rng.integers(0, 2, shape)
+    return {
+        "index": rng.integers(0, 3, shape),
+        "x": numbers(-20, width),
+        "y": numbers(-20, height),
+        "angle": numbers(-400, 400) * turned,
+        "scale": np.where(turned[..., None], numbers(-2, 2, 2), 1),
+        "tint": np.minimum(numbers(0, 900, 3), 255),
+        "alpha": np.minimum(numbers(0, 900), 255),
+    }
+
+
+@pytest.mark.parametrize(
+    ("channels", "expected"), [(None, "D0"), (3, "D3"), (4, "D4")]
+)
+def test_canvas(isa, channels, expected):
+    rng = np.random.default_rng(1)
+    canvas = Canvas.wrap(noise(3, 701, 403)[..., :channels].copy()) if channels else Canvas(701, 403)
+    for blend in BLENDS[::-1]:
+        for filter in FILTERS:
+            count = 700 if blend == "over" else 100
+            canvas.draw_many(sprites(), **commands(rng, (count,), 701, 403), blend=blend, filter=filter)
+    assert digest(canvas.to_array()) == expected
+
+
+def test_batch(isa):
+    scene = commands(np.random.default_rng(2), (32, 12), 84, 84)
+    assert digest(render_batch(sprites(), **scene, size=(84, 84))) == "DB"
