@@ -44,7 +44,7 @@ def main(last_frame: int | None, screenshot: str | None) -> None:
     places = rng.uniform(-300, 300, 25) + 1j * rng.uniform(-200, 200, 25)
     headings = np.exp(1j * rng.uniform(0, 2 * np.pi, 25))
     tints = rng.integers((200, 40, 40), (256, 220, 256), (25, 3))
-    places[0], tints[0] = 0, 255
+    places[0], tints[-1] = 0, 255
     sparks = np.tile(places, (30, 1))  # A row for each of the last 30 frames, newest first.
     life = np.repeat(np.linspace(1, 0, 30), 25)
 
@@ -66,7 +66,7 @@ def main(last_frame: int | None, screenshot: str | None) -> None:
         at = sparks.ravel() - camera
         fire = {"tint": (255, 140, 50), "alpha": 255 * life, "scale": 1.6 - life, "blend": "add"}
         canvas.draw_many([spark], 0, at.real, at.imag, anchor=CENTRE, **fire)
-        at, angle = places - camera, -np.angle(headings, deg=True)
+        at, angle = places[::-1] - camera, -np.angle(headings[::-1], deg=True)  # The player on top.
         canvas.draw_many(
             [ship], 0, at.real, at.imag, angle=angle, tint=tints, anchor=CENTRE, filter="bilinear"
         )

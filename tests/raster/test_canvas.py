@@ -3,6 +3,7 @@
 import array
 import gc
 import pickle
+import weakref
 
 import numpy as np
 import pytest
@@ -36,7 +37,12 @@ def test_clear_takes_its_turn():
     canvas.clear((5, 5, 5))
     canvas.draw(DOT, 1, 0)
     assert reds(canvas) == [[5, 9]]
-    assert (canvas.size, canvas.width, canvas.height, repr(canvas)) == ((2, 1), 2, 1, "<Canvas 2x1>")
+    assert (canvas.size, canvas.width, canvas.height, repr(canvas)) == (
+        (2, 1),
+        2,
+        1,
+        "<Canvas 2x1>",
+    )
 
 
 def test_the_queue_keeps_its_own_values_and_sprites():
@@ -49,6 +55,15 @@ def test_the_queue_keeps_its_own_values_and_sprites():
     gc.collect()
     sprites += [solid((77, 77, 77)) for _ in range(9)]
     assert reds(canvas) == [[1, 2, 3, 0]]
+
+
+def test_render_lets_go_of_sprites_even_if_none_was_in_sight():
+    canvas, sprite = Canvas(1, 1), solid((1, 1, 1))
+    canvas.render()
+    canvas.draw(sprite, -9, 0)
+    sprite = weakref.ref(sprite)
+    canvas.render()
+    assert sprite() is None
 
 
 def read_only(values):

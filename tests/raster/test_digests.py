@@ -29,18 +29,23 @@ def commands(rng, shape, width, height):
 
 
 @pytest.mark.parametrize(
-    ("channels", "expected"), [(None, "D0"), (3, "D3"), (4, "D4")]
+    ("channels", "expected"),
+    [(None, "116d722b539299df"), (3, "5861cc208ce071a5"), (4, "77e11f3da2817421")],
 )
 def test_canvas(isa, channels, expected):
     rng = np.random.default_rng(1)
-    canvas = Canvas.wrap(noise(3, 701, 403)[..., :channels].copy()) if channels else Canvas(701, 403)
+    canvas = (
+        Canvas.wrap(noise(3, 701, 403)[..., :channels].copy()) if channels else Canvas(701, 403)
+    )
     for blend in BLENDS[::-1]:
         for filter in FILTERS:
             count = 700 if blend == "over" else 100
-            canvas.draw_many(sprites(), **commands(rng, (count,), 701, 403), blend=blend, filter=filter)
+            canvas.draw_many(
+                sprites(), **commands(rng, (count,), 701, 403), blend=blend, filter=filter
+            )
     assert digest(canvas.to_array()) == expected
 
 
 def test_batch(isa):
     scene = commands(np.random.default_rng(2), (32, 12), 84, 84)
-    assert digest(render_batch(sprites(), **scene, size=(84, 84))) == "DB"
+    assert digest(render_batch(sprites(), **scene, size=(84, 84))) == "24f813b8af4c7cb8"

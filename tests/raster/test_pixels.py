@@ -63,7 +63,9 @@ def test_quarter_turns(filter, turns, shape):
     turned = np.rot90(pixels, turns)
     height, width, _ = turned.shape
     look = {"angle": 90 * turns, "anchor": CENTRE, "filter": filter}
-    assert_array_equal(drawn((width, height), Sprite(pixels), width / 2, height / 2, **look), turned)
+    assert_array_equal(
+        drawn((width, height), Sprite(pixels), width / 2, height / 2, **look), turned
+    )
 
 
 @both_filters

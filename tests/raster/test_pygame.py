@@ -112,7 +112,9 @@ def test_a_sprite_looks_as_its_surface_blits(flags, depth, key, opacity):
     screen.fill((0, 90, 0))
     screen.blit(surface, (0, 0))
     ours = drawn((3, 1), Sprite(surface), 0, 0, color=(0, 90, 0))
-    assert_allclose(ours[..., :3].astype(int), pixels_of(screen, "RGB"), atol=7 if depth == 16 else 2)
+    assert_allclose(
+        ours[..., :3].astype(int), pixels_of(screen, "RGB"), atol=7 if depth == 16 else 2
+    )
     assert (surface.get_colorkey() is None, surface.get_locked()) == (key is None, False)
 
 

@@ -54,7 +54,9 @@ def random_pose(rng, width, height):
         "alpha": pick(rng, 255, 255, 255, 0, rng.uniform(0, 255)),
     }
     if rng.random() < 0.6:
-        pose["angle"] = pick(rng, 0, 45, 90, 180, -90, 720, 0.01, *rng.uniform(-999, 999, 5).tolist())
+        pose["angle"] = pick(
+            rng, 0, 45, 90, 180, -90, 720, 0.01, *rng.uniform(-999, 999, 5).tolist()
+        )
         scales = (1, 1, -1, 1.5, -3, 0.5, 0.02, 50, *rng.uniform(-2, 2, 4).tolist())
         pose["scale"] = (pick(rng, *scales), pick(rng, *scales))
     return pose
@@ -64,7 +66,9 @@ def random_scene(rng, most=8):
     width, height = pick(rng, 1, 7, 8, 19, 32, 45), pick(rng, 1, 5, 20, 33, 67)
     commands = [
         pyref.Draw(
-            random_sprite(rng), **random_pose(rng, width, height), **random_style(rng, width, height)
+            random_sprite(rng),
+            **random_pose(rng, width, height),
+            **random_style(rng, width, height),
         )
         for _ in range(rng.integers(1, most))
     ]
@@ -141,7 +145,9 @@ def test_draw_many_and_render_batch(isa, seed):
         assert_array_equal(render_batch(sprites, index, **columns, **style, **options), reference)
 
     canvas, used = Canvas(*size), index[0] >= 0
-    canvas.draw_many(sprites, index[0, used], **{k: v[0, used] for k, v in columns.items()}, **style)
+    canvas.draw_many(
+        sprites, index[0, used], **{k: v[0, used] for k, v in columns.items()}, **style
+    )
     assert_array_equal(canvas.to_array(), pyref.render(pyref.blank(*size), scenes[0]))
 
 
@@ -160,7 +166,9 @@ def test_every_pair_of_alphas(isa, blend):
 def test_every_premultiplied_value_comes_back(isa):
     straight = np.zeros((256, 256, 4), np.uint8)
     straight[..., :3], straight[..., 3] = np.arange(256)[:, None], np.arange(256)[:, None]
-    reference = [[pyref.unpremultiply(pyref.premultiply(p)) for p in row] for row in picture(straight)]
+    reference = [
+        [pyref.unpremultiply(pyref.premultiply(p)) for p in row] for row in picture(straight)
+    ]
     assert_array_equal(Sprite(straight).to_array(), reference)
     assert_array_equal(Sprite(reference).to_array(), reference)
 

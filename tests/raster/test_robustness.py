@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -117,7 +116,7 @@ def test_memory_error(setup, call):
 def test_no_leak_over_ten_thousand_frames():
     frame = """
 def frame():
-    sprite = Sprite(np.ones((8, 8, 4), np.uint8)).region(0, 0, 8, 4)
+    sprite = Sprite(pixels)
     for target in (small, Canvas(9, 9), Canvas.wrap(np.zeros((9, 9, 4), np.uint8))):
         target.draw(sprite, 1, 1, angle=5)
         target.draw_many([sprite], [0, 0], [1, 2], 3.5)
@@ -128,7 +127,7 @@ def frame():
     except ValueError:
         pass
 
-small = Canvas(9, 9)
+small, pixels = Canvas(9, 9), np.ones((8, 8, 4), np.uint8)
 """
     assert_no_leak(SETUP + frame, "frame()", calls=10_000)
 

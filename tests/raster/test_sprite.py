@@ -96,7 +96,10 @@ def words(*values):
 CLEAR, GREY = (0, 0, 0, 0), (128, 128, 128, 255)
 PALETTE = bytes([9, 9, 9, 255, 0, 0, 128, 128, 128])
 PNGS = {
-    "palette": (png(8, 3, 3, b"\0\1\2", PLTE=PALETTE, tRNS=b"\0\x80"), [CLEAR, (255, 0, 0, 128), GREY]),
+    "palette": (
+        png(8, 3, 3, b"\0\1\2", PLTE=PALETTE, tRNS=b"\0\x80"),
+        [CLEAR, (255, 0, 0, 128), GREY],
+    ),
     "2-bit palette": (png(2, 3, 2, b"\x20", PLTE=PALETTE, tRNS=b"\0"), [CLEAR, GREY]),
     "grey": (png(8, 0, 2, b"\x07\x80", tRNS=words(7)), [CLEAR, GREY]),
     "1-bit grey": (png(1, 0, 2, b"\x80", tRNS=words(1)), [CLEAR, (0, 0, 0, 255)]),
@@ -107,7 +110,13 @@ PNGS = {
     "16-bit grey and alpha": (png(16, 4, 2, words(9, 0, 32896, 65535)), [CLEAR, GREY]),
     "keyed RGB": (png(8, 2, 2, b"\1\2\3\x80\x80\x80", tRNS=words(1, 2, 3)), [CLEAR, GREY]),
     "16-bit keyed RGB": (
-        png(16, 2, 2, words(0x1280, 0x3480, 0x5680, *[32896] * 3), tRNS=words(0x1280, 0x3480, 0x5680)),
+        png(
+            16,
+            2,
+            2,
+            words(0x1280, 0x3480, 0x5680, *[32896] * 3),
+            tRNS=words(0x1280, 0x3480, 0x5680),
+        ),
         [CLEAR, GREY],
     ),
     "16-bit RGBA": (png(16, 6, 1, words(*[32896] * 3, 65535)), [GREY]),

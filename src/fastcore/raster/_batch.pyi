@@ -26,5 +26,6 @@ def render_batch(
     out: NDArray[np.uint8] | None = None,
     threads: int | None = None,
 ) -> NDArray[np.uint8]: ...
+
 @final
 class Batch: ...

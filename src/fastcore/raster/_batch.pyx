@@ -164,7 +164,8 @@ cdef class Batch:
     cdef void _render_frame(self, Py_ssize_t frame, int thread, void* workspace) noexcept nogil:
         cdef Target target = self._frame(frame)
         cdef Scene scene = self._start_scene(thread)
-        cdef Queue queue = Queue(<const Command**>(scene.quads + self.columns.count), 0, scene.quads)
+        cdef Quad* quads = scene.quads
+        cdef Queue queue = Queue(<const Command**>(quads + self.columns.count), 0, quads)
         cdef const Command* command
         cdef Py_ssize_t i, count
         cdef int top, bottom

@@ -236,11 +236,13 @@ cdef class Canvas:
             target = self._lock(&view)
             try:
                 self.renderer.render(&self.scene, &target, quadrants, threads)
-            finally:
+            except BaseException:
                 # After Ctrl-C, drawing the same commands again would blend some of them twice.
                 if self.renderer.has_drawn:
-                    self._trim()
                     self._forget()
+                raise
+            self._trim()
+            self._forget()
             return straight_copy(&target) if copy else None
         finally:
             PyBuffer_Release(&view)
@@ -264,6 +266,7 @@ cdef class Canvas:
         if <size_t>(self.commands.size + self.quads.size) > max(<size_t>KEPT_BYTES, 4 * used):
             discard(&self.commands)
             discard(&self.quads)
+            self.renderer.free_memory()
 
     cdef int _forget(self) except -1:
         self.scene.count = self.scene.quad_count = 0

@@ -179,6 +179,7 @@ cdef inline Survey _survey(const Box* strip, const Queue* queue) noexcept nogil:
     cdef Py_ssize_t i, drawn = 0, first = 0
     cdef bint replaced = False, hiding = False
     cdef const Command* command
+    cdef Survey survey
     for i in range(queue.count - 1, -1, -1):
         command = queue.commands[i]
         box = overlap(command, strip)
@@ -196,7 +197,9 @@ cdef inline Survey _survey(const Box* strip, const Queue* queue) noexcept nogil:
                 break
         drawn += area(&box)
         hiding |= command.hides
-    return Survey(bounds, first, replaced, hiding and 4 * drawn > 5 * area(&bounds))
+    survey.bounds, survey.first, survey.replaced = bounds, first, replaced
+    survey.crowded = hiding and 4 * drawn > 5 * area(&bounds)
+    return survey
 
 
 cdef inline bint _can_stack(const Painter* painter, const Command* command) noexcept nogil:

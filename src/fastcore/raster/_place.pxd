@@ -76,7 +76,7 @@ cdef inline bint is_unturned(const Pose* pose) noexcept nogil:
 cdef inline bint add_blit(
     Scene* scene, const Image* image, const Pose* pose, const Style* style
 ) noexcept nogil:
-    """`add_sprite` for an unturned pose. Returns False, with nothing done, if it needs filtering."""
+    """`add_sprite` for an unturned pose. If it needs filtering, this only returns False."""
     cdef double x = pose.x - style.anchor_x * image.width
     cdef double y = pose.y - style.anchor_y * image.height
     if not fabs(x) + fabs(y) < 2 * MAX_FRAME_SIDE:
@@ -162,7 +162,8 @@ cdef inline double _subpixels(double position) noexcept nogil:
 
 cdef inline int _first_pixel(double edge) noexcept nogil:
     cdef long long pixel = <long long>ceil(edge - 0.5)
-    return <int>min(pixel & ~(pixel >> 63), <long long>MAX_FRAME_SIDE)  # The mask zeroes a negative.
+    # The mask zeroes a negative number without a branch.
+    return <int>min(pixel & ~(pixel >> 63), <long long>MAX_FRAME_SIDE)
 
 
 cdef inline bint _set_bounds(Command* command, Box bounds, const Box* clip) noexcept nogil:

@@ -17,6 +17,7 @@ cdef class Renderer:
     cdef Block[<int>MAX_REGIONS] queues
     cdef bint has_drawn
 
+    cdef void free_memory(self) noexcept
     cdef uint8_t* reserve_workspaces(self, int team) except NULL nogil
     cdef int render(
         self, const Scene* scene, const Target* target, bint quadrants, object threads

@@ -54,6 +54,9 @@ cdef class Renderer:
     """Keeps its working memory from frame to frame."""
 
     def __dealloc__(self):
+        self.free_memory()
+
+    cdef void free_memory(self) noexcept:
         discard(&self.workspaces)
         discard(&self.staging)
         for region in range(MAX_REGIONS):
@@ -67,11 +70,11 @@ cdef class Renderer:
     ) except -1:
         """Draw the scene. After an exception, `has_drawn` tells whether the target changed."""
         cdef SignalPoll poll = start_polling()
-        cdef int height = min(SLAB_PIXELS // target.width & -STRIP_HEIGHT, MAX_REGIONS * STRIP_HEIGHT)
+        cdef int bands = min(SLAB_PIXELS // target.width // STRIP_HEIGHT, MAX_REGIONS)
         cdef int top = 0, bottom
         self.has_drawn = False
         while top < target.height:
-            bottom = min(top + height, target.height)
+            bottom = min(top + bands * STRIP_HEIGHT, target.height)
             _render_slab(
                 self, scene, target, Box(0, top, target.width, bottom), quadrants, threads, &poll
             )
@@ -189,7 +192,9 @@ cdef Py_ssize_t _bin(
             counts[region] = count + 1
             work += entry_cost
     for region in range(bins.count):
-        bins.queues[region] = Queue(<const Command**>blocks[region].data, counts[region], scene.quads)
+        bins.queues[region] = Queue(
+            <const Command**>blocks[region].data, counts[region], scene.quads
+        )
     bins.work = work
     return last
 

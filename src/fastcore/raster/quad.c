@@ -2,116 +2,16 @@
 
 #include <math.h>
 
+#include "fastcore/raster/places.h"
+#include "fastcore/raster/spans.h"
 #include "fastcore/raster/vector.h"
 
-/* A crossing that is not on a pixel's centre misses it by 1 / (65536 * the edge's height) or more.
- * This is less than that, and more than the rounding error, so ties fall as in exact arithmetic. */
-#define TIE_MARGIN 0x1p-32
 /* Texels are looked up just right of and below the centre, so their ties fall as the edges' do. */
 #define SAMPLE_POINT (0.5 + 0x1p-24)
 /* Bilinear coordinates count from a texel's centre, and are rounded to the weights' 7 bits. */
 #define BILINEAR_OFFSET (0u - 0x8000u + 0x100u)
 
-enum { NO_CROSSING = INT16_MIN, TAPS_AT_ONCE = 128 };
-
-FC_INLINE int within(int64_t value, int64_t low, int64_t high) {
-    value = value > low ? value : low;
-    return (int)(value < high ? value : high);
-}
-
-/* The first pixel at or after an edge, in the strip's rows from `first` to `last`. */
-FC_INLINE void cross_rows(double x, double slope, int first, int last, int16_t *crossings) {
-    if ((fabs(x) < 8192) & (fabs(slope) < 512)) { /* Then 16.48 fixed point holds each crossing. */
-        const int64_t step = (int64_t)(slope * 0x1p48);
-        int64_t fixed = (int64_t)(x * 0x1p48) + 0xFFFFFFFFFFFF;
-        for (int y = first; y < last; y++, fixed += step) crossings[y] = (int16_t)(fixed >> 48);
-    } else {
-        for (int y = first; y < last; y++) {
-            crossings[y] = (int16_t)within((int64_t)ceil(x + (y - first) * slope), 0, STRIP_WIDTH);
-        }
-    }
-}
-
-/* Each row's pixels run from its leftmost crossing of an edge up to its rightmost. */
-FC_INLINE void find_spans(const Strip *strip, const Box *box, const Quad *quad, int16_t *starts,
-                          int16_t *ends) {
-    int16_t crossings[4][STRIP_HEIGHT];
-    int firsts[4], lasts[4];
-    double xs[4];
-    /* The arithmetic for all edges comes first, so that no mispredicted branch waits for it. */
-    for (int edge = 0; edge < 4; edge++) {
-        const Edge *line = &quad->edges[edge];
-        firsts[edge] = within(line->first - strip->top, box->top, box->bottom);
-        lasts[edge] = within(line->last - strip->top, box->top, box->bottom);
-        const double x = line->x + (strip->top + firsts[edge] - line->first) * line->slope;
-        xs[edge] = x - (strip->left + TIE_MARGIN);
-        for (int y = 0; y < STRIP_HEIGHT; y++) crossings[edge][y] = NO_CROSSING;
-    }
-    for (int edge = 0; edge < 4; edge++) {
-        cross_rows(xs[edge], quad->edges[edge].slope, firsts[edge], lasts[edge], crossings[edge]);
-    }
-    for (int y = 0; y < STRIP_HEIGHT; y++) {
-        int16_t start = STRIP_WIDTH, end = 0;
-        for (int edge = 0; edge < 4; edge++) {
-            /* NO_CROSSING is the least int16_t, and one less than it wraps to the greatest. */
-            const int16_t x = crossings[edge][y], before = (int16_t)(x - 1);
-            start = before < start ? before : start;
-            end = x > end ? x : end;
-        }
-        starts[y] = (int16_t)(start + 1);
-        ends[y] = end;
-    }
-}
-
-/* Lowers each row's `limits[0]`, the leftmost pixel negated, and `limits[1]`, the rightmost, to the
- * sprite's cuts. It errs on the wide side. */
-FC_INLINE void apply_cuts(const Strip *strip, const Image *image, const Quad *quad,
-                          int16_t limits[2][STRIP_HEIGHT]) {
-    const double x0 = quad->x - 0.5 - strip->left, y0 = quad->y - 0.5 - strip->top;
-    /* Of a much reduced sprite, a snapped edge could show texels from well inside a cut. */
-    if (fabs(quad->u_by_x) + fabs(quad->u_by_y) + fabs(quad->v_by_x) + fabs(quad->v_by_y) > 0x1p21) {
-        return;
-    }
-    for (int i = 0; i < image->cut_count; i++) {
-        const Cut cut = image->cuts[i];
-        const double by_x = cut.by_u * quad->u_by_x + cut.by_v * quad->v_by_x;
-        const double by_y = cut.by_u * quad->u_by_y + cut.by_v * quad->v_by_y;
-        if (!(fabs(by_y) < 256 * fabs(by_x))) continue; /* Too level to bound a row. */
-        const double inverse = 256 / fabs(by_x);
-        const double at_top = (x0 * by_x + y0 * by_y + 65536.0 * cut.limit) * inverse;
-        if (!(fabs(at_top) < 256 * 16384)) continue;
-        /* In 256ths of a pixel. The rounding of `step` adds up to less than 40. */
-        const int32_t step = (int32_t)(-by_y * inverse), origin = (int32_t)at_top + 40;
-        int16_t *side = limits[by_x > 0];
-        for (int y = 0; y < STRIP_HEIGHT; y++) {
-            const int16_t limit = (int16_t)((origin + y * step) >> 8);
-            side[y] = limit < side[y] ? limit : side[y];
-        }
-    }
-}
-
-/* For each byte: how many bits it has set, and their positions, packed a byte each. */
-#define BIT(n, i) ((n) >> (i) & 1)
-#define COUNT(n) \
-    (BIT(n, 0) + BIT(n, 1) + BIT(n, 2) + BIT(n, 3) + BIT(n, 4) + BIT(n, 5) + BIT(n, 6) + BIT(n, 7))
-#define PUSH(n, i, higher) ((higher) << 8 * BIT(n, i) | BIT(n, i) * (i))
-#define POSITIONS(n) \
-    PUSH(n, 0, PUSH(n, 1, PUSH(n, 2, PUSH(n, 3, PUSH(n, 4, PUSH(n, 5, PUSH(n, 6, BIT(n, 7) * 7ull)))))))
-#define EACH4(f, n) f(n), f(n + 1), f(n + 2), f(n + 3)
-#define EACH16(f, n) EACH4(f, n), EACH4(f, n + 4), EACH4(f, n + 8), EACH4(f, n + 12)
-#define EACH64(f, n) EACH16(f, n), EACH16(f, n + 16), EACH16(f, n + 32), EACH16(f, n + 48)
-#define EACH_BYTE(f) EACH64(f, 0), EACH64(f, 64), EACH64(f, 128), EACH64(f, 192)
-static const uint8_t bit_counts[256] = {EACH_BYTE(COUNT)};
-static const uint64_t bit_positions[256] = {EACH_BYTE(POSITIONS)};
-
-/* Appends `place + i` for each bit i of `rows`, without a branch. */
-FC_INLINE uint16_t *append_places(uint16_t *places, int place, uint32_t rows) {
-    for (int i = 0; i < STRIP_HEIGHT; i += 8) {
-        store_sums(places, (const uint8_t *)&bit_positions[rows >> i & 255], place + i);
-        places += bit_counts[rows >> i & 255];
-    }
-    return places;
-}
+enum { TAPS_AT_ONCE = 128 };
 
 static void expose(const Strip *strip, const Box *box, const Command *command, const Quad *quad,
                    Groups *groups) {
@@ -176,6 +76,21 @@ typedef struct {
     uint32_t u_by_y[STRIP_HEIGHT], v_by_y[STRIP_HEIGHT], u_by_x[STRIP_WIDTH], v_by_x[STRIP_WIDTH];
 } Terms;
 
+FC_INLINE void find_taps(const Image *image, const Terms *restrict terms,
+                         const uint16_t *restrict places, int count, Taps *restrict taps,
+                         int bilinear) {
+    for (int i = 0; i < count; i += BUNDLE) {
+        for (int j = 0; j < BUNDLE; j++) {
+            const size_t place = places[i + j];
+            const size_t x = place / STRIP_HEIGHT * GROUP, y = place % STRIP_HEIGHT;
+            const Coordinates u = {terms->u_by_x + x, terms->u_by_y[y]};
+            const Coordinates v = {terms->v_by_x + x, terms->v_by_y[y]};
+            if (bilinear) bilinear_taps(image, u, v, taps + i + j);
+            else nearest_taps(image, u, v, taps + i + j);
+        }
+    }
+}
+
 /* Two at a time, which halves the loads of indices and the stores. */
 FC_INLINE void gather(const uint32_t *texels, const uint32_t *indices, uint32_t *samples) {
     for (int i = 0; i < GROUP; i += 2) {
@@ -190,25 +105,13 @@ FC_INLINE void gather(const uint32_t *texels, const uint32_t *indices, uint32_t 
  * a processor looks ahead. */
 FC_INLINE void sample_groups(const Image *source, const Terms *terms, const Groups groups,
                              int bilinear) {
-    const Image image = {.texels = source->texels, .width = source->width, .height = source->height};
+    const Image image = {
+        .texels = source->texels, .width = source->width, .height = source->height};
     Taps taps[TAPS_AT_ONCE];
     for (int done = 0; done < groups.count; done += TAPS_AT_ONCE) {
         const int count = groups.count - done < TAPS_AT_ONCE ? groups.count - done : TAPS_AT_ONCE;
-        const uint16_t *places = groups.places + done;
         uint32_t *samples = groups.samples + done * GROUP;
-        for (int i = 0; i < count; i += BUNDLE) {
-            Vector u[BUNDLE], v[BUNDLE];
-            for (int j = 0; j < BUNDLE; j++) {
-                const size_t place = places[i + j];
-                const size_t x = place / STRIP_HEIGHT * GROUP, y = place % STRIP_HEIGHT;
-                u[j] = add32(load(terms->u_by_x + x), splat32(terms->u_by_y[y]));
-                v[j] = add32(load(terms->v_by_x + x), splat32(terms->v_by_y[y]));
-            }
-            for (int j = 0; j < BUNDLE; j++) {
-                if (bilinear) bilinear_taps(&image, u[j], v[j], taps + i + j);
-                else nearest_taps(&image, u[j], v[j], taps + i + j);
-            }
-        }
+        find_taps(&image, terms, groups.places + done, count, taps, bilinear);
         for (int i = 0; i < count; i++, samples += GROUP) {
             if (bilinear) store(samples, bilinear_mix(&image, taps + i));
             else gather(image.texels, taps[i].indices, samples);

@@ -3,7 +3,7 @@
  *   load, store                 at any alignment
  *   splat8, splat32             every byte, or every pixel, alike
  *   both, either, without       a & b, a | b, a & ~b
- *   add8, add_saturated, add32  lane by lane
+ *   add8, add_saturated         byte by byte
  *   alphas                      each pixel's alpha in all four of its bytes
  *   mul255(a, b)                round(a * b / 255) in each byte
  *   mix255(a, b, c, d)          round((a * b + c * d) / 255), which must not exceed 255
@@ -17,7 +17,7 @@
  *   nonzero_bytes               bit i is set if byte i is not 0
  *   funnel(high, low, n)        high << n | low >> (8 - n) in each byte, for n from 0 to 7
  *   bits_from(starts, x)        in byte i, the bits k for which x + k >= starts[i]
- *   nearest_taps(image, u, v)   the indices of the texels at 16.16 coordinates, clamped to the image
+ *   nearest_taps                the indices of the texels at some coordinates, clamped to the image
  *   bilinear_taps               likewise for each top left texel of four, and also their weights
  *   bilinear_mix                the weighted sums, rounded
  *
@@ -35,6 +35,12 @@ typedef struct {
     uint32_t indices[GROUP];
     uint8_t weights[4 * GROUP];
 } Taps;
+
+/* A group's u or v in 16.16, as a term for each pixel's column, plus one for their row. */
+typedef struct {
+    const uint32_t *columns;
+    uint32_t row;
+} Coordinates;
 
 #if defined(FC_NEON)
 #include "fastcore/raster/vector_neon.h"

@@ -11,7 +11,6 @@ FC_INLINE Vector either(Vector a, Vector b) { return _mm256_or_si256(a, b); }
 FC_INLINE Vector without(Vector a, Vector b) { return _mm256_andnot_si256(b, a); }
 FC_INLINE Vector add8(Vector a, Vector b) { return _mm256_add_epi8(a, b); }
 FC_INLINE Vector add_saturated(Vector a, Vector b) { return _mm256_adds_epu8(a, b); }
-FC_INLINE Vector add32(Vector a, Vector b) { return _mm256_add_epi32(a, b); }
 
 /* Reorders each 16 bytes alike. An index of -1 gives 0. */
 #define SHUFFLE(a, ...) _mm256_shuffle_epi8(a, _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__))
@@ -112,7 +111,8 @@ FC_INLINE Vector bits_from(const int16_t *starts, int x) {
     return _mm256_shuffle_epi8(from, first);
 }
 
-FC_INLINE Vector clamped(Vector coordinates, int size) {
+FC_INLINE Vector clamped(Coordinates at, int size) {
+    Vector coordinates = _mm256_add_epi32(load(at.columns), splat32(at.row));
     Vector last = _mm256_set1_epi32((size - 1) << 16);
     return _mm256_min_epi32(_mm256_max_epi32(coordinates, _mm256_setzero_si256()), last);
 }
@@ -122,15 +122,14 @@ FC_INLINE Vector texel_indices(Vector u, Vector v, int width) {
     return _mm256_madd_epi16(wholes, _mm256_set1_epi32(width << 16 | 1));
 }
 
-FC_INLINE void nearest_taps(const Image *image, Vector u, Vector v, Taps *taps) {
-    u = clamped(u, image->width);
-    store(taps->indices, texel_indices(u, clamped(v, image->height), image->width));
+FC_INLINE void nearest_taps(const Image *image, Coordinates us, Coordinates vs, Taps *taps) {
+    Vector u = clamped(us, image->width), v = clamped(vs, image->height);
+    store(taps->indices, texel_indices(u, v, image->width));
 }
 
 /* A pixel's four weights are together, and negated, since a signed byte cannot hold 128. */
-FC_INLINE void bilinear_taps(const Image *image, Vector u, Vector v, Taps *taps) {
-    u = clamped(u, image->width);
-    v = clamped(v, image->height);
+FC_INLINE void bilinear_taps(const Image *image, Coordinates us, Coordinates vs, Taps *taps) {
+    Vector u = clamped(us, image->width), v = clamped(vs, image->height);
     store(taps->indices, texel_indices(u, v, image->width));
     Vector right = both(_mm256_srli_epi32(u, 9), splat32(127));
     Vector lower = both(_mm256_srli_epi32(v, 9), splat32(127));

@@ -34,12 +34,6 @@ FC_INLINE Vector without(Vector a, Vector b) { return HALVES(vbicq_u8, a, b); }
 FC_INLINE Vector add8(Vector a, Vector b) { return HALVES(vaddq_u8, a, b); }
 FC_INLINE Vector add_saturated(Vector a, Vector b) { return HALVES(vqaddq_u8, a, b); }
 
-FC_INLINE uint8x16_t add32_half(uint8x16_t a, uint8x16_t b) {
-    return FROM32(vaddq_u32(AS32(a), AS32(b)));
-}
-
-FC_INLINE Vector add32(Vector a, Vector b) { return HALVES(add32_half, a, b); }
-
 FC_INLINE Vector shuffle(Vector a, const uint8_t order[16]) {
     return join(vqtbl1q_u8(a.low, vld1q_u8(order)), vqtbl1q_u8(a.high, vld1q_u8(order)));
 }
@@ -121,7 +115,8 @@ FC_INLINE int opaque_pixels(Vector a) {
 }
 
 FC_INLINE uint8x16_t alpha_half(const uint32_t *pixels) {
-    return vuzp2q_u8(FROM16(upper_halves(load(pixels))), FROM16(upper_halves(load(pixels + GROUP))));
+    uint16x8_t first = upper_halves(load(pixels)), second = upper_halves(load(pixels + GROUP));
+    return vuzp2q_u8(FROM16(first), FROM16(second));
 }
 
 FC_INLINE Vector alpha_bytes(const uint32_t *pixels) {
@@ -161,8 +156,11 @@ FC_INLINE Vector bits_from(const int16_t *starts, int x) {
     return join(bits_from_half(starts, all), bits_from_half(starts + 16, all));
 }
 
-FC_INLINE uint16x8_t clamped_whole(Vector coordinates, int size) {
-    int16x8_t whole = vmaxq_s16(vreinterpretq_s16_u16(upper_halves(coordinates)), vdupq_n_s16(0));
+FC_INLINE uint16x8_t clamped_whole(Coordinates at, int size) {
+    uint32x4_t row = vdupq_n_u32(at.row);
+    uint16x4_t low = vaddhn_u32(vld1q_u32(at.columns), row);
+    uint16x8_t sums = vaddhn_high_u32(low, vld1q_u32(at.columns + 4), row);
+    int16x8_t whole = vmaxq_s16(vreinterpretq_s16_u16(sums), vdupq_n_s16(0));
     return vminq_u16(vreinterpretq_u16_s16(whole), vdupq_n_u16((uint16_t)(size - 1)));
 }
 
@@ -173,23 +171,23 @@ FC_INLINE void store_indices(uint16x8_t x, uint16x8_t y, int width, Taps *taps) 
     vst1q_u32(taps->indices + 4, vaddw_high_u16(vmull_high_u16(y, pitch), x));
 }
 
-FC_INLINE void nearest_taps(const Image *image, Vector u, Vector v, Taps *taps) {
+FC_INLINE void nearest_taps(const Image *image, Coordinates u, Coordinates v, Taps *taps) {
     const int width = image->width;
     store_indices(clamped_whole(u, width), clamped_whole(v, image->height), width, taps);
 }
 
-FC_INLINE Vector clamped(Vector coordinates, int size) {
+FC_INLINE Vector clamped(Coordinates at, int size) {
+    uint32x4_t row = vdupq_n_u32(at.row);
     int32x4_t zero = vdupq_n_s32(0), last = vdupq_n_s32((size - 1) << 16);
-    int32x4_t low = vreinterpretq_s32_u8(coordinates.low);
-    int32x4_t high = vreinterpretq_s32_u8(coordinates.high);
+    int32x4_t low = vreinterpretq_s32_u32(vaddq_u32(vld1q_u32(at.columns), row));
+    int32x4_t high = vreinterpretq_s32_u32(vaddq_u32(vld1q_u32(at.columns + 4), row));
     return join(vreinterpretq_u8_s32(vminq_s32(vmaxq_s32(low, zero), last)),
                 vreinterpretq_u8_s32(vminq_s32(vmaxq_s32(high, zero), last)));
 }
 
 /* The weights are eight for each of: top right, bottom left, top left and bottom right. */
-FC_INLINE void bilinear_taps(const Image *image, Vector u, Vector v, Taps *taps) {
-    u = clamped(u, image->width);
-    v = clamped(v, image->height);
+FC_INLINE void bilinear_taps(const Image *image, Coordinates us, Coordinates vs, Taps *taps) {
+    Vector u = clamped(us, image->width), v = clamped(vs, image->height);
     store_indices(upper_halves(u), upper_halves(v), image->width, taps);
     uint8x16_t u_fractions = FROM16(vuzp1q_u16(AS16(u.low), AS16(u.high)));
     uint8x16_t v_fractions = FROM16(vuzp1q_u16(AS16(v.low), AS16(v.high)));
@@ -204,7 +202,7 @@ FC_INLINE void bilinear_taps(const Image *image, Vector u, Vector v, Taps *taps)
 }
 
 /* Pixel i's sum over its left two texels, and then over its right two. */
-FC_INLINE uint64x2_t mix_columns(const Image *image, const Taps *taps, uint8x16x2_t weights, int i) {
+FC_INLINE uint64x2_t mix_one(const Image *image, const Taps *taps, uint8x16x2_t weights, int i) {
     static const uint8_t spread[16] = {16, 16, 16, 16, 0, 0, 0, 0, 8, 8, 8, 8, 24, 24, 24, 24};
     const uint32_t *upper = image->texels + taps->indices[i];
     uint8x16_t weight = vqtbl2q_u8(weights, vaddq_u8(vld1q_u8(spread), vdupq_n_u8((uint8_t)i)));
@@ -216,8 +214,8 @@ FC_INLINE uint64x2_t mix_columns(const Image *image, const Taps *taps, uint8x16x
 }
 
 FC_INLINE uint16x8_t mix_two(const Image *image, const Taps *taps, uint8x16x2_t weights, int i) {
-    uint64x2_t first = mix_columns(image, taps, weights, i);
-    uint64x2_t second = mix_columns(image, taps, weights, i + 1);
+    uint64x2_t first = mix_one(image, taps, weights, i);
+    uint64x2_t second = mix_one(image, taps, weights, i + 1);
     return vaddq_u16(vreinterpretq_u16_u64(vuzp1q_u64(first, second)),
                      vreinterpretq_u16_u64(vuzp2q_u64(first, second)));
 }

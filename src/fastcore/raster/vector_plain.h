@@ -25,7 +25,6 @@ FC_INLINE Vector both(Vector a, Vector b) { RETURN_PIXELS(a.pixel[i] & b.pixel[i
 FC_INLINE Vector either(Vector a, Vector b) { RETURN_PIXELS(a.pixel[i] | b.pixel[i]); }
 FC_INLINE Vector without(Vector a, Vector b) { RETURN_PIXELS(a.pixel[i] & ~b.pixel[i]); }
 FC_INLINE Vector add8(Vector a, Vector b) { RETURN_BYTES(a.byte[i] + b.byte[i]); }
-FC_INLINE Vector add32(Vector a, Vector b) { RETURN_PIXELS(a.pixel[i] + b.pixel[i]); }
 FC_INLINE Vector alphas(Vector a) { RETURN_PIXELS((a.pixel[i] >> 24) * 0x01010101u); }
 
 FC_INLINE Vector add_saturated(Vector a, Vector b) {
@@ -92,19 +91,19 @@ FC_INLINE Vector bits_from(const int16_t *starts, int x) {
     RETURN_BYTES(0xFF << clamp(starts[i] - x, 8));
 }
 
-FC_INLINE void nearest_taps(const Image *image, Vector u, Vector v, Taps *taps) {
+FC_INLINE void nearest_taps(const Image *image, Coordinates u, Coordinates v, Taps *taps) {
     for (int i = 0; i < GROUP; i++) {
-        int32_t x = clamp((int32_t)u.pixel[i] >> 16, image->width - 1);
-        int32_t y = clamp((int32_t)v.pixel[i] >> 16, image->height - 1);
+        int32_t x = clamp((int32_t)(u.columns[i] + u.row) >> 16, image->width - 1);
+        int32_t y = clamp((int32_t)(v.columns[i] + v.row) >> 16, image->height - 1);
         taps->indices[i] = (uint32_t)(y * image->width + x);
     }
 }
 
-FC_INLINE void bilinear_taps(const Image *image, Vector u, Vector v, Taps *taps) {
+FC_INLINE void bilinear_taps(const Image *image, Coordinates u, Coordinates v, Taps *taps) {
     uint32_t weights[GROUP];
     for (int i = 0; i < GROUP; i++) {
-        int32_t x = clamp((int32_t)u.pixel[i], (image->width - 1) << 16);
-        int32_t y = clamp((int32_t)v.pixel[i], (image->height - 1) << 16);
+        int32_t x = clamp((int32_t)(u.columns[i] + u.row), (image->width - 1) << 16);
+        int32_t y = clamp((int32_t)(v.columns[i] + v.row), (image->height - 1) << 16);
         uint32_t right = x >> 9 & 127, lower = y >> 9 & 127, corner = (right * lower + 64) >> 7;
         taps->indices[i] = (uint32_t)((y >> 16) * image->width + (x >> 16));
         weights[i] = (128 - right - lower + corner) | (right - corner) << 8 |
