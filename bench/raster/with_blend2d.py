@@ -33,7 +33,8 @@ class Blend2d:
         self.corner = blend2d.BLPoint(-scene.anchor[0] * width, -scene.anchor[1] * height)
 
     def clear(self):
-        self.context.set_fill_style((*((value + 0.5) / 255 for value in BACKGROUND), 1))
+        # The binding takes and gives colours as BGRA.
+        self.context.set_fill_style((*((value + 0.5) / 255 for value in BACKGROUND[::-1]), 1))
         self.context.fill_all()
 
     def draw(self):
@@ -51,4 +52,4 @@ class Blend2d:
         context.flush()
 
     def pixels(self):
-        return self.frame.getDataAsNumPy()[..., :3]
+        return self.frame.getDataAsNumPy()[..., 2::-1]

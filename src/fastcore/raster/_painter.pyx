@@ -67,6 +67,7 @@ cdef enum:
     # A wide blit is cut into slices, whose rows are hidden or transparent more often than its own.
     SLICE_WIDTH = 128
     MAX_LAYERS = 2048
+    NARROW = 32
     MAX_FETCH = 512  # Pixels; many more at once would stall.
     # A group takes a byte of mask, two of place and 32 of samples.
     MAX_LAYER_BYTES = 35 * STRIP_GROUPS + 2 * CACHE_LINE
@@ -275,9 +276,26 @@ cdef inline void _paint_now(Painter* painter, const Command* command, bint cover
             &painter.strip, &box, command, <uint32_t>((one << box.bottom) - (one << box.top))
         )
     else:
-        _stack(painter, command, False)
-        _paint_layers(painter, layer_count)
+        if covered or box.right - box.left > NARROW:
+            _stack(painter, command, False)
+            _paint_layers(painter, layer_count)
+        else:
+            _paint_narrow_quad(painter, command, box)
         painter.arena_used = arena_used
+
+
+cdef inline void _paint_narrow_quad(
+    Painter* painter, const Command* command, Box box
+) noexcept nogil:
+    """With no cover to line up with, groups start at the quad's left, and fewer are needed."""
+    cdef Strip whole = painter.strip
+    painter.strip.pixels += 4 * box.left
+    painter.strip.left += box.left
+    painter.strip.room -= box.left
+    box.left, box.right = 0, box.right - box.left
+    _stack_quad(painter, command, &box, False)
+    _paint_layers(painter, 0)
+    painter.strip = whole
 
 
 cdef inline void _paint_layers(Painter* painter, Py_ssize_t keep) noexcept nogil:
