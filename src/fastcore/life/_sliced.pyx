@@ -25,7 +25,9 @@ from fastcore.life.circuits import circuit
 cdef enum:
     OLDEST = (1 << AGE_PLANES) - 1
     # Work is counted in cell updates under B3/S23.
-    WORK_A_THREAD = 1 << 17  # In a generation: the least that repays another thread.
+    WORK_A_THREAD = 1 << 18  # In a generation: the least that repays another thread.
+    WORK_TO_WAKE = 1 << 23  # In a call: the least that repays waking the team.
+    CONVERSION_WORK = 4  # Of packing or unpacking a cell.
     WORK_BETWEEN_POLLS = 1 << 30
     CELLS_BETWEEN_POLLS = 1 << 24  # While packing or unpacking.
 
@@ -35,6 +37,7 @@ cdef class Sliced:
     cdef Phase phase
     cdef bytes gates
     cdef int threads
+    cdef bint threads_named
     cdef double work  # In a generation, without the counters.
     cdef readonly int64_t generation
 
@@ -52,6 +55,7 @@ cdef class Sliced:
             cost = 3 + slabs.rule.gate_count / 3.0
         self.work = cost * slabs.worlds * (slabs.height + 2 * BANDS) * (slabs.width + 32)
         self.threads = team_size(threads, self.work / WORK_A_THREAD)
+        self.threads_named = threads is not None
         if not allocate(slabs, self.threads):
             raise MemoryError(f"no room for {slabs.nbytes:,} bytes of cells")
         self.threads = min(self.threads, slabs.worlds * slabs.count)
@@ -90,20 +94,24 @@ cdef class Sliced:
         finally:
             self.run(OLDEST, True, False)
 
+    cdef int team_for(self, double work) noexcept:
+        return self.threads if self.threads_named or work >= WORK_TO_WAKE else 1
+
     cdef int run(self, int64_t generations, bint counting, bint polling) except -1:
         cdef const Slabs* slabs = &self.slabs
         cdef SignalPoll poll = start_polling()
         cdef double work = self.work * (1 + counting * slabs.counters / 2.0)
         cdef int64_t now, most = min(<int64_t>(WORK_BETWEEN_POLLS / work) + 1, slabs.longest_run)
         cdef Py_ssize_t slab, count = slabs.worlds * slabs.count
+        cdef int team = self.team_for(work * generations)
         with nogil:
             while generations > 0:
                 now = min(generations, most)
-                if self.threads == 1:
+                if team == 1:
                     for slab in range(count):
                         step_slab(slabs, slab, self.phase, now, counting)
                 else:
-                    for slab in prange(count, num_threads=self.threads, schedule="static"):
+                    for slab in prange(count, num_threads=team, schedule="static"):
                         step_slab(slabs, slab, self.phase, now, counting)
                 self.phase = phase_after(slabs, self.phase, now)
                 self.generation += now
@@ -118,14 +126,15 @@ cdef class Sliced:
         cdef SignalPoll poll = start_polling()
         cdef Py_ssize_t row, stop, start = 0, count = slabs.worlds * slabs.rows
         cdef Py_ssize_t batch = CELLS_BETWEEN_POLLS // (BANDS * (slabs.width + 32)) + 1
+        cdef int team = self.team_for(<double>CONVERSION_WORK * BANDS * count * slabs.width)
         with nogil:
             while start < count:
                 stop = min(start + batch, count)
-                if self.threads == 1:
+                if team == 1:
                     for row in range(start, stop):
                         self.convert_row(row, cells, out)
                 else:
-                    for row in prange(start, stop, num_threads=self.threads, schedule="static"):
+                    for row in prange(start, stop, num_threads=team, schedule="static"):
                         self.convert_row(row, cells, out)
                 start = stop
                 poll_signals(&poll)
