@@ -13,7 +13,8 @@ def _seeds(folder):
 def _read_rule(data, folder):
     rule = parse_rule(data.decode(errors="replace"))
     assert parse_rule(str(rule)) == rule
-    return life.step(soup(6, 6), 2, rule=rule)
+    fits = rule.topology and rule.topology.width == rule.topology.height == 6
+    return life.step(soup(6, 6), 2, rule=rule if fits else rule.name)
 
 
 TARGETS = [Target("rule", _seeds, _read_rule)]

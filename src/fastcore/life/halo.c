@@ -56,19 +56,26 @@ FC_INLINE Bytes sum_of_three(const uint8_t *middle) {
     return add(add(load(middle - 1), load(middle)), load(middle + 1));
 }
 
-static void step_by_counts(const HaloRule *rule, const uint8_t *cells, ptrdiff_t stride,
-                           ptrdiff_t count, uint8_t *out) {
+/* Eight low nibbles add up to 8 at most, so the raw bytes' sum ends in the count. */
+FC_INLINE Bytes count_at(const uint8_t *at, ptrdiff_t stride) {
+    Bytes above = sum_of_three(at - stride), below = sum_of_three(at + stride);
+    return low_nibble(add(add(above, below), add(load(at - 1), load(at + 1))));
+}
+
+/* Without `decays`, a cell that is not alive next is 0, which saves a look-up. */
+FC_INLINE void step_by_counts(const HaloRule *rule, int decays, const uint8_t *cells,
+                              ptrdiff_t stride, ptrdiff_t count, uint8_t *out) {
     Table if_alive = table(rule->if_alive), if_dead = table(rule->if_dead);
     Table by_count = table(rule->by_count);
+    /* A count is a long chain of additions, so each is begun a turn before it is needed. */
+    Bytes neighbours = count_at(cells, stride);
     for (ptrdiff_t i = 0; i < count; i += sizeof(Bytes)) {
-        const uint8_t *at = cells + i;
-        Bytes cell = load(at), state = high_nibble(cell);
-        /* Eight low nibbles add up to 8 at most, so the raw bytes' sum ends in the count. */
-        Bytes sum = add(add(sum_of_three(at - stride), sum_of_three(at + stride)),
-                        add(load(at - 1), load(at + 1)));
+        Bytes outcomes = look_up(by_count, neighbours);
+        neighbours = count_at(cells + i + sizeof(Bytes), stride);
+        Bytes cell = load(cells + i), state = high_nibble(cell);
+        Bytes dead = decays ? look_up(if_dead, state) : repeat(0);
         /* Adding 1 turns the low nibble into bit 0 for a dead cell, and bit 1 for a live one. */
-        store(out + i, if_any(look_up(by_count, low_nibble(sum)), add(cell, repeat(1)),
-                              look_up(if_alive, state), look_up(if_dead, state)));
+        store(out + i, if_any(outcomes, add(cell, repeat(1)), look_up(if_alive, state), dead));
     }
 }
 
@@ -95,7 +102,12 @@ static void step_by_blocks(const HaloRule *rule, const uint8_t *cells, ptrdiff_t
 
 static void step(const HaloRule *rule, const uint8_t *cells, ptrdiff_t stride, ptrdiff_t count,
                  uint8_t *out) {
-    (rule->isotropic ? step_by_blocks : step_by_counts)(rule, cells, stride, count, out);
+    if (rule->isotropic)
+        step_by_blocks(rule, cells, stride, count, out);
+    else if (rule->if_dead[1])
+        step_by_counts(rule, 1, cells, stride, count, out);
+    else
+        step_by_counts(rule, 0, cells, stride, count, out);
 }
 
 const HaloKernels FC_PER_ISA(halo_kernels) = {step};

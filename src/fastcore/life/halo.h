@@ -7,7 +7,7 @@
 
 #include "fastcore/runtime/isa.h"
 
-enum { HALO_SLACK = 32 }; /* `step` may read and write this many bytes too far. */
+enum { HALO_SLACK = 64 }; /* `step` may read and write this many bytes too far. */
 
 /* Each table has 16 entries, which one instruction can look up. */
 typedef struct {
