@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from bench.words.grid_generator import generate
+from bench.words.workloads import debian_list
 from fastcore.words import Dictionary, Grid
 
 GRIDS = {path.stem: Grid.load(path) for path in sorted(Path(__file__).parent.glob("grids/*.txt"))}
@@ -13,7 +14,7 @@ SEEDS = range(5)
 
 @cache
 def debian_words(name="american-english-huge"):
-    return re.findall(r"(?m)^[a-z]+$", Path("/usr/share/dict", name).read_text(encoding="utf-8"))
+    return list(filter(re.compile("[a-z]+").fullmatch, debian_list(name)))
 
 
 @cache

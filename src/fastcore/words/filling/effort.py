@@ -17,7 +17,7 @@ class Effort(NamedTuple):
     """The backtracks allowed."""
 
 
-COUNTING = Effort(sample=256, diligence=3000, greed=0, patience=None)
+COUNTING = Effort(sample=4096, diligence=100, greed=0, patience=None)
 
 # Most grids yield to a quick attempt. Those that do not repay better estimates.
 _OPENING = (
