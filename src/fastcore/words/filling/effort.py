@@ -30,6 +30,10 @@ _OPENING = (
 def effort_of(attempt: int) -> Effort:
     if attempt < len(_OPENING):
         return _OPENING[attempt]
+    if attempt >= 32 and attempt.bit_count() == 1:
+        # Restarts cannot prove that there is no fill, so now and then one long, cheap attempt
+        # gets about as much time as all before it.
+        return Effort(sample=4096, diligence=100, greed=2, patience=120 * attempt)
     length = luby(attempt - len(_OPENING) + 1)
     if attempt % 4 == 0:
         return Effort(sample=2048, diligence=100, greed=2, patience=60 * length)
@@ -42,7 +46,7 @@ def repair_size(attempt: int) -> int:
 
 
 def luby(number: int) -> int:
-    """Term `number` of 1, 1, 2, 1, 1, 2, 4, ...: mostly short runs, but some as long as a proof."""
+    """Term `number` of 1, 1, 2, 1, 1, 2, 4, ...: mostly short runs, and a few long ones."""
     while number & (number + 1):
         number -= (1 << number.bit_length() - 1) - 1
     return (number + 1) // 2
