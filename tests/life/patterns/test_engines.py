@@ -169,3 +169,11 @@ def test_bad_arguments(call, error, message):
 
 def test_r_pentomino():
     assert R_PENTOMINO.advance(1103).bounds[2:] == (501, 525)
+
+
+def test_auto_sees_repetition_in_a_short_run():
+    """Progress shows the leaps of HashLife."""
+    blocks = life.loads(filled_macrocell(14))
+    reports = []
+    assert blocks.advance(100, progress=reports.append) == blocks
+    assert [done for done in reports if done] == [32, 64, 96, 100, 100]

@@ -13,6 +13,7 @@ GLIDERS = {
     "no header": "bo$2bo$\n3o!",
     "no end, but whole": "x = 3, y = 3\nbo$2bo$3o\n",
     "spaced": "  x = 3 , y = 3 , rule = 23/3 \n  b o $ 2b o $\n#C aside!\n 3\no !",
+    "marked cells": "x = 3, y = 3\nbo$2bo$oxo!",
     "after the end": "bo$2bo$3o! Found in 1969, x = 3\n5o$",
     "history": "x = 4, y = 3, rule = LifeHistory\nBA.D$2BC$ACE!",
     "plaintext": "!Name: Glider\n!\n.O\n..O  \nOOO\n",
@@ -38,9 +39,9 @@ def test_each_format_as_people_save_it(text, tmp_path):
         text.replace("\n", "\r"),
         f"\ufeff{text}",
         f"\n\n{text}\n\n",
-        text.upper(),
+        text if "oxo" in text else text.upper(),
         f"{first}\n{comment}Gödel, Erdős {'é' * 100_000}\n{rest}" if comment else text,
-        text if "History" in text or "MCell" in text else text.lower(),
+        text if "MCell" in text else text.lower(),
     ]
     path = tmp_path / "misleading.mc"
     for variant in variants:
@@ -134,6 +135,7 @@ def test_a_refused_save_leaves_the_file(pattern, name, message, tmp_path):
         ("", 1, "no pattern"),
         ("#N a\n#C b\n", 2, "no pattern"),
         ("\n<html>", 2, "does not start an RLE"),
+        ("glider.rle", 1, "does not start an RLE"),
         ("PK\3\4\0\0", 1, "not UTF-8"),
         ("#C\nx = 3, y", 2, "expected 'x = 3"),
         ("x = 3, y = 3\n", 1, "cut short"),
@@ -152,7 +154,7 @@ def test_a_refused_save_leaves_the_file(pattern, name, message, tmp_path):
         ("#CXRLE Pos=1\no!", 1, "Pos must be an integer"),
         ("#CXRLE Gen=-1\no!", 1, "0 or more"),
         (f"#CXRLE Gen={'9' * 5000}\no!", 1, r"below 2\*\*1000"),
-        (f"{10**12}o!", 1, "limit of 1,048,"),
+        (f"{10**12}o!", 1, "limit of 262,"),
         (f"{10**30}bo!", 1, r"limit of 2\*\*59"),
         (f"{2**59}b{2**59}bo!", 1, r"limit of 2\*\*59"),
         ("!a\n.O\nO-O", 3, "'-' is not a cell"),

@@ -58,7 +58,7 @@ def test_ctrl_c(call):
     [
         "blocks.advance(1, engine='tiles')",
         "seeds.advance(10**9, engine='hashlife')",
-        "life.loads('16000000o!')",
+        "life.loads('4000000o!')",
     ],
 )
 def test_memory_error(call):

@@ -13,7 +13,7 @@ SUFFIXES = {".rle": "rle", ".cells": "plaintext", ".txt": "plaintext", ".mc": "m
 
 _SIGNATURE = re.compile(r"\s*+(\[m2\]|#mcell|#life\s*+(1\.0[56]))", re.IGNORECASE)
 _CONTENT = re.compile(r"^[ \t]*+([^\s#!].*)", re.MULTILINE)
-_RUNS = re.compile(r"x\s*+=|[0-9bo.A-Xp-y$\s]++(?:!|$)", re.IGNORECASE)
+_RUNS = re.compile(r"[xX]\s*+=|[0-9boxyz.A-X$\s]++(?:!|$)")
 _ROW_END = re.compile(r"^[ \t]*+[^#!\n$]*+\$", re.MULTILINE)
 
 

@@ -8,11 +8,13 @@ from fastcore.life.formats import _runs, source
 from fastcore.life.formats.source import FREE_BLOCKS, LIFE, Contents, LineError
 from fastcore.life.quadtree.algebra import trimmed
 from fastcore.life.quadtree.tree import Tree
+from fastcore.life.rules import Rule
 from fastcore.runtime.checks import brief
 
 MAX_SIDE = 1 << 59
 MAX_WRITTEN_BLOCKS = 1 << 22
 
+_TWO_STATE_LETTERS = str.maketrans("BOxyz", "boooo")
 _PREAMBLE = re.compile(r"(?:\s*+#.*+)*+\s*+")
 _HEADER = re.compile(
     r"x\s*+=\s*+([0-9]{1,20})[\s,]*+y\s*+=\s*+([0-9]{1,20})[\s,]*+(?:rule\s*+=(.+))?", re.IGNORECASE
@@ -47,8 +49,7 @@ def read(text: str) -> Contents:
         rule = source.read_rule(first_line, header[3].rstrip(", \t")) if header[3] else rule
 
     runs, end, _ = _COMMENT.sub("", text[start:]).partition("!")
-    if rule.states == 2 and not rule.history and "A" not in runs and "." not in runs:
-        runs = runs.replace("B", "b").replace("O", "o")
+    runs = _standard_letters(runs, rule)
     sheet = _runs.Sheet(rule, source.state_map(rule), FREE_BLOCKS + len(text))
     sheet.line = first_line
     sheet.draw((runs.rstrip() + end).encode(errors="replace"), 0, 0)
@@ -65,6 +66,14 @@ def read(text: str) -> Contents:
         tree = tree.shifted(rule.topology.left, rule.topology.top)
     source.check_grid(first_line, tree, rule)
     return Contents(tree, rule, generation)
+
+
+def _standard_letters(runs: str, rule: Rule) -> str:
+    """Where the standard reading would fail, undo a change of case, and take x, y, z as alive."""
+    if rule.states == 2 and not rule.history:
+        return runs if "A" in runs or "." in runs else runs.translate(_TWO_STATE_LETTERS)
+    one_letter_each = rule.states <= 25
+    return runs.upper() if one_letter_each and "a" in runs and runs.islower() else runs
 
 
 def _end_of_preamble(text: str) -> int:

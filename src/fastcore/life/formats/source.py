@@ -11,7 +11,7 @@ from fastcore.life.quadtree.tree import MAX_BITS, Tree
 from fastcore.life.rules import Rule, parse_rule
 from fastcore.runtime.checks import brief
 
-FREE_BLOCKS = 1 << 20
+FREE_BLOCKS = 1 << 18
 """The 16×16 blocks that a file of runs may touch, beyond one for each of its characters."""
 LIFE = parse_rule("B3/S23")
 

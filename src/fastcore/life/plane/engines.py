@@ -20,6 +20,8 @@ ENGINES = ("auto", "tiles", "hashlife")
 
 _RESULT_COST = 6
 """Of a result that HashLife has to work out."""
+_LOADING_COST = 48
+"""Of filling a tile and reading it back."""
 _SLICE = 1 << 20
 """The work between two reports of progress: some tens of milliseconds."""
 _LEAST_TRIAL = 1 << 10
@@ -81,7 +83,7 @@ class Run:
                 self._leap(math.inf)
                 return
             rate = self._tile_rate(self.tree)
-            share = rate * min(self.left, _FOREVER) / 16
+            share = rate * (min(self.left, _FOREVER) + _LOADING_COST) / 16
             repetitive = self.tree.block_count() > 16 * len(self.tree.leaves)
             if leaping and share > _LEAST_TRIAL and (self.left > 256 or repetitive):
                 try:
