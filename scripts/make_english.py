@@ -5,7 +5,8 @@
     .venv/bin/python scripts/make_english.py
 
 The words are SCOWL's ordinary ones, without names, abbreviations and possessives. Those that the
-two packages list score 0, with their forms and compounds, unless `inoffensive.txt` clears them.
+two packages or `offensive.txt` list score 0, with their forms and compounds, unless
+`inoffensive.txt` clears them.
 """
 
 import json
@@ -60,13 +61,18 @@ def offensive(words: set[str]) -> set[str]:
     listed = {
         *package_file("better-profanity", "better_profanity/profanity_wordlist.txt").splitlines(),
         *json.loads(package_file("wordfilter", "wordfilter/badwords.json")),
+        *labelled("offensive.txt"),
     }
-    lines = (SCRIPTS / "inoffensive.txt").read_text("utf-8").splitlines()
-    cleared = {word for line in lines if not line.startswith("#") for word in line.split()}
+    cleared = labelled("inoffensive.txt")
     listed -= cleared
     found = {form for word in listed for form in forms(word)}
     found |= set(filter(OFFENSIVE_COMPOUND.search, words))
     return (found & words) - cleared
+
+
+def labelled(name: str) -> set[str]:
+    lines = (SCRIPTS / name).read_text("utf-8").splitlines()
+    return {word for line in lines if not line.startswith("#") for word in line.split()}
 
 
 def forms(word: str) -> list[str]:
