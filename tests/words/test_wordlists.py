@@ -31,6 +31,8 @@ def read(tmp_path):
         "cat;10\ncat;60\nCat\nice cream;25\n3d;40\ncafé;3\ncafé\n",
         'sep=,\n"word","score"\n"cat","60"\n"ice cream",25.0\n3d,"40"\n"café"\n',
         "cat;60,00;;\nice cream;25;two words, cold\n3d;40;\ncafé;;no score\n;;\n",
+        'cat,60,a pet; furry\nice cream,25,"cold; 0"\n3d,40,"film, 1953"\ncafé,,"a; b"\n',
+        "cat;60;a pet\tfurry\nice cream;25\n3d;40\ncafé",
         gzip.compress("cat;60\nice cream;25\n3d;40\ncafé".encode()),
     ],
 )
@@ -52,6 +54,12 @@ def test_only_a_first_row_with_a_score_column_is_a_header(read):
     assert read("word;score\n") == read("") == read("# nothing\n") == []
 
 
+def test_entries_may_end_in_a_number(read):
+    missions = [f"apollo {number}" for number in range(10, 20)]
+    assert [word for word, _ in read("\n".join([*missions, "moon"]))] == [*missions, "moon"]
+    assert read("1,000;5\n747,100\ncatch 22") == [("1,000", 5), ("747", 100), ("catch 22", 50)]
+
+
 def test_options(read):
     assert read("Ice-Cream;1\nice cream;2", fold="letters") == [("icecream", 2)]
     assert read("Cat\ncat", fold=None) == [("Cat", 50), ("cat", 50)]
@@ -70,6 +78,9 @@ def test_options(read):
         ("cat\n\noh, no\n", "line 3: .* double quotes"),
         ('"ice\ncream",60\n', "line 1: .* never closed"),
         ("cat,1,000\n", "line 1: .* more columns"),
+        ("cat\n20,000\n", "line 2: .* thousands"),
+        ("word count\n" + "cat 60\n" * 9, "line 2: 'cat 60' ends in a number"),
+        ("cat,1,x," + "x" * 200_000, "line 1: .* its own line"),
         ("cat,50,dog,60\n", "line 1: .* more columns"),
         ("cat;1\n;;dog\n", "line 2: .* more columns"),
         ("cat;1\n;50\n", "line 2: has no word"),

@@ -1,6 +1,8 @@
 """Reads word lists as people keep them. docs/words.md gives the rules."""
 
+import csv
 import io
+import itertools
 import os
 import re
 from collections.abc import Iterator
@@ -9,12 +11,15 @@ from fastcore.runtime.checks import brief
 from fastcore.runtime.files import StrPath, read_bytes
 from fastcore.words import limits, storage
 
-_SEPARATORS = "\t;,"  # A line is split at the first of these that it holds outside quotes.
+_SEPARATORS = "\t;,"  # In order of preference.
 _MARKUP = re.compile(r'[\t;,"\0\ufeff]')
 _QUOTED_WORD = re.compile(r'"((?:[^"]|"")*+)" *+(?:([\t;,])(.*))?', re.DOTALL)
 # Spreadsheets write 50.0 or 50,00. Three zeros could as well mean thousands.
 _SCORE = re.compile(r"([-+]?\d{1,30})(?:[.,]00?)?")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
+_THOUSANDS = re.compile(r"[^,]*\d,0\d\d")
+_SPACED_SCORE = re.compile(r".* [-+]?\d+")
+_TELLING_ROWS = 10  # So many entries that all end in a number are no coincidence.
 
 
 class WordList:
@@ -30,6 +35,7 @@ class WordList:
     def items(self) -> Iterator[tuple[str, int]]:
         is_first_row = True
         unconfirmed_header = None
+        self._refuse_spaced_scores()
         for number, line in self._lines():
             try:
                 word, score = _split(line) if _MARKUP.search(line) else (line, "")
@@ -51,6 +57,21 @@ class WordList:
                 f"{self._name}, line {number}: {brief(line)} may be a header or an entry, as no"
                 " score follows; put # before a header, double quotes around an entry, and each"
                 " word on its own line"
+            )
+
+    def _refuse_spaced_scores(self) -> None:
+        """`catch 22` is an entry, but a list of nothing else has scores after spaces."""
+        count = 0
+        for count, (_, line) in enumerate(self._lines(), 1):
+            is_spaced = _SPACED_SCORE.fullmatch(line) and not _MARKUP.search(line)
+            if count > 1 and not is_spaced:  # The first row may be a header.
+                return
+        if count >= _TELLING_ROWS:
+            number, line = next(itertools.islice(self._lines(), 1, None))
+            raise ValueError(
+                f"{self._name}, line {number}: {brief(line)} ends in a number, as do all that"
+                " follow; put a semicolon, comma or tab before a score, or double quotes around"
+                " an entry"
             )
 
     def _lines(self) -> Iterator[tuple[int, str]]:
@@ -88,7 +109,12 @@ def _split(line: str) -> tuple[str, str]:
     elif line[0] == '"' and line.count('"') % 2:
         raise ValueError("its opening quote is never closed; keep each entry on one line")
     else:
-        separator = next((mark for mark in _SEPARATORS if mark in line), "\n")
+        separator = _separator(line)
+        if separator == "," and _THOUSANDS.fullmatch(line):
+            raise ValueError(
+                f"{brief(line)} may end in a score or in thousands; put double quotes around the"
+                " word, and write its score without a comma or leading zeros"
+            )
         word, _, rest = line.partition(separator)
         if separator == "\t" and word.rstrip().endswith((";", ",")):  # The tab only aligns scores.
             word = word.rstrip()[:-1]
@@ -96,13 +122,31 @@ def _split(line: str) -> tuple[str, str]:
         return word.strip(), ""
     if separator not in rest:
         return word.strip(), rest.strip().strip('"')
-    score, *notes = (field.strip().strip('"') for field in rest.lstrip("\t").split(separator))
+    score, *notes = _fields(rest.lstrip("\t"), separator)
     if any(map(_NUMBER.fullmatch, notes)) or (not score and not word.strip() and any(notes)):
         raise ValueError(
             f"{brief(line)} has more columns than a word and a score; keep only those two, in that"
             " order, and put double quotes around a word that holds a separator"
         )
     return word.strip(), score
+
+
+def _separator(line: str) -> str:
+    """The one that a score follows, since a word or a note may hold the others."""
+    marks = [mark for mark in _SEPARATORS if mark in line] or ["\n"]
+    for mark in marks if len(marks) > 1 else ():
+        score = _fields(line.partition(mark)[2].lstrip("\t"), mark)[0]
+        if not score or _NUMBER.fullmatch(score):
+            return mark
+    return marks[0]
+
+
+def _fields(text: str, separator: str) -> list[str]:
+    try:
+        row = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise ValueError(f"{error}; put each word on its own line") from None
+    return [field.strip() for field in row] or [""]
 
 
 def _checked(word: str) -> str:
