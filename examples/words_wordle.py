@@ -4,6 +4,7 @@ python examples/words_wordle.py [ANSWER]
 """
 
 import sys
+from collections import Counter
 
 from fastcore.words import Dictionary
 
@@ -13,18 +14,20 @@ COMMON = 50
 def play(english: Dictionary, answer: str) -> None:
     green = [""] * len(answer)
     ruled_out = [set() for _ in answer]
-    yellow = ""
+    present = Counter()
     pattern = "?" * len(answer)
-    while candidates := english.match(pattern, require=yellow, min_score=COMMON):
+    while candidates := english.match(
+        pattern, require="".join(present.elements()), min_score=COMMON
+    ):
         guess = max(candidates, key=lambda word: (len(set(word)), english.score(word)))
         print(f"{guess}  (one of {len(candidates):,})")
         if guess == answer:
             return
+        present |= Counter(guess) & Counter(answer)  # The green and the yellow tiles.
         for place, letter in enumerate(guess):
             if letter == answer[place]:
                 green[place] = letter
             elif letter in answer:
-                yellow += letter
                 ruled_out[place].add(letter)
             else:
                 for letters in ruled_out:

@@ -34,12 +34,22 @@ def test_the_examples_are_real_commands(cli):
         ("anagrams tc?", "act\ncat\ncot\n"),
         ("anagrams taco --partial", "act\ncat\ncoat\ncot\n"),
         ("near boat --distance 2", "cat\ncoat\ncot\n"),
+        ("complete co --min-score 70", "coat\n"),
+        ("anagrams tc? --min-score 90", "cat\n"),
+        ("near coot --min-score 70", "coat\n"),
+        ("boggle ca ot --min-score 90", "cat\n"),
+        ("match c.t", ""),
         ("boggle qu,i ct", "quit\n"),
         ("boggle 'C A' 'O T' --min-length 4", "coat\n"),
     ],
 )
 def test_queries(words, line, expected):
     assert words(line) == (0, expected, "")
+
+
+def test_a_negative_score_hides_no_word(words):
+    Path("logs.txt").write_text("cat;-3\n")
+    assert words("match c?t", "logs.txt").out == words("near cut", "logs.txt").out == "cat\n"
 
 
 def test_check_exits_with_1_for_an_unknown_word(words):
@@ -67,6 +77,9 @@ def test_control_characters_in_words_stay_text(words):
     ("line", "source", "message"),
     [
         ("match [ab", "list.txt", "never closed"),
+        ("match c..t --fold letters", "list.txt", "write ?"),
+        ("count c_t --fold letters", "list.txt", "write ?"),
+        ("anagrams cat* --fold letters", "list.txt", "write ?"),
         ("near cat -k 99", "list.txt", "at most 30"),
         ("boggle abc de", "list.txt", "row 2, column 3"),
         ("match", "list.txt", "PATTERN"),

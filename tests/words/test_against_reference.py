@@ -11,6 +11,7 @@ from fastcore.words import Dictionary
 from pyref.words.dictionary import Dictionary as Reference
 
 CJK = "".join(map(chr, range(0x4E00, 0x4E00 + 40_000)))
+MIN_SCORES = [None, None, 0, 50, 301]
 ALPHABETS = {
     "two letters": "ab",
     "syntax": "a\0?*[]\\^-\n",
@@ -85,7 +86,11 @@ def test_complete(case):
         prefix = word[: rng.randint(0, 3)]
         for limit in (None, 0, 1, 5):
             for by_score in (False, True):
-                options = {"limit": limit, "by_score": by_score}
+                options = {
+                    "limit": limit,
+                    "by_score": by_score,
+                    "min_score": rng.choice(MIN_SCORES),
+                }
                 assert ours.complete(prefix, **options) == reference.complete(prefix, **options)
 
 
@@ -107,14 +112,16 @@ def test_anagrams(case, partial):
     for word in queries[:20]:
         tiles = ["?" if rng.random() < 0.25 else escape(letter) for letter in word]
         rack = "".join(rng.sample(tiles, len(tiles)))
-        assert ours.anagrams(rack, partial=partial) == reference.anagrams(rack, partial=partial)
+        options = {"partial": partial, "min_score": rng.choice(MIN_SCORES)}
+        assert ours.anagrams(rack, **options) == reference.anagrams(rack, **options)
 
 
 @pytest.mark.parametrize("distance", [0, 1, 2, 3, 12, 30])
 def test_near(case, distance):
     ours, reference, queries, _, _ = case
-    for word in queries[distance : distance + 4]:
-        assert ours.near(word, distance) == reference.near(word, distance)
+    for word, least in zip(queries[distance:], MIN_SCORES[:4], strict=False):
+        options = {"distance": distance, "min_score": least}
+        assert ours.near(word, **options) == reference.near(word, **options)
 
 
 def test_boggle(case):
@@ -123,8 +130,8 @@ def test_boggle(case):
         tiles = [*(word[:5] or "~"), word[:2], ""]
         width = rng.randint(1, 4)
         rows = [rng.choices(tiles, k=width) for _ in range(rng.randint(1, 3))]
-        shortest = rng.randint(0, 3)
-        assert ours.boggle(rows, min_length=shortest) == reference.boggle(rows, min_length=shortest)
+        options = {"min_length": rng.randint(0, 3), "min_score": rng.choice(MIN_SCORES)}
+        assert ours.boggle(rows, **options) == reference.boggle(rows, **options)
 
 
 def test_a_saved_dictionary_is_the_same(case):

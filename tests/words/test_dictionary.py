@@ -93,9 +93,21 @@ def test_a_backslash_escapes_syntax():
     assert words.match("a[b-]") == ["a-", "ab"]
 
 
-def test_require_ignores_repeats_and_min_score_is_inclusive():
-    assert PETS.match("*", require="oo", min_score=70) == ["coat"]
+@pytest.mark.parametrize("pattern", ["?????", "*"])
+def test_require_counts_repeats(pattern):
+    words = Dictionary(["crane", "eerie", "sheep"])
+    assert words.match(pattern, require="ee") == ["eerie", "sheep"]
+    assert words.match(pattern, require="eree") == ["eerie"]
+
+
+def test_min_score_is_inclusive_in_every_query():
+    assert PETS.match("*", require="o", min_score=70) == ["coat"]
     assert (PETS.match("d??"), PETS.match("d??", min_score=-1)) == ([], ["dog"])
+    assert PETS.match("d??", min_score=None) == PETS.complete("d") == ["dog"]
+    assert PETS.complete("co", min_score=70) == PETS.near("coot", min_score=70) == ["coat"]
+    assert PETS.complete("", limit=2, min_score=90) == ["at", "cat"]
+    assert PETS.anagrams("tac", min_score=90) == PETS.boggle(["ca", "ot"], min_score=90) == ["cat"]
+    assert Dictionary(["cat"]).complete("", by_score=True, min_score=51) == []
 
 
 def test_a_letter_three_times_in_a_rack():
@@ -145,6 +157,7 @@ LETTERS = Dictionary(["cat"], fold="letters")
         (lambda: Dictionary("words.txt"), TypeError, "use Dictionary.from_file"),
         (lambda: Dictionary(7), TypeError, "iterable of str"),
         (lambda: Dictionary(["a", b"b"]), TypeError, "must be a str, not b'b'"),
+        (lambda: Dictionary(PETS.items()), TypeError, "pass scores as a dict"),
         (lambda: Dictionary({"a": 0.5}), TypeError, "'a': score must be an integer, not 0.5"),
         (lambda: Dictionary({"a": 2**53 + 1}), ValueError, "'a': score must be at most"),
         (lambda: Dictionary([], fold="upper"), ValueError, "'case', 'letters', not 'upper'"),
@@ -157,6 +170,7 @@ LETTERS = Dictionary(["cat"], fold="letters")
         (lambda: PETS.match("[z-a]"), ValueError, "'z-a' is not a range"),
         (lambda: PETS.match("cat\\"), ValueError, "column 4 .* nothing to escape"),
         (lambda: LETTERS.match("[ß]"), ValueError, "folds to 'ss'"),
+        (lambda: LETTERS.match("[!c]at"), ValueError, r"write \[\^"),
         (lambda: PETS.match("*", require=["a"]), TypeError, "require must be a str"),
         (lambda: PETS.count("*", min_score="1"), TypeError, "min_score must be an integer"),
         (lambda: PETS.match("?" * 50_001), ValueError, "at most 50,000 characters"),
@@ -207,5 +221,5 @@ def test_english():
     by_rarity = [english.score(word) for word in ("house", "zebra", "quince", "housel")]
     assert by_rarity == sorted(set(by_rarity), reverse=True)
     assert all(word in english for word in ("Café", "colour", "color"))
-    assert [english.score(word) for word in ("shit", "sluts", "bullshitting", "wop")] == [0] * 4
+    assert [english.score(word) for word in ("shit", "sluts", "bullshitting", "wogs")] == [0] * 4
     assert all(english.score(word) > 0 for word in ("pawn", "assess", "spiced", "mishit", "gay"))

@@ -89,8 +89,18 @@ def _on_dictionary(run: Callable[..., None]) -> Callable[..., None]:
 
 
 _scores = click.option("-s", "--scores", is_flag=True, help="Print each score, after a tab.")
-_require = click.option("--require", default="", help="Letters that must all appear.")
-_min_score = click.option("--min-score", default=0, show_default=True, help="The least score.")
+_require = click.option("--require", default="", help="Letters that must appear: ee for two.")
+_min_score = click.option(
+    "--min-score", type=int, help="The least score. 1 keeps out the English list's obscenities."
+)
+
+
+def _typed(dictionary: Dictionary, query: str, blanks: str) -> str:
+    """`query`, unless it has other programs' signs for a blank, and folding would drop them."""
+    for sign in blanks:
+        if sign in query and not dictionary.normalize(sign):
+            raise ValueError(f"no word holds {sign!r}; remove it or, for any letter, write ?")
+    return query
 
 
 def _print(dictionary: Dictionary, words: Iterable[str], scores: bool) -> None:
@@ -116,6 +126,7 @@ def check(dictionary: Dictionary, candidates: tuple[str, ...], scores: bool) -> 
 @click.argument("prefix")
 @click.option("-n", "--limit", type=int, help="Print at most this many.")
 @click.option("--by-score", is_flag=True, help="Put the highest scores first.")
+@_min_score
 @_scores
 @_on_dictionary
 def complete(dictionary: Dictionary, prefix: str, scores: bool, **options: Any) -> None:
@@ -135,7 +146,7 @@ def match(dictionary: Dictionary, pattern: str, scores: bool, **options: Any) ->
     ? is one letter and * any run. [abc] is one of those letters, and [^abc] any other. Put the
     pattern in quotes, or the shell may take it for file names.
     """
-    _print(dictionary, dictionary.match(pattern, **options), scores)
+    _print(dictionary, dictionary.match(_typed(dictionary, pattern, "._"), **options), scores)
 
 
 @command.command()
@@ -145,41 +156,44 @@ def match(dictionary: Dictionary, pattern: str, scores: bool, **options: Any) ->
 @_on_dictionary
 def count(dictionary: Dictionary, pattern: str, **options: Any) -> None:
     """Count the words that fit PATTERN."""
-    click.echo(dictionary.count(pattern, **options))
+    click.echo(dictionary.count(_typed(dictionary, pattern, "._"), **options))
 
 
 @command.command()
 @click.argument("letters")
 @click.option("--partial", is_flag=True, help="Allow words that leave tiles over.")
+@_min_score
 @_scores
 @_on_dictionary
-def anagrams(dictionary: Dictionary, letters: str, partial: bool, scores: bool) -> None:
+def anagrams(dictionary: Dictionary, letters: str, scores: bool, **options: Any) -> None:
     """Find the words that LETTERS spell. ? is a blank tile."""
-    _print(dictionary, dictionary.anagrams(letters, partial=partial), scores)
+    _print(dictionary, dictionary.anagrams(_typed(dictionary, letters, "._*"), **options), scores)
 
 
 @command.command()
 @click.argument("word")
 @click.option("-k", "--distance", default=1, show_default=True, help="The most edits.")
+@_min_score
 @_scores
 @_on_dictionary
-def near(dictionary: Dictionary, word: str, distance: int, scores: bool) -> None:
+def near(dictionary: Dictionary, word: str, scores: bool, **options: Any) -> None:
     """Find the words within an edit distance of WORD."""
-    _print(dictionary, dictionary.near(word, distance), scores)
+    _print(dictionary, dictionary.near(word, **options), scores)
 
 
 @command.command()
 @click.argument("rows", metavar="ROW...", nargs=-1, required=True)
 @click.option("--min-length", default=3, show_default=True, help="The fewest letters.")
+@_min_score
 @_scores
 @_on_dictionary
-def boggle(dictionary: Dictionary, rows: tuple[str, ...], min_length: int, scores: bool) -> None:
+def boggle(dictionary: Dictionary, rows: tuple[str, ...], scores: bool, **options: Any) -> None:
     """Find the words on a Boggle board.
 
     Each letter of a row is a tile. For longer tiles, put commas between them: qu,i,t,e.
     """
     board = [_TILE_GAP.split(row) if _TILE_GAP.search(row) else row for row in map(str.strip, rows)]
-    _print(dictionary, dictionary.boggle(board, min_length=min_length), scores)
+    _print(dictionary, dictionary.boggle(board, **options), scores)
 
 
 @command.command("compile")

@@ -44,7 +44,7 @@ cdef class Filter:
     cdef int add_set(self, bounds, bint negated) except -1
 
 
-cdef Filter new_filter(const Alphabet* alphabet, Py_ssize_t max_steps, required, bint counted)
+cdef Filter new_filter(const Alphabet* alphabet, Py_ssize_t max_steps, required)
 
 
 cdef inline bint is_plain(pattern) noexcept:

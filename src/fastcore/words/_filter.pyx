@@ -11,10 +11,10 @@ from fastcore.words._text cimport Text, letter_at, view
 from fastcore.words._trie cimport DIGITS, Alphabet, digit_bit
 
 
-cdef Filter new_filter(const Alphabet* alphabet, Py_ssize_t max_steps, required, bint counted):
+cdef Filter new_filter(const Alphabet* alphabet, Py_ssize_t max_steps, required):
     """A filter with no steps yet, for words that hold the letters of the str `required`.
 
-    If `counted`, a letter that is there twice must be in the word twice.
+    A letter that is there twice must be in the word twice.
     """
     cdef Filter wanted = Filter.__new__(Filter)
     cdef Text letters = view(required)
@@ -32,7 +32,7 @@ cdef Filter new_filter(const Alphabet* alphabet, Py_ssize_t max_steps, required,
         qsort(needs, letters.length, sizeof(Need), by_letter)
     for index in range(letters.length):
         if distinct and needs[distinct - 1].letter == needs[index].letter:
-            needs[distinct - 1].times += counted
+            needs[distinct - 1].times += 1
         else:
             needs[distinct] = needs[index]
             distinct += 1

@@ -61,4 +61,5 @@ cdef inline bint holds(const Graph* graph, Text word) noexcept nogil:
 
 cdef list words_between(const Graph* graph, uint32_t start, uint32_t stop)
 cdef list words_at(const Graph* graph, const uint32_t* ranks, size_t count)
-cdef list completions(const Graph* graph, prefix, size_t limit, bint by_score)
+cdef list completions(const Graph* graph, prefix, size_t limit, bint by_score, int64_t min_score)
+cdef list scoring(const Graph* graph, list words, int64_t min_score)

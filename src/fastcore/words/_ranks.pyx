@@ -10,19 +10,38 @@ from fastcore.words._trie cimport (
 )
 
 
-cdef list completions(const Graph* graph, prefix, size_t limit, bint by_score):
+cdef list completions(const Graph* graph, prefix, size_t limit, bint by_score, int64_t min_score):
     cdef Position at = locate(graph, view(prefix))
     if not at.node or not graph.words:
         return []
     cdef uint32_t stop = at.rank + words_under(graph, at.node)
     limit = min(limit, <size_t>(stop - at.rank))
-    if not (by_score and graph.score_bytes and limit):
+    by_score = by_score and graph.score_bytes != 0 and limit != 0
+    if not by_score and min_score <= graph.lowest_score:
         return words_between(graph, at.rank, at.rank + limit)
     cdef Buffer memory = Buffer()
-    cdef uint32_t* best = <uint32_t*>append(memory, limit * sizeof(uint32_t))
+    cdef uint32_t* chosen = <uint32_t*>append(memory, limit * sizeof(uint32_t))
     with nogil:
-        select_best(graph, at.rank, stop, best, limit)
-    return words_at(graph, best, limit)
+        if by_score:
+            select_best(graph, at.rank, stop, chosen, limit)
+            while limit and score_at(graph, chosen[limit - 1]) < min_score:
+                limit -= 1
+        else:
+            limit = select_first(graph, at.rank, stop, chosen, limit, min_score)
+    return words_at(graph, chosen, limit)
+
+
+cdef list scoring(const Graph* graph, list words, int64_t min_score):
+    """Those of these words, which are all in the graph, that score `min_score` or more."""
+    if min_score <= graph.lowest_score:
+        return words
+    cdef list kept = []
+    cdef Py_ssize_t index
+    for index, word in enumerate(words):
+        breathe(index)
+        if score_at(graph, rank_of(graph, view(word))) >= min_score:
+            kept.append(word)
+    return kept
 
 
 cdef list words_between(const Graph* graph, uint32_t start, uint32_t stop):
@@ -114,6 +133,22 @@ cdef uint32_t words_under(const Graph* graph, uint32_t node) noexcept nogil:
         for _ in range(graph.alphabet.tails[digit] + 1):
             node = base_of(graph, node) + highest_bit(graph.digits[node])
         count += graph.ranks[node]
+    return count
+
+
+cdef Py_ssize_t select_first(
+    const Graph* graph, uint32_t start, uint32_t stop, uint32_t* first, size_t most,
+    int64_t min_score,
+) except -1 nogil:
+    """Put the first `most` ranks of the range that score enough into `first`, and count them."""
+    cdef Pace pace = start_pace()
+    cdef size_t count = 0
+    while start < stop and count < most:
+        if score_at(graph, start) >= min_score:
+            first[count] = start
+            count += 1
+        start += 1
+        tick(&pace, 1)
     return count
 
 

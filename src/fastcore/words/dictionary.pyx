@@ -15,7 +15,7 @@ from fastcore.words.wordlists import WordList
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
 from cpython.unicode cimport PyUnicode_FromObject
-from libc.stdint cimport INT64_MAX, int64_t, uint8_t
+from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint8_t
 
 from fastcore.words._buffer cimport Buffer
 from fastcore.words._builder cimport Builder
@@ -24,7 +24,7 @@ from fastcore.words._glob cimport walk_matches
 from fastcore.words._index cimport LengthIndex
 from fastcore.words._near cimport words_near
 from fastcore.words._racks cimport words_from_rack
-from fastcore.words._ranks cimport completions, holds, rank_of, words_between
+from fastcore.words._ranks cimport completions, holds, rank_of, scoring, words_between
 from fastcore.words._text cimport PyUnicode_IS_ASCII, Text, recorded_words, view
 from fastcore.words._trie cimport Trie, score_at
 
@@ -43,7 +43,8 @@ cdef class Dictionary:
     `words` is an iterable of str, or a mapping of word to integer score. A word without a score
     has 50, and one given twice keeps its highest. `fold=None` keeps words exactly. `"case"`
     applies case folding and NFC. `"letters"` also takes accents off Latin letters, and drops all
-    but letters and digits. Queries are folded like the words.
+    but letters and digits. Queries are folded like the words, and take `min_score` to leave out
+    those that score less.
 
     >>> d = Dictionary({"Café": 70, "ice cream": 60}, fold="letters")
     >>> list(d), "CAFE" in d, d.score("Ice-cream")
@@ -75,7 +76,8 @@ cdef class Dictionary:
     def english():
         """The bundled English list: words of a to z, scored from 90 for common to 10 for rare.
 
-        Slurs and obscenities score 0. Its fold is `"letters"`.
+        Slurs and obscenities score 0, so `min_score=1` keeps them out of a query. Its fold is
+        `"letters"`.
 
         >>> english = Dictionary.english()
         >>> english.score("house") > english.score("housel")
@@ -169,7 +171,7 @@ cdef class Dictionary:
             raise KeyError(word)
         return score_at(self.graph, rank)
 
-    def complete(self, prefix, *, limit=None, bint by_score=False):
+    def complete(self, prefix, *, limit=None, bint by_score=False, min_score=None):
         """The first `limit` words that start with `prefix`, or with `by_score` the best.
 
         Words of equal score stay in code-point order.
@@ -179,13 +181,15 @@ cdef class Dictionary:
         (['cab', 'car', 'cat'], ['cat', 'car'])
         """
         cdef int64_t most = INT64_MAX if limit is None else whole("limit", limit, 0, INT64_MAX)
-        return completions(self.graph, self.key("prefix", prefix), most, by_score)
+        key = self.key("prefix", prefix)
+        return completions(self.graph, key, most, by_score, least_score(min_score))
 
     def match(self, pattern, *, require="", min_score=0):
         r"""The words that fit, hold each letter of `require` and score `min_score` or more.
 
         `?` is one letter and `*` any run. `[abc]` or `[a-c]` is one of those letters, and `[^abc]`
-        any other. A backslash makes the next character a plain letter.
+        any other. A backslash makes the next character a plain letter. A letter that `require`
+        holds twice must be in the word twice.
 
         >>> d = Dictionary(["cat", "coat", "cot", "cut"])
         >>> d.match("c[^u]t"), d.match("c*t", require="o")
@@ -213,7 +217,7 @@ cdef class Dictionary:
             return self.index(wanted.length).tally(wanted)
         return walk_matches(self.graph, wanted, None)
 
-    def anagrams(self, letters, *, bint partial=False):
+    def anagrams(self, letters, *, bint partial=False, min_score=None):
         """The words that use all these tiles, or with `partial` some of them. `?` is a blank.
 
         >>> d = Dictionary(["act", "at", "cat", "cut"])
@@ -227,25 +231,29 @@ cdef class Dictionary:
         else:
             letters, blanks = queries.parse_rack(letters, self.fold)
         size = len(letters) + blanks
-        cdef Filter wanted = new_filter(&self.graph.alphabet, size, letters, True)
+        cdef Filter wanted = new_filter(&self.graph.alphabet, size, letters)
+        wanted.min_score = least_score(min_score)
         if partial:
-            return words_from_rack(self.graph, wanted, blanks)
+            found = words_from_rack(self.graph, wanted, blanks)
+            return scoring(self.graph, found, wanted.min_score)
         if size > self.graph.longest:
             return []
         # With as many letters as the rack, a word need only hold the tiles that are not blank.
         wanted.add_pattern("?" * size)
         return self.index(size).words(wanted)
 
-    def near(self, word, distance=1):
+    def near(self, word, distance=1, *, min_score=None):
         """The words at most `distance` insertions, deletions and substitutions from `word`.
 
         >>> Dictionary(["at", "cart", "cat", "cut", "dog"]).near("cat")
         ['at', 'cart', 'cat', 'cut']
         """
         key = self.key("word", word)
-        return words_near(self.graph, key, whole("distance", distance, 0, MAX_DISTANCE))
+        cdef int64_t least = least_score(min_score)
+        found = words_near(self.graph, key, whole("distance", distance, 0, MAX_DISTANCE))
+        return scoring(self.graph, found, least)
 
-    def boggle(self, rows, *, min_length=3):
+    def boggle(self, rows, *, min_length=3, min_score=None):
         """The words spelled by a path through touching tiles that uses none twice.
 
         A row is a str, or a list of tiles such as `["qu", "i", "t"]`, where `""` is a hole.
@@ -255,8 +263,9 @@ cdef class Dictionary:
         ['quit', 'quite', 'tie']
         """
         shortest = whole("min_length", min_length, 0, INT64_MAX)
+        cdef int64_t least = least_score(min_score)
         tiles, width = queries.parse_board(rows, self.fold)
-        return words_on_board(self.trie, tiles, width, shortest)
+        return scoring(self.graph, words_on_board(self.trie, tiles, width, shortest), least)
 
     def _of_length(self, length):
         """For the filler: the code points of the words of one length, and their scores."""
@@ -288,9 +297,9 @@ cdef class Dictionary:
         if not (self.is_folded(pattern, True) and is_plain(pattern)):
             pattern = queries.parse_pattern(pattern, self.fold)
         cdef Filter wanted = new_filter(
-            &self.graph.alphabet, len(pattern), self.key("require", require), False
+            &self.graph.alphabet, len(pattern), self.key("require", require)
         )
-        wanted.min_score = whole("min_score", min_score, -INT64_MAX, INT64_MAX)
+        wanted.min_score = least_score(min_score)
         wanted.add_pattern(pattern)
         return wanted
 
@@ -308,6 +317,8 @@ cdef Trie build(Dictionary dictionary, words):
             builder.add(dictionary.key("a word", word), checked_score(word, score))
     elif isinstance(words, Iterable) and not isinstance(words, (str, bytes)):
         for word in words:
+            if isinstance(word, tuple):
+                raise TypeError(f"a word must be a str, not {brief(word)}; pass scores as a dict")
             builder.add(dictionary.key("a word", word), DEFAULT_SCORE)
     else:
         raise TypeError(
@@ -322,6 +333,10 @@ cdef int64_t checked_score(word, score) except? -1:
         return whole("score", score, -MAX_SCORE, MAX_SCORE)
     except (TypeError, ValueError) as error:
         raise type(error)(f"{brief(word)}: {error}") from None
+
+
+cdef inline int64_t least_score(min_score) except? -1:
+    return INT64_MIN if min_score is None else whole("min_score", min_score, -INT64_MAX, INT64_MAX)
 
 
 cdef int64_t whole(str name, value, int64_t low, int64_t high) except? -1:

@@ -36,6 +36,8 @@ def parse_pattern(pattern: str, fold: str | None) -> list[str | LetterSet | Wild
             parts.append(Wildcard(part["wild"]))
         elif part["text"]:
             parts += fold_text(_unescape(part["text"]), fold)
+        elif part[0].startswith("[!") and not fold_text("!", fold):
+            raise ValueError(f"no word holds the ! of {brief(pattern)}; for 'none of', write [^")
         elif part["set"]:
             parts.append(LetterSet(_set_bounds(part["set"], fold), bool(part["negated"])))
         else:

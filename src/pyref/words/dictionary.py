@@ -35,51 +35,65 @@ class Dictionary:
     def score(self, word: str) -> int:
         return self.scores[self.normalize(word)]
 
+    def scoring(self, min_score: int | None) -> list[str]:
+        return [word for word in self if min_score is None or self.scores[word] >= min_score]
+
     def complete(
-        self, prefix: str, *, limit: int | None = None, by_score: bool = False
+        self,
+        prefix: str,
+        *,
+        limit: int | None = None,
+        by_score: bool = False,
+        min_score: int | None = None,
     ) -> list[str]:
         prefix = self.normalize(prefix)
-        words = [word for word in self if word.startswith(prefix)]
+        words = [word for word in self.scoring(min_score) if word.startswith(prefix)]
         if by_score:
             words.sort(key=lambda word: -self.scores[word])
         return words[:limit]
 
-    def match(self, pattern: str, *, require: str = "", min_score: int = 0) -> list[str]:
+    def match(self, pattern: str, *, require: str = "", min_score: int | None = 0) -> list[str]:
         tokens = re.findall(r"[?*]|\[(?:\\.|[^\\\]])+\]|(?:\\.|[^\\?*[])+", pattern, re.DOTALL)
         fits = re.compile("".join(map(self._regex, tokens)), re.DOTALL).fullmatch
-        required = set(self.normalize(require))
+        required = Counter(self.normalize(require))
         return [
-            word
-            for word, score in self.scores.items()
-            if fits(word) and required <= set(word) and score >= min_score
+            word for word in self.scoring(min_score) if fits(word) and required <= Counter(word)
         ]
 
-    def count(self, pattern: str, *, require: str = "", min_score: int = 0) -> int:
+    def count(self, pattern: str, *, require: str = "", min_score: int | None = 0) -> int:
         return len(self.match(pattern, require=require, min_score=min_score))
 
-    def anagrams(self, letters: str, *, partial: bool = False) -> list[str]:
+    def anagrams(
+        self, letters: str, *, partial: bool = False, min_score: int | None = None
+    ) -> list[str]:
         tokens = re.findall(r"\?|(?:\\.|[^\\?])+", letters, re.DOTALL)
         blanks = tokens.count("?")
         tiles = Counter("".join(self.normalize(unescape(run)) for run in tokens if run != "?"))
         return [
             word
-            for word in self
+            for word in self.scoring(min_score)
             if (partial or len(word) == tiles.total() + blanks)
             and (Counter(word) - tiles).total() <= blanks
         ]
 
-    def near(self, word: str, distance: int = 1) -> list[str]:
+    def near(self, word: str, distance: int = 1, *, min_score: int | None = None) -> list[str]:
         word = self.normalize(word)
-        return [other for other in self if levenshtein(word, other) <= distance]
+        return [other for other in self.scoring(min_score) if levenshtein(word, other) <= distance]
 
-    def boggle(self, rows: Sequence[Sequence[str]], *, min_length: int = 3) -> list[str]:
+    def boggle(
+        self, rows: Sequence[Sequence[str]], *, min_length: int = 3, min_score: int | None = None
+    ) -> list[str]:
         board = {
             (y, x): self.normalize(tile)
             for y, row in enumerate(rows)
             for x, tile in enumerate(row)
             if tile
         }
-        return [word for word in self if len(word) >= max(min_length, 1) and traces(word, board)]
+        return [
+            word
+            for word in self.scoring(min_score)
+            if len(word) >= max(min_length, 1) and traces(word, board)
+        ]
 
     def _regex(self, token: str) -> str:
         if token in ("?", "*"):
