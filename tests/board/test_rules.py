@@ -156,6 +156,7 @@ def test_a_game_is_an_immutable_value():
         (lambda: Game().map_move((0, -1), 0), ValueError, r"within \(4, 4\)"),
         (lambda: Game().map_move(5, 0), ValueError, r"\(row, col\)"),
         (lambda: Game().map_move((0.5, 0), 0), TypeError, "integers"),
+        (lambda: Game().map_move([(0, 0)] * 2, [1, 2, 3]), ValueError, "shape mismatch"),
         (lambda: Game(3, 4).map_move((0, 0), 4), ValueError, "0 to 3, not 4"),
     ],
 )

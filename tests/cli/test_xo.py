@@ -24,8 +24,9 @@ ENDLESS_MOVE = ["--rows", 19, "--cols", 19, "-k", 5, "--iterations", 1, "--timeo
 
 def processes():
     """(parent, state) by process id."""
-    listing = subprocess.run(["ps", "-A", "-o", "pid=,ppid=,stat="], capture_output=True, text=True)
-    rows = map(str.split, listing.stdout.splitlines())
+    plain = {"PATH": os.defpath}  # A preloaded sanitizer hangs ps.
+    listing = subprocess.check_output(["ps", "-Ao", "pid,ppid,stat"], env=plain, timeout=200)
+    rows = map(str.split, listing.decode().splitlines()[1:])
     return {int(pid): (int(parent), state) for pid, parent, state in rows}
 
 

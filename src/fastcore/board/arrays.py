@@ -25,7 +25,8 @@ def as_boards(boards: ArrayLike) -> Bytes:
     array = _numbers("a board", boards)
     if array.ndim < 2 or 0 in array.shape[-2:]:
         raise ValueError(
-            f"a board needs at least one row and one column, but the shape is {array.shape}"
+            f"a board is unpacked cells, in at least one row and column, but the shape is "
+            f"{array.shape}"
         )
     narrowed = _narrow(array)
     if isinstance(narrowed, int):

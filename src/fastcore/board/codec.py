@@ -53,10 +53,8 @@ def unpack(
     target = np.empty(whole, np.uint8) if out is None else output(out, whole, np.uint8)
     direct = target.flags.c_contiguous and not np.may_share_memory(target, source)
     cells = np.asarray(target) if direct else np.empty(whole, np.uint8)
-    if (
-        _codec.unpack(source.reshape(-1, source.shape[-1]), cells.reshape(-1, rows * cols), big)
-        >= 0
-    ):
+    frames = source.reshape(-1, source.shape[-1])
+    if _codec.unpack(frames, cells.reshape(-1, rows * cols), big) >= 0:
         arrays.check_packed(source, (rows, cols), big)
     return target if direct else arrays.copy_into(target, cells)
 

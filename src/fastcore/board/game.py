@@ -77,6 +77,7 @@ class Game:
         big, geometry = arrays.is_big(bitorder), self._geometry
         boards = arrays.as_packed(packed, self.shape)
         outcomes = np.empty(boards.shape[:-1], np.uint8)
+        # The 4×4 kernels check as they go, and `check_packed` then only names the fault.
         four_by_four = self.shape == (4, 4) and self.k >= 3
         if not four_by_four:
             arrays.check_packed(boards, self.shape, big)
@@ -138,6 +139,7 @@ class Game:
             raise ValueError(f"move must be a (row, col) within {self.shape}, not {brief(move)}")
         if ((chosen < 0) | (chosen >= self.symmetries)).any():
             raise ValueError(f"symmetry must be 0 to {self.symmetries - 1}, not {brief(symmetry)}")
+        np.broadcast_shapes(moves.shape[:-1], chosen.shape)  # Raises ValueError if they do not.
         table = self._geometry.sources if inverse else self._geometry.targets
         cells = table[chosen, moves.astype(np.intp) @ (self.cols, 1)].astype(np.intp)
         if cells.ndim == 0:
