@@ -41,6 +41,18 @@ def test_tiles_against_filling_the_frame(clock, report):
     report.limit("Sprites `tiles`", ours, clock("memset of the frame", lambda: frame.fill(1)))
 
 
+def test_one_pixel_that_fills_the_frame(clock, report):
+    canvas, dot = Canvas(WIDTH, HEIGHT), Sprite([[9]])
+
+    def draw():
+        canvas.draw(dot, 0, 0, scale=40_000, angle=10, anchor=(0.5, 0.5), filter="bilinear")
+        canvas.render(threads=1)
+
+    seconds = clock("fastcore", draw).seconds
+    assert (canvas.to_array() == (9, 9, 9, 255)).all()
+    report.figure("Sprites: one pixel at scale 40,000", 1e3 * seconds, "ms", at_most=16.7)
+
+
 def memory_of(scene):
     return int(
         run_python(

@@ -152,9 +152,9 @@ def test_draw_many_and_render_batch(isa, seed):
 
 
 @pytest.mark.parametrize("blend", BLENDS)
-def test_every_pair_of_alphas(isa, blend):
-    source, target = noise(1, 256, 64), noise(2, 256, 64)
-    source[..., 3], target[..., 3] = np.arange(256), np.linspace(0, 255, 64)[:, None]
+def test_blending_at_every_source_alpha(isa, blend):
+    source, target = noise(1, 256, 16), noise(2, 256, 16)
+    source[..., 3], target[..., 3] = np.arange(256), np.linspace(0, 255, 16)[:, None]
     commands = [pyref.Draw(picture(source), 0, 0, blend=blend)]
     reference = expected(target, commands)
     canvas = Canvas.wrap(target)

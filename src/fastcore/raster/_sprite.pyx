@@ -8,6 +8,7 @@ from libc.stdlib cimport calloc, free
 from fastcore.raster._target cimport Target, array_target, own_target, read_image, straight_copy
 from fastcore.raster._types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Cut, Image
 from fastcore.runtime.bits cimport highest_bit, lowest_bit
+from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 from fastcore.raster.sources import load_pixels, pixels_of
 from fastcore.runtime.checks import integer
@@ -28,16 +29,19 @@ cdef int _allocate(Image* image, int width, int height) except -1:
     return 0
 
 
-cdef void _find_cuts(Image* image) noexcept nogil:
+cdef int _find_cuts(Image* image) except -1 nogil:
     """Find the sides and corners that are transparent enough to be worth cutting off."""
     cdef int[8] by_u = [1, 1, 0, -1, -1, -1, 0, 1]
     cdef int[8] by_v = [0, 1, 1, 1, 0, -1, -1, -1]
     cdef int[8] limits
     cdef int i, y, first, last, whole, columns = (image.width + GROUP - 1) // GROUP
     cdef const uint8_t* row
+    cdef SignalPoll poll = start_polling()
     for i in range(8):
         limits[i] = -2 * MAX_SPRITE_SIDE
     for y in range(image.height):
+        if y % 256 == 255:
+            poll_signals(&poll)
         row, first, last = image.visible + y, 0, columns - 1
         while first <= last and not row[first * image.height]:
             first += 1
@@ -56,6 +60,7 @@ cdef void _find_cuts(Image* image) noexcept nogil:
         if whole - limits[i] >= 4 * (abs(by_u[i]) + abs(by_v[i])):
             image.cuts[image.cut_count] = Cut(by_u[i], by_v[i], limits[i])
             image.cut_count += 1
+    return 0
 
 
 cdef inline int _furthest(

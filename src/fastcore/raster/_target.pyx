@@ -27,8 +27,18 @@ cdef extern from "fastcore/raster/convert.h" nogil:
     const ConvertKernels* convert_kernels(int vector)
 
 
+cdef inline Target _target(
+    void* pixels, Py_ssize_t pitch, Py_ssize_t width, Py_ssize_t height, Layout layout, bint direct
+) noexcept nogil:
+    cdef Target target
+    target.pixels, target.pitch = <uint8_t*>pixels, pitch
+    target.width, target.height = <int>width, <int>height
+    target.layout, target.direct = layout, direct
+    return target
+
+
 cdef Target own_target(void* pixels, Py_ssize_t pitch, int width, int height) noexcept nogil:
-    return Target(<uint8_t*>pixels, pitch, width, height, Layout(4, 2, 1, 0, 3, True), True)
+    return _target(pixels, pitch, width, height, Layout(4, 2, 1, 0, 3, True), True)
 
 
 cdef Target array_target(const Py_buffer* view) noexcept nogil:
@@ -40,7 +50,7 @@ cdef Target array_target(const Py_buffer* view) noexcept nogil:
     cdef uint8_t* pixels = <uint8_t*>view.buf
     if channel == -1 and not layout.has_alpha:  # A view of BGR, which has a fast path as such.
         pixels, layout.red, layout.green, layout.blue = pixels - 2, 2, 1, 0
-    return Target(pixels, strides[0], <int>shape[1], <int>shape[0], layout, False)
+    return _target(pixels, strides[0], shape[1], shape[0], layout, False)
 
 
 cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
@@ -56,8 +66,8 @@ cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
         _check_size(owner.get_width(), owner.get_height())
         PyObject_GetBuffer(owner.get_view("2"), view, PyBUF_STRIDED)
         layout.step, layout.has_alpha = view.strides[0], layout.alpha >= 0
-        target[0] = Target(
-            <uint8_t*>view.buf, view.strides[1], <int>view.shape[0], <int>view.shape[1], layout,
+        target[0] = _target(
+            view.buf, view.strides[1], view.shape[0], view.shape[1], layout,
             layout.step == 4 and layout.red == 2 and layout.blue == 0 and not layout.has_alpha,
         )
     else:

@@ -74,7 +74,10 @@ FC_INLINE void paint_run(const Brush *brush, const uint8_t *source, uint8_t *pix
     for (int i = 0; i < groups; i++) store(pixels + 32 * i, mixed[i]);
 }
 
-FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, int groups) {
+/* Each row is some whole groups, and then the pixels of one more that are in `last_bits`. */
+FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, int groups,
+                            int last_bits) {
+    const Vector mask = pixel_mask(last_bits);
     for (; rows; rows &= rows - 1) {
         const int y = lowest_bit(rows);
         const uint8_t *source = at.texels + y * at.texel_pitch;
@@ -88,34 +91,33 @@ FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, in
             paint_run(brush, source + 32 * i, row + 32 * i, BUNDLE);
         }
         if (groups & 2) paint_run(brush, source + 32 * i, row + 32 * i, 2), i += 2;
-        if (groups & 1) paint_run(brush, source + 32 * i, row + 32 * i, 1);
+        if (groups & 1) paint_run(brush, source + 32 * i, row + 32 * i, 1), i += 1;
+        if (last_bits) {
+            store(row + 32 * i, mix_masked(brush, load(source + 32 * i), load(row + 32 * i), mask));
+        }
     }
 }
 
 FC_INLINE void paint_rows(const Brush *brush, Rectangles at, uint32_t rows, int width, int room) {
-    const int groups = width / GROUP, rest = width % GROUP;
-    if (brush->blend == BLEND_COPY && rest && groups) {
-        /* Copying twice is harmless, so the last group overlaps the one before. */
-        paint_groups(brush, at, rows, groups);
-        at.texels += 4 * (width - GROUP), at.pixels += 4 * (width - GROUP);
-        paint_groups(brush, at, rows, 1);
+    const int groups = width / GROUP, rest = width % GROUP, last_bits = (1 << rest) - 1;
+    const int overhangs = rest && (groups + 1) * GROUP > room;
+    if (brush->blend == BLEND_COPY && !brush->tinted && width > 32) {
+        for (; rows; rows &= rows - 1) {
+            const int y = lowest_bit(rows);
+            memcpy(at.pixels + y * at.pitch, at.texels + y * at.texel_pitch, 4 * (size_t)width);
+        }
         return;
     }
     /* The usual sizes of tiles and sprites get loops of their own. */
-    if (groups == 1) paint_groups(brush, at, rows, 1);
-    else if (groups == 2) paint_groups(brush, at, rows, 2);
-    else if (groups == 4) paint_groups(brush, at, rows, 4);
-    else if (groups) paint_groups(brush, at, rows, groups);
-    if (!rest) return;
+    if (width == 16) paint_groups(brush, at, rows, 2, 0);
+    else if (width == 32) paint_groups(brush, at, rows, 4, 0);
+    else if (groups == 1) paint_groups(brush, at, rows, 1, overhangs ? 0 : last_bits);
+    else paint_groups(brush, at, rows, groups, overhangs ? 0 : last_bits);
 
-    const int bits = (1 << rest) - 1, fits = (groups + 1) * GROUP <= room;
-    const Vector mask = pixel_mask(bits);
-    for (; rows; rows &= rows - 1) {
+    for (; overhangs && rows; rows &= rows - 1) {
         const int y = lowest_bit(rows);
         Vector source = load(at.texels + y * at.texel_pitch + 32 * groups);
-        uint8_t *group = at.pixels + y * at.pitch + 32 * groups;
-        if (fits) store(group, mix_masked(brush, source, load(group), mask));
-        else mix_partial(*brush, source, group, rest, bits);
+        mix_partial(*brush, source, at.pixels + y * at.pitch + 32 * groups, rest, last_bits);
     }
 }
 
