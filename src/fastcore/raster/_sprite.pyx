@@ -54,8 +54,6 @@ cdef int _find_cuts(Image* image) except -1 nogil:
         for i in range(8):
             limits[i] = max(limits[i], _furthest(by_u[i], by_v[i], first, y, last + 1, y + 1))
     for i in range(8):
-        # Filtering spreads a texel by half its size each way, and snapping adds a little.
-        limits[i] += abs(by_u[i]) + abs(by_v[i])
         whole = _furthest(by_u[i], by_v[i], 0, 0, image.width, image.height)
         if whole - limits[i] >= 4 * (abs(by_u[i]) + abs(by_v[i])):
             image.cuts[image.cut_count] = Cut(by_u[i], by_v[i], limits[i])

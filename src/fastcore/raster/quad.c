@@ -21,7 +21,7 @@ static void expose(const Strip *strip, const Box *box, const Command *command, c
         limits[0][y] = (int16_t)-box->left;
         limits[1][y] = (int16_t)(box->right - 1);
     }
-    if (command->blend != BLEND_COPY) apply_cuts(strip, command->image, quad, limits);
+    if (command->blend != BLEND_COPY) apply_cuts(strip, command, quad, limits);
     find_spans(strip, box, quad, starts, ends);
     for (int y = 0; y < STRIP_HEIGHT; y++) {
         const int16_t lowest = (int16_t)-limits[0][y], highest = (int16_t)(limits[1][y] + 1);

@@ -3,6 +3,7 @@
 #define FASTCORE_RASTER_SPANS_H
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "fastcore/raster/types.h"
 
@@ -63,10 +64,13 @@ FC_INLINE void find_spans(const Strip *strip, const Box *box, const Quad *quad, 
 
 /* Lowers each row's `limits[0]`, the leftmost pixel negated, and `limits[1]`, the rightmost, to the
  * sprite's cuts. It errs on the wide side. */
-FC_INLINE void apply_cuts(const Strip *strip, const Image *image, const Quad *quad,
+FC_INLINE void apply_cuts(const Strip *strip, const Command *command, const Quad *quad,
                           int16_t limits[2][STRIP_HEIGHT]) {
     const double x0 = quad->x - 0.5 - strip->left, y0 = quad->y - 0.5 - strip->top;
-    /* Of a much reduced sprite, a snapped edge could show texels from well inside a cut. */
+    const Image *image = command->image;
+    /* Filtering spreads a texel by half its size. Snapping can move an edge by an eighth of one,
+     * unless the sprite is so much reduced that it is left uncut. */
+    const double spread = command->shape == SHAPE_BILINEAR ? 0.625 : 0.125;
     const double u_rate = fabs(quad->u_by_x) + fabs(quad->u_by_y);
     if (u_rate + fabs(quad->v_by_x) + fabs(quad->v_by_y) > 32 * 65536) return;
     for (int i = 0; i < image->cut_count; i++) {
@@ -75,7 +79,8 @@ FC_INLINE void apply_cuts(const Strip *strip, const Image *image, const Quad *qu
         const double by_y = cut.by_u * quad->u_by_y + cut.by_v * quad->v_by_y;
         if (!(fabs(by_y) < 256 * fabs(by_x))) continue; /* Too level to bound a row. */
         const double inverse = 256 / fabs(by_x);
-        const double at_top = (x0 * by_x + y0 * by_y + 65536.0 * cut.limit) * inverse;
+        const double reach = cut.limit + spread * (abs(cut.by_u) + abs(cut.by_v));
+        const double at_top = (x0 * by_x + y0 * by_y + 65536 * reach) * inverse;
         if (!(fabs(at_top) < 256 * 16384)) continue;
         /* In 256ths of a pixel. The rounding of `step` adds up to less than 40. */
         const int32_t step = (int32_t)(-by_y * inverse), origin = (int32_t)at_top + 40;

@@ -29,7 +29,7 @@ typedef struct {
     int left, top, right, bottom;
 } Box;
 
-/* Nothing shows of a sprite where `by_u * u + by_v * v`, in texels, exceeds `limit`. */
+/* A sprite is transparent where `by_u * u + by_v * v`, in texels, exceeds `limit`. */
 typedef struct {
     int by_u, by_v, limit;
 } Cut;
