@@ -177,3 +177,16 @@ def test_auto_sees_repetition_in_a_short_run():
     reports = []
     assert blocks.advance(100, progress=reports.append) == blocks
     assert [done for done in reports if done] == [32, 64, 96, 100, 100]
+
+
+def test_auto_gives_a_gun_to_hashlife_at_once():
+    reports = []
+    GUN.advance(8192, progress=reports.append)
+    assert sorted(set(reports) - {0}) == [2**power for power in range(5, 14)]
+
+
+def test_auto_gives_a_soup_to_the_tiles_first():
+    """HashLife would report before it had gained a generation."""
+    reports = []
+    soup(8, 400, 400, "B3-cnqy/S23-a4itz").advance(2000, progress=reports.append)
+    assert reports[0] >= 256

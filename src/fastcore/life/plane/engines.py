@@ -8,6 +8,8 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 
+import numpy as np
+
 from fastcore.life.plane._hashlife import HashLife
 from fastcore.life.plane._tiles import Tiles
 from fastcore.life.plane.islands import islands, union
@@ -24,8 +26,12 @@ _LOADING_COST = 48
 """Of filling a tile and reading it back."""
 _SLICE = 1 << 20
 """The work between two reports of progress: some tens of milliseconds."""
-_LEAST_TRIAL = 1 << 10
-_LEAST_TURN = 1 << 15
+_LEAST_TRIAL = 1 << 12
+_SHORT_TRIAL = 1 << 14
+"""Enough for HashLife to learn a gun."""
+_LEAST_TURN = 1 << 14
+_SOUP_CELLS = 48
+"""In a 16×16 block. Soups have more, and machines and ash have fewer."""
 _FIRST_LEAP = 5
 _FOREVER = 1 << 64
 _TILE_BYTES = 320
@@ -83,9 +89,9 @@ class Run:
                 self._leap(math.inf)
                 return
             rate = self._tile_rate(self.tree)
-            share = rate * (min(self.left, _FOREVER) + _LOADING_COST) / 16
-            repetitive = self.tree.block_count() > 16 * len(self.tree.leaves)
-            if leaping and share > _LEAST_TRIAL and (self.left > 256 or repetitive):
+            cost = rate * (min(self.left, _FOREVER) + _LOADING_COST)
+            share = max(cost / 16, min(cost / 4, _SHORT_TRIAL))
+            if leaping and share > _LEAST_TRIAL and self._promising():
                 try:
                     self._leap(min(share, max(_SLICE, 64 * rate, self.tile_work / 8)))
                 except MemoryError:
@@ -97,6 +103,14 @@ class Run:
                     if not leaping:
                         raise
                     stepping = False
+
+    def _promising(self) -> bool:
+        """Whether HashLife could pay. A soup first needs a turn of the tiles to show what lasts."""
+        leaves = self.tree.leaves
+        if self.tree.block_count() > 16 * len(leaves):
+            return True
+        soup = not self.tile_work and np.bitwise_count(leaves).sum() > _SOUP_CELLS * len(leaves)
+        return self.left > 256 and not soup
 
     def _tile_rate(self, tree: Tree) -> float:
         """The tiles' cost for one generation."""
