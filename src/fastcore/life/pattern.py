@@ -14,7 +14,7 @@ from fastcore.life import census
 from fastcore.life.cells import as_cells, as_numbers
 from fastcore.life.drawing import as_palette, draw
 from fastcore.life.formats import detect
-from fastcore.life.formats.source import Contents
+from fastcore.life.formats.source import LIFE, Contents
 from fastcore.life.plane.engines import ENGINES, Run
 from fastcore.life.plane.grids import finish_on_grid
 from fastcore.life.plane.memory import default_max_memory
@@ -187,8 +187,16 @@ class Pattern:
         return self._text(choice("format", format, detect.WRITERS))
 
     def save(self, path: StrPath) -> None:
-        """Write an `.rle`, `.cells` or `.mc` file. A further `.gz` compresses it."""
+        """Write an `.rle`, `.cells` or `.mc` file. A further `.gz` compresses it.
+
+        Other programs read no rule from a `.cells` file, so that is for B3/S23 alone.
+        """
         kind, compressed = detect.format_of(path)
+        if kind == "plaintext" and self._rule != LIFE:
+            raise ValueError(
+                f"{path}: other programs would run plaintext as Life, not {self.rule}; "
+                "use RLE (.rle), or with_rule('B3/S23') to save the cells alone"
+            )
         content = self._text(kind).encode()
         if len(content) > MAX_FILE_BYTES:
             raise ValueError(f"{path}: the text is over the limit of {MAX_FILE_BYTES:,} bytes")

@@ -20,6 +20,10 @@ GLIDERS = {
     "bare rows": ".*.\n..*\n***",
     "indented": "\n    .O.\n    ..O\n    OOO\n    ",
     "life 1.05": "#Life 1.05\n#D Glider\n#N\n#P 1 0\n*\n.*\n#P 0 2\n***\n",
+    "life 1.05 without its first line": "#P 1 0\n*\n.*\n#P 0 2\n***\n",
+    "life 1.05 after a comment": "#D Glider\n#Life 1.05\n#P 1 0\n*\n.*\n#P 0 2\n***\n",
+    "lettered": "x = 3, y = 3, rule = B3/S23\n.A$2.A$3A!",
+    "notes that are no rule": "#Rotor: none\nx = 3, y = 3\nbo$2bo$3o!\n#R 23/36",
     "life 1.06": "#Life 1.06\n1 0\n2\t1\n0 2\n1 2\n2 2\n2 2\n",
     "macrocell": "[M2] (golly 2.0)\n#R B3/S23\n#C x\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
     "macrocell of states": (
@@ -41,7 +45,7 @@ def test_each_format_as_people_save_it(text, tmp_path):
         f"\n\n{text}\n\n",
         text if "oxo" in text else text.upper(),
         f"{first}\n{comment}Gödel, Erdős {'é' * 100_000}\n{rest}" if comment else text,
-        text if "MCell" in text else text.lower(),
+        text.lower(),
     ]
     path = tmp_path / "misleading.mc"
     for variant in variants:
@@ -66,6 +70,18 @@ def test_position_and_generation():
     ("text", "rule", "cells"),
     [
         ("#r 23/36\nx = 1, y = 1\no!", "B36/S23", {(0, 0): 1}),
+        ("#R B36/S23\nx = 1, y = 1\no!", "B36/S23", {(0, 0): 1}),
+        ("#rB36/S23\no!", "B36/S23", {(0, 0): 1}),
+        ("x = 1, y = 1\n#r B36/S23\no!", "B36/S23", {(0, 0): 1}),
+        ("#R a remark\nx = 1, y = 1, rule = B36/S23\no!", "B36/S23", {(0, 0): 1}),
+        ("x = 1, y = 1\n#CXRLE Pos=3,4\no!", "B3/S23", {(3, 4): 1}),
+        ("#R 23/36\n*", "B36/S23", {(0, 0): 1}),
+        ("#Life 1.05\n#RB36/S23\n*", "B36/S23", {(0, 0): 1}),
+        ("[M2]\n#RB36/S23\n$$$$....*$", "B36/S23", {(0, 1): 1}),
+        ("x = 2, y = 1, rule = /2/3\n.b!", "/2/3", {(1, 0): 2}),
+        ("x = 2, y = 1, rule = /2/3\nbo!", "/2/3", {(1, 0): 1}),
+        ("x = 2, y = 1, rule = /2/4\nbc!", "/2/4", {(0, 0): 2, (1, 0): 3}),
+        ("#R -3, -4\no!", "B3/S23", {(0, 0): 1}),
         ("#R -3 -4\nx = 1, y = 1\no!", "B3/S23", {(0, 0): 1}),
         ("#Life 1.05\n#R 1/2\n#P -1 -2\n*", "B2/S1", {(-1, -2): 1}),
         ("x = 4, y = 3, rule = B3/S23:T10,10\no!", "B3/S23:T10,10", {(-2, -1): 1}),
@@ -94,13 +110,19 @@ def test_round_trip(kind, data, generations, far):
     assert (again, again.generation) == (pattern, generations)
 
 
-@pytest.mark.parametrize("name", ["a.rle", "a.RLE.gz", "a.cells", "a.mc", "a.b.mc.gz"])
+@pytest.mark.parametrize("name", ["a.rle", "a.RLE.gz", "a.mc", "a.b.mc.gz"])
 def test_save(name, tmp_path):
     for pattern in soup(1, 6, 8, "B3/S23:K8*,6").advance(2), EMPTY.with_rule("B2/S").advance(2):
         pattern.save(tmp_path / name)
         again = life.load(tmp_path / name)
         assert (again, again.generation) == (pattern, 2)
     assert (tmp_path / name).read_bytes().startswith(b"\x1f\x8b") == name.endswith(".gz")
+
+
+def test_save_as_plaintext(tmp_path):
+    GLIDER.advance(4).save(tmp_path / "a.cells")
+    text = "!Rule: B3/S23\n!Position: 1,1\n!Generation: 4\n.O.\n..O\nOOO\n"
+    assert (tmp_path / "a.cells").read_text() == text
 
 
 def test_rle_is_written_as_usual():
@@ -118,9 +140,10 @@ def test_rle_is_written_as_usual():
         (GUN.advance(2**40), "a.rle", "save this pattern as macrocell"),
         (GUN.advance(2**20), "a.cells", "plaintext is limited"),
         (life.loads(filled_macrocell(999)), "a.rle", "save this pattern as macrocell"),
-        (soup(1, 9, 9, "/2/3"), "a.cells", "dying cells"),
+        (GLIDER.with_rule("B36/S23"), "a.cells", "run plaintext as Life, not B36/S23"),
+        (GLIDER.with_rule("B3/S23:T8,8"), "a.txt.gz", "run plaintext as Life, not B3/S23:T8,8"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_refused_save_leaves_the_file(pattern, name, message, tmp_path):
     (tmp_path / name).write_text("precious")
@@ -135,6 +158,7 @@ def test_a_refused_save_leaves_the_file(pattern, name, message, tmp_path):
         ("", 1, "no pattern"),
         ("#N a\n#C b\n", 2, "no pattern"),
         ("\n<html>", 2, "does not start an RLE"),
+        ("0 0\n1 0\n", 1, "does not start an RLE"),
         ("glider.rle", 1, "does not start an RLE"),
         ("PK\3\4\0\0", 1, "not UTF-8"),
         ("#C\nx = 3, y", 2, "expected 'x = 3"),
@@ -151,6 +175,7 @@ def test_a_refused_save_leaves_the_file(pattern, name, message, tmp_path):
         ("x = 1, y = 1, rule = LifeHistory\nA$\nF!", 3, "state 6"),
         ("\nx = 1, y = 1, rule = WireWorld\nA!", 2, "'WireWorld' is not supported"),
         ("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", 1, "outside the grid"),
+        ("x = 1, y = 1\n\n#R WireWorld\no!", 3, "'WireWorld' is not supported"),
         ("#CXRLE Pos=1\no!", 1, "Pos must be an integer"),
         ("#CXRLE Gen=-1\no!", 1, "0 or more"),
         (f"#CXRLE Gen={'9' * 5000}\no!", 1, r"below 2\*\*1000"),
@@ -182,6 +207,11 @@ def test_a_bad_file_names_its_line(text, line, message, tmp_path):
     (tmp_path / "bad.rle").write_text(text, "utf-8")
     with pytest.raises(ValueError, match=rf"^.*bad\.rle, line {line}: .*{message}.*\Z"):
         life.load(tmp_path / "bad.rle")
+
+
+def test_plaintext_has_no_dying_cells():
+    with pytest.raises(ValueError, match="dying cells"):
+        soup(1, 9, 9, "/2/3").dumps("plaintext")
 
 
 def test_every_cut_of_an_rle_file_is_noticed():

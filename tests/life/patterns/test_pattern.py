@@ -144,6 +144,24 @@ def test_a_stored_pickle_opens():
     assert (pattern.rule, pattern.generation, pattern.bounds) == ("B36/S23", 7, (0, 1, 3, 1))
 
 
+@pytest.mark.parametrize(
+    "shift",
+    [
+        b"c__builtin__\ngetattr\n(cfastcore.life.pattern\nPattern\nVshift\ntR",
+        b"\x80\x04cfastcore.life.pattern\nPattern.shift\n",
+    ],
+    ids=["before protocol 4", "from protocol 4"],
+)
+def test_a_stored_pickle_of_a_moved_pattern_opens(shift):
+    stored = shift + (
+        b"(cfastcore.life.pattern\nloads\n"
+        b"(V[M2] (fastcore)\\u000a#R B36/S23\\u000a#G 7\\u000a***$\\u000a4 0 0 0 1\\u000a\ntR"
+        b"I5\nI-9\ntR."
+    )
+    pattern = pickle.loads(stored)
+    assert (pattern.rule, pattern.generation, pattern.bounds) == ("B36/S23", 7, (5, -8, 3, 1))
+
+
 @pytest.mark.parametrize("distance", [0, 700, 3000, 9000, 2**80])
 def test_the_picture_shows_everything(distance):
     pattern = BLOCK.shift(-5, 3) | BLOCK.shift(distance + 9, distance // 2 + 7)

@@ -12,8 +12,11 @@ WRITERS = {"rle": rle.write, "plaintext": plain.write_plaintext, "macrocell": ma
 SUFFIXES = {".rle": "rle", ".cells": "plaintext", ".txt": "plaintext", ".mc": "macrocell"}
 
 _SIGNATURE = re.compile(r"\s*+(\[m2\]|#mcell|#life\s*+(1\.0[56]))", re.IGNORECASE)
+_LIFE_105_NOTE = re.compile(
+    r"^[ \t]*+#(?:P[ \t]*+[-+0-9]|R(?![a-z]{2}))", re.IGNORECASE | re.MULTILINE
+)
 _CONTENT = re.compile(r"^[ \t]*+([^\s#!].*)", re.MULTILINE)
-_RUNS = re.compile(r"[xX]\s*+=|[0-9boxyz.A-X$\s]++(?:!|$)")
+_RUNS = re.compile(r"[xX]\s*+=|(?![0-9\s]++$)[0-9boxyz.A-X$\s]++(?:!|$)")
 _ROW_END = re.compile(r"^[ \t]*+[^#!\n$]*+\$", re.MULTILINE)
 
 
@@ -40,8 +43,12 @@ def _read(text: str) -> Contents:
         last = source.line_at(text, len(text.rstrip()))
         raise LineError(last, "there is no pattern here; the file may be cut short")
     row = first[1].rstrip()
-    if text.lstrip().startswith("!") or not (row.strip(".Oo*") or _ROW_END.search(text)):
+    if text.lstrip().startswith("!"):
         return plain.read_plaintext(text)
+    if not (row.strip(".Oo*") or _ROW_END.search(text)):
+        # Search programs print the blocks of Life 1.05 without its first line.
+        headless = _LIFE_105_NOTE.search(text)
+        return plain.read_life(text, "1.05") if headless else plain.read_plaintext(text)
     if _RUNS.match(row):
         return rle.read(text)
     raise LineError(

@@ -40,10 +40,9 @@ def read(text: str) -> Contents:
     lines = source.numbered_lines(text)
     number, _ = next(lines)
     for number, line in lines:
-        keyword = line[:2].upper() if not line[2:3].isalpha() else ""
-        if keyword == "#R":
-            rule, rule_line = source.read_rule(number, line[2:]), number
-        elif keyword == "#G":
+        if noted := source.noted_rule(number, line):
+            rule, rule_line = noted, number
+        elif line[:2].upper() == "#G" and not line[2:3].isalpha():
             generation = source.read_generation(number, line[2:])
         elif line.startswith("#FRAME"):
             raise LineError(number, "this is a timeline, not one pattern; save a single frame")

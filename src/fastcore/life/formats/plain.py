@@ -62,12 +62,12 @@ def read_life(text: str, version: str) -> Contents:
     sheet, x, y = _two_state_sheet(text), 0, 0
     origin = None  # The sheet's coordinates are 64-bit, so they count from the first cell.
     for number, line in source.numbered_lines(text):
-        keyword, rest = line[:2].upper(), line[2:].strip()
-        if keyword == "#R" and not line[2:3].isalpha():
-            rule, rule_line = source.read_rule(number, rest), number
-        elif keyword == "#P" and not line[2:3].isalpha():
+        if noted := source.noted_rule(number, line):
+            rule, rule_line = noted, number
+        elif line[:2].upper() == "#P" and not line[2:3].isalpha():
+            rest = line[2:].strip()
             x, y = _read_pair(number, rest) if rest else (0, 0)
-        elif not line.startswith("#"):
+        elif not line.startswith(("#", "!")):
             if version == "1.06":
                 (x, y), line = _read_pair(number, line), "*"
             origin = origin or (x, y)

@@ -1,6 +1,8 @@
 """Run-length encoded files, with Golly's `#CXRLE` line, and MCell's, which have the same runs."""
 
 import re
+from collections.abc import Iterator
+from itertools import starmap
 
 import numpy as np
 
@@ -15,19 +17,21 @@ MAX_SIDE = 1 << 59
 MAX_WRITTEN_BLOCKS = 1 << 22
 
 _TWO_STATE_LETTERS = str.maketrans("BOxyz", "boooo")
+_STATE_LETTER = re.compile("[ac-np-x]")
 _PREAMBLE = re.compile(r"(?:\s*+#.*+)*+\s*+")
 _HEADER = re.compile(
     r"x\s*+=\s*+([0-9]{1,20})[\s,]*+y\s*+=\s*+([0-9]{1,20})[\s,]*+(?:rule\s*+=(.+))?", re.IGNORECASE
 )
 _HEADER_LINE = re.compile(r"x[ \t]*+=.*", re.IGNORECASE)
 _COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
+_END = re.compile(r"^[^#!\n]*+!", re.MULTILINE)
 _KEYWORD = re.compile(r"\b(pos|gen)\s*+=\s*+([^\s,]*+(?:,\s*+[-+0-9]\S*+)?)", re.IGNORECASE)
 
 
 def read(text: str) -> Contents:
     start = _end_of_preamble(text)
-    rule, generation, position = LIFE, 0, None
-    for number, comment in source.numbered_lines(text[:start]):
+    rule, generation, position, notes = None, 0, None, []
+    for number, comment in _comments(text):
         if comment.upper().startswith("#CXRLE"):
             for keyword, value in _KEYWORD.findall(comment):
                 if keyword.lower() == "gen":
@@ -35,8 +39,8 @@ def read(text: str) -> Contents:
                 else:
                     x, _, y = value.partition(",")
                     position = [source.read_integer(number, v.strip(), "Pos") for v in (x, y)]
-        elif comment.startswith("#r ") and not re.fullmatch(r"#r(\s+-?[0-9]+){2}", comment):
-            rule = source.read_rule(number, comment[3:])
+        elif comment[:2].upper() == "#R":
+            notes.append((number, comment))
 
     first_line = source.line_at(text, start)
     width = height = 0
@@ -46,7 +50,8 @@ def read(text: str) -> Contents:
                 first_line, f"expected 'x = 3, y = 3, rule = B3/S23', not {brief(line[0])}"
             )
         width, height, start = int(header[1]), int(header[2]), line.end()
-        rule = source.read_rule(first_line, header[3].rstrip(", \t")) if header[3] else rule
+        rule = source.read_rule(first_line, header[3].rstrip(", \t")) if header[3] else None
+    rule = rule or next(filter(None, starmap(source.noted_rule, reversed(notes))), LIFE)
 
     runs, end, _ = _COMMENT.sub("", text[start:]).partition("!")
     runs = _standard_letters(runs, rule)
@@ -55,7 +60,9 @@ def read(text: str) -> Contents:
     sheet.draw((runs.rstrip() + end).encode(errors="replace"), 0, 0)
     # Without its "!" a file is known to be whole only if it ends in its last cell.
     if not sheet.ended and (sheet.x, sheet.y + 1) != (width, height):
-        raise LineError(sheet.line, "the cells do not end with '!'; the file may be cut short")
+        raise LineError(
+            sheet.line, "the cells do not end with '!'; add it, unless the file was cut short"
+        )
 
     tree = Tree(*sheet.finish())
     if position:
@@ -68,12 +75,33 @@ def read(text: str) -> Contents:
     return Contents(tree, rule, generation)
 
 
+def _comments(text: str) -> Iterator[tuple[int, str]]:
+    """The `#` lines before the `!` that ends the cells, with their numbers."""
+    end = _END.search(text)
+    number, position = 1, 0
+    for comment in _COMMENT.finditer(text, 0, end.start() if end else len(text)):
+        number += text.count("\n", position, comment.start())
+        position = comment.start()
+        yield number, comment[0].strip()
+
+
 def _standard_letters(runs: str, rule: Rule) -> str:
     """Where the standard reading would fail, undo a change of case, and take x, y, z as alive."""
     if rule.states == 2 and not rule.history:
-        return runs if "A" in runs or "." in runs else runs.translate(_TWO_STATE_LETTERS)
-    one_letter_each = rule.states <= 25
-    return runs.upper() if one_letter_each and "a" in runs and runs.islower() else runs
+        lettered = "A" in runs or "." in runs
+        return (
+            runs.replace("a", "A")
+            if lettered or "a" in runs
+            else runs.translate(_TWO_STATE_LETTERS)
+        )
+    # b and o are also the dead and live cells of any rule, but a dead cell has only one spelling.
+    lettered = bool(_STATE_LETTER.search(runs)) or ("." in runs and "b" in runs)
+    return _uppercased(runs, rule) if lettered else runs
+
+
+def _uppercased(runs: str, rule: Rule) -> str:
+    """Lower-case runs in upper case, if the rule has so few states that none needs a prefix."""
+    return runs.upper() if rule.states <= 25 and runs.islower() else runs
 
 
 def _end_of_preamble(text: str) -> int:
@@ -131,7 +159,7 @@ def read_mcell(text: str) -> Contents:
         states[1:] = 1  # MCell colours live cells by their age.
     sheet = _runs.Sheet(rule, states, FREE_BLOCKS + len(text))
     sheet.line = 1
-    sheet.draw("".join(runs).encode(errors="replace"), 0, 0, ord("a"))
+    sheet.draw(_uppercased("".join(runs), rule).encode(errors="replace"), 0, 0, ord("a"))
     tree = source.centred(Tree(*sheet.finish()), rule)
     source.check_grid(board_line, tree, rule)
     return Contents(tree, rule)

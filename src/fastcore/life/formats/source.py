@@ -16,6 +16,7 @@ FREE_BLOCKS = 1 << 18
 LIFE = parse_rule("B3/S23")
 
 _LINE = re.compile(r"^.*$", re.MULTILINE)
+_RULE_NOTE = re.compile(r"#R(?![a-z]{2})(?!(?:[\s,]++[+-]?[0-9]++){2}$)(.*)", re.IGNORECASE)
 _INTEGER = re.compile(r"[+-]?[0-9]{1,400}")
 
 
@@ -48,6 +49,12 @@ def read_rule(line: int, text: str) -> Rule:
         return parse_rule(text.strip())
     except ValueError as error:
         raise LineError(line, str(error)) from None
+
+
+def noted_rule(line: int, text: str) -> Rule | None:
+    """The rule of a line `#R rule`. A word such as `#Rotor` is none, nor is XLife's `#R x y`."""
+    note = _RULE_NOTE.match(text)
+    return read_rule(line, note[1]) if note else None
 
 
 def read_integer(line: int, text: str, name: str) -> int:
