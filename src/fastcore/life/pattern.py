@@ -1,10 +1,10 @@
 """`Pattern`: cells, a rule and a generation, of any size."""
 
-import gzip
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, final
 
 import numpy as np
@@ -14,7 +14,7 @@ from fastcore.life import census
 from fastcore.life.cells import as_cells, as_numbers
 from fastcore.life.drawing import as_palette, draw
 from fastcore.life.formats import detect
-from fastcore.life.formats.source import LIFE, Contents
+from fastcore.life.formats.source import Contents
 from fastcore.life.plane.engines import ENGINES, Run
 from fastcore.life.plane.grids import finish_on_grid
 from fastcore.life.plane.memory import default_max_memory
@@ -28,6 +28,8 @@ from fastcore.runtime.files import StrPath, read_bytes, replacing
 MAX_FILE_BYTES = 1 << 28
 MAX_ARRAY_CELLS = 1 << 32
 MIN_MEMORY = 1 << 16
+
+_GZIP_CHUNK = 1 << 18
 
 
 @final
@@ -192,16 +194,12 @@ class Pattern:
         Other programs read no rule from a `.cells` file, so that is for B3/S23 alone.
         """
         kind, compressed = detect.format_of(path)
-        if kind == "plaintext" and self._rule != LIFE:
-            raise ValueError(
-                f"{path}: other programs would run plaintext as Life, not {self.rule}; "
-                "use RLE (.rle), or with_rule('B3/S23') to save the cells alone"
-            )
+        detect.check_rule(path, self.rule)
         content = self._text(kind).encode()
         if len(content) > MAX_FILE_BYTES:
             raise ValueError(f"{path}: the text is over the limit of {MAX_FILE_BYTES:,} bytes")
         with replacing(path) as file:
-            file.write(gzip.compress(content, compresslevel=6, mtime=0) if compressed else content)
+            file.writelines(_gzipped(content) if compressed else [content])
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         """Move every cell right by `dx` and down by `dy`."""
@@ -315,6 +313,14 @@ def loads(text: str) -> Pattern:
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {brief(text)}; life.load reads a file")
     return Pattern(detect.read(text, "the text"))
+
+
+def _gzipped(content: bytes) -> Iterator[bytes]:
+    """Compress a piece at a time, so that Ctrl-C is answered."""
+    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)  # The 16 asks for gzip's wrapper.
+    for start in range(0, len(content), _GZIP_CHUNK):
+        yield packer.compress(content[start : start + _GZIP_CHUNK])
+    yield packer.flush()
 
 
 def _placed(tree: Tree, rule: Rule, generation: int) -> Pattern:

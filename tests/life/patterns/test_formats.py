@@ -119,6 +119,13 @@ def test_save(name, tmp_path):
     assert (tmp_path / name).read_bytes().startswith(b"\x1f\x8b") == name.endswith(".gz")
 
 
+def test_a_large_file_is_compressed_whole(tmp_path):
+    pattern = GLIDER | GLIDER.shift(999, 999)
+    pattern.save(tmp_path / "a.cells.gz")
+    content = gzip.decompress((tmp_path / "a.cells.gz").read_bytes())
+    assert content.decode() == pattern.dumps("plaintext")
+
+
 def test_save_as_plaintext(tmp_path):
     GLIDER.advance(4).save(tmp_path / "a.cells")
     text = "!Rule: B3/S23\n!Position: 1,1\n!Generation: 4\n.O.\n..O\nOOO\n"

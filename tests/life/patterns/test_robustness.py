@@ -53,6 +53,15 @@ def test_ctrl_c(call):
     support.assert_interruptible(SETUP, call, UNHARMED)
 
 
+def test_ctrl_c_while_compressing(tmp_path):
+    noise = (
+        "noise = life.Pattern.from_array(np.random.default_rng(0).integers(2, size=(4096, 4096)))"
+    )
+    call = f"noise.save({str(tmp_path / 'a.cells.gz')!r})"
+    support.assert_interruptible(SETUP + noise, call, UNHARMED)
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize(
     "call",
     [

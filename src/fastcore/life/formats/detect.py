@@ -64,3 +64,12 @@ def format_of(path: StrPath) -> tuple[str, bool]:
     if suffix not in SUFFIXES:
         raise ValueError(f"{path}: use the suffix .rle, .cells or .mc, with or without .gz")
     return SUFFIXES[suffix], name.endswith(".gz")
+
+
+def check_rule(path: StrPath, rule: str) -> None:
+    """Refuse to save a file that other programs would run under another rule."""
+    if format_of(path)[0] == "plaintext" and rule != str(source.LIFE):
+        raise ValueError(
+            f"{path}: other programs would run plaintext as Life, not {rule}; use RLE (.rle), "
+            "or set the rule to B3/S23 to save the cells alone"
+        )
