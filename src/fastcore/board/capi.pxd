@@ -12,8 +12,7 @@ Each function returns -1 on success, or else the index of the first invalid boar
 from libc.stdint cimport uint8_t
 
 
-cdef inline Py_ssize_t packed_size(Py_ssize_t size) noexcept nogil:
-    return (size + 3) >> 2
+cdef Py_ssize_t packed_size(Py_ssize_t size) noexcept nogil
 
 # A cell above 2 is invalid, and leaves `packed` holding nothing of use.
 cdef Py_ssize_t pack(

@@ -13,6 +13,10 @@ cdef extern from "fastcore/board/codec.h" nogil:
     const CodecKernels* codec_kernels(bint vector)
 
 
+cdef Py_ssize_t packed_size(Py_ssize_t size) noexcept nogil:
+    return (size + 3) >> 2
+
+
 cdef Py_ssize_t pack(
     const uint8_t* cells, uint8_t* packed, Py_ssize_t count, Py_ssize_t size, bint big
 ) noexcept nogil:
