@@ -50,7 +50,7 @@ bench-docs: .venv/group-bench
 lint: build .venv/group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $$(find src -name "*.pyx" -o -name "*.px[di]")
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $$(find src examples -name "*.pyx" -o -name "*.px[di]")
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --concise --mypy-config-file pyproject.toml \
 		--allowlist scripts/stubtest-allowlist $(STUBS)
