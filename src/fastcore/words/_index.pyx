@@ -12,11 +12,13 @@ import numpy as np
 cimport cython
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.ref cimport Py_INCREF
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from fastcore.runtime.bits cimport lowest_bit, popcount64
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
+from fastcore.words._deadline cimport tick_until
 from fastcore.words._filter cimport Filter, meets_needs, takes
 from fastcore.words._text cimport (
     PyUnicode_DATA, PyUnicode_FromKindAndData, PyUnicode_IS_ASCII, PyUnicode_New, Text, breathe,
@@ -40,7 +42,9 @@ cdef struct Frame:
     uint32_t rank
 
 
-cdef int gather(const Graph* graph, Py_ssize_t length, Buffer letters, Buffer ranks) except -1:
+cdef int gather(
+    const Graph* graph, Py_ssize_t length, Buffer letters, Buffer ranks, double deadline
+) except -1:
     """Append the letters and the rank of each word of this length."""
     cdef Buffer stack = Buffer()
     cdef Frame* path = <Frame*>append(stack, (length + 1) * (sizeof(Frame) + sizeof(uint32_t)))
@@ -63,7 +67,7 @@ cdef int gather(const Graph* graph, Py_ssize_t length, Buffer letters, Buffer ra
                     depth -= 1
                 if depth < 0:
                     return 0
-                tick(&pace, 1)
+                tick_until(&pace, 1, deadline)
                 node = path[depth].cursor.child
                 if may_end_at(graph, node, length - depth - 1):
                     break
@@ -72,18 +76,21 @@ cdef int gather(const Graph* graph, Py_ssize_t length, Buffer letters, Buffer ra
             depth += 1
 
 
-def words_of_length(Trie trie not None, Py_ssize_t length):
+def words_of_length(Trie trie not None, Py_ssize_t length, double deadline):
     """The code points of the words of one length, a word a row, and their scores."""
     cdef Buffer letters = Buffer(), ranks = Buffer()
     if 0 <= length <= trie.graph.longest:
-        gather(&trie.graph, length, letters, ranks)
+        gather(&trie.graph, length, letters, ranks, deadline)
     cdef Py_ssize_t index, count = ranks.size // sizeof(uint32_t)
     code_points, scores = np.empty((count, length), np.uint32), np.empty(count, np.int64)
     cdef int64_t[::1] by_word = scores
-    if letters.size:
-        memcpy(<void*><size_t>code_points.ctypes.data, letters.data, letters.size)
-    for index in range(count):
-        by_word[index] = score_at(&trie.graph, (<uint32_t*>ranks.data)[index])
+    cdef char* rows = <char*><size_t>code_points.ctypes.data
+    cdef Pace pace = start_pace()
+    with nogil:
+        for index in range(count):
+            memcpy(rows + 4 * length * index, letters.data + 4 * length * index, 4 * length)
+            by_word[index] = score_at(&trie.graph, (<uint32_t*>ranks.data)[index])
+            tick_until(&pace, length, deadline)
     return code_points, scores
 
 
@@ -93,7 +100,7 @@ cdef class LengthIndex:
         cdef Buffer letters = Buffer()
         self.trie, self.length = trie, length
         self.ranks, self.bits = Buffer(), Buffer()
-        gather(&trie.graph, length, letters, self.ranks)
+        gather(&trie.graph, length, letters, self.ranks, INFINITY)
         self.ranks.reallocate(self.ranks.size)
         self.count = self.ranks.size // sizeof(uint32_t)
         self.blocks = (self.count + 63) // 64

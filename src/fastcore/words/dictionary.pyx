@@ -267,9 +267,9 @@ cdef class Dictionary:
         tiles, width = queries.parse_board(rows, self.fold)
         return scoring(self.graph, words_on_board(self.trie, tiles, width, shortest), least)
 
-    def _of_length(self, length):
+    def _of_length(self, length, deadline):
         """For the filler: the code points of the words of one length, and their scores."""
-        return words_of_length(self.trie, length)
+        return words_of_length(self.trie, length, deadline)
 
     cdef key(self, str name, text):
         check_str(name, text)

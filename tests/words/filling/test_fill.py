@@ -146,6 +146,13 @@ def test_improve_raises_the_score_alike_on_any_threads(english, monkeypatch):
     assert steps[1][: len(steps[0])] == steps[0]
 
 
+def test_improve_on_scores_whose_total_is_beyond_64_bits():
+    words = Dictionary({"ab": 2**53, "bb": 2**53 - 1, "cd": -(2**53)})
+    grid = Grid([".b#" * 33, "###" * 33] * 32 + ["b." + "#" * 97])
+    result = fill(grid, words, improve=0.01, allow_repeats=True, min_score=-(2**53), timeout=None)
+    assert result.score == pytest.approx(2**53)
+
+
 def test_a_large_grid_is_repaired_region_by_region(english):
     grid = tiled(AMERICAN, 5)
     result = fill(grid, english, timeout=None)

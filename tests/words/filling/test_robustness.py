@@ -1,11 +1,16 @@
 import gc
 import itertools
+import math
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
+import numpy as np
 import pytest
 
 from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
+from fastcore.words.filling import _tables, problem
+from fastcore.words.filling._rectangles import RectangleCount
 from tests.support import (
     SANITIZED,
     assert_interruptible,
@@ -53,6 +58,55 @@ def test_the_timeout_holds_in_processor_time():
         """,
     )
     assert max(map(float, used.split())) < (3 if SANITIZED else 0.3)
+
+
+@pytest.mark.huge
+def test_the_timeout_holds_while_three_million_words_are_indexed():
+    used = run_python(
+        """
+        import contextlib, time
+        from fastcore.words import Dictionary, Grid, count_fills, fill
+        words = Dictionary({f"{n * 7_654_321_987 % 10**12:012}": n for n in range(3_000_000)})
+        for call, step in [(fill, 1), (count_fills, 0)]:
+            for tenths in range(0, 16, 2):
+                start = time.thread_time()
+                with contextlib.suppress(TimeoutError):
+                    call(Grid.empty(12, 12), words, timeout=tenths / 10, min_score=tenths * step)
+                print(time.thread_time() - start - tenths / 10)
+        """
+    )
+    assert max(map(float, used.split())) < 0.2
+
+
+def test_every_long_loop_of_indexing_keeps_to_a_deadline():
+    words, past = invented(9000), -math.inf
+    points, scores = words._of_length(11, math.inf)
+    letters = np.ascontiguousarray(np.unique(points - 97, axis=0), np.uint16)
+    order = _tables.ranking(scores, math.inf)
+    rows, _ = _tables.ranked_rows(letters, scores, order, math.inf)
+    groups = np.empty((11, len(rows)), np.uint32), np.zeros((11, 22), np.uint32)
+    for loop in (
+        partial(words._of_length, 11),
+        partial(_tables.usable_words, points, scores, np.zeros(128, np.uint16), 1, 0),
+        partial(_tables.ranking, np.arange(20_000, dtype=np.int64)),
+        partial(_tables.ranked_rows, letters, scores, order),
+        partial(_tables.unranked_rows, rows, order),
+        partial(_tables.group_by_letter, rows, *groups),
+        partial(RectangleCount, letters, letters, False, 1),
+    ):
+        with pytest.raises(TimeoutError):
+            loop(past)
+
+
+def test_running_out_of_time_while_indexing_leaves_the_dictionary_usable(monkeypatch):
+    words = Dictionary(["cat", "cow", "tin", "win"])
+    with monkeypatch.context() as patch:
+        patch.setattr(problem, "_GRACE", 0)
+        assert fill(RING, words, timeout=0).status == "timeout"
+        for call in (fills, count_fills):
+            with pytest.raises(TimeoutError, match="in 0 s"):
+                call(RING, words, timeout=0)
+    assert count_fills(RING, words) == 2
 
 
 @pytest.mark.native

@@ -30,7 +30,7 @@ cdef struct Engine:
     int chosen        # The slot to decide next, once it is up to date; or NONE.
     bint conflicted, counting, bounded, pinned
     int share, shares
-    int64_t nodes, backtracks, patience, count, least_total
+    int64_t nodes, backtracks, patience, count, most_shortfall
 
 
 cdef void start(Engine* engine, uint64_t seed) noexcept nogil

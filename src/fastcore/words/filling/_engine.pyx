@@ -77,7 +77,7 @@ cdef void step(Engine* engine) noexcept nogil:
         backtrack(engine)
     elif state.queue_size:
         propagate(engine)
-    elif engine.bounded and best_total(state) < engine.least_total:
+    elif engine.bounded and falls_short(state, engine.most_shortfall):
         reject(engine)
     elif engine.counting and state.unplaced <= 1:
         count_last_slot(engine)
@@ -223,14 +223,17 @@ cdef void backtrack(Engine* engine) noexcept nogil:
     enqueue(state, decision.slot)
 
 
-cdef int64_t best_total(State* state) noexcept nogil:
-    """The sum of the scores if every slot got its best word."""
-    cdef int64_t total = 0
+cdef bint falls_short(State* state, int64_t allowed) noexcept nogil:
+    """Whether the best words left to the slots are too far below the best of their lengths."""
+    cdef const int64_t* scores
     cdef int index
-    for index in range(state.count):
-        total += state.slots[index].table.scores[state.slots[index].domain.words[0]]
     state.work += state.count
-    return total
+    for index in range(state.count):
+        scores = state.slots[index].table.scores
+        allowed -= scores[0] - scores[state.slots[index].domain.words[0]]
+        if allowed < 0:
+            return True
+    return False
 
 
 cdef void keep_share(Engine* engine) noexcept nogil:

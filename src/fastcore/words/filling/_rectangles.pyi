@@ -8,6 +8,11 @@ MAX_LETTERS: int
 @final
 class RectangleCount:
     def __new__(
-        cls, across: NDArray[np.uint16], down: NDArray[np.uint16], allow_repeats: bool, shares: int
+        cls,
+        across: NDArray[np.uint16],
+        down: NDArray[np.uint16],
+        allow_repeats: bool,
+        shares: int,
+        deadline: float,
     ) -> RectangleCount: ...
     def advance(self, steps: int, team: int) -> int | None: ...

@@ -5,6 +5,8 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from fastcore.runtime.bits cimport popcount64
+from fastcore.words._buffer cimport Pace, start_pace
+from fastcore.words._deadline cimport tick_until
 
 MAX_LETTERS = 64
 
@@ -36,7 +38,10 @@ cdef struct Rectangle:
 
 
 cdef class RectangleCount:
-    """`across` and `down` are the two sides' words as rows of letters, in alphabetical order."""
+    """`across` and `down` are the two sides' words as rows of letters, in alphabetical order.
+
+    Raises TimeoutError if their tries are not built by the deadline.
+    """
 
     cdef Rectangle shape
     cdef Node* nodes
@@ -48,6 +53,7 @@ cdef class RectangleCount:
         const uint16_t[:, ::1] down,
         bint allow_repeats,
         int shares,
+        double deadline,
     ):
         cdef int width = across.shape[1], height = down.shape[1], share, x
         cdef Walker* walker
@@ -57,11 +63,12 @@ cdef class RectangleCount:
             raise MemoryError()
         self.shape = Rectangle(self.nodes, width, height, shares, allow_repeats)
         cdef uint32_t down_root = 0, end
+        cdef Pace pace = start_pace()
         with nogil:
-            end = grow(self.nodes, 0, 1, across, 0, across.shape[0], 0)
+            end = grow(self.nodes, 0, 1, across, 0, across.shape[0], 0, &pace, deadline)
             if width != height:
                 down_root = end
-                grow(self.nodes, down_root, end + 1, down, 0, down.shape[0], 0)
+                grow(self.nodes, down_root, end + 1, down, 0, down.shape[0], 0, &pace, deadline)
         for share in range(shares):
             walker = &self.walkers[share]
             walker.squares = <Square*>calloc(width * (height + 1) + 8, sizeof(Square))
@@ -98,19 +105,22 @@ cdef uint32_t grow(
     Py_ssize_t start,
     Py_ssize_t stop,
     int depth,
-) noexcept nogil:
+    Pace* pace,
+    double deadline,
+) except 0 nogil:
     """Build the trie under `node` from these words, using nodes from `end`. Returns the new end."""
     cdef Py_ssize_t word
     if depth == words.shape[1]:
         return end
     for word in range(start, stop):
         nodes[node].letters |= 1ULL << words[word, depth]
+    tick_until(pace, stop - start, deadline)
     cdef uint32_t child = end
     nodes[node].first = child
     end += popcount64(nodes[node].letters)
     for word in range(start + 1, stop + 1):
         if word == stop or words[word, depth] != words[start, depth]:
-            end = grow(nodes, child, end, words, start, word, depth + 1)
+            end = grow(nodes, child, end, words, start, word, depth + 1, pace, deadline)
             child, start = child + 1, word
     return end
 

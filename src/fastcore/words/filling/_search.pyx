@@ -61,9 +61,9 @@ cdef class Search:
                 fix(&self.engine.state, index, word, PIN_BIT)
                 self.engine.pinned = True
 
-    def require(self, int64_t total):
-        """Accept only fills whose scores add up to this much."""
-        self.engine.bounded, self.engine.least_total = True, total
+    def limit_shortfall(self, allowed):
+        """Accept only fills whose scores are, in all, no further below the best of each length."""
+        self.engine.bounded, self.engine.most_shortfall = True, min(allowed, INT64_MAX)
 
     def count_share(self, int share, int shares):
         """Count fills instead of stopping at them. Searches with one seed split the work."""

@@ -7,11 +7,21 @@ def usable_words(
     letter_of: NDArray[np.uint16],
     unknown: int,
     min_score: int,
+    deadline: float,
 ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]: ...
-def shuffled(count: int) -> NDArray[np.uint32]: ...
-def graded_rows(
-    letters: NDArray[np.uint16], order: NDArray[np.uint32], grades: NDArray[np.uint8]
+def ranking(scores: NDArray[np.int64], deadline: float) -> NDArray[np.uint32]: ...
+def ranked_rows(
+    letters: NDArray[np.uint16],
+    scores: NDArray[np.int64],
+    order: NDArray[np.uint32],
+    deadline: float,
+) -> tuple[NDArray[np.uint16], NDArray[np.int64]]: ...
+def unranked_rows(
+    rows: NDArray[np.uint16], order: NDArray[np.uint32], deadline: float
 ) -> NDArray[np.uint16]: ...
 def group_by_letter(
-    column: NDArray[np.uint16], postings: NDArray[np.uint32], starts: NDArray[np.uint32]
+    rows: NDArray[np.uint16],
+    postings: NDArray[np.uint32],
+    starts: NDArray[np.uint32],
+    deadline: float,
 ) -> None: ...

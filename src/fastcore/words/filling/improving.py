@@ -19,9 +19,11 @@ def improve(session: Session, words: list[int], deadline: float) -> list[int]:
     """
     problem = session.problem
     ceiling = problem.total_score([0] * len(words))
-    while problem.total_score(words) < ceiling and monotonic() < deadline:
+    while (shortfall := ceiling - problem.total_score(words)) and monotonic() < deadline:
         attempts = range(session.attempts, session.attempts + session.team)
         trials = [_trial(session, words, attempt) for attempt in attempts]
+        for search in trials:
+            search.limit_shortfall(shortfall - 1)
         while running := [search for search in trials if search.status == "searching"]:
             advance(running, SLICE, len(running))
             if monotonic() >= deadline:
@@ -38,7 +40,7 @@ def improve(session: Session, words: list[int], deadline: float) -> list[int]:
 
 
 def _trial(session: Session, words: list[int], attempt: int) -> Search:
-    """A search for a better fill of some region."""
+    """A search that fills some region anew."""
     problem, rng = session.problem, random.Random(session.stream(attempt))
     # Of a few slots drawn at random, the one with the worst word is the centre.
     drawn = rng.choices(range(len(words)), k=3)
@@ -49,5 +51,4 @@ def _trial(session: Session, words: list[int], attempt: int) -> Search:
     effort = Effort(sample=512, diligence=100, greed=rng.choice(_GREEDS), patience=patience)
     search = Search(session.layout, effort, rng.getrandbits(64))
     search.pin(session.regions.clear(words, centre, size, rng))
-    search.require(problem.total_score(words) + 1)
     return search

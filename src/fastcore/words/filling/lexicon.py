@@ -1,5 +1,6 @@
 """A dictionary's words as the search reads them: one table for each length, made on first use."""
 
+from time import monotonic
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,7 +12,6 @@ from fastcore.words.filling import _tables
 from fastcore.words.filling._revise import LEAST_WEIGHT
 
 MAX_LETTERS = 65_000
-_TOP_GRADE = 255
 
 
 class WordTable(NamedTuple):
@@ -63,36 +63,37 @@ class Lexicon:
         self._by_code[[ord(letter) for letter in self.alphabet]] = range(self.unknown)
         self.tables: dict[int, WordTable] = {}
 
-    def table(self, dictionary: Dictionary, length: int) -> WordTable:
+    def table(self, dictionary: Dictionary, length: int, deadline: float) -> WordTable:
+        """Raises TimeoutError if it has yet to be made, and cannot be by the deadline."""
         if length not in self.tables:
-            self.tables.setdefault(length, self._build(*dictionary._of_length(length)))
+            self.tables.setdefault(length, self._build(dictionary, length, deadline))
         return self.tables[length]
 
     def spell(self, table: WordTable, word: int) -> str:
         return "".join([self.alphabet[letter] for letter in table.rows[word, :-1].tolist()])
 
-    def _build(self, code_points: NDArray[np.uint32], scores: NDArray[np.int64]) -> WordTable:
+    def _build(self, dictionary: Dictionary, length: int, deadline: float) -> WordTable:
+        _keep_to(deadline)
+        code_points, scores = dictionary._of_length(length, deadline)
         letters, scores = _tables.usable_words(
-            code_points, scores, self._by_code, self.unknown, self.min_score
+            code_points, scores, self._by_code, self.unknown, self.min_score, deadline
         )
-        count, length = letters.shape
-        order, grades = _tables.shuffled(count), np.full(count, _TOP_GRADE, np.uint8)
-        if count and (spread := int(np.ptp(scores))):
-            # In the narrowest type, since NumPy sorts up to 16 bits in linear time.
-            below_best = (scores.max() - scores).astype(np.min_scalar_type(spread))
-            order = order[np.argsort(below_best[order], kind="stable")]
-            scores = scores[order]
-            grades -= ((scores[0] - scores) * _TOP_GRADE // spread).astype(np.uint8)
-        rows = _tables.graded_rows(letters, order, grades)
+        del code_points
+        count, order = len(scores), _tables.ranking(scores, deadline)
+        rows, scores = _tables.ranked_rows(letters, scores, order, deadline)
 
         postings = np.empty((length, count), np.uint32)
         starts = np.zeros((length, self.unknown + 2), np.uint32)
-        for position in range(length):
-            _tables.group_by_letter(rows[:, position], postings[position], starts[position])
+        _tables.group_by_letter(rows, postings, starts, deadline)
         shares = np.diff(starts[:, :-1]) / max(count, 1)
         frequencies = np.where(shares > 0, shares + LEAST_WEIGHT, 0).astype(np.float32)
         everything = np.arange(count, dtype=np.uint32)
         return WordTable(rows, scores, everything, postings, starts, frequencies, order)
+
+
+def _keep_to(deadline: float) -> None:
+    if monotonic() >= deadline:
+        raise TimeoutError
 
 
 # A lexicon does not refer to its dictionary, so both are freed together.

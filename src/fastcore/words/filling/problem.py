@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from functools import cached_property
-from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -30,10 +29,17 @@ class Problem:
 
     They leave out the given entries that are not among the usable words, which ask nothing more
     of the search than their letters do.
+
+    Indexing a vast list is slow on its first use, and raises TimeoutError soon after `deadline`.
     """
 
     def __init__(
-        self, grid: Grid, dictionary: Dictionary, min_score: int, allow_repeats: bool
+        self,
+        grid: Grid,
+        dictionary: Dictionary,
+        min_score: int,
+        allow_repeats: bool,
+        deadline: float,
     ) -> None:
         if not isinstance(grid, Grid):
             raise TypeError(f"grid must be a Grid, not {brief(grid)}; Grid.parse reads text")
@@ -41,6 +47,7 @@ class Problem:
             raise TypeError(f"dictionary must be a Dictionary, not {brief(dictionary)}")
         self.grid, self.dictionary, self.allow_repeats = grid, dictionary, bool(allow_repeats)
         min_score = integer("min_score", min_score, low=-(2**62), high=2**62)
+        self.deadline = deadline + _GRACE
         self.lexicon = lexicon_of(dictionary, min_score)
 
         typed = "".join(grid.rows)
@@ -55,14 +62,6 @@ class Problem:
     def tables(self) -> list[WordTable]:
         return [self.table(slot.length) for slot in self.slots]
 
-    def prepare(self, deadline: float) -> bool:
-        """Make the tables, which is slow on a vast list's first use. False if time runs out."""
-        for length in sorted({slot.length for slot in self.slots} - self.lexicon.tables.keys()):
-            if monotonic() >= deadline + _GRACE:
-                return False
-            self.table(length)
-        return True
-
     def check_every_cell_is_in_a_slot(self) -> None:
         unreached = {at for at, cell in enumerate(self.cells) if cell == EMPTY}
         if unreached := unreached.difference(*self.spans):
@@ -76,7 +75,7 @@ class Problem:
         return Layout(self.spans, self.tables, self.given, self.lexicon.unknown, self.allow_repeats)
 
     def table(self, length: int) -> WordTable:
-        return self.lexicon.table(self.dictionary, length)
+        return self.lexicon.table(self.dictionary, length, self.deadline)
 
     def span(self, slot: Slot) -> range:
         """The slot's cells, numbered row by row."""
@@ -114,7 +113,8 @@ class Problem:
     def lone_obstacle(self) -> Obstacle | None:
         """The first slot that no word fits, whatever goes into the others."""
         for slot in self.slots:
-            if not self.matching(slot).size:
+            words, given = self._agreeing(slot), self._given_words[slot.length]
+            if len(words) <= len(given) and not self.matching(slot).size:
                 return Obstacle(f"no word fits {slot.name}, {self.pattern(slot)!r}", slot)
         return None
 

@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fastcore.words.filling._layout import Layout
 from fastcore.words.filling._search import Search, advance
 from fastcore.words.filling.cells import EMPTY, Slot
 from fastcore.words.filling.effort import SLICE, effort_of, repair_size
@@ -38,16 +37,13 @@ class Session:
         self.seed, self.observer = seed, observer
         self.team = team if observer is None else 1
         self.nodes = self.backtracks = self.attempts = 0
+        self.layout = problem.layout()
         self._shown: dict[int, int] = {}
 
     def stream(self, attempt: int) -> int:
         """The 64-bit seed of one attempt."""
         name = f"{self.seed:x} {attempt}".encode()
         return int.from_bytes(hashlib.blake2b(name, digest_size=8).digest())
-
-    @cached_property
-    def layout(self) -> Layout:
-        return self.problem.layout()
 
     @cached_property
     def regions(self) -> Regions:

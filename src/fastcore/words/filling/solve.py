@@ -11,7 +11,7 @@ import numpy as np
 from fastcore.runtime._threads import team_size
 from fastcore.runtime.checks import brief, integer, seconds
 from fastcore.words.dictionary import Dictionary
-from fastcore.words.filling import improving
+from fastcore.words.filling import _tables, improving
 from fastcore.words.filling._rectangles import MAX_LETTERS, RectangleCount
 from fastcore.words.filling._search import Search, advance
 from fastcore.words.filling.cells import EMPTY, Slot
@@ -77,19 +77,21 @@ def fill(
     """
     start, limit = monotonic(), _limit(timeout)
     deadline, improve = start + limit, seconds("improve", improve)
-    session = _session(grid, dictionary, seed, min_score, allow_repeats, observer, threads)
-    problem = session.problem
+    late = f"no fill was found in {limit:g} s"
+    try:
+        problem = Problem(grid, dictionary, min_score, allow_repeats, deadline)
+        session = _session(problem, seed, observer, threads)
+    except TimeoutError:
+        return FillResult("timeout", None, None, FillStats(0, 0, 0, monotonic() - start), late)
 
     def stats() -> FillStats:
         return FillStats(session.nodes, session.backtracks, session.attempts, monotonic() - start)
 
-    search = None
-    if problem.prepare(deadline):
-        if obstacle := problem.plain_obstacle():
-            return FillResult("impossible", None, None, stats(), *obstacle)
-        search = session.first_fill(deadline, repair=True)
+    if obstacle := problem.plain_obstacle():
+        return FillResult("impossible", None, None, stats(), *obstacle)
+    search = session.first_fill(deadline, repair=True)
     if search is None:
-        return FillResult("timeout", None, None, stats(), f"no fill was found in {limit:g} s")
+        return FillResult("timeout", None, None, stats(), late)
     if search.status == "exhausted":
         session.show([])
         obstacle = problem.lone_obstacle() or Obstacle("no choice of words fits all the crossings")
@@ -120,22 +122,26 @@ def fills(
     >>> sorted(grid.rows for grid in fills(Grid.empty(2, 2), words))
     [('an', 'to'), ('at', 'no')]
     """
-    limit = _limit(timeout)
-    session = _session(grid, dictionary, seed, min_score, allow_repeats, observer, threads)
+    start, limit = monotonic(), _limit(timeout)
+    late = f"the next fill was not found in {limit:g} s"
+    try:
+        problem = Problem(grid, dictionary, min_score, allow_repeats, start + limit)
+        session = _session(problem, seed, observer, threads)
+    except TimeoutError:
+        raise TimeoutError(late) from None
+    left = start + limit - monotonic()
 
     def each_fill() -> Iterator[Grid]:
-        search, deadline = None, monotonic() + limit
-        if session.problem.prepare(deadline):
-            if session.problem.plain_obstacle():
-                return
-            search = session.first_fill(deadline, repair=False)
+        if problem.plain_obstacle():
+            return
+        search = session.first_fill(monotonic() + left, repair=False)
         while search is not None and search.status == "filled":
-            yield session.problem.filled(search.words)
+            yield problem.filled(search.words)
             search.resume()
             session.finish(search, monotonic() + limit)
         session.show([])
         if search is None or search.status == "searching":
-            raise TimeoutError(f"the next fill was not found in {limit:g} s")
+            raise TimeoutError(late)
 
     return each_fill()
 
@@ -156,14 +162,16 @@ def count_fills(
     """
     limit = _limit(timeout)
     deadline, late = monotonic() + limit, f"the fills were not counted in {limit:g} s"
-    session = _session(grid, dictionary, 0, min_score, allow_repeats, None, threads)
-    if not session.problem.prepare(deadline):
-        raise TimeoutError(late)
-    if session.problem.plain_obstacle():
-        return 0
-    is_open = set("".join(grid.rows)) == {EMPTY} and min(grid.width, grid.height) > 1
-    small_alphabet = len(session.problem.lexicon.alphabet) <= MAX_LETTERS
-    count_on = _count_rectangle(session) if is_open and small_alphabet else _count_any(session)
+    try:
+        problem = Problem(grid, dictionary, min_score, allow_repeats, deadline)
+        session = _session(problem, 0, None, threads)
+        if problem.plain_obstacle():
+            return 0
+        is_open = set("".join(grid.rows)) == {EMPTY} and min(grid.width, grid.height) > 1
+        small_alphabet = len(problem.lexicon.alphabet) <= MAX_LETTERS
+        count_on = _count_rectangle(session) if is_open and small_alphabet else _count_any(session)
+    except TimeoutError:
+        raise TimeoutError(late) from None
     team = 1  # A count that is over in one slice wakes no thread.
     while (count := count_on(team)) is None:
         if monotonic() >= deadline:
@@ -188,7 +196,7 @@ def candidates(
     >>> candidates(Grid(["c..", ".#.", "..."]), words, "1-across")
     ['cat', 'cow']
     """
-    problem = Problem(grid, dictionary, min_score, allow_repeats)
+    problem = Problem(grid, dictionary, min_score, allow_repeats, math.inf)
     slot = grid.slot(slot)
     table, span = problem.table(slot.length), problem.span(slot)
     words = problem.matching(slot)
@@ -209,29 +217,25 @@ def _limit(timeout: float | None) -> float:
 
 
 def _session(
-    grid: Grid,
-    dictionary: Dictionary,
-    seed: int,
-    min_score: int,
-    allow_repeats: bool,
-    observer: Observer | None,
-    threads: int | None,
+    problem: Problem, seed: int, observer: Observer | None, threads: int | None
 ) -> Session:
+    """Checks the arguments, and indexes the words. Raises TimeoutError if that takes too long."""
     if observer is not None and not callable(observer):
         raise TypeError(f"observer must be a function of one event, not {brief(observer)}")
     seed, team = integer("seed", seed), min(team_size(threads, _MAX_TEAM), _MAX_TEAM)
-    problem = Problem(grid, dictionary, min_score, allow_repeats)
     problem.check_every_cell_is_in_a_slot()
     return Session(problem, seed, observer, team)
 
 
 def _count_rectangle(session: Session) -> Callable[[int], int | None]:
-    problem, sides = session.problem, []
-    for length in (problem.grid.width, problem.grid.height):
+    problem, sides = session.problem, {}
+    width, height, deadline = problem.grid.width, problem.grid.height, problem.deadline
+    for length in {width, height}:
         table = problem.table(length)
-        sides.append(np.empty((len(table.rows), length), np.uint16))
-        sides[-1][table.alphabetical] = table.rows[:, :-1]
-    counter = RectangleCount(sides[0], sides[1], problem.allow_repeats, session.team)
+        sides[length] = _tables.unranked_rows(table.rows, table.alphabetical, deadline)
+    counter = RectangleCount(
+        sides[width], sides[height], problem.allow_repeats, session.team, deadline
+    )
     return lambda team: counter.advance(SLICE // 4 * team // session.team, team)
 
 
