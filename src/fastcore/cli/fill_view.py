@@ -7,7 +7,7 @@ from rich.cells import set_cell_size
 
 from fastcore.cli import terminal
 from fastcore.words import FillEvent, Grid, Slot
-from fastcore.words.filling.cells import BLOCK, EMPTY, capital
+from fastcore.words.filling.cells import BLOCK, EMPTY, capital, split_cells
 
 _BLOCK, _GIVEN, _PLACED = "\x1b[48;5;236m", "\x1b[1;34;107m", "\x1b[30;107m"
 _JUST_PLACED, _JUST_REMOVED, _PLAIN = "\x1b[30;102m", "\x1b[30;101m", "\x1b[0m"
@@ -60,12 +60,12 @@ class LiveView:
         letters = {
             cell: letter
             for slot, word in self.words.items()
-            for cell, letter in zip(slot.cells, word, strict=True)
+            for cell, letter in zip(slot.cells, split_cells(word), strict=True)
         }
         latest = set(event.slot.cells)
         highlight = _JUST_PLACED if event.kind == "place" else _JUST_REMOVED
         lines = []
-        for y, row in enumerate(self.grid.rows):
+        for y, row in enumerate(self.grid.cells):
             line = ""
             for x, given in enumerate(row):
                 style = {BLOCK: _BLOCK, EMPTY: _PLACED}.get(given, _GIVEN)

@@ -1,7 +1,8 @@
 """What a grid's rows may hold, and the slots that they form."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from fastcore.runtime.checks import brief
@@ -38,7 +39,28 @@ class Slot(NamedTuple):
 Slot.__module__ = "fastcore.words"
 
 
+def marks_in(text: str) -> str:
+    """Its combining marks, such as the vowel signs of Hindi and the tone marks of Thai."""
+    return "".join(sorted(char for char in set(text) if unicodedata.category(char)[0] == "M"))
+
+
+def cell_splitter(marks: str) -> Callable[[str], list[str]]:
+    """A `split_cells` for text that has no marks but these."""
+    return re.compile(rf"[^\W_][{marks}]*|.", re.DOTALL).findall if marks else list
+
+
+def split_cells(text: str) -> list[str]:
+    """One character a cell, except that a letter's combining marks stay with it."""
+    return list(text) if text.isascii() else cell_splitter(marks_in(text))(text)
+
+
+def outline(row: str) -> str:
+    """The row without its letters' marks, and so with one character for each cell."""
+    return row if row.isascii() else "".join([cell[0] for cell in split_cells(row)])
+
+
 def find_slots(rows: tuple[str, ...]) -> tuple[Slot, ...]:
+    rows = tuple(map(outline, rows))
     columns = map("".join, zip(*rows, strict=True))
     across = _runs(rows)
     down = sorted((y, x, length) for x, y, length in _runs(columns))
@@ -65,9 +87,10 @@ def check_rows(given: Iterable[str]) -> tuple[str, ...]:
         raise TypeError(f"rows must be a list of str, not {brief(rows)}")
     if not any(rows):
         raise ValueError("the grid has no cells")
-    check_size(max(map(len, rows)), len(rows))
-    for number, row in enumerate(rows, 1):
-        if problem := row_problem(row, len(rows[0])):
+    outlines = list(map(outline, rows))
+    check_size(max(map(len, outlines)), len(rows))
+    for number, row in enumerate(outlines, 1):
+        if problem := row_problem(row, len(outlines[0])):
             raise ValueError(f"row {number}, {problem}")
     return rows
 
@@ -80,7 +103,7 @@ def check_size(width: int, height: int) -> None:
 
 
 def row_problem(row: str, width: int) -> str | None:
-    """The column and the cause, if the row has a stray character or the wrong width."""
+    """The column and the cause, if a row's outline has a stray character or the wrong width."""
     if stray := _STRAY.search(row):
         return (
             f"column {stray.start() + 1}: {brief(stray[0])} is not a letter, a digit, "

@@ -17,7 +17,16 @@ from fastcore.runtime.files import StrPath, read_bytes, replacing
 from fastcore.runtime.pictures import save_picture
 from fastcore.words.filling import picture, puzzle_files
 from fastcore.words.filling._layout import MAX_SIDE
-from fastcore.words.filling.cells import BLOCK, EMPTY, TEXT_FIELDS, Slot, check_rows, find_slots
+from fastcore.words.filling.cells import (
+    BLOCK,
+    EMPTY,
+    TEXT_FIELDS,
+    Slot,
+    check_rows,
+    find_slots,
+    marks_in,
+    split_cells,
+)
 from fastcore.words.filling.text import format_rows, parse_rows
 
 MAX_FILE_BYTES = 4 << 20
@@ -111,9 +120,14 @@ class Grid:
         """A numbered picture, as an (H, W, 3) array. `font` is a TrueType or OpenType file."""
         return picture.draw(self, integer("cell_size", cell_size, low=12, high=128), letters, font)
 
+    @cached_property
+    def cells(self) -> tuple[tuple[str, ...], ...]:
+        """The rows, cell by cell. A letter and its combining marks share a cell."""
+        return tuple(tuple(split_cells(row)) for row in self.rows)
+
     @property
     def width(self) -> int:
-        return len(self.rows[0])
+        return len(self.cells[0])
 
     @property
     def height(self) -> int:
@@ -141,15 +155,16 @@ class Grid:
 
     def entry(self, slot: Slot | str) -> str:
         """The letters in a slot, with `.` for each empty cell."""
-        return "".join(self.rows[row][col] for row, col in self.slot(slot).cells)
+        return "".join(self.cells[row][col] for row, col in self.slot(slot).cells)
 
     def with_entry(self, slot: Slot | str, letters: str) -> "Grid":
         """A copy with these letters in a slot. A `.` empties its cell."""
         slot = self.slot(slot)
-        if len(_check_text("letters", letters)) != slot.length or BLOCK in letters:
+        cells = split_cells(_check_text("letters", letters))
+        if len(cells) != slot.length or BLOCK in cells or marks_in(letters[:1]):
             raise ValueError(f"{slot.name} takes {slot.length} letters, not {brief(letters)}")
-        rows = [list(row) for row in self.rows]
-        for (row, col), letter in zip(slot.cells, letters, strict=True):
+        rows = [list(row) for row in self.cells]
+        for (row, col), letter in zip(slot.cells, cells, strict=True):
             rows[row][col] = letter
         return self.replace(rows=["".join(row) for row in rows])
 

@@ -1,5 +1,7 @@
 """A dictionary's words as the search reads them: one table for each length, made on first use."""
 
+from array import array
+from collections import defaultdict
 from time import monotonic
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -10,6 +12,7 @@ from numpy.typing import NDArray
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.filling import _tables
 from fastcore.words.filling._revise import LEAST_WEIGHT
+from fastcore.words.filling.cells import cell_splitter, marks_in
 
 MAX_LETTERS = 65_000
 
@@ -32,7 +35,7 @@ class WordTable(NamedTuple):
     frequencies: NDArray[np.float32]
     """[position, letter]: the share of the words in that group."""
     alphabetical: NDArray[np.uint32]
-    """[word]: its place in alphabetical order."""
+    """[word]: its place in code-point order, with the words that have marks last."""
 
     def matching(self, letters: list[int]) -> NDArray[np.uint32]:
         """The words that have these letters, where -1 stands for any."""
@@ -46,21 +49,34 @@ class WordTable(NamedTuple):
         return words
 
 
-class Lexicon:
-    """The words that may go into a grid: those of letters and digits, with a high enough score."""
+class _Marked(NamedTuple):
+    """The words of one length in cells that have combining marks."""
 
-    def __init__(self, dictionary: Dictionary, min_score: int) -> None:
+    letters: "array[int]"
+    """End to end."""
+    scores: "array[int]"
+
+
+class Lexicon:
+    """The words that may go into a grid: those of letters and digits, with a high enough score.
+
+    A letter with combining marks fills one cell, so it counts as a letter of its own.
+    """
+
+    def __init__(self, dictionary: Dictionary, min_score: int, deadline: float) -> None:
         self.min_score = min_score
-        self.alphabet = "".join(filter(str.isalnum, dictionary.alphabet))
+        plain = list(filter(str.isalnum, dictionary.alphabet))
+        self.numbers = {letter: number for number, letter in enumerate(plain)}
+        self.marked = self._read_marked_words(dictionary, deadline)
+        self.alphabet = list(self.numbers)
         if len(self.alphabet) > MAX_LETTERS:
             raise ValueError(
                 f"the dictionary has {len(self.alphabet):,} different letters, "
                 f"and the filler's limit is {MAX_LETTERS:,}"
             )
-        self.numbers = {letter: number for number, letter in enumerate(self.alphabet)}
         self.unknown = len(self.alphabet)
         self._by_code = np.full(ord(dictionary.alphabet[-1:] or "\0") + 1, self.unknown, np.uint16)
-        self._by_code[[ord(letter) for letter in self.alphabet]] = range(self.unknown)
+        self._by_code[[ord(letter) for letter in plain]] = range(len(plain))
         self.tables: dict[int, WordTable] = {}
 
     def table(self, dictionary: Dictionary, length: int, deadline: float) -> WordTable:
@@ -69,8 +85,27 @@ class Lexicon:
             self.tables.setdefault(length, self._build(dictionary, length, deadline))
         return self.tables[length]
 
+    def cells(self, table: WordTable, word: int) -> list[str]:
+        return [self.alphabet[letter] for letter in table.rows[word, :-1].tolist()]
+
     def spell(self, table: WordTable, word: int) -> str:
-        return "".join([self.alphabet[letter] for letter in table.rows[word, :-1].tolist()])
+        return "".join(self.cells(table, word))
+
+    def _read_marked_words(self, dictionary: Dictionary, deadline: float) -> dict[int, _Marked]:
+        """Adds each new letter with marks to `numbers`."""
+        marks, numbers = marks_in(dictionary.alphabet), self.numbers
+        split, is_plain = cell_splitter(marks), set(marks).isdisjoint
+        is_usable = {*marks, *numbers}.issuperset
+        found: dict[int, _Marked] = defaultdict(lambda: _Marked(array("I"), array("q")))
+        for word, score in dictionary.items() if marks else ():
+            _keep_to(deadline)
+            if score < self.min_score or is_plain(word) or not is_usable(word) or word[0] in marks:
+                continue
+            cells = split(word)
+            letters, scores = found[len(cells)]
+            letters.extend([numbers.setdefault(cell, len(numbers)) for cell in cells])
+            scores.append(score)
+        return dict(found)
 
     def _build(self, dictionary: Dictionary, length: int, deadline: float) -> WordTable:
         _keep_to(deadline)
@@ -79,6 +114,10 @@ class Lexicon:
             code_points, scores, self._by_code, self.unknown, self.min_score, deadline
         )
         del code_points
+        if length in self.marked:
+            more_letters, more_scores = self.marked[length]
+            letters = np.vstack([letters, np.array(more_letters, np.uint16).reshape(-1, length)])
+            scores = np.concatenate([scores, more_scores])
         count, order = len(scores), _tables.ranking(scores, deadline)
         rows, scores = _tables.ranked_rows(letters, scores, order, deadline)
 
@@ -101,12 +140,12 @@ _LEXICONS: WeakKeyDictionary[Dictionary, tuple[Lexicon, ...]] = WeakKeyDictionar
 _KEPT = 4
 
 
-def lexicon_of(dictionary: Dictionary, min_score: int) -> Lexicon:
+def lexicon_of(dictionary: Dictionary, min_score: int, deadline: float) -> Lexicon:
     """A dictionary keeps the lexicons of its last few values of `min_score`."""
     kept = _LEXICONS.get(dictionary, ())
     for lexicon in kept:
         if lexicon.min_score == min_score:
             return lexicon
-    lexicon = Lexicon(dictionary, min_score)
+    lexicon = Lexicon(dictionary, min_score, deadline)
     _LEXICONS[dictionary] = (lexicon, *kept)[:_KEPT]
     return lexicon

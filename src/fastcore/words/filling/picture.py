@@ -28,14 +28,14 @@ _SYSTEM_FONTS = (
 def draw(grid: "Grid", size: int, letters: bool, font: StrPath | None) -> NDArray[np.uint8]:
     from PIL import Image, ImageDraw, ImageFont
 
-    shown = {capital(cell) for cell in "".join(grid.rows) if letters} - {BLOCK, EMPTY}
-    letter_font = _font_for(shown, font, round(0.56 * size))
+    shown = {capital(cell) for row in grid.cells for cell in row if letters} - {BLOCK, EMPTY}
+    letter_font = _font_for(set("".join(shown)), font, round(0.56 * size))
     number_font = ImageFont.load_default(round(0.25 * size))
     border = max(size // 24, 1)
     extent = grid.width * size + 2 * border + 1, grid.height * size + 2 * border + 1
     image = Image.new("RGB", extent, _INK)
     pen = ImageDraw.Draw(image)
-    for y, row in enumerate(grid.rows):
+    for y, row in enumerate(grid.cells):
         for x, cell in enumerate(row):
             left, top = border + x * size, border + y * size
             inside = left + 1, top + 1, left + size - 1, top + size - 1

@@ -1,5 +1,6 @@
 """A grid and a dictionary, put in the search's terms and back."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from fastcore.runtime.checks import brief, integer
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.filling._layout import Layout
-from fastcore.words.filling.cells import BLOCK, EMPTY, Slot
+from fastcore.words.filling.cells import BLOCK, EMPTY, Slot, outline
 from fastcore.words.filling.grid import Grid
 from fastcore.words.filling.lexicon import WordTable, lexicon_of
 
@@ -48,14 +49,14 @@ class Problem:
         self.grid, self.dictionary, self.allow_repeats = grid, dictionary, bool(allow_repeats)
         min_score = integer("min_score", min_score, low=-(2**62), high=2**62)
         self.deadline = deadline + _GRACE
-        self.lexicon = lexicon_of(dictionary, min_score)
+        self.lexicon = lexicon_of(dictionary, min_score, self.deadline)
 
-        typed = "".join(grid.rows)
+        typed = [cell for row in grid.cells for cell in row]
         spelling = {cell: self._as_listed(cell) for cell in set(typed) - {BLOCK, EMPTY}}
-        self.cells = typed.translate(str.maketrans(spelling))
+        self.cells = [spelling.get(cell, cell) for cell in typed]
         numbers, unknown = self.lexicon.numbers, self.lexicon.unknown
         self.given = [-1 if c == EMPTY else numbers.get(c, unknown) for c in self.cells]
-        self.slots = [slot for slot in grid.slots if self._is_searched(self.pattern(slot))]
+        self.slots = [slot for slot in grid.slots if self._is_searched(slot)]
         self.spans = [self.span(slot) for slot in self.slots]
 
     @cached_property
@@ -85,7 +86,7 @@ class Problem:
 
     def pattern(self, slot: Slot) -> str:
         span = self.span(slot)
-        return self.cells[span.start : span.stop : span.step]
+        return "".join(self.cells[span.start : span.stop : span.step])
 
     def matching(self, slot: Slot) -> NDArray[np.uint32]:
         """The words that agree with the slot's letters and repeat no other given entry."""
@@ -123,8 +124,8 @@ class Problem:
 
     def filled(self, words: list[int]) -> Grid:
         cells, width = list(self.cells), self.grid.width
-        for index, (span, word) in enumerate(zip(self.spans, words, strict=True)):
-            cells[span.start : span.stop : span.step] = self.spell(index, word)
+        for span, table, word in zip(self.spans, self.tables, words, strict=True):
+            cells[span.start : span.stop : span.step] = self.lexicon.cells(table, word)
         rows = ["".join(cells[at : at + width]) for at in range(0, len(cells), width)]
         return self.grid.replace(rows=rows)
 
@@ -143,19 +144,21 @@ class Problem:
                 found[slot.length].append((slot, self._agreeing(slot).item()))
         return found
 
-    def _is_searched(self, pattern: str) -> bool:
+    def _is_searched(self, slot: Slot) -> bool:
+        pattern = self.pattern(slot)
         if EMPTY in pattern:
             return True
-        spelt = set(pattern) <= self.lexicon.numbers.keys()
+        spelt = all(self.given[at] != self.lexicon.unknown for at in self.span(slot))
         listed = (
             spelt and pattern in self.dictionary and self.dictionary.normalize(pattern) == pattern
         )
         return listed and self.dictionary.score(pattern) >= self.lexicon.min_score
 
     def _as_listed(self, letter: str) -> str:
-        """A given letter as the dictionary has it: folded, or in the other case if need be."""
+        """A given letter as the dictionary has it: folded, and in its case and Unicode form."""
         folded = self.dictionary.normalize(letter)
-        for form in (folded, folded.lower(), folded.upper()):
-            if form in self.lexicon.numbers:
-                return form
-        return folded if len(folded) == 1 and folded.isalnum() else letter
+        for cased in (folded, folded.lower(), folded.upper()):
+            for form in (cased, *(unicodedata.normalize(name, cased) for name in ("NFC", "NFD"))):
+                if form in self.lexicon.numbers:
+                    return form
+        return folded if len(base := outline(folded)) == 1 and base.isalnum() else letter

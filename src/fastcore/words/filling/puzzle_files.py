@@ -21,6 +21,8 @@ from fastcore.words.filling.cells import (
     check_rows,
     check_size,
     find_slots,
+    marks_in,
+    split_cells,
 )
 
 if TYPE_CHECKING:
@@ -108,7 +110,7 @@ def _ipuz_clues(puzzle: dict[str, Any], slots: tuple[Slot, ...]) -> dict[Slot, s
 
 
 def write_ipuz(grid: "Grid") -> bytes:
-    labels: list[list[Any]] = [[BLOCK if c == BLOCK else 0 for c in row] for row in grid.rows]
+    labels: list[list[Any]] = [[BLOCK if c == BLOCK else 0 for c in row] for row in grid.cells]
     clues: dict[str, list[Any]] = {"Across": [], "Down": []}
     for slot in grid.slots:
         labels[slot.row][slot.col] = slot.number
@@ -121,7 +123,7 @@ def write_ipuz(grid: "Grid") -> bytes:
         **{name: _to_html(getattr(grid, name)) for name in TEXT_FIELDS if getattr(grid, name)},
         "dimensions": {"width": grid.width, "height": grid.height},
         "puzzle": labels,
-        "solution": [[0 if c == EMPTY else capital(c) for c in row] for row in grid.rows],
+        "solution": [[0 if c == EMPTY else capital(c) for c in row] for row in grid.cells],
         "clues": clues,
     }
     return f"{_require('ipuz').write(puzzle)}\n".encode()
@@ -186,11 +188,11 @@ def write_puz(grid: "Grid") -> bytes:
 
 
 def _one_letter(value: object, y: int, x: int) -> str:
-    if not isinstance(value, str) or len(value) != 1:
+    if not isinstance(value, str) or len(split_cells(value)) != 1 or marks_in(value[0]):
         raise ValueError(
             f"row {y + 1}, column {x + 1} holds {brief(value)}, and a cell takes only one letter"
         )
-    return value.lower() if len(value.lower()) == 1 else value
+    return value.lower()
 
 
 def _from_html(text: str) -> str:

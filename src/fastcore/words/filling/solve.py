@@ -168,8 +168,8 @@ def count_fills(
         if problem.plain_obstacle():
             return 0
         is_open = set("".join(grid.rows)) == {EMPTY} and min(grid.width, grid.height) > 1
-        small_alphabet = len(problem.lexicon.alphabet) <= MAX_LETTERS
-        count_on = _count_rectangle(session) if is_open and small_alphabet else _count_any(session)
+        fits_trie = len(problem.lexicon.alphabet) <= MAX_LETTERS and not problem.lexicon.marked
+        count_on = _count_rectangle(session) if is_open and fits_trie else _count_any(session)
     except TimeoutError:
         raise TimeoutError(late) from None
     team = 1  # A count that is over in one slice wakes no thread.
@@ -209,7 +209,10 @@ def candidates(
                 letters = table.rows[words, span.index(cell)]
                 words = words[np.isin(letters, column[problem.matching(other)])]
     ranked = words[np.lexsort((table.alphabetical[words], -table.scores[words]))]
-    return [problem.lexicon.spell(table, word) for word in ranked.tolist()]
+    listed = [problem.lexicon.spell(table, word) for word in ranked.tolist()]
+    if slot.length in problem.lexicon.marked:
+        listed.sort(key=lambda word: (-dictionary.score(word), word))
+    return listed
 
 
 def _limit(timeout: float | None) -> float:

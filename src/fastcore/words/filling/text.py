@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from fastcore.words.filling.cells import BLOCK, EMPTY, check_size, row_problem
+from fastcore.words.filling.cells import BLOCK, EMPTY, check_size, outline, row_problem
 
 _OTHER_EMPTIES = "?_-"
 _SYMBOLS = str.maketrans(dict.fromkeys(_OTHER_EMPTIES, EMPTY) | dict.fromkeys("■█", BLOCK))
@@ -16,24 +16,26 @@ def parse_rows(text: str) -> tuple[str, ...]:
     lines = unicodedata.normalize("NFC", text.removeprefix("\ufeff")).splitlines()
     numbered = [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
     typed = [line for _, line in numbered]
-    if typed and all(map(_SPACED.fullmatch, typed)):
+    if typed and all(map(_SPACED.fullmatch, map(outline, typed))):
         typed = ["".join(line.split()) for line in typed]
-    check_size(max(map(len, typed), default=0), len(typed))
+    outlines = list(map(outline, typed))
+    check_size(max(map(len, outlines), default=0), len(typed))
 
     rows = tuple(line.translate(_SYMBOLS) for line in typed)
-    for number, (row, (line_number, _)) in enumerate(zip(rows, numbered, strict=True), 1):
-        if problem := row_problem(row, len(rows[0])):
+    for number, (row, (line_number, _)) in enumerate(zip(outlines, numbered, strict=True), 1):
+        if problem := row_problem(row.translate(_SYMBOLS), len(outlines[0])):
             line = "" if line_number == number else f"line {line_number}, "
             raise ValueError(f"{line}row {number}, {problem}")
     if BLOCK not in "".join(rows):
-        _refuse_dots_as_blocks(typed)
+        _refuse_dots_as_blocks(outlines)
     return rows
 
 
 def format_rows(rows: Sequence[str]) -> str:
     """Text that reads back as these rows: where a `.` would be in doubt, it has `?`."""
     text = "\n".join(rows)
-    return text.replace(EMPTY, "?") if BLOCK not in text and _looks_solved(rows) else text
+    in_doubt = BLOCK not in text and _looks_solved(list(map(outline, rows)))
+    return text.replace(EMPTY, "?") if in_doubt else text
 
 
 def _refuse_dots_as_blocks(typed: list[str]) -> None:
