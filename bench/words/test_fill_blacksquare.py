@@ -16,7 +16,7 @@ import blacksquare
 from bench.words.fill_cases import GRIDS, SEEDS, check, debian_dictionary, debian_words, entries
 from fastcore.words import Dictionary, Grid, fill
 
-PATIENCE = 2
+PATIENCE = 20
 
 
 @cache
@@ -75,14 +75,18 @@ def mean_score(rows, scores):
 def test_mean_score(report):
     english = Dictionary.english()
     scores = {word: english.score(word) for word in english if english.score(word) > 0}
-    their_words, shortfalls = blacksquare.WordList(scores), []
+    their_words, pairs = blacksquare.WordList(scores), []
     for grid in GRIDS.values():
         if (theirs := their_fill(crossword(grid, their_words))) is None:
             continue
         theirs, ours = rows_of(theirs, grid), fill(grid, english, improve=1, threads=1).grid.rows
         check(theirs, grid, scores.keys(), allow_repeats=True)
         check(ours, grid, scores.keys())
-        shortfalls.append(mean_score(theirs, scores) - mean_score(ours, scores))
-    work = f"blacksquare's mean score less ours with improve=1, on {len(shortfalls)} grids"
-    report.figure(f"{work}: worst", max(shortfalls), "points", at_most=0)
-    report.figure(f"{work}: mean", statistics.fmean(shortfalls), "points", at_most=0)
+        pairs.append((mean_score(ours, scores), mean_score(theirs, scores)))
+    work = f"mean word score on the {len(pairs)} grids that blacksquare fills"
+    ours, theirs = map(statistics.fmean, zip(*pairs, strict=True))
+    leads = [our - their for our, their in pairs]
+    report.figure(f"{work}: ours, with improve=1", ours, "points")
+    report.figure(f"{work}: blacksquare's", theirs, "points")
+    report.figure(f"{work}: our smallest lead", min(leads), "points")
+    report.figure(f"{work}: ours is not higher on", sum(x <= 0 for x in leads), "grids", at_most=0)
