@@ -101,3 +101,9 @@ def test_the_live_view_ends_with_the_fill_or_at_a_key(tmp_path):
         terminal.press("q")
         assert terminal.wait() == 1
         assert terminal.is_restored()
+
+
+def test_asking_for_any_number_of_fills(cli, tmp_path):
+    (tmp_path / "list.txt").write_text("at\nno\nan\nto\n")
+    status, out, _ = cli("fill", "-x", 2, "-d", tmp_path / "list.txt", "-n", 10**20)
+    assert (status, sorted(out.split())) == (0, ["an", "at", "no", "to"])

@@ -1,5 +1,6 @@
 """`fastcore fill`."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -104,7 +105,8 @@ def command(
             click.echo(words.count_fills(grid, dictionary, **search))
     elif many:
         with _ending_on_timeout():
-            _print_all(islice(words.fills(grid, dictionary, seed=seed, **search), many))
+            grids = words.fills(grid, dictionary, seed=seed, **search)
+            _print_all(islice(grids, min(many, sys.maxsize)))
     else:
         search |= {"seed": seed, "improve": improve}
         if live:

@@ -228,3 +228,13 @@ def test_a_letter_that_no_font_has_is_not_drawn_as_a_box():
         Grid(["\U00012000."]).draw()
     with pytest.raises(ValueError, match="not a font file"):
         Grid(ROWS).draw(font="missing.ttf")
+
+
+@pytest.mark.parametrize("circles", [None, (0, 1), [(0, 1, 2)]])
+def test_circles_must_be_pairs(circles):
+    with pytest.raises(TypeError, match=r"\(row, col\) pair"):
+        Grid(["ab"], circles=circles)
+
+
+def test_rows_from_numpy_become_plain_strings():
+    assert repr(Grid(np.array(["a.", ".."]))) == "Grid(('a.', '..'))"

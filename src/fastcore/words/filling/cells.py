@@ -92,7 +92,7 @@ def check_rows(given: Iterable[str]) -> tuple[str, ...]:
     for number, row in enumerate(outlines, 1):
         if problem := row_problem(row, len(outlines[0])):
             raise ValueError(f"row {number}, {problem}")
-    return rows
+    return tuple(map(str, rows))
 
 
 def check_size(width: int, height: int) -> None:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -68,7 +68,9 @@ class Grid:
             raise TypeError(f"clues must map slots to text, not {brief(self.clues)}")
         clues = {self.slot(key).name: _check_text("a clue", self.clues[key]) for key in self.clues}
         set_field("clues", MappingProxyType({name: clue for name, clue in clues.items() if clue}))
-        set_field("circles", frozenset(self._check_cell(*cell) for cell in self.circles))
+        if not isinstance(self.circles, Iterable):
+            raise TypeError(f"circles must be (row, col) pairs, not {brief(self.circles)}")
+        set_field("circles", frozenset(map(self._check_cell, self.circles)))
 
     @classmethod
     def parse(cls, text: str) -> "Grid":
@@ -186,7 +188,11 @@ class Grid:
     def _slots_by_name(self) -> dict[str, Slot]:
         return {slot.name: slot for slot in self.slots}
 
-    def _check_cell(self, row: int, col: int) -> tuple[int, int]:
+    def _check_cell(self, cell: tuple[int, int]) -> tuple[int, int]:
+        try:
+            row, col = cell
+        except (TypeError, ValueError):
+            raise TypeError(f"a circle must be a (row, col) pair, not {brief(cell)}") from None
         return (
             integer("a circle's row", row, low=0, high=self.height - 1),
             integer("a circle's column", col, low=0, high=self.width - 1),
