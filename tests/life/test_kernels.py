@@ -99,6 +99,23 @@ def test_worlds_of_a_batch_are_independent(isa, threads, method):
 
 
 @pytest.mark.native
+@pytest.mark.parametrize("tiles", [(1, 16, 17), (2, 16, 17), (140, 1, 2)])
+def test_halo_on_worlds_that_it_steps_in_pieces(threads, tiles):
+    cells = soup(257, 256)
+    stepped = life.step(np.tile(cells, tiles), 2, method="halo", threads=threads)
+    assert np.array_equal(stepped, np.tile(life.step(cells, 2), tiles))
+
+
+@pytest.mark.parametrize("grid", ["K8*+1,8", "C8,8", "S8", "T8,8+3"])
+def test_a_batch_of_small_twisted_grids_has_small_margins(grid):
+    batch, rule = soup(2000, 8, 8), f"B34/S234:{grid}"
+    world = life.World(batch, rule=rule)
+    assert world.nbytes < 2 * batch.size
+    world.step(5)
+    assert np.array_equal(world.cells[-3:], life.step(batch[-3:], 5, rule=rule))
+
+
+@pytest.mark.native
 @pytest.mark.parametrize(("width", "height"), [(1, 1), (2, 3), (6, 6), (7, 7), (8, 4)])
 @pytest.mark.parametrize(
     ("rule", "ages"), [("B34/S234", True), ("B02-a/S12", False), ("345/2/20", False)]

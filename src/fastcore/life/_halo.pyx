@@ -7,7 +7,8 @@ bound.
 
 There is one frame. Its rows are stepped a chunk at a time into a small buffer, and written back
 one chunk late, when nothing needs the old ones. Each thread takes a strip of rows, and holds back
-its first and last chunks until the threads beside it have finished.
+its first and last chunks until the strips beside it are finished. A huge world has more strips than
+threads, so that Ctrl-C need not wait for a whole generation.
 """
 
 from cython.parallel cimport prange
@@ -45,6 +46,7 @@ cdef enum:
     LONG_ROW = 1 << 14  # Worth a look at the clock.
     CELLS_A_THREAD = 1 << 19
     CELLS_BETWEEN_POLLS = 1 << 24
+    FEWEST_STRIP_ROWS = 32  # Keeps the buffers of a wide world small beside it.
 
 
 cdef struct Strip:
@@ -58,6 +60,11 @@ cdef class Halo:
     cdef Py_ssize_t worlds, height, width, stride, frame, chunk_rows, buffer_bytes
     cdef bint torus
     cdef int threads
+    cdef Py_ssize_t strips  # In a world: 1, or a multiple of the threads.
+    # Generations that are counted, but that only the first `done` strips of the batch have run.
+    # Ctrl-C can leave some behind, and whatever next uses the cells catches up with them.
+    cdef int64_t owed
+    cdef Py_ssize_t done
     cdef uint8_t* cells
     cdef uint8_t* buffers
     cdef readonly int64_t generation
@@ -70,10 +77,13 @@ cdef class Halo:
         self.frame = (self.height + 2) * self.stride
         self.threads = team_size(threads, <double>self.worlds * self.frame / CELLS_A_THREAD)
         self.threads = min(self.threads, max(self.worlds, self.height))
+        self.strips = min(self.frame // CELLS_BETWEEN_POLLS, self.height // FEWEST_STRIP_ROWS) + 1
+        if self.strips > 1 or self.worlds < self.threads:
+            self.strips += (self.threads - self.strips % self.threads) % self.threads
         self.chunk_rows = max(1, CHUNK_BYTES // self.stride)
         self.buffer_bytes = self.chunk_rows * self.stride + 2 * HALO_SLACK
         self.cells = <uint8_t*>calloc(self.worlds * self.frame + HALO_SLACK, 1)
-        self.buffers = <uint8_t*>calloc(self.threads * BUFFERS, self.buffer_bytes)
+        self.buffers = <uint8_t*>calloc(max(self.threads, self.strips) * BUFFERS, self.buffer_bytes)
         if not (self.cells and self.buffers):
             raise MemoryError(f"no room for {self.nbytes:,} bytes of cells")
         self.fill(&cells[0, 0, 0], 1 if rule.states == 2 and not ages else OLDEST, rule.states > 2)
@@ -120,6 +130,7 @@ cdef class Halo:
         cdef Py_ssize_t world, y, x, width = self.width
         cdef const uint8_t* row
         cdef int64_t total = 0
+        self.step(0)
         with nogil:
             for world in range(self.worlds):
                 for y in range(self.height):
@@ -135,56 +146,65 @@ cdef class Halo:
                         poll_signals(&poll)
         return total
 
-    def step(self, int64_t generations):
+    cpdef step(self, int64_t generations):
+        """Finish the generations that are owed, if any, and then run these."""
         cdef SignalPoll poll = start_polling()
-        cdef int64_t now, most = CELLS_BETWEEN_POLLS // (self.worlds * (self.frame + 256)) + 1
-        cdef int member, team = self.threads
-        cdef Py_ssize_t world
+        cdef Py_ssize_t worlds_a_poll = CELLS_BETWEEN_POLLS // (self.frame + 256) + 1
+        cdef int64_t most = max(worlds_a_poll // self.worlds, 1) if self.strips == 1 else 1
         with nogil:
-            while generations > 0:
-                now = min(generations, most)
-                if team == 1:
-                    self.step_worlds(0, now)
-                elif self.worlds >= team:
-                    for member in prange(team, num_threads=team, schedule="static"):
-                        self.step_worlds(member, now)
+            while generations > 0 or self.owed:
+                if not self.owed:
+                    self.owed, self.done = min(generations, most), 0
+                    self.generation += self.owed
+                    generations -= self.owed
+                if self.strips == 1:
+                    self.step_next_worlds(min(self.worlds - self.done, self.threads * worlds_a_poll))
                 else:
-                    now = 1
-                    for world in range(self.worlds):
-                        self.step_together(world)
-                self.generation += now
-                generations -= now
+                    self.step_next_strips()
+                if self.done == self.worlds * self.strips:
+                    self.owed = 0
                 poll_signals(&poll)
 
-    cdef void step_worlds(self, int member, int64_t generations) noexcept nogil:
-        """Step one thread's share of the worlds."""
-        cdef Py_ssize_t world, first = self.worlds * member // self.threads
+    cdef void step_next_worlds(self, Py_ssize_t count) noexcept nogil:
+        cdef int member
+        if self.threads == 1:
+            self.step_share(count, 0)
+        else:
+            for member in prange(self.threads, num_threads=self.threads, schedule="static"):
+                self.step_share(count, member)
+        self.done += count
+
+    cdef void step_share(self, Py_ssize_t count, int member) noexcept nogil:
+        """Step one thread's share of the next `count` worlds."""
+        cdef Py_ssize_t world, first = self.done + count * member // self.threads
         cdef Strip strip
         cdef int64_t _
-        for world in range(first, self.worlds * (member + 1) // self.threads):
-            strip = self.strip(world, 0, self.height, member)
-            for _ in range(generations):
+        for world in range(first, self.done + count * (member + 1) // self.threads):
+            strip = Strip(self.row(world, 0), self.height, self.buffers_of(member))
+            for _ in range(self.owed):
                 self.step_strip(strip)
                 self.finish_strip(strip)
                 self.wrap_ends(world)
 
-    cdef void step_together(self, Py_ssize_t world) noexcept nogil:
-        cdef int member
-        for member in prange(self.threads, num_threads=self.threads, schedule="static"):
-            self.step_strip(self.share(world, member))
-        for member in range(self.threads):
-            self.finish_strip(self.share(world, member))
-        self.wrap_ends(world)
+    cdef void step_next_strips(self) noexcept nogil:
+        """Step a strip on each thread, and after a world's last ones, finish them all."""
+        cdef Py_ssize_t index, world = self.done // self.strips, first = self.done % self.strips
+        cdef Py_ssize_t stop = first + self.threads
+        for index in prange(first, stop, num_threads=self.threads, schedule="static"):
+            self.step_strip(self.strip(world, index))
+        self.done += self.threads
+        if stop == self.strips:
+            for index in range(self.strips):
+                self.finish_strip(self.strip(world, index))
+            self.wrap_ends(world)
 
-    cdef inline Strip share(self, Py_ssize_t world, int member) noexcept nogil:
-        cdef Py_ssize_t top = self.height * member // self.threads
-        return self.strip(world, top, self.height * (member + 1) // self.threads, member)
+    cdef inline Strip strip(self, Py_ssize_t world, Py_ssize_t index) noexcept nogil:
+        cdef Py_ssize_t top = self.height * index // self.strips
+        cdef Py_ssize_t bottom = self.height * (index + 1) // self.strips
+        return Strip(self.row(world, top), bottom - top, self.buffers_of(index))
 
-    cdef inline Strip strip(
-        self, Py_ssize_t world, Py_ssize_t top, Py_ssize_t bottom, int member
-    ) noexcept nogil:
-        cdef uint8_t* buffers = self.buffers + member * BUFFERS * self.buffer_bytes
-        return Strip(self.row(world, top), bottom - top, buffers)
+    cdef inline uint8_t* buffers_of(self, Py_ssize_t index) noexcept nogil:
+        return self.buffers + index * BUFFERS * self.buffer_bytes
 
     cdef inline uint8_t* buffer(self, Strip strip, Py_ssize_t chunk) noexcept nogil:
         return strip.buffers + (1 + chunk % 2 if chunk else 0) * self.buffer_bytes

@@ -32,9 +32,18 @@ cdef enum:
     CELLS_BETWEEN_POLLS = 1 << 24  # While packing or unpacking.
 
 
+# Generations that are counted, but that only the first `done` slabs have run. Ctrl-C can leave such
+# a pass behind, and whatever next uses the cells catches up with it.
+cdef struct Pass:
+    int64_t generations
+    bint counting
+    Py_ssize_t done
+
+
 cdef class Sliced:
     cdef Slabs slabs
     cdef Phase phase
+    cdef Pass owed
     cdef bytes gates
     cdef int threads
     cdef bint threads_named
@@ -70,12 +79,14 @@ cdef class Sliced:
         return self.slabs.nbytes
 
     def read(self, uint8_t[:, :, ::1] out):
+        self.run(0, False, True)
         self.convert(NULL, &out[0, 0, 0])
 
     def population(self):
         cdef SignalPoll poll = start_polling()
         cdef int64_t total = 0
         cdef Py_ssize_t slab
+        self.run(0, False, True)
         with nogil:
             for slab in range(self.slabs.worlds * self.slabs.count):
                 total += count_slab(&self.slabs, slab)
@@ -98,27 +109,39 @@ cdef class Sliced:
         return self.threads if self.threads_named or work >= WORK_TO_WAKE else 1
 
     cdef int run(self, int64_t generations, bint counting, bint polling) except -1:
+        """Finish the pass that is owed, if any, and then run `generations` more."""
         cdef const Slabs* slabs = &self.slabs
         cdef SignalPoll poll = start_polling()
         cdef double work = self.work * (1 + counting * slabs.counters / 2.0)
-        cdef int64_t now, most = min(<int64_t>(WORK_BETWEEN_POLLS / work) + 1, slabs.longest_run)
-        cdef Py_ssize_t slab, count = slabs.worlds * slabs.count
-        cdef int team = self.team_for(work * generations)
+        cdef int64_t most = min(<int64_t>(WORK_BETWEEN_POLLS / work) + 1, slabs.longest_run)
+        cdef int team = self.team_for(work * (generations + self.owed.generations))
+        # Unless the world is huge, this is all the slabs.
+        cdef Py_ssize_t count = slabs.worlds * slabs.count
+        cdef Py_ssize_t batch = team * (<Py_ssize_t>(WORK_BETWEEN_POLLS / work * count) + 1)
         with nogil:
-            while generations > 0:
-                now = min(generations, most)
-                if team == 1:
-                    for slab in range(count):
-                        step_slab(slabs, slab, self.phase, now, counting)
-                else:
-                    for slab in prange(count, num_threads=team, schedule="static"):
-                        step_slab(slabs, slab, self.phase, now, counting)
-                self.phase = phase_after(slabs, self.phase, now)
-                self.generation += now
-                generations -= now
+            while generations > 0 or self.owed.generations:
+                if not self.owed.generations:
+                    self.owed = Pass(min(generations, most), counting, 0)
+                    self.generation += self.owed.generations
+                    generations -= self.owed.generations
+                self.step_slabs(min(self.owed.done + batch, count), team)
+                if self.owed.done == count:
+                    self.phase = phase_after(slabs, self.phase, self.owed.generations)
+                    self.owed.generations = 0
                 if polling:
                     poll_signals(&poll)
         return 0
+
+    cdef void step_slabs(self, Py_ssize_t stop, int team) noexcept nogil:
+        cdef Pass owed = self.owed
+        cdef Py_ssize_t slab
+        if team == 1:
+            for slab in range(owed.done, stop):
+                step_slab(&self.slabs, slab, self.phase, owed.generations, owed.counting)
+        else:
+            for slab in prange(owed.done, stop, num_threads=team, schedule="static"):
+                step_slab(&self.slabs, slab, self.phase, owed.generations, owed.counting)
+        self.owed.done = stop
 
     cdef int convert(self, const uint8_t* cells, uint8_t* out) except -1:
         """Pack `cells`, or unpack into `out`."""

@@ -1,4 +1,4 @@
-/* The inner loops of the bit-sliced kernel. _sliced.pyx describes the layout.
+/* The inner loops of the bit-sliced kernel. _slabs.pyx describes the layout.
  *
  * Bit b of every byte belongs to band b, so a cell's west and east neighbours are the same bit of
  * the bytes beside it: an unaligned load, and no shift. Loops that take a `width` round it up to

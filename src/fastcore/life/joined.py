@@ -5,6 +5,7 @@ tell those apart. So a margin of the copies around it, n cells deep, lets a kern
 generations before anything that is wrong at the margin's own edge reaches the grid.
 """
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from fastcore.life.engines import Engine
 
 _DEEPEST = 40
-_FREE_MARGIN = 1 << 16  # Cells. Beyond this, the margin stays smaller than the grid.
+_FREE_MARGIN = 1 << 16  # Cells in a batch. Beyond this, a margin is about as large as its grid.
 
 
 class Joined:
@@ -28,8 +29,10 @@ class Joined:
         grid: Topology,
         start: Callable[[NDArray[np.uint8]], "Engine"],
     ) -> None:
-        _, height, width = cells.shape
-        room = max(_FREE_MARGIN, height * width) // (2 * (height + width))
+        worlds, height, width = cells.shape
+        half_perimeter, area = height + width, max(_FREE_MARGIN // worlds, height * width)
+        # A margin d deep holds 2d(half_perimeter + 2d) cells.
+        room = (math.isqrt(half_perimeter**2 + 4 * area) - half_perimeter) // 4
         self._depth = depth = max(1, min(_DEEPEST, room))
         self._inside = np.s_[:, depth:-depth, depth:-depth]
         self._start = start
@@ -57,7 +60,8 @@ class Joined:
 
     def _run(self, generations: int) -> None:
         flat = self._padded.reshape(len(self._padded), -1)
-        flat[:, self._margin] = flat.take(self._sources, axis=1)
+        for worlds, places in pieces((len(flat), len(self._margin))):
+            flat[worlds, self._margin[places]] = flat[worlds].take(self._sources[places], axis=1)
         engine = self._start(self._padded)
         engine.step(generations)
         stepped = np.empty(self._padded.shape, np.uint8)
