@@ -3,7 +3,7 @@ import os
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from fastcore.runtime.files import read_bytes, replacing
 from fastcore.runtime.pictures import save_animation, save_picture
@@ -63,8 +63,13 @@ def test_pictures(tmp_path):
         save_picture(pixels, tmp_path / "a.txt")
 
 
-def test_animations(tmp_path):
-    frames = (np.full((2, 2, 3), level, np.uint8) for level in (0, 100, 200))
-    save_animation(frames, tmp_path / "a.gif", delay_ms=50)
-    with Image.open(tmp_path / "a.gif") as animation:
-        assert (animation.n_frames, animation.info["duration"]) == (3, 50)
+@pytest.mark.parametrize("indexed", [False, True])
+def test_an_animation_keeps_every_frame_and_its_colours(tmp_path, indexed):
+    palette = np.random.default_rng(0).integers(256, size=(40, 3), dtype=np.uint8)
+    indices = np.uint8([np.arange(12).reshape(3, 4) * step for step in (0, 1, 1, 3)])
+    frames = iter(indices if indexed else palette[indices])
+    save_animation(frames, tmp_path / "a.gif", delay_ms=50, palette=palette if indexed else None)
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert (gif.info["loop"], gif.info["duration"]) == (0, 50)
+        shown = [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
+    assert np.array_equal(shown, palette[indices])

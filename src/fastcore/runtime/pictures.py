@@ -27,14 +27,33 @@ def save_picture(pixels: NDArray[np.uint8], path: StrPath) -> None:
         picture.save(file, kind)
 
 
-def save_animation(frames: Iterable[NDArray[np.uint8]], path: StrPath, *, delay_ms: int) -> None:
-    """Save one or more (H, W, 3) frames as a GIF that loops."""
-    from PIL import Image
+def save_animation(
+    frames: Iterable[NDArray[np.uint8]],
+    path: StrPath,
+    *,
+    delay_ms: int,
+    palette: NDArray[np.uint8] | None = None,
+) -> None:
+    """Save one or more frames as a GIF that loops. Each is written as it comes.
+
+    A frame is (H, W, 3), and gets 256 colours of its own; or (H, W), of rows of `palette`.
+    """
+    # Image.save would hold every frame in memory, and merge those that are alike.
+    from PIL import GifImagePlugin, Image
 
     if Path(path).suffix.lower() != ".gif":
         raise ValueError(f"{path}: an animation is saved as a GIF; use the suffix .gif")
-    pictures = map(Image.fromarray, frames)
     with replacing(path) as file:
-        next(pictures).save(
-            file, "GIF", save_all=True, append_images=pictures, duration=delay_ms, loop=0
-        )
+        for number, pixels in enumerate(frames):
+            frame = Image.fromarray(pixels)
+            if palette is None:
+                frame = frame.quantize()
+            else:
+                frame.putpalette(palette.tobytes())
+            if not number:
+                file.writelines(GifImagePlugin.getheader(frame, info={"loop": 0})[0])
+            pieces = GifImagePlugin.getdata(
+                frame, duration=delay_ms, include_color_table=palette is None
+            )
+            file.writelines(pieces)
+        file.write(b";")
