@@ -72,6 +72,37 @@ def test_a_gif_shows_the_run(cli, options, frames):
         assert (gif.n_frames, gif.size) == (frames, (9 * 24, 8 * 24))
 
 
+def test_a_gif_ends_at_the_result(cli):
+    view = ["--bounds", "0,0,9,9", "--zoom", 1]
+    rows(cli("life", "glider.rle", "-g", 11, "--frames", 4, *view, "-o", "a.gif"))
+    with Image.open("a.gif") as gif:
+        gif.seek(3)
+        alive = (np.array(gif.convert("RGB")) != life.draw([[0]])).any(axis=2)
+    assert np.array_equal(alive, life.loads(GLIDER).advance(11).to_array((0, 0, 9, 9)))
+
+
+def test_a_gif_keeps_to_the_memory_limit(cli, monkeypatch):
+    limits, advance = set(), life.Pattern.advance
+
+    def spy(pattern, generations, **options):
+        limits.add(options.get("max_memory"))
+        return advance(pattern, generations, **options)
+
+    monkeypatch.setattr(life.Pattern, "advance", spy)
+    rows(cli("life", "glider.rle", "-g", "1.5e6", "--frames", 3, "--max-memory=1M", "-o", "a.gif"))
+    assert limits == {1 << 20}
+
+
+def test_a_refused_picture_does_not_cost_the_result(cli):
+    assert cli("life", "glider.rle", "-g", 8, "--zoom=9999", "-oa.png", "-oa.rle").status == 2
+    assert life.load("a.rle") == life.loads(GLIDER).shift(2, 2)
+
+
+@pytest.mark.parametrize(("side", "corner"), [(6, "(0, 0)"), (5, "(0, 0)"), (3, "(-1, -1)")])
+def test_a_file_is_moved_onto_a_grid_that_it_would_miss(cli, side, corner):
+    assert rows(cli("life", "glider.rle", "-r", f"Life:T{side}"))["bounds"].endswith(corner)
+
+
 def test_a_png_of_a_huge_pattern_is_scaled_down(cli):
     (life.loads(GLIDER) | life.loads(GLIDER).shift(10**12, 10**12)).save("far.mc")
     rows(cli("life", "far.mc", "-o", "far.png"))
@@ -87,6 +118,8 @@ def test_a_png_of_a_huge_pattern_is_scaled_down(cli):
         (["."], "directory"),
         (["-g", "-1"], "no count of generations"),
         (["-g", "1,5"], "no count of generations"),
+        (["-g", "1.25e1"], "no count of generations"),
+        (["glider.rle", "-r", "Life:T2"], "do not lie on the grid"),
         (["-g", "9^9999"], "must stay below"),
         (["-r", "B2/S34H"], "'B2/S34H' is not supported"),
         (["-o", "a.txt.zip"], "use .rle"),

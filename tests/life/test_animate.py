@@ -43,6 +43,18 @@ def test_the_viewport_holds_every_frame(frames_of):
         assert np.array_equal(frame[..., 0] // 255, GLIDER.to_array((-1 - moved,) * 2 + (15, 15)))
 
 
+@pytest.mark.parametrize("power", [13, 40, 100])
+def test_a_run_too_large_for_a_picture_is_scaled_down(frames_of, power):
+    block = life.loads("2o$2o!").shift(-9, 0)
+    frames = frames_of(GLIDER | block, frames=5, every=2**power, palette=TWO_COLORS)
+    assert frames.shape == (5, 513, 513, 3)
+    for number, frame in enumerate(frames[1:], 1):
+        still, moved = np.argwhere(frame[..., 0])[[0, -1]]
+        assert np.count_nonzero(frame[..., 0]) <= 5
+        assert still.max() <= 1
+        assert np.abs(moved - 128 * number).max() <= 1
+
+
 def test_bounds(frames_of):
     cells = soup(20, 30)
     for source in (life.World(cells), life.Pattern.from_array(cells)):
@@ -70,7 +82,9 @@ def test_frames_that_are_alike_are_all_kept(frames_of):
         ({"pattern_or_world": life.World([[1]]), "bounds": (0, 0, 2, 1)}, ValueError, "within"),
         ({"path": "run.png"}, ValueError, "suffix .gif"),
         ({"frames": 0}, ValueError, "at least 1"),
-        ({"every": 10**12}, ValueError, "smaller bounds"),
+        ({"every": 10**12, "zoom": 1}, ValueError, "smaller bounds"),
+        ({"bounds": {1, 2, 3, 4}}, TypeError, "x, y, width, height"),
+        ({"progress": 3}, TypeError, "function of one number"),
         ({"zoom": 10**5}, ValueError, "less zoom"),
         ({"bounds": (0, 0, 5)}, TypeError, "x, y, width, height"),
         ({"bounds": (0, 0, 5, 0)}, ValueError, "at least 1"),

@@ -208,3 +208,10 @@ def test_a_grid_skips_its_cycles(grid):
         assert result.tobytes() == states[start + (generations - start) % (len(states) - start)]
         assert done == sorted(done)
         assert done[-1] <= generations
+
+
+def test_a_world_or_pattern_in_place_of_cells_names_the_mend():
+    with pytest.raises(TypeError, match=r"pass its \.cells"):
+        life.draw(life.World([[1]]))
+    with pytest.raises(TypeError, match=r"pass its \.to_array"):
+        life.World(life.loads("o!"))

@@ -3,7 +3,9 @@
 import shutil
 import sys
 import time
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +16,19 @@ from numpy.typing import NDArray
 from fastcore import life
 from fastcore.cli import life_options, terminal
 from fastcore.cli.console import duration, printable, progress_bar
-from fastcore.cli.life_watch import as_text, palette_of, terminal_colors, watch
+from fastcore.cli.life_watch import as_text, terminal_colors, watch
 from fastcore.cli.timing import DemoRow, median_seconds
+from fastcore.life.animation import MAX_FRAMES, pattern_views, save_views
 from fastcore.life.cells import OLDEST
+from fastcore.life.drawing import as_palette
 from fastcore.life.formats.detect import format_of
+from fastcore.life.quadtree.tree import Bounds
 from fastcore.life.rules import parse_rule
 from fastcore.life.topology import Topology
-from fastcore.life.viewports import Ageing, Bounds, fits, fitting_zoom, viewport
+from fastcore.life.viewports import Ageing, fits, fitting_zoom, viewport
 from fastcore.runtime.pictures import save_picture
 
+_PICTURES = (".png", ".gif")
 _SOUP_GRID = Topology("T", 80, 64)
 _SOUP_GENERATIONS = 200
 _GOSPER_GUN = (
@@ -54,7 +60,11 @@ _GOSPER_GUN = (
 @click.option("--bounds", type=life_options.bounds, metavar="X,Y,W,H", help="The part to show.")
 @click.option("--zoom", type=click.IntRange(1), help="Pixels a cell, in a picture.")
 @click.option(
-    "--frames", type=click.IntRange(2), default=101, show_default=True, help="The most in a GIF."
+    "--frames",
+    type=click.IntRange(2, MAX_FRAMES),
+    default=101,
+    show_default=True,
+    help="The most in a GIF.",
 )
 @click.option(
     "--fps", type=click.IntRange(1, 50), default=20, show_default=True, help="Frames a second."
@@ -89,36 +99,44 @@ def command(
         raise ValueError("--watch needs a terminal; use -o run.gif to record the run instead")
     start = life.load(file) if file else _soup(rule or "B3/S23", seed)
     if file and rule:
-        start = start.with_rule(rule)
+        start = _with_rule(start, rule)
     if generations is None:
         generations = 0 if file or watching else _SOUP_GENERATIONS
 
+    # A soup is coloured by the ages that its last generations give it.
+    last = 0 if file else min(generations, OLDEST)
     began = time.perf_counter()
     with progress_bar("Advancing") as show:
-        result = start.advance(
-            generations, progress=lambda done: show(done / max(generations, 1)), **engine
+        recent = start.advance(
+            generations - last, progress=lambda done: show(done / max(generations, 1)), **engine
         )
+        result = recent.advance(last, **engine) if last else recent
     seconds = time.perf_counter() - began if generations and not watching else None
     if watching:
         result = watch(result, bounds, fps, engine)
     elif not file and terminal.is_interactive() and sys.stdout.encoding.lower() == "utf-8":
-        cells = _aged(start, result, bounds or viewport([result]))
+        cells = _aged(recent, result, bounds or viewport([result]))
         click.echo(as_text(cells[:, : shutil.get_terminal_size().columns], terminal_colors(result)))
-    _report(result, seconds, classify)
+    _report(result, seconds)
 
-    for path in outputs:
+    # The cells are saved first, so that a picture that is refused does not cost the run.
+    for path in sorted(outputs, key=lambda path: path.suffix.lower() in _PICTURES):
         if path.suffix.lower() == ".gif":
-            _record(start, result, path, frames, bounds=bounds, zoom=zoom, fps=fps)
+            _record(start, result, path, frames, bounds, zoom, fps, engine)
         elif path.suffix.lower() == ".png":
-            save_picture(_picture(result if file else start, result, bounds, zoom), path)
+            save_picture(_picture(result if file else recent, result, bounds, zoom), path)
         else:
             result.save(path)
         _print_row("wrote", printable(str(path)))
+    if classify:
+        for name, value in result.classify()._asdict().items():
+            if value is not None:
+                _print_row(name, str(value))
 
 
 def _check_output(path: Path) -> None:
     """Find a mistake now, and not after a long run."""
-    if path.suffix.lower() not in (".png", ".gif"):
+    if path.suffix.lower() not in _PICTURES:
         try:
             format_of(path)
         except ValueError:
@@ -127,6 +145,15 @@ def _check_output(path: Path) -> None:
             ) from None
     if not path.parent.is_dir():
         raise ValueError(f"{path}: there is no folder {path.parent}")
+
+
+def _with_rule(pattern: life.Pattern, rule: str) -> life.Pattern:
+    """Cells that would lie off the rule's grid are moved to its middle."""
+    parsed = parse_rule(rule)
+    if parsed.topology and pattern.bounds and not parsed.topology.holds(*pattern.bounds):
+        x, y, width, height = pattern.bounds
+        pattern = pattern.with_rule(parsed.name).shift(-x - width // 2, -y - height // 2)
+    return pattern.with_rule(rule)
 
 
 def _soup(rule: str, seed: int) -> life.Pattern:
@@ -138,7 +165,7 @@ def _soup(rule: str, seed: int) -> life.Pattern:
     return life.Pattern.from_array(cells, rule=str(replace(parsed, topology=grid)))
 
 
-def _report(pattern: life.Pattern, seconds: float | None, classify: bool) -> None:
+def _report(pattern: life.Pattern, seconds: float | None) -> None:
     _print_row("rule", pattern.rule)
     _print_row("generation", f"{pattern.generation:,}")
     _print_row("population", f"{pattern.population:,}")
@@ -147,10 +174,6 @@ def _report(pattern: life.Pattern, seconds: float | None, classify: bool) -> Non
         _print_row("bounds", f"{width:,} wide, {height:,} high, from ({x}, {y})")
     if seconds is not None:
         _print_row("time", duration(seconds))
-    if classify:
-        for name, value in pattern.classify()._asdict().items():
-            if value is not None:
-                _print_row(name, str(value))
 
 
 def _print_row(name: str, value: str) -> None:
@@ -177,19 +200,33 @@ def _picture(
     if not (bounds or zoom or fits(view)):
         return result.thumbnail(2048)
     zoom = fitting_zoom(view, zoom)
-    return life.draw(_aged(start, result, view), palette=palette_of(result), zoom=zoom)
+    palette = as_palette(None, states=result.states)
+    return life.draw(_aged(start, result, view), palette=palette, zoom=zoom)
 
 
 def _record(
-    start: life.Pattern, result: life.Pattern, path: Path, most_frames: int, **options: Any
+    start: life.Pattern,
+    result: life.Pattern,
+    path: Path,
+    most_frames: int,
+    bounds: Bounds | None,
+    zoom: int | None,
+    fps: int,
+    engine: dict[str, Any],
 ) -> None:
-    """The run, in even steps. If there was none, one generation a frame."""
+    """The run, in steps that are even but for the last. If there was none, a generation a frame."""
     generations = result.generation - start.generation or most_frames - 1
     every = -(-generations // (most_frames - 1))
-    frames = generations // every + 1
+    steps = [min(every, generations - done) for done in range(0, generations, every)]
+
+    def run() -> Iterator[life.Pattern]:
+        return accumulate(steps, lambda now, step: now.advance(step, **engine), initial=start)
+
     with progress_bar("Drawing") as show:
-        options["progress"] = lambda done: show(done / frames)
-        life.animate(start, path, frames=frames, every=every, **options)
+        views, zoom = pattern_views(run, bounds, zoom)
+        views = map(Ageing().see, views) if start.states == 2 else views
+        colors = as_palette(None, states=start.states)
+        save_views(views, path, colors, zoom, fps, lambda done: show(done / (len(steps) + 1)))
 
 
 def demo(folder: Path) -> list[DemoRow]:

@@ -1,22 +1,26 @@
 """The ways to write a number or a box on the command line of `fastcore life`."""
 
 import re
+from fractions import Fraction
 
-from fastcore.life.viewports import Bounds, check_bounds
+from fastcore.life.quadtree.tree import Bounds
+from fastcore.life.viewports import check_bounds
 
 _UNITS = {"": 0, "k": 10, "m": 20, "g": 30, "t": 40}
 
 
 def generations(text: str) -> int:
     """
-    >>> [generations(text) for text in ("1,103", "2^10", "2**10", "5e3")]
-    [1103, 1024, 1024, 5000]
+    >>> [generations(text) for text in ("1,103", "2^10", "2**10", "5e3", "1.5e6")]
+    [1103, 1024, 1024, 5000, 1500000]
     """
     if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3}){1,99}|[0-9]{1,999}(_[0-9]{3}){0,99}", text):
         return int(text.replace(",", ""))
-    if power := re.fullmatch(r"([0-9]{1,9})(\^|\*\*|[eE])([0-9]{1,4})", text):
-        base, exponent = int(power[1]), int(power[3])
-        return int(base * 10**exponent if power[2] in "eE" else base**exponent)
+    if power := re.fullmatch(r"([0-9]{1,9})(?:\^|\*\*)([0-9]{1,4})", text):
+        return int(int(power[1]) ** int(power[2]))
+    scientific = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,99})?[eE]\+?[0-9]{1,4}", text)
+    if scientific and (count := Fraction(text)).denominator == 1:
+        return count.numerator
     raise ValueError(f"{text!r} is no count of generations; write 1000, 1e6 or 2^30")
 
 

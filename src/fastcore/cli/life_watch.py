@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from rich.color import Color, ColorSystem
 
 from fastcore.cli import terminal
-from fastcore.life.cells import OLDEST
 from fastcore.life.drawing import as_palette
 from fastcore.life.pattern import Pattern
-from fastcore.life.viewports import Ageing, Bounds, viewport
+from fastcore.life.quadtree.tree import Bounds
+from fastcore.life.viewports import Ageing, viewport
 
 _HELP = "q quit  space pause  n next  +/- speed  arrows move  c centre"
 _KEY = re.compile(rb"\x1b[\[O]([ABCD])|\x1b\[[0-9;]*.|(.)", re.DOTALL)
@@ -20,13 +20,9 @@ _ARROWS = {b"A": (0, -1), b"B": (0, 1), b"C": (1, 0), b"D": (-1, 0)}
 _SLOWEST_FRAME = 0.2  # Seconds. Beyond this, more speed would leave the keys unanswered.
 
 
-def palette_of(pattern: Pattern) -> NDArray[np.uint8]:
-    return as_palette(None, states=pattern.states if pattern.states > 2 else OLDEST + 1)
-
-
 def terminal_colors(pattern: Pattern) -> list[int | None]:
     """The number of each age's or state's colour, among a terminal's 256."""
-    exact = (Color.from_rgb(*rgb) for rgb in palette_of(pattern).tolist())
+    exact = (Color.from_rgb(*rgb) for rgb in as_palette(None, states=pattern.states).tolist())
     return [color.downgrade(ColorSystem.EIGHT_BIT).number for color in exact]
 
 

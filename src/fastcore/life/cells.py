@@ -23,7 +23,9 @@ def as_numbers(cells: ArrayLike) -> NDArray[np.generic]:
     if hasattr(array, "mask"):
         raise TypeError("cells must not be a masked array; pass cells.filled(0)")
     if array.dtype.kind not in "biuf":
-        raise TypeError(f"cells must be an array of bools or numbers, not {brief(cells)}")
+        mend = "; pass its .to_array()" if hasattr(cells, "to_array") else ""
+        mend = "; pass its .cells" if hasattr(type(cells), "cells") else mend
+        raise TypeError(f"cells must be an array of bools or numbers, not {brief(cells)}{mend}")
     return np.asarray(array)
 
 

@@ -46,10 +46,11 @@ def draw(cells: ArrayLike, *, palette: ArrayLike | None = None, zoom: int = 1) -
     return picture
 
 
-def as_palette(palette: ArrayLike | None, *, states: int = OLDEST + 1) -> NDArray[np.uint8]:
-    """`palette` as (N, 3) bytes. The default one runs its course over this many states."""
+def as_palette(palette: ArrayLike | None, *, states: int = 2) -> NDArray[np.uint8]:
+    """`palette` as (N, 3) bytes. The default one runs its course over a Generations rule's
+    `states`, or with two over the ages."""
     if palette is None:
-        return _default_palette(states)
+        return _default_palette(states if states > 2 else OLDEST + 1)
     colors = np.asarray(palette)
     wanted = "palette must be 1 to 256 colours, each an (r, g, b) of integers from 0 to 255"
     if colors.dtype.kind not in "iu" and colors.size:

@@ -61,7 +61,7 @@ def check_options(
     rule = parse_rule(rule)
     boundary = choice("boundary", boundary, ("torus", "dead"))
     method = choice("method", method, ("auto", "halo", "bitsliced"))
-    if ages not in (False, True):
+    if isinstance(ages, np.ndarray) or ages not in (False, True):
         raise TypeError(f"ages must be True or False, not {brief(ages)}")
     if ages and rule.states > 2:
         raise ValueError(

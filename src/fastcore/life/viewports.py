@@ -1,27 +1,28 @@
 """What part of a run to show, how large, and how old its cells look."""
 
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.life.cells import OLDEST
 from fastcore.life.pattern import Pattern
+from fastcore.life.quadtree.algebra import trimmed
+from fastcore.life.quadtree.tree import LEAF_LEVEL, Bounds
 from fastcore.life.rules import parse_rule
 from fastcore.runtime.checks import brief, integer
-
-Bounds: TypeAlias = tuple[int, int, int, int]
 
 MAX_SIDE = 2**16 - 1
 MAX_PIXELS = 2**24
 
 _USUAL_SIDE, _LARGEST_ZOOM = 640, 24
 _LARGEST_WHOLE_GRID = 2048
+_SCALED_SIDE = 1024
 
 
 def check_bounds(bounds: Any) -> Bounds:
-    if not hasattr(bounds, "__len__") or len(bounds) != 4:
+    if not isinstance(bounds, Sequence | np.ndarray) or len(bounds) != 4:
         raise TypeError(f"bounds must be (x, y, width, height), not {brief(bounds)}")
     x, y = (integer("a corner of bounds", value) for value in bounds[:2])
     width, height = (integer("a side of bounds", value, low=1) for value in bounds[2:])
@@ -29,10 +30,7 @@ def check_bounds(bounds: Any) -> Bounds:
 
 
 def viewport(patterns: Iterable[Pattern]) -> Bounds:
-    """A box around all their cells, with a margin; or the whole of a grid that is not too large.
-
-    It stops at the first pattern that makes the box too large for a picture.
-    """
+    """A box around all their cells, with a margin; or the whole of a grid that is not too large."""
     corners: list[tuple[int, int]] = []
     box = (0, 0, 1, 1)
     for pattern in patterns:
@@ -44,8 +42,6 @@ def viewport(patterns: Iterable[Pattern]) -> Bounds:
             xs, ys = zip(*corners, (x - 1, y - 1), (x + width + 1, y + height + 1), strict=True)
             corners = [(min(xs), min(ys)), (max(xs), max(ys))]
             box = (min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
-            if not fits(box):
-                break
     return box
 
 
@@ -65,6 +61,22 @@ def fitting_zoom(view: Bounds, zoom: int | None) -> int:
             f"{MAX_PIXELS:,} pixels, or {MAX_SIDE:,} a side; give smaller bounds or less zoom"
         )
     return zoom
+
+
+def scaled_down(pattern: Pattern, view: Bounds) -> NDArray[np.uint8]:
+    """A huge view that holds all the cells, with a 1 for each square of them that is not empty."""
+    x, y, width, height = view
+    level = max(LEAF_LEVEL, (max(width, height) // _SCALED_SIDE).bit_length())
+    pixels = np.zeros(((height - 1 >> level) + 1, (width - 1 >> level) + 1), np.uint8)
+    if pattern:
+        # The tree's squares need not line up with the view's, so each goes where its centre is.
+        tree = trimmed(pattern._tree)
+        half = 1 << min(level, tree.level) - 1
+        columns, rows, _ = tree.above(level).blocks().T
+        columns = np.clip(columns + (tree.x + half - x >> level), 0, pixels.shape[1] - 1)
+        rows = np.clip(rows + (tree.y + half - y >> level), 0, pixels.shape[0] - 1)
+        pixels[rows, columns] = 1
+    return pixels
 
 
 class Ageing:
