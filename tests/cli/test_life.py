@@ -123,6 +123,7 @@ def test_a_png_of_a_huge_pattern_is_scaled_down(cli):
         (["-g", "9^9999"], "must stay below"),
         (["-r", "B2/S34H"], "'B2/S34H' is not supported"),
         (["-o", "a.txt.zip"], "use .rle"),
+        (["-o", "a.cells"], "use RLE"),
         (["-o", "nowhere/a.rle"], "no folder nowhere"),
         (["--bounds", "1,2,3"], "no box"),
         (["--max-memory", "lots"], "no amount of memory"),

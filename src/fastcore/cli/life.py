@@ -21,7 +21,7 @@ from fastcore.cli.timing import DemoRow, median_seconds
 from fastcore.life.animation import MAX_FRAMES, pattern_views, save_views
 from fastcore.life.cells import OLDEST
 from fastcore.life.drawing import as_palette
-from fastcore.life.formats.detect import format_of
+from fastcore.life.formats.detect import check_rule, format_of
 from fastcore.life.quadtree.tree import Bounds
 from fastcore.life.rules import parse_rule
 from fastcore.life.topology import Topology
@@ -93,13 +93,13 @@ def command(
     FILE is RLE, plaintext, Life 1.05 or 1.06, macrocell or MCell, gzipped or not. Without one, a
     random soup runs on an 80×64 torus, coloured by age.
     """
-    for path in outputs:
-        _check_output(path)
     if watching and not terminal.is_interactive():
         raise ValueError("--watch needs a terminal; use -o run.gif to record the run instead")
     start = life.load(file) if file else _soup(rule or "B3/S23", seed)
     if file and rule:
         start = _with_rule(start, rule)
+    for path in outputs:
+        _check_output(path, start.rule)
     if generations is None:
         generations = 0 if file or watching else _SOUP_GENERATIONS
 
@@ -134,7 +134,7 @@ def command(
                 _print_row(name, str(value))
 
 
-def _check_output(path: Path) -> None:
+def _check_output(path: Path, rule: str) -> None:
     """Find a mistake now, and not after a long run."""
     if path.suffix.lower() not in _PICTURES:
         try:
@@ -143,6 +143,7 @@ def _check_output(path: Path) -> None:
             raise ValueError(
                 f"{path}: the suffix names no format; use .rle, .cells, .mc, .png or .gif"
             ) from None
+        check_rule(path, rule)
     if not path.parent.is_dir():
         raise ValueError(f"{path}: there is no folder {path.parent}")
 
