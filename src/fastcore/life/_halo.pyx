@@ -158,14 +158,15 @@ cdef class Halo:
                     self.generation += self.owed
                     generations -= self.owed
                 if self.strips == 1:
-                    self.step_next_worlds(min(self.worlds - self.done, self.threads * worlds_a_poll))
+                    self.step_next_worlds(self.threads * worlds_a_poll)
                 else:
                     self.step_next_strips()
                 if self.done == self.worlds * self.strips:
                     self.owed = 0
                 poll_signals(&poll)
 
-    cdef void step_next_worlds(self, Py_ssize_t count) noexcept nogil:
+    cdef void step_next_worlds(self, Py_ssize_t most) noexcept nogil:
+        cdef Py_ssize_t count = min(most, self.worlds - self.done)
         cdef int member
         if self.threads == 1:
             self.step_share(count, 0)
