@@ -141,6 +141,8 @@ def test_exactly_the_bytes_that_pack_makes_are_accepted(isa, bitorder, cols):
         (lambda: board.pack([[0, 2**70]]), TypeError, "small integers"),
         (lambda: board.pack(EXAMPLE, bitorder="msb"), ValueError, "'little', 'big'"),
         (lambda: board.pack(EXAMPLE, out=np.zeros(5, "u1")), ValueError, r"shape \(4,\)"),
+        (lambda: board.unpack(bytes(8), (4, 4)), ValueError, r"not \(8,\); split_frames"),
+        (lambda: next(board.split_frames([np.ones(4, int)], (4, 4))), TypeError, "must be bytes"),
         (lambda: board.unpack(b"abc", (4, 4)), ValueError, r"4×4 board packs to 4 bytes.*\(3,\)"),
         (lambda: board.unpack([0, 256], (2, 4)), ValueError, "holds 256, which is not a byte"),
         (lambda: board.unpack(b"a", (0, 4)), ValueError, "rows must be at least 1"),
@@ -162,6 +164,11 @@ def test_frames_are_put_together_wherever_the_stream_is_cut(cuts):
     batches = list(board.split_frames(chunks, (3, 3)))
     assert np.cumsum([len(batch) for batch in batches]).tolist() == [e // 3 for e in edges[1:]]
     np.testing.assert_array_equal(np.concatenate(batches), packed)
+
+
+def test_a_chunk_may_be_a_strided_array():
+    packed = board.pack(scattered(6, 20, (3, 3)))[::2]
+    np.testing.assert_array_equal(next(board.split_frames([packed], (3, 3))), packed)
 
 
 def test_a_stream_that_ends_inside_a_frame_is_reported():

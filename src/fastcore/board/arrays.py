@@ -55,9 +55,11 @@ def as_packed(packed: Packed, shape: tuple[int, int]) -> Bytes:
     array = _numbers("packed", memoryview(packed) if isinstance(packed, bytes) else packed)
     stride = packed_size(shape)
     if array.shape[-1:] != (stride,):
+        several = array.ndim == 1 and array.size > stride
+        mend = "; split_frames() cuts a run of bytes into boards" if several else ""
         raise ValueError(
             f"a {shape[0]}×{shape[1]} board packs to {stride} bytes, so packed must have the "
-            f"shape (..., {stride}), not {array.shape}"
+            f"shape (..., {stride}), not {array.shape}{mend}"
         )
     narrowed = _narrow(array)
     if isinstance(narrowed, int):
