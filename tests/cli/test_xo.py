@@ -184,3 +184,11 @@ def test_demo(tmp_path):
     assert [row.kernel for row in rows] == ["board.pack", "Game.winner", "Game.solve", "Game.mcts"]
     with Image.open(tmp_path / "xo.png") as picture:
         assert picture.size == (1112, 296)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (4, 4), (19, 19)], ids=str)
+def test_both_forms_fill_a_bulk_transfer_with_whole_frames(shape):
+    for frames in xo_child.sample_frames(shape).values():
+        size = len(xo_child.in_bulk(frames))
+        assert size % len(frames[0]) == 0
+        assert size == pytest.approx(4e6, rel=0.04)

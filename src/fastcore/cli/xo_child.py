@@ -23,6 +23,7 @@ from fastcore import board
 from fastcore.board.arrays import Bytes
 
 _SAMPLES = 100
+_BULK_BYTES = 4_000_000
 
 
 class Child:
@@ -91,9 +92,10 @@ def play(sizes: list[int], games: int | None, delay: float, **players: Any) -> N
         time.sleep(3 * delay)  # The result stays longer.
 
 
-def bulk_rounds(shape: tuple[int, int]) -> int:
-    """How often a bulk transfer repeats the samples, to make about 16 MB of text."""
-    return 4_000_000 // (_SAMPLES * shape[0] * shape[1])
+def in_bulk(frames: list[bytes]) -> bytes:
+    """The frames, repeated. Every form fills as many bytes, so that the cache favours none."""
+    samples = b"".join(frames)
+    return samples * (_BULK_BYTES // len(samples))
 
 
 def sample_frames(shape: tuple[int, int]) -> dict[str, list[bytes]]:
@@ -109,7 +111,7 @@ def serve(shape: tuple[int, int]) -> None:
     answers: dict[str, bytes] = {}
     for form, frames in sample_frames(shape).items():
         answers |= {f"{form} {number}\n": frame for number, frame in enumerate(frames)}
-        answers[f"{form} all\n"] = b"".join(frames) * bulk_rounds(shape)
+        answers[f"{form} all\n"] = in_bulk(frames)
     for request in sys.stdin:
         _send(answers[request])
 

@@ -13,7 +13,7 @@ from fastcore.cli import xo_child
 READS = 1000
 TRIMMED = READS // 20  # From each end.
 _WARM_UP = 100
-_BULK_TRANSFERS = 5
+_BULK_TRANSFERS = 15
 
 
 class Series(NamedTuple):
@@ -47,7 +47,8 @@ def measure(shape: tuple[int, int]) -> list[Series]:
     """Each form with blocking reads, and then each with non-blocking ones."""
     if os.name != "posix":
         raise ValueError("--measure needs the non-blocking pipes of Linux or macOS")
-    samples, rounds = xo_child.sample_frames(shape), xo_child.bulk_rounds(shape)
+    samples = xo_child.sample_frames(shape)
+    bulks = {form: xo_child.in_bulk(frames) for form, frames in samples.items()}
     results = []
     with xo_child.running("serve", shape=shape) as child:
         for mode in ("blocking", "non-blocking"):
@@ -57,10 +58,12 @@ def measure(shape: tuple[int, int]) -> list[Series]:
                 for form, frames in samples.items():  # By turns, so that drift hits both alike.
                     number = read % len(frames)
                     times[form].append(1e6 * _fetch(child, f"{form} {number}", frames[number]))
+            transfers: dict[str, list[float]] = {form: [] for form in samples}
+            for _ in range(_BULK_TRANSFERS):
+                for form, bulk in bulks.items():
+                    transfers[form].append(_fetch(child, f"{form} all", bulk))
             for form, frames in samples.items():
-                bulk = b"".join(frames) * rounds
-                transfers = [_fetch(child, f"{form} all", bulk) for _ in range(_BULK_TRANSFERS)]
-                rate = len(frames) * rounds / statistics.median(transfers)
+                rate = len(bulks[form]) / len(frames[0]) / statistics.median(transfers[form])
                 results.append(Series(form, mode, len(frames[0]), trim(times[form][-READS:]), rate))
     return results
 
