@@ -33,15 +33,39 @@ static void outcomes(const uint8_t *packed, uint8_t *out, size_t count, size_t s
     else word_outcomes(packed, out, count, size, starts, shifts, 1);
 }
 
-/* A 4x4 board has a row in each byte, so four planes hold the rows of LANES boards. */
-FC_INLINE void lane_outcomes(const uint8_t *packed, uint8_t *out, int k, Plane *threes) {
-    Plane rows[4], lines = splat(0), filled = splat(0xAA);
+/* A 4x4 board has a row in each byte, so four planes hold the rows of LANES boards. Loading them
+ * notes any unused code. NEON's pipes are the bottleneck, so there the scalar ones do that. */
+#ifdef FC_NEON
+typedef uint64_t Threes;
+
+FC_INLINE int none_noted(Threes threes) { return !(threes & 0xAAAAAAAAAAAAAAAA); }
+
+FC_INLINE void load_rows(const uint8_t *packed, Plane rows[4], Threes *threes) {
     load_groups(packed, rows);
+    for (size_t byte = 0; byte < 4 * LANES; byte += 8) {
+        uint64_t word;
+        memcpy(&word, packed + byte, 8);
+        *threes |= word & word << 1;
+    }
+}
+#else
+typedef Plane Threes;
+
+FC_INLINE int none_noted(Threes threes) { return !any_threes(threes); }
+
+FC_INLINE void load_rows(const uint8_t *packed, Plane rows[4], Threes *threes) {
+    load_groups(packed, rows);
+    for (int row = 0; row < 4; row++) *threes = note_threes(*threes, rows[row]);
+}
+#endif
+
+FC_INLINE void lane_outcomes(const uint8_t *packed, uint8_t *out, int k, Threes *threes) {
+    Plane rows[4], lines = splat(0), filled = splat(0xAA);
+    load_rows(packed, rows, threes);
     for (int row = 0; row < 4; row++) {
         Plane pairs = both(rows[row], down(rows[row], 2));
         lines = either(lines, both(pairs, down(pairs, 2 * (k - 2))));
         filled = both(filled, either(rows[row], up(rows[row], 1)));
-        *threes = note_threes(*threes, rows[row]);
     }
     for (int top = 0; top + k <= 4; top++) {
         Plane column = rows[top], falling = column, rising = column;
@@ -61,13 +85,13 @@ FC_INLINE void lane_outcomes(const uint8_t *packed, uint8_t *out, int k, Plane *
 FC_INLINE int all_outcomes(const uint8_t *restrict packed, uint8_t *restrict out, size_t count,
                            int k) {
     size_t whole = count - count % LANES;
-    Plane threes = splat(0);
+    Threes threes = {0};
     for (size_t i = 0; i < whole; i += LANES) lane_outcomes(packed + 4 * i, out + i, k, &threes);
     uint8_t boards[4 * LANES] = {0}, results[LANES];
     memcpy(boards, packed + 4 * whole, 4 * (count - whole));
     lane_outcomes(boards, results, k, &threes);
     memcpy(out + whole, results, count - whole);
-    return !any_threes(threes);
+    return none_noted(threes);
 }
 
 static int outcomes_4x4(const uint8_t *packed, uint8_t *out, size_t count, int k) {
@@ -78,13 +102,15 @@ typedef struct {
     Plane rows[4], symmetry;
 } Image;
 
-/* Moves the 2x2 blocks by nibbles, and then the cells within them. */
+/* Moves the cells within each 2x2 block, and then the blocks by nibbles. NEON's blends overwrite
+ * an operand, and in this order they overwrite shifted copies. */
 FC_INLINE void transpose(Plane r0, Plane r1, Plane r2, Plane r3, Plane columns[4]) {
-    Plane even[2] = {low_nibbles(r0, r2), high_nibbles(r0, r2)};
-    Plane odd[2] = {low_nibbles(r1, r3), high_nibbles(r1, r3)};
-    for (int half = 0; half < 2; half++) {
-        columns[2 * half] = blend(splat(0x33), even[half], up(odd[half], 2));
-        columns[2 * half + 1] = blend(splat(0x33), down(even[half], 2), odd[half]);
+    Plane even = splat(0x33);
+    Plane top[2] = {blend(even, r0, up(r1, 2)), blend(even, down(r0, 2), r1)};
+    Plane bottom[2] = {blend(even, r2, up(r3, 2)), blend(even, down(r2, 2), r3)};
+    for (int odd = 0; odd < 2; odd++) {
+        columns[odd] = low_nibbles(top[odd], bottom[odd]);
+        columns[2 + odd] = high_nibbles(top[odd], bottom[odd]);
     }
 }
 
@@ -112,10 +138,9 @@ FC_INLINE Image lesser(Image a, Image b) {
 }
 
 FC_INLINE void lane_canonical(const uint8_t *packed, uint8_t *least, uint8_t *symmetries,
-                              Plane *threes) {
+                              Threes *threes) {
     Plane rows[4], columns[4], mirrored_rows[4], mirrored_columns[4];
-    load_groups(packed, rows);
-    for (int row = 0; row < 4; row++) *threes = note_threes(*threes, rows[row]);
+    load_rows(packed, rows, threes);
     /* Reordering planes is free, and the transpose of a flip is the mirror of the transpose. */
     transpose(rows[0], rows[1], rows[2], rows[3], columns);
     transpose(rows[3], rows[2], rows[1], rows[0], mirrored_columns);
@@ -129,7 +154,7 @@ FC_INLINE void lane_canonical(const uint8_t *packed, uint8_t *least, uint8_t *sy
 static int canonical_4x4(const uint8_t *restrict packed, uint8_t *restrict least,
                          uint8_t *restrict symmetries, size_t count) {
     size_t whole = count - count % LANES;
-    Plane threes = splat(0);
+    Threes threes = {0};
     for (size_t i = 0; i < whole; i += LANES)
         lane_canonical(packed + 4 * i, least + 4 * i, symmetries + i, &threes);
     uint8_t boards[4 * LANES] = {0}, forms[4 * LANES], used[LANES];
@@ -137,7 +162,7 @@ static int canonical_4x4(const uint8_t *restrict packed, uint8_t *restrict least
     lane_canonical(boards, forms, used, &threes);
     memcpy(least + 4 * whole, forms, 4 * (count - whole));
     memcpy(symmetries + whole, used, count - whole);
-    return !any_threes(threes);
+    return none_noted(threes);
 }
 
 const SmallKernels FC_PER_ISA(small_kernels) = {outcomes, outcomes_4x4, canonical_4x4};
