@@ -168,15 +168,16 @@ cdef class Batch:
         cdef Queue queue = Queue(<const Command**>(quads + self.columns.count), 0, quads)
         cdef const Command* command
         cdef Py_ssize_t i, count
-        cdef int top, bottom
+        cdef int top = 0, bottom
         self.columns.add_to(&scene, frame, 0, self.columns.count)
-        for top from 0 <= top < target.height by STRIP_HEIGHT:
+        while top < target.height:
             bottom, count = min(top + STRIP_HEIGHT, target.height), 0
             for i in range(scene.count):
                 command = queue.commands[count] = &scene.commands[i]
                 count += (command.top < bottom) & (command.bottom > top)
             queue.count = count
             paint_region(workspace, &target, Box(0, top, target.width, bottom), &queue)
+            top = bottom
 
     cdef Scene _start_scene(self, int thread) noexcept nogil:
         cdef Command* commands = <Command*>(<char*>self.scenes.data + thread * self.scene_size)

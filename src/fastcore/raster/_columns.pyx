@@ -136,15 +136,16 @@ cdef class Columns:
         """Add all of a frame's commands or, after Ctrl-C, none."""
         cdef Scene growing = scene[0]
         cdef SignalPoll poll
-        cdef Py_ssize_t first
+        cdef Py_ssize_t first = 0
         if self.count < CHUNK:
             self.add_to(scene, frame, 0, self.count)
             return 0
         with nogil:
             poll = start_polling()
-            for first from 0 <= first < self.count by CHUNK:
+            while first < self.count:
                 self.add_to(&growing, frame, first, min(first + CHUNK, self.count))
                 poll_signals(&poll)
+                first += CHUNK
         scene[0] = growing
         return 0
 

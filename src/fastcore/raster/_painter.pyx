@@ -112,14 +112,16 @@ cdef void paint_region(
     void* workspace, const Target* target, Box region, const Queue* queue
 ) noexcept nogil:
     cdef Painter* painter = <Painter*>_aligned(<uint8_t*>workspace)
-    cdef int left, top, right, bottom
+    cdef int left, top = region.top, right, bottom
     painter.quads = queue.quads
     painter.blit, painter.quad = blit_kernels(use_vector()), quad_kernels(use_vector())
-    for top from region.top <= top < region.bottom by STRIP_HEIGHT:
-        for left from region.left <= left < region.right by STRIP_WIDTH:
+    while top < region.bottom:
+        left, bottom = region.left, min(top + STRIP_HEIGHT, region.bottom)
+        while left < region.right:
             right = min(left + STRIP_WIDTH, region.right)
-            bottom = min(top + STRIP_HEIGHT, region.bottom)
             _paint_strip(painter, target, Box(left, top, right, bottom), queue)
+            left = right
+        top = bottom
 
 
 cdef void _paint_strip(
@@ -232,13 +234,14 @@ cdef inline void _stack_blit(
     Painter* painter, const Command* command, const Box* box, bint hides
 ) noexcept nogil:
     cdef Layer* layer
-    cdef int left
-    for left from box.left <= left < box.right by SLICE_WIDTH:
+    cdef int left = box.left
+    while left < box.right:
         layer = &painter.layers[painter.layer_count]
         layer.command = command
         layer.box = Box(left, box.top, min(left + SLICE_WIDTH, box.right), box.bottom)
         layer.rows = painter.blit.expose(&painter.strip, &layer.box, command, hides)
         painter.layer_count += layer.rows != 0
+        left += SLICE_WIDTH
 
 
 cdef void _stack_quad(

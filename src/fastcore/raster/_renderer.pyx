@@ -184,13 +184,15 @@ cdef Py_ssize_t _bin(
             continue
         work += area(&box) * pixel_cost(command.shape)
         reach = _reach(bins, &box)
-        for region from reach.first <= region <= reach.last by reach.step:
+        region = reach.first
+        while region <= reach.last:
             count = counts[region]
             if count * <Py_ssize_t>sizeof(command) >= blocks[region].size:
                 reserve(&blocks[region], count + 1, sizeof(command))
             (<const Command**>blocks[region].data)[count] = command
             counts[region] = count + 1
             work += entry_cost
+            region += reach.step
     for region in range(bins.count):
         bins.queues[region] = Queue(
             <const Command**>blocks[region].data, counts[region], scene.quads

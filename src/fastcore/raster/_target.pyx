@@ -120,12 +120,14 @@ cdef void unstage(
         kernels.write(&target.layout, pixels, target.pitch, drawn, pitch, width, height)
         return
     for y in range(height):
-        for x from 0 <= x < width by STRIP_WIDTH:
+        x = 0
+        while x < width:
             count = min(width - x, STRIP_WIDTH)
             pixels = _pixel(target, box.left + x, box.top + y)
             kernels.read(&target.layout, pixels, straight, count)
             kernels.update(straight, <const uint32_t*>(drawn + y * pitch) + x, count)
             kernels.write(&target.layout, pixels, 0, straight, 0, count, 1)
+            x += count
 
 
 cdef int read_image(const Target* source, Image* image) except -1 nogil:
@@ -157,12 +159,14 @@ cdef object straight_copy(const Target* source):
         with nogil:
             copy = array_target(&view)
             for y in range(source.height):
-                for x from 0 <= x < source.width by STRIP_WIDTH:
+                x = 0
+                while x < source.width:
                     count = min(source.width - x, STRIP_WIDTH)
                     kernels.read(&source.layout, _pixel(source, x, y), row, count)
                     if source.direct:
                         kernels.unpremultiply(row, count)
                     kernels.write(&copy.layout, _pixel(&copy, x, y), 0, row, 0, count, 1)
+                    x += count
                 if y % 32 == 31:
                     poll_signals(&poll)
     finally:
