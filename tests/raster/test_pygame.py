@@ -62,6 +62,27 @@ def test_surfaces_against_pyref(isa, kind, area):
     assert channels == "RGBA" or (canvas.to_array()[..., 3] == 255).all()
 
 
+@pytest.mark.parametrize("clip", [(5, 3, 27, 31), (30, 33, 99, 99), (50, 50, 2, 2)])
+@pytest.mark.parametrize("partition", ["bands", "quadrants"])
+@pytest.mark.parametrize("kind", ["display", "srcalpha", "bgr"])
+def test_a_surfaces_clip_is_heeded(isa, kind, partition, clip):
+    def frame(clip):
+        surface = SURFACES[kind]()
+        surface.fill((1, 2, 3))
+        canvas = Canvas.wrap(surface)
+        canvas.clear((40, 50, 60))
+        for i in range(6):
+            canvas.draw(Sprite(noise(i, 40, 30)), 3 * i - 5, 2 * i, angle=9 * (i % 3))
+        surface.set_clip(clip)
+        canvas.render(threads=2, partition=partition)
+        return canvas.to_array()
+
+    x, y, width, height = clip
+    reference = np.full((*SIZE[::-1], 4), (1, 2, 3, 255))
+    reference[y : y + height, x : x + width] = frame(None)[y : y + height, x : x + width]
+    assert_array_equal(frame(clip), reference)
+
+
 def test_pygame_can_blit_before_and_after():
     screen, other = SURFACES["display"](), pygame.Surface((2, 1))
     other.fill((1, 2, 3))

@@ -95,7 +95,8 @@ cdef class Canvas:
     def wrap(target):
         """A canvas that draws in place, on a pygame Surface or an (H, W, 3 or 4) uint8 array.
 
-        A fourth channel is straight alpha. A Surface is locked only while `render` runs.
+        A fourth channel is straight alpha. A Surface is locked only while `render` runs, and the
+        clip that it has then limits every command.
 
         >>> import numpy as np
         >>> from fastcore.raster import Canvas, Sprite

@@ -112,6 +112,12 @@ cdef void paint_region(
     void* workspace, const Target* target, Box region, const Queue* queue
 ) noexcept nogil:
     cdef Painter* painter = <Painter*>_aligned(<uint8_t*>workspace)
+    region = Box(
+        max(region.left, target.clip.left),
+        max(region.top, target.clip.top),
+        min(region.right, target.clip.right),
+        min(region.bottom, target.clip.bottom),
+    )
     cdef int left, top = region.top, right, bottom
     painter.quads = queue.quads
     painter.blit, painter.quad = blit_kernels(use_vector()), quad_kernels(use_vector())

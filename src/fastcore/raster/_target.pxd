@@ -14,6 +14,7 @@ cdef struct Target:
     uint8_t* pixels
     Py_ssize_t pitch
     int width, height
+    Box clip  # Nothing is drawn outside it.
     Layout layout
     bint direct  # Whether the pixels are in our own format, and need no staging.
 

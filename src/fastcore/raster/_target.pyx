@@ -33,6 +33,7 @@ cdef inline Target _target(
     cdef Target target
     target.pixels, target.pitch = <uint8_t*>pixels, pitch
     target.width, target.height = <int>width, <int>height
+    target.clip = Box(0, 0, target.width, target.height)
     target.layout, target.direct = layout, direct
     return target
 
@@ -56,6 +57,7 @@ cdef Target array_target(const Py_buffer* view) noexcept nogil:
 cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
     """Describe an array or a Surface, whose pixels stay in place until `view` is released."""
     cdef Layout layout
+    cdef Box clip
     if isinstance(owner, np.ndarray):
         _check_array(owner)
         _check_size(owner.shape[1], owner.shape[0])
@@ -64,12 +66,15 @@ cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
     elif is_surface(owner):
         layout.red, layout.green, layout.blue, layout.alpha = channel_offsets(owner)
         _check_size(owner.get_width(), owner.get_height())
+        area = owner.get_clip()
+        clip = Box(area.left, area.top, area.right, area.bottom)
         PyObject_GetBuffer(owner.get_view("2"), view, PyBUF_STRIDED)
         layout.step, layout.has_alpha = view.strides[0], layout.alpha >= 0
         target[0] = _target(
             view.buf, view.strides[1], view.shape[0], view.shape[1], layout,
             layout.step == 4 and layout.red == 2 and layout.blue == 0 and not layout.has_alpha,
         )
+        target.clip = clip
     else:
         raise TypeError(
             f"target must be a pygame Surface or a NumPy array, not {type(owner).__name__}"
