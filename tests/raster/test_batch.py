@@ -56,6 +56,9 @@ def test_no_frames_and_no_commands():
         ({"size": (2, 3)}, ValueError, "out must have shape"),
         ({"background": DOT}, ValueError, r"frames' size, \(3, 2\), not \(1, 1\)"),
         ({"background": "black"}, TypeError, "background must be"),
+        ({"background": np.zeros((2, 3, 3), np.uint8)}, TypeError, r"use Sprite\("),
+        ({"index": np.array(-0.5), "x": [[0, 0]] * 2}, TypeError, "index must be an integer"),
+        ({"index": np.full((2, 2), -0.5, object)}, TypeError, "index must hold integers"),
         ({"threads": 0}, ValueError, "threads"),
     ],
 )

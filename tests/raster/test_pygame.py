@@ -149,4 +149,5 @@ def test_pygames_own_types_as_options():
     canvas = Canvas(4, 1, color=pygame.Color("blue"))
     canvas.draw(solid((255, 255, 255)), 0, 0, **options)
     canvas.draw_many([solid((255, 255, 255))], [0], [2], [0], **options)
+    canvas.draw_many([solid((255, 255, 255))], 0, [1], 0, tint=[options["tint"]])
     assert canvas.to_array()[0, :, :3].tolist() == [[255, 165, 0]] * 3 + [[0, 0, 255]]

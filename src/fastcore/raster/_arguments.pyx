@@ -56,7 +56,7 @@ cdef inline double _number(object name, object value) except? -1:
 cdef inline tuple _items(str name, object value, str form, int fewest, int most):
     if type(value) is tuple:
         items = <tuple>value
-    elif hasattr(value, "__len__") and not isinstance(value, (str, bytes, dict, set)):
+    elif _has_length(value) and not isinstance(value, (str, bytes, dict, set)):
         items = tuple(value) if len(value) <= most else ()
     else:
         raise TypeError(f"{name} must be {form}, not {brief(value)}")

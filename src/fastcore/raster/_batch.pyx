@@ -102,6 +102,11 @@ cdef class Batch:
         # A spare command keeps two threads' scenes out of one cache line.
         self.scene_size = (columns.count + 2) * (sizeof(Command) + sizeof(Quad) + sizeof(void*))
         if type(background) is not Sprite:
+            if getattr(background, "ndim", 0) > 1 or hasattr(background, "width"):
+                raise TypeError(
+                    f"background must be a colour or a Sprite, not {type(background).__name__}; "
+                    "use Sprite(...)"
+                )
             read_color("background", background, &color)
             add_fill(&scene, color)
         elif background.size == (width, height):

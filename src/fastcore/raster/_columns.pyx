@@ -240,6 +240,12 @@ cdef bint _is_per_command(value, int width) except -1:
     return isinstance(value, (list, range, typed_array)) or width == 1 and hasattr(value, "__len__")
 
 
+cdef bint _is_integer(value) except -1:
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind in "iu"
+    return hasattr(value, "__index__") and not isinstance(value, bool)
+
+
 cdef int _read(Columns self, str name, value, int field, int width) except -1:
     """Read an argument that gives `width` numbers to each command."""
     cdef int i
@@ -250,7 +256,7 @@ cdef int _read(Columns self, str name, value, int field, int width) except -1:
         read_scale(value, first, self.singles)
     elif field == RED:
         read_tint(value, first, self.singles)
-    elif field == INDEX and (isinstance(value, bool) or not hasattr(value, "__index__")):
+    elif field == INDEX and not _is_integer(value):
         raise TypeError(f"index must be an integer or an array of them, not {brief(value)}")
     else:
         read_number(field, value, first, self.singles)
@@ -262,6 +268,10 @@ cdef int _read(Columns self, str name, value, int field, int width) except -1:
 cdef int _read_array(Columns self, str name, value, int field, int width) except -1:
     cdef cnp.ndarray array = _as_numbers(name, value, field == INDEX)
     cdef int i, axes = 1 + self.batched
+    if field == RED and array.ndim == axes + 1 and array.shape[axes] == 4:  # pygame's Colors.
+        if (array[..., 3] != 255).any():
+            raise ValueError(f"tint must be opaque, not {brief(value)}; fade sprites with alpha=")
+        array = array[..., :3]
     cdef bint wide = width > 1 and array.ndim == axes + 1 and array.shape[axes] == width
     shape = (<object>array).shape
     if not (wide or (array.ndim == axes and (width < 3 or shape[axes - 1] == 0))):
@@ -293,15 +303,20 @@ cdef cnp.ndarray _as_numbers(str name, value, bint integers):
         raise ValueError(f"{name} has masked values; drop those commands, or fill the values in")
     kind = array.dtype.kind
     if kind not in ("iu" if integers else "iuf") and cnp.PyArray_SIZE(array):
+        accepted = int if integers else (int, float)
         # Integers too large for NumPy, and an index of NaN: `_check` names those commands.
-        if kind == "O" and all([isinstance(item, (int, float)) for item in array.flat]):
-            return array.clip(-DBL_MAX, DBL_MAX).astype(np.float64)
+        if kind == "O" and all([isinstance(item, accepted) for item in array.flat]):
+            return np.reshape([_as_float(item) for item in array.flat], np.shape(array))
         if kind == "f" and not np.isfinite(array).all():
             return array.astype(np.float64)
         what = "integers" if integers else "real numbers"
         raise TypeError(f"{name} must hold {what}, not {array.dtype}")
     number = cnp.NPY_INT64 if kind == "i" else cnp.NPY_FLOAT64
     return cnp.PyArray_FROM_OTF(array, number, cnp.NPY_ARRAY_ALIGNED | cnp.NPY_ARRAY_FORCECAST)
+
+
+cdef double _as_float(number) except? -1:
+    return number if isinstance(number, float) else max(min(number, DBL_MAX), -DBL_MAX)
 
 
 cdef int _match_shape(Columns self, str name, tuple shape) except -1:
