@@ -146,6 +146,11 @@ def test_other_formats(tmp_path, suffix, mode):
     assert_allclose(Sprite.load(str(tmp_path / f"a.{suffix}")).to_array()[3, 3], GREY, atol=1)
 
 
+def test_a_lab_picture_is_opaque(tmp_path):
+    Image.new("LAB", (2, 1), (255, 128, 128)).save(tmp_path / "white.tif")
+    assert Sprite.load(tmp_path / "white.tif").to_array().min() > 250
+
+
 def test_a_photograph_is_turned_upright(tmp_path):
     exif = Image.Exif()
     exif[0x0112] = 6

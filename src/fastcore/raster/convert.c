@@ -88,8 +88,10 @@ static void premultiply(uint32_t *row, int count) {
 }
 
 /* Rounds 255 c / a half up. That is a multiple of 1 / a, so adding a thousandth outweighs the error
- * of single precision and changes nothing else. The compiler vectorises the loop. */
-FC_INLINE void unpremultiply_group(const uint32_t *from, uint32_t *to) {
+ * of single precision and changes nothing else. GCC vectorises the loop only if its result is a
+ * local array. */
+FC_INLINE Vector unpremultiplied(const uint32_t *from) {
+    uint32_t to[GROUP];
     for (int i = 0; i < GROUP; i++) {
         const uint32_t pixel = from[i];
         const int32_t alpha = (int32_t)(pixel >> 24);
@@ -99,11 +101,12 @@ FC_INLINE void unpremultiply_group(const uint32_t *from, uint32_t *to) {
         const int32_t red = (int32_t)((float)(int32_t)(pixel >> 16 & 255) * gain + 0.501f);
         to[i] = (pixel & ALPHA_BITS) | (uint32_t)(red << 16 | green << 8 | blue);
     }
+    return load(to);
 }
 
 static void unpremultiply(uint32_t *row, int count) {
     for (int x = 0; x < count; x += GROUP) {
-        if (opaque_pixels(load(row + x)) != 0xFF) unpremultiply_group(row + x, row + x);
+        if (opaque_pixels(load(row + x)) != 0xFF) store(row + x, unpremultiplied(row + x));
     }
 }
 
@@ -116,7 +119,7 @@ static void update(uint32_t *straight, const uint32_t *drawn, int count) {
         uint32_t before[GROUP], after[GROUP];
         store(before, premultiplied(load(straight + x)));
         if (!memcmp(before, drawn + x, sizeof before)) continue;
-        unpremultiply_group(drawn + x, after);
+        store(after, unpremultiplied(drawn + x));
         for (int i = 0; i < GROUP; i++) {
             straight[x + i] = before[i] == drawn[x + i] ? straight[x + i] : after[i];
         }

@@ -1,7 +1,5 @@
 #include "fastcore/raster/quad.h"
 
-#include <math.h>
-
 #include "fastcore/raster/places.h"
 #include "fastcore/raster/spans.h"
 #include "fastcore/raster/vector.h"
@@ -46,29 +44,17 @@ static void expose(const Strip *strip, const Box *box, const Command *command, c
     for (int j = 0; j < BUNDLE - 1 && groups->count; j++) places[j] = places[-1];
 }
 
-/* floor(value) modulo 2^32: adding 1.5 * 2^52 leaves an integer in a double's low bits. */
-FC_INLINE uint32_t wrapped_floor(double value) {
-    double shifted = floor(value) + 0x1.8p52;
-    uint64_t bits;
-    memcpy(&bits, &shifted, 8);
-    return (uint32_t)bits;
-}
-
 /* A texel coordinate is a term for the pixel's column plus one for its row. Each is computed from
  * the pixel's place in the frame, so no error builds up, and strips meet without a seam. */
-static void tabulate(uint32_t *us, uint32_t *vs, int from, int to, int pixel,
-                        double origin, double u_slope, double v_slope) {
+static void tabulate(uint32_t *us, uint32_t *vs, int from, int to, int pixel, double origin,
+                     double u_slope, double v_slope) {
     static const double lane[GROUP] = {0, 1, 2, 3, 4, 5, 6, 7};
     for (int at = from & -GROUP; at < to; at += GROUP) {
         const double point = pixel + at + SAMPLE_POINT;
-        uint32_t u[GROUP], v[GROUP];
-        for (int i = 0; i < GROUP; i++) {
-            const double distance = point + lane[i] - origin;
-            u[i] = wrapped_floor(distance * u_slope);
-            v[i] = wrapped_floor(distance * v_slope);
-        }
-        memcpy(us + at, u, sizeof u);
-        memcpy(vs + at, v, sizeof v);
+        double distances[GROUP];
+        for (int i = 0; i < GROUP; i++) distances[i] = point + lane[i] - origin;
+        store(us + at, floor_products(distances, u_slope));
+        store(vs + at, floor_products(distances, v_slope));
     }
 }
 

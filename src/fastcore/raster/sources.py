@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # Pillow knows more formats, but hands some of them to other programs.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "QOI", "PPM", "ICO", "PCX", "TGA")
+# Pillow cannot turn the first into RGBA, and leaves the second's alpha at 0.
+_DETOURS = {"La": "LA", "LAB": "RGB"}
 
 
 def pixels_of(source: Any, max_side: int) -> NDArray[np.uint8]:
@@ -101,8 +103,8 @@ def _image_pixels(image: "Image", key: Any) -> NDArray[np.uint8]:
         raise ValueError("floating-point pixels have no fixed range; convert the image to 8 bits")
     if image.mode.startswith("I"):
         return _deep_grey_pixels(image)
-    if image.mode == "La":
-        image = image.convert("LA")
+    if image.mode in _DETOURS:
+        image = image.convert(_DETOURS[image.mode])
     if key != image.info.get("transparency"):
         image = image.copy()
         image.info["transparency"] = key

@@ -17,6 +17,7 @@
  *   nonzero_bytes               bit i is set if byte i is not 0
  *   funnel(high, low, n)        high << n | low >> (8 - n) in each byte, for n from 0 to 7
  *   bits_from(starts, x)        in byte i, the bits k for which x + k >= starts[i]
+ *   floor_products(values, k)   floor(value * k) modulo 2^32, for eight doubles
  *   nearest_taps                the indices of the texels at some coordinates, clamped to the image
  *   bilinear_taps               likewise for each top left texel of four, and also their weights
  *   bilinear_mix                the weighted sums, rounded
@@ -26,9 +27,13 @@
 #ifndef FASTCORE_RASTER_VECTOR_H
 #define FASTCORE_RASTER_VECTOR_H
 
+#include <math.h>
 #include <string.h>
 
 #include "fastcore/raster/types.h"
+
+/* Added to a whole number in a double, this leaves that number in the low bits. */
+#define TO_LOW_BITS 0x1.8p52
 
 /* Where a group's samples come from. Each instruction set arranges the weights as suits it. */
 typedef struct {

@@ -111,6 +111,17 @@ FC_INLINE Vector bits_from(const int16_t *starts, int x) {
     return _mm256_shuffle_epi8(from, first);
 }
 
+FC_INLINE __m256 floor_four(const double *values, double factor) {
+    __m256d products = _mm256_mul_pd(_mm256_loadu_pd(values), _mm256_set1_pd(factor));
+    return _mm256_castpd_ps(_mm256_add_pd(_mm256_floor_pd(products), _mm256_set1_pd(TO_LOW_BITS)));
+}
+
+/* The shuffle takes each double's low half, and the permutation puts those back in order. */
+FC_INLINE Vector floor_products(const double *values, double factor) {
+    __m256 low = floor_four(values, factor), high = floor_four(values + 4, factor);
+    return _mm256_permute4x64_epi64(_mm256_castps_si256(_mm256_shuffle_ps(low, high, 0x88)), 0xD8);
+}
+
 FC_INLINE Vector clamped(Coordinates at, int size) {
     Vector coordinates = _mm256_add_epi32(load(at.columns), splat32(at.row));
     Vector last = _mm256_set1_epi32((size - 1) << 16);

@@ -156,6 +156,19 @@ FC_INLINE Vector bits_from(const int16_t *starts, int x) {
     return join(bits_from_half(starts, all), bits_from_half(starts + 16, all));
 }
 
+FC_INLINE uint32x4_t floor_two(const double *values, double factor) {
+    float64x2_t floors = vrndmq_f64(vmulq_n_f64(vld1q_f64(values), factor));
+    return vreinterpretq_u32_f64(vaddq_f64(floors, vdupq_n_f64(TO_LOW_BITS)));
+}
+
+FC_INLINE uint8x16_t floor_four(const double *values, double factor) {
+    return FROM32(vuzp1q_u32(floor_two(values, factor), floor_two(values + 2, factor)));
+}
+
+FC_INLINE Vector floor_products(const double *values, double factor) {
+    return join(floor_four(values, factor), floor_four(values + 4, factor));
+}
+
 FC_INLINE uint16x8_t clamped_whole(Coordinates at, int size) {
     uint32x4_t row = vdupq_n_u32(at.row);
     uint16x4_t low = vaddhn_u32(vld1q_u32(at.columns), row);

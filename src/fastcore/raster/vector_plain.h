@@ -91,6 +91,15 @@ FC_INLINE Vector bits_from(const int16_t *starts, int x) {
     RETURN_BYTES(0xFF << clamp(starts[i] - x, 8));
 }
 
+FC_INLINE Vector floor_products(const double *values, double factor) {
+    uint64_t bits[GROUP];
+    for (int i = 0; i < GROUP; i++) {
+        const double shifted = floor(values[i] * factor) + TO_LOW_BITS;
+        memcpy(bits + i, &shifted, 8);
+    }
+    RETURN_PIXELS(bits[i]);
+}
+
 FC_INLINE void nearest_taps(const Image *image, Coordinates u, Coordinates v, Taps *taps) {
     for (int i = 0; i < GROUP; i++) {
         int32_t x = clamp((int32_t)(u.columns[i] + u.row) >> 16, image->width - 1);
