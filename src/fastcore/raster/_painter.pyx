@@ -26,6 +26,7 @@ from fastcore.raster._types cimport (
     is_empty,
     overlap,
     prefetch_later,
+    prefetch_to_read,
 )
 from fastcore.runtime._cpu cimport use_vector
 
@@ -179,8 +180,16 @@ cdef inline Py_ssize_t _stack_from_top(
             x += CACHE_LINE // 4
             if x >= box.right:
                 x, y, end = box.left, y + 1, end - x + box.left
+        if stacked and queue.commands[stacked - 1].shape > SHAPE_BLIT:
+            _prefetch_quad(&queue.quads[queue.commands[stacked - 1].quad])
         _stack(painter, queue.commands[stacked], True)
     return stacked
+
+
+cdef inline void _prefetch_quad(const Quad* quad) noexcept nogil:
+    cdef size_t line
+    for line in range(sizeof(Quad) // CACHE_LINE + 1):
+        prefetch_to_read(<const char*>quad + line * CACHE_LINE)
 
 
 cdef inline Survey _survey(const Box* strip, const Queue* queue) noexcept nogil:

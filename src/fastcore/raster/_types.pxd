@@ -51,6 +51,7 @@ cdef extern from "fastcore/raster/types.h" nogil:
         uint8_t* cover
 
     void prefetch_later(const void* address)
+    void prefetch_to_read(const void* address)
 
 
 cdef enum:

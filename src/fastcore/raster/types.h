@@ -84,11 +84,13 @@ typedef struct {
     uint8_t *cover;
 } Strip;
 
-/* Ask for a line that will be written: into the first-level cache, and into the second. */
+/* Ask for a line: to write it, into the first-level cache or the second, or only to read it. */
 #ifdef __GNUC__
 #define prefetch_soon(address) __builtin_prefetch(address, 1, 3)
 #define prefetch_later(address) __builtin_prefetch(address, 1, 2)
+#define prefetch_to_read(address) __builtin_prefetch(address)
 #else
+#define prefetch_to_read(address) ((void)(address))
 #define prefetch_soon(address) ((void)(address))
 #define prefetch_later(address) ((void)(address))
 #endif
