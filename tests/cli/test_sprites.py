@@ -61,7 +61,6 @@ def test_the_least_of_everything(cli, scene):
         (["-o", "a.txt"], "suffix"),
         (["-o", "missing/a.png"], "No such file"),
         (["--sprite", "missing.png"], "missing.png"),
-        (["--size", "8000x8000", "-o", "a.gif"], "lower --frames"),
     ],
 )
 def test_mistakes(cli, tmp_path, arguments, message):

@@ -19,8 +19,6 @@ from fastcore.runtime.pictures import save_animation
 
 _PARTITIONS: tuple[Partition, ...] = ("bands", "quadrants")
 _MAX_SIDE = 8192
-# A GIF's frames are all in memory until it is written.
-_MAX_GIF_PIXELS = 1 << 30
 
 
 def _parse_size(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
@@ -69,10 +67,6 @@ def command(
     if output.suffix.lower() != ".gif":
         frame(canvas, 0)
         canvas.save(output)
-    elif frames * size[0] * size[1] > _MAX_GIF_PIXELS:
-        raise ValueError(
-            f"a GIF may hold {_MAX_GIF_PIXELS:,} pixels in all; lower --frames or --size"
-        )
     else:
         with progress_bar("Rendering") as progress:
             save_animation(_animate(canvas, frame, frames, progress), output, delay_ms=50)
