@@ -1,8 +1,11 @@
 """Sprite scenes against the fastest of pygame-ce, skia-python and blend2d-python.
 
 Each tool draws a scene over and over on its own opaque 1920x1080 frame, whose clearing is not
-timed. Our time includes queuing the commands. The peers run on one thread, as their bindings offer
-no more; each `with_*.py` says how it is driven.
+timed. Our time includes queuing the commands. Each `with_*.py` says how its tool is driven.
+
+The peers run on one thread in every row. blend2d-python cannot make Blend2D's threaded context, and
+it and skia-python hold the GIL as they draw. pygame's `rotozoom` gains from a second Python thread,
+but not enough to overtake Skia on one.
 
 A canvas of ours is then compared with pygame's display as a target, and one `draw` with one `blit`.
 """
@@ -47,7 +50,8 @@ def test_scene(clock, report, name):
     for peer in (Pygame(scene), Skia(scene), Blend2d(scene)):
         # pygame puts a turned sprite on whole pixels, and the tools round and filter differently.
         assert abs(first_frame(peer) - frame).mean() < (4 if scene.transformed else 0.5), peer.name
-        peers.append(clock(peer.name, peer.draw, rounds=3 if scene.transformed else 20))
+        rounds = 3 if scene.transformed else 20
+        peers.append(clock(f"{peer.name}, 1 thread", peer.draw, rounds=rounds))
 
     ours = []
     for threads, target in enumerate(TARGETS[name], 1):
