@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from bench.conftest import Timing
+from bench.memory import peak_growth
 
 COLLECTION = Path("/usr/share/golly/Patterns")
 
@@ -15,19 +16,6 @@ _PEAK_OF_COMMAND = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, capture_output=True)
 print(1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-_PEAK_OF_OURS = """
-import re, sys
-from fastcore import life
-
-def status(field):
-    with open("/proc/self/status") as file:
-        return 1024 * int(re.search(field + r":\\s*(\\d+)", file.read())[1])
-
-imported = status("VmRSS")
-pattern = life.load(sys.argv[1])
-pattern.advance(int(sys.argv[2]), engine=sys.argv[3], max_memory=int(sys.argv[4]) or None)
-print(status("VmHWM") - imported)
 """
 
 
@@ -62,7 +50,8 @@ def golly_peak(path, generations):
     return int(_output(sys.executable, "-S", "-c", _PEAK_OF_COMMAND, *command))
 
 
-def our_peak(path, generations, engine, max_memory=0):
+def our_peak(path, generations, engine, max_memory=None):
     """Bytes over Python's own after the import, for loading and advancing."""
-    arguments = map(str, (path, generations, engine, max_memory))
-    return int(_output(sys.executable, "-c", _PEAK_OF_OURS, *arguments))
+    options = f"engine={engine!r}, max_memory={max_memory}"
+    call = f"life.load({str(path)!r}).advance({generations}, {options})"
+    return peak_growth("from fastcore import life", call)

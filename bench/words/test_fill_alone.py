@@ -12,6 +12,7 @@ from itertools import cycle
 
 import pytest
 
+from bench.memory import peak_growth
 from bench.words.fill_cases import (
     GRIDS,
     SEEDS,
@@ -22,7 +23,6 @@ from bench.words.fill_cases import (
 )
 from bench.words.grid_generator import is_valid
 from fastcore.words import Dictionary, Grid, count_fills, fill
-from tests.support import ROOT, run_python
 
 
 @pytest.mark.parametrize("kind", ["stored", "generated"])
@@ -76,24 +76,13 @@ def test_growth(clock, report):
         )
         check(timing.result.grid.rows, grid, set(debian_words()))
         seconds.append(timing.seconds)
-    report.growth("fill 78 slots, and 780", seconds, [peak_growth(grid) for grid in grids])
+    report.growth("fill 78 slots, and 780", seconds, [memory_of(grid) for grid in grids])
 
 
-def peak_growth(grid):
-    script = f"""
-    import ctypes, re
-    from pathlib import Path
+def memory_of(grid):
+    setup = """
     from bench.words.fill_cases import debian_dictionary
     from fastcore.words import Grid, fill
-
-    def kilobytes(name):
-        return int(re.search(name + r":\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
-
     words = debian_dictionary()
-    ctypes.CDLL(None).malloc_trim(0)
-    Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
-    before = kilobytes("VmRSS")
-    fill({grid!r}, words, threads=1)
-    print(1024 * (kilobytes("VmHWM") - before))
     """
-    return int(run_python(script, cwd=ROOT))
+    return peak_growth(setup, f"fill({grid!r}, words, threads=1)")
