@@ -37,6 +37,7 @@ def test_example(test, tmp_path, monkeypatch):
     assert runner.run(test).failed == 0
 
 
+@pytest.mark.skipif(not (ROOT / "setup.py").exists(), reason="needs the whole source tree")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
