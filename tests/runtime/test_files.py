@@ -57,8 +57,6 @@ def test_pictures(tmp_path):
     save_picture(pixels, tmp_path / "a.PNG")
     with Image.open(tmp_path / "a.PNG") as picture:
         assert np.array_equal(picture, pixels)
-    with pytest.raises(ValueError, match="transparency"):
-        save_picture(pixels, tmp_path / "a.jpg")
     with pytest.raises(ValueError, match="no picture format"):
         save_picture(pixels, tmp_path / "a.txt")
 
@@ -73,3 +71,13 @@ def test_an_animation_keeps_every_frame_and_its_colours(tmp_path, indexed):
         assert (gif.info["loop"], gif.info["duration"]) == (0, 50)
         shown = [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
     assert np.array_equal(shown, palette[indices])
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "bmp", "gif", "pcx", "ppm"])
+def test_a_format_without_alpha_takes_only_opaque_pixels(tmp_path, suffix):
+    path = tmp_path / f"grey.{suffix}"
+    with pytest.raises(ValueError, match="transparency"):
+        save_picture(np.full((8, 8, 4), 128, np.uint8), path)
+    save_picture(np.full((8, 8, 4), (128, 128, 128, 255), np.uint8), path)
+    with Image.open(path) as picture:
+        assert picture.convert("RGBA").getpixel((1, 1)) == (128, 128, 128, 255)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fastcore.runtime.files import StrPath, replacing
 
-_OPAQUE_FORMATS = {"JPEG", "PPM"}
+_FORMATS_WITH_ALPHA = {"PNG", "TIFF", "WEBP", "AVIF", "TGA", "QOI", "DDS", "JPEG2000", "ICO"}
 
 
 def save_picture(pixels: NDArray[np.uint8], path: StrPath) -> None:
@@ -19,7 +19,7 @@ def save_picture(pixels: NDArray[np.uint8], path: StrPath) -> None:
     if kind is None or kind not in Image.SAVE:
         raise ValueError(f"{path}: the suffix names no picture format; use .png, for one")
     picture = Image.fromarray(pixels)
-    if kind in _OPAQUE_FORMATS and picture.mode == "RGBA":
+    if kind not in _FORMATS_WITH_ALPHA and picture.mode == "RGBA":
         if pixels[..., 3].min() < 255:
             raise ValueError(f"{path}: {kind} cannot hold this picture's transparency; use .png")
         picture = picture.convert("RGB")
