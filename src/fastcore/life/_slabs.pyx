@@ -169,21 +169,22 @@ cdef void unpack_row(
     cdef Py_ssize_t x, own, before, wrap
     cdef const uint8_t* values = planes_of(slabs, world * slabs.count) + row * slabs.stride
     cdef int band, planes = max(slabs.counters, 1)
-    cdef uint8_t* line
+    cdef uint8_t* lines[BANDS]
     cdef Span span
     values += slabs.plane if slabs.counters else 0
     out += (world * slabs.height + row) * slabs.width
+    for band in range(BANDS):
+        lines[band] = NULL
+        if owns(slabs, band, row):
+            lines[band] = out + band_start(slabs, band) * slabs.width
     for slab in range(slabs.count):
         span = columns_of(slabs, slab)
         x, own = (span.start + phase.drift) % slabs.period, span.stop - span.start
         # A slab may run to the world's right edge, and go on from the left one.
         before, wrap = min(own, slabs.width - x), slabs.period - x
-        for band in range(BANDS):
-            if owns(slabs, band, row):
-                line = out + band_start(slabs, band) * slabs.width
-                kernels.unpack(values, slabs.plane, planes, band, before, line + x)
-                if own > wrap:
-                    kernels.unpack(values + wrap, slabs.plane, planes, band, own - wrap, line)
+        kernels.unpack(values, slabs.plane, planes, before, lines, x)
+        if own > wrap:
+            kernels.unpack(values + wrap, slabs.plane, planes, own - wrap, lines, 0)
         values += slabs.slab_bytes
 
 

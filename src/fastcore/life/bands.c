@@ -199,22 +199,38 @@ static void pack_states(const uint8_t *const cells[BANDS], ptrdiff_t width, int 
     WITH_CONSTANT(planes, pack_planes(cells, width, PLANES, ages ? 0xFF : 0, plane, alive));
 }
 
-FC_INLINE void unpack_planes(const uint8_t *restrict row, ptrdiff_t plane, int planes, uint8_t bit,
-                             ptrdiff_t width, uint8_t *restrict out) {
-    for (ptrdiff_t x = 0; x < width; x++) {
-        uint8_t state = 0;
-        for (int i = 0; i < planes; i++) {
-            uint8_t set = (uint8_t)(row[i * plane + x] & bit) ? 0xFF : 0;
-            state |= set & (uint8_t)(1 << i);
+/* The bands go through a buffer: eight rows at once often fall in the same set of the cache. */
+FC_INLINE void unpack_planes(const uint8_t *row, ptrdiff_t plane, int planes, ptrdiff_t width,
+                             uint8_t *const out[BANDS], ptrdiff_t left) {
+    enum { RUN = 512 };
+    uint8_t states[BANDS][RUN];
+    for (ptrdiff_t start = 0; start < width; start += RUN) {
+        ptrdiff_t run = width - start < RUN ? width - start : RUN;
+        FC_INDEPENDENT
+        for (ptrdiff_t x = 0; x < run; x++) {
+            uint8_t bytes[8];
+            for (int i = 0; i < 8; i++) bytes[i] = i < planes ? row[i * plane + start + x] : 0;
+            transpose(bytes);
+            for (int band = 0; band < BANDS; band++) states[band][x] = bytes[band];
         }
-        out[x] = state;
+        for (int band = 0; band < BANDS; band++)
+            if (out[band]) memcpy(out[band] + left + start, states[band], run);
     }
 }
 
-/* One band at a time: eight rows at once often fall in the same set of the cache. */
-static void unpack(const uint8_t *row, ptrdiff_t plane, int planes, int band, ptrdiff_t width,
-                   uint8_t *out) {
-    WITH_CONSTANT(planes, unpack_planes(row, plane, PLANES, (uint8_t)(1 << band), width, out));
+static void unpack_band(const uint8_t *restrict row, uint8_t bit, ptrdiff_t width,
+                        uint8_t *restrict out) {
+    for (ptrdiff_t x = 0; x < width; x++) out[x] = (uint8_t)(row[x] & bit) ? 1 : 0;
+}
+
+static void unpack(const uint8_t *row, ptrdiff_t plane, int planes, ptrdiff_t width,
+                   uint8_t *const out[BANDS], ptrdiff_t left) {
+    if (planes > 1) {
+        WITH_CONSTANT(planes, unpack_planes(row, plane, PLANES, width, out, left));
+        return;
+    }
+    for (int band = 0; band < BANDS; band++)
+        if (out[band]) unpack_band(row, (uint8_t)(1 << band), width, out[band] + left);
 }
 
 static int64_t count(const uint8_t *row, ptrdiff_t plane, int planes, uint8_t mask,

@@ -50,9 +50,10 @@ typedef struct {
     /* The same for ages or states, whose bits go to the counter planes. */
     void (*pack_states)(const uint8_t *const cells[BANDS], ptrdiff_t width, int planes, int ages,
                         ptrdiff_t plane, uint8_t *alive);
-    /* One band's cells, from the planes that hold their bits. */
-    void (*unpack)(const uint8_t *row, ptrdiff_t plane, int planes, int band, ptrdiff_t width,
-                   uint8_t *out);
+    /* Each band's cells, from the planes that hold their bits, to column `left` of its row in
+     * `out`. A band whose row is NULL is left out. */
+    void (*unpack)(const uint8_t *row, ptrdiff_t plane, int planes, ptrdiff_t width,
+                   uint8_t *const out[BANDS], ptrdiff_t left);
     /* How many cells of the bands in `mask` are set in any plane. */
     int64_t (*count)(const uint8_t *row, ptrdiff_t plane, int planes, uint8_t mask,
                      ptrdiff_t width);

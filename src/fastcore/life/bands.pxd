@@ -33,8 +33,8 @@ cdef extern from "fastcore/life/bands.h" nogil:
         void (*pack_cells)(const uint8_t** cells, Py_ssize_t width, uint8_t* alive) noexcept nogil
         void (*pack_states)(const uint8_t** cells, Py_ssize_t width, int planes, bint ages,
                             Py_ssize_t plane, uint8_t* alive) noexcept nogil
-        void (*unpack)(const uint8_t* row, Py_ssize_t plane, int planes, int band,
-                       Py_ssize_t width, uint8_t* out) noexcept nogil
+        void (*unpack)(const uint8_t* row, Py_ssize_t plane, int planes, Py_ssize_t width,
+                       uint8_t** out, Py_ssize_t left) noexcept nogil
         int64_t (*count)(const uint8_t* row, Py_ssize_t plane, int planes, uint8_t mask,
                          Py_ssize_t width) noexcept nogil
 
