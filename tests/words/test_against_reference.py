@@ -95,7 +95,7 @@ def test_complete(case):
 
 
 @pytest.mark.parametrize("stars", [0, 1])
-def test_match_and_count(case, stars):
+def test_match_and_count(isa, case, stars):
     ours, reference, queries, alphabet, rng = case
     for word in queries:
         pattern = pattern_for(word[:9] if stars else word, alphabet, rng, stars)
@@ -188,7 +188,7 @@ def test_words_and_patterns_on_both_sides_of_a_machine_word(length):
 
 
 @pytest.mark.parametrize("count", [63, 64, 65, 256 * 64, 256 * 64 + 1])
-def test_word_counts_on_both_sides_of_a_block_and_a_strip(count):
+def test_word_counts_on_both_sides_of_a_block_and_a_strip(isa, count):
     words = [f"{number:05}" for number in range(count)]
     ours, reference = Dictionary(reversed(words)), Reference(words)
     for pattern in ("?????", "???[^0-7]?", "????4"):

@@ -1,3 +1,4 @@
+# distutils: sources = src/fastcore/words/bitsets.c
 """Answers patterns of one length, and anagrams, from bitsets over the words of that length.
 
 There is a row of bits for each position and first digit, and for each digit that a word holds at
@@ -16,6 +17,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from fastcore.runtime._cpu cimport use_vector
 from fastcore.runtime.bits cimport lowest_bit, popcount64
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
 from fastcore.words._deadline cimport tick_until
@@ -28,6 +30,14 @@ from fastcore.words._trie cimport (
     DIGITS, ROOT, Cursor, Graph, Trie, advance, children, code_of, digit_bit, ends_word,
     may_end_at, rank_step, score_at
 )
+
+
+cdef extern from "fastcore/words/bitsets.h" nogil:
+    ctypedef struct BitsetKernels:
+        void (*intersect)(uint64_t*, const uint64_t*, uint64_t flip, ptrdiff_t size) noexcept nogil
+        ptrdiff_t (*count)(const uint64_t*, ptrdiff_t size) noexcept nogil
+
+    const BitsetKernels* bitset_kernels(bint vector)
 
 
 cdef enum:
@@ -195,7 +205,7 @@ cdef class LengthIndex:
                         chosen[block] ^= 1ULL << lowest_bit(rest)
                     rest &= rest - 1
                     tick(&pace, self.length * (wanted.need_count + 1) + wanted.ranges.size // 8)
-            count += count_bits(chosen + start, stop - start)
+            count += bitset_kernels(use_vector()).count(chosen + start, stop - start)
             start = stop
         return count
 
@@ -203,6 +213,7 @@ cdef class LengthIndex:
         self, Filter wanted, uint64_t* strip, Py_ssize_t start, Py_ssize_t size
     ) noexcept nogil:
         """Clear the bits that the rows rule out, in `size` blocks from `start`."""
+        cdef const BitsetKernels* kernels = bitset_kernels(use_vector())
         cdef uint64_t either[STRIP]
         cdef Py_ssize_t position, block, index
         cdef uint32_t digits, code
@@ -213,7 +224,7 @@ cdef class LengthIndex:
             if digits == ~0U:
                 continue
             if digits and not digits & (digits - 1):
-                intersect(strip, self.row(position, lowest_bit(digits)) + start, 0, size)
+                kernels.intersect(strip, self.row(position, lowest_bit(digits)) + start, 0, size)
                 continue
             # A word is in one row of each position, so the other rows serve too, if they are fewer.
             flip = ~0ULL if popcount64(digits) > DIGITS // 2 else 0
@@ -224,14 +235,14 @@ cdef class LengthIndex:
                 for block in range(size):
                     either[block] |= row[block]
                 digits &= digits - 1
-            intersect(strip, either, flip, size)
+            kernels.intersect(strip, either, flip, size)
         for index in range(wanted.need_count):
             code = code_of(wanted.alphabet, wanted.needs[index].letter)
             if not code:
                 memset(strip, 0, size * sizeof(uint64_t))
                 return
             position = self.length + min(wanted.needs[index].times, <uint32_t>REPEATS) - 1
-            intersect(strip, self.row(position, code % DIGITS) + start, 0, size)
+            kernels.intersect(strip, self.row(position, code % DIGITS) + start, 0, size)
 
     cdef bint passes(self, Filter wanted, Text text, Py_ssize_t word) noexcept nogil:
         cdef Py_ssize_t position
@@ -243,27 +254,6 @@ cdef class LengthIndex:
                 if not takes(wanted, &wanted.steps[position], letter_at(text, position)):
                     return False
         return meets_needs(wanted, text)
-
-
-cdef inline void intersect(
-    uint64_t* strip, const uint64_t* row, uint64_t flip, Py_ssize_t size
-) noexcept nogil:
-    cdef Py_ssize_t block
-    for block in range(size):
-        strip[block] &= row[block] ^ flip
-
-
-cdef inline Py_ssize_t count_bits(const uint64_t* strip, Py_ssize_t size) noexcept nogil:
-    """Sum the bits in ever wider fields, which vectorises where `popcount64` does not."""
-    cdef uint64_t bits, sums = 0
-    cdef Py_ssize_t block
-    for block in range(size):
-        bits = strip[block] - (strip[block] >> 1 & 0x5555555555555555ULL)
-        bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
-        bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL
-        sums += (bits + (bits >> 8)) & 0x00FF00FF00FF00FFULL
-    # A strip's count fits 16 bits, and the product adds the four fields into the top one.
-    return sums * 0x0001000100010001ULL >> 48
 
 
 cdef bint rows_suffice(const Graph* graph, Filter wanted) noexcept nogil:
