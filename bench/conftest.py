@@ -3,6 +3,7 @@
 import copy
 import os
 import statistics
+from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 import pytest
@@ -27,10 +28,13 @@ def clock(benchmark):
     """clock(tool, call) is the median time of `call`, with its result.
 
     By default the call is repeated for half a second, and at least five times. Give `rounds` for a
-    slow call, and with it `setup`, which runs untimed before each round and returns nothing.
+    slow call, and with it `setup`, which runs untimed before each round and returns nothing. Give
+    `threads` for a call that uses several.
     """
 
-    def time(tool, call, *, rounds=None, setup=None):
+    def time(tool, call, *, rounds=None, setup=None, threads=1):
+        if threads > 1:
+            _wait_for_a_second_core(call)
         # A benchmark fixture times one call only, so each tool gets a copy.
         timer = copy.copy(benchmark)
         timer.name = f"{benchmark.name}: {tool}"
@@ -40,6 +44,17 @@ def clock(benchmark):
 
     yield time
     benchmark.skipped = True
+
+
+def _wait_for_a_second_core(call, patience=10):
+    """Linux may leave two threads on one core for seconds. Run `call` until it has spread them."""
+    deadline = perf_counter() + patience
+    while (start := perf_counter()) < deadline:
+        used = process_time()
+        while perf_counter() - start < 0.1:
+            call()
+        if process_time() - used > 1.3 * (perf_counter() - start):
+            return
 
 
 class Report:

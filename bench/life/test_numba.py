@@ -48,10 +48,10 @@ def test_step(clock, report, width, height, generations, options, target):
         pytest.skip(f"needs {threads} cores")
     numba.set_num_threads(threads)
     stepper = compiled(options["ages"], threads > 1)
-    rounds = 3 if cells.size > 10**7 else None
+    how = {"rounds": 3 if cells.size > 10**7 else None, "threads": threads}
 
-    ours = clock("fastcore", lambda: life.step(cells, generations, **options), rounds=rounds)
-    theirs = clock("numba", lambda: stepper(cells, generations), rounds=rounds)
+    ours = clock("fastcore", lambda: life.step(cells, generations, **options), **how)
+    theirs = clock("numba", lambda: stepper(cells, generations), **how)
     assert np.array_equal(ours.result, theirs.result)
     notes = {
         f"{generations} generation{'s' * (generations > 1)}": True,

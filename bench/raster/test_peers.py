@@ -57,7 +57,9 @@ def test_scene(clock, report, name):
     for threads, target in enumerate(TARGETS[name], 1):
         tool = Fastcore(scene, threads)
         assert (first_frame(tool) == frame).all()
-        ours.append(clock(f"fastcore, {threads} thread{'s' * (threads > 1)}", tool.draw))
+        ours.append(
+            clock(f"fastcore, {threads} thread{'s' * (threads > 1)}", tool.draw, threads=threads)
+        )
         work = f"Sprites `{name}`, {threads} thread{'s' * (threads > 1)}"
         report.versus(work, ours[-1], *peers, target=target)
     if name in SCALING:
@@ -89,7 +91,8 @@ def test_batch(clock, report):
     commands = [Sprite(pixels) for pixels in scene.sprites], scene.index, scene.x, scene.y
     options = scene.options | {"size": (84, 84), "background": Sprite(background)}
     for threads, target in ((1, 3), (2, 5.5)):
-        ours = clock("fastcore", partial(render_batch, *commands, threads=threads, **options))
+        call = partial(render_batch, *commands, threads=threads, **options)
+        ours = clock("fastcore", call, threads=threads)
         assert abs(ours.result.astype(int) - theirs.result).mean() < 4
         work = f"`render_batch`, 256 frames of 84×84, {threads} thread{'s' * (threads > 1)}"
         report.versus(work, ours, theirs, target=target)

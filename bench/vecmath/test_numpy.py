@@ -40,11 +40,13 @@ def test_rsqrt_in_cache(clock, report):
 def test_rsqrt_in_memory(clock, report):
     x = positive(1 << 24)
     our_out, their_out = x.copy(), x.copy()
-    ours = clock("fastcore", lambda: vecmath.rsqrt(x, out=our_out, threads=2))
+    ours = clock("fastcore", lambda: vecmath.rsqrt(x, out=our_out, threads=2), threads=2)
     theirs = clock("NumPy with `out=`", lambda: numpy_into(x, their_out))
     with ThreadPoolExecutor(2) as pool:
         halves = np.split(x, 2), np.split(their_out, 2)
-        split = clock("the same, split over 2 threads", lambda: list(pool.map(numpy_into, *halves)))
+        split = clock(
+            "the same, split over 2 threads", lambda: list(pool.map(numpy_into, *halves)), threads=2
+        )
     np.testing.assert_allclose(our_out, their_out, rtol=LOMONT_ERROR)
     report.versus("`rsqrt`, 16M float32, 2 threads", ours, theirs, target=2.5)
     report.versus("`rsqrt`, 16M float32, 2 threads", ours, split)

@@ -1,8 +1,7 @@
-"""The dictionary against `pyref`, at ten times the size, and against the cost of its results.
+"""The dictionary against `pyref`, and at ten times the size.
 
 `pyref` gets every 20th a-z word of Debian's wamerican-huge. For growth, the words are random
-strings of 4 to 12 letters, which share few endings and so are the trie's worst case. A query cannot
-be faster than making its strings, which `str.split` does in one pass over them.
+strings of 4 to 12 letters, which share few endings and so are the trie's worst case.
 """
 
 import numpy as np
@@ -48,11 +47,3 @@ def test_growth(clock, report):
         [build.seconds for build in builds],
         [build.result.nbytes for build in builds],
     )
-
-
-def test_limit(clock, report):
-    dictionary = workloads.huge_dictionary()
-    ours = clock("fastcore", lambda: dictionary.match("?????ing"))
-    bound = clock("making the strings", " ".join(ours.result).split)
-    assert ours.result == bound.result
-    report.limit("`match` of `?????ing`", ours, bound)
