@@ -1,15 +1,22 @@
 """`make bench-docs`: writes the last `make bench` into docs/performance.md, with a chart."""
 
+import platform
 import re
+import subprocess
+import textwrap
+from importlib.metadata import version
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from bench import results
+from fastcore import runtime
 
 PAGE = Path("docs/performance.md")
 CHART = Path("docs/img/ratios.png")
 FAMILIES = ("life", "vecmath", "raster", "words", "board", "runtime")
+TOOLS = ("Cython", "numpy", "numba", "pygame-ce", "skia-python", "blend2d-python", "dawg2")
+TOOLS += ("blacksquare", "rapidfuzz", "symspellpy", "open_spiel", "easyAI")
 
 # The fields of each table, by their position in `Row.cells`, with their headers.
 TABLES = {
@@ -25,6 +32,27 @@ def markdown(rows, columns):
     lines = [["Family", *columns.values()], ["---"] * (len(columns) + 1)]
     lines += [[row.family, *(row.cells()[column] for column in columns)] for row in rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def replace(page, name, text):
+    old = re.search(f"(?s)<!-- {name} -->\n(.*?)<!-- end -->", page)
+    return f"{page[: old.start(1)]}{text}\n{page[old.end(1) :]}"
+
+
+def describe_machine():
+    def first_match(command, pattern):
+        return re.search(pattern, subprocess.check_output(command, text=True))[1]
+
+    info = runtime.info()
+    processor = first_match(["lscpu"], r"Model name:\s*(.*)")
+    compiler = first_match(["cc", "--version"], r"(.*)")
+    golly = first_match(["dpkg-query", "--show", "golly"], r"golly\s+([\d.]+)")
+    tools = ", ".join(f"{name} {version(name)}" for name in TOOLS)
+    text = (
+        f"Measured on {info.threads} cores of a {processor} ({platform.machine()}, {info.isa}), "
+        f"with {compiler}, Python {platform.python_version()}, {tools} and Golly {golly}."
+    )
+    return textwrap.fill(text, 100, break_on_hyphens=False)
 
 
 def draw_chart(rows):
@@ -52,10 +80,8 @@ def main():
         raise SystemExit(f"the last run left out {', '.join(sorted(missing))}; run `make bench`")
     page = PAGE.read_text("utf-8")
     for name, columns in TABLES.items():
-        table = markdown([row for row in rows if row.table == name], columns)
-        old = re.search(f"(?s)<!-- {name} -->\n(.*?)<!-- end -->", page)
-        page = f"{page[: old.start(1)]}{table}\n{page[old.end(1) :]}"
-    PAGE.write_text(page, "utf-8")
+        page = replace(page, name, markdown([row for row in rows if row.table == name], columns))
+    PAGE.write_text(replace(page, "machine", describe_machine()), "utf-8")
     draw_chart([row for row in rows if row.table == "peers" and row.target])
 
 
