@@ -59,6 +59,15 @@ def test_runs_as_a_module():
     assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
 
 
+@pytest.mark.native
+@pytest.mark.parametrize("argument", ["info", "--version"])
+def test_an_unknown_instruction_set_is_one_line(argument, monkeypatch):
+    monkeypatch.setenv("FASTCORE_ISA", "mmx")
+    done = subprocess.run([sys.executable, "-m", "fastcore", argument], capture_output=True)
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
+    assert done.stderr.startswith(b"fastcore: FASTCORE_ISA='mmx'")
+
+
 def test_control_characters_are_escaped_and_letters_are_not():
     assert printable("é\x1b[2J\u202e字") == r"é\x1b[2J\u202e字"
 

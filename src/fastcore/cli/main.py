@@ -8,7 +8,6 @@ from typing import NoReturn
 import click
 
 from fastcore.cli.console import printable
-from fastcore.runtime.report import VERSION
 
 # Each is a module here with a `command`, imported only when it runs.
 COMMANDS = ("demo", "info", "life", "rsqrt", "sprites", "words", "fill", "xo")
@@ -21,8 +20,18 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        import_module("fastcore.runtime")  # Before anything else can load OpenMP.
         command: click.Command = import_module(f"fastcore.cli.{cmd_name}").command
         return command
+
+
+def _show_version(context: click.Context, option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        # Not imported at the top, where a bad FASTCORE_ISA would fail outside `main`.
+        from fastcore.runtime.report import VERSION
+
+        click.echo(f"fastcore, version {VERSION}")
+        context.exit()
 
 
 @click.group(
@@ -30,7 +39,14 @@ class _LazyGroup(click.Group):
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(VERSION)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and exit.",
+)
 @click.pass_context
 def fastcore(context: click.Context) -> None:
     """Fast kernels for grid games and simulations.
