@@ -7,6 +7,7 @@ from PIL import Image, ImageSequence
 
 from fastcore.runtime.files import read_bytes, replacing
 from fastcore.runtime.pictures import save_animation, save_picture
+from tests.support import run_python
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
@@ -45,6 +46,29 @@ def test_saving_keeps_a_link_and_the_mode(tmp_path):
         file.write(b"new")
     assert (link.is_symlink(), real.read_bytes()) == (True, b"new")
     assert real.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.native
+def test_a_read_only_file_is_not_replaced():
+    shown = run_python(
+        """
+        import os, pathlib, tempfile
+        from fastcore.runtime.files import replacing
+        if os.name == "posix" and os.getuid() == 0:
+            os.setuid(65534)  # Root may write to any file.
+            tempfile.tempdir = "/tmp"
+        with tempfile.TemporaryDirectory() as folder:
+            path = pathlib.Path(folder, "kept")
+            path.write_text("old")
+            path.chmod(0o444)
+            try:
+                with replacing(path) as file:
+                    file.write(b"new")
+            except PermissionError as error:
+                print(error.filename == str(path), path.read_text(), *os.listdir(folder))
+        """
+    )
+    assert shown.split() == ["True", "old", "kept"]
 
 
 def test_a_missing_folder_is_reported_by_the_users_path(tmp_path):

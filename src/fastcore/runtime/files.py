@@ -1,5 +1,6 @@
 """Reading users' files within a limit, and writing them whole or not at all."""
 
+import errno
 import gzip
 import os
 import shutil
@@ -40,6 +41,8 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
             yield stream
         return
     target = Path(path).resolve()
+    if target.exists() and not os.access(target, os.W_OK):  # A rename would ignore its mode.
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     draft = target.with_name(f".{os.urandom(6).hex()}.part")
     try:
         file = draft.open("xb")
