@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -41,6 +42,8 @@ def assert_interruptible(setup, call, after=""):
 
     Both the signal and the delay go by processor time, which a busy machine does not stretch.
     """
+    if not hasattr(signal, "setitimer"):
+        pytest.skip("needs interval timers")
     delay = run_python(
         "import signal, time",
         setup,

@@ -1,13 +1,15 @@
-"""Every reader gives a result or a ValueError for seeded mutations of valid input."""
+"""Every reader gives a result or a ValueError for seeded mutations of valid input, quickly."""
 
 import contextlib
 import random
+import time
 
 import pytest
 
 from tests.fuzzing import all_targets
 
 MUTANTS = 300
+MAX_SECONDS = 10  # Of processor time for one mutant, as in `make fuzz`.
 TOKENS = [b"\0", b"\xff", b"\n", b"\r", b" ", b"-1", b"0", b"9" * 12, b"9" * 25, "é".encode()]
 
 
@@ -45,5 +47,7 @@ def test_mutated_input(target, tmp_path):
         mutant = mutate(rng.choice(seeds), seeds, rng)
         # If the process dies, this file holds the cause.
         (tmp_path / "last-mutant").write_bytes(mutant)
+        start = time.process_time()
         with contextlib.suppress(ValueError):
             target.read(mutant, tmp_path)
+        assert time.process_time() - start < MAX_SECONDS
