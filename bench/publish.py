@@ -55,21 +55,27 @@ def describe_machine():
     return textwrap.fill(text, 100, break_on_hyphens=False)
 
 
+def target_of(row):
+    return float(row.target.rstrip("×") or 0)
+
+
 def draw_chart(rows):
     figure = Figure(figsize=(10, 0.21 * len(rows) + 0.9), layout="constrained")
     axes = figure.subplots()
     places = range(len(rows))
     colors = [f"C{FAMILIES.index(row.family)}" for row in rows]
-    bars = axes.barh(places, [row.ratio - 1 for row in rows], left=1, color=colors, alpha=0.75)
-    axes.bar_label(bars, [row.cells()[4] for row in rows], padding=3, fontsize=7)
-    targets = [float(row.target.rstrip("×")) for row in rows]
+    axes.barh(places, [row.ratio - 1 for row in rows], left=1, color=colors, alpha=0.75)
+    targets = [target_of(row) for row in rows]
+    for place, row in enumerate(rows):
+        end = 1.08 * max(row.ratio, target_of(row))
+        axes.text(end, place, row.cells()[4], fontsize=7, va="center")
     axes.scatter(targets, places, marker="|", color="black", label="target", zorder=3)
     labels = [f"{row.work}: {row.against}".replace("`", "") for row in rows]
     axes.set_yticks(places, labels, fontsize=7)
     axes.set(xscale="log", xlabel="times as fast as the peer", ylim=(len(rows) - 0.4, -0.6))
-    axes.xaxis.set_major_formatter("{x:g}×")
+    axes.xaxis.set_major_formatter("{x:,.0f}×")
     axes.axvline(1, color="black", linewidth=0.6)
-    axes.margins(x=0.08)
+    axes.set_xlim(0.9, 3 * max(row.ratio for row in rows))
     axes.legend(loc="upper right")
     figure.savefig(CHART, dpi=100, metadata={"Software": None})
 
@@ -82,7 +88,8 @@ def main():
     for name, columns in TABLES.items():
         page = replace(page, name, markdown([row for row in rows if row.table == name], columns))
     PAGE.write_text(replace(page, "machine", describe_machine()), "utf-8")
-    draw_chart([row for row in rows if row.table == "peers" and row.target])
+    # A target below 1 sets one of our engines against another.
+    draw_chart([row for row in rows if row.table == "peers" and target_of(row) >= 1])
 
 
 if __name__ == "__main__":
