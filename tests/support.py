@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 ROOT = Path(__file__).parent.parent
+FAMILIES = ["life", "vecmath", "raster", "words", "board"]
 SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
 
 

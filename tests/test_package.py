@@ -6,11 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import run_python
+from tests.support import FAMILIES, run_python
 
 pytestmark = pytest.mark.native
-
-FAMILIES = ["life", "vecmath", "raster", "words", "board"]
 
 
 @pytest.mark.parametrize("family", FAMILIES)

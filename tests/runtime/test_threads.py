@@ -6,7 +6,7 @@ import pytest
 from fastcore import runtime
 from fastcore.runtime._threads import team_size
 from fastcore.runtime.cgroups import cpu_quota, memory_limit
-from tests.support import run_python
+from tests.support import FAMILIES, run_python
 
 SHOW_THREADS = "from fastcore import runtime; print(runtime.info().threads)"
 needs_openmp = pytest.mark.skipif(not runtime.info().openmp, reason="needs OpenMP")
@@ -50,13 +50,19 @@ def test_affinity_limits_the_default():
 
 @pytest.mark.native
 @needs_linux
-@pytest.mark.parametrize(("setting", "spin"), [({}, 1000), ({"GOMP_SPINCOUNT": "77"}, 77)])
-def test_libgomp_spins_briefly_unless_the_user_says(setting, spin):
+@pytest.mark.parametrize(
+    ("package", "setting", "spin"),
+    [
+        *((name, {}, 1000) for name in ("runtime", *FAMILIES)),
+        ("runtime", {"GOMP_SPINCOUNT": "77"}, 77),
+    ],
+)
+def test_libgomp_spins_briefly_unless_the_user_says(package, setting, spin):
     shown = run_python(
-        """
+        f"""
         import os
         os.dup2(1, 2)
-        import fastcore.runtime
+        import fastcore.{package}
         print("left:", os.environ.get("GOMP_SPINCOUNT"))
         """,
         env={"OMP_DISPLAY_ENV": "verbose", **setting},
