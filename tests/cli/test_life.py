@@ -126,6 +126,7 @@ def test_a_png_of_a_huge_pattern_is_scaled_down(cli):
         (["-o", "a.cells"], "use RLE"),
         (["-o", "nowhere/a.rle"], "no folder nowhere"),
         (["--bounds", "1,2,3"], "no box"),
+        (["--bounds", "0,0,-3,4"], "at least 1, not -3"),
         (["--max-memory", "lots"], "no amount of memory"),
         (["--watch"], "needs a terminal"),
     ],

@@ -3,6 +3,8 @@
 import re
 from fractions import Fraction
 
+import click
+
 from fastcore.life.quadtree.tree import Bounds
 from fastcore.life.viewports import check_bounds
 
@@ -21,7 +23,7 @@ def generations(text: str) -> int:
     scientific = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,99})?[eE]\+?[0-9]{1,4}", text)
     if scientific and (count := Fraction(text)).denominator == 1:
         return count.numerator
-    raise ValueError(f"{text!r} is no count of generations; write 1000, 1e6 or 2^30")
+    raise click.BadParameter(f"{text!r} is no count of generations; write 1000, 1e6 or 2^30")
 
 
 def memory(text: str) -> int:
@@ -31,12 +33,17 @@ def memory(text: str) -> int:
     """
     size = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]+)?) ?(?:([kmgt])i?)?b?", text.lower())
     if not size:
-        raise ValueError(f"{text!r} is no amount of memory; write 64MB or 2GB")
+        raise click.BadParameter(f"{text!r} is no amount of memory; write 64MB or 2GB")
     return int(float(size[1]) * 2 ** _UNITS[size[2] or ""])
 
 
 def bounds(text: str) -> Bounds:
     numbers = text.strip("()").split(",")
     if len(numbers) != 4 or not all(re.fullmatch(r" *-?[0-9]+ *", number) for number in numbers):
-        raise ValueError(f"{text!r} is no box; write x,y,width,height, such as -20,-10,40,20")
-    return check_bounds([int(number) for number in numbers])
+        raise click.BadParameter(
+            f"{text!r} is no box; write x,y,width,height, such as -20,-10,40,20"
+        )
+    try:
+        return check_bounds([int(number) for number in numbers])
+    except ValueError as error:  # Click would show the value, and drop the reason.
+        raise click.BadParameter(str(error)) from None
