@@ -137,11 +137,12 @@ def test_every_kind_of_png(tmp_path, kind):
     [
         *(("jpg", mode) for mode in ("RGB", "L", "CMYK")),
         *((suffix, "RGB") for suffix in ("gif", "bmp", "webp", "tga", "tif", "ppm", "pcx")),
-        *((suffix, "I;16") for suffix in ("png", "tif", "pgm")),
+        *((suffix, "I;16") for suffix in ("png", "tif")),
+        ("pgm", "I"),
     ],
 )
 def test_other_formats(tmp_path, suffix, mode):
-    grey = Image.new(mode, (8, 8), 32896) if mode == "I;16" else Image.new("L", (8, 8), 128)
+    grey = Image.new(mode, (8, 8), 32896) if mode[0] == "I" else Image.new("L", (8, 8), 128)
     grey.convert(mode).save(tmp_path / f"a.{suffix}")
     assert_allclose(Sprite.load(str(tmp_path / f"a.{suffix}")).to_array()[3, 3], GREY, atol=1)
 

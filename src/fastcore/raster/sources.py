@@ -94,8 +94,9 @@ def _color_key(image: "Image") -> Any:
     stored_as = tiles[0][3] if tiles and image.format == "PNG" and key is not None else None
     if stored_as == "RGB;16B":
         return tuple(channel >> 8 for channel in image.info["transparency"])
-    gain = {"L;2": 85, "L;4": 17}.get(str(stored_as))
-    return image.info["transparency"] * gain if gain else key
+    gain = {"1": 255, "L;2": 85, "L;4": 17}.get(str(stored_as))
+    # Newer versions of Pillow have scaled a one-bit key already.
+    return min(image.info["transparency"] * gain, 255) if gain else key
 
 
 def _image_pixels(image: "Image", key: Any) -> NDArray[np.uint8]:
