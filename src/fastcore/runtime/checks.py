@@ -1,5 +1,6 @@
 """Argument checks. Each error gives the argument's name, its value and the mend."""
 
+import math
 import numbers
 import operator
 import reprlib
@@ -29,10 +30,12 @@ def seconds(name: str, value: object) -> float:
     """`value` as a duration: zero or more, and possibly infinite."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number of seconds, not {brief(value)}")
-    duration = float(value)
-    if not duration >= 0:
+    if value < 0 or value != value:
         raise ValueError(f"{name} must be 0 seconds or more, not {brief(value)}")
-    return duration
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf
 
 
 def choice(name: str, value: object, options: Collection[str]) -> str:
