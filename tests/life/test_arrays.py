@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -215,3 +216,9 @@ def test_a_world_or_pattern_in_place_of_cells_names_the_mend():
         life.draw(life.World([[1]]))
     with pytest.raises(TypeError, match=r"pass its \.to_array"):
         life.World(life.loads("o!"))
+
+
+def test_a_stored_world_still_opens():
+    world = pickle.loads((Path(__file__).parent / "data/world.pickle").read_bytes())
+    assert (world.generation, world.boundary, world.ages) == (3, "dead", True)
+    assert world.cells.tolist() == [[0, 1, 0], [0, 4, 0], [0, 1, 0]]

@@ -57,7 +57,7 @@ def test_eight_threads_share_a_dictionary_whose_indexes_are_not_yet_built():
         ("", "Dictionary(itertools.repeat('cat'))"),
         (LONG_WORDS, "Dictionary(words)"),
         ("pathlib.Path('l').write_text('cat;1\\n' * 2_000_000)", "Dictionary.from_file('l')"),
-        ("", "list(binary)"),
+        ("", "list(iter(binary))"),
         ("", "binary.complete('')"),
         ("", "binary.count('*c')"),
         ("", "binary.count('?' * 24)"),

@@ -1,6 +1,7 @@
 import gzip
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -88,6 +89,11 @@ def test_bad_text_names_the_place(text, message):
 def test_text_reads_back(rows):
     for grid in (Grid(rows), Grid([row.replace("#", "a") for row in rows])):
         assert Grid.parse(str(grid)) == grid
+
+
+def test_a_stored_pickle_still_opens():
+    stored = Path(__file__).parent.parent / "data/grid.pickle"
+    assert pickle.loads(stored.read_bytes()) == CLUED
 
 
 def test_a_grid_is_immutable_hashable_and_pickles():
