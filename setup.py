@@ -48,14 +48,17 @@ MSVC_FLAGS = {
 }
 
 OPENMP_PROBE = """
-#include <omp.h>
-int probe(void) { return omp_get_max_threads(); }
+#include "fastcore/runtime/openmp.h"
+int probe(void) {
+    survive_fork();
+    return omp_get_max_threads();
+}
 """
 
 
 def vector_flags(avx2: list[str]) -> list[str]:
     """What the vector build adds. NEON is part of aarch64, and needs no flag."""
-    if sys.platform == "darwin":  # One compiler run may serve both architectures.
+    if "universal" in sysconfig.get_platform():  # On macOS, one run serves both architectures.
         return [word for flag in avx2 for word in ("-Xarch_x86_64", flag)]
     return avx2 if sysconfig.get_platform().endswith(("x86_64", "amd64")) else []
 
@@ -66,6 +69,8 @@ class BuildKernels(build_ext):
     def finalize_options(self) -> None:
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
+        if self.inplace:  # An editable install would otherwise compile into a folder that it drops.
+            self.build_lib = "build/inplace"
 
     def build_extensions(self) -> None:
         msvc = self.compiler.compiler_type == "msvc"
@@ -111,7 +116,9 @@ class BuildKernels(build_ext):
             source = Path(folder, "probe.c")
             source.write_text(program)
             try:
-                objects = self.compiler.compile([str(source)], folder, extra_postargs=compile_flags)
+                objects = self.compiler.compile(
+                    [str(source)], folder, include_dirs=[str(SOURCE)], extra_postargs=compile_flags
+                )
                 self.compiler.link_shared_lib(objects, "probe", folder, extra_postargs=link_flags)
             except CCompilerError:
                 return False
