@@ -13,9 +13,13 @@ termios = pytest.importorskip("termios", reason="needs POSIX terminals")
 
 _PATIENCE = 200  # Seconds. Only a failing test waits this long.
 
-# Only a controlling terminal turns Ctrl-C into a signal, and hangs up on its session.
+# Only a controlling terminal turns Ctrl-C into a signal, and hangs up on its session. A suite
+# that runs in the background would also pass on signals that are ignored.
 _TAKE_TERMINAL = """
-import fcntl, os, sys, termios
+import fcntl, os, signal, sys, termios
+for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP, signal.SIGTERM, signal.SIGTSTP):
+    signal.signal(number, signal.SIG_DFL)
+signal.pthread_sigmask(signal.SIG_SETMASK, [])
 fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 os.execv(sys.executable, [sys.executable, *sys.argv[1:]])
 """

@@ -45,6 +45,7 @@
 
 /* Before a loop whose iterations share no memory, though its output may be its input. */
 #if defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed" /* It is a permission to vectorise, not a demand. */
 #define FC_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #elif defined(_MSC_VER)
 #define FC_INDEPENDENT __pragma(loop(ivdep))
