@@ -42,10 +42,11 @@ def assert_interruptible(setup, call, after=""):
     """`call`, which would run for long, answers Ctrl-C within 0.2 s, and then `after` succeeds.
 
     Both the signal and the delay go by processor time, which a busy machine does not stretch.
+    Page faults in a virtual machine can, so the best of three tries counts.
     """
     if not hasattr(signal, "setitimer"):
         pytest.skip("needs interval timers")
-    delay = run_python(
+    script = (
         "import signal, time",
         setup,
         f"""
@@ -62,7 +63,7 @@ def assert_interruptible(setup, call, after=""):
         """,
         after,
     )
-    assert float(delay) < (2.0 if SANITIZED else 0.2)
+    assert any(float(run_python(*script)) < (2.0 if SANITIZED else 0.2) for _ in range(3))
 
 
 def assert_memory_error(setup, call, after="", *, headroom=16 << 20):

@@ -1,6 +1,7 @@
 """A full-screen view that reads keys, and gives the terminal back as it was."""
 
 import errno
+import math
 import os
 import re
 import select
@@ -12,6 +13,7 @@ from types import FrameType
 
 from rich.cells import cell_len
 
+_LONGEST_WAIT = 0.1
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # The alternate screen, with no cursor or line wrap.
 _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
 _HOME, _CLEAR_LINE, _CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
@@ -42,8 +44,12 @@ def show(frame: str) -> None:
 
 def read_keys(timeout: float | None) -> bytes:
     """The keys pressed so far, after waiting up to `timeout` seconds for one."""
-    if not select.select([sys.stdin], [], [], timeout)[0]:
-        return b""
+    # A signal that comes just before `select` does not wake it, so no one wait is long.
+    left = math.inf if timeout is None else timeout
+    while not select.select([sys.stdin], [], [], min(left, _LONGEST_WAIT))[0]:
+        left -= _LONGEST_WAIT
+        if left <= 0:
+            return b""
     with _ending_on_hang_up():
         keys = os.read(sys.stdin.fileno(), 64)
     if not keys:

@@ -14,6 +14,7 @@ from fastcore.life.rules import Rule
 from fastcore.runtime.checks import brief
 
 MAX_SIDE = 1 << 59
+_GATHER = 1 << 16  # Blocks that are put in order between two looks for Ctrl-C.
 MAX_WRITTEN_BLOCKS = 1 << 22
 
 _TWO_STATE_LETTERS = str.maketrans("BOxyz", "boooo")
@@ -118,9 +119,11 @@ def write(contents: Contents) -> str:
             f"RLE is limited to a side of 2**59 cells and to {MAX_WRITTEN_BLOCKS:,} blocks of "
             "16×16; save this pattern as macrocell (.mc)"
         )
-    blocks = tree.blocks()
+    walked = tree.blocks()
     # The walk meets each row of blocks from left to right, so a stable sort by row is enough.
-    blocks = blocks[np.argsort(blocks[:, 1], kind="stable")]
+    order, blocks = np.argsort(walked[:, 1], kind="stable"), np.empty_like(walked)
+    for start in range(0, len(order), _GATHER):
+        blocks[start : start + _GATHER] = walked[order[start : start + _GATHER]]
     runs = _runs.encode(blocks, tree.leaves, *((0, 0) if tree.empty else (x - tree.x, y - tree.y)))
     if count > FREE_BLOCKS + len(runs):
         raise ValueError("these runs are too long to be read back; save as macrocell (.mc)")
