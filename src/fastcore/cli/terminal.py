@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
+from typing import Any
 
 from rich.cells import cell_len
 
@@ -42,14 +43,21 @@ def show(frame: str) -> None:
         _write(_on_screen)
 
 
-def read_keys(timeout: float | None) -> bytes:
-    """The keys pressed so far, after waiting up to `timeout` seconds for one."""
+def wait_for(streams: list[Any], timeout: float | None = None) -> list[Any]:
+    """The streams that can be read, after waiting up to `timeout` seconds for one."""
     # A signal that comes just before `select` does not wake it, so no one wait is long.
     left = math.inf if timeout is None else timeout
-    while not select.select([sys.stdin], [], [], min(left, _LONGEST_WAIT))[0]:
+    while not (ready := select.select(streams, [], [], min(left, _LONGEST_WAIT))[0]):
         left -= _LONGEST_WAIT
         if left <= 0:
-            return b""
+            break
+    return ready
+
+
+def read_keys(timeout: float | None) -> bytes:
+    """The keys pressed so far, after waiting up to `timeout` seconds for one."""
+    if not wait_for([sys.stdin], timeout):
+        return b""
     with _ending_on_hang_up():
         keys = os.read(sys.stdin.fileno(), 64)
     if not keys:

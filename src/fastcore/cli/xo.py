@@ -1,7 +1,6 @@
 """`fastcore xo`."""
 
 import math
-import select
 import shutil
 import sys
 from collections import Counter
@@ -132,7 +131,7 @@ def _watch(match: Match, child: xo_child.Child) -> None:
     def chunks() -> Iterator[bytes]:
         """Empty when only a key has come."""
         while True:
-            if child.frames not in select.select([sys.stdin, child.frames], [], [])[0]:
+            if child.frames not in terminal.wait_for([sys.stdin, child.frames]):
                 yield b""
             elif chunk := child.frames.read(_CHUNK):
                 yield chunk
