@@ -1,5 +1,6 @@
 """Conway's Life and its relatives, on arrays and on the unbounded plane."""
 
+import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.life.animation import animate
 from fastcore.life.arrays import step
 from fastcore.life.census import Classification

@@ -1,5 +1,6 @@
 """One dictionary for every word game, and a crossword filler."""
 
+import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.filling.cells import Slot
 from fastcore.words.filling.grid import Grid
