@@ -1,9 +1,11 @@
 """The tables that the kernels need for one game. A cell's number is `row * cols + col`."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+
+from fastcore.runtime.caching import lazy
 
 _DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 TABLE_CELLS = 30  # The most whose image leaves three bits of a word for its symmetry.
@@ -15,7 +17,7 @@ class Geometry:
     def __init__(self, rows: int, cols: int, k: int) -> None:
         self.rows, self.cols, self.k, self.size = rows, cols, k, rows * cols
 
-    @cached_property
+    @lazy
     def lines(self) -> NDArray[np.int16]:
         """[line, place]: the cells of every k in a row."""
         lines = [
@@ -25,7 +27,7 @@ class Geometry:
         ]
         return np.concatenate(lines).astype(np.int16)
 
-    @cached_property
+    @lazy
     def starts(self) -> NDArray[np.uint64]:
         """[word, direction]: a packed board with both bits set in each cell that begins a line."""
         words = [0] * 4
@@ -36,7 +38,7 @@ class Geometry:
             np.uint64,
         )
 
-    @cached_property
+    @lazy
     def shifts(self) -> NDArray[np.uint8]:
         """[step, direction]: `board &= board >> shift` for each step finds the runs of k.
 
@@ -56,7 +58,7 @@ class Geometry:
             runs = [run + gain for run, gain in zip(runs, gains, strict=True)]
         return np.array(steps, np.uint8)
 
-    @cached_property
+    @lazy
     def sources(self) -> NDArray[np.int16]:
         """[symmetry, cell]: where the image's cell comes from."""
         cells = np.arange(self.size, dtype=np.int16).reshape(self.rows, self.cols)
@@ -66,12 +68,12 @@ class Geometry:
         ]
         return np.array([image.ravel() for image in images])
 
-    @cached_property
+    @lazy
     def targets(self) -> NDArray[np.int16]:
         """[symmetry, cell]: where the cell goes."""
         return np.argsort(self.sources).astype(np.int16)
 
-    @cached_property
+    @lazy
     def byte_images(self) -> NDArray[np.uint64]:
         """[place, value, symmetry]: one byte's share of a packed image, three bits up.
 

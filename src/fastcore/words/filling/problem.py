@@ -2,12 +2,12 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.runtime.caching import lazy
 from fastcore.runtime.checks import brief, integer
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.filling._layout import Layout
@@ -59,7 +59,7 @@ class Problem:
         self.slots = [slot for slot in grid.slots if self._is_searched(slot)]
         self.spans = [self.span(slot) for slot in self.slots]
 
-    @cached_property
+    @lazy
     def tables(self) -> list[WordTable]:
         return [self.table(slot.length) for slot in self.slots]
 
@@ -135,7 +135,7 @@ class Problem:
     def _agreeing(self, slot: Slot) -> NDArray[np.uint32]:
         return self.table(slot.length).matching([self.given[at] for at in self.span(slot)])
 
-    @cached_property
+    @lazy
     def _given_words(self) -> dict[int, list[tuple[Slot, int]]]:
         """The given entries that are usable words, by length."""
         found = defaultdict(list)

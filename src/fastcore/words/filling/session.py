@@ -3,12 +3,12 @@
 import hashlib
 import random
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from time import monotonic
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from fastcore.runtime.caching import lazy
 from fastcore.words.filling._search import Search, advance
 from fastcore.words.filling.cells import EMPTY, Slot
 from fastcore.words.filling.effort import SLICE, effort_of, repair_size
@@ -45,7 +45,7 @@ class Session:
         name = f"{self.seed:x} {attempt}".encode()
         return int.from_bytes(hashlib.blake2b(name, digest_size=8).digest())
 
-    @cached_property
+    @lazy
     def regions(self) -> Regions:
         return Regions(self.problem.spans)
 
