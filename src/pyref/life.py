@@ -91,17 +91,24 @@ class Grid:
 
 
 def advance(
-    cells: Cells, rule: str, generations: int, *, ages: bool = False, generation: int = 0
+    cells: Cells,
+    rule: str,
+    generations: int,
+    *,
+    ages: bool = False,
+    generation: int = 0,
+    true_cells: bool = False,
 ) -> Cells:
     """The cells after some generations, on the plane or on the rule's grid.
 
-    On the plane a B0 rule brings all of space alive, so `cells` and the result are those that
-    differ from the background. `generation` is the one that `cells` stand at.
+    A B0 rule brings empty space alive, so `cells` and the result are those that differ from the
+    background, which also lies beyond the edges of a :P grid. `generation` is the one that `cells`
+    stand at. With `true_cells`, on a finite grid, they are the live ones and all beyond is dead.
     """
     rule, _, suffix = rule.partition(":")
     grid = Grid(suffix) if suffix else None
     locate: Callable[[int, int], Place | None] = grid.locate if grid else lambda x, y: (x, y)
-    everywhere = grid.places() if grid and rule.startswith("B0") else []
+    everywhere = grid.places() if grid and true_cells and rule.startswith("B0") else []
 
     def background(generation: int) -> int:
         if not rule.startswith("B0") or everywhere:
@@ -128,13 +135,13 @@ def step(
     boundary: str = "torus",
     ages: bool = False,
 ) -> list[list[int]]:
-    """`advance` for a whole grid, given as rows of states."""
+    """`advance` for the true cells of a whole grid, given as rows of states."""
     if ":" not in rule:
         rule += f":{'T' if boundary == 'torus' else 'P'}{len(rows[0])},{len(rows)}"
     grid = Grid(rule.partition(":")[2])
     cells = {(x, y): rows[y - grid.top][x - grid.left] for x, y in grid.places()}
     cells = {place: state for place, state in cells.items() if state}
-    cells = advance(cells, rule, generations, ages=ages)
+    cells = advance(cells, rule, generations, ages=ages, true_cells=True)
     return [
         [cells.get((grid.left + x, grid.top + y), 0) for x in range(grid.width)]
         for y in range(grid.height)

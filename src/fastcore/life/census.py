@@ -37,10 +37,9 @@ def classify(
 ) -> Classification:
     rule = parse_rule(pattern.rule)
     phases = 2 if strobes(rule) else 1
-    revives = rule.b0 and rule.topology
     seen: dict[object, list[int]] = {}
     for age, now in enumerate(_history(pattern, max_generations + 1)):
-        if not now and not revives:
+        if not now:
             return Classification("dies", apgcode="xs0_0", transient=age)
         # On a bounded grid a ship meets an edge, so only an exact repeat counts.
         place = now.bounds if rule.topology else None

@@ -17,6 +17,7 @@ from fastcore.life.formats import detect
 from fastcore.life.formats.source import Contents
 from fastcore.life.plane.engines import ENGINES, Run
 from fastcore.life.plane.grids import finish_on_grid
+from fastcore.life.plane.laws import background
 from fastcore.life.plane.memory import default_max_memory
 from fastcore.life.quadtree import algebra
 from fastcore.life.quadtree.overview import overview
@@ -36,8 +37,10 @@ _GZIP_CHUNK = 1 << 18
 class Pattern:
     """An immutable pattern. Make one with `load`, `loads` or `Pattern.from_array`.
 
-    Two patterns are equal if they have the same rule and the same cells in the same places,
-    whatever their generations.
+    Under a B0 rule it holds the cells that differ from the background, as in Golly.
+
+    Two patterns are equal if they have the same rule and the same cells in the same places. Their
+    generations do not count, except that where the background alternates both must be odd or even.
 
     >>> glider = loads("bo$2bo$3o!")
     >>> glider.advance(4) == glider.shift(1, 1)
@@ -64,7 +67,8 @@ class Pattern:
     ) -> "Pattern":
         """The cells of a 2-D array, whose `[0, 0]` goes to the (x, y) of `origin`.
 
-        That is (0, 0) by default, but on a bounded grid the array is centred.
+        That is (0, 0) by default, but on a bounded grid the array is centred. Under a B0 rule the
+        array marks the cells that differ from the background of generation 0.
 
         >>> Pattern.from_array([[1, 1, 1]], origin=(10, -2)).bounds
         (10, -2, 3, 1)
@@ -246,12 +250,10 @@ class Pattern:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        if (self._rule, self.bounds) != (other._rule, other.bounds):
-            return False
-        return self.population == other.population and algebra.same_cells(self._tree, other._tree)
+        return self._outline() == other._outline() and algebra.same_cells(self._tree, other._tree)
 
     def __hash__(self) -> int:
-        return hash((self.rule, self.bounds, self.population))
+        return hash(self._outline())
 
     def __bool__(self) -> bool:
         return not self._tree.empty
@@ -276,6 +278,10 @@ class Pattern:
         if self._rule.topology or not self or not (dx or dy) or self._tree.level > MAX_BITS:
             return loads, (self.dumps("macrocell"),)
         return Pattern.shift, (self.shift(-dx, -dy), dx, dy)
+
+    def _outline(self) -> tuple[object, ...]:
+        """What equal patterns share, short of the cells themselves."""
+        return self.rule, background(self._rule, self._generation), self.bounds, self.population
 
     def _text(self, kind: str) -> str:
         return detect.WRITERS[kind](Contents(self._tree, self._rule, self._generation))

@@ -1,7 +1,7 @@
 import pytest
 
 from fastcore import life
-from tests.life.patterns.samples import BLOCK, EMPTY, GLIDER, GUN
+from tests.life.patterns.samples import BLOCK, EMPTY, GLIDER, GUN, cells_of
 
 PULSAR = (
     "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$"
@@ -58,10 +58,18 @@ def test_other_rules():
     assert GLIDER.with_rule("B3/S23:T8,8").classify()[:3] == ("oscillator", 32, (0, 0))
     assert GLIDER.with_rule("B3/S23:P20,20").classify().apgcode == "xs4_33"
     assert life.loads("x=2,y=2,rule=/2/3\n2A$2B!").classify() == ("spaceship", 1, (0, -1), None, 0)
-    assert EMPTY.with_rule("B0/S:T3,3").classify()[:2] == ("oscillator", 2)
+    assert EMPTY.with_rule("B0/S:T3,3").classify().kind == "dies"
 
 
-def test_under_a_strobing_background_periods_are_even():
-    dot = life.loads("x = 1, y = 1, rule = B012345678/S\no!")
-    assert dot.advance(1) == dot
-    assert dot.classify() == ("oscillator", 2, (0, 0), "xp2_1", 0)
+@pytest.mark.parametrize("grid", ["", ":T8,8", ":P5,5", ":K8*,8", ":T0,8"])
+def test_under_a_strobing_background_periods_are_even(grid):
+    dot = life.loads(f"x = 1, y = 1, rule = B012345678/S{grid}\no!")
+    assert cells_of(dot.advance(1)) == cells_of(dot)
+    for phase in dot, dot.advance(1):
+        assert phase.classify() == ("oscillator", 2, (0, 0), "xp2_1", 0)
+
+
+@pytest.mark.parametrize("grid", ["T8,8", "P20,20"])
+def test_antilife_is_classified_as_life(grid):
+    twins = (GLIDER.with_rule(f"{rule}:{grid}") for rule in ("B3/S23", "B0123478/S01234678"))
+    assert len({twin.classify() for twin in twins}) == 1

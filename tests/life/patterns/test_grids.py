@@ -3,7 +3,7 @@ import pytest
 from fastcore import life
 from fastcore.life.rules import parse_rule
 from pyref import life as pyref
-from tests.life.patterns.samples import BLOCK, GLIDER, R_PENTOMINO, cells_of, soup
+from tests.life.patterns.samples import GLIDER, R_PENTOMINO, cells_of, soup
 from tests.life.soups import grids
 
 GRIDS = [
@@ -31,12 +31,6 @@ def test_grids_match_pyref(rule, grid):
 def test_an_infinite_side_keeps_up_with_the_speed_of_light():
     pattern = soup(2, 3, 5, "B1/S:T0,3")
     assert cells_of(pattern.advance(150)) == pyref.advance(cells_of(pattern), pattern.rule, 150)
-
-
-def test_b0_gives_the_true_cells():
-    assert life.loads("x = 0, y = 0, rule = B0/S:T4,3\n!").advance(1).population == 12
-    with pytest.raises(ValueError, match="infinite side"):
-        BLOCK.with_rule("B0/S:T0,9").advance(1)
 
 
 def test_a_ship_in_a_tube_goes_any_distance():
@@ -109,9 +103,9 @@ def test_a_sparse_run_across_the_edges_matches_the_whole_grid(grid):
     assert (pattern.advance(3000, max_memory=4 << 20).to_array(whole) == expected).all()
 
 
-def test_a_huge_grid_is_refused_when_it_fills_with_cells():
-    with pytest.raises(MemoryError, match="of the grid :T2000000000,2000000000 need more"):
-        GLIDER.with_rule("B03/S23:T2000000000").advance(1)
+def test_a_grid_too_large_for_max_memory_is_refused():
+    with pytest.raises(MemoryError, match="of the grid :T1000,1000 need more"):
+        GLIDER.with_rule("B3/S23:T1000").advance(1, max_memory=1 << 20)
 
 
 @pytest.mark.parametrize("grid", ["T8,8", "P7,7", "K8*,8"])

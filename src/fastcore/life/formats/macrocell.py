@@ -2,6 +2,9 @@
 
 Two-state files start from 8×8 pictures, and others from 2×2 states. The root is centred on the
 top left corner of cell (0, 1).
+
+Version 0.1.0 wrote the true cells of a finite grid under B0, and not those that differ from the
+background. Its files and pickles are known by their first line.
 """
 
 import re
@@ -13,6 +16,8 @@ from numpy.typing import NDArray
 
 from fastcore.life.formats import source
 from fastcore.life.formats.source import LIFE, Contents, LineError
+from fastcore.life.plane.laws import background
+from fastcore.life.plane.sparse import complement
 from fastcore.life.quadtree._build import distinct
 from fastcore.life.quadtree.algebra import assemble, framed
 from fastcore.life.quadtree.tree import (
@@ -28,6 +33,8 @@ from fastcore.runtime.checks import brief
 
 MAX_LEVEL = MAX_BITS + 2
 
+_HEADER = "[M2] (fastcore format 2)"
+_TRUE_CELLS_HEADER = "[M2] (fastcore)"
 _PICTURE_LEVEL = 3
 _NODE = re.compile(r"([0-9]{1,9})" + r"\s+([0-9]{1,12})" * 4)
 _ROWS = [f"{bits:08b}"[::-1].translate({48: ".", 49: "*"}).rstrip(".") for bits in range(256)]
@@ -38,7 +45,7 @@ def read(text: str) -> Contents:
     rule, rule_line, generation = LIFE, 1, 0
     squares = _Squares()
     lines = source.numbered_lines(text)
-    number, _ = next(lines)
+    number, header = next(lines)
     for number, line in lines:
         if noted := source.noted_rule(number, line):
             rule, rule_line = noted, number
@@ -52,6 +59,9 @@ def read(text: str) -> Contents:
             squares.add_node(number, line)
     tree = squares.tree(number, rule)
     source.check_grid(rule_line, tree, rule)
+    grid, true_cells = rule.topology, header.lower().split() == _TRUE_CELLS_HEADER.lower().split()
+    if true_cells and grid and grid.width and grid.height and background(rule, generation):
+        tree = complement(tree, grid)
     return Contents(tree, rule, generation)
 
 
@@ -137,7 +147,7 @@ class _Squares:
 
 def write(contents: Contents) -> str:
     tree, rule, generation = contents
-    lines = ["[M2] (fastcore)", f"#R {rule}"] + [f"#G {generation}"] * (generation > 0)
+    lines = [_HEADER, f"#R {rule}"] + [f"#G {generation}"] * (generation > 0)
     if bounds := tree.bounds():
         x, y, width, height = bounds
         reach = max(-x, 1 - y, x + width, y + height - 1, 8)

@@ -61,6 +61,11 @@ class Run:
         """The tiles that are awake, for each that holds cells."""
 
     @property
+    def now(self) -> int:
+        """The generation that `tree` stands at."""
+        return self.start + self.done
+
+    @property
     def left(self) -> int:
         return 0 if self.tree.empty else self.total - self.done
 
@@ -135,7 +140,7 @@ class Run:
         if not (self._tiles_fit(self.tree) and self._fits_in_words()):
             raise MemoryError(f"the tiles need more than max_memory, {self.max_memory:,} bytes")
         tree, done = self.tree, self.done
-        tiles = Tiles(laws_from(self.rule, self.start + done), self.rule.states, self.max_memory)
+        tiles = Tiles(laws_from(self.rule, self.now), self.rule.states, self.max_memory)
         tiles.load(tree.blocks(), tree.leaves)
         while done < self.total and tiles.work < budget:
             work = math.ceil(min(budget - tiles.work, _SLICE))
@@ -165,7 +170,7 @@ class Run:
         """Run HashLife to the end, or until it has cost this much more than the tiles would."""
         tree = self.tree if self.tree.nodes else self.tree._replace(nodes=(IN_CORNER,))
         half = 1 << tree.level - 1
-        laws = laws_from(self.rule, self.start + self.done)
+        laws = laws_from(self.rule, self.now)
         life = HashLife(laws, self.max_memory)
         life.load(tree.leaves, tree.nodes)
         gained, judged, limit = 0, 0, allowance

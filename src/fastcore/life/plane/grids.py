@@ -12,6 +12,7 @@ from dataclasses import replace
 from fastcore.life.bounded import advance_grid
 from fastcore.life.plane.engines import Run
 from fastcore.life.plane.islands import union
+from fastcore.life.plane.laws import background
 from fastcore.life.plane.sparse import clusters, on_grid, with_copies
 from fastcore.life.quadtree.algebra import same_cells
 from fastcore.life.quadtree.tree import Bounds, Tree
@@ -28,9 +29,7 @@ _FEW_BLOCKS = 1 << 10
 
 
 def finish_on_grid(run: Run, grid: Topology, engine: str) -> Tree:
-    if run.rule.b0 and not (grid.width and grid.height):
-        raise ValueError(f"rule {run.rule} fills an infinite side with cells; make both finite")
-    if run.rule.b0 or 0 < grid.width * grid.height <= _SMALL_GRID:
+    if 0 < grid.width * grid.height <= _SMALL_GRID:
         _run_window(run, grid, (grid.left, grid.top, grid.width, grid.height), run.total)
         return run.tree
 
@@ -38,7 +37,8 @@ def finish_on_grid(run: Run, grid: Topology, engine: str) -> Tree:
     while run.left and (bounds := run.tree.bounds()):
         _take_turn(run, grid, engine, bounds)
         # Brent's method: compare with one earlier state, and renew it when the turns have doubled.
-        if shift := _repeat(grid, earlier, run.tree):
+        in_step = background(run.rule, run.done) == background(run.rule, earlier_done)
+        if in_step and (shift := _repeat(grid, earlier, run.tree)):
             laps = run.left // (run.done - earlier_done)
             run.tree = run.tree.shifted(laps * shift[0], laps * shift[1])
             run.done += laps * (run.done - earlier_done)
@@ -73,7 +73,7 @@ def _take_turn(run: Run, grid: Topology, engine: str, bounds: Bounds) -> None:
 def _run_apart(run: Run, grid: Topology, engine: str, parts: list[Tree], generations: int) -> None:
     def finish(part: Tree) -> Tree:
         alone = Run(
-            part, run.rule, 0, generations, run.max_memory, lambda _: run.progress(run.done)
+            part, run.rule, run.now, generations, run.max_memory, lambda _: run.progress(run.done)
         )
         return finish_on_grid(alone, grid, engine)
 
@@ -123,6 +123,7 @@ def _run_window(run: Run, grid: Topology, window: Bounds, generations: int) -> N
         run.tree.to_cells(window),
         replace(run.rule, topology=grid._replace(width=width, height=height)),
         generations,
+        generation=run.now,
         progress=lambda done: run.progress(run.done + done),
     )
     run.tree = Tree.from_cells(cells, run.rule.states, x, y)
@@ -133,7 +134,8 @@ def _run_plane(run: Run, engine: str, generations: int) -> None:
     def progress(done: int) -> None:
         run.progress(run.done + done)
 
-    run.tree = Run(run.tree, run.rule, 0, generations, run.max_memory, progress).finish(engine)
+    on_plane = Run(run.tree, run.rule, run.now, generations, run.max_memory, progress)
+    run.tree = on_plane.finish(engine)
     run.done += generations
 
 

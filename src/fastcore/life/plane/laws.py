@@ -1,9 +1,10 @@
 """Turns a rule into laws under which empty space stays empty.
 
-Under B0 the plane's background comes alive, so a pattern holds the cells that differ from it. With
-S8 the background is always alive. Without, it is alive in odd generations.
+Under B0 the background comes alive, so a pattern holds the cells that differ from it, on the plane
+and on every grid. With S8 the background is always alive. Without, it is alive in odd generations.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,32 +21,40 @@ class Law(NamedTuple):
 
 
 def strobes(rule: Rule) -> bool:
-    """Whether the background of the plane alternates."""
-    return rule.b0 and not rule.table[-1] and not rule.topology
+    """Whether the background alternates."""
+    return rule.b0 and not rule.table[-1]
+
+
+def background(rule: Rule, generation: int) -> int:
+    """The state, 0 or 1, of the cells that a pattern does not hold."""
+    return generation % 2 if strobes(rule) else int(rule.b0)
+
+
+def without_b0(rule: Rule, generation: int) -> Rule:
+    """The rule by which the cells that differ from the background leave this generation."""
+    if not rule.b0:
+        return rule
+    before, after = background(rule, generation), background(rule, generation + 1)
+    return _between_backgrounds(rule, before, after)
 
 
 def laws_from(rule: Rule, generation: int) -> tuple[Law, Law]:
     """The laws for this generation and the next, which then repeat."""
-    even, odd = _laws(rule.table, rule.counts is not None)
-    return (odd, even) if generation % 2 else (even, odd)
+    return _law(without_b0(rule, generation)), _law(without_b0(rule, generation + 1))
+
+
+def _law(rule: Rule) -> Law:
+    return Law(*rule.counts, b"") if rule.counts else Law(0, 0, circuit(rule.table))
 
 
 @lru_cache(maxsize=64)
-def _laws(table: bytes, totalistic: bool) -> tuple[Law, Law]:
-    def law(before: int, after: int) -> Law:
-        """For a background that is in one state before, and in another after."""
-        outcomes = bytes(table[block ^ 511 * before] ^ after for block in range(512))
-        if not totalistic:
-            return Law(0, 0, circuit(outcomes))
-        # The lowest bits of a block, with a gap left for the centre, are so many neighbours.
-        blocks = [bits % CENTRE + bits // CENTRE * 2 * CENTRE for bits in _RUNS_OF_ONES]
-        birth, survival = (
-            sum(outcomes[block | centre] << count for count, block in enumerate(blocks))
-            for centre in (0, CENTRE)
-        )
-        return Law(birth, survival, b"")
-
-    if table[0] and not table[-1]:
-        return law(0, 1), law(1, 0)
-    steady = law(table[0], table[0])
-    return steady, steady
+def _between_backgrounds(rule: Rule, before: int, after: int) -> Rule:
+    table = bytes(rule.table[block ^ 511 * before] ^ after for block in range(512))
+    # The lowest bits of a block, with a gap left for the centre, are so many neighbours.
+    blocks = [bits % CENTRE + bits // CENTRE * 2 * CENTRE for bits in _RUNS_OF_ONES]
+    birth, survival = (
+        sum(table[block | centre] << count for count, block in enumerate(blocks))
+        for centre in (0, CENTRE)
+    )
+    name = f"{rule.name} from background {before} to {after}"
+    return replace(rule, name=name, table=table, counts=rule.counts and (birth, survival))

@@ -5,11 +5,19 @@ from itertools import pairwise, product
 import numpy as np
 
 from fastcore.life.plane.islands import union
-from fastcore.life.quadtree.algebra import flipped_x, flipped_y, framed, transposed, trimmed
+from fastcore.life.quadtree.algebra import (
+    combined,
+    flipped_x,
+    flipped_y,
+    framed,
+    transposed,
+    trimmed,
+)
 from fastcore.life.quadtree.tree import LEAF_LEVEL, WORD_LEVEL, Tree
 from fastcore.life.topology import Topology
 
 _MOST_BLOCKS = 1 << 20
+_FOUR_ALIKE = np.array([[0, 0, 0, 0], [1, 1, 1, 1]], np.uint32)
 
 
 def with_copies(tree: Tree, grid: Topology, depth: int) -> Tree:
@@ -46,6 +54,13 @@ def on_grid(tree: Tree, grid: Topology, margin: int = 0) -> Tree:
         if side:
             tree = _between(tree, axis, start - margin, start + side + margin)
     return tree
+
+
+def complement(tree: Tree, grid: Topology) -> Tree:
+    """The cells of a finite grid that a two-state tree does not hold."""
+    leaves = np.array([[[0] * 16], [[0xFFFF] * 16]], np.uint16)
+    levels = (_FOUR_ALIKE,) * (max(grid.width, grid.height) >> LEAF_LEVEL).bit_length()
+    return combined(tree, on_grid(Tree(grid.left, grid.top, leaves, levels), grid), np.bitwise_xor)
 
 
 def clusters(tree: Tree, least_gap: int) -> tuple[list[Tree], int] | None:
