@@ -24,6 +24,7 @@ SOURCE = Path("src")
 CHECKED = os.environ.get("FASTCORE_CHECKED") == "1"
 # Cython's memoryview support is compiled once, into this module, and not into each extension.
 SHARED_UTILITY = "fastcore.runtime._cyutility"
+PRELUDE = "fastcore/runtime/gil.h"
 
 DIRECTIVES = {
     "language_level": 3,
@@ -40,11 +41,13 @@ GNU_FLAGS = {
     "always": ["-O3", "-fno-math-errno", "-ffp-contract=off", "-fvisibility=hidden"],
     "avx2": ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"],
     "openmp": ["-fopenmp"],
+    "prelude": ["-include", PRELUDE],
 }
 MSVC_FLAGS = {
     "always": ["/O2", "/fp:precise", "/std:c11"],
     "avx2": ["/arch:AVX2"],
     "openmp": ["/openmp"],
+    "prelude": [f"/FI{PRELUDE}"],
 }
 
 OPENMP_PROBE = """
@@ -76,6 +79,7 @@ class BuildKernels(build_ext):
         msvc = self.compiler.compiler_type == "msvc"
         flags = MSVC_FLAGS if msvc else GNU_FLAGS
         self.vector_flags = vector_flags(flags["avx2"])
+        self.prelude_flags = flags["prelude"]
 
         openmp, openmp_link = flags["openmp"], [] if msvc else flags["openmp"]
         wanted = os.environ.get("FASTCORE_OPENMP") != "0"
@@ -109,6 +113,7 @@ class BuildKernels(build_ext):
                 extra_postargs=extension.extra_compile_args + (self.vector_flags if vector else []),
             )
         ]
+        module.extra_compile_args = extension.extra_compile_args + self.prelude_flags
         super().build_extension(module)
 
     def can_build(self, program: str, compile_flags: list[str], link_flags: list[str]) -> bool:

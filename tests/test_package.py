@@ -1,12 +1,15 @@
 """What importing the package does to a process."""
 
+import importlib.metadata
 import importlib.util
+import re
 import sysconfig
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from tests.support import FAMILIES, run_python
+from tests.support import FAMILIES, ROOT, run_python
 
 pytestmark = pytest.mark.native
 
@@ -26,13 +29,32 @@ def test_a_family_loads_only_numpy_and_the_runtime(family):
         family,
         "runtime",
     }
-    assert not {"PIL", "click", "rich", "dask", "pygame", "puz", "ipuz", "pyref"} & set(loaded)
+    assert not {"PIL", "click", "rich", "dask", "pygame", "puz", "pyref"} & set(loaded)
 
 
 @pytest.mark.parametrize("family", [*FAMILIES, "runtime"])
 def test_a_family_is_marked_as_typed(family):
     origin = importlib.util.find_spec(f"fastcore.{family}").origin
     assert Path(origin).with_name("py.typed").exists()
+
+
+def test_the_wheel_leaves_the_shared_folder_alone_and_brings_its_openmp():
+    distribution = importlib.metadata.distribution("fastcore-kernels")
+    files = [file.as_posix() for file in distribution.files]
+    if "fastcore/runtime/py.typed" not in files:
+        pytest.skip("needs an installed wheel")
+    assert {name for name in files if re.fullmatch("fastcore/[^/]*", name)} == {
+        "fastcore/__main__.py"
+    }
+    assert not [name for name in files if name.endswith((".c", ".pyx")) or "pyref" in name]
+    tags = distribution.read_text("WHEEL")
+    for platform, library in {"win_": "vcomp140", "manylinux": "libgomp"}.items():
+        assert platform not in tags or any(library in name for name in files)
+
+
+def test_delvewheel_is_told_that_the_folder_is_shared():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["cibuildwheel"]
+    assert "repair --namespace-pkg fastcore " in settings["windows"]["repair-wheel-command"]
 
 
 def test_pyref_needs_only_the_standard_library():

@@ -73,6 +73,28 @@ def test_libgomp_spins_briefly_unless_the_user_says(package, setting, spin):
     assert f"GOMP_SPINCOUNT = '{spin}'" in shown
 
 
+@pytest.mark.native
+@needs_linux
+@pytest.mark.parametrize(("setting", "spin"), [({}, 1), ({"KMP_BLOCKTIME": "77"}, 77)])
+def test_llvm_spins_briefly_unless_the_user_says_and_in_a_child_too(setting, spin):
+    shown = run_python(
+        """
+        import ctypes, os
+        from fastcore.runtime import _threads
+
+        spin = getattr(ctypes.CDLL(_threads.__file__), "kmp_get_blocktime", None)
+        if spin:
+            if os.fork():
+                os.wait()
+            print(spin(), os.environ.get("KMP_BLOCKTIME"))
+        """,
+        env=setting,
+    )
+    if not shown:
+        pytest.skip("needs LLVM's OpenMP")
+    assert shown.splitlines() == [f"{spin} {setting.get('KMP_BLOCKTIME')}"] * 2
+
+
 VERSION_2 = {
     "proc/self/cgroup": "0::/pod/app\n",
     "sys/fs/cgroup/pod/cpu.max": "250000 100000\n",

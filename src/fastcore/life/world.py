@@ -1,7 +1,9 @@
 """`World`: cells that stay in a kernel's own layout between steps."""
 
+import os
 import threading
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -46,6 +48,7 @@ class World:
             raise ValueError(f"a World needs at least one grid, and cells have shape {array.shape}")
         self._shape = array.shape
         self._engine = self._start(array)
+        _WORLDS[id(self)] = self
 
     def step(self, generations: int = 1) -> None:
         """Advance in place."""
@@ -116,17 +119,40 @@ class World:
     def __getstate__(self) -> dict[str, Any]:
         options = self._options._asdict() | {"rule": self.rule}
         with self._lock:
-            return {"cells": self.cells, "generation": self.generation, "options": options}
+            state = {"cells": self.cells, "generation": self.generation, "options": options}
+        # Python gives the attributes as a dict, or as two if a subclass has `__slots__`.
+        stored: Any = super().__getstate__()
+        attributes = stored[0] | stored[1] if isinstance(stored, tuple) else stored
+        return state | {"added": {name: attributes[name] for name in attributes.keys() - _OWN}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         World.__init__(self, state["cells"], **state["options"])
         self._earlier = state["generation"]
+        for name, value in state.get("added", {}).items():
+            object.__setattr__(self, name, value)
 
     def _start(self, array: NDArray[np.generic]) -> Engine:
         cells = as_cells(array, self._options.rule, self._options.ages)
         return start(cells.reshape(-1, *self._shape[-2:]), self._options)
 
     def _idle_engine(self) -> Engine:
-        if self._stepping:  # The lock lets in a signal handler of the thread that holds it.
-            raise RuntimeError("this World is in the middle of a step; use it once that has ended")
+        if self._stepping:
+            raise RuntimeError(
+                "this World is in the middle of a step, which a signal handler or a fork has cut "
+                "into; use it, or fork, between steps"
+            )
         return self._engine
+
+
+_OWN = {"_options", "_lock", "_stepping", "_earlier", "_shape", "_engine"}
+_WORLDS: WeakValueDictionary[int, World] = WeakValueDictionary()
+
+
+def _renew_locks() -> None:
+    """A forked child has none of the other threads, so a lock that one held would never open."""
+    for world in _WORLDS.values():
+        world._lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_locks)

@@ -7,6 +7,7 @@ from fastcore.runtime.checks import integer
 cdef extern from "fastcore/runtime/openmp.h" nogil:
     const bint FC_OPENMP
     int openmp_threads()
+    void start_openmp()
     void survive_fork()
 
 
@@ -18,6 +19,11 @@ cdef int thread_cap = min(cpu_quota() or MAX_THREADS, MAX_THREADS)
 
 OPENMP = FC_OPENMP
 survive_fork()
+
+
+def start():
+    """Have OpenMP read its settings from the environment, if it has yet to."""
+    start_openmp()
 
 
 cpdef int usable_threads() noexcept:

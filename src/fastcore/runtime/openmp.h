@@ -12,10 +12,14 @@ static inline int openmp_threads(void) {
     int processors = omp_get_num_procs(), team = omp_get_max_threads();
     return team < processors ? team : processors;
 }
+
+/* LLVM's runtime reads its settings at the first call, whichever that is. */
+static inline void start_openmp(void) { omp_get_dynamic(); }
 #else
 #define FC_OPENMP 0
 
 static inline int openmp_threads(void) { return 1; }
+static inline void start_openmp(void) {}
 #endif
 
 #if defined(_LIBGOMP_OMP_LOCK_DEFINED) && !defined(_WIN32)

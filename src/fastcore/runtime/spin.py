@@ -1,23 +1,41 @@
-"""Loads OpenMP with a short spin.
+"""Starts OpenMP with a short spin.
 
-An idle libgomp worker spins for milliseconds before it sleeps. When another process holds a core,
-that spinning starves the very thread that the team is waiting for. libgomp reads its settings
-once, as it loads, so the environment is changed for that moment only.
+An idle worker spins before it sleeps: for milliseconds under GCC's runtime, and for 200 under
+LLVM's. When another process holds a core, that spinning starves the very thread that the team is
+waiting for. A runtime reads its settings as it starts, so the environment is changed for that
+moment only.
 """
 
 import os
-from importlib import import_module
+
+_SHORT_SPIN = {"GOMP_SPINCOUNT": "1000", "KMP_BLOCKTIME": "1"}  # Turns for GCC, ms for LLVM.
+_added: list[str] = []
 
 
-def _load_openmp() -> None:
-    ours = not {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY"} & os.environ.keys()
-    if ours:
-        os.environ["GOMP_SPINCOUNT"] = "1000"
+def _add_settings() -> None:
+    for name, value in _SHORT_SPIN.items():
+        if name not in os.environ and "OMP_WAIT_POLICY" not in os.environ:
+            os.environ[name] = value
+            _added.append(name)
+
+
+def _remove_settings() -> None:
+    while _added:
+        os.environ.pop(_added.pop(), None)
+
+
+def _start_openmp() -> None:
     try:
-        import_module("fastcore.runtime._threads")
+        from fastcore.runtime import _threads
+
+        _threads.start()
     finally:
-        if ours:
-            del os.environ["GOMP_SPINCOUNT"]
+        _remove_settings()
 
 
-_load_openmp()
+_add_settings()
+_start_openmp()
+if hasattr(os, "register_at_fork"):  # LLVM's runtime starts afresh in a child, within `fork`.
+    os.register_at_fork(
+        before=_add_settings, after_in_parent=_remove_settings, after_in_child=_start_openmp
+    )

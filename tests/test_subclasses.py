@@ -1,0 +1,27 @@
+"""A subclass's instances keep their type and their own attributes when copied or pickled."""
+
+import copy
+import pickle
+
+import pytest
+
+from fastcore.life import World
+
+
+class Garden(World):
+    __slots__ = ("owner",)
+
+
+def through_pickle(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, through_pickle])
+def test_a_world(duplicate):
+    garden = Garden([[1, 1, 1], [0, 0, 0], [0, 0, 0], [0, 0, 0]], boundary="dead")
+    garden.owner, garden.log = "me", [garden]
+    garden.step()
+    twin = duplicate(garden)
+    garden.step()
+    assert (type(twin), twin.owner, twin.generation, twin.population) == (Garden, "me", 1, 2)
+    assert twin.log[0] is (garden if duplicate is copy.copy else twin)
