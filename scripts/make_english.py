@@ -5,8 +5,8 @@
     .venv/bin/python scripts/make_english.py
 
 The words are SCOWL's ordinary ones, without names, abbreviations and possessives. Those that the
-two packages or `offensive.txt` list score 0, with their forms and compounds, unless
-`inoffensive.txt` clears them.
+two packages or `offensive.txt` list score 0, with their inflections, British spellings and
+compounds, unless `inoffensive.txt` clears them.
 """
 
 import json
@@ -29,6 +29,8 @@ LOWEST_SCORE = 10
 
 # SCOWL counts letters and their plurals, such as "cs", among its commonest words.
 LETTER_NAME = re.compile(r"[b-hj-z]|[b-df-hj-np-tv-z]s|es")
+# Such a word doubles its last letter before an ending.
+ONE_SHORT_SYLLABLE = re.compile(r"[^aeiou]*[aeiouy][^aeiouwxy]")
 # These are offensive in every form, and the packages list only some. Model-labelled.
 OFFENSIVE_COMPOUND = re.compile(
     r"fuck|whor(e|ish)|cocksuck|(ass|arse)(hole|wipe)|bullshit|(?<!mi)shits?$|^shit(?!ake|ta|tim)"
@@ -65,7 +67,7 @@ def offensive(words: set[str]) -> set[str]:
     }
     cleared = labelled("inoffensive.txt")
     listed -= cleared
-    found = {form for word in listed for form in forms(word)}
+    found = {form for word in listed for each in spellings(word) for form in inflections(each)}
     found |= set(filter(OFFENSIVE_COMPOUND.search, words))
     return (found & words) - cleared
 
@@ -75,12 +77,22 @@ def labelled(name: str) -> set[str]:
     return {word for line in lines if not line.startswith("#") for word in line.split()}
 
 
-def forms(word: str) -> list[str]:
-    """The word and its inflections. A short word's verb forms are too often other words."""
-    stem = re.sub(r"(?<=[^aeiou])y$", "i", word)
-    plural = stem + "es" if stem != word or word.endswith(("s", "x", "z", "h", "o")) else word
-    verbs = [word.removesuffix("e") + ending for ending in ("ed", "ing") if len(word) > 5]
-    return [word, word + "s", plural, *verbs]
+def spellings(word: str) -> set[str]:
+    """The word as Americans and as the British spell it."""
+    return {word, re.sub(r"iz(?=e|ation)", "is", re.sub(r"^ped(?=oph|era)", "paed", word))}
+
+
+def inflections(word: str) -> set[str]:
+    """The word and what regular endings would make of it, be it a noun, a verb or an adjective."""
+    stem = re.sub(r"(?<=[^aeiou])e?y$", "i", word)
+    plurals = {word + "s", re.sub(r"man$", "men", word)}
+    if stem.endswith(("s", "x", "z", "h", "o", "i")):
+        plurals.add(stem + "es")
+    if ONE_SHORT_SYLLABLE.fullmatch(word):
+        stem += word[-1]
+    verbs = {stem.removesuffix("e") + "ed", re.sub(r"i$", "y", stem).removesuffix("e") + "ing"}
+    degrees = {stem + "er", stem + "est"} if word.endswith("y") else set()
+    return {word, *plurals, *verbs, *(verb + "s" for verb in verbs), *degrees}
 
 
 def package_file(package: str, path: str) -> str:

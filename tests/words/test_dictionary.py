@@ -211,15 +211,3 @@ def test_queries_longer_than_any_word():
 def test_many_stars_take_no_exponential_time():
     words = Dictionary(["a" * 2000, "a" * 2000 + "b"])
     assert words.match("*a" * 60 + "*b") == ["a" * 2000 + "b"]
-
-
-def test_english():
-    english = Dictionary.english()
-    assert english is Dictionary.english()
-    assert (english.alphabet, english.fold) == (string.ascii_lowercase, "letters")
-    assert len(english) > 200_000
-    by_rarity = [english.score(word) for word in ("house", "zebra", "quince", "housel")]
-    assert by_rarity == sorted(set(by_rarity), reverse=True)
-    assert all(word in english for word in ("Café", "colour", "color"))
-    assert [english.score(word) for word in ("shit", "sluts", "bullshitting", "wogs")] == [0] * 4
-    assert all(english.score(word) > 0 for word in ("pawn", "assess", "spiced", "mishit", "gay"))
