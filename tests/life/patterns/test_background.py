@@ -56,7 +56,7 @@ def test_on_a_joined_grid_step_gives_the_true_cells_of_the_same_world(rule, grid
         assert np.array_equal(true_cells(pattern.advance(generations)), expected)
 
 
-def test_beyond_a_plane_s_edge_lies_background_for_a_pattern_and_death_for_a_world():
+def test_beyond_an_edge_lies_background_for_a_pattern_and_dead_cells_for_an_array():
     rule = "B0/S8:P3,3"
     assert not EMPTY.with_rule(rule).advance(1)
     assert life.step(np.ones((3, 3)), rule=rule).tolist() == [[0, 0, 0], [0, 1, 0], [0, 0, 0]]
@@ -73,13 +73,22 @@ def test_skipping_cycles_keeps_the_background_in_step(grid):
         assert history[0].advance(generations) == expected
 
 
-@pytest.mark.parametrize("grid", ["T2000000000", "P0,2000000000", "T0,10", "P300,300"])
-def test_antilife_runs_as_life_does_on_any_grid(grid):
-    seed = GLIDER if grid == "T0,10" or "000" in grid else R_PENTOMINO
+@pytest.mark.parametrize(
+    ("seed", "grid"),
+    [(GLIDER, "T2000000000"), (GLIDER, "P0,2000000000"), (GLIDER, "T0,10"), (R_PENTOMINO, "P300")],
+)
+def test_antilife_runs_as_life_does_on_any_grid(seed, grid):
     anti, plain = (
         seed.with_rule(f"{rule}:{grid}").advance(10**20 + 1) for rule in (ANTILIFE, "B3/S23")
     )
     assert anti.with_rule(plain.rule) == plain
+
+
+def test_a_run_of_several_turns_in_a_tube_matches_pyref():
+    pattern = GLIDER.with_rule("B03/S23:T0,9").advance(1)
+    assert cells_of(pattern.advance(131)) == pyref.advance(
+        cells_of(pattern), pattern.rule, 131, generation=1
+    )
 
 
 @pytest.mark.parametrize("grid", grids(10**9, 10**9))

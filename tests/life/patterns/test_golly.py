@@ -5,10 +5,14 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from fastcore import life
+from fastcore.life.plane.laws import strobes
+from fastcore.life.rules import parse_rule
 from tests.life.patterns.samples import GENERATIONS_RULES, GUN, TWO_STATE_RULES, soup
+from tests.life.soups import grids
 
 pytestmark = pytest.mark.system
 
@@ -19,7 +23,7 @@ def assert_golly_agrees(path, pattern, generations, scratch):
     """bgolly runs the file to the same population, cells, position, rule and generation."""
     ours = pattern.advance(generations)
     algorithm, output = "Generations" if pattern.states > 2 else "HashLife", scratch / "out.mc"
-    if pattern.rule.startswith("B0"):  # Only QuickLife runs them all, and it saves no position.
+    if strobes(parse_rule(pattern.rule)):  # Only QuickLife runs these. It saves the cells alone.
         algorithm, output = "QuickLife", scratch / "out.rle"
     step = ["-i", str(generations)] * (generations > 0 and ":" not in pattern.rule)
     command = ["bgolly", "-a", algorithm, "-m", str(ours.generation), *step, "-o", output, path]
@@ -27,9 +31,11 @@ def assert_golly_agrees(path, pattern, generations, scratch):
     last = re.findall(r"^([\d,]+): ([\d,]+)$", printed, re.MULTILINE)[-1]
     assert last == (f"{ours.generation:,}", f"{ours.population:,}"), path
     theirs = life.load(output)
-    if output.suffix == ".rle" and ours:
-        theirs = theirs.shift(*ours.bounds[:2])
-    assert ours == theirs, path
+    if output.suffix == ".rle":
+        assert ours.rule == theirs.rule, path
+        assert np.array_equal(ours.to_array(), theirs.to_array()), path
+    else:
+        assert ours == theirs, path
 
 
 def test_the_collection(tmp_path):
@@ -61,7 +67,7 @@ RULES = [*TWO_STATE_RULES, *GENERATIONS_RULES, "B3/S23:T0,40", "B2/S:P50,0", "34
 @pytest.mark.parametrize(
     ("rule", "suffix"),
     [(rule, ".rle") for rule in RULES]
-    + [(rule, ".mc") for rule in RULES if not rule.startswith("B0")]
+    + [(rule, ".mc") for rule in RULES if not strobes(parse_rule(rule))]
     + [("B3/S23", ".rle.gz"), ("B3/S23", ".mc.gz")],
 )
 def test_golly_reads_and_runs_what_we_write(rule, suffix, tmp_path):
@@ -69,6 +75,19 @@ def test_golly_reads_and_runs_what_we_write(rule, suffix, tmp_path):
     path = tmp_path / f"ours{suffix}"
     pattern.save(path)
     for generations in 0, 151:
+        assert_golly_agrees(path, pattern, generations, tmp_path)
+
+
+@pytest.mark.parametrize("grid", [*grids(22, 22), "T0,22", "P22,0"])
+@pytest.mark.parametrize(
+    ("rule", "suffix"),
+    [("B03/S23", ".rle"), ("B0124-k/S1c25", ".rle"), ("B0134/S238", ".rle"), ("B0134/S238", ".mc")],
+)
+def test_golly_runs_b0_on_every_grid(rule, suffix, grid, tmp_path):
+    path = tmp_path / f"ours{suffix}"
+    for start, generations in (0, 41), (3, 41), (3, 40):
+        pattern = soup(1, 22, 22, f"{rule}:{grid}").advance(start)
+        pattern.save(path)
         assert_golly_agrees(path, pattern, generations, tmp_path)
 
 
