@@ -57,6 +57,8 @@ def as_packed(packed: Packed, shape: tuple[int, int]) -> Bytes:
     if array.shape[-1:] != (stride,):
         several = array.ndim == 1 and array.size > stride
         mend = "; split_frames() cuts a run of bytes into boards" if several else ""
+        if array.shape[-2:] == shape or array.shape[-1:] == (shape[0] * shape[1],):
+            mend += f"; if these are cells, call pack() on them in the shape {shape}"
         raise ValueError(
             f"a {shape[0]}×{shape[1]} board packs to {stride} bytes, so packed must have the "
             f"shape (..., {stride}), not {array.shape}{mend}"
@@ -65,7 +67,25 @@ def as_packed(packed: Packed, shape: tuple[int, int]) -> Bytes:
     if isinstance(narrowed, int):
         name = _name(array.shape[:-1], narrowed // stride)
         raise ValueError(f"{name} holds {array.flat[narrowed]}, which is not a byte (0 to 255)")
+    # With four rows, and on a few small boards, a row has as many cells as a board has bytes.
+    like_cells = array.dtype != np.uint8 and array.shape[-2:] == shape and array.size
+    if like_cells and narrowed.max() <= 2:
+        raise ValueError(
+            f"packed looks like the cells of a {shape[0]}×{shape[1]} board; call pack() on them "
+            "first, or if these are packed boards, pass them as a uint8 array"
+        )
     return narrowed
+
+
+def as_chunk(chunk: Any) -> bytes:
+    """One read from a stream of packed boards."""
+    numbers = isinstance(chunk, list | tuple) or getattr(chunk, "dtype", np.uint8) != np.uint8
+    if numbers or (data := memoryview(chunk)).itemsize != 1:
+        raise TypeError(
+            f"a chunk must be bytes or a uint8 array, not {brief(chunk)}; "
+            "if these are cells, call pack() on them first"
+        )
+    return data.tobytes()
 
 
 def check_packed(packed: Bytes, shape: tuple[int, int], big: bool) -> None:

@@ -84,10 +84,7 @@ def split_frames(chunks: Iterable[bytes], shape: Sequence[int]) -> Iterator[Byte
         chunks = [bytes(chunks)]
     stride, pending, count = arrays.packed_size(_board_shape(shape)), bytearray(), 0
     for chunk in chunks:
-        data = memoryview(chunk)
-        if data.itemsize != 1:
-            raise TypeError(f"a chunk must be bytes or a uint8 array, not {brief(chunk)}")
-        pending += data.tobytes()
+        pending += arrays.as_chunk(chunk)
         whole = len(pending) // stride
         frames = np.frombuffer(pending[: whole * stride], np.uint8).reshape(whole, stride)
         del pending[: whole * stride]
