@@ -1,13 +1,25 @@
+import errno
 import gzip
 import os
+import struct
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from fastcore.runtime.files import read_bytes, replacing
-from fastcore.runtime.pictures import save_animation, save_picture
+from fastcore.runtime.files import check_writable, read_bytes, replacing
+from fastcore.runtime.pictures import check_picture, save_animation, save_picture
 from tests.support import run_python
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices and attributes")
+root = pytest.mark.skipif(os.name != "posix" or os.getuid() != 0, reason="needs to chown")
+
+
+def save(path, content=b"new"):
+    with replacing(path) as file:
+        file.write(content)
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
@@ -25,16 +37,19 @@ def test_truncated_gzip(tmp_path):
         read_bytes(tmp_path / "cut.gz", limit=99)
 
 
-def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path):
+@pytest.mark.parametrize("names", [1, 2])
+def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, names):
     def interrupted_save():
         with replacing(tmp_path / "kept") as file:
             file.write(b"new")
             raise KeyboardInterrupt
 
     (tmp_path / "kept").write_bytes(b"old")
+    if names == 2:
+        (tmp_path / "other").hardlink_to(tmp_path / "kept")
     with pytest.raises(KeyboardInterrupt):
         interrupted_save()
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"] * names
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
@@ -69,6 +84,178 @@ def test_a_read_only_file_is_not_replaced():
         """
     )
     assert shown.split() == ["True", "old", "kept"]
+
+
+@root
+def test_saving_keeps_the_owner_group_and_mode(tmp_path):
+    path = tmp_path / "theirs"
+    path.write_bytes(b"old")
+    os.chown(path, 1234, 2345)
+    path.chmod(0o640)
+    os.utime(path, (1, 1))
+    save(path, b"")
+    status = path.stat()
+    assert (status.st_uid, status.st_gid, status.st_mode & 0o7777) == (1234, 2345, 0o640)
+    assert (status.st_size, status.st_mtime > 1) == (0, True)
+
+
+@linux
+def test_saving_keeps_an_access_control_list(tmp_path):
+    path, anyone = tmp_path / "shared", 2**32 - 1
+    path.touch()
+    # The owner and user 1234 may write, and the group may not, though the mode's mask says 6.
+    entries = [(1, 6, anyone), (2, 6, 1234), (4, 0, anyone), (16, 6, anyone), (32, 0, anyone)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *entry) for entry in entries)
+    try:
+        os.setxattr(path, "system.posix_acl_access", acl)
+    except OSError:
+        pytest.skip("the file system has no access control lists")
+    save(path)
+    assert os.getxattr(path, "system.posix_acl_access") == acl
+
+
+@pytest.mark.parametrize("content", [b"", b"n", b"new", b"new and longer"])
+def test_saving_reaches_every_hard_link(tmp_path, content):
+    (tmp_path / "one").write_bytes(b"old")
+    (tmp_path / "two").hardlink_to(tmp_path / "one")
+    save(tmp_path / "one", content)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [content] * 2
+
+
+@root
+@pytest.mark.native
+@pytest.mark.parametrize("folder_mode", [0o777, 0o1777, 0o755])
+def test_a_user_who_may_only_write_a_file_leaves_it_its_owners(folder_mode):
+    shown = run_python(
+        f"""
+        import os, pathlib, tempfile
+        from fastcore.runtime.files import replacing
+        with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+            os.chmod(folder, {folder_mode})
+            path = pathlib.Path(folder, "shared")
+            path.write_text("the old text")
+            os.chown(path, 1234, 2345)
+            path.chmod(0o666)
+            os.seteuid(65534)
+            with replacing(path) as file:
+                file.write(b"new")
+            os.seteuid(0)
+            print(path.stat()[4:6], path.read_text(), os.listdir(folder))
+        """
+    )
+    assert shown == "(1234, 2345) new ['shared']\n"
+
+
+@linux
+@pytest.mark.native
+@pytest.mark.parametrize("names", [1, 2])
+def test_running_out_of_room_leaves_the_old_file(tmp_path, names):
+    (tmp_path / "kept").write_bytes(b"old")
+    if names == 2:
+        (tmp_path / "other").hardlink_to(tmp_path / "kept")
+    shown = run_python(
+        """
+        import resource
+        from fastcore.runtime.files import replacing
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+        try:
+            with replacing("kept") as file:
+                file.write(bytes(1000))
+        except OSError as error:
+            print(error.filename)
+        """,
+        cwd=tmp_path,
+    )
+    assert shown == "kept\n"
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"] * names
+
+
+@linux
+@pytest.mark.parametrize("mode", ["ab", "wb"])
+@pytest.mark.parametrize("name", ["/dev/fd/{}", "/proc/self/fd/{}", "/proc/thread-self/fd/{}"])
+def test_an_open_file_is_added_to_where_it_stands(tmp_path, name, mode):
+    with (tmp_path / "log").open(mode, buffering=0) as log:
+        (tmp_path / "near").symlink_to(name.format(log.fileno()))
+        (tmp_path / "far").symlink_to("near")
+        log.write(b"before ")
+        save(name.format(log.fileno()), b"one ")
+        save(tmp_path / "far", b"two ")
+        log.write(b"after")
+    assert (tmp_path / "log").read_bytes() == b"before one two after"
+
+
+@linux
+@pytest.mark.native
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_standard_stream_keeps_its_log_and_its_order(tmp_path, stream):
+    script = (
+        "import sys; from fastcore.runtime.files import replacing\n"
+        f"sys.{stream}.write('printed ')\n"
+        f"with replacing('/dev/{stream}') as file: file.write(b'saved ')\n"
+        f"sys.{stream}.write('end')"
+    )
+    (tmp_path / "log").write_text("earlier ")
+    with (tmp_path / "log").open("ab") as log:
+        subprocess.run([sys.executable, "-c", script], check=True, **{stream: log})
+    assert (tmp_path / "log").read_text() == "earlier printed saved end"
+
+
+@linux
+@pytest.mark.parametrize("attempt", [save, check_writable])
+def test_what_cannot_be_written_is_named(tmp_path, attempt):
+    (tmp_path / "loop").symlink_to("loop")
+    (tmp_path / "astray").symlink_to("nowhere/file")
+    (tmp_path / "input").write_text("old")
+    with (tmp_path / "input").open() as reading:
+        causes = {
+            str(tmp_path / "loop"): errno.ELOOP,
+            str(tmp_path / "astray"): errno.ENOENT,
+            str(tmp_path / "input" / "file"): errno.ENOTDIR,
+            str(tmp_path): errno.EISDIR,
+            f"/dev/fd/{reading.fileno()}": errno.EBADF,
+        }
+        for path, cause in causes.items():
+            with pytest.raises(OSError, match=path) as caught:
+                attempt(path)
+            assert (caught.value.errno, caught.value.filename) == (cause, path)
+    assert (tmp_path / "input").read_text() == "old"
+
+
+@linux
+def test_a_full_device_is_named():
+    with pytest.raises(OSError, match="No space left on device: '/dev/full'"):
+        save("/dev/full")
+
+
+@pytest.mark.parametrize("size", [(1, 1), (41, 30), (400, 300), (70_000, 1)])
+def test_every_format_holds_the_picture_at_its_size_or_is_refused(tmp_path, size):
+    pixels, held = np.full((size[1], size[0], 3), (200, 100, 0), np.uint8), set()
+    for suffix in Image.registered_extensions():
+        path = tmp_path / f"picture{suffix}"
+        try:
+            check_picture(path, size)
+        except ValueError:
+            with pytest.raises(ValueError, match=f"picture{suffix}: "):
+                save_picture(pixels, path)
+            assert not path.exists()
+            continue
+        save_picture(pixels, path)
+        held.add(suffix)
+        if suffix == ".pdf":
+            assert b"/Width %d\n/Height %d" % size in path.read_bytes()
+            continue
+        with Image.open(path) as picture:
+            assert picture.size == size, suffix
+            if picture.format != "EPS":  # Its pixels would need Ghostscript.
+                assert np.abs(np.int16(picture.convert("RGB")) - pixels).max() < 8, suffix
+    assert {".png", ".bmp", ".tif"} <= held
+    assert (".ico" in held, ".jpg" in held) == (max(size) <= 256, max(size) < 70_000)
+    assert not held & {".icns", ".xbm"}
+
+
+def test_a_bare_jpeg_2000_codestream(tmp_path):
+    save_picture(np.zeros((4, 4, 3), np.uint8), tmp_path / "a.j2k")
+    assert (tmp_path / "a.j2k").read_bytes().startswith(b"\xff\x4f\xff\x51")
 
 
 def test_a_missing_folder_is_reported_by_the_users_path(tmp_path):

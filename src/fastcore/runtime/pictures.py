@@ -1,30 +1,85 @@
 """Saving arrays as pictures. Pillow is imported on first use."""
 
 from collections.abc import Iterable
+from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.runtime.files import StrPath, replacing
 
-_FORMATS_WITH_ALPHA = {"PNG", "TIFF", "WEBP", "AVIF", "TGA", "QOI", "DDS", "JPEG2000", "ICO"}
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_WITH_ALPHA = {"PNG", "TIFF", "WEBP", "AVIF", "TGA", "QOI", "DDS", "JPEG2000", "ICO", "ICNS"}
+# The least and the most pixels a side. Pillow would scale an icon of another size.
+_SIDES = {
+    "ICO": (1, 256),
+    "ICNS": (1024, 1024),
+    "WEBP": (1, 16_383),
+    "AVIF": (1, 32_768),
+    **dict.fromkeys(("JPEG", "MPO", "PDF"), (1, 65_500)),
+    **dict.fromkeys(("GIF", "TGA", "SGI"), (1, 65_535)),
+    "PCX": (1, 65_534),
+}
+_BARE_CODESTREAMS = (".j2k", ".j2c", ".jpc")
+
+
+def check_picture(path: StrPath, size: tuple[int, int]) -> None:
+    """Refuse a suffix whose format cannot hold a colour picture, of this (width, height)."""
+    from PIL import Image
+
+    _encode(Image.new("RGB", (16, 16)), path, _format_for(path, size))
 
 
 def save_picture(pixels: NDArray[np.uint8], path: StrPath) -> None:
-    """Save an (H, W, 3) or (H, W, 4) array, in the format that the suffix names."""
+    """Save an (H, W, 3) or (H, W, 4) array at its own size, in the format that the suffix names."""
+    from PIL import Image
+
+    picture = Image.fromarray(pixels)
+    kind = _format_for(path, picture.size)
+    if kind not in _WITH_ALPHA and picture.mode == "RGBA":
+        if pixels[..., 3].min() < 255:
+            raise ValueError(f"{path}: {kind} cannot hold this picture's transparency; use .png")
+        picture = picture.convert("RGB")
+    content = _encode(picture, path, kind)
+    with replacing(path) as file:
+        file.write(content)
+
+
+def _format_for(path: StrPath, size: tuple[int, int]) -> str:
     from PIL import Image
 
     kind = Image.registered_extensions().get(Path(path).suffix.lower())
     if kind is None or kind not in Image.SAVE:
         raise ValueError(f"{path}: the suffix names no picture format; use .png, for one")
-    picture = Image.fromarray(pixels)
-    if kind not in _FORMATS_WITH_ALPHA and picture.mode == "RGBA":
-        if pixels[..., 3].min() < 255:
-            raise ValueError(f"{path}: {kind} cannot hold this picture's transparency; use .png")
-        picture = picture.convert("RGB")
-    with replacing(path) as file:
-        picture.save(file, kind)
+    if kind in _SIDES:
+        least, most = _SIDES[kind]
+        if not least <= min(size) <= max(size) <= most:
+            raise ValueError(
+                f"{path}: {kind} holds {'exactly' if least == most else 'at most'} {most:,} pixels "
+                f"a side, and this picture is {size[0]:,} by {size[1]:,}; use .png"
+            )
+    return kind
+
+
+def _encode(picture: "Image", path: StrPath, kind: str) -> memoryview:
+    """In memory, as some formats seek, which a pipe cannot."""
+    options: dict[str, Any] = {}
+    if kind == "ICO":
+        options["sizes"] = [picture.size]
+    elif kind == "JPEG2000":
+        options["no_jp2"] = Path(path).suffix.lower() in _BARE_CODESTREAMS
+    content = BytesIO()
+    try:
+        picture.save(content, kind, **options)
+    except MemoryError:
+        raise
+    except Exception as error:  # Pillow's encoders refuse with half a dozen kinds.
+        raise ValueError(f"{path}: {kind} cannot hold this picture ({error}); use .png") from None
+    return content.getbuffer()
 
 
 def save_animation(
