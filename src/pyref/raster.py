@@ -109,7 +109,7 @@ def fragments(
     tint = premultiply((*command.tint, command.alpha))
     sample = bilinear if command.filter == "bilinear" else nearest
     sx, sy = command.scale if isinstance(command.scale, tuple) else (command.scale,) * 2
-    if sx == 0 or sy == 0:
+    if sx == 0 or sy == 0 or not any(texels):
         return
     sine, cosine = turn(command.angle)
 

@@ -6,6 +6,7 @@ from PIL import Image
 from fastcore.raster import Sprite
 from tests.fuzzing import Target
 from tests.raster.helpers import drawn, noise
+from tests.raster.test_files import BMPS, TGAS
 
 
 def pictures(folder):
@@ -16,7 +17,7 @@ def pictures(folder):
         file = io.BytesIO()
         (image.convert("L") if mode == "I;16" else image).convert(mode).save(file, kind)
         seeds.append(file.getvalue())
-    return seeds
+    return seeds + [content for content, _ in (*TGAS.values(), *BMPS.values())]
 
 
 def load_and_draw(data, folder):

@@ -252,3 +252,16 @@ def test_passes_do_not_show_in_a_straight_alpha_target(isa):
     canvas.render()
     before[3, 4] = (9, 9, 9, 255)
     assert_array_equal(target, before)
+
+
+@pytest.mark.parametrize("count", [2, 500], ids=["few commands", "many"])
+def test_draw_many_keeps_its_sprites_alive_until_they_are_drawn(count):
+    tiles, canvas = [solid((i, i, i)) for i in range(100)], Canvas(2, 1)
+    alive = [weakref.ref(tile) for tile in tiles]
+    canvas.draw(solid((1, 1, 1)), 0, 0)
+    canvas.draw_many(tiles, [7, 9] * (count // 2), [0, 1] * (count // 2), 0)
+    tiles.clear()
+    held = {i for i, tile in enumerate(alive) if tile()}
+    assert held == {7, 9} if count == 2 else held >= {7, 9}
+    assert canvas.to_array()[0, :, 0].tolist() == [7, 9]
+    assert not any(tile() for tile in alive)

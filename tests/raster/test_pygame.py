@@ -21,7 +21,7 @@ def _display():
 
 def pixels_of(surface, channels="RGBA"):
     data = bytearray(pygame.image.tobytes(surface, channels))
-    return np.frombuffer(data, np.uint8).reshape(surface.height, surface.width, -1)
+    return np.frombuffer(data, np.uint8).reshape(*surface.get_size()[::-1], -1)
 
 
 def with_masks(depth, *masks):
@@ -118,25 +118,107 @@ def test_shallow_surfaces_are_refused(depth):
         Canvas.wrap(pygame.Surface(SIZE, 0, depth))
 
 
-@pytest.mark.parametrize("opacity", [255, 100])
-@pytest.mark.parametrize("key", [None, (255, 0, 255)])
-@pytest.mark.parametrize(
-    ("flags", "depth"), [(0, 8), (0, 16), (0, 24), (0, 32), (pygame.SRCALPHA, 32)]
-)
-def test_a_sprite_looks_as_its_surface_blits(flags, depth, key, opacity):
-    surface = pygame.Surface((3, 1), flags, depth)
-    for x, color in enumerate([(255, 0, 255), (255, 255, 0, 128), (0, 0, 0)]):
-        surface.set_at((x, 0), color)
-    surface.set_colorkey(key, pygame.RLEACCEL)
-    surface.set_alpha(opacity)
-    screen = pygame.Surface((3, 1), 0, 32)
-    screen.fill((0, 90, 0))
-    screen.blit(surface, (0, 0))
-    ours = drawn((3, 1), Sprite(surface), 0, 0, color=(0, 90, 0))
-    assert_allclose(
-        ours[..., :3].astype(int), pixels_of(screen, "RGB"), atol=7 if depth == 16 else 2
-    )
-    assert (surface.get_colorkey() is None, surface.get_locked()) == (key is None, False)
+def cut(surface, depth):
+    for _ in range(depth):
+        surface = surface.subsurface((2, 1, surface.get_width() - 4, surface.get_height() - 2))
+    return surface
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+@pytest.mark.parametrize("size", [(8, 8), (200, 9), (900, 700), None], ids=str)
+def test_a_subsurface_of_a_display_that_has_gone(size, depth):
+    part = cut(pygame.display.set_mode((200, 100), depth=32), depth)
+    canvas = Canvas.wrap(part)
+    canvas.clear((9, 9, 9))
+    if size is None:
+        pygame.display.quit()
+        pygame.display.init()
+    screen = pygame.display.set_mode(size or (200, 100), depth=32)
+    for use in (canvas.render, canvas.to_array, lambda: Sprite(part), lambda: Canvas.wrap(part)):
+        with pytest.raises(ValueError, match="subsurface's display has"):
+            use()
+    assert not screen.get_locked()
+    assert not pixels_of(screen, "RGB").any()
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_a_subsurface_follows_a_display_that_still_holds_it(depth):
+    part = cut(pygame.display.set_mode((200, 100), depth=32), depth)
+    canvas = Canvas.wrap(part)
+    for height in (100, 3000):
+        screen = pygame.display.set_mode((200, height), depth=32)
+        canvas.clear((9, 9, 9))
+        canvas.render()
+        reference = np.zeros((height, 200, 3))
+        reference[depth : 100 - depth, 2 * depth : 200 - 2 * depth] = 9
+        assert_array_equal(pixels_of(screen, "RGB"), reference)
+        assert (Sprite(part).to_array() == (9, 9, 9, 255)).all()
+
+
+@pytest.mark.parametrize("depth", [0, 1, 2])
+def test_a_run_length_encoded_surface(depth):
+    sheet = pygame.Surface((64, 64), 0, 32)
+    sheet.fill((9, 9, 9))
+    part = cut(sheet, depth)
+    sheet.set_colorkey((1, 2, 3), pygame.RLEACCEL)
+    pygame.Surface((1, 1), 0, 32).blit(sheet, (0, 0))  # This encodes it, and frees its pixels.
+    _in_their_place = [bytearray(64 * 64 * 4) for _ in range(16)]
+    assert (Sprite(part).to_array() == (9, 9, 9, 255)).all()
+    canvas = Canvas.wrap(part)
+    canvas.draw(solid((7, 7, 7)), 0, 0)
+    canvas.render()
+    assert sheet.get_at((2 * depth, depth)) == (7, 7, 7, 255)
+    assert not sheet.get_locked()
+
+
+FORMATS = {
+    "palette": lambda: pygame.Surface(SIZE, 0, 8),
+    "332": lambda: with_masks(8, 0xE0, 0x1C, 3, 0),
+    "444": lambda: pygame.Surface(SIZE, 0, 12),
+    "555": lambda: pygame.Surface(SIZE, 0, 15),
+    "565": lambda: pygame.Surface(SIZE, 0, 16),
+    "4444": lambda: pygame.Surface(SIZE, pygame.SRCALPHA, 16),
+    "1555": lambda: with_masks(16, 0x7C00, 0x3E0, 0x1F, 0x8000),
+    "5551": lambda: with_masks(16, 0xF800, 0x7C0, 0x3E, 1),
+    **SURFACES,
+}
+
+
+@pytest.mark.parametrize("opacity", [255, 100, None])
+@pytest.mark.parametrize("keyed", [False, True])
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_sprite_looks_as_its_surface_blits(kind, keyed, opacity):
+    surface = FORMATS[kind]()
+    if kind == "palette":  # Its colours repeat, and only one entry is the key.
+        surface.set_palette([(i % 7 * 40, i % 3 * 100, 9) for i in range(256)])
+    surface.get_buffer().write(np.random.default_rng(1).bytes(surface.get_pitch() * SIZE[1]))
+    surface.set_colorkey(surface.get_at_mapped((5, 5)) if keyed else None)
+    for source in (cut(surface, 2), surface):
+        source.set_alpha(opacity)
+        settings = source.get_colorkey(), source.get_alpha(), source.get_flags()
+        ours = drawn(SIZE, Sprite(source), 0, 0, color=(0, 90, 0))
+        assert (source.get_colorkey(), source.get_alpha(), source.get_flags()) == settings
+        assert not surface.get_locked()
+        screen = pygame.Surface(SIZE, 0, 32)
+        screen.fill((0, 90, 0))
+        screen.blit(source, (0, 0))
+        assert_allclose(ours[..., :3].astype(int), pixels_of(screen, "RGB"), atol=3)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in FORMATS if kind != "palette"])
+def test_white_is_white_at_every_depth(kind):
+    surface = FORMATS[kind]()
+    surface.fill("white")
+    surface.lock()
+    assert Sprite(surface).to_array().min() >= (254 if kind == "565" else 255)  # As SDL rounds.
+
+
+def test_empty_text_is_an_empty_sprite():
+    pygame.font.init()
+    for surface in (pygame.font.Font(None, 20).render("", True, "white"), pygame.Surface((3, 0))):
+        sprite = Sprite(surface)
+        assert sprite.size == surface.get_size()
+        assert not drawn((9, 9), sprite, 1, 1).any()
 
 
 def test_pygames_own_types_as_options():

@@ -1,5 +1,6 @@
 """Making, cutting and loading sprites."""
 
+import io
 import pickle
 import struct
 import zlib
@@ -9,8 +10,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
-from fastcore.raster import Sprite
-from tests.raster.helpers import noise
+from fastcore.raster import Canvas, Sprite, render_batch
+from pyref import raster as pyref
+from tests.raster.helpers import BLENDS, FILTERS, expected, noise, picture
 
 OPAQUE = noise(1, 12, 6, alphas=(255,))
 
@@ -42,8 +44,8 @@ def test_sources(isa, source):
         ([[256]], ValueError, "from 0 to 255"),
         ([[1, 2], [3]], ValueError, "equal length"),
         (OPAQUE[..., :2], ValueError, "shape"),
-        (OPAQUE[:0], ValueError, "1 to 32,000"),
-        (np.broadcast_to(np.int64(0), (10**6, 10**6)), ValueError, "1 to 32,000"),
+        (np.empty((0, 40_000)), ValueError, "at most 32,000"),
+        (np.broadcast_to(np.int64(0), (10**6, 10**6)), ValueError, "at most 32,000"),
         ("ship.png", TypeError, r"Sprite\.load"),
         (None, TypeError, "an array, a Pillow image or a pygame Surface"),
         (Image.new("F", (1, 1)), ValueError, "floating-point"),
@@ -67,6 +69,40 @@ def test_region_and_split():
         sheet.region(-1, 0, 3, 1)
     with pytest.raises(ValueError, match="do not divide a sheet of 12 by 6"):
         sheet.split(5, 3)
+
+
+@pytest.mark.parametrize("size", [(0, 0), (0, 5), (5, 0)])
+def test_empty_sources(size):
+    sheet = Sprite(OPAQUE)
+    for sprite in (Sprite(np.empty(size[::-1])), Sprite(Image.new("P", size))):
+        assert sprite.size == pickle.loads(pickle.dumps(sprite)).size == size
+        assert sprite.to_array().shape == (*size[::-1], 4)
+        assert sprite.split(1, 1) == []
+    assert sheet.region(2, 1, *size).size == size
+
+
+@pytest.mark.parametrize("filter", FILTERS)
+@pytest.mark.parametrize("size", [(0, 0), (0, 9), (9, 0)])
+def test_an_empty_sprite_draws_nothing(isa, size, filter):
+    pixels = np.empty((*size[::-1], 4), np.uint8)
+    empty, frame = Sprite(pixels), OPAQUE.copy()
+    canvas = Canvas.wrap(frame)
+    for blend in BLENDS:
+        for pose in ({}, {"angle": 45}, {"scale": 1e9, "anchor": (0.5, 0.5)}):
+            options = {"blend": blend, "filter": filter, **pose}
+            for x in (1, 1.5):
+                canvas.draw(empty, x, 1, **options)
+                canvas.draw_many([empty], [0, 0], x, 1, **options)
+                command = pyref.Draw(picture(pixels), x, 1, **options)
+                assert_array_equal(expected(OPAQUE, [command]), OPAQUE)
+                batch = render_batch(
+                    [empty], [[0], [0]], x, 1, size=(4, 4), background=(7, 7, 7), **options
+                )
+                assert (batch == 7).all()
+    canvas.render()
+    assert_array_equal(frame, OPAQUE)
+    out = np.ones((1, 4, 4, 3), np.uint8)
+    assert not render_batch([], [[]], 0, 0, size=(4, 4), background=empty, out=out).any()
 
 
 def test_pickle():
@@ -128,8 +164,15 @@ def test_every_kind_of_png(tmp_path, kind):
     content, row = PNGS[kind]
     (tmp_path / "a.png").write_bytes(content)
     assert_array_equal(Sprite.load(tmp_path / "a.png").to_array(), [row])
+    for source in (tmp_path / "a.png", io.BytesIO(content)):
+        with Image.open(source) as image:
+            info = dict(image.info)
+            for _ in range(2):
+                assert_array_equal(Sprite(image).to_array(), [row])
+            assert image.info == info
     with Image.open(tmp_path / "a.png") as image:
-        assert_array_equal(Sprite(image).to_array(), [row])
+        image.load()
+    assert_array_equal(Sprite(image).to_array(), [row])
 
 
 @pytest.mark.parametrize(
@@ -165,7 +208,7 @@ def test_a_photograph_is_turned_upright(tmp_path):
         (b"", "not a picture"),
         (b"<svg></svg>", "not a picture"),
         (png(8, 0, 999, bytes(range(250)) * 4)[:70], "truncated"),
-        (png(8, 0, 40_000, b""), "1 to 32,000"),
+        (png(8, 0, 40_000, b""), "at most 32,000"),
         (b"P5 30000 30000 255 ", "pixels"),
         (b"P5 10000 10000 255 ", "pixels"),
     ],

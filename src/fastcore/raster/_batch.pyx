@@ -14,6 +14,7 @@ from fastcore.raster._renderer cimport SHARE, Renderer, pass_budget
 from fastcore.raster._sprite cimport Sprite
 from fastcore.raster._target cimport Target, array_target
 from fastcore.raster._types cimport (
+    ALPHA_BITS,
     BLEND_COPY,
     MAX_FRAME_SIDE,
     STRIP_HEIGHT,
@@ -112,6 +113,8 @@ cdef class Batch:
         elif background.size == (width, height):
             self.backdrop = background
             add_sprite(&scene, &self.backdrop.image, &pose, &style)
+        elif 0 in background.size:
+            add_fill(&scene, ALPHA_BITS)
         else:
             raise ValueError(
                 f"background must have the frames' size, {(width, height)}, not {background.size}"

@@ -38,6 +38,7 @@ from fastcore.runtime.pictures import save_picture
 
 cdef enum:
     CACHE_LINE = 64
+    HELD_PER_COMMAND = 4  # A list with no more sprites than this a command is held whole.
     KEPT_BYTES = 4 << 20  # A queue that has grown past this is freed once a frame needs far less.
 
 
@@ -201,14 +202,17 @@ cdef class Canvas:
         >>> canvas.to_array()[..., 0].tolist()
         [[20, 10, 0, 20]]
         """
+        cdef Scene grown
         cdef Columns columns = Columns(
             False, sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
         )
         claim(&self.guard, "Canvas")
         try:
             self._reserve(columns.count, columns.count if columns.has_quads() else 0)
-            self.held.append(columns.sprites)
-            columns.add_frame_to(&self.scene, 0)
+            grown = self.scene
+            columns.add_frame_to(&grown, 0)
+            self._hold(columns.sprites, self.scene.count, grown.count)
+            self.scene = grown
         finally:
             release(&self.guard)
 
@@ -260,6 +264,16 @@ cdef class Canvas:
         cdef Scene* scene = &self.scene
         scene.commands = <Command*>reserve(&self.commands, scene.count + commands, sizeof(Command))
         scene.quads = <Quad*>reserve(&self.quads, scene.quad_count + quads, sizeof(Quad))
+        return 0
+
+    cdef int _hold(self, tuple sprites, Py_ssize_t first, Py_ssize_t last) except -1:
+        """Keep the sprites of some commands alive, in memory that is in proportion to those."""
+        cdef Py_ssize_t i
+        if len(sprites) <= HELD_PER_COMMAND * (last - first):
+            self.held.append(sprites)
+        else:
+            for i in range(first, last):
+                self.held.append(<object>self.scene.commands[i].image.owner)
         return 0
 
     cdef void _trim(self) noexcept:

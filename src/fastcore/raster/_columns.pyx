@@ -213,6 +213,7 @@ cdef inline bint _is_always(Columns self, int field, double value) noexcept:
 
 
 cdef int _read_sprites(Columns self, sprites) except -1:
+    cdef Py_ssize_t i
     if isinstance(sprites, (str, dict, set)) or not hasattr(sprites, "__len__"):
         raise TypeError(f"sprites must be a list of Sprite, not {brief(sprites)}")
     self.sprites = tuple(sprites)

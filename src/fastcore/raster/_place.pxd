@@ -115,7 +115,7 @@ cdef inline void _add_quad(
     cdef double[4] x, y
     cdef int[4] rows
     cdef int corner, column
-    if pose.scale_x == 0 or pose.scale_y == 0:
+    if pose.scale_x == 0 or pose.scale_y == 0 or image.width == 0 or image.height == 0:
         return
     _turn(pose.angle, &sine, &cosine)
     for corner in range(4):

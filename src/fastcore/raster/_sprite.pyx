@@ -10,7 +10,8 @@ from fastcore.raster._types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Cut, I
 from fastcore.runtime.bits cimport highest_bit, lowest_bit
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
-from fastcore.raster.sources import load_pixels, pixels_of
+from fastcore.raster.images import load_pixels
+from fastcore.raster.sources import pixels_of
 from fastcore.runtime.checks import integer
 
 
@@ -72,7 +73,7 @@ cdef class Sprite:
     """A picture to draw. It keeps its own copy of the pixels, and never changes.
 
     `pixels` is a Pillow image, a pygame Surface, or a uint8 array of shape (H, W, 4) with straight
-    alpha, (H, W, 3) or (H, W).
+    alpha, (H, W, 3) or (H, W). A sprite with no width or no height draws nothing.
 
     >>> from fastcore.raster import Sprite
     >>> Sprite([[(255, 0, 0, 255), (0, 255, 0, 128)]])
@@ -87,9 +88,11 @@ cdef class Sprite:
         try:
             source = array_target(&view)
             _allocate(&self.image, source.width, source.height)
-            with nogil:
-                read_image(&source, &self.image)
-                _find_cuts(&self.image)
+            self.image.owner = <void*>self
+            if source.width and source.height:
+                with nogil:
+                    read_image(&source, &self.image)
+                    _find_cuts(&self.image)
         finally:
             PyBuffer_Release(&view)
 
@@ -137,7 +140,7 @@ cdef class Sprite:
         <Sprite 24x8>
         """
         x, y = integer("x", x, low=0), integer("y", y, low=0)
-        width, height = integer("width", width, low=1), integer("height", height, low=1)
+        width, height = integer("width", width, low=0), integer("height", height, low=0)
         if x + width > self.image.width or y + height > self.image.height:
             raise ValueError(
                 f"the region of {width} by {height} at ({x}, {y}) must lie inside the sprite, "

@@ -10,7 +10,7 @@ from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 import numpy as np
 
-from fastcore.raster.surfaces import channel_offsets, is_surface
+from fastcore.raster.surfaces import channel_offsets, is_surface, lock_pixels
 
 
 cdef extern from "fastcore/raster/convert.h" nogil:
@@ -68,7 +68,7 @@ cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
         _check_size(owner.get_width(), owner.get_height())
         area = owner.get_clip()
         clip = Box(area.left, area.top, area.right, area.bottom)
-        PyObject_GetBuffer(owner.get_view("2"), view, PyBUF_STRIDED)
+        PyObject_GetBuffer(lock_pixels(owner), view, PyBUF_STRIDED)
         layout.step, layout.has_alpha = view.strides[0], layout.alpha >= 0
         target[0] = _target(
             view.buf, view.strides[1], view.shape[0], view.shape[1], layout,

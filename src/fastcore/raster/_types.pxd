@@ -25,6 +25,7 @@ cdef extern from "fastcore/raster/types.h" nogil:
         bint opaque, has_solid
         int cut_count
         Cut[8] cuts
+        void* owner
 
     ctypedef struct Edge:
         int first, last

@@ -1,6 +1,7 @@
 """What we need to know of pygame's Surfaces. pygame is never imported here."""
 
 import sys
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,7 @@ def is_surface(candidate: object) -> bool:
 
 def channel_offsets(surface: Any) -> tuple[int, int, int, int]:
     """The bytes of red, green, blue and alpha within a pixel. Without alpha, its byte is -1."""
-    offsets = {0xFF << 8 * byte: byte for byte in range(surface.get_bytesize())}
-    red, green, blue, alpha = (offsets.get(mask & 0xFFFFFFFF, -1) for mask in surface.get_masks())
+    red, green, blue, alpha = _bytes_of(surface.get_masks())
     if min(red, green, blue) < 0:
         raise ValueError(
             f"target must have 8 bits a channel, which this {surface.get_bitsize()}-bit Surface "
@@ -26,22 +26,86 @@ def channel_offsets(surface: Any) -> tuple[int, int, int, int]:
     return red, green, blue, alpha if surface.get_flags() & _SRCALPHA else -1
 
 
+@cache
+def _bytes_of(masks: tuple[int, ...]) -> tuple[int, ...]:
+    """The byte that each mask selects, or -1 if it is not one whole byte."""
+    offsets = {0xFF << 8 * byte: byte for byte in range(4)}
+    return tuple(offsets.get(mask & 0xFFFFFFFF, -1) for mask in masks)
+
+
+def lock_pixels(surface: Any) -> memoryview:
+    """A Surface's pixels, indexed [x, y]. It stays locked for as long as the view lives."""
+    owner = _owner(surface)
+    owner.lock()  # A run-length encoded Surface has pixels only while it is locked.
+    try:
+        return memoryview(_in_place(surface, owner).get_view("2"))
+    finally:
+        owner.unlock()
+
+
 def surface_pixels(surface: Any) -> NDArray[np.uint8]:
     """Straight RGBA as a blit would show it: with the colour key and the Surface's alpha."""
-    pygame = sys.modules["pygame"]
-    key, opacity = surface.get_colorkey(), surface.get_alpha()
-    # Exporting a keyed Surface would replace its alpha channel, so the key is applied here.
-    plain = surface.copy()
-    plain.set_colorkey(None)
-    data = bytearray(pygame.image.tobytes(plain, "RGBA"))
-    pixels = np.frombuffer(data, np.uint8).reshape(surface.get_height(), surface.get_width(), 4)
-    if opacity is None:
-        pixels[..., 3] = 255
-    elif opacity < 255:
+    key, opacity, owner = surface.get_colorkey(), surface.get_alpha(), _owner(surface)
+    owner.lock()
+    try:
+        unblended = _twin(surface, owner)
+        unblended.set_alpha(None)
+        pixels = _blitted(unblended, (0, 0, 0, 0))
+        if opacity is None:  # Its alpha is ignored, so only what a blit skips is clear.
+            skipped = key is not None and (pixels != _blitted(unblended, (1, 1, 1, 1))).any(axis=2)
+            pixels[..., 3] = np.where(skipped, 0, 255)
+    finally:
+        owner.unlock()
+    if opacity is not None and opacity < 255:
         pixels[..., 3] = (pixels[..., 3].astype(np.uint16) * opacity + 127) // 255
-    if key is not None and surface.get_bytesize() >= 3:
-        pixels[(pixels[..., :3] == key[:3]).all(axis=2), 3] = 0
-    elif key is not None:  # Colours may repeat in a palette, and only one entry is the key.
-        keyed = np.frombuffer(pygame.image.tobytes(surface, "RGBA"), np.uint8)
-        pixels[keyed.reshape(pixels.shape)[..., 3] == 0, 3] = 0
     return pixels
+
+
+def _blitted(surface: Any, background: tuple[int, int, int, int]) -> NDArray[np.uint8]:
+    """Only a blit knows every depth: pygame's exports leave channels of under 8 bits too dim."""
+    pixels = np.empty((surface.get_height(), surface.get_width(), 4), np.uint8)
+    target = sys.modules["pygame"].image.frombuffer(pixels, surface.get_size(), "RGBA")
+    target.fill(background)
+    target.blit(surface, (0, 0))
+    return pixels
+
+
+def _twin(surface: Any, owner: Any) -> Any:
+    """A Surface with the same pixels, palette and key, whose settings we are free to change."""
+    twin = _in_place(surface, owner).subsurface((0, 0), surface.get_size())
+    if not any(surface.get_masks()) and twin.get_palette() != surface.get_palette():
+        twin.set_palette(surface.get_palette())
+    if twin.get_colorkey() != surface.get_colorkey():
+        twin.set_colorkey(surface.get_colorkey())
+    return twin
+
+
+def _owner(surface: Any) -> Any:
+    """The Surface that owns the pixels. A display may have changed since a subsurface was cut."""
+    owner = surface.get_abs_parent()
+    if owner is surface:
+        return owner
+    if owner._pixels_address is None:
+        raise ValueError("this subsurface's display has been closed; cut one from the new display")
+    (left, top), (width, height) = surface.get_abs_offset(), surface.get_size()
+    if (
+        left + width > owner.get_width()
+        or top + height > owner.get_height()
+        or (owner.get_pitch(), owner.get_masks()) != (surface.get_pitch(), surface.get_masks())
+    ):
+        raise ValueError("this subsurface's display has changed its size or mode; cut a new one")
+    return owner
+
+
+def _in_place(surface: Any, owner: Any) -> Any:
+    """`surface`, or a new cut of the same place if its locked owner's pixels have moved.
+
+    A subsurface keeps the address that it was cut at, though that memory may have been freed.
+    """
+    if owner is surface:
+        return surface
+    left, top = surface.get_abs_offset()
+    address = owner._pixels_address + top * owner.get_pitch() + left * owner.get_bytesize()
+    if surface._pixels_address == address:
+        return surface
+    return owner.subsurface((left, top), surface.get_size())

@@ -44,6 +44,7 @@ typedef struct {
     int opaque, has_solid;
     int cut_count;
     Cut cuts[8]; /* Transparent sides and corners. */
+    void *owner; /* The Sprite that must live for as long as a command points here. */
 } Image;
 
 /* A side of a sprite's outline. It crosses the centres of the rows from `first` up to `last`. */
