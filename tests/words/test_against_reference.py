@@ -155,13 +155,12 @@ def test_any_words_under_any_fold(scores, query, fold):
     assert (query in ours) == (query in reference)
     assert ours.complete(query[:1], by_score=True) == reference.complete(query[:1], by_score=True)
     assert ours.near(query, 2) == reference.near(query, 2)
-    assert ours.anagrams(f"?{query}?", partial=True) == reference.anagrams(
-        f"?{query}?", partial=True
-    )
-    for pattern in (f"{query[:1]}*", f"?{query[1:]}", "[A-E']*", "[^É]?"):
-        assert ours.match(pattern, require=query[1:2]) == reference.match(
-            pattern, require=query[1:2]
-        )
+    plain = ["\\" + char for char in query]
+    rack = f"?{''.join(plain)}?"
+    assert ours.anagrams(rack, partial=True) == reference.anagrams(rack, partial=True)
+    require = query[1:2].strip("-\0")
+    for pattern in ("".join([*plain[:1], "*"]), "".join(["?", *plain[1:]]), "[A-E']*", "[^É]?"):
+        assert ours.match(pattern, require=require) == reference.match(pattern, require=require)
 
 
 @settings(max_examples=100)

@@ -43,8 +43,8 @@ cdef class Dictionary:
     `words` is an iterable of str, or a mapping of word to integer score. A word without a score
     has 50, and one given twice keeps its highest. `fold=None` keeps words exactly. `"case"`
     applies case folding and NFC. `"letters"` also takes accents off Latin letters, and drops all
-    but letters and digits. Queries are folded like the words, and take `min_score` to leave out
-    those that score less.
+    but letters and digits. Queries are folded like the words, but a search raises ValueError
+    rather than drop a sign such as `_`. Each takes `min_score` to leave out words that score less.
 
     >>> d = Dictionary({"Café": 70, "ice cream": 60}, fold="letters")
     >>> list(d), "CAFE" in d, d.score("Ice-cream")
@@ -63,7 +63,7 @@ cdef class Dictionary:
         """Read a word list, which may be gzipped.
 
         A line holds a word, or a word and its score with a semicolon, comma or tab between them.
-        Blank lines, `#` comments, and a first row whose score has no digit are skipped.
+        Blank lines, `#` comments and a header such as `word;score` are skipped.
 
         >>> from pathlib import Path
         >>> _ = Path("animals.txt").write_text("word;score\\nCat;60\\nemu\\n")
@@ -76,8 +76,8 @@ cdef class Dictionary:
     def english():
         """The bundled English list: words of a to z, scored from 90 for common to 10 for rare.
 
-        Slurs and obscenities score 0, so `min_score=1` keeps them out of a query. Its fold is
-        `"letters"`.
+        Slurs, obscenities and words for sexual or racial violence score 0, so `min_score=1` keeps
+        them out of a query. Its fold is `"letters"`.
 
         >>> english = Dictionary.english()
         >>> english.score("house") > english.score("housel")
@@ -181,7 +181,7 @@ cdef class Dictionary:
         (['cab', 'car', 'cat'], ['cat', 'car'])
         """
         cdef int64_t most = INT64_MAX if limit is None else whole("limit", limit, 0, INT64_MAX)
-        key = self.key("prefix", prefix)
+        key = query_key(self, "prefix", prefix)
         return completions(self.graph, key, most, by_score, least_score(min_score))
 
     def match(self, pattern, *, require="", min_score=0):
@@ -248,7 +248,7 @@ cdef class Dictionary:
         >>> Dictionary(["at", "cart", "cat", "cut", "dog"]).near("cat")
         ['at', 'cart', 'cat', 'cut']
         """
-        key = self.key("word", word)
+        key = query_key(self, "word", word)
         cdef int64_t least = least_score(min_score)
         found = words_near(self.graph, key, whole("distance", distance, 0, MAX_DISTANCE))
         return scoring(self.graph, found, least)
@@ -296,9 +296,9 @@ cdef class Dictionary:
         pattern, require = checked_query("pattern", pattern), checked_query("require", require)
         if not (self.is_folded(pattern, True) and is_plain(pattern)):
             pattern = queries.parse_pattern(pattern, self.fold)
-        cdef Filter wanted = new_filter(
-            &self.graph.alphabet, len(pattern), self.key("require", require)
-        )
+        if not self.is_folded(require, False):
+            require = queries.parse_required(require, self.fold)
+        cdef Filter wanted = new_filter(&self.graph.alphabet, len(pattern), require)
         wanted.min_score = least_score(min_score)
         wanted.add_pattern(pattern)
         return wanted
@@ -326,6 +326,12 @@ cdef Trie build(Dictionary dictionary, words):
             " to read a file, use Dictionary.from_file"
         )
     return builder.finish()
+
+
+cdef inline query_key(Dictionary dictionary, str name, text):
+    """Like `Dictionary.key`, but a wildcard that folding would drop is refused."""
+    check_str(name, text)
+    return text if dictionary.is_folded(text, False) else queries.parse_word(text, dictionary.fold)
 
 
 cdef int64_t checked_score(word, score) except? -1:

@@ -1,4 +1,4 @@
-"""Reads patterns, racks and Boggle boards, and folds their letters like a dictionary's keys."""
+"""Reads the text of each query, and folds its letters like a dictionary's keys."""
 
 import re
 import unicodedata
@@ -8,13 +8,14 @@ from typing import NamedTuple
 from fastcore.runtime.checks import brief
 from fastcore.words.folding import fold_text
 from fastcore.words.limits import MAX_BOARD_SIDE
+from fastcore.words.signs import refuse_signs, refuse_wildcards
 
 _PATTERN_PART = re.compile(
     r"(?P<wild>[?*])|\[(?P<negated>\^?+)(?P<set>(?:[^\\\]]|\\.)*+)\]|(?P<text>(?:[^\\?*[]|\\.)++)",
     re.DOTALL,
 )
 _SET_MEMBER = re.compile(r"\\?+(.)(?:-\\?+(.))?", re.DOTALL)
-_RACK_PART = re.compile(r"\?|(?:[^\\?]|\\.)++", re.DOTALL)
+_RACK_PART = re.compile(r"\?|(?P<text>(?:[^\\?]|\\.)++)", re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
@@ -35,10 +36,11 @@ def parse_pattern(pattern: str, fold: str | None) -> list[str | LetterSet | Wild
         if part["wild"]:
             parts.append(Wildcard(part["wild"]))
         elif part["text"]:
-            parts += fold_text(_unescape(part["text"]), fold)
+            parts += _letters(part, fold)
         elif part[0].startswith("[!") and not fold_text("!", fold):
             raise ValueError(f"no word holds the ! of {brief(pattern)}; for 'none of', write [^")
         elif part["set"]:
+            _check_signs(part, "set", fold)
             parts.append(LetterSet(_set_bounds(part["set"], fold), bool(part["negated"])))
         else:
             raise ValueError(
@@ -50,9 +52,23 @@ def parse_pattern(pattern: str, fold: str | None) -> list[str | LetterSet | Wild
 
 def parse_rack(rack: str, fold: str | None) -> tuple[str, int]:
     """The rack's letters, and its number of blanks."""
-    parts = [part[0] for part in _scan(_RACK_PART, rack)]
-    letters = (fold_text(_unescape(part), fold) for part in parts if part != "?")
-    return "".join(letters), parts.count("?")
+    parts = list(_scan(_RACK_PART, rack))
+    runs = [_letters(part, fold) for part in parts if part["text"]]
+    return "".join(runs), len(parts) - len(runs)
+
+
+def parse_required(letters: str, fold: str | None) -> str:
+    """The letters that a match must hold."""
+    if fold == "letters" and not letters.isalpha():
+        refuse_signs(letters, 0, len(letters), "give require only letters, with no ? or *")
+    return fold_text(letters, fold)
+
+
+def parse_word(text: str, fold: str | None) -> str:
+    """A prefix to complete, or a word to find others near."""
+    if fold == "letters" and not text.isalpha():
+        refuse_wildcards(text)
+    return fold_text(text, fold)
 
 
 def parse_board(rows: Iterable[str | Iterable[str]], fold: str | None) -> tuple[list[str], int]:
@@ -80,6 +96,9 @@ def parse_board(rows: Iterable[str | Iterable[str]], fold: str | None) -> tuple[
                     f"row {number}, column {column}: {brief(cell)} is not a letter;"
                     " remove it or, for a hole, give the row as a list with '' there"
                 )
+            if fold == "letters" and len(cell) > 1:
+                advice = f"remove it from the tile in row {number}, column {column}"
+                refuse_signs(cell, 0, len(cell), advice)
     return tiles, width
 
 
@@ -106,8 +125,15 @@ def _scan(grammar: re.Pattern[str], query: str) -> Iterator[re.Match[str]]:
         position = part.end()
 
 
-def _unescape(text: str) -> str:
-    return _ESCAPE.sub(r"\1", text) if "\\" in text else text
+def _letters(part: re.Match[str], fold: str | None) -> str:
+    text = part["text"]
+    _check_signs(part, "text", fold)
+    return fold_text(_ESCAPE.sub(r"\1", text) if "\\" in text else text, fold)
+
+
+def _check_signs(part: re.Match[str], group: str, fold: str | None) -> None:
+    if fold == "letters" and not part[group].isalpha():
+        refuse_signs(part.string, *part.span(group), "remove it or, for any letter, write ?")
 
 
 def _set_bounds(members: str, fold: str | None) -> str:
