@@ -33,6 +33,11 @@ def read(tmp_path):
         "cat;60,00;;\nice cream;25;two words, cold\n3d;40;\ncafé;;no score\n;;\n",
         'cat,60,a pet; furry\nice cream,25,"cold; 0"\n3d,40,"film, 1953"\ncafé,,"a; b"\n',
         "cat;60;a pet\tfurry\nice cream;25\n3d;40\ncafé",
+        "```\ncat;60\nice cream;25\n3d;40\ncafé\n```\n",
+        "\n```csv\nword,score\ncat,60\nice cream,25\n```\n\n~~~\n3d,40\ncafé\n~~~",
+        "[CODE]\ncat;60\nice cream;25\n3d;40\ncafé\n[/CODE]\n",
+        "cat;60\r\nice cream;25\r\n3d;40\r\ncafé\r\n\x1a",
+        "cat;60\r\n\x1aice cream;25\r\ncafé\x1a\r\n3d;40\x1a\x1a",
         gzip.compress("cat;60\nice cream;25\n3d;40\ncafé".encode()),
     ],
 )
@@ -57,7 +62,56 @@ def test_only_a_first_row_with_a_score_column_is_a_header(read):
 def test_entries_may_end_in_a_number(read):
     missions = [f"apollo {number}" for number in range(10, 20)]
     assert [word for word, _ in read("\n".join([*missions, "moon"]))] == [*missions, "moon"]
-    assert read("1,000;5\n747,100\ncatch 22") == [("1,000", 5), ("747", 100), ("catch 22", 50)]
+    assert read("1,000;5\nmp3,100\ncatch 22") == [("1,000", 5), ("catch 22", 50), ("mp3", 100)]
+
+
+def test_other_rows_show_that_a_number_has_a_score(read):
+    assert read("747,100\ncat,60\ndog,\n") == [("747", 100), ("cat", 60), ("dog", 50)]
+    assert read("word,score\n1,500\n") == read('"1",500\n') == read("1, 500") == [("1", 500)]
+    assert read("1,10\n2,20\n") == [("1", 10), ("2", 20)]
+    assert read('cat\n"1,500"\n') == [("1,500", 50), ("cat", 50)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "entry;rating\ncat;60",
+        "Entry, Rating\ncat;60",
+        "sana;pisteet\ncat;60",
+        "sana\tpisteet\ncat\t60",
+        '"sana","pisteet"\n"cat",60',
+        "word,zipf\ncat,60",
+        "animal, word_count\ncat, 60",
+        ",count\ncat,60",
+    ],
+)
+def test_headers(read, content):
+    assert read(content) == [("cat", 60)]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["and/or", "cat", "km/h"],
+        ["1", "and/or", "cat", "dog"],
+        ["2", "cat", "dog"],
+        [str(number) for number in range(100, 201)],
+        [f"Europe/{letter}town" for letter in "ABCDEFGHIJKL"],
+        ["- a", "-ing", "1. b", "[sic]", "`a`", "~~~"],
+    ],
+)
+def test_lists_that_only_resemble_another_format(read, words):
+    assert [word for word, _ in read("\n".join(words), fold=None)] == words
+
+
+@pytest.mark.parametrize("content", ["2\ncat\ndog\n", "9000\ncat/SM\ndog\n"])
+def test_the_suffix_dic_settles_a_count(tmp_path, content):
+    path = tmp_path / "en.dic"
+    path.write_text(content)
+    with pytest.raises(ValueError, match=r"en\.dic, line 1: .* Hunspell"):
+        Dictionary.from_file(path)
+    path.write_text("cat\nand/or\n")
+    assert list(Dictionary.from_file(path)) == ["and/or", "cat"]
 
 
 def test_options(read):
@@ -86,6 +140,31 @@ def test_options(read):
         ("cat;1\n;50\n", "line 2: has no word"),
         ("cat,dog,emu\n", "line 1: .* a header or an entry"),
         ("#\noh, no\ncat\n", "line 2: .* a header or an entry"),
+        ("hello, world\npear;40\n", "line 1: 'hello, world' may be a header or an entry"),
+        ("hello, world\npear, 40\n", "line 1: .* a header or an entry"),
+        ("hello,world\npear,40\n", "line 1: .* a header or an entry"),
+        ("hello; world\npear;40\n", "line 1: .* a header or an entry"),
+        ("hello;world\npear,40\n", "line 1: .* a header or an entry"),
+        ("word, up\npear;40\n", "line 1: .* a header or an entry"),
+        ("dash, underscore\npear\n", "line 1: .* a header or an entry"),
+        ("score,word\n60,cat\n", "line 1: .* swap the columns"),
+        ("cat;N/A\npear;40\n", "line 1: .* a header or an entry"),
+        ("cat;?\npear;40\n", "line 1: .* a header or an entry"),
+        ("cat\n1,500\n", "line 2: '1,500' may end in a score or in thousands"),
+        ("1,500\n2,500\n", "line 1: .* thousands"),
+        ("cat;60\n$12,500\n", "line 2: .* thousands"),
+        ("cat,60\nroom 1,500\ndog\n", "line 2: .* thousands"),
+        ("cat\n3,14\n", "line 2: .* decimals"),
+        ("3\ncat/SM\ndog\nhouse/M\n", "line 1: '3' counts the rows, as in a Hunspell"),
+        ("11 # By us\n" + "cat\n" * 12, "line 1: .* Hunspell"),
+        ("9000\n" + "kat/24,10\n" * 12, "line 1: .* Hunspell"),
+        ("dog\n" + "cat/SM\n" * 12, "line 2: 'cat/SM' has affix flags"),
+        ("Here is the list:\n```\ncat\n```\n", "line 2: .* code fence"),
+        ("```\ncat\n```\nEnjoy!\n", "line 4: .* code fence"),
+        ("```\ncat\ndog```\n", "line 3: .* code fence"),
+        ("[code]cat\ndog[/code]\n", "line 1: .* code fence"),
+        ("- cat\n- dog\n- emu\n", "line 2: '- dog' starts with a bullet"),
+        ("Pets\n1. cat\n2. dog\n", "line 2: '1. cat' starts with a bullet"),
         (f"cat;{2**53 + 1}\n", "line 1: .* beyond the limit"),
         ("cat\n" + "a" * 10_001, "line 2: .* 10,000 letters"),
         (b"cat\r\n" * 9000 + b"caf\xe9\n", "line 9001: .* encoding option"),

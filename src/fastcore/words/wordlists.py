@@ -2,7 +2,6 @@
 
 import csv
 import io
-import itertools
 import os
 import re
 from collections.abc import Iterator
@@ -10,16 +9,17 @@ from collections.abc import Iterator
 from fastcore.runtime.checks import brief
 from fastcore.runtime.files import StrPath, read_bytes
 from fastcore.words import limits, storage
+from fastcore.words.listdoubts import Doubts
+from fastcore.words.listshapes import Line, LineError, refuse_other_formats, unfenced
 
 _SEPARATORS = "\t;,"  # In order of preference.
 _MARKUP = re.compile(r'[\t;,"\0\ufeff]')
+_PLAIN_ROW = re.compile(r"([^\W\d]++)([\t;,])(\d++)")  # Needs none of the other rules.
 _QUOTED_WORD = re.compile(r'"((?:[^"]|"")*+)" *+(?:([\t;,])(.*))?', re.DOTALL)
 # Spreadsheets write 50.0 or 50,00. Three zeros could as well mean thousands.
 _SCORE = re.compile(r"([-+]?\d{1,30})(?:[.,]00?)?")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
-_THOUSANDS = re.compile(r"[^,]*\d,0\d\d")
-_SPACED_SCORE = re.compile(r".* [-+]?\d+")
-_TELLING_ROWS = 10  # So many entries that all end in a number are no coincidence.
+_PADDED_THOUSANDS = re.compile(r"[^,]*\d,0\d\d")
 
 
 class WordList:
@@ -33,52 +33,18 @@ class WordList:
             raise ValueError(f"{self._name}: is a compiled dictionary; use Dictionary.load")
 
     def items(self) -> Iterator[tuple[str, int]]:
-        is_first_row = True
-        unconfirmed_header = None
-        self._refuse_spaced_scores()
-        for number, line in self._lines():
-            try:
-                word, score = _split(line) if _MARKUP.search(line) else (line, "")
-                if not (word or score) or (is_first_row and word == "sep="):  # As Excel writes.
-                    continue
-                if is_first_row and score and not any(map(str.isdigit, score)):
-                    unconfirmed_header = None if "score" in score.lower() else (number, line)
-                elif score:
-                    unconfirmed_header = None
-                    yield _checked(word), _parse_score(score)
-                else:
-                    yield _checked(word), limits.DEFAULT_SCORE
-                is_first_row = False
-            except ValueError as error:
-                raise ValueError(f"{self._name}, line {number}: {error}") from None
-        if unconfirmed_header:
-            number, line = unconfirmed_header
-            raise ValueError(
-                f"{self._name}, line {number}: {brief(line)} may be a header or an entry, as no"
-                " score follows; put # before a header, double quotes around an entry, and each"
-                " word on its own line"
-            )
+        try:
+            refuse_other_formats(lambda: unfenced(self._lines()), self._name)
+            yield from _entries(unfenced(self._lines()))
+        except LineError as error:
+            raise ValueError(f"{self._name}, {error}") from None
 
-    def _refuse_spaced_scores(self) -> None:
-        """`catch 22` is an entry, but a list of nothing else has scores after spaces."""
-        count = 0
-        for count, (_, line) in enumerate(self._lines(), 1):
-            is_spaced = _SPACED_SCORE.fullmatch(line) and not _MARKUP.search(line)
-            if count > 1 and not is_spaced:  # The first row may be a header.
-                return
-        if count >= _TELLING_ROWS:
-            number, line = next(itertools.islice(self._lines(), 1, None))
-            raise ValueError(
-                f"{self._name}, line {number}: {brief(line)} ends in a number, as do all that"
-                " follow; put a semicolon, comma or tab before a score, or double quotes around"
-                " an entry"
-            )
-
-    def _lines(self) -> Iterator[tuple[int, str]]:
+    def _lines(self) -> Iterator[Line]:
         """The lines that are neither blank nor comments, with their numbers."""
         try:
             for number, line in enumerate(io.TextIOWrapper(io.BytesIO(self._data), self._encoding)):
-                line = line.lstrip("\ufeff").strip()  # Joined files have a BOM at each joint.
+                # DOS ends a file with 0x1A. Joined files have that, or a BOM, at each joint.
+                line = line.strip("\ufeff\x1a\n").strip()
                 if line and line[0] != "#":
                     yield number + 1, line
         except LookupError:
@@ -86,9 +52,10 @@ class WordList:
                 f"encoding must name a text encoding, such as 'cp1252', not {brief(self._encoding)}"
             ) from None
         except UnicodeError:
-            raise ValueError(
-                f"{self._name}, line {self._undecodable_line()}: is not {self._encoding} text;"
-                " name the file's own with the encoding option, such as 'cp1252' or 'utf-16'"
+            raise LineError(
+                self._undecodable_line(),
+                f"is not {self._encoding} text;"
+                " name the file's own with the encoding option, such as 'cp1252' or 'utf-16'",
             ) from None
 
     def _undecodable_line(self) -> int:
@@ -100,17 +67,48 @@ class WordList:
         return 1
 
 
-def _split(line: str) -> tuple[str, str]:
-    """The line's word, and the text of its score. Either may be empty."""
+def _entries(lines: Iterator[Line]) -> Iterator[tuple[str, int]]:
+    doubts = Doubts()
+    is_first_row = True
+    for line in lines:
+        number, text = line
+        if text.isalpha() and len(text) <= limits.MAX_WORD_LENGTH:  # Most rows of most lists.
+            doubts.has_bare_words, is_first_row = True, False
+            yield text, limits.DEFAULT_SCORE
+            continue
+        try:
+            word, separator, score = _split(text) if _MARKUP.search(text) else (text, "", "")
+            if not (word or score) or (is_first_row and word == "sep="):  # As Excel writes.
+                continue
+            if not score:
+                doubts.has_bare_words |= separator != ","
+                yield _checked(word), limits.DEFAULT_SCORE
+            elif is_first_row and not any(map(str.isdigit, score)):
+                doubts.note_header(line, word, separator, score)
+            else:
+                doubts.note_score(line, word, separator)
+                yield _checked(word), _parse_score(score)
+            is_first_row = False
+        except LineError:
+            raise
+        except ValueError as error:
+            raise LineError(number, error) from None
+    doubts.settle()
+
+
+def _split(line: str) -> tuple[str, str, str]:
+    """The line's word, its separator, and the text of its score. Any may be empty."""
     if "\0" in line:
         raise ValueError("holds a NUL; if the file is UTF-16, say so with the encoding option")
+    if plain := _PLAIN_ROW.fullmatch(line):
+        return plain[1], plain[2], plain[3]
     if quoted := _QUOTED_WORD.fullmatch(line):
-        word, separator, rest = quoted[1].replace('""', '"'), quoted[2], quoted[3]
+        word, separator, rest = quoted[1].replace('""', '"'), quoted[2] or "", quoted[3]
     elif line[0] == '"' and line.count('"') % 2:
         raise ValueError("its opening quote is never closed; keep each entry on one line")
     else:
         separator = _separator(line)
-        if separator == "," and _THOUSANDS.fullmatch(line):
+        if separator == "," and _PADDED_THOUSANDS.fullmatch(line):
             raise ValueError(
                 f"{brief(line)} may end in a score or in thousands; put double quotes around the"
                 " word, and write its score without a comma or leading zeros"
@@ -119,16 +117,16 @@ def _split(line: str) -> tuple[str, str]:
         if separator == "\t" and word.rstrip().endswith((";", ",")):  # The tab only aligns scores.
             word = word.rstrip()[:-1]
     if not rest:
-        return word.strip(), ""
+        return word.strip(), separator, ""
     if separator not in rest:
-        return word.strip(), rest.strip().strip('"')
+        return word.strip(), separator, rest.strip().strip('"')
     score, *notes = _fields(rest.lstrip("\t"), separator)
     if any(map(_NUMBER.fullmatch, notes)) or (not score and not word.strip() and any(notes)):
         raise ValueError(
             f"{brief(line)} has more columns than a word and a score; keep only those two, in that"
             " order, and put double quotes around a word that holds a separator"
         )
-    return word.strip(), score
+    return word.strip(), separator, score
 
 
 def _separator(line: str) -> str:
