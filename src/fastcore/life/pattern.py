@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, final
 
 import numpy as np
@@ -14,6 +14,7 @@ from fastcore.life import census
 from fastcore.life.cells import as_cells, as_numbers
 from fastcore.life.drawing import as_palette, draw
 from fastcore.life.formats import detect
+from fastcore.life.formats.notes import Notes, legible
 from fastcore.life.formats.source import Contents
 from fastcore.life.plane.engines import ENGINES, Run
 from fastcore.life.plane.grids import finish_on_grid
@@ -22,7 +23,7 @@ from fastcore.life.plane.memory import default_max_memory
 from fastcore.life.quadtree import algebra
 from fastcore.life.quadtree.overview import overview
 from fastcore.life.quadtree.tree import MAX_BITS, Bounds, Leaves, Tree, occupied, planes_for
-from fastcore.life.rules import Rule, parse_rule
+from fastcore.life.rules import parse_rule
 from fastcore.runtime.checks import brief, choice, integer
 from fastcore.runtime.files import StrPath, read_bytes, replacing
 
@@ -41,6 +42,7 @@ class Pattern:
 
     Two patterns are equal if they have the same rule and the same cells in the same places. Their
     generations do not count, except that where the background alternates both must be odd or even.
+    Nor do their notes count: the name, the author and the comments.
 
     >>> glider = loads("bo$2bo$3o!")
     >>> glider.advance(4) == glider.shift(1, 1)
@@ -49,12 +51,12 @@ class Pattern:
     (1000000000000000000000000000000, 1000000000000000000000000000000, 3, 3)
     """
 
-    __slots__ = ("__weakref__", "_bounds", "_generation", "_population", "_rule", "_tree")
+    __slots__ = ("__weakref__", "_bounds", "_generation", "_notes", "_population", "_rule", "_tree")
 
     def __init__(self, contents: Contents, /) -> None:
         if not isinstance(contents, Contents):
             raise TypeError("make a Pattern with Pattern.from_array, life.load or life.loads")
-        self._tree, self._rule, self._generation = contents
+        self._tree, self._rule, self._generation, self._notes = contents
         # Found on first use. Threads that race to do so store equal values.
         self._bounds: Bounds | None = None
         self._population: int | None = None
@@ -82,7 +84,7 @@ class Pattern:
             height, width = states.shape
             origin = (-(width // 2), -(height // 2)) if parsed.topology else (0, 0)
         x, y = _integers("origin", origin, "x", "y")
-        return _placed(Tree.from_cells(states, parsed.states, x, y), parsed, 0)
+        return _placed(Contents(Tree.from_cells(states, parsed.states, x, y), parsed))
 
     @property
     def rule(self) -> str:
@@ -111,6 +113,21 @@ class Pattern:
         if self._bounds is None:
             self._bounds = self._tree.bounds()
         return self._bounds
+
+    @property
+    def name(self) -> str:
+        """The name that its file or `with_notes` gave it, or ""."""
+        return legible(self._notes.name)
+
+    @property
+    def author(self) -> str:
+        """Who found it, or ""."""
+        return legible(self._notes.author)
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        """The lines of comment, without their marks."""
+        return tuple(map(legible, self._notes.comments))
 
     def advance(
         self,
@@ -145,7 +162,7 @@ class Pattern:
         grid = self._rule.topology
         tree = finish_on_grid(run, grid, engine) if grid and total else run.finish(engine)
         report(total)
-        return Pattern(Contents(tree, self._rule, self._generation + total))
+        return Pattern(Contents(tree, self._rule, self._generation + total, self._notes))
 
     def classify(self, *, max_generations: int = 2048) -> census.Classification:
         """What the pattern is or settles into, if it repeats or dies within `max_generations`.
@@ -190,16 +207,18 @@ class Pattern:
         x = 1, y = 3, rule = B3/S23
         o$o$o!
         """
-        return self._text(choice("format", format, detect.WRITERS))
+        return legible(detect.WRITERS[choice("format", format, detect.WRITERS)](self._contents()))
 
     def save(self, path: StrPath) -> None:
         """Write an `.rle`, `.cells` or `.mc` file. A further `.gz` compresses it.
 
-        Other programs read no rule from a `.cells` file, so that is for B3/S23 alone.
+        Other programs read no rule from a `.cells` file, so that is for B3/S23 alone. They
+        read 32-bit coordinates from RLE, so cells further out need `.mc`.
         """
         kind, compressed = detect.format_of(path)
         detect.check_rule(path, self.rule)
-        content = self._text(kind).encode()
+        detect.check_bounds(path, self.bounds)
+        content = detect.WRITERS[kind](self._contents()).encode(errors="surrogateescape")
         if len(content) > MAX_FILE_BYTES:
             raise ValueError(f"{path}: the text is over the limit of {MAX_FILE_BYTES:,} bytes")
         with replacing(path) as file:
@@ -233,7 +252,22 @@ class Pattern:
         if parsed.states < self.states and (top := self._tree.highest_state()) >= parsed.states:
             raise ValueError(f"rule {parsed} has no state {top}, which this pattern holds")
         tree = algebra.with_planes(self._tree, planes_for(parsed.states))
-        return _placed(tree, parsed, self._generation)
+        return _placed(self._contents()._replace(tree=tree, rule=parsed))
+
+    def with_notes(
+        self,
+        *,
+        name: str | None = None,
+        author: str | None = None,
+        comments: str | Iterable[str] | None = None,
+    ) -> "Pattern":
+        """The same pattern with other notes. Those that are not given stay.
+
+        >>> blinker = loads("#N Blinker\\n3o!").with_notes(comments="Period 2.\\nVery common.")
+        >>> blinker.name, blinker.author, blinker.comments
+        ('Blinker', '', ('Period 2.', 'Very common.'))
+        """
+        return _with_notes(self, *self._notes.changed(name, author, comments))
 
     def __or__(self, other: "Pattern") -> "Pattern":
         return self._merged(other, lambda ours, theirs: ours | theirs & ~occupied(ours))
@@ -273,6 +307,8 @@ class Pattern:
 
     def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[Any, ...]]:
         """Macrocell text. The tree is moved to where that format puts it, and so keeps its size."""
+        if any(self._notes):
+            return _with_notes, (_with_notes(self, *Notes()), *self._notes)
         half = 1 << self._tree.level - 1
         dx, dy = self._tree.x + half, self._tree.y + half - 1
         if self._rule.topology or not self or not (dx or dy) or self._tree.level > MAX_BITS:
@@ -283,11 +319,11 @@ class Pattern:
         """What equal patterns share, short of the cells themselves."""
         return self.rule, background(self._rule, self._generation), self.bounds, self.population
 
-    def _text(self, kind: str) -> str:
-        return detect.WRITERS[kind](Contents(self._tree, self._rule, self._generation))
+    def _contents(self) -> Contents:
+        return Contents(self._tree, self._rule, self._generation, self._notes)
 
     def _with(self, tree: Tree) -> "Pattern":
-        return _placed(tree, self._rule, self._generation)
+        return _placed(Contents(tree, self._rule, self._generation, self._notes))
 
     def _flipped(self, tree: Tree, *, x: bool, y: bool) -> Tree:
         grid = self._rule.topology
@@ -306,7 +342,7 @@ class Pattern:
 
 def load(path: StrPath) -> Pattern:
     """Read an RLE, plaintext, Life 1.05, Life 1.06, macrocell or MCell file, gzipped or not."""
-    text = read_bytes(path, limit=MAX_FILE_BYTES).decode(errors="replace")
+    text = read_bytes(path, limit=MAX_FILE_BYTES).decode(errors="surrogateescape")
     return Pattern(detect.read(text, os.fspath(path)))
 
 
@@ -329,9 +365,14 @@ def _gzipped(content: bytes) -> Iterator[bytes]:
     yield packer.flush()
 
 
-def _placed(tree: Tree, rule: Rule, generation: int) -> Pattern:
-    pattern = Pattern(Contents(tree, rule, generation))
-    if (grid := rule.topology) and pattern.bounds and not grid.holds(*pattern.bounds):
+def _with_notes(pattern: Pattern, name: str, author: str, comments: tuple[str, ...]) -> Pattern:
+    """Pickles name this function."""
+    return Pattern(pattern._contents()._replace(notes=Notes(name, author, comments)))
+
+
+def _placed(contents: Contents) -> Pattern:
+    pattern = Pattern(contents)
+    if (grid := contents.rule.topology) and pattern.bounds and not grid.holds(*pattern.bounds):
         raise ValueError(
             f"cells with the bounds {brief(pattern.bounds)} do not lie on the grid :{grid}, "
             f"which starts at {grid.left, grid.top}"

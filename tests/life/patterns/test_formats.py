@@ -1,4 +1,5 @@
 import gzip
+import textwrap
 
 import pytest
 from hypothesis import given, settings
@@ -19,6 +20,7 @@ GLIDERS = {
     "plaintext": "!Name: Glider\n!\n.O\n..O  \nOOO\n",
     "bare rows": ".*.\n..*\n***",
     "indented": "\n    .O.\n    ..O\n    OOO\n    ",
+    "indented below its comments": "!Name: Glider\n  .O\n  ..O\n ! aside\n  OOO",
     "life 1.05": "#Life 1.05\n#D Glider\n#N\n#P 1 0\n*\n.*\n#P 0 2\n***\n",
     "life 1.05 without its first line": "#P 1 0\n*\n.*\n#P 0 2\n***\n",
     "life 1.05 after a comment": "#D Glider\n#Life 1.05\n#P 1 0\n*\n.*\n#P 0 2\n***\n",
@@ -46,6 +48,15 @@ def test_each_format_as_people_save_it(text, tmp_path):
         text if "oxo" in text else text.upper(),
         f"{first}\n{comment}Gödel, Erdős {'é' * 100_000}\n{rest}" if comment else text,
         text.lower(),
+        f"{text}\x1a",
+        f"{text}\r\n\x1a\x1a\0\0",
+        text.replace(" ", "\xa0"),
+        f"[code]{text}[/code]",
+        f"Code: Select all\n\n{text}",
+        f"Look!\n```text\n{text}\n```\nIt flies.",
+        "A. Person wrote:\n" + textwrap.indent(text, "> > "),
+        textwrap.indent(f"```\n{text}\n```", ">"),
+        textwrap.indent(text, "\t"),
     ]
     path = tmp_path / "misleading.mc"
     for variant in variants:
@@ -81,8 +92,23 @@ def test_position_and_generation():
         ("x = 2, y = 1, rule = /2/3\n.b!", "/2/3", {(1, 0): 2}),
         ("x = 2, y = 1, rule = /2/3\nbo!", "/2/3", {(1, 0): 1}),
         ("x = 2, y = 1, rule = /2/4\nbc!", "/2/4", {(0, 0): 2, (1, 0): 3}),
-        ("#R -3, -4\no!", "B3/S23", {(0, 0): 1}),
-        ("#R -3 -4\nx = 1, y = 1\no!", "B3/S23", {(0, 0): 1}),
+        ("#R -3, -4\no!", "B3/S23", {(-3, -4): 1}),
+        ("#R -3 -4\nx = 1, y = 1\no!", "B3/S23", {(-3, -4): 1}),
+        ("#R -3 -4\n.*", "B3/S23", {(-2, -4): 1}),
+        ("#P 5 -7\nx = 2, y = 2\n$bo!", "B3/S23", {(6, -6): 1}),
+        ("#CXRLE Pos=1,2\n#P 5 -7\no!", "B3/S23", {(1, 2): 1}),
+        ("#P 5 -7\nx = 1, y = 1, rule = B3/S23:T20\no!", "B3/S23:T20,20", {(5, -7): 1}),
+        ("#Life 1.05\n#N\n#R 23/36\n*", "B36/S23", {(0, 0): 1}),
+        ("#Life 1.05\n#R 23/36\n#N Dot\n*", "B3/S23", {(0, 0): 1}),
+        ("#R 23/36\n#N Dot\n*", "B36/S23", {(0, 0): 1}),
+        ("#R Two dots\n*\n\n*", "B3/S23", {(0, 0): 1, (0, 2): 1}),
+        ("x = 5, y = 3, rule = B3/S23:T0,9\no!", "B3/S23:T0,9", {(-2, -1): 1}),
+        ("x = 5, y = 10, rule = B3/S23:T0,9\no!", "B3/S23:T0,9", {(0, -4): 1}),
+        ("x = -1, y = 1, rule = B3/S23:P9,9\no!", "B3/S23:P9,9", {(-4, -4): 1}),
+        ("#r B3/S23:P9,9\no!", "B3/S23:P9,9", {(0, 0): 1}),
+        ("#r B3/S23:P9,9\n8bo!", "B3/S23:P9,9", {(4, -4): 1}),
+        ("#MCell\n#GOLLY B3/S23:P9,9\n#L .A", "B3/S23:P9,9", {(1, 0): 1}),
+        ("#MCell\n#BOARD 9x9\n#L 8.A", "B3/S23:P9,9", {(0, 0): 1}),
         ("#Life 1.05\n#R 1/2\n#P -1 -2\n*", "B2/S1", {(-1, -2): 1}),
         ("x = 4, y = 3, rule = B3/S23:T10,10\no!", "B3/S23:T10,10", {(-2, -1): 1}),
         ("x = 3, y = 1, rule = /2/256\nXpAyO!", "/2/256", {(0, 0): 24, (1, 0): 25, (2, 0): 255}),
@@ -119,6 +145,12 @@ def test_save(name, tmp_path):
     assert (tmp_path / name).read_bytes().startswith(b"\x1f\x8b") == name.endswith(".gz")
 
 
+def test_rle_is_saved_up_to_32_bits(tmp_path):
+    corners = GLIDER.shift(-(2**31), 1 - 2**31) | GLIDER.shift(2**31 - 3, 2**31 - 3)
+    corners.save(tmp_path / "a.rle")
+    assert life.load(tmp_path / "a.rle") == corners
+
+
 def test_a_large_file_is_compressed_whole(tmp_path):
     pattern = GLIDER | GLIDER.shift(999, 999)
     pattern.save(tmp_path / "a.cells.gz")
@@ -149,8 +181,11 @@ def test_rle_is_written_as_usual():
         (life.loads(filled_macrocell(999)), "a.rle", "save this pattern as macrocell"),
         (GLIDER.with_rule("B36/S23"), "a.cells", "run plaintext as Life, not B36/S23"),
         (GLIDER.with_rule("B3/S23:T8,8"), "a.txt.gz", "run plaintext as Life, not B3/S23:T8,8"),
+        (GLIDER.shift(2**31 - 2, 0), "a.rle", "32-bit integer; save this pattern as macrocell"),
+        (GLIDER.shift(0, -(2**31)), "a.rle.gz", "32-bit integer"),
+        (GLIDER.shift(-(2**31) - 1, 0), "a.rle", "32-bit integer"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_refused_save_leaves_the_file(pattern, name, message, tmp_path):
     (tmp_path / name).write_text("precious")
@@ -183,6 +218,12 @@ def test_a_refused_save_leaves_the_file(pattern, name, message, tmp_path):
         ("\nx = 1, y = 1, rule = WireWorld\nA!", 2, "'WireWorld' is not supported"),
         ("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", 1, "outside the grid"),
         ("x = 1, y = 1\n\n#R WireWorld\no!", 3, "'WireWorld' is not supported"),
+        ("#P 0 0\n3o$\n#P 9 9\n3o!", 3, "second position"),
+        ("Look:\n[code]\nx = 3, y = 3\nb?o!\n[/code]", 4, r"'\?' is not"),
+        ("```\n3o!\n```\nor\n```\n2o$2o!\n```", 5, "second block"),
+        ("[code]3o![/code] [code]2o$2o![/code]", 1, "second block"),
+        ("!a\n  .O\n   O", 3, "' ' is not a cell"),
+        ("#Life 1.06\n0 0\n\x1a\n1 0", 3, "two integers"),
         ("#CXRLE Pos=1\no!", 1, "Pos must be an integer"),
         ("#CXRLE Gen=-1\no!", 1, "0 or more"),
         (f"#CXRLE Gen={'9' * 5000}\no!", 1, r"below 2\*\*1000"),

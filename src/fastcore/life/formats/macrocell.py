@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life.formats import source
+from fastcore.life.formats import rule_lines, source
+from fastcore.life.formats.notes import Notebook, labelled_lines
 from fastcore.life.formats.source import LIFE, Contents, LineError
 from fastcore.life.plane.laws import background
 from fastcore.life.plane.sparse import complement
@@ -43,26 +44,29 @@ _ROW_BITS = {row: bits for bits, row in enumerate(_ROWS)}
 
 def read(text: str) -> Contents:
     rule, rule_line, generation = LIFE, 1, 0
-    squares = _Squares()
+    squares, notebook = _Squares(), Notebook(labels=True)
     lines = source.numbered_lines(text)
     number, header = next(lines)
     for number, line in lines:
-        if noted := source.noted_rule(number, line):
-            rule, rule_line = noted, number
+        if found := rule_lines.marked(number, line):
+            (rule, remark), rule_line = found, number
+            notebook.add_remark(remark)
         elif line[:2].upper() == "#G" and not line[2:3].isalpha():
             generation = source.read_generation(number, line[2:])
         elif line.startswith("#FRAME"):
             raise LineError(number, "this is a timeline, not one pattern; save a single frame")
         elif line[0] in ".*$":
             squares.add_picture(number, line)
-        elif line[0] != "#":
+        elif line[0] == "#":
+            notebook.add(line)
+        else:
             squares.add_node(number, line)
     tree = squares.tree(number, rule)
     source.check_grid(rule_line, tree, rule)
     grid, true_cells = rule.topology, header.lower().split() == _TRUE_CELLS_HEADER.lower().split()
     if true_cells and grid and grid.width and grid.height and background(rule, generation):
         tree = complement(tree, grid)
-    return Contents(tree, rule, generation)
+    return Contents(tree, rule, generation, notebook.finish())
 
 
 class _Squares:
@@ -146,8 +150,9 @@ class _Squares:
 
 
 def write(contents: Contents) -> str:
-    tree, rule, generation = contents
+    tree, rule, generation, notes = contents
     lines = [_HEADER, f"#R {rule}"] + [f"#G {generation}"] * (generation > 0)
+    lines += labelled_lines(notes, "#C")
     if bounds := tree.bounds():
         x, y, width, height = bounds
         reach = max(-x, 1 - y, x + width, y + height - 1, 8)

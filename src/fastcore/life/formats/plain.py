@@ -1,9 +1,9 @@
 """The formats that spell out each cell: plaintext, Life 1.05 and Life 1.06."""
 
 import re
-import textwrap
 
-from fastcore.life.formats import _runs, source
+from fastcore.life.formats import _runs, rule_lines, source
+from fastcore.life.formats.notes import Notebook, labelled_lines
 from fastcore.life.formats.source import FREE_BLOCKS, LIFE, Contents, LineError
 from fastcore.life.quadtree.algebra import with_planes
 from fastcore.life.quadtree.tree import Tree, planes_for
@@ -13,33 +13,42 @@ MAX_WRITTEN_CELLS = 1 << 27
 
 _NOT_A_CELL = re.compile(r"[^.Oo*]")
 _AS_RUNS = bytes.maketrans(b"O*", b"oo")
-_NOTE = re.compile(r"!\s*+(rule|position|generation)\s*+:\s*+(.*)", re.IGNORECASE)
+_INDENT = re.compile(r"^[ \t]*+(?=[^\s!#])", re.MULTILINE)
+_SETTING = re.compile(r"!\s*+(rule|position|generation)\s*+:\s*+(.*)", re.IGNORECASE)
+_VERSION = re.compile(r"#life\s*+1\.0[56]", re.IGNORECASE)
 _PAIR = re.compile(r"([+-]?[0-9]+)[\s,]++([+-]?[0-9]+)")
 
 
 def read_plaintext(text: str) -> Contents:
-    rule, rule_line, generation, position = LIFE, 1, 0, None
+    """Of the settings `!Rule:`, `!Position:` and `!Generation:`, the first of each counts."""
+    rule, rule_line, generation, position = None, 1, None, None
+    notebook = Notebook(labels=True)
     sheet, y = _two_state_sheet(text), 0
-    for number, line in enumerate(textwrap.dedent(text).split("\n"), 1):
-        row = line.rstrip()
-        if not row.lstrip().startswith(("!", "#")):
-            _draw_row(sheet, number, row, 0, y)
-            y += bool(row or y)  # A blank line is an empty row, but only after the first.
-        elif note := _NOTE.fullmatch(row.lstrip()):
-            name, value = note[1].lower(), note[2]
-            if name == "rule":
-                rule, rule_line = source.read_rule(number, value), number
-            elif name == "generation" and value.isdecimal():
-                generation = source.read_generation(number, value)
-            elif name == "position" and _PAIR.fullmatch(value):
-                position = _read_pair(number, value)
-    tree = Tree(*sheet.finish())
+    margin = min(map(len, _INDENT.findall(text)), default=0)  # Of the rows, not the comments.
+    for number, indented in enumerate(text.split("\n"), 1):
+        line = indented.strip()
+        if not line.startswith(("!", "#")):
+            _draw_row(sheet, number, indented[margin:].rstrip(), 0, y)
+            y += bool(line or y)  # A blank line is an empty row, but only after the first.
+            continue
+        setting = _SETTING.fullmatch(line)
+        name, value = (setting[1].lower(), setting[2]) if setting else ("", "")
+        if name == "rule" and not rule and (found := rule_lines.offered(number, value)):
+            (rule, remark), rule_line = found, number
+            notebook.add_remark(remark)
+        elif name == "generation" and generation is None and value.isdecimal():
+            generation = source.read_generation(number, value)
+        elif name == "position" and not position and _PAIR.fullmatch(value):
+            position = _read_pair(number, value)
+        else:
+            notebook.add(line)
+    tree, rule = Tree(*sheet.finish()), rule or LIFE
     tree = tree.shifted(*position) if position else source.centred(tree, rule)
-    return _checked(Contents(tree, rule, generation), rule_line)
+    return _checked(Contents(tree, rule, generation or 0, notebook.finish()), rule_line)
 
 
 def write_plaintext(contents: Contents) -> str:
-    tree, rule, generation = contents
+    tree, rule, generation, notes = contents
     x, y, width, height = bounds = tree.bounds() or (0, 0, 0, 0)
     if tree.leaves[:, 1:].any():
         raise ValueError(f"plaintext cannot hold the dying cells of rule {rule}; use RLE (.rle)")
@@ -52,28 +61,39 @@ def write_plaintext(contents: Contents) -> str:
     letters *= ord("O") - ord(".")
     letters += ord(".")
     letters[:, -1] = ord("\n")
-    notes = f"!Rule: {rule}\n!Position: {x},{y}\n!Generation: {generation}\n"
-    return notes + letters.tobytes().decode("ascii")
+    settings = f"Rule: {rule}", f"Position: {x},{y}", f"Generation: {generation}"
+    return "\n".join([*labelled_lines(notes, "!", settings), letters.tobytes().decode("ascii")])
 
 
-def read_life(text: str, version: str) -> Contents:
-    """Life 1.05 has blocks of rows, each after `#P x y`. Life 1.06 has a line `x y` a cell."""
-    rule, rule_line = LIFE, 1
+def read_life(text: str, version: str | None) -> Contents:
+    """Life 1.05 has blocks of rows, each after `#P x y`. Life 1.06 has a line `x y` a cell.
+
+    `#N` stands for the normal rule. In a file that states no version, `#N name` is only a name.
+    """
+    rule, rule_line, notebook = LIFE, 1, Notebook(labels=True)
     sheet, x, y = _two_state_sheet(text), 0, 0
     origin = None  # The sheet's coordinates are 64-bit, so they count from the first cell.
     for number, line in source.numbered_lines(text):
-        if noted := source.noted_rule(number, line):
-            rule, rule_line = noted, number
-        elif line[:2].upper() == "#P" and not line[2:3].isalpha():
-            rest = line[2:].strip()
-            x, y = _read_pair(number, rest) if rest else (0, 0)
-        elif not line.startswith(("#", "!")):
+        if not line.startswith(("#", "!")):
             if version == "1.06":
                 (x, y), line = _read_pair(number, line), "*"
             origin = origin or (x, y)
             _draw_row(sheet, number, line, x - origin[0], y - origin[1])
             y += 1
-    return _checked(Contents(Tree(*sheet.finish()).shifted(*origin or (0, 0)), rule), rule_line)
+        elif found := rule_lines.marked(number, line):
+            (rule, remark), rule_line = found, number
+            notebook.add_remark(remark)
+        elif source.CORNER.fullmatch(line) or (
+            line[:2].upper() == "#P" and not line[2:3].isalpha()
+        ):
+            rest = line[2:].strip()
+            x, y = _read_pair(number, rest) if rest else (0, 0)
+        elif not _VERSION.fullmatch(line):
+            if (line.split(maxsplit=1)[0] if version else line).upper() == "#N":
+                rule = LIFE
+            notebook.add(line)
+    tree = Tree(*sheet.finish()).shifted(*origin or (0, 0))
+    return _checked(Contents(tree, rule, 0, notebook.finish()), rule_line)
 
 
 def _two_state_sheet(text: str) -> _runs.Sheet:
@@ -90,7 +110,7 @@ def _draw_row(sheet: _runs.Sheet, line: int, row: str, x: int, y: int) -> None:
 def _read_pair(line: int, text: str) -> tuple[int, int]:
     if not (pair := _PAIR.fullmatch(text)):
         raise LineError(line, f"expected two integers, x and y, not {brief(text)}")
-    return source.read_integer(line, pair[1], "x"), source.read_integer(line, pair[2], "y")
+    return source.read_pair(line, pair)
 
 
 def _checked(contents: Contents, rule_line: int) -> Contents:

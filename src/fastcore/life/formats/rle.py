@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import starmap
 
 import numpy as np
 
-from fastcore.life.formats import _runs, source
+from fastcore.life.formats import _runs, rle_header, rule_lines, source
+from fastcore.life.formats.notes import Notebook, lettered_lines
+from fastcore.life.formats.rle_header import Header
 from fastcore.life.formats.source import FREE_BLOCKS, LIFE, Contents, LineError
 from fastcore.life.quadtree.algebra import trimmed
 from fastcore.life.quadtree.tree import Tree
@@ -20,70 +21,110 @@ MAX_WRITTEN_BLOCKS = 1 << 22
 _TWO_STATE_LETTERS = str.maketrans("BOxyz", "boooo")
 _STATE_LETTER = re.compile("[ac-np-x]")
 _PREAMBLE = re.compile(r"(?:\s*+#.*+)*+\s*+")
-_HEADER = re.compile(
-    r"x\s*+=\s*+([0-9]{1,20})[\s,]*+y\s*+=\s*+([0-9]{1,20})[\s,]*+(?:rule\s*+=(.+))?", re.IGNORECASE
-)
 _HEADER_LINE = re.compile(r"x[ \t]*+=.*", re.IGNORECASE)
 _COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
-_END = re.compile(r"^[^#!\n]*+!", re.MULTILINE)
+_MCELL_NOTE = re.compile(r"#(?:[CDNO]?(?!\S)|D(?![a-z]))", re.IGNORECASE)
 _KEYWORD = re.compile(r"\b(pos|gen)\s*+=\s*+([^\s,]*+(?:,\s*+[-+0-9]\S*+)?)", re.IGNORECASE)
 
 
 def read(text: str) -> Contents:
     start = _end_of_preamble(text)
-    rule, generation, position, notes = None, 0, None, []
-    for number, comment in _comments(text):
-        if comment.upper().startswith("#CXRLE"):
-            for keyword, value in _KEYWORD.findall(comment):
-                if keyword.lower() == "gen":
-                    generation = source.read_generation(number, value)
-                else:
-                    x, _, y = value.partition(",")
-                    position = [source.read_integer(number, v.strip(), "Pos") for v in (x, y)]
-        elif comment[:2].upper() == "#R":
-            notes.append((number, comment))
-
-    first_line = source.line_at(text, start)
-    width = height = 0
+    first_line, header = source.line_at(text, start), Header()
     if line := _HEADER_LINE.match(text, start):
-        if not (header := _HEADER.fullmatch(line[0])):
-            raise LineError(
-                first_line, f"expected 'x = 3, y = 3, rule = B3/S23', not {brief(line[0])}"
-            )
-        width, height, start = int(header[1]), int(header[2]), line.end()
-        rule = source.read_rule(first_line, header[3].rstrip(", \t")) if header[3] else None
-    rule = rule or next(filter(None, starmap(source.noted_rule, reversed(notes))), LIFE)
+        header = rle_header.read(first_line, line[0])
+    start += header.length
+    end = _end_of_runs(text, start)
 
-    runs, end, _ = _COMMENT.sub("", text[start:]).partition("!")
-    runs = _standard_letters(runs, rule)
+    comments = list(_comments(text, end))
+    position, generation = _place_and_time(comments)
+    rule, remarks = _rule_and_remarks(comments, header.rule)
+    notebook = Notebook(labels=False)
+    for remark in remarks:
+        notebook.add(remark)
+    notebook.add_remark(header.remark)
+    notebook.add_remark(text[end + 1 :])
+
+    runs = _standard_letters(_COMMENT.sub("", text[start:end]), rule)
     sheet = _runs.Sheet(rule, source.state_map(rule), FREE_BLOCKS + len(text))
     sheet.line = first_line
-    sheet.draw((runs.rstrip() + end).encode(errors="replace"), 0, 0)
+    sheet.draw((runs.rstrip() + text[end : end + 1]).encode(errors="replace"), 0, 0)
     # Without its "!" a file is known to be whole only if it ends in its last cell.
-    if not sheet.ended and (sheet.x, sheet.y + 1) != (width, height):
+    if not sheet.ended and (sheet.x, sheet.y + 1) != (header.width, header.height):
         raise LineError(
             sheet.line, "the cells do not end with '!'; add it, unless the file was cut short"
         )
 
     tree = Tree(*sheet.finish())
-    if position:
-        tree = tree.shifted(*position)
-    elif rule.topology and width and height:
-        tree = tree.shifted(-(width // 2), -(height // 2))
-    elif rule.topology:
-        tree = tree.shifted(rule.topology.left, rule.topology.top)
+    tree = tree.shifted(*position or _corner(tree, rule, header))
     source.check_grid(first_line, tree, rule)
-    return Contents(tree, rule, generation)
+    return Contents(tree, rule, generation, notebook.finish())
 
 
-def _comments(text: str) -> Iterator[tuple[int, str]]:
-    """The `#` lines before the `!` that ends the cells, with their numbers."""
-    end = _END.search(text)
+def _end_of_runs(text: str, start: int) -> int:
+    """Where the first `!` outside a comment is, or else the end of the text."""
+    while (end := text.find("!", start)) >= 0:
+        comment = _COMMENT.match(text, text.rfind("\n", 0, end) + 1)
+        if not comment:
+            return end
+        start = comment.end()
+    return len(text)
+
+
+def _comments(text: str, end: int) -> Iterator[tuple[int, str]]:
+    """The `#` lines before `end`, with their numbers."""
     number, position = 1, 0
-    for comment in _COMMENT.finditer(text, 0, end.start() if end else len(text)):
+    for comment in _COMMENT.finditer(text, 0, end):
         number += text.count("\n", position, comment.start())
         position = comment.start()
         yield number, comment[0].strip()
+
+
+def _is_extension(comment: str) -> bool:
+    return comment[:6].upper() == "#CXRLE"
+
+
+def _place_and_time(comments: list[tuple[int, str]]) -> tuple[tuple[int, int] | None, int]:
+    """The top left corner and the generation. Golly's `Pos` counts for more than `#P x y`."""
+    position, corner, generation = None, None, 0
+    for number, comment in comments:
+        if pair := source.CORNER.fullmatch(comment):
+            if corner not in (None, stated := source.read_pair(number, pair)):
+                raise LineError(number, "this is a second position, and RLE has only one block")
+            corner = stated
+        elif _is_extension(comment):
+            for keyword, value in _KEYWORD.findall(comment):
+                if keyword.lower() == "gen":
+                    generation = source.read_generation(number, value)
+                else:
+                    x, y = (
+                        source.read_integer(number, part.strip(), "Pos")
+                        for part in value.partition(",")[::2]
+                    )
+                    position = x, y
+    return position or corner, generation
+
+
+def _rule_and_remarks(comments: list[tuple[int, str]], rule: Rule | None) -> tuple[Rule, list[str]]:
+    """The header's rule or else that of the last `#R`, and the lines that are left as notes."""
+    remarks = []
+    for number, comment in reversed(comments):
+        if not rule and (found := rule_lines.marked(number, comment)):
+            rule, words = found
+            remarks += [f"# {words}"] * bool(words)
+        elif not (_is_extension(comment) or source.CORNER.fullmatch(comment)):
+            remarks.append(comment)
+    return rule or LIFE, remarks[::-1]
+
+
+def _corner(tree: Tree, rule: Rule, header: Header) -> tuple[int, int]:
+    """Where Golly starts a file that has no position: it centres a header that fits the grid."""
+    grid = rule.topology
+    if not grid or (not header.length and source.on_grid(tree, rule)):
+        return 0, 0
+    x, y = -(header.width // 2), -(header.height // 2)
+    if min(header.width, header.height) > 0 and grid.holds(x, y, header.width, header.height):
+        return x, y
+    return grid.left, grid.top
 
 
 def _standard_letters(runs: str, rule: Rule) -> str:
@@ -128,19 +169,23 @@ def write(contents: Contents) -> str:
     if count > FREE_BLOCKS + len(runs):
         raise ValueError("these runs are too long to be read back; save as macrocell (.mc)")
     extra = f"#CXRLE Pos={x},{y}" + (f" Gen={generation}" if generation else "")
-    return f"{extra}\nx = {width}, y = {height}, rule = {rule}\n{runs}\n"
+    header = f"x = {width}, y = {height}, rule = {rule}"
+    # Golly heeds #CXRLE only at the top of a file.
+    return "\n".join([extra, *lettered_lines(contents.notes), header, runs, ""])
 
 
 def read_mcell(text: str) -> Contents:
     fields: dict[str, tuple[int, str]] = {}
-    runs, previous = [], 1
+    runs, previous, notebook = [], 1, Notebook(labels=True)
     for number, line in source.numbered_lines(text):
         if not line.startswith("#"):
             raise LineError(number, "every line of an MCell file starts with #")
-        keyword, *rest = line.split(maxsplit=1)
+        keyword, *rest = line.replace("\xa0", " ").split(maxsplit=1)
         if keyword.upper() == "#L":
             runs += ["\n" * (number - previous), *rest]
             previous = number
+        elif _MCELL_NOTE.match(line):
+            notebook.add(line)
         else:
             fields[keyword.upper()] = number, "".join(rest)
     if not runs:
@@ -151,7 +196,7 @@ def read_mcell(text: str) -> Contents:
         raise LineError(game_line, f"MCell's game {brief(game)} is not supported")
     rule = source.read_rule(*fields.get("#GOLLY", fields.get("#RULE", (1, "B3/S23"))))
     board_line, board = fields.get("#BOARD", (1, ""))
-    if board and not rule.topology:
+    if on_board := bool(board and not rule.topology):
         if not (size := re.fullmatch(r"([0-9]+)\s*x\s*([0-9]+)", board, re.IGNORECASE)):
             raise LineError(board_line, f"expected '#BOARD 80x60', not {brief(board)}")
         kind = "T" if fields.get("#WRAP", (1, "0"))[1] == "1" else "P"
@@ -163,6 +208,17 @@ def read_mcell(text: str) -> Contents:
     sheet = _runs.Sheet(rule, states, FREE_BLOCKS + len(text))
     sheet.line = 1
     sheet.draw(_uppercased("".join(runs), rule).encode(errors="replace"), 0, 0, ord("a"))
-    tree = source.centred(Tree(*sheet.finish()), rule)
+    tree = Tree(*sheet.finish())
+    placed = _on_board(tree, rule) if on_board else tree
+    tree = placed if source.on_grid(placed, rule) else source.centred(tree, rule)
     source.check_grid(board_line, tree, rule)
-    return Contents(tree, rule)
+    return Contents(tree, rule, 0, notebook.finish())
+
+
+def _on_board(tree: Tree, rule: Rule) -> Tree:
+    """Golly moves the cells by the margin that would centre them, but keeps leading blanks."""
+    if not (grid := rule.topology) or not (bounds := tree.bounds()):
+        return tree
+    return tree.shifted(
+        grid.left + (grid.width + 1 - bounds[2]) // 2, grid.top + (grid.height + 1 - bounds[3]) // 2
+    )

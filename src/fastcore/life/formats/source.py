@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.life.formats.notes import Notes
 from fastcore.life.quadtree.tree import MAX_BITS, Tree
 from fastcore.life.rules import Rule, parse_rule
 from fastcore.runtime.checks import brief
@@ -14,9 +15,10 @@ from fastcore.runtime.checks import brief
 FREE_BLOCKS = 1 << 18
 """The 16×16 blocks that a file of runs may touch, beyond one for each of its characters."""
 LIFE = parse_rule("B3/S23")
+CORNER = re.compile(r"#[PR]\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)", re.IGNORECASE)
+"""The top left corner, as Life32 (`#P x y`) and XLife (`#R x y`) write it."""
 
 _LINE = re.compile(r"^.*$", re.MULTILINE)
-_RULE_NOTE = re.compile(r"#R(?![a-z]{2})(?!(?:[\s,]++[+-]?[0-9]++){2}$)(.*)", re.IGNORECASE)
 _INTEGER = re.compile(r"[+-]?[0-9]{1,400}")
 
 
@@ -24,6 +26,7 @@ class Contents(NamedTuple):
     tree: Tree
     rule: Rule = LIFE
     generation: int = 0
+    notes: Notes = Notes()
 
 
 class LineError(ValueError):
@@ -51,16 +54,14 @@ def read_rule(line: int, text: str) -> Rule:
         raise LineError(line, str(error)) from None
 
 
-def noted_rule(line: int, text: str) -> Rule | None:
-    """The rule of a line `#R rule`. A word such as `#Rotor` is none, nor is XLife's `#R x y`."""
-    note = _RULE_NOTE.match(text)
-    return read_rule(line, note[1]) if note else None
-
-
 def read_integer(line: int, text: str, name: str) -> int:
     if not _INTEGER.fullmatch(text) or int(text).bit_length() > MAX_BITS:
         raise LineError(line, f"{name} must be an integer below 2**{MAX_BITS}, not {brief(text)}")
     return int(text)
+
+
+def read_pair(line: int, pair: re.Match[str]) -> tuple[int, int]:
+    return read_integer(line, pair[1], "x"), read_integer(line, pair[2], "y")
 
 
 def read_generation(line: int, text: str) -> int:
@@ -85,10 +86,14 @@ def state_error(line: int, state: int, rule: Rule) -> LineError:
     return LineError(line, f"rule {name} has no state {state}")
 
 
+def on_grid(tree: Tree, rule: Rule) -> bool:
+    return not (rule.topology and (bounds := tree.bounds()) and not rule.topology.holds(*bounds))
+
+
 def check_grid(line: int, tree: Tree, rule: Rule) -> None:
     if not tree.within_limit():
         raise LineError(line, f"some cells lie past the limit of ±2**{MAX_BITS}")
-    if rule.topology and (bounds := tree.bounds()) and not rule.topology.holds(*bounds):
+    if not on_grid(tree, rule):
         raise LineError(line, f"some cells lie outside the grid :{rule.topology}")
 
 
