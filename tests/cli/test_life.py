@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from fastcore import life
 from fastcore.cli.life import demo
@@ -70,6 +70,16 @@ def test_a_gif_shows_the_run(cli, options, frames):
     rows(cli("life", "glider.rle", *options, "--frames", 7, "--bounds", "-1,-1,9,8", "-o", "a.gif"))
     with Image.open("a.gif") as gif:
         assert (gif.n_frames, gif.size) == (frames, (9 * 24, 8 * 24))
+
+
+@pytest.mark.parametrize(("options", "frames"), [([], 100), (["-g", 200], 101), (["-g", 201], 100)])
+def test_a_blinker_blinks(cli, options, frames):
+    Path("blinker.rle").write_text("3o!")
+    rows(cli("life", "blinker.rle", *options, "--zoom", 1, "-o", "a.gif"))
+    with Image.open("a.gif") as gif:
+        shown = [frame.convert("RGB").tobytes() for frame in ImageSequence.Iterator(gif)]
+    assert shown[0] != shown[1]
+    assert shown == (shown[:2] * 51)[:frames]
 
 
 def test_a_gif_ends_at_the_result(cli):

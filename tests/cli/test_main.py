@@ -1,12 +1,14 @@
 import re
 import subprocess
 import sys
+from itertools import chain
 
 import pytest
 from PIL import Image
 
 from fastcore import runtime
 from fastcore.cli.console import duration, printable
+from fastcore.cli.demo import PICTURES
 from fastcore.cli.main import COMMANDS
 
 
@@ -41,7 +43,7 @@ def test_demo_times_every_family_and_names_its_pictures(cli, tmp_path):
     assert f"Pictures are in {folder.resolve()}" in out
     assert len(re.findall(r"(?m)\d (ns|µs|ms|s) *$", out)) >= 6
     pictures = list(folder.iterdir())
-    assert len(pictures) >= 5
+    assert {path.name for path in pictures} == set(chain(*PICTURES.values()))
     for path in pictures:
         with Image.open(path) as picture:
             darkest, lightest = picture.convert("L").getextrema()

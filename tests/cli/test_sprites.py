@@ -59,7 +59,7 @@ def test_the_least_of_everything(cli, scene):
         (["--size", "0x9"], "from 1 to 8192"),
         (["nowhere"], "galaxy"),
         (["-o", "a.txt"], "suffix"),
-        (["-o", "missing/a.png"], "No such file"),
+        (["-o", "missing/a.png"], "no folder missing"),
         (["--sprite", "missing.png"], "missing.png"),
     ],
 )

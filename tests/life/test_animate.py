@@ -6,6 +6,8 @@ from fastcore import life
 from tests.life.soups import soup
 
 GLIDER = life.loads("bo$2bo$3o!")
+BLINKER = life.loads("3o!")
+PENTADECATHLON = life.loads("2bo4bo$2ob4ob2o$2bo4bo!")
 TWO_COLORS = [(0, 0, 0), (255, 255, 255)]
 
 
@@ -68,6 +70,80 @@ def test_generations_states_have_their_own_colours(frames_of):
     assert np.array_equal(frames[1], life.draw(life.step(cells, rule="345/2/200"), palette=palette))
 
 
+def circling(side):
+    """A glider on a torus, whose period is four times the side."""
+    return GLIDER.with_rule(f"B3/S23:T{side},{side}")
+
+
+@pytest.fixture
+def phases_of(frames_of):
+    """The phase that each frame shows, of a pattern with this period."""
+
+    def animate(pattern, period, **options):
+        view = (-20, -20, 40, 40)
+        phases = {pattern.advance(n).to_array(view).tobytes(): n for n in range(period)}
+        frames = frames_of(pattern, bounds=view, zoom=1, palette=TWO_COLORS, **options)
+        return [phases[(frame[..., 0] // 255).tobytes()] for frame in frames]
+
+    return animate
+
+
+OSCILLATORS = [
+    (life.loads("2o$2o!"), 1),
+    (BLINKER, 2),
+    (PENTADECATHLON, 15),
+    (circling(7), 28),
+    (circling(15), 60),
+    (circling(31), 124),
+]
+
+
+@pytest.mark.parametrize(("pattern", "period"), OSCILLATORS)
+def test_an_oscillator_loops_with_no_skip(phases_of, pattern, period):
+    assert phases_of(pattern, period) == [*range(period)] * max(101 // period, 1)
+
+
+@pytest.mark.parametrize("generations", [123, 124, 200, 1500, 42_000, 2**40])
+@pytest.mark.parametrize(("pattern", "period"), OSCILLATORS)
+def test_a_run_of_an_oscillator_shows_every_phase(phases_of, pattern, period, generations):
+    shown = phases_of(pattern, period, generations=generations)
+    assert shown[:-1] == [frame % period for frame in range(len(shown) - 1)]
+    assert (set(shown), shown[-1]) == (set(range(period)), generations % period)
+    assert len(shown) <= max(101, period + 1)
+
+
+def test_the_most_frames_are_heeded(phases_of):
+    assert phases_of(PENTADECATHLON, 15, max_frames=44) == [*range(15)] * 2
+    assert phases_of(PENTADECATHLON, 15, max_frames=4) == [0, 1, 2, 3]
+    assert phases_of(PENTADECATHLON, 15, max_frames=15, generations=300) == [*range(15)]
+    assert phases_of(PENTADECATHLON, 15, frames=4, every=5) == [0, 5, 10, 0]
+
+
+@pytest.mark.parametrize("generations", [200, 300, 1500, 3000])
+def test_an_oscillator_beside_a_glider_shows_every_phase(frames_of, generations):
+    scene, view = PENTADECATHLON | GLIDER.shift(30, 30), (-4, -4, 18, 11)
+    frames = frames_of(scene, generations=generations, bounds=view, zoom=1, palette=TWO_COLORS)
+    assert len({frame.tobytes() for frame in frames}) == 15
+
+
+def test_a_spaceship_shows_every_phase(frames_of):
+    frames = frames_of(GLIDER, generations=400, zoom=1, palette=TWO_COLORS)[..., 0]
+    shapes = {(cells - cells.min(axis=0)).tobytes() for cells in map(np.argwhere, frames)}
+    assert len(shapes) == 4
+
+
+@pytest.mark.parametrize("options", [{}, {"frames": 30}, {"frames": 15, "every": 2}])
+@pytest.mark.parametrize("make", [life.World, life.Pattern.from_array])
+def test_the_colours_of_an_oscillator_loop_too(frames_of, make, options):
+    cells = (PENTADECATHLON | life.loads("2o$2o!").shift(15, 0)).to_array((-4, -4, 24, 11))
+    frames = frames_of(make(cells, rule="B3/S23:T24,11"), zoom=1, **options)
+    ages = np.zeros_like(cells)
+    for lap in range(2):
+        for number, frame in enumerate(frames):
+            ages = np.minimum(ages + 1, 15) * life.step(cells, number * options.get("every", 1))
+            assert not lap or np.array_equal(frame, life.draw(ages))
+
+
 def test_frames_that_are_alike_are_all_kept(frames_of):
     done = []
     assert len(frames_of(GLIDER - GLIDER, frames=4, progress=done.append)) == 4
@@ -81,6 +157,11 @@ def test_frames_that_are_alike_are_all_kept(frames_of):
         ({"pattern_or_world": life.World(soup(2, 3, 3))}, ValueError, "batch"),
         ({"pattern_or_world": life.World([[1]]), "bounds": (0, 0, 2, 1)}, ValueError, "within"),
         ({"path": "run.png"}, ValueError, "suffix .gif"),
+        ({"generations": 9}, ValueError, "not both"),
+        ({"frames": None, "every": 2}, ValueError, "every needs frames"),
+        ({"frames": None, "max_frames": 1}, ValueError, "at least 2"),
+        ({"engine": "fast"}, ValueError, "engine must be"),
+        ({"path": "nowhere/run.gif", "every": 10**400}, OSError, "nowhere"),
         ({"frames": 0}, ValueError, "at least 1"),
         ({"every": 10**12, "zoom": 1}, ValueError, "smaller bounds"),
         ({"bounds": {1, 2, 3, 4}}, TypeError, "x, y, width, height"),

@@ -1,5 +1,7 @@
 """What commands print: users' text, tables and progress bars."""
 
+import io
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,6 +10,19 @@ from contextlib import contextmanager
 def printable(text: str) -> str:
     """`text` with its control characters escaped, so that a terminal shows it and obeys none."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def escape_what_cannot_be_encoded() -> None:
+    """Standard error does so by itself."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def describe(error: Exception) -> str:
+    """The file that an error concerns, if any, and its cause."""
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{os.fsdecode(error.filename)}: {error.strerror}"
+    return str(error) or ("out of memory" if isinstance(error, MemoryError) else repr(error))
 
 
 def duration(seconds: float) -> str:
@@ -24,18 +39,24 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, labels
     from rich.console import Console
     from rich.table import Table
 
+    console = Console(markup=False, emoji=False, highlight=False)
+
+    def shown(text: str) -> str:
+        """Escaped here already, so that the columns line up."""
+        return printable(text).encode(console.encoding, "backslashreplace").decode(console.encoding)
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column, header in enumerate(headers):
         table.add_column(header, justify="left" if column < labels else "right", overflow="fold")
     for row in rows:
-        table.add_row(*map(printable, row))
-    Console(markup=False, emoji=False, highlight=False).print(table)
+        table.add_row(*map(shown, row))
+    console.print(table)
 
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     """Yield a function that shows the fraction done, if standard error is a terminal."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield lambda fraction: None
         return
     from rich.console import Console

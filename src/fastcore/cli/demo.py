@@ -1,6 +1,7 @@
 """`fastcore demo`."""
 
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -8,9 +9,17 @@ import click
 from fastcore import runtime
 from fastcore.cli.console import duration, print_table, printable
 from fastcore.cli.timing import DemoRow
+from fastcore.runtime.files import check_writable
 
-# Each of these commands' modules has a `demo(folder) -> list[DemoRow]`.
-_DEMOS = ("life", "rsqrt", "sprites", "words", "fill", "xo")
+# Each of these commands' modules has a `demo(folder) -> list[DemoRow]`, which saves these pictures.
+PICTURES = {
+    "life": ("life.png", "life.gif"),
+    "rsqrt": ("normals.png",),
+    "sprites": ("sprites.png",),
+    "words": ("words.png",),
+    "fill": ("crossword.png",),
+    "xo": ("xo.png",),
+}
 
 
 @click.command("demo")
@@ -26,8 +35,10 @@ _DEMOS = ("life", "rsqrt", "sprites", "words", "fill", "xo")
 def command(folder: Path) -> None:
     """Run every kernel on an example, time it and save pictures."""
     folder.mkdir(parents=True, exist_ok=True)
+    for picture in chain(*PICTURES.values()):
+        check_writable(folder / picture)
     rows: list[DemoRow] = []
-    for name in _DEMOS:
+    for name in PICTURES:
         rows += import_module(f"fastcore.cli.{name}").demo(folder)
     print_table(
         ["Kernel", "Work", "Time"],

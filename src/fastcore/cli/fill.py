@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NoReturn
@@ -13,6 +14,7 @@ from fastcore import words
 from fastcore.cli import terminal
 from fastcore.cli.console import duration
 from fastcore.cli.fill_view import LiveView, Stopped, trace
+from fastcore.cli.outputs import Input, Outputs, rehearsal
 from fastcore.cli.timing import DemoRow, median_seconds
 from fastcore.cli.words import open_dictionary
 from fastcore.words import Dictionary, FillResult, Grid
@@ -95,6 +97,13 @@ def command(
         {"--improve": improve, "--output": output, "--trace": tracing, "--live": live},
     )
     grid = _open_grid(path, width, height, grid_encoding)
+    outputs = Outputs(
+        output,
+        partial(_check_output, grid, font),
+        Input("the word list", word_list),
+        Input("the font", font),
+        Input("the grid", path, partial(_loss, grid, path, fold)),
+    )
     dictionary = open_dictionary(word_list, fold=fold, encoding=encoding)
     search = {"timeout": timeout, "threads": threads, **rules}
     if slot is not None:
@@ -113,8 +122,9 @@ def command(
             result = _watch(grid, dictionary, search)
         else:
             search["timeout"] = 30 + improve if timeout is None else timeout
-            result = words.fill(grid, dictionary, observer=trace if tracing else None, **search)
-        _report(result, output, font)
+            observer = partial(trace, must_finish=bool(output)) if tracing else None
+            result = words.fill(grid, dictionary, observer=observer, **search)
+        _finish(result, outputs, font)
 
 
 def demo(folder: Path) -> list[DemoRow]:
@@ -149,6 +159,29 @@ def _open_grid(path: Path | None, width: int | None, height: int | None, encodin
     return Grid.load(path, encoding=encoding)
 
 
+def _check_output(grid: Grid, font: Path | None, path: Path) -> None:
+    """What would refuse the filled grid mostly refuses this one: suffix, font, text or package."""
+    with rehearsal(partial(grid.save, font=font), path):
+        pass
+
+
+def _loss(
+    grid: Grid, source: Path | None, fold: Literal["letters", "case"], saved: Path
+) -> str | None:
+    """In its own format a grid keeps all that its file held, but a fill folds the given letters."""
+    if source is None or _format(source) != _format(saved) or saved.suffix.lower() == ".png":
+        return "it"
+    folded = Dictionary([], fold=fold).normalize
+    given = {cell for row in grid.cells for cell in row} - {"#", "."}
+    changed = [cell for cell in given if folded(cell).casefold() != cell.casefold()]
+    return f"its {min(changed)!r} to --fold {fold}" if changed else None
+
+
+def _format(path: Path) -> str:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    return suffix if suffix in (".puz", ".ipuz") else ".txt"
+
+
 def _watch(grid: Grid, dictionary: Dictionary, search: dict[str, Any]) -> FillResult:
     if not terminal.is_interactive():
         raise ValueError("--live needs a terminal; --trace lists the same steps as text")
@@ -159,15 +192,14 @@ def _watch(grid: Grid, dictionary: Dictionary, search: dict[str, Any]) -> FillRe
         _give_up("stopped before the search had ended")
 
 
-def _report(result: FillResult, output: tuple[Path, ...], font: Path | None) -> None:
+def _finish(result: FillResult, outputs: Outputs, font: Path | None) -> None:
     stats = result.stats
     effort = f"{stats.nodes:,} nodes, {stats.backtracks:,} backtracks, {duration(stats.seconds)}"
     if result.grid is None:
         _give_up(f"{result.status}: {result.reason} ({effort})")
-    click.echo(result.grid)
-    click.echo(f"filled: mean score {result.score:.1f} ({effort})", err=True)
-    for path in output:
-        result.grid.save(path, font=font)
+    with outputs.saved(partial(result.grid.save, font=font)):
+        click.echo(result.grid)
+        click.echo(f"filled: mean score {result.score:.1f} ({effort})", err=True)
 
 
 def _print_all(grids: Iterator[Grid]) -> None:

@@ -19,9 +19,14 @@ class Stopped(Exception):
     """The viewer pressed a key to quit."""
 
 
-def trace(event: FillEvent) -> None:
+def trace(event: FillEvent, *, must_finish: bool) -> None:
+    """With `must_finish`, the search goes on when the reader of the trace has gone."""
     sign = "+" if event.kind == "place" else "-"
-    click.echo(f"{sign} {event.slot.name} {event.word}", err=True)
+    try:
+        click.echo(f"{sign} {event.slot.name} {event.word}", err=True)
+    except OSError:
+        if not must_finish:
+            raise
 
 
 class LiveView:

@@ -3,9 +3,8 @@
 import shutil
 import sys
 import time
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore import life
-from fastcore.cli import life_options, terminal
+from fastcore.cli import life_in_place, life_options, terminal
 from fastcore.cli.console import duration, printable, progress_bar
 from fastcore.cli.life_watch import as_text, terminal_colors, watch
+from fastcore.cli.outputs import Input, Outputs
 from fastcore.cli.timing import DemoRow, median_seconds
-from fastcore.life.animation import MAX_FRAMES, pattern_views, save_views
+from fastcore.life.animation import MAX_FRAMES
 from fastcore.life.cells import OLDEST
 from fastcore.life.drawing import as_palette
 from fastcore.life.formats.detect import check_rule, format_of
@@ -28,9 +28,9 @@ from fastcore.life.topology import Topology
 from fastcore.life.viewports import Ageing, fits, fitting_zoom, viewport
 from fastcore.runtime.pictures import save_picture
 
-_PICTURES = (".png", ".gif")
 _SOUP_GRID = Topology("T", 80, 64)
 _SOUP_GENERATIONS = 200
+_USUAL_FRAMES = 101
 _GOSPER_GUN = (
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$"
     "12b2o!"
@@ -50,7 +50,7 @@ _GOSPER_GUN = (
 @click.option(
     "-o",
     "--output",
-    "outputs",
+    "paths",
     type=click.Path(dir_okay=False, path_type=Path),
     multiple=True,
     help="Write the result as .rle, .cells, .mc (each may add .gz) or .png, or the run as .gif.",
@@ -62,9 +62,7 @@ _GOSPER_GUN = (
 @click.option(
     "--frames",
     type=click.IntRange(2, MAX_FRAMES),
-    default=101,
-    show_default=True,
-    help="The most in a GIF.",
+    help=f"The most in a GIF.  [default: {_USUAL_FRAMES}, or what a period needs]",
 )
 @click.option(
     "--fps", type=click.IntRange(1, 50), default=20, show_default=True, help="Frames a second."
@@ -78,12 +76,12 @@ def command(
     file: Path | None,
     generations: int | None,
     rule: str | None,
-    outputs: tuple[Path, ...],
+    paths: tuple[Path, ...],
     classify: bool,
     watching: bool,
     bounds: Bounds | None,
     zoom: int | None,
-    frames: int,
+    frames: int | None,
     fps: int,
     seed: int,
     **engine: Any,
@@ -95,13 +93,17 @@ def command(
     """
     if watching and not terminal.is_interactive():
         raise ValueError("--watch needs a terminal; use -o run.gif to record the run instead")
-    start = life.load(file) if file else _soup(rule or "B3/S23", seed)
-    if file and rule:
-        start = _with_rule(start, rule)
-    for path in outputs:
-        _check_output(path, start.rule)
-    if generations is None:
-        generations = 0 if file or watching else _SOUP_GENERATIONS
+    loaded = life.load(file) if file else _soup(rule or "B3/S23", seed)
+    start = _with_rule(loaded, rule) if file and rule else loaded
+    outputs = Outputs(
+        # The cells are saved first, so that Ctrl-C during a long GIF does not cost the run.
+        sorted(paths, key=_is_picture),
+        partial(_check_output, rule=start.rule, bounds=bounds, zoom=zoom),
+        Input("the pattern", file, partial(_loss, loaded, file)),
+    )
+    if generations is None and not file and not watching:
+        generations, frames = _SOUP_GENERATIONS, frames or _SOUP_GENERATIONS + 1
+    generations = generations or 0
 
     # A soup is coloured by the ages that its last generations give it.
     last = 0 if file else min(generations, OLDEST)
@@ -114,29 +116,34 @@ def command(
     seconds = time.perf_counter() - began if generations and not watching else None
     if watching:
         result = watch(result, bounds, fps, engine)
-    elif not file and terminal.is_interactive() and sys.stdout.encoding.lower() == "utf-8":
-        cells = _aged(recent, result, bounds or viewport([result]))
-        click.echo(as_text(cells[:, : shutil.get_terminal_size().columns], terminal_colors(result)))
-    _report(result, seconds)
 
-    # The cells are saved first, so that a picture that is refused does not cost the run.
-    for path in sorted(outputs, key=lambda path: path.suffix.lower() in _PICTURES):
+    def save(path: Path) -> None:
         if path.suffix.lower() == ".gif":
-            _record(start, result, path, frames, bounds, zoom, fps, engine)
+            run = result.generation - start.generation
+            _record(start, path, run, frames, bounds=bounds, zoom=zoom, fps=fps, **engine)
         elif path.suffix.lower() == ".png":
             save_picture(_picture(result if file else recent, result, bounds, zoom), path)
         else:
             result.save(path)
-        _print_row("wrote", printable(str(path)))
-    if classify:
-        for name, value in result.classify()._asdict().items():
-            if value is not None:
-                _print_row(name, str(value))
+
+    with outputs.saved(save) as written:
+        if not (file or watching) and terminal.is_interactive():
+            _show(recent, result, bounds)
+        _report(result, seconds)
+        for path in written:
+            _print_row("wrote", printable(str(path)))
+        if classify:
+            for name, value in result.classify()._asdict().items():
+                if value is not None:
+                    _print_row(name, str(value))
 
 
-def _check_output(path: Path, rule: str) -> None:
-    """Find a mistake now, and not after a long run."""
-    if path.suffix.lower() not in _PICTURES:
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in (".png", ".gif")
+
+
+def _check_output(path: Path, rule: str, bounds: Bounds | None, zoom: int | None) -> None:
+    if not _is_picture(path):
         try:
             format_of(path)
         except ValueError:
@@ -144,8 +151,12 @@ def _check_output(path: Path, rule: str) -> None:
                 f"{path}: the suffix names no format; use .rle, .cells, .mc, .png or .gif"
             ) from None
         check_rule(path, rule)
-    if not path.parent.is_dir():
-        raise ValueError(f"{path}: there is no folder {path.parent}")
+    elif bounds:
+        fitting_zoom(bounds, zoom)
+
+
+def _loss(pattern: life.Pattern, file: Path | None, output: Path) -> str | None:
+    return life_in_place.loss(pattern, file, output) if file and not _is_picture(output) else "it"
 
 
 def _with_rule(pattern: life.Pattern, rule: str) -> life.Pattern:
@@ -164,6 +175,12 @@ def _soup(rule: str, seed: int) -> life.Pattern:
     shape = min(grid.height or _SOUP_GRID.height, 2048), min(grid.width or _SOUP_GRID.width, 2048)
     cells = np.random.default_rng(seed).integers(2, size=shape, dtype=np.uint8)
     return life.Pattern.from_array(cells, rule=str(replace(parsed, topology=grid)))
+
+
+def _show(recent: life.Pattern, result: life.Pattern, bounds: Bounds | None) -> None:
+    if sys.stdout.encoding.lower() == "utf-8":
+        cells = _aged(recent, result, bounds or viewport([result]))
+        click.echo(as_text(cells[:, : shutil.get_terminal_size().columns], terminal_colors(result)))
 
 
 def _report(pattern: life.Pattern, seconds: float | None) -> None:
@@ -206,28 +223,18 @@ def _picture(
 
 
 def _record(
-    start: life.Pattern,
-    result: life.Pattern,
-    path: Path,
-    most_frames: int,
-    bounds: Bounds | None,
-    zoom: int | None,
-    fps: int,
-    engine: dict[str, Any],
+    start: life.Pattern, path: Path, generations: int, frames: int | None, **options: Any
 ) -> None:
-    """The run, in steps that are even but for the last. If there was none, a generation a frame."""
-    generations = result.generation - start.generation or most_frames - 1
-    every = -(-generations // (most_frames - 1))
-    steps = [min(every, generations - done) for done in range(0, generations, every)]
-
-    def run() -> Iterator[life.Pattern]:
-        return accumulate(steps, lambda now, step: now.advance(step, **engine), initial=start)
-
+    """The run or, if there was none, the first generations."""
     with progress_bar("Drawing") as show:
-        views, zoom = pattern_views(run, bounds, zoom)
-        views = map(Ageing().see, views) if start.states == 2 else views
-        colors = as_palette(None, states=start.states)
-        save_views(views, path, colors, zoom, fps, lambda done: show(done / (len(steps) + 1)))
+        life.animate(
+            start,
+            path,
+            generations=generations or None,
+            max_frames=frames,
+            progress=lambda done: show(done / (frames or _USUAL_FRAMES)),
+            **options,
+        )
 
 
 def demo(folder: Path) -> list[DemoRow]:

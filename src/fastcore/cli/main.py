@@ -1,13 +1,12 @@
 """Finds the subcommand, and turns a user's mistake into one line and exit status 2."""
 
-import os
 import sys
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
-from fastcore.cli.console import printable
+from fastcore.cli.console import describe, escape_what_cannot_be_encoded, printable
 
 # Each is a module here with a `command`, imported only when it runs.
 COMMANDS = ("demo", "info", "life", "rsqrt", "sprites", "words", "fill", "xo")
@@ -58,19 +57,15 @@ def fastcore(context: click.Context) -> None:
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
+    escape_what_cannot_be_encoded()
     try:
         status = fastcore.main(arguments, prog_name="fastcore", standalone_mode=False)
     except click.Abort:
         sys.exit(130)
     except click.ClickException as error:
         _fail(error.format_message())
-    except OSError as error:
-        named = error.filename is not None
-        _fail(f"{os.fsdecode(error.filename)}: {error.strerror}" if named else str(error))
-    except MemoryError as error:
-        _fail(str(error) or "out of memory")
-    except (ValueError, ModuleNotFoundError) as error:
-        _fail(str(error))
+    except (OSError, MemoryError, ValueError, ModuleNotFoundError) as error:
+        _fail(describe(error))
     sys.exit(status or 0)
 
 

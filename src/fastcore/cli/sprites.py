@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from fastcore import runtime
 from fastcore.cli.console import duration, print_table, printable, progress_bar
+from fastcore.cli.outputs import Input, Outputs
 from fastcore.cli.sprites_scenes import SCENES, Frame
 from fastcore.cli.timing import DemoRow, median_seconds
 from fastcore.raster import Canvas, Sprite
 from fastcore.raster.options import Partition
-from fastcore.runtime.pictures import save_animation
+from fastcore.runtime.pictures import check_picture, save_animation
 
 _PARTITIONS: tuple[Partition, ...] = ("bands", "quadrants")
 _MAX_SIDE = 8192
@@ -62,23 +63,25 @@ def command(
     threads: int | None,
 ) -> None:
     """Render a scene of sprites to PNG or GIF, and time its frames."""
+    sources = (Input("a sprite", file) for file in files)
+    outputs = Outputs([output], partial(check_picture, size=size), *sources)
     frame = SCENES[scene](size, count, [Sprite.load(file) for file in files])
     canvas = Canvas(*size)
-    if output.suffix.lower() != ".gif":
-        frame(canvas, 0)
-        canvas.save(output)
-    else:
-        with progress_bar("Rendering") as progress:
-            save_animation(_animate(canvas, frame, frames, progress), output, delay_ms=50)
 
-    rows = []
-    for partition in _PARTITIONS:
-        for team in _thread_counts(threads or runtime.info().threads):
-            seconds = median_seconds(partial(_render, canvas, frame, team, partition))
-            rows.append((partition, str(team), duration(seconds), f"{1 / seconds:,.0f}"))
-    click.echo(f"{scene}: {count:,} sprites at {size[0]}x{size[1]}, moving and queuing included\n")
-    print_table(["Partition", "Threads", "Frame", "Frames a second"], rows)
-    click.echo(f"\nSaved {printable(str(output))}")
+    def save(path: Path) -> None:
+        if path.suffix.lower() != ".gif":
+            frame(canvas, 0)
+            canvas.save(path)
+        else:
+            with progress_bar("Rendering") as progress:
+                save_animation(_animate(canvas, frame, frames, progress), path, delay_ms=50)
+
+    with outputs.saved(save) as written:
+        if written:
+            title = f"{scene}: {count:,} sprites at {size[0]}x{size[1]}"
+            click.echo(f"{title}, moving and queuing included\n")
+            _print_times(canvas, frame, threads or runtime.info().threads)
+            click.echo(f"\nSaved {printable(str(output))}")
 
 
 def demo(folder: Path) -> list[DemoRow]:
@@ -94,6 +97,15 @@ def demo(folder: Path) -> list[DemoRow]:
     SCENES["galaxy"](picture.size, 5000, [])(picture, 0)
     picture.save(folder / "sprites.png")
     return rows
+
+
+def _print_times(canvas: Canvas, frame: Frame, most_threads: int) -> None:
+    rows = []
+    for partition in _PARTITIONS:
+        for team in _thread_counts(most_threads):
+            seconds = median_seconds(partial(_render, canvas, frame, team, partition))
+            rows.append((partition, str(team), duration(seconds), f"{1 / seconds:,.0f}"))
+    print_table(["Partition", "Threads", "Frame", "Frames a second"], rows)
 
 
 def _render(

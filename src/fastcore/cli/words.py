@@ -9,8 +9,9 @@ from typing import Any, Literal
 import click
 
 from fastcore.cli.console import printable
+from fastcore.cli.outputs import Input, Outputs
 from fastcore.cli.timing import DemoRow, median_seconds
-from fastcore.runtime.files import StrPath
+from fastcore.runtime.files import StrPath, is_stream
 from fastcore.words import Dictionary, storage
 
 _TILE_GAP = re.compile(r"\s*,\s*|\s+")
@@ -64,25 +65,31 @@ def command(context: click.Context) -> None:
         click.echo("`fastcore words --help` lists every query.")
 
 
-def _on_dictionary(run: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options that choose a dictionary, and passes that first."""
-
-    @click.option(
+def _dictionary_options(run: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that choose a dictionary: `path`, `fold` and `encoding`."""
+    path = click.option(
         "-d",
         "--dictionary",
         "path",
         type=click.Path(dir_okay=False, path_type=Path),
         help="A word list or a compiled dictionary.  [default: the bundled English]",
     )
-    @click.option(
+    fold = click.option(
         "--fold",
         type=click.Choice(["none", "case", "letters"]),
+        callback=lambda context, option, name: None if name == "none" else name or "auto",
         help="Which spellings count as one word.  [default: case, for a list]",
     )
-    @click.option("--encoding", default="utf-8-sig", help="The word list's encoding.")
+    encoding = click.option("--encoding", default="utf-8-sig", help="The word list's encoding.")
+    return path(fold(encoding(run)))
+
+
+def _on_dictionary(run: Callable[..., None]) -> Callable[..., None]:
+    """Adds those options, and passes the dictionary first."""
+
+    @_dictionary_options
     @functools.wraps(run)
     def opening(path: Path | None, fold: Any, encoding: str, **arguments: object) -> None:
-        fold = None if fold == "none" else fold or "auto"
         run(open_dictionary(path, fold=fold, encoding=encoding), **arguments)
 
     return opening
@@ -198,16 +205,29 @@ def boggle(dictionary: Dictionary, rows: tuple[str, ...], scores: bool, **option
 
 @command.command("compile")
 @click.argument("output", type=click.Path(dir_okay=False, path_type=Path))
-@_on_dictionary
-def compile_(dictionary: Dictionary, output: Path) -> None:
+@_dictionary_options
+def compile_(output: Path, path: Path | None, fold: Any, encoding: str) -> None:
     """Save the list as OUTPUT, in a form that opens at once."""
-    if output.is_file() and output.stat().st_size and not storage.is_compiled(output):
+    source = Input("the word list", path, functools.partial(_loss_by_folding, fold))
+    outputs = Outputs([output], _check_compiled, source)
+    dictionary = open_dictionary(path, fold=fold, encoding=encoding)
+    with outputs.saved(dictionary.save) as written:
+        if written:
+            click.echo(f"Saved {len(dictionary):,} words in {printable(str(output))}")
+
+
+def _check_compiled(output: Path) -> None:
+    replaced = output.is_file() and not is_stream(output) and output.stat().st_size
+    if replaced and not storage.is_compiled(output):
         raise ValueError(
             f"{output}: is not a compiled dictionary, and would be lost;"
             " write `fastcore words compile NEW.fcw -d LIST`"
         )
-    dictionary.save(output)
-    click.echo(f"Saved {len(dictionary):,} words in {printable(str(output))}")
+
+
+def _loss_by_folding(fold: Any, path: Path) -> str | None:
+    before, after = open_dictionary(path), open_dictionary(path, fold=fold)
+    return None if list(before.items()) == list(after.items()) else "spellings to --fold"
 
 
 def demo(folder: Path) -> list[DemoRow]:

@@ -14,9 +14,10 @@ from fastcore import board
 from fastcore.board.arrays import Bytes
 from fastcore.cli import terminal, xo_child, xo_measure
 from fastcore.cli.console import print_table, printable
+from fastcore.cli.outputs import Outputs
 from fastcore.cli.timing import DemoRow, median_seconds
 from fastcore.runtime.checks import integer, seconds
-from fastcore.runtime.pictures import save_picture
+from fastcore.runtime.pictures import check_picture, save_picture
 
 _CTRL_P, _CTRL_Q = b"\x10", b"\x11"
 _CHUNK = 1 << 16
@@ -63,7 +64,7 @@ def command(
     if not 0 <= delay <= 3600:
         raise ValueError(f"--delay must be 0 to 3600 seconds, not {delay}")
     if measure:
-        _report(xo_measure.measure(game.shape), output or Path("xo-pipe.png"))
+        _measure(game.shape, output or Path("xo-pipe.png"))
     elif output:
         raise ValueError("--output is for the plot; add --measure")
     elif terminal.is_interactive():
@@ -153,9 +154,18 @@ def _watch(match: Match, child: xo_child.Child) -> None:
     child.check()
 
 
-def _report(results: list[xo_measure.Series], plot_path: Path) -> None:
-    from fastcore.cli.xo_pictures import plot
+def _measure(shape: tuple[int, int], plot_path: Path) -> None:
+    from fastcore.cli.xo_pictures import PLOT_SIZE, plot
 
+    outputs = Outputs([plot_path], lambda path: check_picture(path, PLOT_SIZE))
+    results = xo_measure.measure(shape)
+    with outputs.saved(lambda path: save_picture(plot(results), path)) as written:
+        _report(results)
+        if written:
+            click.echo(f"The plot is in {printable(str(plot_path))}")
+
+
+def _report(results: list[xo_measure.Series]) -> None:
     summaries = [series.summary() for series in results]
     print_table(
         ["Frames", *(series.form for series in results)],
@@ -178,8 +188,6 @@ def _report(results: list[xo_measure.Series], plot_path: Path) -> None:
         f"times as long as text, and in bulk {packed.bulk_rate / text.bulk_rate:.3g} times "
         "as many arrive a second."
     )
-    save_picture(plot(results), plot_path)
-    click.echo(f"The plot is in {printable(str(plot_path))}")
 
 
 def demo(folder: Path) -> list[DemoRow]:

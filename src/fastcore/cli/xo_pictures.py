@@ -10,6 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 from fastcore.board.arrays import Bytes
 from fastcore.cli.xo_measure import READS, Series
 
+PLOT_SIZE = 800, 368
+
 _SCALE = 3  # Pillow's shapes have hard edges, so they are drawn larger and then reduced.
 _PAPER, _INK, _FAINT = "#fbfaf7", "#26282e", "#dedbd3"
 _ORANGE, _BLUE = "#dd6b20", "#2b6cb0"
@@ -40,9 +42,9 @@ class _Sheet:
 
 def plot(results: Sequence[Series]) -> Bytes:
     """A box plot of each series, above a dot for each read, on an axis from zero."""
-    left, right, top, pitch = 200, 770, 60, 62
-    bottom = top + pitch * len(results)
-    sheet = _Sheet(800, bottom + 60)
+    left, right, top, bottom = 200, PLOT_SIZE[0] - 30, 60, PLOT_SIZE[1] - 60
+    pitch = (bottom - top) // len(results)
+    sheet = _Sheet(*PLOT_SIZE)
     sheet.text(20, 28, f"Reading one frame: {READS:,} reads, less 5% at each end", "lm", 18)
 
     longest = max(series.microseconds[-1] for series in results)

@@ -1,48 +1,63 @@
 """`animate`: a run as a GIF."""
 
-import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastcore.life import timelines
+from fastcore.life.cells import OLDEST
 from fastcore.life.drawing import as_palette
 from fastcore.life.pattern import Pattern
 from fastcore.life.quadtree.tree import Bounds
 from fastcore.life.rules import parse_rule
+from fastcore.life.timelines import Advance, Cycle, find_cycle, patterns_at, worlds_at
 from fastcore.life.viewports import Ageing, check_bounds, fits, fitting_zoom, scaled_down, viewport
 from fastcore.life.world import World
 from fastcore.runtime.checks import brief, integer
-from fastcore.runtime.files import StrPath
+from fastcore.runtime.files import StrPath, check_writable
 from fastcore.runtime.pictures import save_animation
 
 MAX_FRAMES = 100_000
+
+_Views = Callable[[Iterable[int]], Iterator[NDArray[np.uint8]]]
 
 
 def animate(
     pattern_or_world: Pattern | World,
     path: StrPath,
     *,
-    frames: int,
+    frames: int | None = None,
     every: int = 1,
+    generations: int | None = None,
+    max_frames: int | None = None,
     bounds: Sequence[int] | None = None,
     zoom: int | None = None,
     palette: ArrayLike | None = None,
     fps: int = 20,
+    engine: Literal["auto", "tiles", "hashlife"] = "auto",
+    max_memory: int | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> None:
     """Write a GIF that starts at the present generation, and loops. A `World` is left as it is.
 
+    By default it has a frame for each of the first generations, and of an oscillator whole periods.
+
     Args:
-        every: The generations from one frame to the next.
+        frames: Write exactly so many, with `every` generations from one to the next.
+        generations: Or else show a run of this length, in frames that meet every phase.
+        max_frames: The most for such a run or the default one: 101, unless a period needs more.
         bounds: The viewport, (x, y, width, height). By default it is the whole of a world or a
             bounded grid, and otherwise holds the cells of every frame, scaled down if need be.
         zoom: Pixels a cell. By default the picture is about 640 pixels wide or high.
         palette: An (r, g, b) for each age from 0, the last serving all older cells; or for each
             state of a Generations rule. Unless a `World` keeps ages, they are counted in frames.
         fps: Frames a second, 1 to 50.
+        engine, max_memory: As for `Pattern.advance`. A `World` has no use for them.
         progress: Is given the number of frames written so far.
 
     >>> from fastcore.life import loads
@@ -55,8 +70,7 @@ def animate(
         )
     if Path(path).suffix.lower() != ".gif":  # Before a run that may be long.
         raise ValueError(f"{path}: an animation is saved as a GIF; use the suffix .gif")
-    frames = integer("frames", frames, low=1, high=MAX_FRAMES)
-    every = integer("every", every, low=1)
+    check_writable(path)
     fps = integer("fps", fps, low=1, high=50)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function of one number, not {brief(progress)}")
@@ -68,45 +82,86 @@ def animate(
     view = None if bounds is None else check_bounds(bounds)
     if isinstance(source, World):
         view = _view_of_world(source, view)
-        views, zoom = _world_views(source, frames, every, view), fitting_zoom(view, zoom)
-    else:
-        views, zoom = pattern_views(partial(_run, source, frames, every), view, zoom)
+    if view:
+        fitting_zoom(view, zoom)
+
+    advance = partial(Pattern.advance, engine=engine, max_memory=max_memory)
+    times, cycle = _timeline(source, frames, every, generations, max_frames, advance)
+    views_at, zoom = _camera(source, times, view, zoom, advance)
+    views = views_at(times)
     if states == 2 and not (isinstance(source, World) and source.ages):
-        views = map(Ageing().see, views)
-    save_views(views, path, colors, zoom, fps, progress)
+        # An oscillator starts with the ages of its past, or its colours would jump as it loops.
+        past = _past(cycle.period, every) if cycle and cycle.closed else []
+        earlier = views_at(past) if past else ()
+        views = islice(map(Ageing().see, chain(earlier, views)), len(past), None)
 
-
-def pattern_views(
-    run: Callable[[], Iterable[Pattern]], bounds: Bounds | None, zoom: int | None
-) -> tuple[Iterator[NDArray[np.uint8]], int]:
-    """The cells of each frame, and their zoom. Without `bounds`, the run is made twice."""
-    view = bounds or viewport(run())
-    if bounds is None and zoom is None and not fits(view):
-        return (scaled_down(pattern, view) for pattern in run()), 1
-    return (pattern.to_array(view) for pattern in run()), fitting_zoom(view, zoom)
-
-
-def save_views(
-    views: Iterable[NDArray[np.uint8]],
-    path: StrPath,
-    colors: NDArray[np.uint8],
-    zoom: int,
-    fps: int,
-    progress: Callable[[int], object] | None,
-) -> None:
-    def frames() -> Iterator[NDArray[np.uint8]]:
+    def pictures() -> Iterator[NDArray[np.uint8]]:
         for written, cells in enumerate(views, 1):
             yield np.minimum(cells, len(colors) - 1).repeat(zoom, axis=1).repeat(zoom, axis=0)
             if progress:
                 progress(written)
 
-    save_animation(frames(), path, delay_ms=10 * round(100 / fps), palette=colors)
+    save_animation(pictures(), path, delay_ms=10 * round(100 / fps), palette=colors)
 
 
-def _run(pattern: Pattern, frames: int, every: int) -> Iterator[Pattern]:
-    for frame in range(frames):
-        pattern = pattern.advance(every) if frame else pattern
-        yield pattern
+def _timeline(
+    source: Pattern | World,
+    frames: int | None,
+    every: int,
+    generations: int | None,
+    most: int | None,
+    advance: Advance,
+) -> tuple[Sequence[int], Cycle | None]:
+    """The generation of each frame, counted from the source's, and the cycle that they show."""
+    every = integer("every", every, low=1)
+    if frames is not None:
+        if generations is not None or most is not None:
+            raise ValueError("give frames and every, or generations and max_frames, not both")
+        frames = integer("frames", frames, low=1, high=MAX_FRAMES)
+        cycle = find_cycle(source, frames * every, frames, advance)
+        loops = cycle and frames > 1 and frames * every % cycle.period == 0
+        return range(0, frames * every, every), cycle if loops else None
+    if every != 1:
+        raise ValueError("every needs frames; or give generations, the length of the run")
+    if most is not None:
+        most = integer("max_frames", most, low=2, high=MAX_FRAMES)
+    frames = most or timelines.USUAL_FRAMES
+    if generations is None:
+        cycle = find_cycle(source, most or timelines.LONGEST_PERIOD, frames, advance)
+        return timelines.opening(cycle, most), cycle
+    generations = integer("generations", generations, low=0)
+    cycle = find_cycle(source, generations + 1, frames, advance)
+    return timelines.spanning(generations, cycle, most), cycle
+
+
+def _past(period: int, every: int) -> list[int]:
+    """Generations that look like the frames before the first, as many as an age can count."""
+    stride = every % period
+    first = -OLDEST * stride % period
+    return [first + frame * stride for frame in range(OLDEST)]
+
+
+def _camera(
+    source: Pattern | World,
+    times: Sequence[int],
+    bounds: Bounds | None,
+    zoom: int | None,
+    advance: Advance,
+) -> tuple[_Views, int]:
+    """What gives the cells in view at some generations, and their zoom.
+
+    Without `bounds`, a pattern is run once to find a view that holds it at all the `times`.
+    """
+    if isinstance(source, World):
+        x, y, width, height = view = bounds or _view_of_world(source, None)
+        window = np.s_[y : y + height, x : x + width]
+        zoom = fitting_zoom(view, zoom)
+        return lambda at: (world.cells[window] for world in worlds_at(source, at)), zoom
+    run = partial(patterns_at, source, advance=advance)
+    view = bounds or viewport(run(times))
+    if bounds is None and zoom is None and not fits(view):
+        return lambda at: (scaled_down(pattern, view) for pattern in run(at)), 1
+    return lambda at: (pattern.to_array(view) for pattern in run(at)), fitting_zoom(view, zoom)
 
 
 def _view_of_world(world: World, view: Bounds | None) -> Bounds:
@@ -117,13 +172,3 @@ def _view_of_world(world: World, view: Bounds | None) -> Bounds:
     if not (0 <= x <= columns - width and 0 <= y <= rows - height):
         raise ValueError(f"bounds {brief(view)} must lie within the world's {0, 0, columns, rows}")
     return view
-
-
-def _world_views(
-    world: World, frames: int, every: int, view: Bounds
-) -> Iterator[NDArray[np.uint8]]:
-    x, y, width, height = view
-    world = copy.copy(world)
-    for frame in range(frames):
-        world.step(every if frame else 0)
-        yield world.cells[y : y + height, x : x + width]
