@@ -2,6 +2,7 @@ from importlib.util import find_spec
 
 from fastcore.words import Dictionary, Grid, fill
 from tests.fuzzing import Target
+from tests.words.filling.puzzles import DATA
 
 WORDS = Dictionary(["cat", "cow", "tin", "win", "at", "to"])
 SAMPLES = (
@@ -16,7 +17,7 @@ def target(suffix):
         for grid in SAMPLES:
             grid.save(folder / f"seed.{suffix}")
             contents.append((folder / f"seed.{suffix}").read_bytes())
-        return contents
+        return contents + [path.read_bytes() for path in sorted(DATA.glob(f"*.{suffix}"))]
 
     def read(content, folder):
         path = folder / f"grid.{suffix}"
@@ -24,9 +25,10 @@ def target(suffix):
         grid = Grid.load(path)
         assert Grid.parse(str(grid)).slots == grid.slots
         grid.save(path)
+        grid.replace(rows=["." * grid.width, *grid.rows], clues={}).save(path)
         return fill(grid, WORDS, timeout=0)
 
     return Target(f"grid.{suffix}", seeds, read)
 
 
-TARGETS = [target("txt"), *(target(module) for module in ("ipuz", "puz") if find_spec(module))]
+TARGETS = [target("txt"), target("ipuz"), *([target("puz")] if find_spec("puz") else [])]

@@ -1,5 +1,4 @@
 import gzip
-import json
 import pickle
 from pathlib import Path
 
@@ -12,17 +11,8 @@ from PIL import Image
 from fastcore.words import Grid, Slot
 from pyref.words.filler import positions
 from tests.words.filling.cases import AMERICAN
+from tests.words.filling.puzzles import CLUED, ROWS
 
-ROWS = ("cat", ".#.", "..n")
-CLUED = Grid(
-    ROWS,
-    title="Pets & <b>co</b>",
-    author="Zoë",
-    copyright="© 2026",
-    notes="Two\nlines",
-    clues={"1A": "1 < 2", "3-across": "Triumph", "2 down": "Métal"},
-    circles={(0, 0), (2, 1)},
-)
 any_rows = st.integers(1, 10).flatmap(
     lambda width: st.lists(
         st.text(st.sampled_from("aaaaaaé7..#"), min_size=width, max_size=width),
@@ -53,6 +43,7 @@ def test_slots_agree_with_the_reference(rows):
         "cat\n?#_\n-.n",
         "\ufeffcat\r\n.#.\r\n..n\r\n\r\n",
         "\n   cat \n\t.#.\n\n..n",
+        "cat\r\n.#.\r\n..n\r\n\x1a",
         "c a t\n. # .\n. . n",
         "c\ta\tt\n.\t■\t.\n.\t.\tn",
     ],
@@ -130,92 +121,6 @@ def test_text_files(tmp_path):
         CLUED.save(tmp_path / "grid.pdf")
 
 
-@pytest.mark.parametrize("module", ["ipuz", "puz"])
-@pytest.mark.parametrize("grid", [CLUED, AMERICAN, CLUED.replace(title="猫"), Grid(["éß0"])])
-def test_puzzle_files_read_back(module, grid, tmp_path):
-    pytest.importorskip(module)
-    grid.save(tmp_path / f"grid.{module.upper()}")
-    assert Grid.load(tmp_path / f"grid.{module.upper()}") == grid
-
-
-def test_puzpy_sees_the_same_clues(tmp_path):
-    puz = pytest.importorskip("puz")
-    CLUED.save(tmp_path / "a.puz")
-    puzzle = puz.read(tmp_path / "a.puz")
-    assert puzzle.solution == "CAT-.---N"
-    assert [(c["num"], c["clue"]) for c in puzzle.clue_numbering().down] == [(1, ""), (2, "Métal")]
-
-
-def test_what_puz_cannot_hold_or_give_is_refused(tmp_path):
-    puz = pytest.importorskip("puz")
-    path = tmp_path / "a.puz"
-    Grid(["ab", "cd"]).save(path)
-    before = path.read_bytes()
-    with pytest.raises(ValueError, match="cannot hold this grid's '猫'"):
-        Grid(["猫."]).save(path)
-    assert path.read_bytes() == before
-
-    rebus, locked = puz.load(before), puz.load(before)
-    rebus.rebus().add_rebus_squares(1, "BEE")
-    locked.lock_solution(1234)
-    for content, message in [
-        (rebus.tobytes(), "row 1, column 2 holds 'BEE'"),
-        (locked.tobytes(), "scrambled"),
-        (before[:-9], r"a\.puz: not a valid"),
-    ]:
-        path.write_bytes(content)
-        with pytest.raises(ValueError, match=message):
-            Grid.load(path)
-
-
-@pytest.fixture
-def load_ipuz(tmp_path):
-    pytest.importorskip("ipuz")
-
-    def load(**fields):
-        puzzle = {
-            "version": "http://ipuz.org/v1",
-            "kind": ["http://ipuz.org/crossword#1"],
-            "dimensions": {"width": 3, "height": 2},
-            "puzzle": [[1, 2, "#"], [3, 0, 0]],
-        }
-        (tmp_path / "a.ipuz").write_text(f"ipuz({json.dumps(puzzle | fields)})\n")
-        return Grid.load(tmp_path / "a.ipuz")
-
-    return load
-
-
-def test_ipuz_as_other_programs_write_it(load_ipuz):
-    grid = load_ipuz(
-        block="*",
-        styles={"ring": {"shapebg": "circle"}},
-        puzzle=[[{"cell": "7", "style": "ring"}, 8, "*"], [None, {"value": "O"}, "0"]],
-        solution=[[{"value": "A"}, "T", "*"], [None, None, ""]],
-        clues={
-            "Across:Horizontal": [{"number": 7, "clue": "<i>Near</i> &amp; by"}],
-            "Down": [["8", "For"]],
-        },
-    )
-    assert grid == Grid(["at#", "#o."], clues={"1A": "Near & by", "2D": "For"}, circles={(0, 0)})
-
-
-@pytest.mark.parametrize(
-    ("fields", "message"),
-    [
-        ({"puzzle": [[1, 2, 3]]}, "puzzle is not 3 by 2"),
-        ({"dimensions": {"width": 10**9, "height": 10**9}}, "limit is 100"),
-        ({"kind": ["http://ipuz.org/answer#1"]}, "holds no crossword"),
-        ({"clues": {"Down": [[9, "Lost"]]}}, "fits no slot"),
-        ({"puzzle": [[{"style": {"barred": "R"}}, 2, 0], [0, 0, 0]]}, "bars"),
-        ({"solution": [["A", "BEE", "#"], [0, 0, 0]]}, "row 1, column 2 holds 'BEE'"),
-        ({"version": 2}, "not a valid ipuz file"),
-    ],
-)
-def test_bad_ipuz(load_ipuz, fields, message):
-    with pytest.raises(ValueError, match=f"a.ipuz: .*{message}"):
-        load_ipuz(**fields)
-
-
 def test_the_picture_has_blocks_numbers_and_letters(tmp_path):
     Grid(ROWS).save(tmp_path / "grid.png")
     with Image.open(tmp_path / "grid.png") as picture:
@@ -244,3 +149,30 @@ def test_circles_must_be_pairs(circles):
 
 def test_rows_from_numpy_become_plain_strings():
     assert repr(Grid(np.array(["a.", ".."]))) == "Grid(('a.', '..'))"
+
+
+SQUARE = Grid(["cat", "are", "tea"], clues={"4A": "Exist"}, circles={(1, 1)})
+
+
+@pytest.mark.parametrize(
+    ("rows", "name", "circle"),
+    [
+        (["#at", "are", "tea"], "3-across", (1, 1)),
+        (["cat", "ore", "tea"], "4-across", (1, 1)),
+        (["dog", "cat", "are", "tea"], "5-across", (2, 1)),
+        (["#cat#", "#are#", "#tea#", "#####"], "4-across", (1, 2)),
+        (["are", "tea"], "1-across", (0, 1)),
+    ],
+)
+def test_clues_and_circles_follow_their_cells(rows, name, circle):
+    assert SQUARE.replace(rows=iter(rows)) == Grid(rows, clues={name: "Exist"}, circles={circle})
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [["cat", "#re", "tea"], ["cats", "area", "teas"], ["cat"], ["cat", "dog", "are", "tea"]],
+)
+def test_a_clue_that_loses_its_slot_is_named(rows):
+    with pytest.raises(ValueError, match=r"no slot for the clue of 4-across \('Exist'\)"):
+        SQUARE.replace(rows=rows)
+    assert SQUARE.replace(rows=rows, clues={"1A": "Pet"}, circles=()).clues == {"1-across": "Pet"}

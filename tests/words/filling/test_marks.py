@@ -66,7 +66,5 @@ def test_the_grid_counts_cells():
 
 @pytest.mark.parametrize("suffix", ["txt", "ipuz"])
 def test_files_keep_the_marks(suffix, tmp_path):
-    if suffix == "ipuz":
-        pytest.importorskip("ipuz")
     HINDI.save(tmp_path / f"grid.{suffix}")
     assert Grid.load(tmp_path / f"grid.{suffix}") == HINDI

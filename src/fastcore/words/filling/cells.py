@@ -3,13 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from fastcore.runtime.checks import brief
 from fastcore.words.filling._layout import MAX_SIDE
 
 BLOCK, EMPTY = "#", "."
 TEXT_FIELDS = ("title", "author", "copyright", "notes")
+
+Cells: TypeAlias = tuple[tuple[str, ...], ...]
+Place: TypeAlias = tuple[int, int]
+"""A row and a column, counted from 0."""
 
 _RUN = re.compile(r"[^#]{2,}")
 _STRAY = re.compile(r"[^\w#.]|_")
@@ -115,6 +119,15 @@ def row_problem(row: str, width: int) -> str | None:
             f"and the first has {width}"
         )
     return None
+
+
+def one_letter(value: str, y: int, x: int) -> str:
+    """A cell of a puzzle file. Those ignore case, so it is read in lower case."""
+    if len(split_cells(value)) != 1 or marks_in(value[0]):
+        raise ValueError(
+            f"row {y + 1}, column {x + 1} holds {brief(value)}, and a cell takes only one letter"
+        )
+    return value.lower()
 
 
 def capital(letter: str) -> str:

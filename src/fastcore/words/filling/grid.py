@@ -4,30 +4,39 @@ import dataclasses
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.runtime.caching import lazy
 from fastcore.runtime.checks import brief, integer
 from fastcore.runtime.files import StrPath, read_bytes, replacing
 from fastcore.runtime.pictures import save_picture
-from fastcore.words.filling import picture, puzzle_files
+from fastcore.words.filling import picture
 from fastcore.words.filling._layout import MAX_SIDE
 from fastcore.words.filling.cells import (
     BLOCK,
     EMPTY,
     TEXT_FIELDS,
+    Cells,
+    Place,
     Slot,
     check_rows,
     find_slots,
     marks_in,
     split_cells,
 )
-from fastcore.words.filling.text import format_rows, parse_rows
+from fastcore.words.filling.edits import Edit, find_shift
+from fastcore.words.filling.ipuz_reading import read_ipuz
+from fastcore.words.filling.ipuz_writing import write_ipuz
+from fastcore.words.filling.puz_file import read_puz, write_puz
+from fastcore.words.filling.text import format_rows, parse_rows, without_end_mark
+
+Content = TypeVar("Content", str, bytes)
 
 MAX_FILE_BYTES = 4 << 20
 
@@ -58,6 +67,9 @@ class Grid:
     """By the slot's name, such as `"1-across"`."""
     circles: frozenset[tuple[int, int]] = frozenset()
     """The `(row, col)` of each circled cell."""
+    _source: tuple[str | bytes, Place] | None = field(default=None, compare=False)
+    """The text of the `.ipuz` or the bytes of the `.puz` that the grid came from, and how far its
+    cells have moved since. Pickles hold this name and form."""
 
     def __post_init__(self) -> None:
         set_field = partial(object.__setattr__, self)
@@ -90,23 +102,29 @@ class Grid:
         suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
         try:
             if suffix == ".puz":
-                return cls(**puzzle_files.read_puz(content))
+                return cls(**read_puz(content), _source=(content, (0, 0)))
             text = _decode(content, encoding)
-            return cls(**puzzle_files.read_ipuz(text)) if suffix == ".ipuz" else cls.parse(text)
+            if suffix == ".ipuz":
+                text = without_end_mark(text.removeprefix("\ufeff"))
+                return cls(**read_ipuz(text), _source=(text, (0, 0)))
+            return cls.parse(text)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
     def save(self, path: StrPath, *, font: StrPath | None = None) -> None:
-        """Write `.ipuz`, `.puz`, a numbered `.png` (see `draw`), or the rows alone as `.txt`."""
+        """Write `.ipuz`, `.puz`, a numbered `.png` (see `draw`), or the rows alone as `.txt`.
+
+        A grid that is saved in the format that it came from keeps that file's other fields.
+        """
         suffix = Path(path).suffix.lower()
         if suffix == ".png":
             save_picture(self.draw(font=font), path)
             return
         try:
             if suffix == ".puz":
-                content = puzzle_files.write_puz(self)
+                content = write_puz(self, *self._source_if(bytes))
             elif suffix == ".ipuz":
-                content = puzzle_files.write_ipuz(self)
+                content = write_ipuz(self, *self._source_if(str))
             elif suffix in ("", ".txt", ".text", ".grid"):
                 content = f"{self}\n".encode()
             else:
@@ -122,8 +140,8 @@ class Grid:
         """A numbered picture, as an (H, W, 3) array. `font` is a TrueType or OpenType file."""
         return picture.draw(self, integer("cell_size", cell_size, low=12, high=128), letters, font)
 
-    @cached_property
-    def cells(self) -> tuple[tuple[str, ...], ...]:
+    @lazy
+    def cells(self) -> Cells:
         """The rows, cell by cell. A letter and its combining marks share a cell."""
         return tuple(tuple(split_cells(row)) for row in self.rows)
 
@@ -135,7 +153,7 @@ class Grid:
     def height(self) -> int:
         return len(self.rows)
 
-    @cached_property
+    @lazy
     def slots(self) -> tuple[Slot, ...]:
         """Every run of two or more open cells: those across and then those down, by number."""
         return find_slots(self.rows)
@@ -171,8 +189,29 @@ class Grid:
         return self.replace(rows=["".join(row) for row in rows])
 
     def replace(self, **changes: Any) -> "Grid":
-        """A copy with other values for some fields, such as `title` or `clues`."""
-        return dataclasses.replace(self, **changes)
+        """A copy with other values for some fields, such as `title` or `clues`.
+
+        With new `rows`, the clues and circles follow their cells, unless they are given too. A
+        clue whose cells are no longer a slot is a ValueError.
+
+        >>> grid = Grid(["cat", "are", "tea"], clues={"4A": "Exist"})
+        >>> dict(grid.replace(rows=["#at", "are", "tea"]).clues)
+        {'3-across': 'Exist'}
+        """
+        if "rows" not in changes or not (self.clues or self.circles or self._source):
+            return dataclasses.replace(self, **changes)
+        grid = dataclasses.replace(self, **{"clues": {}, "circles": (), **changes})
+        edit = Edit(self.cells, grid, find_shift(self.cells, grid.cells))
+        set_field = partial(object.__setattr__, grid)
+        if "clues" not in changes:
+            set_field("clues", MappingProxyType(self._clues_after(edit)))
+        if "circles" not in changes:
+            set_field("circles", frozenset(map(grid._check_cell, map(edit.moved, self.circles))))
+        if self._source:
+            set_field("_source", (self._source[0], edit.moved(self._source[1])))
+        return grid
+
+    __replace__ = replace
 
     def __str__(self) -> str:
         return format_rows(self.rows)
@@ -182,11 +221,35 @@ class Grid:
 
     def __reduce__(self) -> tuple[Any, ...]:
         fields = {name: getattr(self, name) for name in TEXT_FIELDS}
+        if self._source:
+            fields["_source"] = self._source
         return partial(Grid, **fields, clues=dict(self.clues), circles=self.circles), (self.rows,)
 
-    @cached_property
+    @lazy
     def _slots_by_name(self) -> dict[str, Slot]:
         return {slot.name: slot for slot in self.slots}
+
+    def _source_if(self, kind: type[Content]) -> tuple[Content | None, Place]:
+        content, shift = self._source or (None, (0, 0))
+        return (content, shift) if isinstance(content, kind) else (None, (0, 0))
+
+    def _clues_after(self, edit: Edit) -> dict[str, str]:
+        """In a grid of another size, only its letters show that a slot is the same one."""
+        clues, lost = {}, []
+        for name, clue in self.clues.items():
+            old = self._slots_by_name[name]
+            slot = edit.follow(old)
+            if slot and not (edit.resized and any(map(edit.overwritten, old.cells))):
+                clues[slot.name] = clue
+            else:
+                lost.append(f"{name} ({brief(clue)})")
+        if lost:
+            more = f" and {len(lost) - 5} more" if len(lost) > 5 else ""
+            raise ValueError(
+                f"the new rows have no slot for the clue of {', '.join(lost[:5])}{more}; "
+                "remove such clues first, or give `clues` for the new rows"
+            )
+        return clues
 
     def _check_cell(self, cell: tuple[int, int]) -> tuple[int, int]:
         try:

@@ -13,7 +13,7 @@ _SPACED = re.compile(r"\S(?:\s+\S)+")
 
 def parse_rows(text: str) -> tuple[str, ...]:
     """Blank lines, indentation and spaces between all the cells are ignored."""
-    lines = unicodedata.normalize("NFC", text.removeprefix("\ufeff")).splitlines()
+    lines = unicodedata.normalize("NFC", without_end_mark(text.removeprefix("\ufeff"))).splitlines()
     numbered = [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
     typed = [line for _, line in numbered]
     if typed and all(map(_SPACED.fullmatch, map(outline, typed))):
@@ -29,6 +29,11 @@ def parse_rows(text: str) -> tuple[str, ...]:
     if BLOCK not in "".join(rows):
         _refuse_dots_as_blocks(outlines)
     return rows
+
+
+def without_end_mark(text: str) -> str:
+    """DOS programs end a text file with Ctrl-Z."""
+    return text.rstrip().rstrip("\x1a")
 
 
 def format_rows(rows: Sequence[str]) -> str:

@@ -1,0 +1,42 @@
+"""The HTML of an ipuz file's titles and clues, as plain text."""
+
+import html
+import re
+
+_INLINE = (
+    "a|abbr|b|big|cite|code|del|em|font|i|img|ins|kbd|mark|nobr|q|s|samp|small|span|strike|strong"
+    "|sub|sup|tbody|thead|tt|u|var|wbr"
+)
+_BLOCK = "blockquote|center|dd|div|dl|dt|h[1-6]|hr|li|ol|p|pre|table|td|th|tr|ul"
+
+
+def _tag(names: str) -> str:
+    """Authors also type `<sigh>` or `<a pause>` unescaped, so a tag's attributes need an `=`."""
+    return rf"</?(?:{names})(?:\s[^<>=]*=[^<>]*|\s*/?)>"
+
+
+_INLINE_TAG = re.compile(rf"{_tag(_INLINE)}|<!--[^<>]*-->", re.IGNORECASE)
+_BLOCK_TAG = re.compile(_tag(_BLOCK), re.IGNORECASE)
+_LINE_BREAK = re.compile(_tag("br"), re.IGNORECASE)
+_SCRIPT = re.compile(r"<(sup|sub)>([-+−0-9n]+)</\1>", re.IGNORECASE | re.ASCII)
+_SCRIPTS = {
+    "sup": str.maketrans("-−+0123456789n", "⁻⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ"),
+    "sub": str.maketrans("-−+0123456789n", "₋₋₊₀₁₂₃₄₅₆₇₈₉ₙ"),
+}
+
+
+def from_html(markup: str) -> str:
+    """Paragraphs become lines, and raised or lowered numbers stay so.
+
+    >>> from_html("<p>10<sup>2</sup> &amp; <i>more</i></p><p>H<sub>2</sub>O</p>").splitlines()
+    ['10² & more', 'H₂O']
+    """
+    markup = _SCRIPT.sub(lambda found: found[2].translate(_SCRIPTS[found[1].lower()]), markup)
+    parts = _BLOCK_TAG.split(_LINE_BREAK.sub("\n", _INLINE_TAG.sub("", markup)))
+    if len(parts) > 1:
+        parts = [part.strip() for part in parts if part.strip()]
+    return html.unescape("\n".join(parts))
+
+
+def to_html(text: str) -> str:
+    return html.escape(text, quote=False).replace("\n", "<br>")
