@@ -55,6 +55,8 @@ def _format_for(path: StrPath, size: tuple[int, int]) -> str:
     kind = Image.registered_extensions().get(Path(path).suffix.lower())
     if kind is None or kind not in Image.SAVE:
         raise ValueError(f"{path}: the suffix names no picture format; use .png, for one")
+    if kind == "PCX" and size[0] == 1:  # Pillow 10 would write a damaged file.
+        raise ValueError(f"{path}: a PCX picture must be at least 2 pixels wide; use .png")
     if kind in _SIDES:
         least, most = _SIDES[kind]
         if not least <= min(size) <= max(size) <= most:
