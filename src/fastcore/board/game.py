@@ -52,9 +52,6 @@ class Game:
         k = integer(f"k on a {rows}×{cols} board", self.k, low=1, high=max(rows, cols))
         vars(self).update(rows=rows, cols=cols, k=k)
 
-    def __reduce__(self) -> tuple[type["Game"], tuple[int, int, int]]:
-        return type(self), (self.rows, self.cols, self.k)
-
     @property
     def shape(self) -> tuple[int, int]:
         """(rows, cols), as `unpack` takes it."""

@@ -102,14 +102,6 @@ _min_score = click.option(
 )
 
 
-def _typed(dictionary: Dictionary, query: str, blanks: str) -> str:
-    """`query`, unless it has other programs' signs for a blank, and folding would drop them."""
-    for sign in blanks:
-        if sign in query and not dictionary.normalize(sign):
-            raise ValueError(f"no word holds {sign!r}; remove it or, for any letter, write ?")
-    return query
-
-
 def _print(dictionary: Dictionary, words: Iterable[str], scores: bool) -> None:
     lines = (
         f"{printable(word)}\t{dictionary.score(word)}\n" if scores else f"{printable(word)}\n"
@@ -153,7 +145,7 @@ def match(dictionary: Dictionary, pattern: str, scores: bool, **options: Any) ->
     ? is one letter and * any run. [abc] is one of those letters, and [^abc] any other. Put the
     pattern in quotes, or the shell may take it for file names.
     """
-    _print(dictionary, dictionary.match(_typed(dictionary, pattern, "._"), **options), scores)
+    _print(dictionary, dictionary.match(pattern, **options), scores)
 
 
 @command.command()
@@ -163,7 +155,7 @@ def match(dictionary: Dictionary, pattern: str, scores: bool, **options: Any) ->
 @_on_dictionary
 def count(dictionary: Dictionary, pattern: str, **options: Any) -> None:
     """Count the words that fit PATTERN."""
-    click.echo(dictionary.count(_typed(dictionary, pattern, "._"), **options))
+    click.echo(dictionary.count(pattern, **options))
 
 
 @command.command()
@@ -174,7 +166,7 @@ def count(dictionary: Dictionary, pattern: str, **options: Any) -> None:
 @_on_dictionary
 def anagrams(dictionary: Dictionary, letters: str, scores: bool, **options: Any) -> None:
     """Find the words that LETTERS spell. ? is a blank tile."""
-    _print(dictionary, dictionary.anagrams(_typed(dictionary, letters, "._*"), **options), scores)
+    _print(dictionary, dictionary.anagrams(letters, **options), scores)
 
 
 @command.command()

@@ -13,6 +13,7 @@ from fastcore.life.cells import as_cells, as_numbers
 from fastcore.life.engines import MAX_GENERATIONS, Engine, check_options, start
 from fastcore.life.rules import Rule
 from fastcore.runtime.checks import integer
+from fastcore.runtime.pickling import attributes_of, set_attributes
 
 
 class World:
@@ -120,16 +121,12 @@ class World:
         options = self._options._asdict() | {"rule": self.rule}
         with self._lock:
             state = {"cells": self.cells, "generation": self.generation, "options": options}
-        # Python gives the attributes as a dict, or as two if a subclass has `__slots__`.
-        stored: Any = super().__getstate__()
-        attributes = stored[0] | stored[1] if isinstance(stored, tuple) else stored
-        return state | {"added": {name: attributes[name] for name in attributes.keys() - _OWN}}
+        return state | {"added": attributes_of(self, without=_OWN)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         World.__init__(self, state["cells"], **state["options"])
         self._earlier = state["generation"]
-        for name, value in state.get("added", {}).items():
-            object.__setattr__(self, name, value)
+        set_attributes(self, state.get("added", {}))
 
     def _start(self, array: NDArray[np.generic]) -> Engine:
         cells = as_cells(array, self._options.rule, self._options.ages)

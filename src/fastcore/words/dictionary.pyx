@@ -114,7 +114,7 @@ cdef class Dictionary:
         return storage.encode(self.trie, self.fold)
 
     def __reduce__(self):
-        return type(self).from_bytes, (self.to_bytes(),)
+        return type(self).from_bytes, (self.to_bytes(),), self.__getstate__()
 
     def __repr__(self):
         return f"<Dictionary of {len(self):,} word{'s' * (len(self) != 1)}, fold={self.fold!r}>"

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from fastcore.runtime.caching import lazy
 from fastcore.runtime.checks import brief, integer
 from fastcore.runtime.files import StrPath, read_bytes, replacing
+from fastcore.runtime.pickling import attributes_of, set_attributes
 from fastcore.runtime.pictures import save_picture
 from fastcore.words.filling import picture
 from fastcore.words.filling._layout import MAX_SIDE
@@ -219,11 +220,12 @@ class Grid:
     def __repr__(self) -> str:
         return f"Grid({self.rows!r}{f', title={self.title!r}' if self.title else ''})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        fields = {name: getattr(self, name) for name in TEXT_FIELDS}
-        if self._source:
-            fields["_source"] = self._source
-        return partial(Grid, **fields, clues=dict(self.clues), circles=self.circles), (self.rows,)
+    def __getstate__(self) -> dict[str, Any]:
+        cached = [name for name, value in vars(Grid).items() if isinstance(value, lazy)]
+        return attributes_of(self, without=cached) | {"clues": dict(self.clues)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        set_attributes(self, state | {"clues": MappingProxyType(state["clues"])})
 
     @lazy
     def _slots_by_name(self) -> dict[str, Slot]:
