@@ -1,6 +1,7 @@
 import errno
 import gzip
 import os
+import shutil
 import struct
 import subprocess
 import sys
@@ -120,6 +121,25 @@ def test_saving_reaches_every_hard_link(tmp_path, content):
     (tmp_path / "two").hardlink_to(tmp_path / "one")
     save(tmp_path / "one", content)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [content] * 2
+
+
+@linux
+@pytest.mark.native
+def test_saving_to_a_file_that_is_a_mount_point(tmp_path):
+    (tmp_path / "host").write_text("the old text")
+    (tmp_path / "guest").touch()
+    mounted = ["unshare", "-rm", "sh", "-c", 'mount --bind host guest && "$@"', "sh"]
+    if not shutil.which("unshare") or subprocess.call([*mounted, "true"], cwd=tmp_path):
+        pytest.skip("needs a mount namespace")
+    script = (
+        "from fastcore.runtime.files import replacing\n"
+        "with replacing('guest') as file: file.write(b'new')"
+    )
+    subprocess.run([*mounted, sys.executable, "-c", script], cwd=tmp_path, check=True)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        "host": "new",
+        "guest": "",
+    }
 
 
 @root

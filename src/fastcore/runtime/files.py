@@ -124,7 +124,14 @@ def _renaming(draft: Path, file: BinaryIO, target: Path) -> Iterator[BinaryIO]:
     try:
         with file:
             yield file
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except OSError as error:
+            if error.errno != errno.EBUSY:  # A mount point, as `docker run -v file:file` makes.
+                raise
+            content = draft.read_bytes()
+            draft.unlink()  # Its room may be needed.
+            _overwrite(target, memoryview(content))
     finally:
         draft.unlink(missing_ok=True)
 
@@ -134,7 +141,10 @@ def _overwriting(target: Path) -> Iterator[BinaryIO]:
     """Gather the content, and then put it into the file that is there."""
     gathered = BytesIO()
     yield gathered
-    content = gathered.getbuffer()
+    _overwrite(target, gathered.getbuffer())
+
+
+def _overwrite(target: Path, content: memoryview) -> None:
     with FileIO(os.open(target, os.O_WRONLY | getattr(os, "O_BINARY", 0)), "w") as file:
         size = before = file.seek(0, os.SEEK_END)
         try:
