@@ -22,6 +22,7 @@ HEADER = "#CXRLE Pos=0,0\nx = 3, y = 3, rule = {}\nbo$2bo$3o!"
         ("23/36 (HighLife)", "B36/S23", "(HighLife)"),
         ("B36 / S23, a p30 gun", "B36/S23", "a p30 gun"),
         ("B36 S23 bob", "B36/S23", "bob"),
+        ("B36\xa0S23 bob", "B36/S23", "bob"),
         ("B36/S23 : T20, 20 is nice!", "B36/S23:T20,20", "is nice!"),
     ],
 )
@@ -33,7 +34,15 @@ def test_words_after_a_rule(place, text, rule, remark):
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize(
     "text",
-    ["see the wiki", "Redrawn by Ann", "B heptomino", "2nd try", "c/4 ship", "Life is short"],
+    [
+        "see the wiki",
+        "Redrawn by Ann",
+        "B heptomino",
+        "2nd try",
+        "c/4 ship",
+        "Life is short",
+        "of 3/4/1971",
+    ],
 )
 def test_prose_is_a_comment(place, text):
     pattern = life.loads(place.format(text))
@@ -57,6 +66,7 @@ def test_prose_is_a_comment(place, text):
         "B3/S23 Super",
         "R5,C0,M1,S34..58,B34..45,NM bugs",
         "runs in B36/S23",
+        "the 23/36 rule",
     ],
 )
 def test_a_rule_that_we_lack_is_not_taken_for_another(place, text):
@@ -100,3 +110,14 @@ def test_a_whole_file_on_one_line():
         "Gun",
         ("It fires!",),
     )
+
+
+def test_a_remark_in_the_header_does_not_empty_the_pattern():
+    with pytest.raises(ValueError, match=r"line 1: .* more cells follow"):
+        life.loads("x = 3, y = 3, rule = B3/S23 joli !\nbo$2bo$3o!")
+    assert life.loads("x = 3, y = 3, rule = B3/S23 bo$2bo$3o!\nWOW!") == GLIDER
+
+
+def test_a_name_leaves_the_rule_of_life_106():
+    pattern = life.loads("#Life 1.06\n#R B36/S23\n#N Dot\n0 0")
+    assert (pattern.rule, pattern.name) == ("B36/S23", "Dot")

@@ -18,7 +18,6 @@ _BLOCK = re.compile(r"#P\s*+[-+0-9]", re.IGNORECASE)
 _CONTENT = re.compile(r"^[ \t]*+([^\s#!].*)", re.MULTILINE)
 _RUNS = re.compile(r"[xX]\s*+=|(?![0-9\s]++$)[0-9boxyz.A-X$\s]++(?:!|$)")
 _ROW_END = re.compile(r"^[ \t]*+[^#!\n$]*+\$", re.MULTILINE)
-_FIRST_LINE = re.compile(r"\s*+(.*)")
 _BEFORE_NOTE = re.compile(r"^[^#!\n]++", re.MULTILINE)
 _MAX_WRAPPERS = 4
 _GOLLY_REACH = 1 << 31
@@ -55,9 +54,11 @@ def _tidied(text: str) -> str:
 
 
 def _is_bare(text: str) -> bool:
-    """Whether a pattern starts at once. Then a forum's marks can only be part of its notes."""
-    line = first[1].rstrip() if (first := _FIRST_LINE.match(text)) else ""
-    return line.lower().startswith(("#", "!", "[m2]")) or _is_row(line) or bool(_RUNS.match(line))
+    """Whether only notes come before a pattern. Then a forum's marks can only be part of notes."""
+    if _SIGNATURE.match(text) or not (first := _CONTENT.search(text)):
+        return True
+    line = first[1].rstrip()
+    return _is_row(line) or bool(_RUNS.match(line))
 
 
 def _is_row(line: str) -> bool:

@@ -11,7 +11,8 @@ _FENCE = r"(?P<fence>`{3,}+|~{3,}+|\A\s*+`)(?:(?![bo]++$)[a-z][\w-]*+[ \t]*+$)?"
 _SELECT_ALL = r"^[ \t]*+code:\s*+select all(?:[ \t]*+\[?show in viewer\]?)?"
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _OPENING = re.compile(rf"{_CODE}|{_FENCE}|{_SELECT_ALL}|^(?=[ \t]*+>)", _FLAGS)
-_ANOTHER_BLOCK = re.compile(r"\[/?code[]=]|```|~~~", _FLAGS)
+_ANOTHER_BLOCK = re.compile(rf"\[/?code[]=]|```|~~~|{_SELECT_ALL}", _FLAGS)
+_LAST_RUN = re.compile(r"[0-9$][bo.A-X]++!")
 _QUOTING = re.compile(r"^(?:[ \t]*+>)++ ?", _FLAGS)
 _QUOTE_TAG = re.compile(r"\[/?quote(?:=[^\]\n]{0,200})?\]", _FLAGS)
 _JOINED_LINE = re.compile(rf"(?<=\s)(?:#[CNOPR]\s|{rle_header.SIZE.pattern})", re.IGNORECASE)
@@ -29,11 +30,17 @@ def unwrapped(text: str) -> tuple[str, str] | None:
         closer = r"\[/code\]" if opening["tag"] else opening["fence"].strip()
         if closing := re.compile(closer, re.IGNORECASE).search(inside):
             inside, after = inside[: closing.start()], inside[closing.end() :]
-        if another := _ANOTHER_BLOCK.search(after):
-            line = source.line_at(text, len(text) - len(after) + another.start())
-            raise LineError(line, "here is a second block of code; paste one pattern at a time")
-    elif not opening[0]:
-        inside = _QUOTING.sub("", inside)
+        another = _ANOTHER_BLOCK.search(text, len(text) - len(after))
+    else:
+        # These wrappers have no end, so a block lies within them unless cells have ended before it.
+        another = _ANOTHER_BLOCK.search(text, opening.end())
+        if another and not _LAST_RUN.search(text, opening.end(), another.start()):
+            another = None
+        if not opening[0]:
+            inside = _QUOTING.sub("", inside)
+    if another:
+        line = source.line_at(text, another.start())
+        raise LineError(line, "here is a second block of code; paste one pattern at a time")
     outside = (_QUOTE_TAG.sub("", part).strip() for part in (text[: opening.start()], after))
     return "\n" * text.count("\n", 0, opening.end()) + inside, "\n".join(outside).strip()
 

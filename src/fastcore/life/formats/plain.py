@@ -68,7 +68,7 @@ def write_plaintext(contents: Contents) -> str:
 def read_life(text: str, version: str | None) -> Contents:
     """Life 1.05 has blocks of rows, each after `#P x y`. Life 1.06 has a line `x y` a cell.
 
-    `#N` stands for the normal rule. In a file that states no version, `#N name` is only a name.
+    In Life 1.05 `#N` stands for the normal rule, but without a version `#N name` is only a name.
     """
     rule, rule_line, notebook = LIFE, 1, Notebook(labels=True)
     sheet, x, y = _two_state_sheet(text), 0, 0
@@ -89,7 +89,8 @@ def read_life(text: str, version: str | None) -> Contents:
             rest = line[2:].strip()
             x, y = _read_pair(number, rest) if rest else (0, 0)
         elif not _VERSION.fullmatch(line):
-            if (line.split(maxsplit=1)[0] if version else line).upper() == "#N":
+            mark = line.split(maxsplit=1)[0] if version else line
+            if version != "1.06" and mark.upper() == "#N":
                 rule = LIFE
             notebook.add(line)
     tree = Tree(*sheet.finish()).shifted(*origin or (0, 0))

@@ -22,6 +22,7 @@ _TWO_STATE_LETTERS = str.maketrans("BOxyz", "boooo")
 _STATE_LETTER = re.compile("[ac-np-x]")
 _PREAMBLE = re.compile(r"(?:\s*+#.*+)*+\s*+")
 _HEADER_LINE = re.compile(r"x[ \t]*+=.*", re.IGNORECASE)
+_RUNS_BELOW = re.compile(r".*+\s++[bo.A-X]*+[0-9$][0-9bo.A-X$\s]*+!")
 _COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
 _MCELL_NOTE = re.compile(r"#(?:[CDNO]?(?!\S)|D(?![a-z]))", re.IGNORECASE)
 _KEYWORD = re.compile(r"\b(pos|gen)\s*+=\s*+([^\s,]*+(?:,\s*+[-+0-9]\S*+)?)", re.IGNORECASE)
@@ -34,6 +35,8 @@ def read(text: str) -> Contents:
         header = rle_header.read(first_line, line[0])
     start += header.length
     end = _end_of_runs(text, start)
+    if line and end < line.end() and _RUNS_BELOW.match(text, end):
+        raise LineError(first_line, "the '!' on this line ends the pattern, but more cells follow")
 
     comments = list(_comments(text, end))
     position, generation = _place_and_time(comments)

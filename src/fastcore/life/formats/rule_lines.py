@@ -9,6 +9,9 @@ from fastcore.life.rules import Rule, parse_rule
 NOTATION = re.compile(r"\bb[0-9][-0-9a-z]{0,99}?[/_ ]?s|\bs[0-9]++/b", re.IGNORECASE)
 """B/S notation, which is never taken for prose."""
 
+# As in 23/36. Counts rise, which tells them from most dates and speeds.
+_COUNTS = "(?=[0-8])0?1?2?3?4?5?6?7?8?"
+_SURVIVAL_BIRTH = re.compile(rf"(?<![\w/]){_COUNTS}/{_COUNTS}(?![\w/])")
 _RULE_MARK = re.compile(r"#R(?![a-z]{2})", re.IGNORECASE)
 _NAME_IN_WORDS = re.compile(
     r"day (?:and|&) night|life without death|live free or die|brian.?s brain|star wars"
@@ -27,7 +30,7 @@ _LONGEST_RULE = 400
 
 def stated(line: int, text: str) -> tuple[Rule, str]:
     """The rule that the text must start with, and the remark after it."""
-    text = text.strip()
+    text = _plain(text)
     with suppress(ValueError):
         return parse_rule(text), ""
     if not _NAME_IN_WORDS.match(text):
@@ -41,9 +44,10 @@ def stated(line: int, text: str) -> tuple[Rule, str]:
 
 def offered(line: int, text: str) -> tuple[Rule, str] | None:
     """As `stated`, but None for prose: several words, which neither spell nor name a rule."""
-    text = text.strip()
+    text = _plain(text)
     one_word = len(text.split(maxsplit=1)) == 1
-    if one_word or _RULE_WORD.match(text) or _NAME_IN_WORDS.match(text) or NOTATION.search(text):
+    spelled = NOTATION.search(text) or _SURVIVAL_BIRTH.search(text)
+    if one_word or spelled or _RULE_WORD.match(text) or _NAME_IN_WORDS.match(text):
         return stated(line, text)
     with suppress(ValueError):
         return parse_rule(text), ""
@@ -55,3 +59,8 @@ def marked(line: int, text: str) -> tuple[Rule, str] | None:
     if _RULE_MARK.match(text) and not source.CORNER.fullmatch(text):
         return offered(line, text[2:])
     return None
+
+
+def _plain(text: str) -> str:
+    """A web page turns spaces into no-break ones."""
+    return text.replace("\xa0", " ").strip()
