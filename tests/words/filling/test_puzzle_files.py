@@ -1,5 +1,6 @@
 """What holds for both `.ipuz` and `.puz`."""
 
+import json
 import pickle
 
 import pytest
@@ -39,8 +40,15 @@ def test_a_pickle_from_release_0_1_0_opens_and_can_be_changed(tmp_path):
 
 
 def test_a_stored_pickle_keeps_its_file(tmp_path):
-    pickle.loads((DATA / "fields.pickle").read_bytes()).save(tmp_path / "a.ipuz")
-    assert '"editor": "An Editor"' in (tmp_path / "a.ipuz").read_text()
+    """It holds `moved`, so that it pins the form of the shift too."""
+    grid = Grid.load(DATA / "fields.ipuz")
+    moved = grid.replace(rows=["###", *grid.rows], circles={(1, 0)})
+    stored = pickle.loads((DATA / "fields.pickle").read_bytes())
+    assert (stored, hash(stored)) == (moved, hash(moved))
+    assert stored.__getstate__().keys() == moved.__getstate__().keys()
+    stored.replace(rows=grid.rows, circles=()).save(tmp_path / "a.ipuz")
+    saved = json.loads((tmp_path / "a.ipuz").read_text())
+    assert saved == json.loads((DATA / "fields.ipuz").read_text())
 
 
 def test_the_file_is_no_part_of_a_grid_s_value():
