@@ -94,12 +94,22 @@ def test_a_clue_over_several_slots_is_on_the_first(load_ipuz, clue):
         ("<ul>\n<li>One</li> <li>Two</li></ul>", "One\nTwo"),
         ("A<BR />B<br><br>C<!-- note -->", "A\nB\n\nC"),
         ("10<sup>-2</sup>, H<sub>2</sub>O, 1<sup>st</sup>", "10⁻², H₂O, 1st"),
+        ('10<sup><i>2</i></sup> 10<SUP class="a">&minus;2</SUP> 2<sup>x</sup>', "10² 10⁻² 2ˣ"),
+        ("4<sup>1/2</sup> log<sub>1.5</sub>2 a<sup>&amp;lt;</sup>", "4^(1/2) log_(1.5)2 a&lt;"),
         ("<sigh> <a pause> 1 < 2 > 0 AT&T &lt;b&gt;", "<sigh> <a pause> 1 < 2 > 0 AT&T <b>"),
     ],
 )
 def test_html_is_read_as_text(load_ipuz, html, text):
     grid = load_ipuz(title=html, clues={"Down": [[1, html]]})
     assert (grid.title, grid.clues["1-down"]) == (text, text)
+
+
+def test_a_blank_clue_hides_no_other_of_its_slot(load_ipuz, tmp_path):
+    grid = load_ipuz(clues={"Across": [[1, "First"], [1, "Second"], [1, ""]]})
+    assert grid.clues == {"1-across": "Second"}
+    for clues in ({}, {"1-across": "Other"}):
+        grid.replace(clues=clues).save(tmp_path / "b.ipuz")
+        assert Grid.load(tmp_path / "b.ipuz").clues == clues
 
 
 def test_a_file_from_windows_or_dos(tmp_path):

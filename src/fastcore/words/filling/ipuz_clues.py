@@ -23,8 +23,7 @@ class ClueWriter:
     def __init__(self, document: Document, edit: Edit) -> None:
         self._document, self._edit, self._grid = document, edit, edit.grid
         self._markup = {clue.text: clue.fields["clue"] for clue in document.clues if clue.text}
-        # Of several clues for one slot, the grid has the last.
-        self._shown = {clue.slot: clue for clue in document.clues if clue.slot}
+        self._shown = document.shown_clues
         listed = set(map(edit.follow, self._shown))
         known = set(map(edit.follow, document.slots))
         self._added = [
@@ -78,7 +77,8 @@ class ClueWriter:
 
     def _updated(self, clue: Clue, old: Slot, slot: Slot) -> Any:
         fields = dict(clue.fields)
-        if clue is self._shown[old] and self._grid.clues.get(slot.name, "") != clue.text:
+        text = self._grid.clues.get(slot.name, "")
+        if text != clue.text and (clue is self._shown[old] or not text):
             fields["clue"] = self._html(slot)
         if not self._edit.same_cells:
             self._update_answer(fields, old)

@@ -46,7 +46,7 @@ def read_ipuz(text: str) -> dict[str, Any]:
     document = Document(text)
     return {
         "rows": document.rows,
-        "clues": {clue.slot: clue.text for clue in document.clues if clue.slot},
+        "clues": {slot: clue.text for slot, clue in document.shown_clues.items()},
         "circles": document.circles,
         **document.texts,
     }
@@ -90,6 +90,9 @@ class Document:
         }
         self._by_start = {tuple(slot.cells[:2]): slot for slot in self.slots}
         self._read_clues()
+        self.shown_clues = {clue.slot: clue for clue in self.clues if clue.slot}
+        """Of several clues for one slot, the grid has the last with any text."""
+        self.shown_clues |= {clue.slot: clue for clue in self.clues if clue.slot and clue.text}
 
     def style(self, cell: Any) -> dict[str, Any]:
         style = cell.get("style") if isinstance(cell, dict) else None

@@ -5,7 +5,7 @@ import re
 
 _INLINE = (
     "a|abbr|b|big|cite|code|del|em|font|i|img|ins|kbd|mark|nobr|q|s|samp|small|span|strike|strong"
-    "|sub|sup|tbody|thead|tt|u|var|wbr"
+    "|tbody|thead|tt|u|var|wbr"
 )
 _BLOCK = "blockquote|center|dd|div|dl|dt|h[1-6]|hr|li|ol|p|pre|table|td|th|tr|ul"
 
@@ -18,11 +18,11 @@ def _tag(names: str) -> str:
 _INLINE_TAG = re.compile(rf"{_tag(_INLINE)}|<!--[^<>]*-->", re.IGNORECASE)
 _BLOCK_TAG = re.compile(_tag(_BLOCK), re.IGNORECASE)
 _LINE_BREAK = re.compile(_tag("br"), re.IGNORECASE)
-_SCRIPT = re.compile(r"<(sup|sub)>([-+−0-9n]+)</\1>", re.IGNORECASE | re.ASCII)
-_SCRIPTS = {
-    "sup": str.maketrans("-−+0123456789n", "⁻⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ"),
-    "sub": str.maketrans("-−+0123456789n", "₋₋₊₀₁₂₃₄₅₆₇₈₉ₙ"),
-}
+_SCRIPT_TAG = re.compile(_tag("sup|sub"), re.IGNORECASE)
+_SCRIPT = re.compile(r"<(sup|sub)(?:\s[^<>]*)?>([^<>]*)</\1\s*>", re.IGNORECASE | re.ASCII)
+_LEVEL = "-−+0123456789nx() "
+_RAISED = str.maketrans(_LEVEL, "⁻⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹ⁿˣ⁽⁾ ")
+_LOWERED = str.maketrans(_LEVEL, "₋₋₊₀₁₂₃₄₅₆₇₈₉ₙₓ₍₎ ")
 
 
 def from_html(markup: str) -> str:
@@ -31,8 +31,8 @@ def from_html(markup: str) -> str:
     >>> from_html("<p>10<sup>2</sup> &amp; <i>more</i></p><p>H<sub>2</sub>O</p>").splitlines()
     ['10² & more', 'H₂O']
     """
-    markup = _SCRIPT.sub(lambda found: found[2].translate(_SCRIPTS[found[1].lower()]), markup)
-    parts = _BLOCK_TAG.split(_LINE_BREAK.sub("\n", _INLINE_TAG.sub("", markup)))
+    markup = _SCRIPT_TAG.sub("", _SCRIPT.sub(_script, _INLINE_TAG.sub("", markup)))
+    parts = _BLOCK_TAG.split(_LINE_BREAK.sub("\n", markup))
     if len(parts) > 1:
         parts = [part.strip() for part in parts if part.strip()]
     return html.unescape("\n".join(parts))
@@ -40,3 +40,12 @@ def from_html(markup: str) -> str:
 
 def to_html(text: str) -> str:
     return html.escape(text, quote=False).replace("\n", "<br>")
+
+
+def _script(found: re.Match[str]) -> str:
+    """A number that Unicode cannot raise or lower gets a sign, lest it join the one before."""
+    sign, table = ("^", _RAISED) if found[1].lower() == "sup" else ("_", _LOWERED)
+    text = html.unescape(found[2])
+    if set(text) <= set(_LEVEL):
+        return text.translate(table)
+    return f"{sign}({found[2]})" if any(map(str.isdigit, text)) else found[2]
