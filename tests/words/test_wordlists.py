@@ -193,3 +193,13 @@ def test_debians_lists(name):
     path = Path("/usr/share/dict", name)
     with path.open(encoding="utf-8") as lines:
         assert list(Dictionary.from_file(path, fold=None)) == sorted({*map(str.strip, lines)})
+
+
+@pytest.mark.parametrize("row", ["name, rank", "a word, of value", "four, score"])
+def test_a_phrase_of_column_names_is_a_header_only_over_scores(row, tmp_path):
+    path = tmp_path / "list.txt"
+    path.write_text(f"{row}\npear,60\n")
+    assert list(Dictionary.from_file(path).items()) == [("pear", 60)]
+    path.write_text(f"{row}\npear\n")
+    with pytest.raises(ValueError, match=r"line 1: .* may be a header or an entry"):
+        Dictionary.from_file(path)

@@ -32,25 +32,28 @@ class Doubts:
         self._has_comma_scores = False
         self._has_other_scores = False
         self._header: Line | None = None
-        self._header_gap = ""
+        self._header_gap = ""  # What the first scored row must have. If empty, any will do.
         self._thousands: Line | None = None
         self._decimal: Line | None = None
 
     def note_header(self, line: Line, word: str, separator: str, score: str) -> None:
-        if _is_surely_header(word, score):
+        gap = _gap(line[1], word, separator)
+        if _names_columns(word, score):
             self._has_comma_scores = separator == ","
+            if gap == ", " and not (_is_label(word, _WORD_LABEL) and score.lower() == "score"):
+                self._header = line  # `name, rank` is a phrase too, unless scores follow.
             return
         if _SCORE_LABEL.fullmatch(word.lower()) and _WORD_LABEL.fullmatch(score.lower()):
             raise LineError(line[0], f"{brief(line[1])} has the score first; swap the columns")
         is_like_a_phrase = separator == "," and line[1][0] != '"'
         if not _could_be_header(word, score, is_like_a_phrase=is_like_a_phrase):
             raise _doubtful_header(line)
-        self._header, self._header_gap = line, _gap(line[1], word, separator)
+        self._header, self._header_gap = line, gap
 
     def note_score(self, line: Line, word: str, separator: str) -> None:
         text = line[1]
         if self._header:
-            if _gap(text, word, separator) != self._header_gap:
+            if self._header_gap not in ("", _gap(text, word, separator)):
                 raise _doubtful_header(self._header)
             self._header, self._has_comma_scores = None, separator == ","
         if separator != ",":
@@ -94,8 +97,7 @@ def _doubtful_number(line: Line, part: str) -> LineError:
     )
 
 
-def _is_surely_header(word: str, score: str) -> bool:
-    """Whether the names of its two columns say so, whatever follows."""
+def _names_columns(word: str, score: str) -> bool:
     is_labelled = _is_label(word, _WORD_LABEL) and _is_label(score, _SCORE_LABEL)
     return is_labelled or score.lower() == "score"
 
