@@ -21,9 +21,9 @@ def test_what_the_list_holds():
 @pytest.mark.parametrize(
     "words",
     [
-        "wogs jewed blackamoor papists palefaces squawmen gypped woofter sissiest",
+        "wogs jewed blackamoor papists palefaces squawmen gypped woofter sissiest miscegenists",
         "shit sluts bullshitting shagged pimping shtupped arsing",
-        "molester molesters molestation rapists pederasty incestuous jailbait",
+        "molester molesters molestation rapists pederasty incestuous jailbait ravishers groper",
         "lynch lynched lynches lynching lynchings lyncher pogroms genocide",
         "pedophile paedophile paedophiles paedophilia sodomized sodomised paederastic",
     ],
