@@ -171,6 +171,21 @@ def test_a_run_length_encoded_surface(depth):
     assert not sheet.get_locked()
 
 
+@pytest.mark.parametrize("use", [Sprite, lambda sheet: Canvas.wrap(sheet).to_array()])
+@pytest.mark.parametrize("depth", [24, 32])
+def test_an_encoded_surface_with_a_key_and_alpha_keeps_its_colours(depth, use):
+    sheet = pygame.Surface((2, 1), 0, depth)
+    sheet.fill("red")
+    sheet.set_at((1, 0), (0, 255, 0))
+    sheet.set_colorkey("red", pygame.RLEACCEL)
+    sheet.set_alpha(128, pygame.RLEACCEL)
+    for _ in range(2):
+        pygame.Surface((2, 1), 0, depth).blit(sheet, (0, 0))
+        assert sheet.get_flags() & pygame.RLEACCEL
+        use(sheet)
+    assert Sprite(sheet).to_array().tolist() == [[[0, 0, 0, 0], [0, 255, 0, 128]]]
+
+
 FORMATS = {
     "palette": lambda: pygame.Surface(SIZE, 0, 8),
     "332": lambda: with_masks(8, 0xE0, 0x1C, 3, 0),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_SRCALPHA = 0x10000
+_RLEACCEL, _SRCALPHA = 0x4000, 0x10000
 
 
 def is_surface(candidate: object) -> bool:
@@ -36,7 +36,7 @@ def _bytes_of(masks: tuple[int, ...]) -> tuple[int, ...]:
 def lock_pixels(surface: Any) -> memoryview:
     """A Surface's pixels, indexed [x, y]. It stays locked for as long as the view lives."""
     owner = _owner(surface)
-    owner.lock()  # A run-length encoded Surface has pixels only while it is locked.
+    _lock(owner)
     try:
         return memoryview(_in_place(surface, owner).get_view("2"))
     finally:
@@ -46,7 +46,7 @@ def lock_pixels(surface: Any) -> memoryview:
 def surface_pixels(surface: Any) -> NDArray[np.uint8]:
     """Straight RGBA as a blit would show it: with the colour key and the Surface's alpha."""
     key, opacity, owner = surface.get_colorkey(), surface.get_alpha(), _owner(surface)
-    owner.lock()
+    _lock(owner)
     try:
         unblended = _twin(surface, owner)
         unblended.set_alpha(None)
@@ -59,6 +59,14 @@ def surface_pixels(surface: Any) -> NDArray[np.uint8]:
     if opacity is not None and opacity < 255:
         pixels[..., 3] = (pixels[..., 3].astype(np.uint16) * opacity + 127) // 255
     return pixels
+
+
+def _lock(owner: Any) -> None:
+    """A run-length encoded Surface has pixels only while it is locked."""
+    translucent = owner.get_flags() & _RLEACCEL and owner.get_alpha() not in (None, 255)
+    if translucent and not owner.get_locked():
+        owner.copy()  # This decodes it. A lock would too, but would blend its key into its colours.
+    owner.lock()
 
 
 def _blitted(surface: Any, background: tuple[int, int, int, int]) -> NDArray[np.uint8]:
