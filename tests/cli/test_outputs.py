@@ -112,6 +112,8 @@ def test_two_formats_do_not_share_a_file(cli):
         ("[M2] (golly)\n#R LifeHistory\n1 1 2 3 4\n2 1 0 0 0\n3 2 0 0 0\n", "LifeHistory marks"),
         ("#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L ABC\n", "MCell"),
         (f"#C In \x1b[1mbold\n{BLINKER}", "bold"),
+        (f"#CXRLE Pos=0,0 Step=3\n{BLINKER}", "Step=3"),
+        ("x = 3, y = 1\nxyz!\n", "xyz"),
     ],
 )
 def test_a_pattern_file_that_says_more_than_we_keep(cli, text, lost):
@@ -125,6 +127,7 @@ def test_a_pattern_file_that_says_more_than_we_keep(cli, text, lost):
         ("a.rle", BLINKER),
         ("a.rle", "\ufeff#CXRLE Pos=-1,4 Gen=7\r\nx=3,y=1,rule=23/3:T20,20\r\n3o\r\n!\r\n"),
         ("a.rle", f"#N Blinker\n#O A. Person\n#C Zoë's, not LifeHistory\n{BLINKER}"),
+        ("a.rle", "x = 3, y = 1, rule = 345/2/60\nApAqB!\n"),
         ("a.cells", "!Name: Blinker\n!The smallest\nOOO\n"),
         ("a.mc", "[M2] (golly 4.0)\n#R B3/S23\n#G 4\n***$\n4 1 0 0 0\n"),
     ],

@@ -11,10 +11,11 @@ from fastcore.runtime.checks import brief
 from fastcore.runtime.files import read_bytes
 
 _LIMIT = 1 << 30  # Over that of `life.load`, which has read the file already.
-_CELLS = re.compile(r"[-+0-9.*$\sA-Zbo-z]*+(!|$)")
+# A bare x, y or z is a marked cell in old RLE, and would be saved as a plain one.
+_CELLS = re.compile(r"(?:[-+0-9.*$\sA-Zbo]++|[p-y][A-X])*+(!|$)")
 _SETTING = re.compile(
     r"""x\s*+=[-0-9\s,]*+y\s*+=[-0-9\s,]*+(rule\s*+=\s*+\S++)? | \[m2\].*+ | \#life\s*+1\.0[56]
-    | \#cxrle\b.*+ | \#[pgr][-+0-9\s]*+ | \#r(ule)?\s*+\S++
+    | \#cxrle(\s*+(pos|gen)\s*+=[-+0-9\s,]*+)*+ | \#[pgr][-+0-9\s]*+ | \#r(ule)?\s*+\S++
     | !\s*+(rule:\s*+\S++ | (position|generation):[-+0-9\s,]*+)""",
     re.IGNORECASE | re.VERBOSE,
 )
