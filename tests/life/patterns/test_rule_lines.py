@@ -121,3 +121,9 @@ def test_a_remark_in_the_header_does_not_empty_the_pattern():
 def test_a_name_leaves_the_rule_of_life_106():
     pattern = life.loads("#Life 1.06\n#R B36/S23\n#N Dot\n0 0")
     assert (pattern.rule, pattern.name) == ("B36/S23", "Dot")
+
+
+def test_a_short_rule_key_and_words_after_a_position():
+    pattern = life.loads("#P 5 -7 its corner\nx = 3, y = 1, r = 23/36\n3o!")
+    assert (pattern.rule, pattern.bounds) == ("B36/S23", (5, -7, 3, 1))
+    assert pattern.comments == ("its corner",)

@@ -24,6 +24,7 @@ _PREAMBLE = re.compile(r"(?:\s*+#.*+)*+\s*+")
 _HEADER_LINE = re.compile(r"x[ \t]*+=.*", re.IGNORECASE)
 _RUNS_BELOW = re.compile(r".*+\s++[bo.A-X]*+[0-9$][0-9bo.A-X$\s]*+!")
 _COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
+_CORNER_BEFORE_WORDS = re.compile(rf"(?=#P){source.CORNER.pattern}(?=\s)")
 _MCELL_NOTE = re.compile(r"#(?:[CDNO]?(?!\S)|D(?![a-z]))", re.IGNORECASE)
 _KEYWORD = re.compile(r"\b(pos|gen)\s*+=\s*+([^\s,]*+(?:,\s*+[-+0-9]\S*+)?)", re.IGNORECASE)
 
@@ -74,12 +75,16 @@ def _end_of_runs(text: str, start: int) -> int:
 
 
 def _comments(text: str, end: int) -> Iterator[tuple[int, str]]:
-    """The `#` lines before `end`, with their numbers."""
+    """The `#` lines before `end`, with their numbers. Words after `#P x y` count as a line."""
     number, position = 1, 0
     for comment in _COMMENT.finditer(text, 0, end):
         number += text.count("\n", position, comment.start())
         position = comment.start()
-        yield number, comment[0].strip()
+        line = comment[0].strip()
+        if pair := _CORNER_BEFORE_WORDS.match(line):
+            yield number, pair[0]
+            line = f"#{line[pair.end() :]}"
+        yield number, line
 
 
 def _is_extension(comment: str) -> bool:

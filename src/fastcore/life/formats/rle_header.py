@@ -12,7 +12,7 @@ SIZE = re.compile(
     r"x\s*+=\s*+([+-]?[0-9]{1,20}+)[\s,]*+y\s*+=\s*+([+-]?[0-9]{1,20}+)(?![0-9])", re.IGNORECASE
 )
 
-_RULE_KEY = re.compile(r"\brules?\s*+=\s*+", re.IGNORECASE)
+_RULE_KEY = re.compile(r"\br(?:ules?)?\s*+=\s*+", re.IGNORECASE)
 _KEY = re.compile(r"(?<=[\s,;])[a-z]\w*+\s*+=", re.IGNORECASE)
 _KEYS = re.compile(r"(?:[\s,;]*+[a-z]\w*+\s*+=\s*+[^\s,;]++)*+[\s,;]*+", re.IGNORECASE)
 _WORD = re.compile(r"(?<=\s)\S++")
