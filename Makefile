@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
-STUBS = $(subst /,.,$(patsubst src/%.pyx,%,$(shell find src -name "*.pyx")))
+STUBS = $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name "*.pyi")))
 VARIANTS := test-sanitized test-foreign test-clang test-serial
 WHEELS := test-wheel-oldest test-wheel-newest test-wheel-free-threaded
 

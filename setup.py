@@ -1,7 +1,7 @@
 """Builds every `.pyx` under `src/fastcore` into an extension module.
 
-A module names its C files in a `# distutils: sources = ...` line. Each is compiled twice, for the
-baseline and for the architecture's vector instructions: see `runtime/isa.h`.
+A module names its C files in a `# distutils: sources = ...` line. Each is compiled once for each
+instruction set: see `runtime/_simd/dispatch.h`.
 
 FASTCORE_OPENMP=0 builds without OpenMP. FASTCORE_CHECKED=1 makes a debugging build, with Cython's
 bounds checks on.
@@ -9,10 +9,13 @@ bounds checks on.
 
 import copy
 import os
+import re
 import sys
 import sysconfig
 import tempfile
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy
 from Cython.Build import cythonize
@@ -23,8 +26,8 @@ from setuptools.errors import CCompilerError
 SOURCE = Path("src")
 CHECKED = os.environ.get("FASTCORE_CHECKED") == "1"
 # Cython's memoryview support is compiled once, into this module, and not into each extension.
-SHARED_UTILITY = "fastcore.runtime._cyutility"
-PRELUDE = "fastcore/runtime/gil.h"
+SHARED_UTILITY = "fastcore.runtime._native.cyutility"
+PRELUDE = "fastcore/runtime/_native/gil.h"
 
 DIRECTIVES = {
     "language_level": 3,
@@ -36,22 +39,33 @@ DIRECTIVES = {
     "freethreading_compatible": True,
 }
 
-# Without contraction into fused multiply-adds, every instruction set rounds alike.
-GNU_FLAGS = {
-    "always": ["-O3", "-fno-math-errno", "-ffp-contract=off", "-fvisibility=hidden"],
-    "avx2": ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"],
-    "openmp": ["-fopenmp"],
-    "prelude": ["-include", PRELUDE],
-}
-MSVC_FLAGS = {
-    "always": ["/O2", "/fp:precise", "/std:c11"],
-    "avx2": ["/arch:AVX2"],
-    "openmp": ["/openmp"],
-    "prelude": [f"/FI{PRELUDE}"],
-}
+
+class Flags(NamedTuple):
+    always: list[str]
+    x86_64: list[str]
+    avx2: list[str]
+    openmp: list[str]
+    prelude: list[str]
+
+
+GNU_FLAGS = Flags(
+    # Without contraction into fused multiply-adds, every instruction set rounds alike.
+    always=["-O3", "-fno-math-errno", "-ffp-contract=off", "-fvisibility=hidden"],
+    x86_64=["-msse4.2", "-mpopcnt"],  # x86-64-v2, in words that older compilers know too.
+    avx2=["-mavx2", "-mbmi", "-mbmi2"],
+    openmp=["-fopenmp"],
+    prelude=["-include", PRELUDE],
+)
+MSVC_FLAGS = Flags(
+    always=["/O2", "/fp:precise", "/std:c11"],
+    x86_64=["/arch:SSE4.2"],
+    avx2=["/arch:AVX2"],
+    openmp=["/openmp"],
+    prelude=[f"/FI{PRELUDE}"],
+)
 
 OPENMP_PROBE = """
-#include "fastcore/runtime/openmp.h"
+#include "fastcore/runtime/_system/threads.h"
 int probe(void) {
     survive_fork();
     return omp_get_max_threads();
@@ -59,29 +73,39 @@ int probe(void) {
 """
 
 
-def vector_flags(avx2: list[str]) -> list[str]:
-    """What the vector build adds. NEON is part of aarch64, and needs no flag."""
+def on_x86_64(flags: list[str]) -> list[str]:
     if "universal" in sysconfig.get_platform():  # On macOS, one run serves both architectures.
-        return [word for flag in avx2 for word in ("-Xarch_x86_64", flag)]
-    return avx2 if sysconfig.get_platform().endswith(("x86_64", "amd64")) else []
+        return [word for flag in flags for word in ("-Xarch_x86_64", flag)]
+    return flags if sysconfig.get_platform().endswith(("x86_64", "amd64")) else []
+
+
+def isa_flags(flags: Flags) -> list[list[str]]:
+    """What each instruction set adds, by its index in `dispatch.h`. NEON needs no flag."""
+    has_vectors = re.search("(x86_64|amd64|aarch64|arm64|universal2)$", sysconfig.get_platform())
+    return [[], on_x86_64(flags.avx2)] if has_vectors else [[]]
+
+
+@cache
+def last_change(path: Path) -> float:
+    """When a C file, or any header of ours that it includes, was last changed."""
+    headers = re.findall(rb'^#include "(fastcore/.+)"', path.read_bytes(), re.MULTILINE)
+    return max([path.stat().st_mtime, *(last_change(SOURCE / name.decode()) for name in headers)])
 
 
 class BuildKernels(build_ext):
-    """Finds the compiler's flags, and compiles the C kernels once per instruction set."""
+    """Finds the compiler's flags, and compiles only the C files that have changed."""
 
     def finalize_options(self) -> None:
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
         if self.inplace:  # An editable install would otherwise compile into a folder that it drops.
-            self.build_lib = "build/inplace"
+            self.build_lib, self.build_temp = "build/inplace", "build/objects"
 
     def build_extensions(self) -> None:
         msvc = self.compiler.compiler_type == "msvc"
-        flags = MSVC_FLAGS if msvc else GNU_FLAGS
-        self.vector_flags = vector_flags(flags["avx2"])
-        self.prelude_flags = flags["prelude"]
+        self.flags = flags = MSVC_FLAGS if msvc else GNU_FLAGS
 
-        openmp, openmp_link = flags["openmp"], [] if msvc else flags["openmp"]
+        openmp, openmp_link = flags.openmp, [] if msvc else flags.openmp
         wanted = os.environ.get("FASTCORE_OPENMP") != "0"
         if not (wanted and self.can_build(OPENMP_PROBE, openmp, openmp_link)):
             print("Building without OpenMP: every kernel will run on one thread.", file=sys.stderr)
@@ -89,32 +113,37 @@ class BuildKernels(build_ext):
 
         debug = [] if msvc else ["-O1", "-g1"] if CHECKED else ["-g0"]
         for extension in self.extensions:
-            extension.extra_compile_args = flags["always"] + debug + openmp
+            extension.extra_compile_args = flags.always + on_x86_64(flags.x86_64) + debug + openmp
             extension.extra_link_args = openmp_link
         super().build_extensions()
 
     def build_extension(self, extension: Extension) -> None:
-        kernels = [path for path in extension.sources if Path(path).is_relative_to(SOURCE)]
-        module = copy.copy(extension)
-        module.sources = [path for path in extension.sources if path not in kernels]
-        module.depends = extension.depends + kernels
-        built = Path(self.get_ext_fullpath(extension.name))
-        newest = max(Path(path).stat().st_mtime for path in module.sources + module.depends)
-        if not self.force and built.exists() and built.stat().st_mtime >= newest:
-            return
-        module.extra_objects = [
-            compiled
-            for vector in (False, True)
-            for compiled in self.compiler.compile(
-                kernels,
-                output_dir=f"{self.build_temp}/{extension.name}/vector{vector:d}",
-                macros=[("FC_VECTOR", f"{vector:d}")],
+        objects = []
+        for source in map(Path, extension.sources):
+            if source.is_relative_to(SOURCE):
+                for isa, flags in enumerate(isa_flags(self.flags)):
+                    flags = [f"-DFC_ISA={isa}", *flags]
+                    objects.append(self.compiled(extension, source, f"isa{isa}", flags))
+            else:
+                objects.append(self.compiled(extension, source, "module", self.flags.prelude))
+        linked = copy.copy(extension)
+        linked.sources, linked.depends, linked.extra_objects = [], objects, objects
+        super().build_extension(linked)
+
+    def compiled(self, extension: Extension, source: Path, kind: str, flags: list[str]) -> str:
+        """The path of an object file that is up to date."""
+        folder = os.fspath(Path(self.build_temp, sysconfig.get_python_version(), kind))
+        [built] = self.compiler.object_filenames([os.fspath(source)], output_dir=folder)
+        changed = max(map(last_change, [source, SOURCE / PRELUDE, Path("setup.py")]))
+        if self.force or not Path(built).exists() or Path(built).stat().st_mtime < changed:
+            self.compiler.compile(
+                [os.fspath(source)],
+                output_dir=folder,
+                macros=extension.define_macros,
                 include_dirs=extension.include_dirs,
-                extra_postargs=extension.extra_compile_args + (self.vector_flags if vector else []),
+                extra_postargs=extension.extra_compile_args + flags,
             )
-        ]
-        module.extra_compile_args = extension.extra_compile_args + self.prelude_flags
-        super().build_extension(module)
+        return built
 
     def can_build(self, program: str, compile_flags: list[str], link_flags: list[str]) -> bool:
         with tempfile.TemporaryDirectory() as folder:
@@ -131,28 +160,29 @@ class BuildKernels(build_ext):
 
 
 def extension(name: str, sources: list[Path]) -> Extension:
-    family = SOURCE.joinpath(*name.split(".")[:2])
-    headers = {*family.rglob("*.h"), *SOURCE.glob("fastcore/runtime/*.h")}
     return Extension(
         name,
         [path.as_posix() for path in sources],
         include_dirs=[SOURCE.as_posix(), numpy.get_include()],
         define_macros=[("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")],
-        depends=sorted(path.as_posix() for path in headers),
     )
 
 
-modules = [
-    extension(".".join(path.relative_to(SOURCE).with_suffix("").parts), [path])
-    for path in sorted(SOURCE.rglob("*.pyx"))
-]
-setup(
-    cmdclass={"build_ext": BuildKernels},
-    ext_modules=cythonize(
+def translated_modules() -> list[Extension]:
+    modules = [
+        extension(".".join(path.relative_to(SOURCE).with_suffix("").parts), [path])
+        for path in sorted(SOURCE.rglob("*.pyx"))
+    ]
+    return cythonize(
         [*modules, extension(SHARED_UTILITY, [])],
         build_dir="build/cython-checked" if CHECKED else "build/cython",
         include_path=[SOURCE.as_posix()],
         compiler_directives=DIRECTIVES,
         shared_utility_qualified_name=SHARED_UTILITY,
-    ),
-)
+        nthreads=os.cpu_count(),
+        quiet=True,
+    )
+
+
+if __name__ == "__main__":  # The processes that translate may import this file.
+    setup(cmdclass={"build_ext": BuildKernels}, ext_modules=translated_modules())

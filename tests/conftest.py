@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fastcore.cli.main import main
-from fastcore.runtime import _cpu
+from fastcore.runtime._simd import dispatch
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 
@@ -21,13 +21,13 @@ settings.register_profile("emulated", settings.get_profile("seeded"), max_exampl
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=_cpu.ISAS)
+@pytest.fixture(params=dispatch.ISAS)
 def isa(request):
     """Runs the test on each instruction set."""
-    before = _cpu.current_isa()
-    _cpu.select_isa(request.param)
+    before = dispatch.current_isa()
+    dispatch.select_isa(request.param)
     yield request.param
-    _cpu.select_isa(before)
+    dispatch.select_isa(before)
 
 
 @pytest.fixture(params=[1, 2, 5])

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from fastcore import runtime
-from fastcore.runtime._threads import team_size
-from fastcore.runtime.cgroups import cpu_quota, memory_limit
+from fastcore.runtime._system.cgroups import cpu_quota, memory_limit
+from fastcore.runtime._system.threads import team_size
 from tests.support import FAMILIES, run_python
 
 SHOW_THREADS = "from fastcore import runtime; print(runtime.info().threads)"
@@ -80,9 +80,9 @@ def test_llvm_spins_briefly_unless_the_user_says_and_in_a_child_too(setting, spi
     shown = run_python(
         """
         import ctypes, os
-        from fastcore.runtime import _threads
+        from fastcore.runtime._system import threads
 
-        spin = getattr(ctypes.CDLL(_threads.__file__), "kmp_get_blocktime", None)
+        spin = getattr(ctypes.CDLL(threads.__file__), "kmp_get_blocktime", None)
         if spin:
             if os.fork():
                 os.wait()

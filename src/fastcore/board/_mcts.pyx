@@ -10,7 +10,8 @@ from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
-from fastcore.runtime.bits cimport highest_bit, next_random
+from fastcore.runtime._native.bits cimport highest_bit
+from fastcore.runtime._native.random cimport next_random
 from fastcore.runtime.signals cimport poll_signals, start_polling
 
 

@@ -11,7 +11,7 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
-from fastcore.runtime.bits cimport mix64, next_random
+from fastcore.runtime._native.random cimport mix64, next_random
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 

@@ -1,7 +1,7 @@
 # distutils: sources = src/fastcore/board/codec.c
 """The functions that capi.pxd offers to other Cython modules."""
 
-from fastcore.runtime._cpu cimport use_vector
+from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 
 cdef extern from "fastcore/board/codec.h" nogil:
@@ -10,7 +10,7 @@ cdef extern from "fastcore/board/codec.h" nogil:
         bint (*check)(const uint8_t*, size_t, size_t, bint) noexcept nogil
         void (*unpack)(const uint8_t*, uint8_t*, size_t, size_t, bint) noexcept nogil
 
-    const CodecKernels* codec_kernels(bint vector)
+    const CodecKernels* codec_kernels(int isa)
 
 
 cdef Py_ssize_t packed_size(Py_ssize_t size) noexcept nogil:
@@ -21,7 +21,7 @@ cdef Py_ssize_t pack(
     const uint8_t* cells, uint8_t* packed, Py_ssize_t count, Py_ssize_t size, bint big
 ) noexcept nogil:
     cdef Py_ssize_t board
-    kernels = codec_kernels(use_vector())
+    kernels = codec_kernels(isa_in_use())
     if count > 0 and size > 0 and not kernels.pack(cells, packed, count, size, big):
         for board in range(count):
             if not kernels.pack(cells + board * size, packed, 1, size, big):
@@ -33,7 +33,7 @@ cdef Py_ssize_t check(
     const uint8_t* packed, Py_ssize_t count, Py_ssize_t size, bint big
 ) noexcept nogil:
     cdef Py_ssize_t board
-    kernels = codec_kernels(use_vector())
+    kernels = codec_kernels(isa_in_use())
     if count > 0 and size > 0 and not kernels.check(packed, count, size, big):
         for board in range(count):
             if not kernels.check(packed + board * packed_size(size), 1, size, big):
@@ -46,5 +46,5 @@ cdef Py_ssize_t unpack(
 ) noexcept nogil:
     invalid = check(packed, count, size, big)
     if count > 0 and size > 0 and invalid < 0:
-        codec_kernels(use_vector()).unpack(packed, cells, count, size, big)
+        codec_kernels(isa_in_use()).unpack(packed, cells, count, size, big)
     return invalid

@@ -1,6 +1,8 @@
 #include "fastcore/board/codec.h"
 
-#include "fastcore/board/planes.h"
+#include "fastcore/board/threes.h"
+
+enum { PREFETCH_BYTES = 8192 }; /* Packing outruns the processor's own prefetcher. */
 
 FC_INLINE int cell_shift(size_t place, int big) { return (int)(big ? 6 - 2 * place : 2 * place); }
 
@@ -27,36 +29,40 @@ FC_INLINE void unpack_byte(uint8_t byte, uint8_t *cells, size_t count, int big) 
 
 FC_INLINE int pack_boards(const uint8_t *restrict cells, uint8_t *restrict packed, size_t count,
                           size_t size, int big) {
-    Plane largest = splat(0);
+    Vector largest = splat8(0);
     uint32_t seen = 0;
     for (; count; count--) {
-        for (size_t i = 0; i < size / (4 * LANES); i++, cells += 4 * LANES, packed += LANES) {
-            Plane p[4];
-            prefetch_after(cells);
-            load_groups(cells, p);
-            largest = larger(largest, larger(larger(p[0], p[1]), larger(p[2], p[3])));
-            Plane low = big ? either(p[3], up(p[2], 2)) : either(p[0], up(p[1], 2));
-            Plane high = big ? either(p[1], up(p[0], 2)) : either(p[2], up(p[3], 2));
-            store_plane(packed, low_nibbles(low, high));
+        for (size_t i = 0; i < size / (4 * VECTOR_BYTES);
+             i++, cells += 4 * VECTOR_BYTES, packed += VECTOR_BYTES) {
+            Vector p[4];
+            prefetch((const void *)((uintptr_t)cells + PREFETCH_BYTES));
+            load_split4(cells, p);
+            largest = max8(largest, max8(max8(p[0], p[1]), max8(p[2], p[3])));
+            Vector low =
+                big ? bit_or(p[3], shift_left8(p[2], 2)) : bit_or(p[0], shift_left8(p[1], 2));
+            Vector high =
+                big ? bit_or(p[1], shift_left8(p[0], 2)) : bit_or(p[2], shift_left8(p[3], 2));
+            store_part(packed, low_nibbles(low, high));
         }
-        for (size_t i = 0; i < size / 4 % LANES; i++, cells += 4)
+        for (size_t i = 0; i < size / 4 % VECTOR_BYTES; i++, cells += 4)
             *packed++ = pack_byte(cells, 4, big, &seen);
         if (size % 4) *packed++ = pack_byte(cells, size % 4, big, &seen);
         cells += size % 4;
     }
-    return !(seen & 0xFCFCFCFC) && !any_above(largest, 2);
+    return !(seen & 0xFCFCFCFC) && !any_above8(largest, 2);
 }
 
 FC_INLINE void unpack_boards(const uint8_t *restrict packed, uint8_t *restrict cells, size_t count,
                              size_t size, int big) {
     for (; count; count--) {
-        for (size_t i = 0; i < size / (4 * LANES); i++, cells += 4 * LANES, packed += LANES) {
-            Plane bytes = load_plane(packed), planes[4];
+        for (size_t i = 0; i < size / (4 * VECTOR_BYTES);
+             i++, cells += 4 * VECTOR_BYTES, packed += VECTOR_BYTES) {
+            Vector bytes = load_part(packed), parts[4];
             for (size_t place = 0; place < 4; place++)
-                planes[place] = both(down(bytes, cell_shift(place, big)), splat(3));
-            store_groups(cells, planes);
+                parts[place] = bit_and(shift_right8(bytes, cell_shift(place, big)), splat8(3));
+            store_joined4(cells, parts);
         }
-        for (size_t i = 0; i < size / 4 % LANES; i++, cells += 4)
+        for (size_t i = 0; i < size / 4 % VECTOR_BYTES; i++, cells += 4)
             unpack_byte(*packed++, cells, 4, big);
         if (size % 4) unpack_byte(*packed++, cells, size % 4, big);
         cells += size % 4;
@@ -78,10 +84,11 @@ static void unpack(const uint8_t *packed, uint8_t *cells, size_t count, size_t s
 
 static int check(const uint8_t *packed, size_t count, size_t size, int big) {
     size_t stride = (size + 3) / 4, bytes = count * stride, used = 2 * (size % 4), i = 0;
-    Plane threes = splat(0);
+    Vector threes = splat8(0);
     uint8_t last_bytes = 0;
-    for (; i + LANES <= bytes; i += LANES) threes = note_threes(threes, load_plane(packed + i));
-    for (; i < bytes; i++) threes = note_threes(threes, splat(packed[i]));
+    for (; i + VECTOR_BYTES <= bytes; i += VECTOR_BYTES)
+        threes = note_threes(threes, load_part(packed + i));
+    for (; i < bytes; i++) threes = note_threes(threes, splat8(packed[i]));
     if (used)
         for (i = stride - 1; i < bytes; i += stride) last_bytes |= packed[i];
     uint8_t padding = (uint8_t)(big ? last_bytes << used : last_bytes >> used);

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "fastcore/runtime/isa.h"
+#include "fastcore/runtime/_simd/dispatch.h"
 
 typedef struct {
     /* The first two return whether every board is valid. */

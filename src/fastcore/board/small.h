@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "fastcore/runtime/isa.h"
+#include "fastcore/runtime/_simd/dispatch.h"
 
 typedef struct {
     /* For valid boards and k up to 4. geometry.py describes `starts` and `shifts`. */

@@ -16,8 +16,8 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from fastcore.runtime._cpu cimport use_vector
-from fastcore.runtime._threads cimport team_size
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._system.threads cimport team_size
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 
@@ -36,7 +36,7 @@ cdef extern from "fastcore/life/halo.h" nogil:
         void (*step)(const HaloRule* rule, const uint8_t* cells, Py_ssize_t stride,
                      Py_ssize_t count, uint8_t* out) noexcept nogil
 
-    const HaloKernels* halo_kernels(bint vector)
+    const HaloKernels* halo_kernels(int isa)
 
 
 cdef enum:
@@ -214,7 +214,7 @@ cdef class Halo:
         return min(self.chunk_rows, strip.rows - chunk * self.chunk_rows)
 
     cdef void step_strip(self, Strip strip) noexcept nogil:
-        cdef const HaloKernels* kernels = halo_kernels(use_vector())
+        cdef const HaloKernels* kernels = halo_kernels(isa_in_use())
         cdef Py_ssize_t chunk, stride = self.stride
         for chunk in range((strip.rows + self.chunk_rows - 1) // self.chunk_rows):
             kernels.step(

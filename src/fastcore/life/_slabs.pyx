@@ -24,14 +24,14 @@ from fastcore.life.bands cimport (
     AGE_PLANES,
     BANDS,
     BLOCK_ROWS,
-    WIDEST_SLICE,
+    WIDEST_VECTOR,
     BandKernels,
     Border,
     Link,
     band_kernels,
 )
-from fastcore.runtime._cpu cimport use_vector
-from fastcore.runtime.bits cimport highest_bit
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._native.bits cimport highest_bit
 
 
 cdef enum:
@@ -96,7 +96,7 @@ cdef bint allocate(Slabs* slabs, int threads) noexcept nogil:
     slabs.longest_run = DEPTH if slabs.count > 1 else INT64_MAX
 
     # An odd number of slices a row spreads a column over all the sets of the cache.
-    slabs.stride = round_up(columns_of(slabs, 0).stop + 2 * DEPTH, WIDEST_SLICE) | WIDEST_SLICE
+    slabs.stride = round_up(columns_of(slabs, 0).stop + 2 * DEPTH, WIDEST_VECTOR) | WIDEST_VECTOR
     slabs.plane = slabs.rows * slabs.stride
     slabs.seam_bytes = round_up(rows * 2 * DEPTH, CACHE_LINE) if slabs.count > 1 else 0
     slabs.slab_bytes = round_up((rows + SPARE_ROWS) * slabs.stride + 2, CACHE_LINE)
@@ -134,7 +134,7 @@ cdef void link_bands(const Slabs* slabs, Border* border, Py_ssize_t row) noexcep
 
 cdef void pack_row(const Slabs* slabs, Py_ssize_t index, const uint8_t* cells) noexcept nogil:
     """Fill one row of bands, counted through all the worlds. After the last, call `start_ring`."""
-    cdef const BandKernels* kernels = band_kernels(use_vector())
+    cdef const BandKernels* kernels = band_kernels(isa_in_use())
     cdef Py_ssize_t slab, width, world = index // slabs.rows, row = index % slabs.rows
     cdef uint8_t* out = planes_of(slabs, world * slabs.count) + row * slabs.stride
     cdef const uint8_t* sources[BANDS]
@@ -164,7 +164,7 @@ cdef void unpack_row(
     const Slabs* slabs, Py_ssize_t index, Phase phase, uint8_t* out
 ) noexcept nogil:
     """Write one row of bands, counted through all the worlds, into the array of them all."""
-    cdef const BandKernels* kernels = band_kernels(use_vector())
+    cdef const BandKernels* kernels = band_kernels(isa_in_use())
     cdef Py_ssize_t slab, world = index // slabs.rows, row = index % slabs.rows
     cdef Py_ssize_t x, own, before, wrap
     cdef const uint8_t* values = planes_of(slabs, world * slabs.count) + row * slabs.stride
@@ -190,7 +190,7 @@ cdef void unpack_row(
 
 cdef int64_t count_slab(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
     """The slab's cells that are not in state 0."""
-    cdef const BandKernels* kernels = band_kernels(use_vector())
+    cdef const BandKernels* kernels = band_kernels(isa_in_use())
     cdef Span span = columns_of(slabs, slab)
     cdef int band, planes = 1 + (slabs.counters if slabs.states > 2 else 0)
     cdef int64_t total = 0
@@ -218,7 +218,7 @@ cdef void step_slab(
 
     Without `counting`, the counter planes are left to go stale.
     """
-    cdef const BandKernels* kernels = band_kernels(use_vector())
+    cdef const BandKernels* kernels = band_kernels(isa_in_use())
     cdef Span span = columns_of(slabs, slab)
     cdef uint8_t* alive = planes_of(slabs, slab)
     cdef Py_ssize_t rows = slabs.rows * (1 + (slabs.counters if counting else 0))

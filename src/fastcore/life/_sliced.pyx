@@ -16,7 +16,7 @@ from fastcore.life._slabs cimport (
     unpack_row,
 )
 from fastcore.life.bands cimport AGE_PLANES, BANDS
-from fastcore.runtime._threads cimport team_size
+from fastcore.runtime._system.threads cimport team_size
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 from fastcore.life.circuits import circuit

@@ -1,9 +1,9 @@
 #include "fastcore/life/bands.h"
 
 #include "fastcore/life/logic.h"
-#include "fastcore/runtime/bits.h"
+#include "fastcore/runtime/_native/bits.h"
 
-enum { SLICE = sizeof(Slice), LIFE_BIRTH = 1 << 3, LIFE_SURVIVAL = 1 << 2 | 1 << 3 };
+enum { LIFE_BIRTH = 1 << 3, LIFE_SURVIVAL = 1 << 2 | 1 << 3 };
 
 /* Makes `call` with the count as the constant PLANES, so that loops over planes are unrolled. */
 #define WITH_CONSTANT(planes, call)                     \
@@ -19,12 +19,12 @@ enum { SLICE = sizeof(Slice), LIFE_BIRTH = 1 << 3, LIFE_SURVIVAL = 1 << 2 | 1 <<
     }
 
 FC_INLINE RowSum sum_at(const uint8_t *west) {
-    return row_sum(slice_load(west), slice_load(west + 1), slice_load(west + 2));
+    return row_sum(load(west), load(west + 1), load(west + 2));
 }
 
 /* With no outcomes, the rule is Life. */
-FC_INLINE Slice next_cells(const Outcomes *outcomes, RowSum a, RowSum b, RowSum third,
-                           Slice centre) {
+FC_INLINE Vector next_cells(const Outcomes *outcomes, RowSum a, RowSum b, RowSum third,
+                           Vector centre) {
     if (outcomes) return next_totalistic(outcomes, a, b, third, centre);
     return next_life(a, b, third, centre);
 }
@@ -33,8 +33,8 @@ FC_INLINE Slice next_cells(const Outcomes *outcomes, RowSum a, RowSum b, RowSum 
 FC_INLINE void step_pair(const Outcomes *outcomes, RowSum *previous, RowSum *current, uint8_t *row,
                          ptrdiff_t stride, const uint8_t *below) {
     RowSum upper = *current, lower = sum_at(row + stride), following = sum_at(below);
-    slice_store(row, next_cells(outcomes, upper, lower, *previous, upper.centre));
-    slice_store(row + stride, next_cells(outcomes, upper, lower, following, lower.centre));
+    store(row, next_cells(outcomes, upper, lower, *previous, upper.centre));
+    store(row + stride, next_cells(outcomes, upper, lower, following, lower.centre));
     *previous = lower;
     *current = following;
 }
@@ -42,7 +42,7 @@ FC_INLINE void step_pair(const Outcomes *outcomes, RowSum *previous, RowSum *cur
 FC_INLINE void step_by_counts(const Outcomes *outcomes, const uint8_t *above, uint8_t *rows,
                               const uint8_t *below, ptrdiff_t count, ptrdiff_t stride,
                               ptrdiff_t width) {
-    for (ptrdiff_t x = 0; x < width; x += SLICE) {
+    for (ptrdiff_t x = 0; x < width; x += VECTOR_BYTES) {
         uint8_t *row = rows + x;
         RowSum previous = sum_at(above + x), current = sum_at(row);
         ptrdiff_t left = count;
@@ -55,7 +55,7 @@ FC_INLINE void step_by_counts(const Outcomes *outcomes, const uint8_t *above, ui
             step_pair(outcomes, &previous, &current, row, stride,
                       left > 2 ? row + 2 * stride : below + x);
         if (left)
-            slice_store(row,
+            store(row,
                         next_cells(outcomes, current, sum_at(below + x), previous, current.centre));
     }
 }
@@ -64,20 +64,20 @@ static void step_by_circuit(const BandRule *rule, const uint8_t *above, uint8_t 
                             const uint8_t *below, ptrdiff_t count, ptrdiff_t stride,
                             ptrdiff_t width) {
     Circuit circuit;
-    Slice columns[3][BLOCK_ROWS + 2];
+    Vector columns[3][BLOCK_ROWS + 2];
     wire_circuit(&circuit, rule->gate_count);
     memset(columns, 0, sizeof columns);
-    for (ptrdiff_t x = 0; x < width; x += SLICE) {
+    for (ptrdiff_t x = 0; x < width; x += VECTOR_BYTES) {
         for (ptrdiff_t y = -1; y <= count; y++) {
             const uint8_t *row = y < 0 ? above : y < count ? rows + y * stride : below;
-            for (int i = 0; i < 3; i++) columns[i][y + 1] = slice_load(row + x + i);
+            for (int i = 0; i < 3; i++) columns[i][y + 1] = load(row + x + i);
         }
         for (ptrdiff_t y = 0; y < count; y += CIRCUIT_BATCH) {
             for (int cell = 0; cell < 9; cell++)
                 circuit.wires[cell] = &columns[cell % 3][y + cell / 3];
-            const Slice *next = run_circuit(&circuit, rule->gates, rule->gate_count);
+            const Vector *next = run_circuit(&circuit, rule->gates, rule->gate_count);
             for (ptrdiff_t i = 0; i < CIRCUIT_BATCH && y + i < count; i++)
-                slice_store(rows + (y + i) * stride + x, next[i]);
+                store(rows + (y + i) * stride + x, next[i]);
         }
     }
 }
@@ -99,50 +99,50 @@ static void border(const Border *border, const uint8_t *rows, ptrdiff_t stride, 
                    uint8_t *out) {
     for (int i = 0; i < border->count; i++) {
         const uint8_t *row = rows + border->links[i].row * stride;
-        Slice mask = slice_repeat(border->links[i].mask);
+        Vector mask = splat8(border->links[i].mask);
         int shift = border->links[i].shift;
         /* Whatever a shift carries over from another byte lands outside the mask. */
-        for (ptrdiff_t x = 0; x < width; x += SLICE) {
-            Slice moved = slice_and(slice_shift(slice_load(row + x), shift), mask);
-            slice_store(out + x, i ? slice_or(moved, slice_load(out + x)) : moved);
+        for (ptrdiff_t x = 0; x < width; x += VECTOR_BYTES) {
+            Vector moved = bit_and(shift64(load(row + x), shift), mask);
+            store(out + x, i ? bit_or(moved, load(out + x)) : moved);
         }
     }
 }
 
 static void age(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width) {
-    for (ptrdiff_t x = 0; x < width; x += SLICE) {
-        Slice living = slice_load(alive + x), bits[AGE_PLANES], oldest = slice_repeat(0xFF);
+    for (ptrdiff_t x = 0; x < width; x += VECTOR_BYTES) {
+        Vector living = load(alive + x), bits[AGE_PLANES], oldest = splat8(0xFF);
         for (int i = 0; i < AGE_PLANES; i++) {
-            bits[i] = slice_load(alive + (i + 1) * plane + x + 1);
-            oldest = slice_and(oldest, bits[i]);
+            bits[i] = load(alive + (i + 1) * plane + x + 1);
+            oldest = bit_and(oldest, bits[i]);
         }
-        Slice carry = slice_and_not(living, oldest);
+        Vector carry = bit_and_not(living, oldest);
         for (int i = 0; i < AGE_PLANES; i++) {
-            slice_store(alive + (i + 1) * plane + x, slice_and(living, slice_xor(bits[i], carry)));
-            carry = slice_and(carry, bits[i]);
+            store(alive + (i + 1) * plane + x, bit_and(living, bit_xor(bits[i], carry)));
+            carry = bit_and(carry, bits[i]);
         }
     }
 }
 
 FC_INLINE void decay_planes(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width, int planes,
                             int states) {
-    Slice last_state[8];
-    for (int i = 0; i < planes; i++) last_state[i] = slice_repeat((states - 1) >> i & 1 ? 0xFF : 0);
-    for (ptrdiff_t x = 0; x < width; x += SLICE) {
-        Slice bits[8], dying = slice_repeat(0), before_last = dying;
+    Vector last_state[8];
+    for (int i = 0; i < planes; i++) last_state[i] = splat8((states - 1) >> i & 1 ? 0xFF : 0);
+    for (ptrdiff_t x = 0; x < width; x += VECTOR_BYTES) {
+        Vector bits[8], dying = splat8(0), before_last = dying;
         for (int i = 0; i < planes; i++) {
-            bits[i] = slice_load(alive + (i + 1) * plane + x + 1);
-            before_last = slice_or(before_last, slice_xor(bits[i], last_state[i]));
-            if (i) dying = slice_or(dying, bits[i]);
+            bits[i] = load(alive + (i + 1) * plane + x + 1);
+            before_last = bit_or(before_last, bit_xor(bits[i], last_state[i]));
+            if (i) dying = bit_or(dying, bits[i]);
         }
-        Slice living = slice_and_not(slice_load(alive + x), dying);
-        slice_store(alive + x, living);
+        Vector living = bit_and_not(load(alive + x), dying);
+        store(alive + x, living);
         /* The state goes up by one at birth and while dying: when occupied and living differ. */
-        Slice carry = slice_xor(slice_or(dying, bits[0]), living);
+        Vector carry = bit_xor(bit_or(dying, bits[0]), living);
         for (int i = 0; i < planes; i++) {
-            Slice bit = slice_xor(bits[i], carry);
-            slice_store(alive + (i + 1) * plane + x, slice_and(bit, before_last));
-            carry = slice_and(carry, bits[i]);
+            Vector bit = bit_xor(bits[i], carry);
+            store(alive + (i + 1) * plane + x, bit_and(bit, before_last));
+            carry = bit_and(carry, bits[i]);
         }
     }
 }

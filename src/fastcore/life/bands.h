@@ -2,7 +2,7 @@
  *
  * Bit b of every byte belongs to band b, so a cell's west and east neighbours are the same bit of
  * the bytes beside it: an unaligned load, and no shift. Loops that take a `width` round it up to
- * whole slices, and read two bytes further.
+ * whole vectors, and read two bytes further.
  */
 #ifndef FASTCORE_LIFE_BANDS_H
 #define FASTCORE_LIFE_BANDS_H
@@ -10,9 +10,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "fastcore/runtime/isa.h"
+#include "fastcore/runtime/_simd/dispatch.h"
 
-enum { BANDS = 8, BLOCK_ROWS = 64, WIDEST_SLICE = 32, AGE_PLANES = 4 };
+enum { BANDS = 8, BLOCK_ROWS = 64, AGE_PLANES = 4 };
 
 typedef struct {
     unsigned birth, survival; /* Bit n is the outcome with n neighbours. */
@@ -34,7 +34,7 @@ typedef struct {
 } Border;
 
 typedef struct {
-    /* Step up to BLOCK_ROWS rows in place. Column x + 1 lands in column x, which no later slice
+    /* Step up to BLOCK_ROWS rows in place. Column x + 1 lands in column x, which no later vector
      * reads. */
     void (*step)(const BandRule *rule, const uint8_t *above, uint8_t *rows, const uint8_t *below,
                  ptrdiff_t count, ptrdiff_t stride, ptrdiff_t width);

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint8_t
 
 cdef extern from "fastcore/life/bands.h" nogil:
     enum:
-        BANDS, BLOCK_ROWS, WIDEST_SLICE, AGE_PLANES
+        BANDS, BLOCK_ROWS, WIDEST_VECTOR, AGE_PLANES
 
     ctypedef struct BandRule:
         unsigned birth, survival
@@ -38,4 +38,4 @@ cdef extern from "fastcore/life/bands.h" nogil:
         int64_t (*count)(const uint8_t* row, Py_ssize_t plane, int planes, uint8_t mask,
                          Py_ssize_t width) noexcept nogil
 
-    const BandKernels* band_kernels(bint vector)
+    const BandKernels* band_kernels(int isa)

@@ -5,9 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "fastcore/runtime/isa.h"
+#include "fastcore/runtime/_simd/dispatch.h"
 
-enum { HALO_SLACK = 64 }; /* `step` may read and write this many bytes too far. */
+enum { HALO_SLACK = 2 * WIDEST_VECTOR }; /* `step` may read and write this many bytes too far. */
 
 /* Each table has 16 entries, which one instruction can look up. */
 typedef struct {

@@ -19,11 +19,11 @@ from fastcore.life.formats.source import Contents
 from fastcore.life.plane.engines import ENGINES, Run
 from fastcore.life.plane.grids import finish_on_grid
 from fastcore.life.plane.laws import background
-from fastcore.life.plane.memory import default_max_memory
 from fastcore.life.quadtree import algebra
 from fastcore.life.quadtree.overview import overview
 from fastcore.life.quadtree.tree import MAX_BITS, Bounds, Leaves, Tree, occupied, planes_for
 from fastcore.life.rules import parse_rule
+from fastcore.runtime._system.memory import default_max_memory
 from fastcore.runtime.checks import brief, choice, integer
 from fastcore.runtime.files import StrPath, read_bytes, replacing
 

@@ -24,7 +24,7 @@ from fastcore.raster._types cimport (
     Command,
     Quad,
 )
-from fastcore.runtime._threads cimport team_size
+from fastcore.runtime._system.threads cimport team_size
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 import numpy as np

@@ -30,7 +30,7 @@ from fastcore.raster._renderer cimport Renderer
 from fastcore.raster._sprite cimport Sprite
 from fastcore.raster._target cimport Target, lock_target, own_target, straight_copy
 from fastcore.raster._types cimport MAX_FRAME_SIDE, Command, Quad
-from fastcore.runtime.guard cimport Guard, claim, release
+from fastcore.runtime._native.guard cimport Guard, claim, release
 
 from fastcore.runtime.checks import choice, integer
 from fastcore.runtime.pictures import save_picture

@@ -25,10 +25,9 @@ from fastcore.raster._types cimport (
     area,
     is_empty,
     overlap,
-    prefetch_later,
-    prefetch_to_read,
 )
-from fastcore.runtime._cpu cimport use_vector
+from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch, prefetch_to_write_later
+from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 
 cdef extern from "fastcore/raster/blit.h" nogil:
@@ -61,7 +60,6 @@ cdef extern from "fastcore/raster/quad.h" nogil:
 
 
 cdef enum:
-    CACHE_LINE = 64
     STRIP_GROUPS = STRIP_WIDTH // GROUP * STRIP_HEIGHT
     # Staged rows are padded, so that a column of pixels does not fall in one cache set.
     STAGING_BYTES = (4 * STRIP_WIDTH + CACHE_LINE) * STRIP_HEIGHT
@@ -121,7 +119,7 @@ cdef void paint_region(
     )
     cdef int left, top = region.top, right, bottom
     painter.quads = queue.quads
-    painter.blit, painter.quad = blit_kernels(use_vector()), quad_kernels(use_vector())
+    painter.blit, painter.quad = blit_kernels(isa_in_use()), quad_kernels(isa_in_use())
     while top < region.bottom:
         left, bottom = region.left, min(top + STRIP_HEIGHT, region.bottom)
         while left < region.right:
@@ -176,7 +174,7 @@ cdef inline Py_ssize_t _stack_from_top(
         stacked -= 1
         end = x + piece
         while x < end and y < box.bottom:
-            prefetch_later(target.pixels + y * target.pitch + 4 * x)
+            prefetch_to_write_later(target.pixels + y * target.pitch + 4 * x)
             x += CACHE_LINE // 4
             if x >= box.right:
                 x, y, end = box.left, y + 1, end - x + box.left
@@ -189,7 +187,7 @@ cdef inline Py_ssize_t _stack_from_top(
 cdef inline void _prefetch_quad(const Quad* quad) noexcept nogil:
     cdef size_t line
     for line in range(sizeof(Quad) // CACHE_LINE + 1):
-        prefetch_to_read(<const char*>quad + line * CACHE_LINE)
+        prefetch(<const char*>quad + line * CACHE_LINE)
 
 
 cdef inline Survey _survey(const Box* strip, const Queue* queue) noexcept nogil:

@@ -23,8 +23,8 @@ from fastcore.raster._types cimport (
     overlap,
     pixel_cost,
 )
-from fastcore.runtime._cpu cimport use_vector
-from fastcore.runtime._threads cimport team_size
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._system.threads cimport team_size
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 
@@ -46,7 +46,7 @@ cdef struct Bins:
 
 cdef Py_ssize_t pass_budget() noexcept nogil:
     """The work of about 50 ms on one thread."""
-    return 200_000_000 if use_vector() else 50_000_000
+    return 200_000_000 if isa_in_use() else 50_000_000
 
 
 @cython.final

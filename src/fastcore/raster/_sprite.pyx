@@ -7,7 +7,7 @@ from libc.stdlib cimport calloc, free
 
 from fastcore.raster._target cimport Target, array_target, own_target, read_image, straight_copy
 from fastcore.raster._types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Cut, Image
-from fastcore.runtime.bits cimport highest_bit, lowest_bit
+from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 from fastcore.raster.images import load_pixels

@@ -5,7 +5,7 @@ from cpython.buffer cimport PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint32_t
 
 from fastcore.raster._types cimport MAX_FRAME_SIDE, STRIP_WIDTH, Box, Image
-from fastcore.runtime._cpu cimport use_vector
+from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 import numpy as np
@@ -104,7 +104,7 @@ cdef inline uint8_t* _pixel(const Target* target, int x, int y) noexcept nogil:
 
 cdef void stage(const Target* target, const Box* box, uint8_t* to, Py_ssize_t pitch) noexcept nogil:
     """Convert `box` to our format, in rows that have room for a whole number of groups."""
-    cdef const ConvertKernels* kernels = convert_kernels(use_vector())
+    cdef const ConvertKernels* kernels = convert_kernels(isa_in_use())
     cdef int y, width = box.right - box.left
     for y in range(box.top, box.bottom):
         kernels.read(&target.layout, _pixel(target, box.left, y), <uint32_t*>to, width)
@@ -117,7 +117,7 @@ cdef void unstage(
     const Target* target, const Box* box, const uint8_t* drawn, Py_ssize_t pitch
 ) noexcept nogil:
     """Write `box` back. With alpha the trip loses colour, so only changed pixels make it."""
-    cdef const ConvertKernels* kernels = convert_kernels(use_vector())
+    cdef const ConvertKernels* kernels = convert_kernels(isa_in_use())
     cdef uint32_t[STRIP_WIDTH] straight
     cdef int x, y, count, width = box.right - box.left, height = box.bottom - box.top
     cdef uint8_t* pixels = _pixel(target, box.left, box.top)
@@ -144,7 +144,7 @@ cdef int read_image(const Target* source, Image* image) except -1 nogil:
     for y in range(image.height):
         row = Box(0, y, image.width, y + 1)
         stage(source, &row, <uint8_t*>(image.texels + y * image.width), 0)
-        convert_kernels(use_vector()).survey(image, y)
+        convert_kernels(isa_in_use()).survey(image, y)
         if y % 32 == 31:
             poll_signals(&poll)
     return 0
@@ -152,7 +152,7 @@ cdef int read_image(const Target* source, Image* image) except -1 nogil:
 
 cdef object straight_copy(const Target* source):
     """A new (H, W, 4) array of RGBA with straight alpha."""
-    cdef const ConvertKernels* kernels = convert_kernels(use_vector())
+    cdef const ConvertKernels* kernels = convert_kernels(isa_in_use())
     cdef SignalPoll poll = start_polling()
     cdef uint32_t[STRIP_WIDTH] row
     cdef Py_buffer view

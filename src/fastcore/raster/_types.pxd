@@ -51,9 +51,6 @@ cdef extern from "fastcore/raster/types.h" nogil:
         uint32_t fixed_alpha
         uint8_t* cover
 
-    void prefetch_later(const void* address)
-    void prefetch_to_read(const void* address)
-
 
 cdef enum:
     MAX_FRAME_SIDE = 65535  # A command's bounds have 16 bits.

@@ -1,28 +1,28 @@
 #include "fastcore/raster/blit.h"
 
-#include "fastcore/raster/vector.h"
-#include "fastcore/runtime/bits.h"
+#include "fastcore/raster/pixels.h"
+#include "fastcore/runtime/_native/bits.h"
 
 static void fill(const Strip *strip, const Box *box, uint32_t color) {
-    Vector colors = splat32(color);
+    Wide colors = wide_splat32(color);
     const int width = box->right - box->left;
     for (int y = box->top; y < box->bottom; y++) {
         uint8_t *row = strip->pixels + y * strip->pitch + 4 * box->left;
         int x = 0;
-        for (; x + GROUP <= width; x += GROUP) store(row + 4 * x, colors);
+        for (; x + GROUP <= width; x += GROUP) wide_store(row + 4 * x, colors);
         for (; x < width; x++) memcpy(row + 4 * x, &color, 4);
     }
 }
 
 /* All ones in the bytes from `top` on. */
-FC_INLINE Vector rows_from(int top) {
+FC_INLINE Wide rows_from(int top) {
     static const uint64_t ramp[8] = {0, 0, 0, 0, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    return load((const uint8_t *)ramp + STRIP_HEIGHT - top);
+    return wide_load((const uint8_t *)ramp + STRIP_HEIGHT - top);
 }
 
 /* A column of a sprite's mask, moved `phase` pixels to the right to meet the strip's columns. */
-FC_INLINE Vector shifted(const uint8_t *column, int height, int phase) {
-    return funnel(load(column), load(column - height), phase);
+FC_INLINE Wide shifted(const uint8_t *column, int height, int phase) {
+    return funnel(wide_load(column), wide_load(column - height), phase);
 }
 
 FC_INLINE uint32_t expose_columns(const Strip *strip, const Box *box, const Command *command,
@@ -33,22 +33,22 @@ FC_INLINE uint32_t expose_columns(const Strip *strip, const Box *box, const Comm
     const int first = box->left / GROUP, last = (box->right - 1) / GROUP;
     const int x = command->x - strip->left, phase = x & (GROUP - 1);
     const int last_bits = 0xFF >> (-box->right & (GROUP - 1));
-    const Vector rows = without(rows_from(box->top), rows_from(box->bottom));
+    const Wide rows = wide_and_not(rows_from(box->top), rows_from(box->bottom));
     ptrdiff_t at = (ptrdiff_t)(first - (x >> 3)) * height + strip->top - command->y;
     uint8_t *const cover = strip->cover;
-    Vector inside = both(rows, splat8((uint8_t)(0xFF << box->left % GROUP)));
-    Vector shown = splat8(0);
+    Wide inside = wide_and(rows, wide_splat8((uint8_t)(0xFF << box->left % GROUP)));
+    Wide shown = wide_splat8(0);
 
     for (int column = first; column <= last; column++, at += height, inside = rows) {
-        if (column == last) inside = both(inside, splat8((uint8_t)last_bits));
-        Vector covered = load(cover + column * STRIP_HEIGHT);
-        Vector visible = without(inside, covered), solid = inside;
+        if (column == last) inside = wide_and(inside, wide_splat8((uint8_t)last_bits));
+        Wide covered = wide_load(cover + column * STRIP_HEIGHT);
+        Wide visible = wide_and_not(inside, covered), solid = inside;
         if (!copies) {
-            visible = both(visible, shifted(visibles + at, height, phase));
-            solid = both(solid, shifted(solids + at, height, phase));
+            visible = wide_and(visible, shifted(visibles + at, height, phase));
+            solid = wide_and(solid, shifted(solids + at, height, phase));
         }
-        shown = either(shown, visible);
-        if (hides) store(cover + column * STRIP_HEIGHT, either(covered, solid));
+        shown = wide_or(shown, visible);
+        if (hides) wide_store(cover + column * STRIP_HEIGHT, wide_or(covered, solid));
     }
     return nonzero_bytes(shown);
 }
@@ -67,17 +67,17 @@ typedef struct {
 } Rectangles;
 
 FC_INLINE void paint_run(const Brush *brush, const uint8_t *source, uint8_t *pixels, int groups) {
-    Vector mixed[BUNDLE];
+    Wide mixed[BUNDLE];
     for (int i = 0; i < groups; i++) {
-        mixed[i] = mix(brush, load(source + 32 * i), load(pixels + 32 * i));
+        mixed[i] = mix(brush, wide_load(source + 32 * i), wide_load(pixels + 32 * i));
     }
-    for (int i = 0; i < groups; i++) store(pixels + 32 * i, mixed[i]);
+    for (int i = 0; i < groups; i++) wide_store(pixels + 32 * i, mixed[i]);
 }
 
 /* Each row is some whole groups, and then the pixels of one more that are in `last_bits`. */
 FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, int groups,
                             int last_bits) {
-    const Vector mask = pixel_mask(last_bits);
+    const Wide mask = pixel_mask(last_bits);
     for (; rows; rows &= rows - 1) {
         const int y = lowest_bit(rows);
         const uint8_t *source = at.texels + y * at.texel_pitch;
@@ -85,7 +85,7 @@ FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, in
         int i = 0;
         /* Tiles come from left to right, with more rows than the processor's prefetcher follows. */
         if (brush->blend == BLEND_COPY && groups <= 4) {
-            for (int j = 0; j < groups; j += 2) prefetch_soon(row + 128 + 32 * j);
+            for (int j = 0; j < groups; j += 2) prefetch_to_write_soon(row + 128 + 32 * j);
         }
         for (; i + BUNDLE <= groups; i += BUNDLE) {
             paint_run(brush, source + 32 * i, row + 32 * i, BUNDLE);
@@ -93,7 +93,8 @@ FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, in
         if (groups & 2) paint_run(brush, source + 32 * i, row + 32 * i, 2), i += 2;
         if (groups & 1) paint_run(brush, source + 32 * i, row + 32 * i, 1), i += 1;
         if (last_bits) {
-            store(row + 32 * i, mix_masked(brush, load(source + 32 * i), load(row + 32 * i), mask));
+            wide_store(row + 32 * i, mix_masked(brush, wide_load(source + 32 * i),
+                                                wide_load(row + 32 * i), mask));
         }
     }
 }
@@ -116,7 +117,7 @@ FC_INLINE void paint_rows(const Brush *brush, Rectangles at, uint32_t rows, int 
 
     for (; overhangs && rows; rows &= rows - 1) {
         const int y = lowest_bit(rows);
-        Vector source = load(at.texels + y * at.texel_pitch + 32 * groups);
+        Wide source = wide_load(at.texels + y * at.texel_pitch + 32 * groups);
         mix_partial(*brush, source, at.pixels + y * at.pitch + 32 * groups, rest, last_bits);
     }
 }

@@ -1,6 +1,6 @@
 #include "fastcore/raster/convert.h"
 
-#include "fastcore/raster/vector.h"
+#include "fastcore/raster/pixels.h"
 
 /* Whether pixels are RGB, BGR, RGBA or BGRA, with no gaps. */
 static int is_packed(const Layout *layout) {
@@ -12,8 +12,8 @@ static int is_packed(const Layout *layout) {
 FC_INLINE int read_groups(const uint8_t *from, uint32_t *row, int count, int step, int swap) {
     int x = 0;
     for (; x + GROUP <= count; x += GROUP) {
-        Vector pixels = step == 3 ? load24(from + 3 * x) : load(from + 4 * x);
-        store(row + x, swap ? swap_red_blue(pixels) : pixels);
+        Wide pixels = step == 3 ? load24(from + 3 * x) : wide_load(from + 4 * x);
+        wide_store(row + x, swap ? swap_red_blue(pixels) : pixels);
     }
     return x;
 }
@@ -34,8 +34,8 @@ static void read_row(const Layout *layout, const uint8_t *from, uint32_t *row, i
 }
 
 FC_INLINE void write_group(uint8_t *to, const uint32_t *row, ptrdiff_t x, int step, int swap) {
-    if (step == 3) store24(to + 3 * x, load(row + x), swap);
-    else store(to + 4 * x, swap ? swap_red_blue(load(row + x)) : load(row + x));
+    if (step == 3) store24(to + 3 * x, wide_load(row + x), swap);
+    else wide_store(to + 4 * x, swap ? swap_red_blue(wide_load(row + x)) : wide_load(row + x));
 }
 
 /* Rows of ours, and those that they are written to. */
@@ -79,18 +79,18 @@ static void write_rows(const Layout *layout, uint8_t *to, ptrdiff_t to_pitch, co
     else write_groups(t, 3, 0);
 }
 
-FC_INLINE Vector premultiplied(Vector straight) {
-    return mul255(straight, either(alphas(straight), splat32(ALPHA_BITS)));
+FC_INLINE Wide premultiplied(Wide straight) {
+    return mul255(straight, wide_or(alphas(straight), wide_splat32(ALPHA_BITS)));
 }
 
 static void premultiply(uint32_t *row, int count) {
-    for (int x = 0; x < count; x += GROUP) store(row + x, premultiplied(load(row + x)));
+    for (int x = 0; x < count; x += GROUP) wide_store(row + x, premultiplied(wide_load(row + x)));
 }
 
 /* Rounds 255 c / a half up. That is a multiple of 1 / a, so adding a thousandth outweighs the error
  * of single precision and changes nothing else. GCC vectorises the loop only if its result is a
  * local array. */
-FC_INLINE Vector unpremultiplied(const uint32_t *from) {
+FC_INLINE Wide unpremultiplied(const uint32_t *from) {
     uint32_t to[GROUP];
     for (int i = 0; i < GROUP; i++) {
         const uint32_t pixel = from[i];
@@ -101,25 +101,26 @@ FC_INLINE Vector unpremultiplied(const uint32_t *from) {
         const int32_t red = (int32_t)((float)(int32_t)(pixel >> 16 & 255) * gain + 0.501f);
         to[i] = (pixel & ALPHA_BITS) | (uint32_t)(red << 16 | green << 8 | blue);
     }
-    return load(to);
+    return wide_load(to);
 }
 
 static void unpremultiply(uint32_t *row, int count) {
     for (int x = 0; x < count; x += GROUP) {
-        if (opaque_pixels(load(row + x)) != 0xFF) store(row + x, unpremultiplied(row + x));
+        if (opaque_pixels(wide_load(row + x)) != 0xFF)
+            wide_store(row + x, unpremultiplied(row + x));
     }
 }
 
 static void update(uint32_t *straight, const uint32_t *drawn, int count) {
     for (int x = 0; x < count; x += GROUP) {
-        if (opaque_pixels(load(drawn + x)) == 0xFF) {
-            store(straight + x, load(drawn + x));
+        if (opaque_pixels(wide_load(drawn + x)) == 0xFF) {
+            wide_store(straight + x, wide_load(drawn + x));
             continue;
         }
         uint32_t before[GROUP], after[GROUP];
-        store(before, premultiplied(load(straight + x)));
+        wide_store(before, premultiplied(wide_load(straight + x)));
         if (!memcmp(before, drawn + x, sizeof before)) continue;
-        store(after, unpremultiplied(drawn + x));
+        wide_store(after, unpremultiplied(drawn + x));
         for (int i = 0; i < GROUP; i++) {
             straight[x + i] = before[i] == drawn[x + i] ? straight[x + i] : after[i];
         }
@@ -132,10 +133,10 @@ static void survey(Image *image, int y) {
     int some_solid = 0, some_other = 0;
     for (int x = 0; x < at.width; x += GROUP) {
         const int inside = at.width - x < GROUP ? (1 << (at.width - x)) - 1 : 0xFF;
-        const int solid = opaque_pixels(load(row + x)) & inside;
+        const int solid = opaque_pixels(wide_load(row + x)) & inside;
         const ptrdiff_t place = (ptrdiff_t)(x / GROUP) * at.height + y;
         at.solid[place] = (uint8_t)solid;
-        at.visible[place] = (uint8_t)(~opaque_pixels(invert(load(row + x))) & inside);
+        at.visible[place] = (uint8_t)(~opaque_pixels(invert(wide_load(row + x))) & inside);
         some_solid |= solid;
         some_other |= inside & ~solid;
     }

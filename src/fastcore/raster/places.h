@@ -2,7 +2,7 @@
 #ifndef FASTCORE_RASTER_PLACES_H
 #define FASTCORE_RASTER_PLACES_H
 
-#include "fastcore/raster/vector.h"
+#include "fastcore/raster/pixels.h"
 
 /* For each byte: how many bits it has set, and their positions, packed a byte each. */
 #define BIT(n, i) ((n) >> (i) & 1)

@@ -2,7 +2,7 @@
 
 #include "fastcore/raster/places.h"
 #include "fastcore/raster/spans.h"
-#include "fastcore/raster/vector.h"
+#include "fastcore/raster/pixels.h"
 
 /* Texels are looked up just right of and below the centre, so their ties fall as the edges' do. */
 #define SAMPLE_POINT (0.5 + 0x1p-24)
@@ -34,9 +34,9 @@ static void expose(const Strip *strip, const Box *box, const Command *command, c
     uint8_t *masks = groups->masks;
     uint16_t *places = groups->places;
     for (int x = first * GROUP, place = 0; x < right; x += GROUP, place += STRIP_HEIGHT) {
-        Vector inside = without(bits_from(starts, x), bits_from(ends, x));
-        Vector shown = without(inside, load(cover + place));
-        store(masks + place, shown);
+        Wide inside = wide_and_not(bits_from(starts, x), bits_from(ends, x));
+        Wide shown = wide_and_not(inside, wide_load(cover + place));
+        wide_store(masks + place, shown);
         places = append_places(places, place, nonzero_bytes(shown));
     }
     groups->first_column = first;
@@ -53,8 +53,8 @@ static void tabulate(uint32_t *us, uint32_t *vs, int from, int to, int pixel, do
         const double point = pixel + at + SAMPLE_POINT;
         double distances[GROUP];
         for (int i = 0; i < GROUP; i++) distances[i] = point + lane[i] - origin;
-        store(us + at, floor_products(distances, u_slope));
-        store(vs + at, floor_products(distances, v_slope));
+        wide_store(us + at, floor_products(distances, u_slope));
+        wide_store(vs + at, floor_products(distances, v_slope));
     }
 }
 
@@ -99,7 +99,7 @@ FC_INLINE void sample_groups(const Image *source, const Terms *terms, const Grou
         uint32_t *samples = groups.samples + done * GROUP;
         find_taps(&image, terms, groups.places + done, count, taps, bilinear);
         for (int i = 0; i < count; i++, samples += GROUP) {
-            if (bilinear) store(samples, bilinear_mix(&image, taps + i));
+            if (bilinear) wide_store(samples, bilinear_mix(&image, taps + i));
             else gather(image.texels, taps[i].indices, samples);
         }
     }
@@ -151,19 +151,21 @@ FC_INLINE void paint_groups(const Brush *brush, const Strip strip, const Groups 
     /* A bundle is loaded before any of it is stored, so a repeated group is blended only once. */
     for (int i = 0; i < whole; i += BUNDLE) {
         uint8_t *group[BUNDLE];
-        Vector mixed[BUNDLE];
+        Wide mixed[BUNDLE];
         for (int j = 0; j < BUNDLE; j++) {
             const size_t place = groups.places[i + j];
-            Vector source = load(groups.samples + (i + j) * GROUP);
+            Wide source = wide_load(groups.samples + (i + j) * GROUP);
             group[j] = address(pixels, strip.pitch, place);
-            mixed[j] = mix_masked(brush, source, load(group[j]), pixel_mask(groups.masks[place]));
+            mixed[j] =
+                mix_masked(brush, source, wide_load(group[j]), pixel_mask(groups.masks[place]));
         }
-        for (int j = 0; j < BUNDLE; j++) store(group[j], mixed[j]);
+        for (int j = 0; j < BUNDLE; j++) wide_store(group[j], mixed[j]);
     }
     for (int i = whole; i < groups.count; i++) {
         const int place = groups.places[i];
         if (i > whole && place == groups.places[i - 1]) break;
-        mix_partial(*brush, load(groups.samples + i * GROUP), address(pixels, strip.pitch, place),
+        mix_partial(*brush, wide_load(groups.samples + i * GROUP),
+                    address(pixels, strip.pitch, place),
                     place < first_overhanging ? GROUP : strip.room % GROUP, groups.masks[place]);
     }
 }

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "fastcore/runtime/isa.h"
+#include "fastcore/runtime/_simd/dispatch.h"
 
 #define WHITE 0xFFFFFFFFu
 #define ALPHA_BITS 0xFF000000u
@@ -84,16 +84,5 @@ typedef struct {
     /* Bit x % 8 of byte [x / 8 * STRIP_HEIGHT + y] is set where a later command hides the pixel. */
     uint8_t *cover;
 } Strip;
-
-/* Ask for a line: to write it, into the first-level cache or the second, or only to read it. */
-#ifdef __GNUC__
-#define prefetch_soon(address) __builtin_prefetch(address, 1, 3)
-#define prefetch_later(address) __builtin_prefetch(address, 1, 2)
-#define prefetch_to_read(address) __builtin_prefetch(address)
-#else
-#define prefetch_to_read(address) ((void)(address))
-#define prefetch_soon(address) ((void)(address))
-#define prefetch_later(address) ((void)(address))
-#endif
 
 #endif

@@ -1,6 +1,6 @@
 """What every kernel family shares: the instruction set, threads and argument checks."""
 
-from fastcore.runtime import spin as spin  # First: it must be what loads OpenMP.
+from fastcore.runtime._system import spin as spin  # First: it must be what loads OpenMP.
 from fastcore.runtime.report import Info, info
 
 __all__ = ["Info", "info"]

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from fastcore.runtime import _cpu, _threads
+from fastcore.runtime._simd import dispatch
+from fastcore.runtime._system import threads
 
 VERSION = "0.1.0"
 
@@ -29,8 +30,8 @@ def info() -> Info:
     """
     return Info(
         version=VERSION,
-        isa=_cpu.current_isa(),
-        isas=_cpu.ISAS,
-        threads=_threads.usable_threads(),
-        openmp=_threads.OPENMP,
+        isa=dispatch.current_isa(),
+        isas=dispatch.ISAS,
+        threads=threads.usable_threads(),
+        openmp=threads.OPENMP,
     )

@@ -4,8 +4,8 @@
 from cython cimport floating
 from cython.parallel cimport prange
 
-from fastcore.runtime._cpu cimport use_vector
-from fastcore.runtime._threads cimport team_size
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._system.threads cimport team_size
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 from fastcore.vecmath.kernels cimport Method, Recipe, vecmath_kernels
 
@@ -17,7 +17,7 @@ cdef enum:
 
 
 cdef const VecmathKernels* kernels() noexcept nogil:
-    return vecmath_kernels(use_vector())
+    return vecmath_kernels(isa_in_use())
 
 
 def rsqrt(const floating[::1] values, floating[::1] out, int method, int steps, threads):

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "fastcore/runtime/_simd/simd.h"
+
 /* Elements or vectors that are checked for unusual values together. */
 enum { BLOCK = 128 };
 

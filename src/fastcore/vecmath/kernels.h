@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "fastcore/runtime/isa.h"
+#include "fastcore/runtime/_simd/dispatch.h"
 
 typedef enum { QUAKE, LOMONT, TUNED, HARDWARE, EXACT } Method;
 

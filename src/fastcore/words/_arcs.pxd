@@ -7,7 +7,7 @@ numbered from 1, children before parents, so the root is last. Node 0 has no arc
 
 from libc.stdint cimport uint32_t
 
-from fastcore.runtime.bits cimport highest_bit
+from fastcore.runtime._native.bits cimport highest_bit
 
 
 cdef enum:

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from fastcore.runtime.bits cimport lowest_bit
+from fastcore.runtime._native.bits cimport lowest_bit
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
 from fastcore.words._ranks cimport Position, step, words_at
 from fastcore.words._text cimport Text, breathe, letter_at, view

@@ -15,7 +15,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from fastcore.runtime.bits cimport mix64
+from fastcore.runtime._native.random cimport mix64
 from fastcore.words._arcs cimport ENDS_WORD, LAST_ARC, LETTER_SHIFT, target_shift
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
 from fastcore.words._sorting cimport Words, sort_words

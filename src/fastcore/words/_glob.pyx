@@ -6,7 +6,7 @@ to match advance together, so no pattern makes the walk go back over a word.
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from fastcore.runtime.bits cimport highest_bit, lowest_bit
+from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
 from fastcore.words._filter cimport Filter, meets_needs, takes
 from fastcore.words._ranks cimport rank_of

@@ -17,8 +17,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from fastcore.runtime._cpu cimport use_vector
-from fastcore.runtime.bits cimport lowest_bit, popcount64
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._native.bits cimport lowest_bit, popcount64
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
 from fastcore.words._deadline cimport tick_until
 from fastcore.words._filter cimport Filter, meets_needs, takes
@@ -37,7 +37,7 @@ cdef extern from "fastcore/words/bitsets.h" nogil:
         void (*intersect)(uint64_t*, const uint64_t*, uint64_t flip, ptrdiff_t size) noexcept nogil
         ptrdiff_t (*count)(const uint64_t*, ptrdiff_t size) noexcept nogil
 
-    const BitsetKernels* bitset_kernels(bint vector)
+    const BitsetKernels* bitset_kernels(int isa)
 
 
 cdef enum:
@@ -205,7 +205,7 @@ cdef class LengthIndex:
                         chosen[block] ^= 1ULL << lowest_bit(rest)
                     rest &= rest - 1
                     tick(&pace, self.length * (wanted.need_count + 1) + wanted.ranges.size // 8)
-            count += bitset_kernels(use_vector()).count(chosen + start, stop - start)
+            count += bitset_kernels(isa_in_use()).count(chosen + start, stop - start)
             start = stop
         return count
 
@@ -213,7 +213,7 @@ cdef class LengthIndex:
         self, Filter wanted, uint64_t* strip, Py_ssize_t start, Py_ssize_t size
     ) noexcept nogil:
         """Clear the bits that the rows rule out, in `size` blocks from `start`."""
-        cdef const BitsetKernels* kernels = bitset_kernels(use_vector())
+        cdef const BitsetKernels* kernels = bitset_kernels(isa_in_use())
         cdef uint64_t either[STRIP]
         cdef Py_ssize_t position, block, index
         cdef uint32_t digits, code

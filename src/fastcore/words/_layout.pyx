@@ -10,7 +10,7 @@ from fastcore.words import limits
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from fastcore.runtime.bits cimport lowest_bit
+from fastcore.runtime._native.bits cimport lowest_bit
 from fastcore.words._alphabet cimport assign_codes
 from fastcore.words._arcs cimport ENDS_WORD, LAST_ARC, LETTER_SHIFT, target_shift
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick

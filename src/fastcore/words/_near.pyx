@@ -8,7 +8,7 @@ depth, so a band of 2k + 1 bits serves a query of any length. Bit j stands for t
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from fastcore.runtime.bits cimport lowest_bit
+from fastcore.runtime._native.bits cimport lowest_bit
 from fastcore.words._buffer cimport Buffer, Pace, start_pace, tick
 from fastcore.words._text cimport Text, letter_at, record, recorded_words, view
 from fastcore.words._trie cimport (

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint32_t
 
-from fastcore.runtime.bits cimport highest_bit
+from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
 from fastcore.words._text cimport breathe, to_str, view
 from fastcore.words._trie cimport (

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from fastcore.runtime.bits cimport highest_bit
+from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.words._buffer cimport Buffer, Pace, append, start_pace, tick
 
 

@@ -13,7 +13,7 @@ and a lookup reads the links alone. A word's *rank* is its place in code-point o
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
 
-from fastcore.runtime.bits cimport lowest_bit
+from fastcore.runtime._native.bits cimport lowest_bit
 from fastcore.words._buffer cimport Buffer
 
 

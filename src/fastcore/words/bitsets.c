@@ -1,6 +1,7 @@
 #include "fastcore/words/bitsets.h"
 
-#include "fastcore/runtime/bits.h"
+#include "fastcore/runtime/_native/bits.h"
+#include "fastcore/runtime/_simd/simd.h"
 
 static void intersect(uint64_t *restrict strip, const uint64_t *restrict row, uint64_t flip,
                       ptrdiff_t size) {
@@ -12,17 +13,10 @@ static void intersect(uint64_t *restrict strip, const uint64_t *restrict row, ui
 }
 
 static ptrdiff_t count(const uint64_t *strip, ptrdiff_t size) {
-    ptrdiff_t block = 0, total = 0;
-#ifdef FC_NEON
-    uint16x8_t sums = vdupq_n_u16(0);
-    for (; block + 8 <= size; block += 8) {
-        uint8x16_t bytes = vdupq_n_u8(0);
-        for (int i = 0; i < 8; i += 2)
-            bytes = vaddq_u8(bytes, vcntq_u8(vreinterpretq_u8_u64(vld1q_u64(strip + block + i))));
-        sums = vpadalq_u8(sums, bytes);
-    }
-    total = vaddlvq_u16(sums);
-#endif
+    ptrdiff_t block = 0;
+    Vector tally = splat8(0);
+    for (; block + 8 <= size; block += 8) tally = tally_bits(tally, strip + block);
+    ptrdiff_t total = tally_total(tally);
     for (; block < size; block++) total += popcount64(strip[block]);
     return total;
 }

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
-from fastcore.runtime.bits cimport highest_bit
+from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.words._ranks cimport Position, locate, step
 from fastcore.words._text cimport Text
 from fastcore.words._trie cimport ROOT, Graph, code_of, ends_word, score_at

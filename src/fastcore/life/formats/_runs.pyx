@@ -5,8 +5,8 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free, realloc
 
 from fastcore.life.quadtree._build cimport FAR, Builder
-from fastcore.life.quadtree._table cimport Table, close_table, intern, open_table, row_at
-from fastcore.runtime.bits cimport lowest_bit
+from fastcore.runtime._native.table cimport Table, close_table, intern, open_table, row_at
+from fastcore.runtime._native.bits cimport lowest_bit
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 from fastcore.life.formats.source import LineError, state_error

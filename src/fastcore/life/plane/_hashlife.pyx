@@ -15,8 +15,9 @@ from fastcore.life.plane._store cimport (
     leaf_of, load_tree, node_at, open_store, reach_height
 )
 from fastcore.life.plane.law cimport Law, unpack_law
-from fastcore.life.quadtree._table cimport first_slot, hash_key, prefetch
-from fastcore.runtime._cpu cimport use_vector
+from fastcore.runtime._native.table cimport first_slot, hash_key
+from fastcore.runtime._native.hints cimport prefetch
+from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 
@@ -26,7 +27,7 @@ cdef extern from "fastcore/life/plane/leaf.h" nogil:
             const Law* laws, const uint16_t** quarters, int generations, uint16_t* middle
         ) noexcept nogil
 
-    const LeafKernels* leaf_kernels(bint vector)
+    const LeafKernels* leaf_kernels(int isa)
 
 
 cdef struct Key:
@@ -60,7 +61,7 @@ cdef class HashLife:
     def __cinit__(self, laws, size_t max_memory):
         self.law_owners = laws
         self.laws[0], self.laws[1] = unpack_law(laws[0]), unpack_law(laws[1])
-        self.kernels = leaf_kernels(use_vector())
+        self.kernels = leaf_kernels(isa_in_use())
         open_store(&self.store, max_memory)
 
     def __dealloc__(self):

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from fastcore.life.quadtree._table cimport Table, append, find, is_blank
+from fastcore.runtime._native.table cimport Table, append, find, is_blank
 
 
 cdef enum:

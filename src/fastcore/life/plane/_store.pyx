@@ -11,7 +11,7 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memmove, memset
 
-from fastcore.life.quadtree._table cimport (
+from fastcore.runtime._native.table cimport (
     close_table, intern, larger_room, open_table, reindex, resize, row_at, table_bytes
 )
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling

@@ -16,11 +16,11 @@ from libc.string cimport memcpy, memset
 
 from fastcore.life.plane.law cimport Law, unpack_law
 from fastcore.life.quadtree._build cimport FAR, MAX_PLANES, Builder
-from fastcore.life.quadtree._table cimport (
+from fastcore.runtime._native.table cimport (
     Table, close_table, find, hash_key, intern, is_blank, larger_room, open_table, reindex, resize,
     row_at, table_bytes
 )
-from fastcore.runtime._cpu cimport use_vector
+from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 
@@ -37,7 +37,7 @@ cdef extern from "fastcore/life/plane/tile.h" nogil:
     ctypedef struct TileKernels:
         StepTile (*choose)(const Law* law, int states, int backward) noexcept
 
-    const TileKernels* tile_kernels(bint vector)
+    const TileKernels* tile_kernels(int isa)
 
 
 cdef struct Tile:
@@ -72,7 +72,7 @@ cdef class Tiles:
         self.planes = 1 if states == 2 else 1 + self.bits
         for phase in range(2):
             self.laws[phase] = unpack_law(laws[phase])
-            self.steps[phase] = tile_kernels(use_vector()).choose(&self.laws[phase], states, phase)
+            self.steps[phase] = tile_kernels(isa_in_use()).choose(&self.laws[phase], states, phase)
         self.poll = start_polling()
         open_table(&self.table, 2, sizeof(Tile) - 16 + 2 * self.planes * sizeof(Plane), 2)
         self.make_room(64)

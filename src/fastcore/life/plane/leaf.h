@@ -3,7 +3,7 @@
 #define FASTCORE_LIFE_LEAF_H
 
 #include "fastcore/life/plane/law.h"
-#include "fastcore/runtime/isa.h"
+#include "fastcore/runtime/_simd/dispatch.h"
 
 typedef struct {
     /* The middle 16×16 cells of four leaves, 0 to 8 generations on. The two laws take turns. */

@@ -6,9 +6,9 @@ typedef struct {
     const Plane *own, *beside, *beyond, *corner;
 } Sources;
 
-FC_INLINE Line line_of(Slice own, Slice beside, int backward) {
-    Line east = {{own, lanes_funnel(own, beside, 1), lanes_funnel(own, beside, 2)}};
-    Line west = {{lanes_funnel(beside, own, 30), lanes_funnel(beside, own, 31), own}};
+FC_INLINE Line line_of(Vector own, Vector beside, int backward) {
+    Line east = {{own, funnel32(own, beside, 1), funnel32(own, beside, 2)}};
+    Line west = {{funnel32(beside, own, 30), funnel32(beside, own, 31), own}};
     return backward ? west : east;
 }
 
@@ -20,61 +20,62 @@ FC_INLINE Group group_of(const Plane *own, const Plane *beside, int index, int b
 
 /* The rows of one plane from the top, with the nearest of the tile beyond. */
 FC_INLINE void load_groups(Sources from, int plane, int backward, Group *groups) {
-    UNROLLED for (int i = 0; i < GROUPS; i++)
+    FC_UNROLLED for (int i = 0; i < GROUPS; i++)
         groups[i + backward] = group_of(from.own + plane, from.beside + plane, i, backward);
     groups[backward ? 0 : GROUPS] =
         group_of(from.beyond + plane, from.corner + plane, backward ? GROUPS - 1 : 0, backward);
 }
 
-/* The cells that differ from two generations ago: in any row, and in the slice at the border. */
+/* The cells that differ from two generations ago: in any row, and in the vector at the border. */
 typedef struct {
-    Slice anywhere, border;
+    Vector anywhere, border;
 } Changes;
 
-FC_INLINE void store_plane(Plane *out, const Slice *even, const Slice *odd, int backward,
+FC_INLINE void store_plane(Plane *out, const Vector *even, const Vector *odd, int backward,
                            Changes *changes) {
-    UNROLLED for (int i = 0; i < GROUPS; i++) {
-        Slice changed = slice_or(slice_xor(even[i], load_group(out->even, i)),
-                                 slice_xor(odd[i], load_group(out->odd, i)));
+    FC_UNROLLED for (int i = 0; i < GROUPS; i++) {
+        Vector changed = bit_or(bit_xor(even[i], load_group(out->even, i)),
+                                 bit_xor(odd[i], load_group(out->odd, i)));
         store_group(out->even, i, even[i]);
         store_group(out->odd, i, odd[i]);
-        changes->anywhere = slice_or(changes->anywhere, changed);
-        if (i == (backward ? 0 : GROUPS - 1)) changes->border = slice_or(changes->border, changed);
+        changes->anywhere = bit_or(changes->anywhere, changed);
+        if (i == (backward ? 0 : GROUPS - 1)) changes->border = bit_or(changes->border, changed);
     }
 }
 
 FC_INLINE unsigned readers_of(Changes changes, int backward) {
-    uint32_t columns = lanes_or(changes.anywhere), side = backward ? 3u : 3u << 30;
-    uint32_t border = backward ? first_lane(changes.border) : last_lane(changes.border);
+    uint32_t columns = or_of_lanes32(changes.anywhere), side = backward ? 3u : 3u << 30;
+    uint32_t border = backward ? first_lane32(changes.border) : last_lane32(changes.border);
     return (columns != 0) << OWN | ((columns & side) != 0) << BESIDE | (border != 0) << BEYOND |
            ((border & side) != 0) << CORNER;
 }
 
 /* `alive` is what the law gives, and `bits[plane]` is the state. A dying cell cannot be born. A
  * cell that is neither in state 0 nor alive counts up, and goes to 0 on reaching `states`. */
-FC_INLINE void decay(Slice *alive, Slice (*bits)[GROUPS], int i, int planes, int states) {
-    Slice none = slice_repeat(0), dying = none, unfinished = none;
-    for (int plane = 1; plane < planes; plane++) dying = slice_or(dying, bits[plane][i]);
-    *alive = slice_and_not(*alive, dying);
-    Slice carry = slice_and_not(slice_or(dying, bits[0][i]), *alive);
+FC_INLINE void decay(Vector *alive, Vector (*bits)[GROUPS], int i, int planes, int states) {
+    Vector none = splat8(0), dying = none, unfinished = none;
+    for (int plane = 1; plane < planes; plane++) dying = bit_or(dying, bits[plane][i]);
+    *alive = bit_and_not(*alive, dying);
+    Vector carry = bit_and_not(bit_or(dying, bits[0][i]), *alive);
     for (int plane = 0; plane < planes; plane++) {
-        Slice bit = slice_xor(bits[plane][i], carry);
-        carry = slice_and(carry, bits[plane][i]);
+        Vector bit = bit_xor(bits[plane][i], carry);
+        carry = bit_and(carry, bits[plane][i]);
         bits[plane][i] = bit;
-        unfinished = slice_or(unfinished, slice_xor(bit, slice_repeat(-(states >> plane & 1))));
+        unfinished = bit_or(unfinished, bit_xor(bit, splat8(-(states >> plane & 1))));
     }
-    for (int plane = 0; plane < planes; plane++) bits[plane][i] = slice_and(bits[plane][i], unfinished);
-    bits[0][i] = slice_or(bits[0][i], *alive);
+    for (int plane = 0; plane < planes; plane++)
+        bits[plane][i] = bit_and(bits[plane][i], unfinished);
+    bits[0][i] = bit_or(bits[0][i], *alive);
 }
 
-FC_INLINE void step_states(int states, Sources from, int backward, Slice *even, Slice *odd,
+FC_INLINE void step_states(int states, Sources from, int backward, Vector *even, Vector *odd,
                            Plane *out, Changes *changes) {
-    Slice evens[8][GROUPS], odds[8][GROUPS];
+    Vector evens[8][GROUPS], odds[8][GROUPS];
     int planes = 0;
     for (; (states - 1) >> planes; planes++) {
         Group groups[GROUPS + 1];
         load_groups(from, 1 + planes, backward, groups);
-        UNROLLED for (int i = 0; i < GROUPS; i++) {
+        FC_UNROLLED for (int i = 0; i < GROUPS; i++) {
             const Group *a = &groups[i], *b = &groups[i + 1];
             evens[planes][i] = upper(a->odd.cells[1], b->odd.cells[1], backward);
             odds[planes][i] = lower(a->even.cells[1], b->even.cells[1], backward);
@@ -91,8 +92,8 @@ FC_INLINE void step_states(int states, Sources from, int backward, Slice *even, 
 FC_INLINE unsigned step_tile(const Law *law, int life, int states, Sources from, int backward,
                              Plane *out) {
     Group groups[GROUPS + 1];
-    Slice even[GROUPS], odd[GROUPS];
-    Changes changes = {slice_repeat(0), slice_repeat(0)};
+    Vector even[GROUPS], odd[GROUPS];
+    Changes changes = {splat8(0), splat8(0)};
     load_groups(from, 0, backward, groups);
     step_groups(law, life, groups, GROUPS, backward, even, odd);
     if (!life && states > 2) step_states(states, from, backward, even, odd, out, &changes);

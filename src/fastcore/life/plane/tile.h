@@ -3,7 +3,7 @@
 #define FASTCORE_LIFE_TILE_H
 
 #include "fastcore/life/plane/law.h"
-#include "fastcore/runtime/isa.h"
+#include "fastcore/runtime/_simd/dispatch.h"
 
 /* A tile's cells are one plane, of the live cells. Under Generations one more follows for each bit
  * of the state. */

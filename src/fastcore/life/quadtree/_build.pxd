@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint16_t
 
-from fastcore.life.quadtree._table cimport Table
+from fastcore.runtime._native.table cimport Table
 
 
 cdef extern from *:

@@ -3,7 +3,7 @@
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from fastcore.life.quadtree._table cimport (
+from fastcore.runtime._native.table cimport (
     Table, close_table, copy_rows, intern, open_table, row_at
 )
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling

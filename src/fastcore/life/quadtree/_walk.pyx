@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport calloc, free
 
-from fastcore.runtime.bits cimport highest_bit, lowest_bit
+from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 import numpy as np

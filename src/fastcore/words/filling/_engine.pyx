@@ -3,7 +3,7 @@
 from libc.float cimport DBL_MIN
 from libc.string cimport memset
 
-from fastcore.runtime.bits cimport next_random
+from fastcore.runtime._native.random cimport next_random
 from fastcore.words.filling._layout cimport NONE
 from fastcore.words.filling._revise cimport Crossings, find_crossings, revise, weight_of
 from fastcore.words.filling._state cimport (

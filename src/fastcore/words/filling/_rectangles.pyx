@@ -4,7 +4,7 @@ from cython.parallel cimport prange
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from fastcore.runtime.bits cimport popcount64
+from fastcore.runtime._native.bits cimport popcount64
 from fastcore.words._buffer cimport Pace, start_pace
 from fastcore.words._deadline cimport tick_until
 

@@ -8,7 +8,7 @@ from libc.string cimport memset
 
 import numpy as np
 
-from fastcore.runtime.bits cimport next_random
+from fastcore.runtime._native.random cimport next_random
 from fastcore.words._buffer cimport Pace, start_pace
 from fastcore.words._deadline cimport tick_until
 from fastcore.words.filling._state cimport GRADES

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from fastcore.runtime._threads import team_size
+from fastcore.runtime._system.threads import team_size
 from fastcore.runtime.checks import brief, integer, seconds
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.filling import _tables, improving

@@ -3,7 +3,7 @@
 import os
 from functools import cache
 
-from fastcore.runtime.cgroups import memory_limit
+from fastcore.runtime._system.cgroups import memory_limit
 
 _ASSUMED = 8 << 30
 """Windows has no `sysconf`."""

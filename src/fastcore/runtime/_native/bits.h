@@ -8,16 +8,10 @@
 #endif
 
 static inline int popcount64(uint64_t word) {
-#if defined(__GNUC__) && (defined(__POPCNT__) || !defined(__x86_64__))
-    return __builtin_popcountll(word);
-#elif defined(_MSC_VER) && defined(__AVX2__)
+#ifdef _MSC_VER
     return (int)__popcnt64(word);
 #else
-    /* Sum the bits in pairs, nibbles and bytes; the product adds all bytes into the top one. */
-    word -= (word >> 1) & 0x5555555555555555u;
-    word = (word & 0x3333333333333333u) + ((word >> 2) & 0x3333333333333333u);
-    word = (word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu;
-    return (int)((word * 0x0101010101010101u) >> 56);
+    return __builtin_popcountll(word);
 #endif
 }
 

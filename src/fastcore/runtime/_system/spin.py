@@ -26,9 +26,9 @@ def _remove_settings() -> None:
 
 def _start_openmp() -> None:
     try:
-        from fastcore.runtime import _threads
+        from fastcore.runtime._system import threads
 
-        _threads.start()
+        threads.start()
     finally:
         _remove_settings()
 

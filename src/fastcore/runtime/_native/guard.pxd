@@ -1,7 +1,7 @@
 """Keeps a second thread, or a signal handler, out of a mutable object that is in use."""
 
 
-cdef extern from "fastcore/runtime/guard.h" nogil:
+cdef extern from "fastcore/runtime/_native/guard.h" nogil:
     ctypedef struct Guard:
         pass
 

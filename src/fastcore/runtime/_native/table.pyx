@@ -1,9 +1,11 @@
-"""The parts of the hash table that allocate. `_table.pxd` describes it."""
+"""The parts of the hash table that allocate. `table.pxd` describes it."""
 
 cimport numpy as cnp
 from libc.stdlib cimport calloc, free, realloc
 
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport no_memory
+from fastcore.runtime._native.hints cimport prefetch
 
 import numpy as np
 
@@ -13,10 +15,6 @@ cnp.import_array()
 cdef enum:
     MAX_ROWS = 1 << 30
     LOOKAHEAD = 16
-
-
-cdef int out_of_memory() except -1 with gil:
-    raise MemoryError("there is not enough memory for this pattern")
 
 
 cdef size_t slots_for(size_t room) noexcept nogil:
@@ -57,7 +55,7 @@ cdef int resize(Table* table, size_t room) except -1 nogil:
     """Make room for this many rows. After a failure the table can only be closed."""
     cdef char* rows = <char*>realloc(table.rows, room * table.stride) if room <= MAX_ROWS else NULL
     if rows == NULL:
-        out_of_memory()
+        no_memory(<double>room * table.stride)
     table.rows = rows
     table.room = room
     if slots_for(room) != <size_t>table.mask + 1 or table.slots == NULL:
@@ -69,12 +67,12 @@ cdef int reindex(Table* table) except -1 nogil:
     """Build the index anew from the rows."""
     cdef uint64_t codes[LOOKAHEAD]
     cdef size_t number
-    cdef SignalPoll poll = start_polling()
+    cdef Budget budget = start_budget()
     free(table.slots)
     table.mask = slots_for(table.room) - 1
     table.slots = <uint32_t*>calloc(<size_t>table.mask + 1, sizeof(uint32_t))
     if table.slots == NULL:
-        out_of_memory()
+        no_memory((table.mask + 1.0) * sizeof(uint32_t))
     # Each slot is fetched some rows before it is written.
     for number in range(1, <size_t>table.count + LOOKAHEAD):
         if number > LOOKAHEAD:
@@ -82,8 +80,7 @@ cdef int reindex(Table* table) except -1 nogil:
         if number < table.count:
             codes[number % LOOKAHEAD] = hash_key(row_at(table, number), table.words)
             prefetch(first_slot(table, codes[number % LOOKAHEAD]))
-        if number % 16384 == 0:
-            poll_signals(&poll)
+        spend(&budget, 10)
     return 0
 
 

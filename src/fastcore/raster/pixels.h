@@ -1,9 +1,6 @@
-/* The kernels' primitives. A `Vector` is 32 bytes: a group of 8 pixels, or 32 rows of a mask.
+/* Operations on pixels, on top of the vector layer. A `Wide` is 32 bytes: a group of 8 pixels, or
+ * 32 rows of a mask. pixels_scalar.h defines what the other versions must compute.
  *
- *   load, store                 at any alignment
- *   splat8, splat32             every byte, or every pixel, alike
- *   both, either, without       a & b, a | b, a & ~b
- *   add8, add_saturated         byte by byte
  *   alphas                      each pixel's alpha in all four of its bytes
  *   mul255(a, b)                round(a * b / 255) in each byte
  *   mix255(a, b, c, d)          round((a * b + c * d) / 255), which must not exceed 255
@@ -24,13 +21,17 @@
  *
  * The four weights add up to 128. The bottom right one is rounded, and the others follow from it.
  */
-#ifndef FASTCORE_RASTER_VECTOR_H
-#define FASTCORE_RASTER_VECTOR_H
+#ifndef FASTCORE_RASTER_PIXELS_H
+#define FASTCORE_RASTER_PIXELS_H
 
 #include <math.h>
 #include <string.h>
 
 #include "fastcore/raster/types.h"
+#include "fastcore/runtime/_simd/wide.h"
+
+static_assert(sizeof(Wide) == 4 * GROUP, "a wide vector holds a group of pixels");
+static_assert(sizeof(Wide) == STRIP_HEIGHT, "a wide vector holds a column of a strip's mask");
 
 /* Added to a whole number in a double, this leaves that number in the low bits. */
 #define TO_LOW_BITS 0x1.8p52
@@ -48,57 +49,58 @@ typedef struct {
 } Coordinates;
 
 #if defined(FC_NEON)
-#include "fastcore/raster/vector_neon.h"
+#include "fastcore/raster/pixels_neon.h"
 #elif defined(FC_AVX2)
-#include "fastcore/raster/vector_avx2.h"
+#include "fastcore/raster/pixels_avx2.h"
 #else
-#include "fastcore/raster/vector_plain.h"
+#include "fastcore/raster/pixels_scalar.h"
 #endif
 
-FC_INLINE Vector invert(Vector a) { return without(splat8(0xFF), a); }
+FC_INLINE Wide invert(Wide a) { return wide_and_not(wide_splat8(0xFF), a); }
 
 FC_INLINE uint32_t opaque_in_bundle(const uint32_t *pixels) {
     return ~nonzero_bytes(invert(alpha_bytes(pixels)));
 }
 
-FC_INLINE Vector choose(Vector mask, Vector yes, Vector no) {
-    return either(both(yes, mask), without(no, mask));
+FC_INLINE Wide choose(Wide mask, Wide yes, Wide no) {
+    return wide_or(wide_and(yes, mask), wide_and_not(no, mask));
 }
 
 /* How a command's pixels meet the frame's. Constant `blend` and `tinted` specialise a loop. */
 typedef struct {
     Blend blend;
     int tinted;
-    Vector tint, fixed_alpha;
+    Wide tint, fixed_alpha;
 } Brush;
 
-FC_INLINE Vector mix(const Brush *brush, Vector source, Vector below) {
+FC_INLINE Wide mix(const Brush *brush, Wide source, Wide below) {
     if (brush->tinted) source = mul255(source, brush->tint);
     switch (brush->blend) {
     case BLEND_OVER:
-        return add8(source, mul255(below, invert(alphas(source))));
+        return wide_add8(source, mul255(below, invert(alphas(source))));
     case BLEND_ADD:
-        return add_saturated(source, below);
+        return wide_add_saturated8(source, below);
     case BLEND_MULTIPLY:
         /* s d + s (1 - da) is s (d + 1 - da), and d + 1 - da fits a byte as d <= da. */
-        below = either(below, brush->fixed_alpha);
-        return mix255(source, add8(below, invert(alphas(below))), below, invert(alphas(source)));
+        below = wide_or(below, brush->fixed_alpha);
+        return mix255(source, wide_add8(below, invert(alphas(below))), below,
+                      invert(alphas(source)));
     default:
         return source;
     }
 }
 
 /* In every mode but copy, a transparent source changes nothing. */
-FC_INLINE Vector mix_masked(const Brush *brush, Vector source, Vector below, Vector mask) {
+FC_INLINE Wide mix_masked(const Brush *brush, Wide source, Wide below, Wide mask) {
     if (brush->blend == BLEND_COPY) return choose(mask, mix(brush, source, below), below);
-    return mix(brush, both(source, mask), below);
+    return mix(brush, wide_and(source, mask), below);
 }
 
 /* For a group that overhangs the strip, beyond which is another thread's memory, or nobody's. */
-static inline void mix_partial(Brush brush, Vector source, uint8_t *pixels, int count, int bits) {
+static inline void mix_partial(Brush brush, Wide source, uint8_t *pixels, int count, int bits) {
     uint32_t group[GROUP] = {0};
     memcpy(group, pixels, 4 * (size_t)count);
-    store(group, mix_masked(&brush, source, load(group), pixel_mask(bits)));
+    wide_store(group, mix_masked(&brush, source, wide_load(group), pixel_mask(bits)));
     memcpy(pixels, group, 4 * (size_t)count);
 }
 
@@ -114,11 +116,12 @@ static inline void mix_partial(Brush brush, Vector source, uint8_t *pixels, int 
         BRUSH_CASE(BLEND_COPY, 0, command, strip, loop, __VA_ARGS__)                 \
         BRUSH_CASE(BLEND_COPY, 1, command, strip, loop, __VA_ARGS__)                 \
     }
-#define BRUSH_CASE(blend, tinted, command, strip, loop, ...)                                    \
-    case 2 * blend + tinted: {                                                                  \
-        Brush brush = {blend, tinted, splat32((command)->tint), splat32((strip)->fixed_alpha)}; \
-        loop(&brush, __VA_ARGS__);                                                              \
-        break;                                                                                  \
+#define BRUSH_CASE(blend, tinted, command, strip, loop, ...)         \
+    case 2 * blend + tinted: {                                       \
+        Brush brush = {blend, tinted, wide_splat32((command)->tint), \
+                       wide_splat32((strip)->fixed_alpha)};          \
+        loop(&brush, __VA_ARGS__);                                   \
+        break;                                                       \
     }
 
 #endif

@@ -1,49 +1,15 @@
-/* The primitives of vector.h for NEON. */
+/* The primitives of pixels.h for NEON. */
 
-typedef struct {
-    uint8x16_t low, high;
-} Vector;
-
-#define AS16 vreinterpretq_u16_u8
-#define AS32 vreinterpretq_u32_u8
-#define FROM16 vreinterpretq_u8_u16
-#define FROM32 vreinterpretq_u8_u32
-
-FC_INLINE Vector join(uint8x16_t low, uint8x16_t high) {
-    Vector result = {low, high};
-    return result;
+FC_INLINE Wide shuffle(Wide a, const uint8_t order[16]) {
+    return wide_of(vqtbl1q_u8(a.low, vld1q_u8(order)), vqtbl1q_u8(a.high, vld1q_u8(order)));
 }
 
-#define HALVES(operation, a, b) join(operation(a.low, b.low), operation(a.high, b.high))
-
-FC_INLINE Vector load(const void *from) {
-    return join(vld1q_u8((const uint8_t *)from), vld1q_u8((const uint8_t *)from + 16));
-}
-
-FC_INLINE void store(void *to, Vector a) {
-    vst1q_u8((uint8_t *)to, a.low);
-    vst1q_u8((uint8_t *)to + 16, a.high);
-}
-
-FC_INLINE Vector twice(uint8x16_t half) { return join(half, half); }
-FC_INLINE Vector splat8(uint8_t value) { return twice(vdupq_n_u8(value)); }
-FC_INLINE Vector splat32(uint32_t value) { return twice(FROM32(vdupq_n_u32(value))); }
-FC_INLINE Vector both(Vector a, Vector b) { return HALVES(vandq_u8, a, b); }
-FC_INLINE Vector either(Vector a, Vector b) { return HALVES(vorrq_u8, a, b); }
-FC_INLINE Vector without(Vector a, Vector b) { return HALVES(vbicq_u8, a, b); }
-FC_INLINE Vector add8(Vector a, Vector b) { return HALVES(vaddq_u8, a, b); }
-FC_INLINE Vector add_saturated(Vector a, Vector b) { return HALVES(vqaddq_u8, a, b); }
-
-FC_INLINE Vector shuffle(Vector a, const uint8_t order[16]) {
-    return join(vqtbl1q_u8(a.low, vld1q_u8(order)), vqtbl1q_u8(a.high, vld1q_u8(order)));
-}
-
-FC_INLINE Vector alphas(Vector a) {
+FC_INLINE Wide alphas(Wide a) {
     static const uint8_t order[16] = {3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15};
     return shuffle(a, order);
 }
 
-FC_INLINE Vector swap_red_blue(Vector a) {
+FC_INLINE Wide swap_red_blue(Wide a) {
     static const uint8_t order[16] = {2, 1, 0, 3, 6, 5, 4, 7, 10, 9, 8, 11, 14, 13, 12, 15};
     return shuffle(a, order);
 }
@@ -70,24 +36,24 @@ FC_INLINE uint8x16_t divide255(Products p) {
     return vraddhn_high_u16(low, p.high, vrshrq_n_u16(p.high, 8));
 }
 
-FC_INLINE Vector mul255(Vector a, Vector b) {
-    return join(divide255(multiply(a.low, b.low)), divide255(multiply(a.high, b.high)));
+FC_INLINE Wide mul255(Wide a, Wide b) {
+    return wide_of(divide255(multiply(a.low, b.low)), divide255(multiply(a.high, b.high)));
 }
 
-FC_INLINE Vector mix255(Vector a, Vector b, Vector c, Vector d) {
-    return join(divide255(multiply_add(multiply(a.low, b.low), c.low, d.low)),
+FC_INLINE Wide mix255(Wide a, Wide b, Wide c, Wide d) {
+    return wide_of(divide255(multiply_add(multiply(a.low, b.low), c.low, d.low)),
                 divide255(multiply_add(multiply(a.high, b.high), c.high, d.high)));
 }
 
-FC_INLINE Vector load24(const uint8_t *from) {
+FC_INLINE Wide load24(const uint8_t *from) {
     static const uint8_t low[16] = {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0};
     static const uint8_t high[16] = {4, 5, 6, 0, 7, 8, 9, 0, 10, 11, 12, 0, 13, 14, 15, 0};
-    Vector spread = join(vqtbl1q_u8(vld1q_u8(from), vld1q_u8(low)),
+    Wide spread = wide_of(vqtbl1q_u8(vld1q_u8(from), vld1q_u8(low)),
                          vqtbl1q_u8(vld1q_u8(from + 8), vld1q_u8(high)));
-    return either(spread, splat32(ALPHA_BITS));
+    return wide_or(spread, wide_splat32(ALPHA_BITS));
 }
 
-FC_INLINE void store24(uint8_t *to, Vector a, int swap) {
+FC_INLINE void store24(uint8_t *to, Wide a, int swap) {
     static const uint8_t order[2][24] = {
         {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18, 20, 5, 6, 8, 9, 10, 12, 13, 14},
         {2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 18, 17, 16, 22, 5, 4, 10, 9, 8, 14, 13, 12}};
@@ -97,51 +63,52 @@ FC_INLINE void store24(uint8_t *to, Vector a, int swap) {
 }
 
 /* Looked up, since the vector units are the bottleneck and the load units are not. */
-FC_INLINE Vector pixel_mask(int bits) {
+FC_INLINE Wide pixel_mask(int bits) {
 #define MASK(n) {-(n & 1), -(n >> 1 & 1), -(n >> 2 & 1), -(n >> 3)}
     static const int32_t masks[16][4] = {MASK(0),  MASK(1),  MASK(2),  MASK(3), MASK(4),  MASK(5),
                                          MASK(6),  MASK(7),  MASK(8),  MASK(9), MASK(10), MASK(11),
                                          MASK(12), MASK(13), MASK(14), MASK(15)};
-    return join(vld1q_u8((const uint8_t *)masks[bits & 15]),
+    return wide_of(vld1q_u8((const uint8_t *)masks[bits & 15]),
                 vld1q_u8((const uint8_t *)masks[bits >> 4]));
 }
 
 /* The upper 16 bits of each 32. */
-FC_INLINE uint16x8_t upper_halves(Vector a) { return vuzp2q_u16(AS16(a.low), AS16(a.high)); }
+FC_INLINE uint16x8_t upper_halves(Wide a) { return vuzp2q_u16(AS16(a.low), AS16(a.high)); }
 
-FC_INLINE int opaque_pixels(Vector a) {
+FC_INLINE int opaque_pixels(Wide a) {
     static const uint16_t bit[GROUP] = {1, 2, 4, 8, 16, 32, 64, 128};
     return vaddvq_u16(vandq_u16(vcgeq_u16(upper_halves(a), vdupq_n_u16(0xFF00)), vld1q_u16(bit)));
 }
 
 FC_INLINE uint8x16_t alpha_half(const uint32_t *pixels) {
-    uint16x8_t first = upper_halves(load(pixels)), second = upper_halves(load(pixels + GROUP));
+    uint16x8_t first = upper_halves(wide_load(pixels)),
+               second = upper_halves(wide_load(pixels + GROUP));
     return vuzp2q_u8(FROM16(first), FROM16(second));
 }
 
-FC_INLINE Vector alpha_bytes(const uint32_t *pixels) {
-    return join(alpha_half(pixels), alpha_half(pixels + 2 * GROUP));
+FC_INLINE Wide alpha_bytes(const uint32_t *pixels) {
+    return wide_of(alpha_half(pixels), alpha_half(pixels + 2 * GROUP));
 }
 
 FC_INLINE void store_sums(uint16_t *to, const uint8_t *bytes, int n) {
     vst1q_u16(to, vaddw_u8(vdupq_n_u16((uint16_t)n), vld1_u8(bytes)));
 }
 
-FC_INLINE uint32_t nonzero_bytes(Vector a) {
-    Vector bit = twice(vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u)));
-    Vector bits = both(HALVES(vtstq_u8, a, a), bit);
+FC_INLINE uint32_t nonzero_bytes(Wide a) {
+    Wide bit = wide_twice(vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u)));
+    Wide bits = wide_and(HALVES(vtstq_u8, a, a), bit);
     uint8x16_t sums = vpaddq_u8(bits.low, bits.high);
     sums = vpaddq_u8(sums, sums);
     return vgetq_lane_u32(AS32(vpaddq_u8(sums, sums)), 0);
 }
 
-FC_INLINE Vector shift(Vector a, int left) {
+FC_INLINE Wide shift(Wide a, int left) {
     int8x16_t by = vdupq_n_s8((int8_t)left);
-    return join(vshlq_u8(a.low, by), vshlq_u8(a.high, by));
+    return wide_of(vshlq_u8(a.low, by), vshlq_u8(a.high, by));
 }
 
-FC_INLINE Vector funnel(Vector high, Vector low, int n) {
-    return either(shift(high, n), shift(low, n - 8));
+FC_INLINE Wide funnel(Wide high, Wide low, int n) {
+    return wide_or(shift(high, n), shift(low, n - 8));
 }
 
 FC_INLINE uint8x16_t bits_from_half(const int16_t *starts, int16x8_t x) {
@@ -151,9 +118,9 @@ FC_INLINE uint8x16_t bits_from_half(const int16_t *starts, int16x8_t x) {
     return vqtbl1q_u8(vld1q_u8(from), vqmovun_high_s16(low, vsubq_s16(vld1q_s16(starts + 8), x)));
 }
 
-FC_INLINE Vector bits_from(const int16_t *starts, int x) {
+FC_INLINE Wide bits_from(const int16_t *starts, int x) {
     int16x8_t all = vdupq_n_s16((int16_t)x);
-    return join(bits_from_half(starts, all), bits_from_half(starts + 16, all));
+    return wide_of(bits_from_half(starts, all), bits_from_half(starts + 16, all));
 }
 
 FC_INLINE uint32x4_t floor_two(const double *values, double factor) {
@@ -165,8 +132,8 @@ FC_INLINE uint8x16_t floor_four(const double *values, double factor) {
     return FROM32(vuzp1q_u32(floor_two(values, factor), floor_two(values + 2, factor)));
 }
 
-FC_INLINE Vector floor_products(const double *values, double factor) {
-    return join(floor_four(values, factor), floor_four(values + 4, factor));
+FC_INLINE Wide floor_products(const double *values, double factor) {
+    return wide_of(floor_four(values, factor), floor_four(values + 4, factor));
 }
 
 FC_INLINE uint16x8_t clamped_whole(Coordinates at, int size) {
@@ -189,18 +156,18 @@ FC_INLINE void nearest_taps(const Image *image, Coordinates u, Coordinates v, Ta
     store_indices(clamped_whole(u, width), clamped_whole(v, image->height), width, taps);
 }
 
-FC_INLINE Vector clamped(Coordinates at, int size) {
+FC_INLINE Wide clamped(Coordinates at, int size) {
     uint32x4_t row = vdupq_n_u32(at.row);
     int32x4_t zero = vdupq_n_s32(0), last = vdupq_n_s32((size - 1) << 16);
     int32x4_t low = vreinterpretq_s32_u32(vaddq_u32(vld1q_u32(at.columns), row));
     int32x4_t high = vreinterpretq_s32_u32(vaddq_u32(vld1q_u32(at.columns + 4), row));
-    return join(vreinterpretq_u8_s32(vminq_s32(vmaxq_s32(low, zero), last)),
+    return wide_of(vreinterpretq_u8_s32(vminq_s32(vmaxq_s32(low, zero), last)),
                 vreinterpretq_u8_s32(vminq_s32(vmaxq_s32(high, zero), last)));
 }
 
 /* The weights are eight for each of: top right, bottom left, top left and bottom right. */
 FC_INLINE void bilinear_taps(const Image *image, Coordinates us, Coordinates vs, Taps *taps) {
-    Vector u = clamped(us, image->width), v = clamped(vs, image->height);
+    Wide u = clamped(us, image->width), v = clamped(vs, image->height);
     store_indices(upper_halves(u), upper_halves(v), image->width, taps);
     uint8x16_t u_fractions = FROM16(vuzp1q_u16(AS16(u.low), AS16(u.high)));
     uint8x16_t v_fractions = FROM16(vuzp1q_u16(AS16(v.low), AS16(v.high)));
@@ -238,7 +205,7 @@ FC_INLINE uint8x16_t mix_four(const Image *image, const Taps *taps, uint8x16x2_t
     return vrshrn_high_n_u16(low, mix_two(image, taps, weights, i + 2), 7);
 }
 
-FC_INLINE Vector bilinear_mix(const Image *image, const Taps *taps) {
+FC_INLINE Wide bilinear_mix(const Image *image, const Taps *taps) {
     const uint8x16x2_t weights = vld1q_u8_x2(taps->weights);
-    return join(mix_four(image, taps, weights, 0), mix_four(image, taps, weights, 4));
+    return wide_of(mix_four(image, taps, weights, 0), mix_four(image, taps, weights, 4));
 }

@@ -1,16 +1,4 @@
-/* The primitives of vector.h for AVX2. */
-
-typedef __m256i Vector;
-
-FC_INLINE Vector load(const void *from) { return _mm256_loadu_si256((const __m256i *)from); }
-FC_INLINE void store(void *to, Vector a) { _mm256_storeu_si256((__m256i *)to, a); }
-FC_INLINE Vector splat8(uint8_t value) { return _mm256_set1_epi8((char)value); }
-FC_INLINE Vector splat32(uint32_t value) { return _mm256_set1_epi32((int)value); }
-FC_INLINE Vector both(Vector a, Vector b) { return _mm256_and_si256(a, b); }
-FC_INLINE Vector either(Vector a, Vector b) { return _mm256_or_si256(a, b); }
-FC_INLINE Vector without(Vector a, Vector b) { return _mm256_andnot_si256(b, a); }
-FC_INLINE Vector add8(Vector a, Vector b) { return _mm256_add_epi8(a, b); }
-FC_INLINE Vector add_saturated(Vector a, Vector b) { return _mm256_adds_epu8(a, b); }
+/* The primitives of pixels.h for AVX2. */
 
 /* Reorders each 16 bytes alike. An index of -1 gives 0. */
 #define SHUFFLE(a, ...) _mm256_shuffle_epi8(a, _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__))
@@ -26,7 +14,7 @@ FC_INLINE Vector swap_red_blue(Vector a) {
 /* Even and odd bytes are widened where they stand, which leaves the shuffle port free. */
 FC_INLINE Vector even_products(Vector a, Vector b) {
     Vector even = _mm256_set1_epi16(0xFF);
-    return _mm256_mullo_epi16(both(a, even), both(b, even));
+    return _mm256_mullo_epi16(bit_and(a, even), bit_and(b, even));
 }
 
 FC_INLINE Vector odd_products(Vector a, Vector b) {
@@ -38,7 +26,7 @@ FC_INLINE Vector divide255(Vector even, Vector odd) {
     Vector half = _mm256_set1_epi16(128), inverse = _mm256_set1_epi16(257);
     even = _mm256_mulhi_epu16(_mm256_add_epi16(even, half), inverse);
     odd = _mm256_mulhi_epu16(_mm256_add_epi16(odd, half), inverse);
-    return either(even, _mm256_slli_epi16(odd, 8));
+    return bit_or(even, _mm256_slli_epi16(odd, 8));
 }
 
 FC_INLINE Vector mul255(Vector a, Vector b) {
@@ -55,7 +43,7 @@ FC_INLINE Vector load24(const uint8_t *from) {
     __m128i last = _mm_srli_si128(_mm_loadu_si128((const __m128i *)(from + 8)), 4);
     bytes = _mm256_inserti128_si256(bytes, last, 1);
     bytes = SHUFFLE(bytes, 0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1);
-    return either(bytes, splat32(ALPHA_BITS));
+    return bit_or(bytes, splat32(ALPHA_BITS));
 }
 
 FC_INLINE void store24(uint8_t *to, Vector a, int swap) {
@@ -68,7 +56,7 @@ FC_INLINE void store24(uint8_t *to, Vector a, int swap) {
 
 FC_INLINE Vector pixel_mask(int bits) {
     Vector bit = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
-    return _mm256_cmpeq_epi32(both(_mm256_set1_epi32(bits), bit), bit);
+    return _mm256_cmpeq_epi32(bit_and(_mm256_set1_epi32(bits), bit), bit);
 }
 
 FC_INLINE int opaque_pixels(Vector a) {
@@ -97,8 +85,8 @@ FC_INLINE void store_sums(uint16_t *to, const uint8_t *bytes, int n) {
 /* Bytes cannot be shifted, so words are, and the bits that crossed between bytes are dropped. */
 FC_INLINE Vector funnel(Vector high, Vector low, int n) {
     Vector upper = splat8((uint8_t)(0xFF << n));
-    return either(both(_mm256_sll_epi16(high, _mm_cvtsi32_si128(n)), upper),
-                  without(_mm256_srl_epi16(low, _mm_cvtsi32_si128(8 - n)), upper));
+    return bit_or(bit_and(_mm256_sll_epi16(high, _mm_cvtsi32_si128(n)), upper),
+                  bit_and_not(_mm256_srl_epi16(low, _mm_cvtsi32_si128(8 - n)), upper));
 }
 
 FC_INLINE Vector bits_from(const int16_t *starts, int x) {
@@ -142,8 +130,8 @@ FC_INLINE void nearest_taps(const Image *image, Coordinates us, Coordinates vs, 
 FC_INLINE void bilinear_taps(const Image *image, Coordinates us, Coordinates vs, Taps *taps) {
     Vector u = clamped(us, image->width), v = clamped(vs, image->height);
     store(taps->indices, texel_indices(u, v, image->width));
-    Vector right = both(_mm256_srli_epi32(u, 9), splat32(127));
-    Vector lower = both(_mm256_srli_epi32(v, 9), splat32(127));
+    Vector right = bit_and(_mm256_srli_epi32(u, 9), splat32(127));
+    Vector lower = bit_and(_mm256_srli_epi32(v, 9), splat32(127));
     Vector corner = _mm256_mulhrs_epi16(right, _mm256_slli_epi32(lower, 8));
     /* The weights are (128, 0, 0, 0) + right (-1, 1, 0, 0) + lower (-1, 0, 1, 0)
      * + corner (1, -1, -1, 1), and TERM multiplies a number by four such signs, negated. */

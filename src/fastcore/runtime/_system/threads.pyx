@@ -1,10 +1,10 @@
 """Decides how many threads a call gets."""
 
-from fastcore.runtime.cgroups import cpu_quota
+from fastcore.runtime._system.cgroups import cpu_quota
 from fastcore.runtime.checks import integer
 
 
-cdef extern from "fastcore/runtime/openmp.h" nogil:
+cdef extern from "fastcore/runtime/_system/threads.h" nogil:
     const bint FC_OPENMP
     int openmp_threads()
     void start_openmp()

@@ -10,10 +10,6 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 
-cdef extern from "fastcore/life/quadtree/hints.h" nogil:
-    void prefetch(const void* address)
-
-
 cdef struct Table:
     char* rows
     uint32_t* slots

@@ -2,7 +2,7 @@
 #ifndef FASTCORE_CPU_H
 #define FASTCORE_CPU_H
 
-#include "fastcore/runtime/isa.h"
+#include "fastcore/runtime/_simd/dispatch.h"
 
 #if defined(FC_X86_64) && defined(_MSC_VER)
 #include <intrin.h>
@@ -22,15 +22,22 @@ static inline int has_avx2(void) {
 }
 #endif
 
-/* The name of the vector build, or "" if this processor cannot run it. */
-static inline const char *vector_isa_name(void) {
+/* How many of the instruction sets in FC_EACH_ISA this processor can run. */
+static inline int usable_isas(void) {
 #if defined(FC_X86_64)
-    return has_avx2() ? "avx2" : "";
+    return has_avx2() ? 2 : 1;
 #elif defined(FC_AARCH64)
-    return "neon";
+    return 2;
 #else
-    return "";
+    return 1;
 #endif
+}
+
+#define FC_ISA_NAME(unused, isa) #isa,
+
+static inline const char *isa_name(int isa) {
+    static const char *const names[] = {FC_EACH_ISA(FC_ISA_NAME, unused)};
+    return names[isa];
 }
 
 #endif

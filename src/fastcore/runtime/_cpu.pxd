@@ -1,1 +1,0 @@
-cdef bint use_vector() noexcept nogil

@@ -1,0 +1,1 @@
+"""Building blocks for `.pyx` and C files: memory, budgets, bits and a hash table."""

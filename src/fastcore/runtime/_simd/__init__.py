@@ -1,0 +1,1 @@
+"""The vector layer, and the choice of instruction set. Start with `simd.h`."""

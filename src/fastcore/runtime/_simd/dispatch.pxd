@@ -1,0 +1,1 @@
+cdef int isa_in_use() noexcept nogil
