@@ -6,7 +6,7 @@ STUBS = $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name "*.pyi")))
 VARIANTS := test-sanitized test-foreign test-clang test-serial
 WHEELS := test-wheel-oldest test-wheel-newest test-wheel-free-threaded
 
-.PHONY: $(VARIANTS) $(WHEELS) wheel fuzz
+.PHONY: $(VARIANTS) $(WHEELS) test-targets wheel fuzz docs
 .PHONY: build demo test test-system test-huge bench bench-docs lint clean
 
 build: .venv/installed
@@ -29,6 +29,14 @@ test-huge: build .venv/group-test
 # Other builds of the package: see docs/design.md.
 $(VARIANTS): test-%: build .venv/group-test
 	scripts/test-variant $* $(ARGS)
+
+# Compiles for macOS and Windows. Needs micromamba.
+test-targets: build .venv/group-targets
+	$(BIN)/python scripts/check_targets.py
+
+docs: build .venv/group-docs
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs build/manual
+	@echo "Open build/manual/index.html"
 
 wheel: .venv/group-wheel
 	scripts/build-wheel $(BIN)/python dist

@@ -15,8 +15,9 @@
 #endif
 
 #ifdef _WIN32
-#include <stdlib.h>
-static inline void sleep_for_ever(void) { for (;;) _sleep(1000); }
+/* Declared here, as windows.h would put its many macros into every module. */
+__declspec(dllimport) void __stdcall Sleep(unsigned long milliseconds);
+static inline void sleep_for_ever(void) { for (;;) Sleep(1000); }
 #else
 #include <unistd.h>
 static inline void sleep_for_ever(void) { for (;;) pause(); }
