@@ -1,6 +1,6 @@
 """Text frames against packed ones over a pipe, with blocking reads: `fastcore xo --measure`."""
 
-from fastcore.cli.xo_measure import measure
+from fastcore.cli.xo.measuring import measure
 
 
 def test_pipe(report):

@@ -12,8 +12,8 @@ import pytest
 from PIL import Image
 
 from fastcore import life, words
-from fastcore.cli import xo_measure
 from fastcore.cli.main import COMMANDS, fastcore, main
+from fastcore.cli.xo import measuring
 from fastcore.words import Dictionary, Grid
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs links and devices")
@@ -178,7 +178,7 @@ def no_work(monkeypatch):
     monkeypatch.setattr(words, "fill", work)
     monkeypatch.setattr("fastcore.cli.words.open_dictionary", work)
     monkeypatch.setattr("fastcore.cli.sprites.Canvas", work)
-    monkeypatch.setattr(xo_measure, "measure", work)
+    monkeypatch.setattr(measuring, "measure", work)
 
 
 @pytest.mark.usefixtures("no_work")

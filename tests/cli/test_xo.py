@@ -11,7 +11,8 @@ import pytest
 from PIL import Image
 
 from fastcore import board
-from fastcore.cli import xo, xo_child, xo_measure
+from fastcore.cli import xo
+from fastcore.cli.xo import measuring, sender
 from pyref import board as ref
 from tests.board.positions import parse
 from tests.cli.pseudo_terminal import PseudoTerminal
@@ -39,7 +40,7 @@ def test_without_a_terminal_one_game_is_printed(cli):
     status, out, err = cli("xo", "--seed", 3)
     heading, *frames, verdict = out.split("\n\n")
     assert (status, err, heading) == (0, "", "Game 1, 3 in a row: O is MCTS, X is solver")
-    expected = list(xo_child.positions(board.Game(), 0, iterations=1000, seed=3, timeout=60))
+    expected = list(sender.positions(board.Game(), 0, iterations=1000, seed=3, timeout=60))
     assert [f"\n\n{frame}\n" for frame in frames] == list(map(board.to_text, expected))
     assert verdict == "O (MCTS) wins.\n"
 
@@ -47,7 +48,7 @@ def test_without_a_terminal_one_game_is_printed(cli):
 @pytest.mark.parametrize("number", range(8))
 def test_games_are_legal_and_the_solver_never_loses_a_drawn_one(number):
     game = board.Game(3, 3)
-    first, *rest = xo_child.positions(game, number, iterations=5, seed=0, timeout=600)
+    first, *rest = sender.positions(game, number, iterations=5, seed=0, timeout=600)
     position = ref.unpack(bytes(3), (3, 3))
     assert not first.any()
     for cells in rest:
@@ -55,7 +56,7 @@ def test_games_are_legal_and_the_solver_never_loses_a_drawn_one(number):
         (move,) = np.argwhere(cells != position)
         position = ref.play(position, move)
         np.testing.assert_array_equal(cells, position)
-    assert ref.winner(position, 3) in (ref.DRAW, 3 - xo_child.mcts_plays(number))
+    assert ref.winner(position, 3) in (ref.DRAW, 3 - sender.mcts_plays(number))
 
 
 def test_the_score_follows_the_changing_sides():
@@ -73,7 +74,7 @@ def test_a_stream_that_ends_inside_a_frame_is_reported(cli, monkeypatch):
     def cut_short(role, **options):
         yield SimpleNamespace(frames=BytesIO(bytes(6)))
 
-    monkeypatch.setattr(xo_child, "running", cut_short)
+    monkeypatch.setattr(sender, "running", cut_short)
     status, _, err = cli("xo")
     assert status == 2
     assert err == "fastcore: the stream ended inside board 1, after 2 of its 4 bytes\n"
@@ -167,8 +168,8 @@ def test_measure(cli, tmp_path):
 
 
 def test_the_statistics_are_of_the_middle_nine_tenths():
-    times = xo_measure.trim([*range(950, 0, -1), *[1e9] * 50])
-    assert xo_measure.Series("text", "blocking", 66, times, 1).summary() == {
+    times = measuring.trim([*range(950, 0, -1), *[1e9] * 50])
+    assert measuring.Series("text", "blocking", 66, times, 1).summary() == {
         "mean": 500.5,
         "median": 500.5,
         "deviation": pytest.approx((900 * 901 / 12) ** 0.5),
@@ -188,7 +189,7 @@ def test_demo(tmp_path):
 
 @pytest.mark.parametrize("shape", [(1, 1), (4, 4), (19, 19)], ids=str)
 def test_both_forms_fill_a_bulk_transfer_with_whole_frames(shape):
-    for frames in xo_child.sample_frames(shape).values():
-        size = len(xo_child.in_bulk(frames))
+    for frames in sender.sample_frames(shape).values():
+        size = len(sender.in_bulk(frames))
         assert size % len(frames[0]) == 0
         assert size == pytest.approx(4e6, rel=0.04)

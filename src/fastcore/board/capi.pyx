@@ -1,10 +1,10 @@
-# distutils: sources = src/fastcore/board/codec.c
+# distutils: sources = src/fastcore/board/_batch/codec_loops.c
 """The functions that capi.pxd offers to other Cython modules."""
 
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 
-cdef extern from "fastcore/board/codec.h" nogil:
+cdef extern from "fastcore/board/_batch/codec.h" nogil:
     ctypedef struct CodecKernels:
         bint (*pack)(const uint8_t*, uint8_t*, size_t, size_t, bint) noexcept nogil
         bint (*check)(const uint8_t*, size_t, size_t, bint) noexcept nogil

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastcore.board import _codec, arrays
-from fastcore.board.arrays import Bytes, Packed
+from fastcore.board._batch import arrays, codec
+from fastcore.board._batch.arrays import Bytes, Packed
 from fastcore.runtime.checks import brief, integer, output
 
 
@@ -28,7 +28,7 @@ def pack(boards: ArrayLike, *, bitorder: str = "little", out: Bytes | None = Non
     packed = np.empty((*batch, arrays.packed_size((rows, cols))), np.uint8)
     if out is not None:
         output(out, packed.shape, np.uint8)
-    invalid = _codec.pack(cells.reshape(-1, rows * cols), packed.reshape(-1, packed.shape[-1]), big)
+    invalid = codec.pack(cells.reshape(-1, rows * cols), packed.reshape(-1, packed.shape[-1]), big)
     if invalid >= 0:
         arrays.reject_board(cells, invalid)
     return packed if out is None else arrays.copy_into(out, packed)
@@ -54,7 +54,7 @@ def unpack(
     direct = target.flags.c_contiguous and not np.may_share_memory(target, source)
     cells = np.asarray(target) if direct else np.empty(whole, np.uint8)
     frames = source.reshape(-1, source.shape[-1])
-    if _codec.unpack(frames, cells.reshape(-1, rows * cols), big) >= 0:
+    if codec.unpack(frames, cells.reshape(-1, rows * cols), big) >= 0:
         arrays.check_packed(source, (rows, cols), big)
     return target if direct else arrays.copy_into(target, cells)
 

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastcore.board import _mcts, _packed, _solver, arrays
-from fastcore.board.arrays import Bytes, Packed
-from fastcore.board.geometry import TABLE_CELLS, Geometry, geometry_of
+from fastcore.board._batch import arrays
+from fastcore.board._batch import packed as kernels
+from fastcore.board._batch.arrays import Bytes, Packed
+from fastcore.board._players import mcts, solver
+from fastcore.board._position.geometry import TABLE_CELLS, Geometry, geometry_of
 from fastcore.runtime.checks import brief, integer, seconds
 
 _MAX_SIDE = 19
@@ -81,8 +83,8 @@ class Game:
         for span, piece in _in_little_order(boards, big):
             out = outcomes.reshape(-1)[span]
             if not four_by_four:
-                _packed.outcomes(piece, out, geometry.size, geometry.starts, geometry.shifts)
-            elif not _packed.outcomes_4x4(piece, out, self.k):
+                kernels.outcomes(piece, out, geometry.size, geometry.starts, geometry.shifts)
+            elif not kernels.outcomes_4x4(piece, out, self.k):
                 arrays.check_packed(boards, self.shape, big)
         return outcomes[()]
 
@@ -105,12 +107,12 @@ class Game:
         for span, piece in _in_little_order(boards, big):
             forms, used = least.reshape(symmetries.size, -1)[span], symmetries.reshape(-1)[span]
             if self.shape == (4, 4):
-                if not _packed.canonical_4x4(piece, forms, used):
+                if not kernels.canonical_4x4(piece, forms, used):
                     arrays.check_packed(boards, self.shape, big)
             elif geometry.size <= TABLE_CELLS:
-                _packed.canonical_by_table(piece, forms, used, geometry.byte_images)
+                kernels.canonical_by_table(piece, forms, used, geometry.byte_images)
             else:
-                _packed.canonical_by_cells(piece, forms, used, geometry.sources)
+                kernels.canonical_by_cells(piece, forms, used, geometry.sources)
             if big:
                 forms[...] = _OTHER_BITORDER.take(forms)
         return least, symmetries[()]
@@ -156,7 +158,7 @@ class Game:
         empties = int(np.count_nonzero(cells == 0))
         if won or not empties:
             return Solution(-int(won), 0, [])
-        score, moves = _solver.solve(
+        score, moves = solver.solve(
             cells, mover, self._geometry.lines, self._geometry.targets, limit
         )
         value, plies = (score > 0) - (score < 0), empties + 1 - max(abs(score), 1)
@@ -177,7 +179,7 @@ class Game:
         cells, mover, won = self._position(board)
         if won or cells.all():
             raise ValueError(f"the game is over on {self._name(cells)}; check with winner() first")
-        return divmod(_mcts.choose(cells, mover, self.cols, self.k, iterations, seed), self.cols)
+        return divmod(mcts.choose(cells, mover, self.cols, self.k, iterations, seed), self.cols)
 
     @property
     def _geometry(self) -> Geometry:

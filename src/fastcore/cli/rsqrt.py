@@ -13,7 +13,7 @@ from fastcore import vecmath
 from fastcore.cli.console import print_table
 from fastcore.cli.timing import DemoRow, median_seconds
 from fastcore.runtime.pictures import save_picture
-from fastcore.vecmath.methods import MAX_STEPS
+from fastcore.vecmath._roots.methods import MAX_STEPS
 
 _TIMED_ELEMENTS = 1 << 16
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastcore.runtime import checks
-from fastcore.vecmath import _loops
+from fastcore.vecmath._roots import kernels
+from fastcore.vecmath._roots.methods import check_method, check_steps
 from fastcore.vecmath._ufuncs import UFUNCS
-from fastcore.vecmath.methods import check_method, check_steps
 
 # Up to this many elements, one ufunc call is the cheapest way.
 _SMALL = 1 << 18
@@ -67,7 +67,7 @@ def rsqrt(
         buffersize=_BUFFER,
     ) as runs:
         for source, target in runs:
-            _loops.rsqrt(source, target, number, steps, threads)
+            kernels.rsqrt(source, target, number, steps, threads)
     return out
 
 
@@ -117,10 +117,10 @@ def _normalize_into(
     """Normalize directly where the layouts allow it, and otherwise a buffer's worth at a time."""
     rows = math.prod(values.shape[:-1]), values.shape[-1]
     if _is_direct(values, dtype) and _is_direct(out, dtype):
-        _loops.normalize(values.reshape(rows), out.reshape(rows), *options)
+        kernels.normalize(values.reshape(rows), out.reshape(rows), *options)
     elif values.size <= _BUFFER or values.ndim == 1:
         buffer = np.array(values, dtype, order="C").reshape(rows)
-        _loops.normalize(buffer, buffer, *options)
+        kernels.normalize(buffer, buffer, *options)
         out[...] = buffer.reshape(out.shape)
     else:
         count = _BUFFER * len(values) // values.size

@@ -1,7 +1,7 @@
 """See capi.pxd."""
 
-from fastcore.vecmath cimport kernels as native
-from fastcore.vecmath._loops cimport kernels
+from fastcore.vecmath._roots cimport kernels as native
+from fastcore.vecmath._roots.kernels cimport kernels
 
 
 cdef int rsqrt32(

@@ -1,8 +1,8 @@
 """How good a magic constant is, and which is the best."""
 
 from fastcore.runtime.checks import integer
-from fastcore.vecmath import _errors
-from fastcore.vecmath.methods import check_steps
+from fastcore.vecmath._magic import search
+from fastcore.vecmath._roots.methods import check_steps
 
 
 def worst_error(magic: int, *, steps: int = 1) -> float:
@@ -13,7 +13,7 @@ def worst_error(magic: int, *, steps: int = 1) -> float:
     >>> f"{worst_error(0x5F3759DF):.6e}"
     '1.752339e-03'
     """
-    return _errors.worst_error(integer("magic", magic, low=0, high=2**32 - 1), check_steps(steps))
+    return search.worst_error(integer("magic", magic, low=0, high=2**32 - 1), check_steps(steps))
 
 
 def best_magic(*, steps: int = 1) -> int:
@@ -22,4 +22,4 @@ def best_magic(*, steps: int = 1) -> int:
     >>> hex(best_magic())
     '0x5f375a87'
     """
-    return _errors.best_magic(check_steps(steps))
+    return search.best_magic(check_steps(steps))

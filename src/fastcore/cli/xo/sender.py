@@ -20,7 +20,7 @@ from typing import Any, cast
 import numpy as np
 
 from fastcore import board
-from fastcore.board.arrays import Bytes
+from fastcore.board._batch.arrays import Bytes
 
 _SAMPLES = 100
 _BULK_BYTES = 4_000_000
@@ -43,7 +43,7 @@ class Child:
 def running(role: str, **options: object) -> Iterator[Child]:
     """Run `play` or `serve` in a child process, which is gone when the block ends."""
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, role, json.dumps(options)],
+        [sys.executable, "-P", "-m", "fastcore.cli.xo", role, json.dumps(options)],
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -124,7 +124,3 @@ def _send(data: bytes) -> None:
 def _end_with_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
     os._exit(0)
-
-
-if __name__ == "__main__":
-    (play if sys.argv[1] == "play" else serve)(**json.loads(sys.argv[2]))

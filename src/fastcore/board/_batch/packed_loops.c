@@ -1,9 +1,9 @@
 /* X is the low bit of a cell and O the high one, so each AND of cells serves both players. */
-#include "fastcore/board/small.h"
+#include "fastcore/board/_batch/packed.h"
 
 #include <string.h>
 
-#include "fastcore/board/threes.h"
+#include "fastcore/board/_batch/threes.h"
 
 #define LOW_BITS 0x55555555u
 
@@ -169,4 +169,4 @@ static int canonical_4x4(const uint8_t *restrict packed, uint8_t *restrict least
     return none_noted(threes);
 }
 
-const SmallKernels FC_PER_ISA(small_kernels) = {outcomes, outcomes_4x4, canonical_4x4};
+const PackedKernels FC_PER_ISA(packed_kernels) = {outcomes, outcomes_4x4, canonical_4x4};

@@ -1,4 +1,4 @@
-# distutils: sources = src/fastcore/vecmath/kernels.c
+# distutils: sources = src/fastcore/vecmath/_roots/kernels_loops.c
 """Spreads rsqrt and normalize over threads, for contiguous arrays."""
 
 from cython cimport floating
@@ -7,7 +7,6 @@ from cython.parallel cimport prange
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime._system.threads cimport team_size
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
-from fastcore.vecmath.kernels cimport Method, Recipe, vecmath_kernels
 
 
 cdef enum:

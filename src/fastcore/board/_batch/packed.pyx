@@ -1,4 +1,4 @@
-# distutils: sources = src/fastcore/board/small.c
+# distutils: sources = src/fastcore/board/_batch/packed_loops.c
 """Outcomes and canonical forms of packed boards in little bit order, one row a board.
 
 The caller passes one piece of a batch at a time, never empty. geometry.py makes the tables.
@@ -12,15 +12,15 @@ from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime._native.bits cimport lowest_bit, popcount64
 
 
-cdef extern from "fastcore/board/small.h" nogil:
-    ctypedef struct SmallKernels:
+cdef extern from "fastcore/board/_batch/packed.h" nogil:
+    ctypedef struct PackedKernels:
         void (*outcomes)(
             const uint8_t*, uint8_t*, size_t, size_t, const uint64_t*, const uint8_t*
         ) noexcept nogil
         bint (*outcomes_4x4)(const uint8_t*, uint8_t*, size_t, int) noexcept nogil
         bint (*canonical_4x4)(const uint8_t*, uint8_t*, uint8_t*, size_t) noexcept nogil
 
-    const SmallKernels* small_kernels(int isa)
+    const PackedKernels* packed_kernels(int isa)
 
 cdef enum:
     MAX_WORDS = 12  # 19 x 19 cells.
@@ -30,7 +30,7 @@ cdef const uint64_t LOW_BITS = 0x5555555555555555ULL
 
 def outcomes_4x4(const uint8_t[:, ::1] packed, uint8_t[::1] out, int k):
     with nogil:
-        valid = small_kernels(isa_in_use()).outcomes_4x4(&packed[0, 0], &out[0], packed.shape[0], k)
+        valid = packed_kernels(isa_in_use()).outcomes_4x4(&packed[0, 0], &out[0], packed.shape[0], k)
     return valid
 
 
@@ -46,7 +46,7 @@ def outcomes(
     cdef uint64_t board[MAX_WORDS]
     if size <= 16 and steps == 2:
         with nogil:
-            small_kernels(isa_in_use()).outcomes(
+            packed_kernels(isa_in_use()).outcomes(
                 &packed[0, 0], &out[0], count, size, &starts[0, 0], &shifts[0, 0]
             )
         return
@@ -101,7 +101,7 @@ cdef inline uint8_t outcome(
 
 def canonical_4x4(const uint8_t[:, ::1] packed, uint8_t[:, ::1] least, uint8_t[::1] symmetries):
     with nogil:
-        valid = small_kernels(isa_in_use()).canonical_4x4(
+        valid = packed_kernels(isa_in_use()).canonical_4x4(
             &packed[0, 0], &least[0, 0], &symmetries[0], packed.shape[0]
         )
     return valid

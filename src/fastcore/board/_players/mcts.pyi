@@ -1,3 +1,3 @@
-from fastcore.board.arrays import Bytes
+from fastcore.board._batch.arrays import Bytes
 
 def choose(cells: Bytes, mover: int, cols: int, k: int, iterations: int, seed: int) -> int: ...

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from fastcore.board.arrays import Bytes
-from fastcore.cli.xo_measure import READS, Series
+from fastcore.board._batch.arrays import Bytes
+from fastcore.cli.xo.measuring import READS, Series
 
 PLOT_SIZE = 800, 368
 

@@ -1,6 +1,6 @@
-#include "fastcore/board/codec.h"
+#include "fastcore/board/_batch/codec.h"
 
-#include "fastcore/board/threes.h"
+#include "fastcore/board/_batch/threes.h"
 
 enum { PREFETCH_BYTES = 8192 }; /* Packing outruns the processor's own prefetcher. */
 

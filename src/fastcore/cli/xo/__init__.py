@@ -11,11 +11,12 @@ import click
 import numpy as np
 
 from fastcore import board
-from fastcore.board.arrays import Bytes
-from fastcore.cli import terminal, xo_child, xo_measure
+from fastcore.board._batch.arrays import Bytes
+from fastcore.cli import terminal
 from fastcore.cli.console import print_table, printable
 from fastcore.cli.outputs import Outputs
 from fastcore.cli.timing import DemoRow, median_seconds
+from fastcore.cli.xo import measuring, sender
 from fastcore.runtime.checks import integer, seconds
 from fastcore.runtime.pictures import check_picture, save_picture
 
@@ -68,11 +69,11 @@ def command(
     elif output:
         raise ValueError("--output is for the plot; add --measure")
     elif terminal.is_interactive():
-        games = xo_child.running("play", games=None, delay=delay, **players)
+        games = sender.running("play", games=None, delay=delay, **players)
         with terminal.full_screen(), games as child:
             _watch(Match(game), child)
     else:
-        with xo_child.running("play", games=1, delay=0, **players) as child:
+        with sender.running("play", games=1, delay=0, **players) as child:
             _print_game(Match(game), child)
 
 
@@ -111,10 +112,10 @@ class Match:
         return "\n".join([self.heading(), *lines, self.verdict(), score, f"{keys}, Ctrl-Q quits."])
 
     def _player(self, side: int) -> str:
-        return "MCTS" if side == xo_child.mcts_plays(self.number) else "solver"
+        return "MCTS" if side == sender.mcts_plays(self.number) else "solver"
 
 
-def _print_game(match: Match, child: xo_child.Child) -> None:
+def _print_game(match: Match, child: sender.Child) -> None:
     click.echo(match.heading(), nl=False)
     chunks = iter(lambda: child.frames.read(_CHUNK), b"")
     for frames in board.split_frames(chunks, match.game.shape):
@@ -126,7 +127,7 @@ def _print_game(match: Match, child: xo_child.Child) -> None:
     click.echo(f"\n{match.verdict()}")
 
 
-def _watch(match: Match, child: xo_child.Child) -> None:
+def _watch(match: Match, child: sender.Child) -> None:
     """Draw the latest board until Ctrl-Q. The games go on while the display is paused."""
 
     def chunks() -> Iterator[bytes]:
@@ -155,17 +156,17 @@ def _watch(match: Match, child: xo_child.Child) -> None:
 
 
 def _measure(shape: tuple[int, int], plot_path: Path) -> None:
-    from fastcore.cli.xo_pictures import PLOT_SIZE, plot
+    from fastcore.cli.xo.pictures import PLOT_SIZE, plot
 
     outputs = Outputs([plot_path], lambda path: check_picture(path, PLOT_SIZE))
-    results = xo_measure.measure(shape)
+    results = measuring.measure(shape)
     with outputs.saved(lambda path: save_picture(plot(results), path)) as written:
         _report(results)
         if written:
             click.echo(f"The plot is in {printable(str(plot_path))}")
 
 
-def _report(results: list[xo_measure.Series]) -> None:
+def _report(results: list[measuring.Series]) -> None:
     summaries = [series.summary() for series in results]
     print_table(
         ["Frames", *(series.form for series in results)],
@@ -181,7 +182,7 @@ def _report(results: list[xo_measure.Series]) -> None:
     )
     text, packed = results[:2]
     click.echo(
-        f"\nTimes run from asking for one frame to having it, over {xo_measure.READS:,} reads "
+        f"\nTimes run from asking for one frame to having it, over {measuring.READS:,} reads "
         "less 5% at\neach end. The frames are made beforehand, so only the pipe is measured.\n\n"
         f"Packed frames take {text.frame_bytes / packed.frame_bytes:.3g} times fewer bytes. "
         f"With blocking reads, one takes\n{summaries[1]['median'] / summaries[0]['median']:.2f} "
@@ -191,10 +192,10 @@ def _report(results: list[xo_measure.Series]) -> None:
 
 
 def demo(folder: Path) -> list[DemoRow]:
-    from fastcore.cli.xo_pictures import filmstrip
+    from fastcore.cli.xo.pictures import filmstrip
 
     game = board.Game(4, 4, 4)
-    positions = xo_child.positions(game, 0, iterations=10_000, seed=0, timeout=math.inf)
+    positions = sender.positions(game, 0, iterations=10_000, seed=0, timeout=math.inf)
     save_picture(filmstrip(list(positions), across=8), folder / "xo.png")
     cells = np.random.default_rng(0).integers(0, 3, (1_000_000, 4, 4), np.uint8)
     packed = board.pack(cells)

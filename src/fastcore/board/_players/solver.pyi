@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.board.arrays import Bytes
+from fastcore.board._batch.arrays import Bytes
 
 def solve(
     cells: Bytes, mover: int, lines: NDArray[np.int16], targets: NDArray[np.int16], timeout: float

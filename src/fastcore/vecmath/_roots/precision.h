@@ -18,9 +18,9 @@ FC_INLINE real NAME(choose)(int condition, real a, real b) {
     return NAME(from_bits)((NAME(to_bits)(a) & mask) | (NAME(to_bits)(b) & ~mask));
 }
 
-#include "fastcore/vecmath/rsqrt.h"
+#include "fastcore/vecmath/_roots/rsqrt.h"
 
-#include "fastcore/vecmath/normalize.h"
+#include "fastcore/vecmath/_roots/normalize.h"
 
 #undef real
 #undef word

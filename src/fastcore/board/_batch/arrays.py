@@ -5,7 +5,7 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.board import _codec
+from fastcore.board._batch import codec
 from fastcore.runtime.checks import brief, choice
 
 Bytes: TypeAlias = NDArray[np.uint8]
@@ -90,7 +90,7 @@ def as_chunk(chunk: Any) -> bytes:
 
 def check_packed(packed: Bytes, shape: tuple[int, int], big: bool) -> None:
     rows = packed.reshape(-1, packed.shape[-1])
-    number = _codec.check(rows, shape[0] * shape[1], big)
+    number = codec.check(rows, shape[0] * shape[1], big)
     if number >= 0:
         board = rows[number]
         has_code_3 = (board & board >> 1 & 0x55).any()

@@ -1,6 +1,6 @@
 /* Outcomes and canonical forms of `count` packed boards of up to 16 cells. */
-#ifndef FASTCORE_BOARD_SMALL_H
-#define FASTCORE_BOARD_SMALL_H
+#ifndef FASTCORE_BOARD_PACKED_H
+#define FASTCORE_BOARD_PACKED_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -14,8 +14,8 @@ typedef struct {
     /* These two also check, and return whether every board is valid. k is 3 or 4. */
     int (*outcomes_4x4)(const uint8_t *packed, uint8_t *outcomes, size_t count, int k);
     int (*canonical_4x4)(const uint8_t *packed, uint8_t *least, uint8_t *symmetries, size_t count);
-} SmallKernels;
+} PackedKernels;
 
-FC_DECLARE_KERNELS(SmallKernels, small_kernels)
+FC_DECLARE_KERNELS(PackedKernels, packed_kernels)
 
 #endif

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint32_t
 
 
-cdef extern from "fastcore/vecmath/kernels.h" nogil:
+cdef extern from "fastcore/vecmath/_roots/kernels.h" nogil:
     ctypedef enum Method:
         pass
 
@@ -17,3 +17,6 @@ cdef extern from "fastcore/vecmath/kernels.h" nogil:
         double (*worst_error)(uint32_t, int, uint32_t, uint32_t) noexcept nogil
 
     const VecmathKernels* vecmath_kernels(bint vector)
+
+
+cdef const VecmathKernels* kernels() noexcept nogil

@@ -1,13 +1,10 @@
-"""One NumPy ufunc for each method and step count, so that other kinds of array can dispatch."""
+"""The inner loops of the rsqrt ufuncs, for any strides."""
 
 cimport numpy as cnp
 from cython cimport floating
 from libc.stdint cimport int16_t, uint16_t, uintptr_t
 
-from fastcore.vecmath._loops cimport kernels
-from fastcore.vecmath.kernels cimport Method, Recipe
-
-from fastcore.vecmath.methods import MAX_STEPS, METHODS
+from fastcore.vecmath._roots.kernels cimport Method, Recipe, kernels
 
 cnp.import_array()
 cnp.import_ufunc()
@@ -110,22 +107,13 @@ cdef class LoopData:
 cdef list loop_data = []
 
 
-cdef make_ufunc(int method, int steps):
+def make_ufunc(str name, int method, int steps):
     cdef LoopData data = LoopData()
-    name = f"rsqrt_{METHODS[method]}_{steps}"
     data.name = name.encode()
     data.recipe = Recipe(<Method>method, steps)
     for i in range(LOOPS):
         data.pointers[i] = &data.recipe
     loop_data.append(data)
-    # Pickle finds a ufunc by its name in a module, as Dask's workers need.
-    globals()[name] = cnp.PyUFunc_FromFuncAndData(
+    return cnp.PyUFunc_FromFuncAndData(
         loops, data.pointers, types, LOOPS, 1, 1, cnp.PyUFunc_None, data.name, "1 / sqrt(x)", 0
     )
-    return globals()[name]
-
-
-UFUNCS = [
-    [make_ufunc(method, steps) for steps in range(MAX_STEPS + 1)] for method in range(len(METHODS))
-]
-__all__ = ["UFUNCS"]

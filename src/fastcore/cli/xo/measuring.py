@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.cli import xo_child
+from fastcore.cli.xo import sender
 
 READS = 1000
 TRIMMED = READS // 20  # From each end.
@@ -47,10 +47,10 @@ def measure(shape: tuple[int, int]) -> list[Series]:
     """Each form with blocking reads, and then each with non-blocking ones."""
     if os.name != "posix":
         raise ValueError("--measure needs the non-blocking pipes of Linux or macOS")
-    samples = xo_child.sample_frames(shape)
-    bulks = {form: xo_child.in_bulk(frames) for form, frames in samples.items()}
+    samples = sender.sample_frames(shape)
+    bulks = {form: sender.in_bulk(frames) for form, frames in samples.items()}
     results = []
-    with xo_child.running("serve", shape=shape) as child:
+    with sender.running("serve", shape=shape) as child:
         for mode in ("blocking", "non-blocking"):
             os.set_blocking(child.frames.fileno(), mode == "blocking")
             times: dict[str, list[float]] = {form: [] for form in samples}
@@ -68,7 +68,7 @@ def measure(shape: tuple[int, int]) -> list[Series]:
     return results
 
 
-def _fetch(child: xo_child.Child, request: str, expected: bytes) -> float:
+def _fetch(child: sender.Child, request: str, expected: bytes) -> float:
     """The seconds from asking for these bytes until the last has been read."""
     received = bytearray(b"\xff") * len(expected)  # Filled, so that its pages exist already.
     missing, line = memoryview(received), f"{request}\n".encode()

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 
 from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
-from fastcore.vecmath._loops cimport kernels
+from fastcore.vecmath._roots.kernels cimport kernels
 
 
 cdef enum:

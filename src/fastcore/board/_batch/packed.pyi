@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.board.arrays import Bytes
+from fastcore.board._batch.arrays import Bytes
 
 def outcomes_4x4(packed: Bytes, out: Bytes, k: int) -> bool: ...
 def outcomes(

@@ -1,6 +1,6 @@
 /* Instantiates rsqrt.h and normalize.h for float32 and float64. The loops are plain C, shaped so
  * that compilers vectorise them, apart from the processor's own estimate and neon.h. */
-#include "fastcore/vecmath/kernels.h"
+#include "fastcore/vecmath/_roots/kernels.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,7 +24,7 @@ enum { BLOCK = 128 };
 #define SMALLEST_SAFE_SUM 0x1p-100f
 #define MAGICS {0x5F3759DFu, 0x5F375A86u, 0x5F1FFFF9u}
 #if defined(FC_NEON)
-#include "fastcore/vecmath/neon.h"
+#include "fastcore/vecmath/_roots/neon.h"
 #define APPROXIMATE_RUN approximate_run
 #define UNIT_RUN unit_run
 #define ESTIMATE_LANES 4
@@ -33,7 +33,7 @@ enum { BLOCK = 128 };
 #define ESTIMATE_LANES 8
 #define ESTIMATE(in, out) _mm256_storeu_ps(out, _mm256_rsqrt_ps(_mm256_loadu_ps(in)))
 #endif
-#include "fastcore/vecmath/precision.h"
+#include "fastcore/vecmath/_roots/precision.h"
 
 /* The second constant is Robertson's optimum. The others are the float32 ones, with the same
  * fraction and the wider exponent's bias. */
@@ -50,7 +50,7 @@ enum { BLOCK = 128 };
 #define ESTIMATE_LANES 2
 #define ESTIMATE(in, out) vst1q_f64(out, vrsqrteq_f64(vld1q_f64(in)))
 #endif
-#include "fastcore/vecmath/precision.h"
+#include "fastcore/vecmath/_roots/precision.h"
 
 FC_INLINE double worst_error_after(int steps, uint32_t magic, uint32_t first, uint32_t count) {
     /* Magnitudes order as their bits do, with NaN on top, and an integer maximum vectorises. */

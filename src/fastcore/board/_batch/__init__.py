@@ -1,0 +1,1 @@
+"""Work on whole batches of boards: checks, packing, outcomes and canonical forms."""

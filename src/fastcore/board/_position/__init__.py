@@ -1,0 +1,1 @@
+"""What the batch kernels and the players both know about a game."""

@@ -1,1 +1,0 @@
-"""Has no Python names: see capi.pxd."""

@@ -1,4 +1,0 @@
-from fastcore.vecmath.kernels cimport VecmathKernels
-
-
-cdef const VecmathKernels* kernels() noexcept nogil

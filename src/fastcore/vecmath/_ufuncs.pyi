@@ -1,5 +1,0 @@
-import numpy as np
-
-__all__ = ["UFUNCS"]
-
-UFUNCS: list[list[np.ufunc]]

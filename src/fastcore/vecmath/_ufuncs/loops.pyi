@@ -1,0 +1,3 @@
+import numpy as np
+
+def make_ufunc(name: str, method: int, steps: int) -> np.ufunc: ...
