@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from fastcore.cli.sprites_scenes import galaxy
+from fastcore.cli.sprites.scenes import galaxy
 from fastcore.raster import Canvas, Sprite
 
 FOLDER = Path("docs/img")

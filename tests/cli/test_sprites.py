@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from fastcore.cli import sprites
-from fastcore.cli.sprites_scenes import SCENES
+from fastcore.cli.sprites.scenes import SCENES
 
 SMALL = ("--size", "160x120", "--count", 60)
 

@@ -6,7 +6,7 @@ from PIL import Image
 from fastcore.raster import Sprite
 from tests.fuzzing import Target
 from tests.raster.helpers import drawn, noise
-from tests.raster.test_files import BMPS, TGAS
+from tests.raster.pictures.test_files import BMPS, TGAS
 
 
 def pictures(folder):

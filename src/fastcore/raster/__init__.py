@@ -1,8 +1,8 @@
 """A software sprite renderer, for games and for batches of small frames."""
 
 import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
-from fastcore.raster._batch import render_batch
-from fastcore.raster._canvas import Canvas
-from fastcore.raster._sprite import Sprite
+from fastcore.raster.batch import render_batch
+from fastcore.raster.canvas import Canvas
+from fastcore.raster.sprite import Sprite
 
 __all__ = ["Canvas", "Sprite", "render_batch"]

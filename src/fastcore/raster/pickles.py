@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastcore.raster._sprite import Sprite
+from fastcore.raster.sprite import Sprite
 
 
 def sprite_from_rgba(width: int, height: int, pixels: bytes) -> Sprite:

@@ -1,1 +1,0 @@
-# This module serves other Cython modules only: see _arguments.pxd.

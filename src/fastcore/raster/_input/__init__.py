@@ -1,0 +1,1 @@
+"""Checks the arguments of the drawing calls."""

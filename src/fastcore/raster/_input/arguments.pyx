@@ -1,0 +1,147 @@
+"""Checks single values. `command` is the index that an error names, or None."""
+
+from cpython.number cimport PyNumber_Index
+from libc.float cimport DBL_MAX
+from libc.math cimport isfinite
+from libc.stdint cimport uint32_t
+
+from fastcore.raster._scene.scene cimport Style, pack_color
+from fastcore.raster._scene.types cimport (
+    BLEND_ADD,
+    BLEND_COPY,
+    BLEND_MULTIPLY,
+    BLEND_OVER,
+    MAX_FRAME_SIDE,
+    Box,
+)
+
+from fastcore.runtime.checks import brief, choice
+
+
+cdef enum:
+    MAX_SCALE = 1_000_000_000  # Beyond this, doubles could not hold a sprite's snapped corners.
+
+cdef tuple NAMES = ("index", "x", "y", "angle", "scale", "scale", "tint", "tint", "tint", "alpha")
+cdef dict BLENDS = {
+    "over": BLEND_OVER, "add": BLEND_ADD, "multiply": BLEND_MULTIPLY, "copy": BLEND_COPY
+}
+
+
+cdef Limits limits(int field) noexcept nogil:
+    if field >= RED:
+        return Limits(0, 255)
+    if field >= SCALE_X:
+        return Limits(-MAX_SCALE, MAX_SCALE)
+    return Limits(-DBL_MAX, DBL_MAX)
+
+
+cdef int refuse(int field, object value, object command) except -1:
+    cdef Limits allowed = limits(field)
+    rule = "finite" if field < SCALE_X else f"from {allowed.low:,.0f} to {allowed.high:,.0f}"
+    where = "" if command is None else f"command {command}: "
+    raise ValueError(f"{where}{NAMES[field]} must be {rule}, not {brief(value)}")
+
+
+cdef inline double _number(object name, object value) except? -1:
+    if type(value) is float:
+        return <double>value
+    try:
+        return <double><long>value if type(value) is int else <double>value
+    except OverflowError:
+        return max(min(value, DBL_MAX), -DBL_MAX)
+    except TypeError:
+        raise TypeError(f"{name} must be a number, not {brief(value)}") from None
+
+
+cdef inline tuple _items(str name, object value, str form, int fewest, int most):
+    if type(value) is tuple:
+        items = <tuple>value
+    elif _has_length(value) and not isinstance(value, (str, bytes, dict, set)):
+        items = tuple(value) if len(value) <= most else ()
+    else:
+        raise TypeError(f"{name} must be {form}, not {brief(value)}")
+    if not fewest <= len(items) <= most:
+        raise ValueError(f"{name} must be {form}, not {brief(value)}")
+    return items
+
+
+cdef int read_number(int field, object value, object command, double* numbers) except -1:
+    cdef Limits allowed = limits(field)
+    numbers[field] = _number(NAMES[field], value)
+    if not allowed.low <= numbers[field] <= allowed.high:
+        refuse(field, value, command)
+    return 0
+
+
+cdef int read_scale(object scale, object command, double* numbers) except -1:
+    if type(scale) is int or type(scale) is float or not _has_length(scale):
+        read_number(SCALE_X, scale, command, numbers)
+        numbers[SCALE_Y] = numbers[SCALE_X]
+    else:
+        across, down = _items("scale", scale, "a number or (sx, sy)", 2, 2)
+        read_number(SCALE_X, across, command, numbers)
+        read_number(SCALE_Y, down, command, numbers)
+    return 0
+
+
+cdef bint _has_length(object value) except -1:
+    return hasattr(value, "__len__") and getattr(value, "ndim", 1) != 0
+
+
+cdef int read_tint(object tint, object command, double* numbers) except -1:
+    cdef tuple channels = _items("tint", tint, "(red, green, blue)", 3, 4)
+    cdef int channel
+    if len(channels) == 4 and channels[3] != 255:  # A pygame Color has four.
+        raise ValueError(f"tint must be opaque, not {brief(tint)}; fade a sprite with alpha=")
+    for channel in range(3):
+        read_number(RED + channel, channels[channel], command, numbers)
+    return 0
+
+
+cdef int read_style(
+    object anchor, object blend, object filter, object clip, Style* style
+) except -1:
+    across, down = _items("anchor", anchor, "(x, y), in fractions of the sprite's size", 2, 2)
+    style.anchor_x, style.anchor_y = _number("anchor", across), _number("anchor", down)
+    if not (isfinite(style.anchor_x) and isfinite(style.anchor_y)):
+        raise ValueError(f"anchor must be finite, not {brief(anchor)}")
+
+    # A call of `choice` would cost as much as a whole `draw`, so it only words the error.
+    if type(blend) is not str or blend not in BLENDS:
+        choice("blend", blend, BLENDS)
+    style.blend = BLENDS[blend]
+    if type(filter) is not str or (filter != "nearest" and filter != "bilinear"):
+        choice("filter", filter, ("nearest", "bilinear"))
+    style.bilinear = filter != "nearest"
+
+    style.clip = Box(0, 0, MAX_FRAME_SIDE, MAX_FRAME_SIDE)
+    if clip is not None:
+        _read_clip(clip, &style.clip)
+    return 0
+
+
+cdef int _read_clip(object clip, Box* box) except -1:
+    cdef tuple items = _items("clip", clip, "(x, y, width, height)", 4, 4)
+    try:
+        x, y, width, height = [PyNumber_Index(item) for item in items]
+    except TypeError:
+        raise TypeError(f"clip must hold integers, not {brief(clip)}") from None
+    if width < 0 or height < 0:
+        raise ValueError(f"clip's width and height must be 0 or more, not {brief(clip)}")
+    box[0] = Box(_in_frame(x), _in_frame(y), _in_frame(x + width), _in_frame(y + height))
+    return 0
+
+
+cdef int _in_frame(object position) except -1:
+    return 0 if position < 0 else MAX_FRAME_SIDE if position > MAX_FRAME_SIDE else position
+
+
+cdef int read_color(str name, object color, uint32_t* pixel) except -1:
+    cdef double[4] channels = [0, 0, 0, 255]
+    cdef int channel
+    for channel, value in enumerate(_items(name, color, "(red, green, blue[, alpha])", 3, 4)):
+        channels[channel] = _number(name, value)
+        if not 0 <= channels[channel] <= 255:
+            raise ValueError(f"{name} must have channels from 0 to 255, not {brief(color)}")
+    pixel[0] = pack_color(channels[0], channels[1], channels[2], channels[3])
+    return 0

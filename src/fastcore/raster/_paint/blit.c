@@ -1,0 +1,135 @@
+#include "fastcore/raster/_paint/blit.h"
+
+#include "fastcore/raster/_pixels/pixels.h"
+#include "fastcore/runtime/_native/bits.h"
+
+static void fill(const Strip *strip, const Box *box, uint32_t color) {
+    Wide colors = wide_splat32(color);
+    const int width = box->right - box->left;
+    for (int y = box->top; y < box->bottom; y++) {
+        uint8_t *row = strip->pixels + y * strip->pitch + 4 * box->left;
+        int x = 0;
+        for (; x + GROUP <= width; x += GROUP) wide_store(row + 4 * x, colors);
+        for (; x < width; x++) memcpy(row + 4 * x, &color, 4);
+    }
+}
+
+/* All ones in the bytes from `top` on. */
+FC_INLINE Wide rows_from(int top) {
+    static const uint64_t ramp[8] = {0, 0, 0, 0, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    return wide_load((const uint8_t *)ramp + STRIP_HEIGHT - top);
+}
+
+/* A column of a sprite's mask, moved `phase` pixels to the right to meet the strip's columns. */
+FC_INLINE Wide shifted(const uint8_t *column, int height, int phase) {
+    return funnel(wide_load(column), wide_load(column - height), phase);
+}
+
+FC_INLINE uint32_t expose_columns(const Strip *strip, const Box *box, const Command *command,
+                                  int hides, int copies) {
+    const Image *image = command->image;
+    const uint8_t *const visibles = image->visible, *const solids = image->solid;
+    const int height = image->height;
+    const int first = box->left / GROUP, last = (box->right - 1) / GROUP;
+    const int x = command->x - strip->left, phase = x & (GROUP - 1);
+    const int last_bits = 0xFF >> (-box->right & (GROUP - 1));
+    const Wide rows = wide_and_not(rows_from(box->top), rows_from(box->bottom));
+    ptrdiff_t at = (ptrdiff_t)(first - (x >> 3)) * height + strip->top - command->y;
+    uint8_t *const cover = strip->cover;
+    Wide inside = wide_and(rows, wide_splat8((uint8_t)(0xFF << box->left % GROUP)));
+    Wide shown = wide_splat8(0);
+
+    for (int column = first; column <= last; column++, at += height, inside = rows) {
+        if (column == last) inside = wide_and(inside, wide_splat8((uint8_t)last_bits));
+        Wide covered = wide_load(cover + column * STRIP_HEIGHT);
+        Wide visible = wide_and_not(inside, covered), solid = inside;
+        if (!copies) {
+            visible = wide_and(visible, shifted(visibles + at, height, phase));
+            solid = wide_and(solid, shifted(solids + at, height, phase));
+        }
+        shown = wide_or(shown, visible);
+        if (hides) wide_store(cover + column * STRIP_HEIGHT, wide_or(covered, solid));
+    }
+    return nonzero_bytes(shown);
+}
+
+static uint32_t expose(const Strip *strip, const Box *box, const Command *command, int hides) {
+    if (command->blend == BLEND_COPY) return expose_columns(strip, box, command, hides, 1);
+    return hides ? expose_columns(strip, box, command, 1, 0)
+                 : expose_columns(strip, box, command, 0, 0);
+}
+
+/* The corners of a rectangle of texels and of the pixels that they go to. */
+typedef struct {
+    const uint8_t *texels;
+    uint8_t *pixels;
+    ptrdiff_t texel_pitch, pitch;
+} Rectangles;
+
+FC_INLINE void paint_run(const Brush *brush, const uint8_t *source, uint8_t *pixels, int groups) {
+    Wide mixed[BUNDLE];
+    for (int i = 0; i < groups; i++) {
+        mixed[i] = mix(brush, wide_load(source + 32 * i), wide_load(pixels + 32 * i));
+    }
+    for (int i = 0; i < groups; i++) wide_store(pixels + 32 * i, mixed[i]);
+}
+
+/* Each row is some whole groups, and then the pixels of one more that are in `last_bits`. */
+FC_INLINE void paint_groups(const Brush *brush, Rectangles at, uint32_t rows, int groups,
+                            int last_bits) {
+    const Wide mask = pixel_mask(last_bits);
+    for (; rows; rows &= rows - 1) {
+        const int y = lowest_bit(rows);
+        const uint8_t *source = at.texels + y * at.texel_pitch;
+        uint8_t *row = at.pixels + y * at.pitch;
+        int i = 0;
+        /* Tiles come from left to right, with more rows than the processor's prefetcher follows. */
+        if (brush->blend == BLEND_COPY && groups <= 4) {
+            for (int j = 0; j < groups; j += 2) prefetch_to_write_soon(row + 128 + 32 * j);
+        }
+        for (; i + BUNDLE <= groups; i += BUNDLE) {
+            paint_run(brush, source + 32 * i, row + 32 * i, BUNDLE);
+        }
+        if (groups & 2) paint_run(brush, source + 32 * i, row + 32 * i, 2), i += 2;
+        if (groups & 1) paint_run(brush, source + 32 * i, row + 32 * i, 1), i += 1;
+        if (last_bits) {
+            wide_store(row + 32 * i, mix_masked(brush, wide_load(source + 32 * i),
+                                                wide_load(row + 32 * i), mask));
+        }
+    }
+}
+
+FC_INLINE void paint_rows(const Brush *brush, Rectangles at, uint32_t rows, int width, int room) {
+    const int groups = width / GROUP, rest = width % GROUP, last_bits = (1 << rest) - 1;
+    const int overhangs = rest && (groups + 1) * GROUP > room;
+    if (brush->blend == BLEND_COPY && !brush->tinted && width > 32) {
+        for (; rows; rows &= rows - 1) {
+            const int y = lowest_bit(rows);
+            memcpy(at.pixels + y * at.pitch, at.texels + y * at.texel_pitch, 4 * (size_t)width);
+        }
+        return;
+    }
+    /* The usual sizes of tiles and sprites get loops of their own. */
+    if (width == 16) paint_groups(brush, at, rows, 2, 0);
+    else if (width == 32) paint_groups(brush, at, rows, 4, 0);
+    else if (groups == 1) paint_groups(brush, at, rows, 1, overhangs ? 0 : last_bits);
+    else paint_groups(brush, at, rows, groups, overhangs ? 0 : last_bits);
+
+    for (; overhangs && rows; rows &= rows - 1) {
+        const int y = lowest_bit(rows);
+        Wide source = wide_load(at.texels + y * at.texel_pitch + 32 * groups);
+        mix_partial(*brush, source, at.pixels + y * at.pitch + 32 * groups, rest, last_bits);
+    }
+}
+
+static void paint(const Strip *strip, const Box *box, const Command *command, uint32_t rows) {
+    const Image *image = command->image;
+    const int u = strip->left + box->left - command->x, v = strip->top + box->top - command->y;
+    const Rectangles at = {(const uint8_t *)(image->texels + v * image->width + u),
+                           strip->pixels + box->top * strip->pitch + 4 * box->left,
+                           4 * image->width, strip->pitch};
+    const int width = box->right - box->left, room = strip->room - box->left;
+    WITH_BRUSH(command, strip, paint_rows, at, rows >> box->top, width, room)
+}
+
+const BlitKernels FC_PER_ISA(blit_kernels) = {fill, expose, paint};

@@ -1,0 +1,15 @@
+from fastcore.raster._scene.types cimport Box, Command, Quad
+from fastcore.raster._targets.target cimport Target
+
+
+# The commands that touch a region, in order.
+cdef struct Queue:
+    const Command** commands
+    Py_ssize_t count
+    const Quad* quads
+
+
+cdef Py_ssize_t workspace_size() noexcept nogil
+cdef void paint_region(
+    void* workspace, const Target* target, Box region, const Queue* queue
+) noexcept nogil

@@ -1,0 +1,1 @@
+"""Reads what a sprite can be made from."""

@@ -1,0 +1,79 @@
+"""The structures of types.h, which describes them, and arithmetic on boxes."""
+
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
+
+
+cdef extern from "fastcore/raster/_scene/types.h" nogil:
+    const uint32_t WHITE, ALPHA_BITS
+
+    enum:
+        GROUP, STRIP_HEIGHT, STRIP_WIDTH
+        BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY
+        SHAPE_FILL, SHAPE_BLIT, SHAPE_NEAREST, SHAPE_BILINEAR
+
+    ctypedef struct Box:
+        int left, top, right, bottom
+
+    ctypedef struct Cut:
+        int by_u, by_v, limit
+
+    ctypedef struct Image:
+        uint32_t* texels
+        uint8_t* visible
+        uint8_t* solid
+        int width, height
+        bint opaque, has_solid
+        int cut_count
+        Cut[8] cuts
+        void* owner
+
+    ctypedef struct Edge:
+        int first, last
+        double x, slope
+
+    ctypedef struct Quad:
+        Edge[4] edges
+        double x, y
+        double u_by_x, u_by_y, v_by_x, v_by_y
+
+    ctypedef struct Command:
+        const Image* image
+        int32_t x, y
+        Py_ssize_t quad
+        uint16_t left, top, right, bottom
+        uint32_t tint
+        uint8_t shape, blend, hides
+
+    ctypedef struct Strip:
+        uint8_t* pixels
+        Py_ssize_t pitch
+        int left, top, room
+        uint32_t fixed_alpha
+        uint8_t* cover
+
+
+cdef enum:
+    MAX_FRAME_SIDE = 65535  # A command's bounds have 16 bits.
+    MAX_SPRITE_SIDE = 32000  # A texel coordinate has 15 bits, and may overshoot before its clamp.
+
+
+cdef inline Box overlap(const Command* command, const Box* box) noexcept nogil:
+    return Box(
+        max(<int>command.left, box.left),
+        max(<int>command.top, box.top),
+        min(<int>command.right, box.right),
+        min(<int>command.bottom, box.bottom),
+    )
+
+
+cdef inline bint is_empty(const Box* box) noexcept nogil:
+    return (box.left >= box.right) | (box.top >= box.bottom)
+
+
+cdef inline Py_ssize_t area(const Box* box) noexcept nogil:
+    return <Py_ssize_t>(box.right - box.left) * (box.bottom - box.top)
+
+
+cdef inline int pixel_cost(int shape) noexcept nogil:
+    """The work of one pixel in a command's bounds. Its unit, a blitted pixel, is about 0.25 ns."""
+    return 1 if shape <= SHAPE_BLIT else 3 if shape == SHAPE_NEAREST else 5

@@ -1,0 +1,1 @@
+"""Users' arrays and Surfaces, as rows of pixels."""

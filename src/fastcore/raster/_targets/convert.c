@@ -1,0 +1,148 @@
+#include "fastcore/raster/_targets/convert.h"
+
+#include "fastcore/raster/_pixels/pixels.h"
+
+/* Whether pixels are RGB, BGR, RGBA or BGRA, with no gaps. */
+static int is_packed(const Layout *layout) {
+    return layout->step == 3 + layout->has_alpha && layout->green == 1 &&
+           layout->red + layout->blue == 2 && layout->red * layout->blue == 0 &&
+           (!layout->has_alpha || layout->alpha == 3);
+}
+
+FC_INLINE int read_groups(const uint8_t *from, uint32_t *row, int count, int step, int swap) {
+    int x = 0;
+    for (; x + GROUP <= count; x += GROUP) {
+        Wide pixels = step == 3 ? load24(from + 3 * x) : wide_load(from + 4 * x);
+        wide_store(row + x, swap ? swap_red_blue(pixels) : pixels);
+    }
+    return x;
+}
+
+static void read_row(const Layout *layout, const uint8_t *from, uint32_t *row, int count) {
+    const Layout at = *layout;
+    int x = 0;
+    if (is_packed(&at)) {
+        x = at.has_alpha ? read_groups(from, row, count, 4, at.red == 0)
+                         : read_groups(from, row, count, 3, at.red == 0);
+    }
+    for (; x < count; x++) {
+        const uint8_t *pixel = from + x * at.step;
+        const uint32_t alpha = at.has_alpha ? pixel[at.alpha] : 255;
+        row[x] = pixel[at.blue] | pixel[at.green] << 8 | pixel[at.red] << 16 | alpha << 24;
+    }
+    for (; x % GROUP; x++) row[x] = 0;
+}
+
+FC_INLINE void write_group(uint8_t *to, const uint32_t *row, ptrdiff_t x, int step, int swap) {
+    if (step == 3) store24(to + 3 * x, wide_load(row + x), swap);
+    else wide_store(to + 4 * x, swap ? swap_red_blue(wide_load(row + x)) : wide_load(row + x));
+}
+
+/* Rows of ours, and those that they are written to. */
+typedef struct {
+    uint8_t *to;
+    const uint8_t *from;
+    ptrdiff_t to_pitch, from_pitch;
+    int count, rows;
+} Transfer;
+
+/* The last group overlaps the one before, to end with the row. */
+FC_INLINE void write_groups(Transfer t, int step, int swap) {
+    for (int y = 0; y < t.rows; y++) {
+        uint8_t *to = t.to + y * t.to_pitch;
+        const uint32_t *row = (const uint32_t *)(t.from + y * t.from_pitch);
+        for (ptrdiff_t x = 0; x < t.count - GROUP; x += GROUP) write_group(to, row, x, step, swap);
+        write_group(to, row, t.count - GROUP, step, swap);
+    }
+}
+
+static void write_pixels(Transfer t, const Layout at) {
+    for (int y = 0; y < t.rows; y++) {
+        const uint32_t *row = (const uint32_t *)(t.from + y * t.from_pitch);
+        for (int x = 0; x < t.count; x++) {
+            uint8_t *pixel = t.to + y * t.to_pitch + x * at.step;
+            const uint32_t value = row[x];
+            pixel[at.blue] = (uint8_t)value;
+            pixel[at.green] = (uint8_t)(value >> 8);
+            pixel[at.red] = (uint8_t)(value >> 16);
+            if (at.has_alpha) pixel[at.alpha] = (uint8_t)(value >> 24);
+        }
+    }
+}
+
+static void write_rows(const Layout *layout, uint8_t *to, ptrdiff_t to_pitch, const void *from,
+                       ptrdiff_t from_pitch, int count, int rows) {
+    const Transfer t = {to, from, to_pitch, from_pitch, count, rows};
+    if (count < GROUP || !is_packed(layout)) write_pixels(t, *layout);
+    else if (layout->has_alpha) write_groups(t, 4, layout->red == 0);
+    else if (layout->red == 0) write_groups(t, 3, 1);
+    else write_groups(t, 3, 0);
+}
+
+FC_INLINE Wide premultiplied(Wide straight) {
+    return mul255(straight, wide_or(alphas(straight), wide_splat32(ALPHA_BITS)));
+}
+
+static void premultiply(uint32_t *row, int count) {
+    for (int x = 0; x < count; x += GROUP) wide_store(row + x, premultiplied(wide_load(row + x)));
+}
+
+/* Rounds 255 c / a half up. That is a multiple of 1 / a, so adding a thousandth outweighs the error
+ * of single precision and changes nothing else. GCC vectorises the loop only if its result is a
+ * local array. */
+FC_INLINE Wide unpremultiplied(const uint32_t *from) {
+    uint32_t to[GROUP];
+    for (int i = 0; i < GROUP; i++) {
+        const uint32_t pixel = from[i];
+        const int32_t alpha = (int32_t)(pixel >> 24);
+        const float gain = 255.0f / (float)(alpha + (alpha == 0));
+        const int32_t blue = (int32_t)((float)(int32_t)(pixel & 255) * gain + 0.501f);
+        const int32_t green = (int32_t)((float)(int32_t)(pixel >> 8 & 255) * gain + 0.501f);
+        const int32_t red = (int32_t)((float)(int32_t)(pixel >> 16 & 255) * gain + 0.501f);
+        to[i] = (pixel & ALPHA_BITS) | (uint32_t)(red << 16 | green << 8 | blue);
+    }
+    return wide_load(to);
+}
+
+static void unpremultiply(uint32_t *row, int count) {
+    for (int x = 0; x < count; x += GROUP) {
+        if (opaque_pixels(wide_load(row + x)) != 0xFF)
+            wide_store(row + x, unpremultiplied(row + x));
+    }
+}
+
+static void update(uint32_t *straight, const uint32_t *drawn, int count) {
+    for (int x = 0; x < count; x += GROUP) {
+        if (opaque_pixels(wide_load(drawn + x)) == 0xFF) {
+            wide_store(straight + x, wide_load(drawn + x));
+            continue;
+        }
+        uint32_t before[GROUP], after[GROUP];
+        wide_store(before, premultiplied(wide_load(straight + x)));
+        if (!memcmp(before, drawn + x, sizeof before)) continue;
+        wide_store(after, unpremultiplied(drawn + x));
+        for (int i = 0; i < GROUP; i++) {
+            straight[x + i] = before[i] == drawn[x + i] ? straight[x + i] : after[i];
+        }
+    }
+}
+
+static void survey(Image *image, int y) {
+    const Image at = *image;
+    const uint32_t *row = at.texels + (ptrdiff_t)y * at.width;
+    int some_solid = 0, some_other = 0;
+    for (int x = 0; x < at.width; x += GROUP) {
+        const int inside = at.width - x < GROUP ? (1 << (at.width - x)) - 1 : 0xFF;
+        const int solid = opaque_pixels(wide_load(row + x)) & inside;
+        const ptrdiff_t place = (ptrdiff_t)(x / GROUP) * at.height + y;
+        at.solid[place] = (uint8_t)solid;
+        at.visible[place] = (uint8_t)(~opaque_pixels(invert(wide_load(row + x))) & inside);
+        some_solid |= solid;
+        some_other |= inside & ~solid;
+    }
+    if (some_solid) image->has_solid = 1;
+    if (some_other) image->opaque = 0;
+}
+
+const ConvertKernels FC_PER_ISA(convert_kernels) = {
+    read_row, write_rows, premultiply, unpremultiply, update, survey};

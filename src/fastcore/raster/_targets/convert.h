@@ -1,0 +1,31 @@
+/* Kernels that carry a row of pixels between users' formats and ours.
+ *
+ * A row of `uint32_t` must have room for a whole number of groups.
+ */
+#ifndef FASTCORE_RASTER_CONVERT_H
+#define FASTCORE_RASTER_CONVERT_H
+
+#include "fastcore/raster/_scene/types.h"
+
+/* In bytes: from one pixel to the next, and from a pixel to each of its channels. */
+typedef struct {
+    ptrdiff_t step, red, green, blue, alpha;
+    int has_alpha;
+} Layout;
+
+typedef struct {
+    /* These only reorder bytes. A missing alpha is read as 255. */
+    void (*read)(const Layout *layout, const uint8_t *from, uint32_t *row, int count);
+    void (*write)(const Layout *layout, uint8_t *to, ptrdiff_t to_pitch, const void *from,
+                  ptrdiff_t from_pitch, int count, int rows);
+    void (*premultiply)(uint32_t *row, int count);
+    void (*unpremultiply)(uint32_t *row, int count);
+    /* Replaces those straight pixels that would not premultiply to the drawn ones. */
+    void (*update)(uint32_t *straight, const uint32_t *drawn, int count);
+    /* Fills in row `y` of the image's masks, and brings its two flags up to date. */
+    void (*survey)(Image *image, int y);
+} ConvertKernels;
+
+FC_DECLARE_KERNELS(ConvertKernels, convert_kernels)
+
+#endif

@@ -1,0 +1,179 @@
+# distutils: sources = src/fastcore/raster/_targets/convert.c
+"""Finds the pixels of arrays and Surfaces, and carries them to and from our own format."""
+
+from cpython.buffer cimport PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport uint8_t, uint32_t
+
+from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, STRIP_WIDTH, Box, Image
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+
+import numpy as np
+
+from fastcore.raster._targets.surfaces import channel_offsets, is_surface, lock_pixels
+
+
+cdef extern from "fastcore/raster/_targets/convert.h" nogil:
+    ctypedef struct ConvertKernels:
+        void (*read)(const Layout*, const uint8_t*, uint32_t*, int) noexcept nogil
+        void (*write)(
+            const Layout*, uint8_t*, Py_ssize_t, const void*, Py_ssize_t, int, int
+        ) noexcept nogil
+        void (*premultiply)(uint32_t*, int) noexcept nogil
+        void (*unpremultiply)(uint32_t*, int) noexcept nogil
+        void (*update)(uint32_t*, const uint32_t*, int) noexcept nogil
+        void (*survey)(Image*, int) noexcept nogil
+
+    const ConvertKernels* convert_kernels(int vector)
+
+
+cdef inline Target _target(
+    void* pixels, Py_ssize_t pitch, Py_ssize_t width, Py_ssize_t height, Layout layout, bint direct
+) noexcept nogil:
+    cdef Target target
+    target.pixels, target.pitch = <uint8_t*>pixels, pitch
+    target.width, target.height = <int>width, <int>height
+    target.clip = Box(0, 0, target.width, target.height)
+    target.layout, target.direct = layout, direct
+    return target
+
+
+cdef Target own_target(void* pixels, Py_ssize_t pitch, int width, int height) noexcept nogil:
+    return _target(pixels, pitch, width, height, Layout(4, 2, 1, 0, 3, True), True)
+
+
+cdef Target array_target(const Py_buffer* view) noexcept nogil:
+    """The last three axes of an array of bytes, as rows of RGB or RGBA with straight alpha."""
+    cdef const Py_ssize_t* shape = view.shape + view.ndim - 3
+    cdef const Py_ssize_t* strides = view.strides + view.ndim - 3
+    cdef Py_ssize_t channel = strides[2]
+    cdef Layout layout = Layout(strides[1], 0, channel, 2 * channel, 3 * channel, shape[2] == 4)
+    cdef uint8_t* pixels = <uint8_t*>view.buf
+    if channel == -1 and not layout.has_alpha:  # A view of BGR, which has a fast path as such.
+        pixels, layout.red, layout.green, layout.blue = pixels - 2, 2, 1, 0
+    return _target(pixels, strides[0], shape[1], shape[0], layout, False)
+
+
+cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
+    """Describe an array or a Surface, whose pixels stay in place until `view` is released."""
+    cdef Layout layout
+    cdef Box clip
+    if isinstance(owner, np.ndarray):
+        _check_array(owner)
+        _check_size(owner.shape[1], owner.shape[0])
+        PyObject_GetBuffer(owner, view, PyBUF_STRIDED)
+        target[0] = array_target(view)
+    elif is_surface(owner):
+        layout.red, layout.green, layout.blue, layout.alpha = channel_offsets(owner)
+        _check_size(owner.get_width(), owner.get_height())
+        area = owner.get_clip()
+        clip = Box(area.left, area.top, area.right, area.bottom)
+        PyObject_GetBuffer(lock_pixels(owner), view, PyBUF_STRIDED)
+        layout.step, layout.has_alpha = view.strides[0], layout.alpha >= 0
+        target[0] = _target(
+            view.buf, view.strides[1], view.shape[0], view.shape[1], layout,
+            layout.step == 4 and layout.red == 2 and layout.blue == 0 and not layout.has_alpha,
+        )
+        target.clip = clip
+    else:
+        raise TypeError(
+            f"target must be a pygame Surface or a NumPy array, not {type(owner).__name__}"
+        )
+    return 0
+
+
+cdef _check_array(array):
+    if array.dtype != np.uint8:
+        raise TypeError(f"target must have dtype uint8, not {array.dtype}")
+    if array.ndim != 3 or array.shape[2] not in (3, 4):
+        raise ValueError(f"target must have shape (H, W, 3) or (H, W, 4), not {array.shape}")
+    if not array.flags.writeable:
+        raise ValueError("target is read-only; wrap a writable copy of it")
+
+
+cdef _check_size(width, height):
+    if not (1 <= width <= MAX_FRAME_SIDE and 1 <= height <= MAX_FRAME_SIDE):
+        raise ValueError(
+            f"target must be 1 to {<int>MAX_FRAME_SIDE:,} pixels each way, not {width} by {height}"
+        )
+
+
+cdef inline uint8_t* _pixel(const Target* target, int x, int y) noexcept nogil:
+    return target.pixels + y * target.pitch + x * target.layout.step
+
+
+cdef void stage(const Target* target, const Box* box, uint8_t* to, Py_ssize_t pitch) noexcept nogil:
+    """Convert `box` to our format, in rows that have room for a whole number of groups."""
+    cdef const ConvertKernels* kernels = convert_kernels(isa_in_use())
+    cdef int y, width = box.right - box.left
+    for y in range(box.top, box.bottom):
+        kernels.read(&target.layout, _pixel(target, box.left, y), <uint32_t*>to, width)
+        if target.layout.has_alpha:
+            kernels.premultiply(<uint32_t*>to, width)
+        to += pitch
+
+
+cdef void unstage(
+    const Target* target, const Box* box, const uint8_t* drawn, Py_ssize_t pitch
+) noexcept nogil:
+    """Write `box` back. With alpha the trip loses colour, so only changed pixels make it."""
+    cdef const ConvertKernels* kernels = convert_kernels(isa_in_use())
+    cdef uint32_t[STRIP_WIDTH] straight
+    cdef int x, y, count, width = box.right - box.left, height = box.bottom - box.top
+    cdef uint8_t* pixels = _pixel(target, box.left, box.top)
+    if not target.layout.has_alpha:
+        kernels.write(&target.layout, pixels, target.pitch, drawn, pitch, width, height)
+        return
+    for y in range(height):
+        x = 0
+        while x < width:
+            count = min(width - x, STRIP_WIDTH)
+            pixels = _pixel(target, box.left + x, box.top + y)
+            kernels.read(&target.layout, pixels, straight, count)
+            kernels.update(straight, <const uint32_t*>(drawn + y * pitch) + x, count)
+            kernels.write(&target.layout, pixels, 0, straight, 0, count, 1)
+            x += count
+
+
+cdef int read_image(const Target* source, Image* image) except -1 nogil:
+    """Fill in an image's texels, masks and flags."""
+    cdef SignalPoll poll = start_polling()
+    cdef Box row
+    cdef int y
+    image.opaque, image.has_solid = True, False
+    for y in range(image.height):
+        row = Box(0, y, image.width, y + 1)
+        stage(source, &row, <uint8_t*>(image.texels + y * image.width), 0)
+        convert_kernels(isa_in_use()).survey(image, y)
+        if y % 32 == 31:
+            poll_signals(&poll)
+    return 0
+
+
+cdef object straight_copy(const Target* source):
+    """A new (H, W, 4) array of RGBA with straight alpha."""
+    cdef const ConvertKernels* kernels = convert_kernels(isa_in_use())
+    cdef SignalPoll poll = start_polling()
+    cdef uint32_t[STRIP_WIDTH] row
+    cdef Py_buffer view
+    cdef Target copy
+    cdef int x, y, count
+    array = np.empty((source.height, source.width, 4), np.uint8)
+    PyObject_GetBuffer(array, &view, PyBUF_STRIDED)
+    try:
+        with nogil:
+            copy = array_target(&view)
+            for y in range(source.height):
+                x = 0
+                while x < source.width:
+                    count = min(source.width - x, STRIP_WIDTH)
+                    kernels.read(&source.layout, _pixel(source, x, y), row, count)
+                    if source.direct:
+                        kernels.unpremultiply(row, count)
+                    kernels.write(&copy.layout, _pixel(&copy, x, y), 0, row, 0, count, 1)
+                    x += count
+                if y % 32 == 31:
+                    poll_signals(&poll)
+    finally:
+        PyBuffer_Release(&view)
+    return array

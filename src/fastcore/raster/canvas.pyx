@@ -1,0 +1,289 @@
+"""The frame that commands are queued for and drawn on."""
+
+cimport cython
+from cpython.buffer cimport PyBuffer_Release
+from libc.stdint cimport uint8_t, uint32_t, uintptr_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memset
+
+from fastcore.raster._input.arguments cimport (
+    ALPHA,
+    ANGLE,
+    BLUE,
+    FIELDS,
+    GREEN,
+    RED,
+    SCALE_X,
+    SCALE_Y,
+    X,
+    Y,
+    read_color,
+    read_number,
+    read_scale,
+    read_style,
+    read_tint,
+)
+from fastcore.raster._input.table cimport Columns
+from fastcore.raster._render.renderer cimport Renderer
+from fastcore.raster._scene.memory cimport Block, discard, reserve
+from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_fill, add_sprite, pack_color
+from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, Command, Quad
+from fastcore.raster._targets.target cimport Target, lock_target, own_target, straight_copy
+from fastcore.raster.sprite cimport Sprite
+from fastcore.runtime._native.guard cimport Guard, claim, release
+
+from fastcore.runtime.checks import choice, integer
+from fastcore.runtime.pictures import save_picture
+
+
+cdef enum:
+    CACHE_LINE = 64
+    HELD_PER_COMMAND = 4  # A list with no more sprites than this a command is held whole.
+    KEPT_BYTES = 4 << 20  # A queue that has grown past this is freed once a frame needs far less.
+
+
+@cython.final
+cdef class Canvas:
+    """A frame of pixels with a queue of commands, which `render` draws in order.
+
+    >>> from fastcore.raster import Canvas, Sprite
+    >>> canvas = Canvas(3, 1, color=(0, 0, 255))
+    >>> canvas.draw(Sprite([[(255, 0, 0, 128)]]), 1, 0)
+    >>> canvas.to_array().tolist()
+    [[[0, 0, 255, 255], [128, 0, 127, 255], [0, 0, 255, 255]]]
+    """
+
+    cdef object wrapped  # An array or a Surface, or None if the pixels are our own.
+    cdef void* memory
+    cdef Target own
+    cdef Scene scene
+    cdef Block commands, quads
+    cdef list held  # Keeps the queued sprites alive.
+    cdef Renderer renderer
+    cdef Guard guard
+    cdef object __weakref__
+
+    def __cinit__(self):
+        self.held, self.renderer = [], Renderer()
+
+    def __init__(self, width, height, *, color=(0, 0, 0, 255)):
+        cdef int columns = integer("width", width, low=1, high=MAX_FRAME_SIDE)
+        cdef int rows = integer("height", height, low=1, high=MAX_FRAME_SIDE)
+        cdef size_t pitch = (4 * columns + CACHE_LINE - 1) & -CACHE_LINE
+        if pitch % 2048 == 0:  # A column of pixels would crowd into few cache sets.
+            pitch += CACHE_LINE
+        if self.memory or self.wrapped is not None:
+            raise TypeError("a Canvas cannot be resized; make a new one")
+        self.memory = calloc(pitch * rows + CACHE_LINE, 1)
+        if not self.memory:
+            raise MemoryError(f"there is no memory for a canvas of {columns} by {rows} pixels")
+        cdef uint8_t* pixels = <uint8_t*>self.memory + (0 - <uintptr_t>self.memory) % CACHE_LINE
+        self.own = own_target(pixels, pitch, columns, rows)
+        self.clear(color)
+
+    def __dealloc__(self):
+        free(self.memory)
+        discard(&self.commands)
+        discard(&self.quads)
+
+    def __reduce__(self):
+        raise TypeError("a Canvas cannot be pickled or copied; use its to_array()")
+
+    def __repr__(self):
+        return "<Canvas {}x{}>".format(*self.size)
+
+    @staticmethod
+    def wrap(target):
+        """A canvas that draws in place, on a pygame Surface or an (H, W, 3 or 4) uint8 array.
+
+        A fourth channel is straight alpha. A Surface is locked only while `render` runs, and the
+        clip that it has then limits every command.
+
+        >>> import numpy as np
+        >>> from fastcore.raster import Canvas, Sprite
+        >>> frame = np.zeros((1, 2, 3), np.uint8)
+        >>> canvas = Canvas.wrap(frame)
+        >>> canvas.draw(Sprite([[(9, 8, 7)]]), 1, 0)
+        >>> canvas.render()
+        >>> frame.tolist()
+        [[[0, 0, 0], [9, 8, 7]]]
+        """
+        cdef Canvas canvas = Canvas.__new__(Canvas)
+        cdef Py_buffer view
+        cdef Target checked
+        lock_target(target, &view, &checked)
+        PyBuffer_Release(&view)
+        canvas.wrapped = target
+        return canvas
+
+    @property
+    def size(self):
+        """(width, height). It follows a wrapped display that is resized."""
+        cdef Py_buffer view
+        cdef Target target = self._lock(&view)
+        PyBuffer_Release(&view)
+        return target.width, target.height
+
+    @property
+    def width(self):
+        return self.size[0]
+
+    @property
+    def height(self):
+        return self.size[1]
+
+    def clear(self, color=(0, 0, 0, 255)):
+        """Queue setting every pixel to `color`, which is RGB or straight RGBA."""
+        cdef uint32_t pixel
+        read_color("color", color, &pixel)
+        claim(&self.guard, "Canvas")
+        try:
+            self._reserve(1, 0)
+            self._forget()
+            add_fill(&self.scene, pixel)
+        finally:
+            release(&self.guard)
+
+    def draw(
+        self, sprite, x, y, *, angle=0, scale=1, anchor=(0, 0), tint=(255, 255, 255), alpha=255,
+        blend="over", filter="nearest", clip=None,
+    ):
+        """Queue one sprite.
+
+        `anchor` is a point of the sprite, in fractions of its size. It lands on (x, y), and the
+        sprite turns and scales about it. `angle` is in degrees, counter-clockwise. `scale` is a
+        number or (sx, sy), and a negative one flips. `tint` and `alpha` multiply the sprite's
+        channels. `blend` is "over", "add", "multiply" or "copy", and `filter` is "nearest" or
+        "bilinear". `clip` is (x, y, width, height), in the canvas's pixels.
+
+        >>> from fastcore.raster import Canvas, Sprite
+        >>> canvas = Canvas(1, 2)
+        >>> canvas.draw(Sprite([[10, 20]]), 0.5, 1, angle=90, anchor=(0.5, 0.5))
+        >>> canvas.to_array()[..., 0].tolist()
+        [[20], [10]]
+        """
+        cdef double[<int>FIELDS] numbers
+        cdef Style style
+        if type(sprite) is not Sprite:
+            raise TypeError(
+                f"sprite must be a Sprite, not {type(sprite).__name__}; use Sprite(...)"
+            )
+        read_number(X, x, 0, numbers)
+        read_number(Y, y, 0, numbers)
+        read_number(ANGLE, angle, 0, numbers)
+        read_number(ALPHA, alpha, 0, numbers)
+        read_scale(scale, 0, numbers)
+        read_tint(tint, 0, numbers)
+        read_style(anchor, blend, filter, clip, &style)
+        cdef Pose pose = Pose(
+            numbers[X], numbers[Y], numbers[ANGLE], numbers[SCALE_X], numbers[SCALE_Y],
+            pack_color(numbers[RED], numbers[GREEN], numbers[BLUE], numbers[ALPHA]),
+        )
+        claim(&self.guard, "Canvas")
+        try:
+            self._reserve(1, 1)
+            self.held.append(sprite)
+            add_sprite(&self.scene, &(<Sprite>sprite).image, &pose, &style)
+        finally:
+            release(&self.guard)
+
+    def draw_many(
+        self, sprites, index, x, y, *, angle=0, scale=1, anchor=(0, 0), tint=(255, 255, 255),
+        alpha=255, blend="over", filter="nearest", clip=None,
+    ):
+        """Queue N commands at once, with the options of `draw`. `index` picks from `sprites`.
+
+        `index`, `x`, `y`, `angle` and `alpha` each take one value or N. `scale` takes (N,) or
+        (N, 2), and `tint` (N, 3); for those two, a tuple is one value.
+
+        >>> from fastcore.raster import Canvas, Sprite
+        >>> canvas = Canvas(4, 1)
+        >>> canvas.draw_many([Sprite([[10]]), Sprite([[20]])], [1, 0, 1], [0, 1, 3], 0)
+        >>> canvas.to_array()[..., 0].tolist()
+        [[20, 10, 0, 20]]
+        """
+        cdef Scene grown
+        cdef Columns columns = Columns(
+            False, sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
+        )
+        claim(&self.guard, "Canvas")
+        try:
+            self._reserve(columns.count, columns.count if columns.has_quads() else 0)
+            grown = self.scene
+            columns.add_frame_to(&grown, 0)
+            self._hold(columns.sprites, self.scene.count, grown.count)
+            self.scene = grown
+        finally:
+            release(&self.guard)
+
+    def render(self, *, threads=None, partition="bands"):
+        """Draw the queued commands in order, and empty the queue.
+
+        Threads share out the "bands" of 32 rows, or the four "quadrants". The pixels are the same.
+        """
+        cdef bint quadrants = choice("partition", partition, ("bands", "quadrants")) == "quadrants"
+        self._render(threads, quadrants, False)
+
+    def to_array(self):
+        """Render, and return a copy of the frame: (H, W, 4) uint8 RGBA, with straight alpha."""
+        return self._render(None, False, True)
+
+    def save(self, path):
+        """Render, and save the frame in the format that the suffix of `path` names."""
+        save_picture(self.to_array(), path)
+
+    cdef object _render(self, threads, bint quadrants, bint copy):
+        cdef Py_buffer view
+        cdef Target target
+        memset(&view, 0, sizeof(Py_buffer))
+        claim(&self.guard, "Canvas")
+        try:
+            target = self._lock(&view)
+            try:
+                self.renderer.render(&self.scene, &target, quadrants, threads)
+            except BaseException:
+                # After Ctrl-C, drawing the same commands again would blend some of them twice.
+                if self.renderer.has_drawn:
+                    self._forget()
+                raise
+            self._trim()
+            self._forget()
+            return straight_copy(&target) if copy else None
+        finally:
+            PyBuffer_Release(&view)
+            release(&self.guard)
+
+    cdef Target _lock(self, Py_buffer* view) except *:
+        cdef Target target = self.own
+        memset(view, 0, sizeof(Py_buffer))
+        if not self.memory:
+            lock_target(self.wrapped, view, &target)
+        return target
+
+    cdef inline int _reserve(self, Py_ssize_t commands, Py_ssize_t quads) except -1:
+        cdef Scene* scene = &self.scene
+        scene.commands = <Command*>reserve(&self.commands, scene.count + commands, sizeof(Command))
+        scene.quads = <Quad*>reserve(&self.quads, scene.quad_count + quads, sizeof(Quad))
+        return 0
+
+    cdef int _hold(self, tuple sprites, Py_ssize_t first, Py_ssize_t last) except -1:
+        """Keep the sprites of some commands alive, in memory that is in proportion to those."""
+        cdef Py_ssize_t i
+        if len(sprites) <= HELD_PER_COMMAND * (last - first):
+            self.held.append(sprites)
+        else:
+            for i in range(first, last):
+                self.held.append(<object>self.scene.commands[i].image.owner)
+        return 0
+
+    cdef void _trim(self) noexcept:
+        cdef size_t used = self.scene.count * (sizeof(Command) + sizeof(Quad))
+        if <size_t>(self.commands.size + self.quads.size) > max(<size_t>KEPT_BYTES, 4 * used):
+            discard(&self.commands)
+            discard(&self.quads)
+            self.renderer.free_memory()
+
+    cdef int _forget(self) except -1:
+        self.scene.count = self.scene.quad_count = 0
+        self.held.clear()
+        return 0

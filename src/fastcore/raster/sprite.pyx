@@ -1,0 +1,181 @@
+"""The immutable picture that commands draw."""
+
+cimport cython
+from cpython.buffer cimport PyBUF_STRIDED_RO, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport calloc, free
+
+from fastcore.raster._scene.types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Cut, Image
+from fastcore.raster._targets.target cimport (
+    Target,
+    array_target,
+    own_target,
+    read_image,
+    straight_copy,
+)
+from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
+from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+
+from fastcore.raster._pictures.pillow import load_pixels
+from fastcore.raster._pictures.sources import pixels_of
+from fastcore.runtime.checks import integer
+
+
+cdef int _allocate(Image* image, int width, int height) except -1:
+    """One block holds the texels and both masks, with the margins that types.h asks for."""
+    cdef size_t texels = <size_t>width * (height + 1) + GROUP
+    cdef size_t mask = <size_t>((width + GROUP - 1) // GROUP) * height
+    cdef size_t margin = height + STRIP_HEIGHT
+    cdef uint32_t* block = <uint32_t*>calloc(4 * (GROUP + texels) + 2 * (mask + margin), 1)
+    if not block:
+        raise MemoryError(f"there is no memory for a sprite of {width} by {height} pixels")
+    image.texels = block + GROUP
+    image.visible = <uint8_t*>(image.texels + texels) + margin
+    image.solid = image.visible + mask
+    image.width, image.height = width, height
+    return 0
+
+
+cdef int _find_cuts(Image* image) except -1 nogil:
+    """Find the sides and corners that are transparent enough to be worth cutting off."""
+    cdef int[8] by_u = [1, 1, 0, -1, -1, -1, 0, 1]
+    cdef int[8] by_v = [0, 1, 1, 1, 0, -1, -1, -1]
+    cdef int[8] limits
+    cdef int i, y, first, last, whole, columns = (image.width + GROUP - 1) // GROUP
+    cdef const uint8_t* row
+    cdef SignalPoll poll = start_polling()
+    for i in range(8):
+        limits[i] = -2 * MAX_SPRITE_SIDE
+    for y in range(image.height):
+        if y % 256 == 255:
+            poll_signals(&poll)
+        row, first, last = image.visible + y, 0, columns - 1
+        while first <= last and not row[first * image.height]:
+            first += 1
+        if first > last:
+            continue
+        while not row[last * image.height]:
+            last -= 1
+        first = first * GROUP + lowest_bit(row[first * image.height])
+        last = last * GROUP + highest_bit(row[last * image.height])
+        for i in range(8):
+            limits[i] = max(limits[i], _furthest(by_u[i], by_v[i], first, y, last + 1, y + 1))
+    for i in range(8):
+        whole = _furthest(by_u[i], by_v[i], 0, 0, image.width, image.height)
+        if whole - limits[i] >= 4 * (abs(by_u[i]) + abs(by_v[i])):
+            image.cuts[image.cut_count] = Cut(by_u[i], by_v[i], limits[i])
+            image.cut_count += 1
+    return 0
+
+
+cdef inline int _furthest(
+    int by_u, int by_v, int left, int top, int right, int bottom
+) noexcept nogil:
+    return max(by_u * left, by_u * right) + max(by_v * top, by_v * bottom)
+
+
+@cython.final
+cdef class Sprite:
+    """A picture to draw. It keeps its own copy of the pixels, and never changes.
+
+    `pixels` is a Pillow image, a pygame Surface, or a uint8 array of shape (H, W, 4) with straight
+    alpha, (H, W, 3) or (H, W). A sprite with no width or no height draws nothing.
+
+    >>> from fastcore.raster import Sprite
+    >>> Sprite([[(255, 0, 0, 255), (0, 255, 0, 128)]])
+    <Sprite 2x1>
+    """
+
+    def __cinit__(self, pixels):
+        cdef Py_buffer view
+        cdef Target source
+        array = pixels_of(pixels, MAX_SPRITE_SIDE)
+        PyObject_GetBuffer(array, &view, PyBUF_STRIDED_RO)
+        try:
+            source = array_target(&view)
+            _allocate(&self.image, source.width, source.height)
+            self.image.owner = <void*>self
+            if source.width and source.height:
+                with nogil:
+                    read_image(&source, &self.image)
+                    _find_cuts(&self.image)
+        finally:
+            PyBuffer_Release(&view)
+
+    def __dealloc__(self):
+        if self.image.texels:
+            free(self.image.texels - GROUP)
+
+    def __reduce__(self):
+        from fastcore.raster.pickles import sprite_from_rgba
+
+        # Nothing is lost: premultiplying undoes unpremultiplying exactly.
+        return sprite_from_rgba, (self.width, self.height, self.to_array().tobytes())
+
+    def __repr__(self):
+        return f"<Sprite {self.image.width}x{self.image.height}>"
+
+    @staticmethod
+    def load(path):
+        """Read a picture file: PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, PCX, ICO or Netpbm."""
+        return Sprite(load_pixels(path, MAX_SPRITE_SIDE))
+
+    @property
+    def width(self):
+        return self.image.width
+
+    @property
+    def height(self):
+        return self.image.height
+
+    @property
+    def size(self):
+        """(width, height)."""
+        return self.image.width, self.image.height
+
+    def to_array(self):
+        """An (H, W, 4) copy with straight alpha. The fainter a pixel, the coarser its colour."""
+        return self._pixels(0, 0, self.image.width, self.image.height)
+
+    def region(self, x, y, width, height):
+        """A rectangle of this sprite, as a sprite that no neighbouring texel can bleed into.
+
+        >>> import numpy as np
+        >>> from fastcore.raster import Sprite
+        >>> Sprite(np.zeros((32, 64, 4), np.uint8)).region(16, 0, 24, 8)
+        <Sprite 24x8>
+        """
+        x, y = integer("x", x, low=0), integer("y", y, low=0)
+        width, height = integer("width", width, low=0), integer("height", height, low=0)
+        if x + width > self.image.width or y + height > self.image.height:
+            raise ValueError(
+                f"the region of {width} by {height} at ({x}, {y}) must lie inside the sprite, "
+                f"which is {self.image.width} by {self.image.height}"
+            )
+        return Sprite(self._pixels(x, y, width, height))
+
+    def split(self, cell_width, cell_height):
+        """The cells of a sprite sheet, row by row.
+
+        >>> import numpy as np
+        >>> from fastcore.raster import Sprite
+        >>> len(Sprite(np.zeros((32, 64, 4), np.uint8)).split(16, 16))
+        8
+        """
+        width = integer("cell_width", cell_width, low=1)
+        height = integer("cell_height", cell_height, low=1)
+        if self.width % width or self.height % height:
+            raise ValueError(
+                f"cells of {width} by {height} do not divide a sheet of {self.width} by "
+                f"{self.height}; cut off its margin with region() first"
+            )
+        return [
+            Sprite(self._pixels(x, y, width, height))
+            for y in range(0, self.height, height)
+            for x in range(0, self.width, width)
+        ]
+
+    cdef object _pixels(self, int x, int y, int width, int height):
+        cdef int pitch = self.image.width
+        cdef Target part = own_target(self.image.texels + y * pitch + x, 4 * pitch, width, height)
+        return straight_copy(&part)
