@@ -15,7 +15,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from fastcore.words import Dictionary
-from fastcore.words.folding import fold_text
+from fastcore.words._text.folding import fold_text
 
 SCRIPTS = Path(__file__).parent
 DATA = SCRIPTS.parent / "src/fastcore/words/data"

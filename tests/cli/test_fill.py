@@ -4,7 +4,7 @@ import pytest
 
 from fastcore.cli.fill import demo
 from fastcore.words import Dictionary, Grid
-from tests.words.filling.cases import entries
+from tests.words.filler.cases import entries
 
 RING = ("ring.txt", "-d", "words.txt")
 

@@ -5,7 +5,7 @@ import pytest
 
 from fastcore.words import Dictionary
 from tests import support
-from tests.words.handmade import doubling, write
+from tests.words.trie.handmade import doubling, write
 
 pytestmark = pytest.mark.native
 

@@ -3,9 +3,9 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from fastcore.runtime._native.bits cimport highest_bit
-from fastcore.words._ranks cimport Position, locate, step
-from fastcore.words._text cimport Text
-from fastcore.words._trie cimport ROOT, Graph, code_of, ends_word, score_at
+from fastcore.words._trie.ranks cimport Position, locate, step
+from fastcore.words._trie.strings cimport Text
+from fastcore.words._trie.trie cimport ROOT, Graph, code_of, ends_word, score_at
 from fastcore.words.dictionary cimport Dictionary
 
 cdef uint32_t NO_LETTER = 0x110000

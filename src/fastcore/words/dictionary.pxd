@@ -1,6 +1,6 @@
-from fastcore.words._filter cimport Filter
-from fastcore.words._index cimport LengthIndex
-from fastcore.words._trie cimport Graph, Trie
+from fastcore.words._queries.filter cimport Filter
+from fastcore.words._queries.index cimport LengthIndex
+from fastcore.words._trie.trie cimport Graph, Trie
 
 
 cdef class Dictionary:

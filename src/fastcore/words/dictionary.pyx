@@ -7,26 +7,29 @@ from pathlib import Path
 
 from fastcore.runtime.checks import brief, choice, integer
 from fastcore.runtime.files import read_bytes, replacing
-from fastcore.words import folding, limits, queries, storage
-from fastcore.words._boggle import words_on_board
-from fastcore.words._index import words_of_length
-from fastcore.words.wordlists import WordList
+from fastcore.words._text import folding
+from fastcore.words._trie import limits
+from fastcore.words._queries import parsing
+from fastcore.words._trie import storage
+from fastcore.words._queries.boggle import words_on_board
+from fastcore.words._queries.index import words_of_length
+from fastcore.words._text.lists import WordList
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
 from cpython.unicode cimport PyUnicode_FromObject
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint8_t
 
-from fastcore.words._buffer cimport Buffer
-from fastcore.words._builder cimport Builder
-from fastcore.words._filter cimport Filter, is_plain, new_filter
-from fastcore.words._glob cimport walk_matches
-from fastcore.words._index cimport LengthIndex
-from fastcore.words._near cimport words_near
-from fastcore.words._racks cimport words_from_rack
-from fastcore.words._ranks cimport completions, holds, rank_of, scoring, words_between
-from fastcore.words._text cimport PyUnicode_IS_ASCII, Text, recorded_words, view
-from fastcore.words._trie cimport Trie, score_at
+from fastcore.words._trie.buffer cimport Buffer
+from fastcore.words._trie.builder cimport Builder
+from fastcore.words._queries.filter cimport Filter, is_plain, new_filter
+from fastcore.words._queries.glob cimport walk_matches
+from fastcore.words._queries.index cimport LengthIndex
+from fastcore.words._queries.near cimport words_near
+from fastcore.words._queries.racks cimport words_from_rack
+from fastcore.words._trie.ranks cimport completions, holds, rank_of, scoring, words_between
+from fastcore.words._trie.strings cimport PyUnicode_IS_ASCII, Text, recorded_words, view
+from fastcore.words._trie.trie cimport Trie, score_at
 
 cdef int64_t DEFAULT_SCORE = limits.DEFAULT_SCORE
 cdef int64_t MAX_SCORE = limits.MAX_SCORE
@@ -229,7 +232,7 @@ cdef class Dictionary:
         if self.is_folded(letters, True) and is_plain(letters) and "*" not in letters:
             blanks, letters = letters.count("?"), letters.replace("?", "")
         else:
-            letters, blanks = queries.parse_rack(letters, self.fold)
+            letters, blanks = parsing.parse_rack(letters, self.fold)
         size = len(letters) + blanks
         cdef Filter wanted = new_filter(&self.graph.alphabet, size, letters)
         wanted.min_score = least_score(min_score)
@@ -264,7 +267,7 @@ cdef class Dictionary:
         """
         shortest = whole("min_length", min_length, 0, INT64_MAX)
         cdef int64_t least = least_score(min_score)
-        tiles, width = queries.parse_board(rows, self.fold)
+        tiles, width = parsing.parse_board(rows, self.fold)
         return scoring(self.graph, words_on_board(self.trie, tiles, width, shortest), least)
 
     def _of_length(self, length, deadline):
@@ -295,9 +298,9 @@ cdef class Dictionary:
     cdef Filter compile(self, pattern, require, min_score):
         pattern, require = checked_query("pattern", pattern), checked_query("require", require)
         if not (self.is_folded(pattern, True) and is_plain(pattern)):
-            pattern = queries.parse_pattern(pattern, self.fold)
+            pattern = parsing.parse_pattern(pattern, self.fold)
         if not self.is_folded(require, False):
-            require = queries.parse_required(require, self.fold)
+            require = parsing.parse_required(require, self.fold)
         cdef Filter wanted = new_filter(&self.graph.alphabet, len(pattern), require)
         wanted.min_score = least_score(min_score)
         wanted.add_pattern(pattern)
@@ -331,7 +334,7 @@ cdef Trie build(Dictionary dictionary, words):
 cdef inline query_key(Dictionary dictionary, str name, text):
     """Like `Dictionary.key`, but a wildcard that folding would drop is refused."""
     check_str(name, text)
-    return text if dictionary.is_folded(text, False) else queries.parse_word(text, dictionary.fold)
+    return text if dictionary.is_folded(text, False) else parsing.parse_word(text, dictionary.fold)
 
 
 cdef int64_t checked_score(word, score) except? -1:

@@ -1,0 +1,83 @@
+"""The observers behind `fastcore fill --trace` and `--live`."""
+
+from time import monotonic
+
+import click
+from rich.cells import set_cell_size
+
+from fastcore.cli import terminal
+from fastcore.words import FillEvent, Grid, Slot
+from fastcore.words._grids.cells import BLOCK, EMPTY, capital, split_cells
+
+_BLOCK, _GIVEN, _PLACED = "\x1b[48;5;236m", "\x1b[1;34;107m", "\x1b[30;107m"
+_JUST_PLACED, _JUST_REMOVED, _PLAIN = "\x1b[30;102m", "\x1b[30;101m", "\x1b[0m"
+_QUIT_KEYS = b"qQ\x11"
+_PAUSE = 0.04  # Seconds between steps, and at full speed between frames.
+
+
+class Stopped(Exception):
+    """The viewer pressed a key to quit."""
+
+
+def trace(event: FillEvent, *, must_finish: bool) -> None:
+    """With `must_finish`, the search goes on when the reader of the trace has gone."""
+    sign = "+" if event.kind == "place" else "-"
+    try:
+        click.echo(f"{sign} {event.slot.name} {event.word}", err=True)
+    except OSError:
+        if not must_finish:
+            raise
+
+
+class LiveView:
+    """Draws each step, slowly enough to follow. Use it inside `terminal.full_screen`."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.words: dict[Slot, str] = {}
+        self.taken_back = 0
+        self.hurrying = self.paused = False
+        self.next_frame = 0.0
+
+    def __call__(self, event: FillEvent) -> None:
+        if event.kind == "place":
+            self.words[event.slot] = event.word
+        else:
+            del self.words[event.slot]
+            self.taken_back += 1
+        if self.hurrying and monotonic() < self.next_frame:
+            return
+        self.next_frame = monotonic() + _PAUSE
+        terminal.show(self.frame(event))
+        self.obey(terminal.read_keys(0 if self.hurrying else _PAUSE))
+        while self.paused:
+            terminal.show(self.frame(event))
+            self.obey(terminal.read_keys(None))
+
+    def obey(self, keys: bytes) -> None:
+        for key in keys:
+            if key in _QUIT_KEYS:
+                raise Stopped
+            self.paused ^= key in b" "
+            self.hurrying ^= key in b"fF"
+
+    def frame(self, event: FillEvent) -> str:
+        letters = {
+            cell: letter
+            for slot, word in self.words.items()
+            for cell, letter in zip(slot.cells, split_cells(word), strict=True)
+        }
+        latest = set(event.slot.cells)
+        highlight = _JUST_PLACED if event.kind == "place" else _JUST_REMOVED
+        lines = []
+        for y, row in enumerate(self.grid.cells):
+            line = ""
+            for x, given in enumerate(row):
+                style = {BLOCK: _BLOCK, EMPTY: _PLACED}.get(given, _GIVEN)
+                letter = " " if given == BLOCK else capital(letters.get((y, x), given))
+                line += highlight if (y, x) in latest else style
+                line += set_cell_size(f" {letter}", 3) + _PLAIN
+            lines.append(line)
+        state = ", paused" if self.paused else ""
+        status = f"{len(self.words)} placed, {self.taken_back:,} taken back{state}"
+        return "\n".join([f"{status}    Space: pause  F: full speed  Q: quit", "", *lines])

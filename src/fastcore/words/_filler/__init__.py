@@ -1,0 +1,1 @@
+"""The crossword filler: its word tables, restarts and counting."""

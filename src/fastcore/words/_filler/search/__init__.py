@@ -1,0 +1,1 @@
+"""One depth-first search, guided by belief propagation."""

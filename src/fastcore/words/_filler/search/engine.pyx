@@ -1,0 +1,267 @@
+"""A depth-first search that places words, and that can stop and resume at any step."""
+
+from libc.float cimport DBL_MIN
+from libc.string cimport memset
+
+from fastcore.runtime._native.random cimport next_random
+from fastcore.words._filler.search.layout cimport NONE
+from fastcore.words._filler.search.revise cimport Crossings, find_crossings, revise, weight_of
+from fastcore.words._filler.search.state cimport (
+    Domain,
+    Levels,
+    Slot,
+    edit,
+    enqueue,
+    holder_of,
+    merge,
+    open_level,
+    row_of,
+    undo_from,
+    writable_words,
+)
+
+cdef double NOISE = 0.5  # The most that chance adds to a slot's or a word's rating.
+cdef double STALE = 0.3  # A slot that has drifted further is revised before its word is chosen.
+
+
+cdef void start(Engine* engine, uint64_t seed) noexcept nogil:
+    cdef int index
+    engine.random, engine.chosen = seed, NONE
+    for index in range(engine.state.count):
+        engine.jitter[index] = 1 + NOISE * uniform(engine)
+        if is_constrained(&engine.state.slots[index]):
+            enqueue(&engine.state, index)
+
+
+cdef void run(Engine* engine, int64_t work, bint watched) noexcept nogil:
+    """Do that much work. A search that is watched also stops when a word comes or goes."""
+    cdef State* state = &engine.state
+    cdef int64_t until = state.work + work
+    cdef int unplaced = state.unplaced
+    while engine.status == SEARCHING and state.work < until and not state.out_of_memory:
+        step(engine)
+        if watched and state.unplaced != unplaced:
+            break
+
+
+cdef void fix(State* state, int index, uint32_t word, int bit) noexcept nogil:
+    """Leave a slot one word, and blame that on this bit alone."""
+    cdef Domain* domain = edit(state, index)
+    domain.words, domain.size = <uint32_t*>state.slots[index].table.everything + word, 1
+    memset(&domain.blame, 0, sizeof(Levels))
+    domain.blame.bits[bit // 64] = 1ULL << bit % 64
+    enqueue(state, index)
+
+
+cdef inline bint is_blamed(const State* state, int bit) noexcept nogil:
+    return state.conflict.bits[bit // 64] >> bit % 64 & 1
+
+
+cdef inline double uniform(Engine* engine) noexcept nogil:
+    """A random number above 0, and at most 1."""
+    return ((next_random(&engine.random) >> 11) + 1) / 9007199254740992.0
+
+
+cdef bint is_constrained(const Slot* slot) noexcept nogil:
+    cdef int position
+    for position in range(slot.length):
+        if slot.cells[position].given != NONE:
+            return True
+    return slot.table.count == 0
+
+
+cdef void step(Engine* engine) noexcept nogil:
+    cdef State* state = &engine.state
+    state.work += 20
+    if engine.conflicted:
+        backtrack(engine)
+    elif state.queue_size:
+        propagate(engine)
+    elif engine.bounded and falls_short(state, engine.most_shortfall):
+        reject(engine)
+    elif engine.counting and state.unplaced <= 1:
+        count_last_slot(engine)
+        reject(engine)
+    elif state.unplaced == 0:
+        engine.status = FILLED
+    elif engine.chosen == NONE or state.slots[engine.chosen].domain.word != NONE:
+        engine.chosen = choose_slot(engine)
+        if state.slots[engine.chosen].domain.drift > STALE:
+            enqueue(state, engine.chosen)
+    elif state.slots[engine.chosen].domain.lost_letters:
+        enqueue(state, engine.chosen)
+    elif engine.shares > 1:
+        keep_share(engine)
+    else:
+        decide(engine)
+
+
+cdef void propagate(Engine* engine) noexcept nogil:
+    """Revise the queued slot that has the most news for its size."""
+    cdef State* state = &engine.state
+    cdef const Domain* domain
+    cdef int i, best = 0
+    cdef float cost, least = 0
+    for i in range(state.queue_size):
+        domain = &state.slots[state.queue[i]].domain
+        cost = domain.size / (domain.drift + <float>0.01)
+        if i == 0 or cost < least:
+            best, least = i, cost
+    state.work += state.queue_size
+    cdef int index = state.queue[best]
+    state.queue_size -= 1
+    state.queue[best] = state.queue[state.queue_size]
+    state.slots[index].queued = False
+    state.slots[index].visits += 1
+    if not revise(state, index):
+        engine.conflicted, state.conflict = True, state.slots[index].domain.blame
+        engine.failures[index] += 1
+
+
+cdef int choose_slot(Engine* engine) noexcept nogil:
+    """The slot with the fewest likely words for its open crossings and their past failures."""
+    cdef State* state = &engine.state
+    cdef const Slot* slot
+    cdef int index, position, crossing, best = NONE
+    cdef double trouble, ease, least = 0
+    for index in range(state.count):
+        slot = &state.slots[index]
+        if slot.domain.word != NONE:
+            continue
+        trouble = 0
+        for position in range(slot.length):
+            crossing = slot.cells[position].crossing
+            if crossing != NONE and slot.domain.settled[position] == NONE:
+                trouble += engine.failures[crossing]
+        # A slot that constrains no other can wait until the end.
+        trouble = trouble + 2 * engine.failures[index] if trouble else 1e-12
+        ease = slot.domain.choices * engine.jitter[index] / trouble
+        if best == NONE or ease < least:
+            best, least = index, ease
+        state.work += slot.length
+    return best
+
+
+cdef uint32_t choose_word(Engine* engine, const Slot* slot) noexcept nogil:
+    """The most promising word, give or take some noise. The first decision is far more random.
+
+    It is never one that a crossing rules out, since a failure would not blame that crossing. The
+    slot is up to date, so its sample holds a word that none does.
+    """
+    cdef State* state = &engine.state
+    cdef Crossings crossings
+    cdef uint32_t word, best = 0
+    cdef double weight, most = 0
+    cdef int i, count = min(slot.domain.size, 8 * state.sample)
+    find_crossings(state, slot, &crossings)
+    for i in range(count):
+        word = slot.domain.words[i]
+        weight = weight_of(state, &crossings, row_of(slot, word), slot.length)
+        if engine.counting and weight > 0:
+            return word
+        if state.level == 0:
+            weight /= uniform(engine)
+        elif weight * (1 + NOISE) > most:
+            weight *= 1 + NOISE * uniform(engine)
+        if weight > most and holder_of(state, slot.length, word) != NONE:
+            weight = DBL_MIN  # A repeat is the last resort.
+        if weight > most:
+            best, most = word, weight
+    state.work += count * slot.length
+    return best
+
+
+cdef void decide(Engine* engine) noexcept nogil:
+    cdef State* state = &engine.state
+    cdef int index = engine.chosen, number = state.level
+    cdef uint32_t word = choose_word(engine, &state.slots[index])
+    if not open_level(state):
+        return
+    engine.decisions[number] = Decision(index, word)
+    engine.chosen = NONE
+    engine.nodes += 1
+    state.round += 1
+    fix(state, index, word, number % LEVEL_BITS)
+
+
+cdef void reject(Engine* engine) noexcept nogil:
+    """Fail, and blame every decision."""
+    engine.conflicted = True
+    memset(&engine.state.conflict, 0xFF, sizeof(Levels))
+
+
+cdef void backtrack(Engine* engine) noexcept nogil:
+    """Jump back to the last decision to blame, and strike its word from its slot."""
+    cdef State* state = &engine.state
+    cdef int i, size = 0, number = state.level - 1
+    while number >= 0 and not is_blamed(state, number % LEVEL_BITS):
+        number -= 1
+    if number < 0:
+        engine.status = SPENT if engine.pinned and is_blamed(state, PIN_BIT) else EXHAUSTED
+        return
+    if engine.backtracks >= engine.patience:
+        engine.status = SPENT
+        return
+    engine.backtracks += 1
+    engine.conflicted, engine.chosen = False, NONE
+    state.round += 1
+    undo_from(state, number + 1)
+    if number < PIN_BIT:  # Otherwise the bit may stand for something earlier too.
+        state.conflict.bits[number // 64] ^= 1ULL << number % 64
+
+    cdef Decision decision = engine.decisions[number]
+    cdef Domain* domain = edit(state, decision.slot)
+    cdef const uint32_t* old = writable_words(state, domain)
+    if old == NULL:
+        return
+    for i in range(domain.size):
+        domain.words[size] = old[i]
+        size += old[i] != decision.word
+    state.work += size
+    domain.size = size
+    merge(&domain.blame, &state.conflict)
+    enqueue(state, decision.slot)
+
+
+cdef bint falls_short(State* state, int64_t allowed) noexcept nogil:
+    """Whether the best words left to the slots are too far below the best of their lengths."""
+    cdef const int64_t* scores
+    cdef int index
+    state.work += state.count
+    for index in range(state.count):
+        scores = state.slots[index].table.scores
+        allowed -= scores[0] - scores[state.slots[index].domain.words[0]]
+        if allowed < 0:
+            return True
+    return False
+
+
+cdef void keep_share(Engine* engine) noexcept nogil:
+    """Split a count among searches: each keeps its own share of the first slot's words."""
+    cdef Domain* domain = edit(&engine.state, engine.chosen)
+    cdef const uint32_t* old = writable_words(&engine.state, domain)
+    cdef int i, size = 0
+    if old == NULL:
+        return
+    for i in range(domain.size):
+        domain.words[size] = old[i]
+        size += i % engine.shares == engine.share
+    domain.size, engine.share, engine.shares = size, 0, 1
+    enqueue(&engine.state, engine.chosen)
+
+
+cdef void count_last_slot(Engine* engine) noexcept nogil:
+    """With all other slots placed, each word left that is no repeat makes one fill."""
+    cdef State* state = &engine.state
+    cdef const Slot* slot = state.slots
+    cdef int i
+    if engine.share:  # There was nothing to split, and the first search counts it all.
+        return
+    if state.unplaced == 0:
+        engine.count += 1
+        return
+    while slot.domain.word != NONE:
+        slot += 1
+    for i in range(slot.domain.size):
+        engine.count += holder_of(state, slot.length, slot.domain.words[i]) == NONE
+    state.work += slot.domain.size

@@ -1,0 +1,121 @@
+"""Searches as Python objects, and the threads that run them."""
+
+from cython.parallel cimport prange
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
+from libc.stdlib cimport free, malloc
+
+from fastcore.words._filler.search.engine cimport (
+    PIN_BIT,
+    SEARCHING,
+    Decision,
+    Engine,
+    fix,
+    reject,
+    run,
+    start,
+)
+from fastcore.words._filler.search.layout cimport NONE, Layout
+from fastcore.words._filler.search.state cimport GRADES, State, create, destroy, open_level
+
+
+cdef class Search:
+    """One attempt on a layout. `failures` is what earlier attempts learnt about each slot."""
+
+    cdef Engine engine
+    cdef Layout layout
+
+    def __cinit__(self, Layout layout not None, effort, uint64_t seed, failures=None):
+        cdef Engine* engine = &self.engine
+        cdef State* state = &engine.state
+        cdef int index, slots = layout.slots
+        self.layout = layout
+        engine.decisions = <Decision*>malloc((slots + 1) * sizeof(Decision))
+        engine.failures = <double*>malloc((2 * slots + 1) * sizeof(double))
+        if engine.decisions == NULL or engine.failures == NULL:
+            raise MemoryError()
+        if not (create(state, layout.shapes, slots, layout.letters) and open_level(state)):
+            raise MemoryError()
+
+        state.allow_repeats = layout.allow_repeats
+        state.sample, state.diligence = effort.sample, effort.diligence
+        cdef double step = 1 + effort.greed / GRADES
+        state.preference[GRADES - 1] = 1e280
+        for index in reversed(range(GRADES - 1)):
+            state.preference[index] = state.preference[index + 1] / step
+        engine.patience = INT64_MAX if effort.patience is None else effort.patience
+        engine.jitter = engine.failures + slots
+        for index in range(slots):
+            engine.failures[index] = 1 if failures is None else failures[index]
+        start(engine, seed)
+
+    def __dealloc__(self):
+        destroy(&self.engine.state)
+        free(self.engine.decisions)
+        free(self.engine.failures)
+
+    def pin(self, list words):
+        """Before the search starts, hold each slot to its word here, unless that is -1."""
+        cdef int index, word
+        for index, word in enumerate(words):
+            if word != NONE:
+                fix(&self.engine.state, index, word, PIN_BIT)
+                self.engine.pinned = True
+
+    def limit_shortfall(self, allowed):
+        """Accept only fills whose scores are, in all, no further below the best of each length."""
+        self.engine.bounded, self.engine.most_shortfall = True, min(allowed, INT64_MAX)
+
+    def count_share(self, int share, int shares):
+        """Count fills instead of stopping at them. Searches with one seed split the work."""
+        self.engine.counting, self.engine.share, self.engine.shares = True, share, shares
+
+    def resume(self):
+        """Go on from a fill to the next, with no limit on backtracks."""
+        self.engine.status, self.engine.patience = SEARCHING, INT64_MAX
+        reject(&self.engine)
+
+    def run_to_change(self, int64_t work):
+        """Search until a word is placed or taken back, or this much work is done."""
+        with nogil:
+            run(&self.engine, work, True)
+
+    @property
+    def status(self):
+        if self.engine.state.out_of_memory:
+            raise MemoryError()
+        return ("searching", "filled", "exhausted", "spent")[<int>self.engine.status]
+
+    @property
+    def words(self):
+        return [self.engine.state.slots[i].domain.word for i in range(self.layout.slots)]
+
+    @property
+    def failures(self):
+        return [self.engine.failures[i] for i in range(self.layout.slots)]
+
+    @property
+    def nodes(self):
+        return self.engine.nodes
+
+    @property
+    def backtracks(self):
+        return self.engine.backtracks
+
+    @property
+    def count(self):
+        return self.engine.count
+
+
+def advance(list searches, int64_t work, int team):
+    """Give each search that much more work, or as much as it needs to stop."""
+    cdef int i, count = len(searches)
+    cdef Engine** engines = <Engine**>malloc((count + 1) * sizeof(Engine*))
+    if engines == NULL:
+        raise MemoryError()
+    try:
+        for i in range(count):
+            engines[i] = &(<Search?>searches[i]).engine
+        for i in prange(count, nogil=True, num_threads=team, use_threads_if=team > 1):
+            run(engines[i], work, False)
+    finally:
+        free(engines)

@@ -1,0 +1,149 @@
+"""The loops that turn a dictionary's words into a `lexicon.WordTable`.
+
+Each answers Ctrl-C, and raises TimeoutError at its deadline.
+"""
+
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+import numpy as np
+
+from fastcore.runtime._native.random cimport next_random
+from fastcore.words._trie.buffer cimport Pace, start_pace
+from fastcore.words._trie.deadline cimport tick_until
+from fastcore.words._filler.search.state cimport GRADES
+
+
+cdef enum:
+    RADIX_BITS = 11
+    RADIX = 1 << RADIX_BITS
+
+
+def usable_words(
+    const uint32_t[:, ::1] code_points,
+    const int64_t[::1] scores,
+    const uint16_t[::1] letter_of,
+    int unknown,
+    int64_t min_score,
+    double deadline,
+):
+    """The letters and scores of the words that score enough and have no unknown letter."""
+    letters = np.empty((code_points.shape[0], code_points.shape[1]), np.uint16)
+    kept_scores = np.empty(scores.shape[0], np.int64)
+    cdef uint16_t[:, ::1] out = letters
+    cdef int64_t[::1] out_scores = kept_scores
+    cdef Py_ssize_t word, position, count = 0
+    cdef bint usable
+    cdef Pace pace = start_pace()
+    with nogil:
+        for word in range(code_points.shape[0]):
+            usable = scores[word] >= min_score
+            for position in range(code_points.shape[1]):
+                out[count, position] = letter_of[code_points[word, position]]
+                usable &= out[count, position] != unknown
+            out_scores[count] = scores[word]
+            count += usable
+            tick_until(&pace, code_points.shape[1], deadline)
+    return letters[:count], kept_scores[:count]
+
+
+def ranking(const int64_t[::1] scores, double deadline):
+    """The words from the best score down, with ties shuffled: a radix sort of a shuffle."""
+    cdef Py_ssize_t i, digit, count = scores.shape[0]
+    cdef uint32_t[::1] order = shuffled(count, deadline), spare = np.empty(count, np.uint32)
+    cdef int64_t best = np.max(scores) if count else 0
+    cdef int64_t spread = best - np.min(scores) if count else 0
+    cdef uint32_t starts[RADIX + 1]
+    cdef int shift = 0
+    cdef Pace pace = start_pace()
+    while spread >> shift:
+        with nogil:
+            memset(starts, 0, sizeof(starts))
+            for i in range(count):
+                starts[((best - scores[i]) >> shift) % RADIX + 1] += 1
+            for digit in range(RADIX):
+                starts[digit + 1] += starts[digit]
+            for i in range(count):
+                digit = ((best - scores[order[i]]) >> shift) % RADIX
+                spare[starts[digit]] = order[i]
+                starts[digit] += 1
+                tick_until(&pace, 1, deadline)
+        order, spare, shift = spare, order, shift + RADIX_BITS
+    return order.base
+
+
+cdef shuffled(Py_ssize_t count, double deadline):
+    """A permutation that is the same on every machine and with every NumPy."""
+    numbers = np.zeros(count, np.uint32)
+    cdef uint32_t[::1] out = numbers
+    cdef uint64_t random = 0
+    cdef Py_ssize_t i, j
+    cdef Pace pace = start_pace()
+    with nogil:
+        for i in range(count):
+            j = (next_random(&random) >> 32) * (i + 1) >> 32  # From 0 to i.
+            out[i] = out[j]
+            out[j] = i
+            tick_until(&pace, 1, deadline)
+    return numbers
+
+
+def ranked_rows(
+    const uint16_t[:, ::1] letters,
+    const int64_t[::1] scores,
+    const uint32_t[::1] order,
+    double deadline,
+):
+    """The words in the order of their `ranking`, each followed by its grade; and their scores."""
+    cdef Py_ssize_t word, position, count = order.shape[0], length = letters.shape[1]
+    rows, ranked_scores = np.empty((count, length + 1), np.uint16), np.empty(count, np.int64)
+    cdef uint16_t[:, ::1] out = rows
+    cdef int64_t[::1] out_scores = ranked_scores
+    cdef int64_t best = scores[order[0]] if count else 0
+    cdef int64_t spread = max(best - scores[order[count - 1]], 1) if count else 1
+    cdef Pace pace = start_pace()
+    with nogil:
+        for word in range(count):
+            for position in range(length):
+                out[word, position] = letters[order[word], position]
+            out_scores[word] = scores[order[word]]
+            out[word, length] = GRADES - 1 - (best - out_scores[word]) * (GRADES - 1) // spread
+            tick_until(&pace, length, deadline)
+    return rows, ranked_scores
+
+
+def unranked_rows(const uint16_t[:, ::1] rows, const uint32_t[::1] order, double deadline):
+    """The `letters` that `ranked_rows` was given."""
+    cdef Py_ssize_t word, position, length = rows.shape[1] - 1
+    letters = np.empty((order.shape[0], length), np.uint16)
+    cdef uint16_t[:, ::1] out = letters
+    cdef Pace pace = start_pace()
+    with nogil:
+        for word in range(order.shape[0]):
+            for position in range(length):
+                out[order[word], position] = rows[word, position]
+            tick_until(&pace, length, deadline)
+    return letters
+
+
+def group_by_letter(
+    const uint16_t[:, ::1] rows, uint32_t[:, ::1] postings, uint32_t[:, ::1] starts, double deadline
+):
+    """For each position, a counting sort of the words by their letters. `starts` comes zeroed."""
+    cdef Py_ssize_t word, position, letter, length = postings.shape[0]
+    cdef uint32_t* start
+    cdef Pace pace = start_pace()
+    with nogil:
+        # Each entry runs one letter ahead, and filling its group moves it on to its true value.
+        for word in range(rows.shape[0]):
+            for position in range(length):
+                starts[position, rows[word, position] + 2] += 1
+            tick_until(&pace, length, deadline)
+        for position in range(length):
+            for letter in range(2, starts.shape[1]):
+                starts[position, letter] += starts[position, letter - 1]
+            for word in range(rows.shape[0]):
+                start = &starts[position, rows[word, position] + 1]
+                postings[position, start[0]] = word
+                start[0] += 1
+                tick_until(&pace, 1, deadline)

@@ -1,0 +1,151 @@
+"""A dictionary's words as the search reads them: one table for each length, made on first use."""
+
+from array import array
+from collections import defaultdict
+from time import monotonic
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.words._filler import tables
+from fastcore.words._filler.search.revise import LEAST_WEIGHT
+from fastcore.words._grids.cells import cell_splitter, marks_in
+from fastcore.words.dictionary import Dictionary
+
+MAX_LETTERS = 65_000
+
+
+class WordTable(NamedTuple):
+    """Words of one length, numbered from the best score down.
+
+    Equal scores are shuffled, so that the start of any list of numbers is a fair sample.
+    """
+
+    rows: NDArray[np.uint16]
+    """[word]: its letters, and then its score as a grade from 0 to 255."""
+    scores: NDArray[np.int64]
+    everything: NDArray[np.uint32]
+    """0, 1, 2, ..."""
+    postings: NDArray[np.uint32]
+    """[position]: all the words, grouped by their letter there."""
+    starts: NDArray[np.uint32]
+    """[position, letter]: where that group starts. The unknown letter has an empty group."""
+    frequencies: NDArray[np.float32]
+    """[position, letter]: the share of the words in that group."""
+    alphabetical: NDArray[np.uint32]
+    """[word]: its place in code-point order, with the words that have marks last."""
+
+    def matching(self, letters: list[int]) -> NDArray[np.uint32]:
+        """The words that have these letters, where -1 stands for any."""
+        words = self.everything
+        for position, letter in enumerate(letters):
+            if letter >= 0 and words is self.everything:
+                start, stop = self.starts[position, letter : letter + 2]
+                words = self.postings[position, start:stop]
+            elif letter >= 0:
+                words = words[self.rows[words, position] == letter]
+        return words
+
+
+class _Marked(NamedTuple):
+    """The words of one length in cells that have combining marks."""
+
+    letters: "array[int]"
+    """End to end."""
+    scores: "array[int]"
+
+
+class Lexicon:
+    """The words that may go into a grid: those of letters and digits, with a high enough score.
+
+    A letter with combining marks fills one cell, so it counts as a letter of its own.
+    """
+
+    def __init__(self, dictionary: Dictionary, min_score: int, deadline: float) -> None:
+        self.min_score = min_score
+        plain = list(filter(str.isalnum, dictionary.alphabet))
+        self.numbers = {letter: number for number, letter in enumerate(plain)}
+        self.marked = self._read_marked_words(dictionary, deadline)
+        self.alphabet = list(self.numbers)
+        if len(self.alphabet) > MAX_LETTERS:
+            raise ValueError(
+                f"the dictionary has {len(self.alphabet):,} different letters, "
+                f"and the filler's limit is {MAX_LETTERS:,}"
+            )
+        self.unknown = len(self.alphabet)
+        self._by_code = np.full(ord(dictionary.alphabet[-1:] or "\0") + 1, self.unknown, np.uint16)
+        self._by_code[[ord(letter) for letter in plain]] = range(len(plain))
+        self.tables: dict[int, WordTable] = {}
+
+    def table(self, dictionary: Dictionary, length: int, deadline: float) -> WordTable:
+        """Raises TimeoutError if it has yet to be made, and cannot be by the deadline."""
+        if length not in self.tables:
+            self.tables.setdefault(length, self._build(dictionary, length, deadline))
+        return self.tables[length]
+
+    def cells(self, table: WordTable, word: int) -> list[str]:
+        return [self.alphabet[letter] for letter in table.rows[word, :-1].tolist()]
+
+    def spell(self, table: WordTable, word: int) -> str:
+        return "".join(self.cells(table, word))
+
+    def _read_marked_words(self, dictionary: Dictionary, deadline: float) -> dict[int, _Marked]:
+        """Adds each new letter with marks to `numbers`."""
+        marks, numbers = marks_in(dictionary.alphabet), self.numbers
+        split, is_plain = cell_splitter(marks), set(marks).isdisjoint
+        is_usable = {*marks, *numbers}.issuperset
+        found: dict[int, _Marked] = defaultdict(lambda: _Marked(array("I"), array("q")))
+        for word, score in dictionary.items() if marks else ():
+            _keep_to(deadline)
+            if score < self.min_score or is_plain(word) or not is_usable(word) or word[0] in marks:
+                continue
+            cells = split(word)
+            letters, scores = found[len(cells)]
+            letters.extend([numbers.setdefault(cell, len(numbers)) for cell in cells])
+            scores.append(score)
+        return dict(found)
+
+    def _build(self, dictionary: Dictionary, length: int, deadline: float) -> WordTable:
+        _keep_to(deadline)
+        code_points, scores = dictionary._of_length(length, deadline)
+        letters, scores = tables.usable_words(
+            code_points, scores, self._by_code, self.unknown, self.min_score, deadline
+        )
+        del code_points
+        if length in self.marked:
+            more_letters, more_scores = self.marked[length]
+            letters = np.vstack([letters, np.array(more_letters, np.uint16).reshape(-1, length)])
+            scores = np.concatenate([scores, more_scores])
+        count, order = len(scores), tables.ranking(scores, deadline)
+        rows, scores = tables.ranked_rows(letters, scores, order, deadline)
+
+        postings = np.empty((length, count), np.uint32)
+        starts = np.zeros((length, self.unknown + 2), np.uint32)
+        tables.group_by_letter(rows, postings, starts, deadline)
+        shares = np.diff(starts[:, :-1]) / max(count, 1)
+        frequencies = np.where(shares > 0, shares + LEAST_WEIGHT, 0).astype(np.float32)
+        everything = np.arange(count, dtype=np.uint32)
+        return WordTable(rows, scores, everything, postings, starts, frequencies, order)
+
+
+def _keep_to(deadline: float) -> None:
+    if monotonic() >= deadline:
+        raise TimeoutError
+
+
+# A lexicon does not refer to its dictionary, so both are freed together.
+_LEXICONS: WeakKeyDictionary[Dictionary, tuple[Lexicon, ...]] = WeakKeyDictionary()
+_KEPT = 4
+
+
+def lexicon_of(dictionary: Dictionary, min_score: int, deadline: float) -> Lexicon:
+    """A dictionary keeps the lexicons of its last few values of `min_score`."""
+    kept = _LEXICONS.get(dictionary, ())
+    for lexicon in kept:
+        if lexicon.min_score == min_score:
+            return lexicon
+    lexicon = Lexicon(dictionary, min_score, deadline)
+    _LEXICONS[dictionary] = (lexicon, *kept)[:_KEPT]
+    return lexicon

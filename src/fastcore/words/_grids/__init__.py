@@ -1,0 +1,1 @@
+"""The cells and slots of a grid, their edits and their picture."""

@@ -1,4 +1,0 @@
-from fastcore.words._trie cimport Graph
-
-
-cdef list words_near(const Graph* graph, word, int distance)

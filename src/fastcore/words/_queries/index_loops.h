@@ -1,0 +1,19 @@
+/* The inner loops of a pattern query, over runs of 64-bit blocks. */
+#ifndef FASTCORE_WORDS_INDEX_LOOPS_H
+#define FASTCORE_WORDS_INDEX_LOOPS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "fastcore/runtime/_simd/dispatch.h"
+
+typedef struct {
+    /* Keep the bits of `strip` that are set in `row ^ flip`. */
+    void (*intersect)(uint64_t *strip, const uint64_t *row, uint64_t flip, ptrdiff_t size);
+    /* The set bits of fewer than 1,024 blocks. */
+    ptrdiff_t (*count)(const uint64_t *strip, ptrdiff_t size);
+} BitsetKernels;
+
+FC_DECLARE_KERNELS(BitsetKernels, bitset_kernels)
+
+#endif

@@ -1,0 +1,1 @@
+"""Folds words, and reads word lists."""

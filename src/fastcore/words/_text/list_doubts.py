@@ -1,0 +1,115 @@
+"""Settles the rows of a list that can be read in two ways, by what the other rows show.
+
+`entry;rating` is a header and `hello, world` is none. `747,100` has a score, or is a number.
+"""
+
+import re
+
+from fastcore.runtime.checks import brief
+from fastcore.words._text.list_shapes import Line, LineError
+
+_THOUSANDS = re.compile(r"(?:[^,]*[^\w,])?[1-9]\d{0,2},\d{3}")
+_DECIMAL = re.compile(r"[-+]?\d+,\d+")
+_WORD_LABEL = re.compile(
+    "answers?|entry|entries|fill|headword|item|key|lemma|name|ngram|phrase|spelling|term|text|token"
+    "|words?|mots?|ord|palabra|palavra|parola|słowo|woord|wort|слово"
+)
+_SCORE_LABEL = re.compile(
+    "counts?|freq|frequency|grade|n|occurrences|points|priority|quality|rank|rating|scores?|value"
+    "|weight|anzahl|frecuencia|fréquence|frequenz|häufigkeit|pontos|punkte|punten|punteggio|puntos"
+    "|puntuación|wert|частота"
+)
+_MISSING_SCORES = frozenset(["", "n a", "na", "nan", "none", "null", "tbd"])
+_LETTERS = re.compile(r"[^\W\d_]+")
+_LONGEST_LABEL = 3  # Words.
+
+
+class Doubts:
+    """The rows that can be read in two ways, and what the other rows say about them."""
+
+    def __init__(self) -> None:
+        self.has_bare_words = False
+        self._has_comma_scores = False
+        self._has_other_scores = False
+        self._header: Line | None = None
+        self._header_gap = ""  # What the first scored row must have. If empty, any will do.
+        self._thousands: Line | None = None
+        self._decimal: Line | None = None
+
+    def note_header(self, line: Line, word: str, separator: str, score: str) -> None:
+        gap = _gap(line[1], word, separator)
+        if _names_columns(word, score):
+            self._has_comma_scores = separator == ","
+            if gap == ", " and not (_is_label(word, _WORD_LABEL) and score.lower() == "score"):
+                self._header = line  # `name, rank` is a phrase too, unless scores follow.
+            return
+        if _SCORE_LABEL.fullmatch(word.lower()) and _WORD_LABEL.fullmatch(score.lower()):
+            raise LineError(line[0], f"{brief(line[1])} has the score first; swap the columns")
+        is_like_a_phrase = separator == "," and line[1][0] != '"'
+        if not _could_be_header(word, score, is_like_a_phrase=is_like_a_phrase):
+            raise _doubtful_header(line)
+        self._header, self._header_gap = line, gap
+
+    def note_score(self, line: Line, word: str, separator: str) -> None:
+        text = line[1]
+        if self._header:
+            if self._header_gap not in ("", _gap(text, word, separator)):
+                raise _doubtful_header(self._header)
+            self._header, self._has_comma_scores = None, separator == ","
+        if separator != ",":
+            self._has_other_scores = True
+        elif word[-1:].isdigit() and _THOUSANDS.fullmatch(text):
+            self._thousands = self._thousands or line
+        elif word[-1:].isdigit() and _DECIMAL.fullmatch(text):
+            self._decimal = self._decimal or line
+        else:
+            self._has_comma_scores = True
+
+    def settle(self) -> None:
+        """Raise LineError for a row that is still in doubt at the end."""
+        if self._header:
+            raise _doubtful_header(self._header)
+        is_mixed = self.has_bare_words or self._has_other_scores
+        if self._thousands and (is_mixed or not self._has_comma_scores):
+            raise _doubtful_number(self._thousands, "thousands")
+        if self._decimal and is_mixed and not self._has_comma_scores:
+            raise _doubtful_number(self._decimal, "decimals")
+
+
+def _gap(text: str, word: str, separator: str) -> str:
+    """The row's separator, with a space if one follows it."""
+    after = text.find(separator, len(word)) + 1
+    return separator + " " * text.startswith(" ", after)
+
+
+def _doubtful_header(line: Line) -> LineError:
+    return LineError(
+        line[0],
+        f"{brief(line[1])} may be a header or an entry; put # before a header, double quotes"
+        " around an entry, and each word on its own line",
+    )
+
+
+def _doubtful_number(line: Line, part: str) -> LineError:
+    return LineError(
+        line[0],
+        f"{brief(line[1])} may end in a score or in {part}; put double quotes around the word",
+    )
+
+
+def _names_columns(word: str, score: str) -> bool:
+    is_labelled = _is_label(word, _WORD_LABEL) and _is_label(score, _SCORE_LABEL)
+    return is_labelled or score.lower() == "score"
+
+
+def _could_be_header(word: str, score: str, *, is_like_a_phrase: bool) -> bool:
+    """Whether it is one if the scored rows are split as it is. A phrase needs a known name."""
+    if " ".join(_LETTERS.findall(score.lower())) in _MISSING_SCORES:
+        return False
+    is_labelled = bool(_WORD_LABEL.fullmatch(word.lower())) or _is_label(score, _SCORE_LABEL)
+    return is_labelled or not is_like_a_phrase
+
+
+def _is_label(text: str, label: re.Pattern[str]) -> bool:
+    parts = _LETTERS.findall(text.lower())
+    return len(parts) <= _LONGEST_LABEL and any(map(label.fullmatch, parts))

@@ -1,0 +1,1 @@
+"""The minimised trie: how it is built, stored and walked."""

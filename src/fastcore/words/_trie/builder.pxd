@@ -1,0 +1,15 @@
+cimport cython
+from libc.stdint cimport int64_t, uint32_t
+
+from fastcore.words._trie.buffer cimport Buffer
+from fastcore.words._trie.trie cimport Trie
+
+
+@cython.final
+cdef class Builder:
+    cdef Buffer letters, starts, scores
+    cdef uint32_t count, longest, highest_letter
+
+    cdef int add(self, word, int64_t score) except -1
+    cdef Trie finish(self)
+    cdef number_letters(self)

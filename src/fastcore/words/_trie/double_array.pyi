@@ -1,0 +1,14 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.words._trie.trie import Trie
+
+def lay_out(
+    letters: NDArray[np.uint32],
+    arcs: NDArray[np.unsignedinteger[Any]],
+    has_empty_word: bool,
+    scores: NDArray[np.signedinteger[Any]],
+) -> Trie: ...
+def list_arcs(trie: Trie) -> NDArray[np.uint64]: ...

@@ -1,0 +1,112 @@
+"""The compiled form of a dictionary. docs/words.md gives the format."""
+
+import struct
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore.runtime.files import StrPath
+from fastcore.words._trie.double_array import lay_out, list_arcs
+from fastcore.words._trie.trie import Trie
+
+MAGIC = b"\x89FCWORD\n"
+VERSION = 1
+
+_PREAMBLE = struct.Struct("<8sI")
+_HEADER = struct.Struct("<BBBBIIII")
+_CHECKSUM = struct.Struct("<I")
+_FOLDS = (None, "case", "letters")
+
+
+class _Header(NamedTuple):
+    fold: int
+    has_empty_word: int
+    arc_bytes: int
+    score_bytes: int
+    words: int
+    letters: int
+    arcs: int
+    scores: int
+
+
+def is_compiled(path: StrPath) -> bool:
+    """Whether this is a regular file that starts like a compiled dictionary."""
+    if not Path(path).is_file():
+        return False  # A look at a pipe would eat its start.
+    with Path(path).open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
+def encode(trie: Trie, fold: str | None) -> bytes:
+    arcs, scores = list_arcs(trie), trie.scores
+    header = _Header(
+        fold=_FOLDS.index(fold),
+        has_empty_word=trie.has_empty_word,
+        arc_bytes=8 if arcs.max(initial=0) >> 32 else 4,
+        score_bytes=scores.itemsize,
+        words=len(trie),
+        letters=len(trie.alphabet),
+        arcs=len(arcs),
+        scores=len(scores),
+    )
+    content = b"".join(
+        [
+            _PREAMBLE.pack(MAGIC, VERSION),
+            _HEADER.pack(*header),
+            arcs.astype(f"<u{header.arc_bytes}").tobytes(),
+            trie.alphabet.encode("utf-32-le", "surrogatepass"),
+            scores.astype(f"<i{header.score_bytes}").tobytes(),
+        ]
+    )
+    return content + _CHECKSUM.pack(zlib.crc32(content))
+
+
+def decode(data: bytes, name: str) -> tuple[Trie, str | None]:
+    """The trie and its fold. `name` says in errors where the data is from."""
+    if not data.startswith(MAGIC):
+        raise ValueError(
+            f"{name}: is not a compiled dictionary; read a word list with Dictionary.from_file"
+        )
+    if len(data) >= _PREAMBLE.size and (version := _PREAMBLE.unpack_from(data)[1]) != VERSION:
+        raise ValueError(
+            f"{name}: is in format {version}, and this fastcore reads format {VERSION};"
+            " upgrade fastcore-kernels, or save the dictionary again"
+        )
+    try:
+        return _decode_body(data)
+    except ValueError as error:
+        raise ValueError(f"{name}: is damaged ({error}); save the dictionary again") from None
+
+
+def _decode_body(data: bytes) -> tuple[Trie, str | None]:
+    arcs_at = _PREAMBLE.size + _HEADER.size
+    if len(data) < arcs_at:
+        raise ValueError("it ends within the header")
+    header = _Header(*_HEADER.unpack_from(data, _PREAMBLE.size))
+    letters_at = arcs_at + header.arcs * header.arc_bytes
+    scores_at = letters_at + header.letters * 4
+    checksum_at = scores_at + header.scores * header.score_bytes
+    if len(data) != checksum_at + _CHECKSUM.size:
+        raise ValueError(f"it has {len(data):,} bytes, not {checksum_at + _CHECKSUM.size:,}")
+    if zlib.crc32(memoryview(data)[:checksum_at]) != _CHECKSUM.unpack_from(data, checksum_at)[0]:
+        raise ValueError("its checksum is wrong")
+    if not (
+        header.fold < len(_FOLDS)
+        and header.has_empty_word in (0, 1)
+        and header.arc_bytes in (4, 8)
+        and header.score_bytes in (1, 2, 4, 8)
+    ):
+        raise ValueError("its header has a value out of range")
+
+    arcs = np.frombuffer(data, f"<u{header.arc_bytes}", header.arcs, arcs_at)
+    trie = lay_out(
+        np.frombuffer(data, "<u4", header.letters, letters_at).astype(np.uint32),
+        np.require(arcs, f"=u{header.arc_bytes}", ["ALIGNED"]),
+        bool(header.has_empty_word),
+        np.frombuffer(data, f"<i{header.score_bytes}", header.scores, scores_at),
+    )
+    if len(trie) != header.words:
+        raise ValueError(f"it has {len(trie):,} words, not {header.words:,}")
+    return trie, _FOLDS[header.fold]

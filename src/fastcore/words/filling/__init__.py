@@ -1,1 +1,0 @@
-"""The crossword filler. `fastcore.words` re-exports its public names."""

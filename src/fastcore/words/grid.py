@@ -1,0 +1,287 @@
+"""A crossword grid: blocks, letters, numbered slots and clues."""
+
+import dataclasses
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.runtime.caching import lazy
+from fastcore.runtime.checks import brief, integer
+from fastcore.runtime.files import StrPath, read_bytes, replacing
+from fastcore.runtime.pickling import attributes_of, set_attributes
+from fastcore.runtime.pictures import save_picture
+from fastcore.words._filler.search.layout import MAX_SIDE
+from fastcore.words._grids import picture
+from fastcore.words._grids.cells import (
+    BLOCK,
+    EMPTY,
+    TEXT_FIELDS,
+    Cells,
+    Place,
+    Slot,
+    check_rows,
+    find_slots,
+    marks_in,
+    split_cells,
+)
+from fastcore.words._grids.edits import Edit, find_shift
+from fastcore.words._puzzle_files.ipuz_reading import read_ipuz
+from fastcore.words._puzzle_files.ipuz_writing import write_ipuz
+from fastcore.words._puzzle_files.puz import read_puz, write_puz
+from fastcore.words._puzzle_files.text import format_rows, parse_rows, without_end_mark
+
+Content = TypeVar("Content", str, bytes)
+
+MAX_FILE_BYTES = 4 << 20
+
+_SLOT_NAME = re.compile(r"([0-9]{1,5})[-\s]?(a|across|d|down)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """An immutable grid. In `rows`, `#` is a block and `.` is empty.
+
+    >>> grid = Grid.parse('''
+    ...     cat
+    ...     .#.
+    ...     ...''')
+    >>> grid.rows
+    ('cat', '.#.', '...')
+    >>> [(slot.name, grid.entry(slot)) for slot in grid.slots]
+    [('1-across', 'cat'), ('3-across', '...'), ('1-down', 'c..'), ('2-down', 't..')]
+    """
+
+    rows: tuple[str, ...]
+    _: KW_ONLY
+    title: str = ""
+    author: str = ""
+    copyright: str = ""
+    notes: str = ""
+    clues: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """By the slot's name, such as `"1-across"`."""
+    circles: frozenset[tuple[int, int]] = frozenset()
+    """The `(row, col)` of each circled cell."""
+    _source: tuple[str | bytes, Place] | None = field(default=None, compare=False)
+    """The text of the `.ipuz` or the bytes of the `.puz` that the grid came from, and how far its
+    cells have moved since. Pickles hold this name and form."""
+
+    def __post_init__(self) -> None:
+        set_field = partial(object.__setattr__, self)
+        set_field("rows", check_rows(self.rows))
+        for name in TEXT_FIELDS:
+            _check_text(name, getattr(self, name))
+        if not isinstance(self.clues, Mapping):
+            raise TypeError(f"clues must map slots to text, not {brief(self.clues)}")
+        clues = {self.slot(key).name: _check_text("a clue", self.clues[key]) for key in self.clues}
+        set_field("clues", MappingProxyType({name: clue for name, clue in clues.items() if clue}))
+        if not isinstance(self.circles, Iterable):
+            raise TypeError(f"circles must be (row, col) pairs, not {brief(self.circles)}")
+        set_field("circles", frozenset(map(self._check_cell, self.circles)))
+
+    @classmethod
+    def parse(cls, text: str) -> "Grid":
+        """Read one row a line: `#` is a block, and `.`, `?`, `_` or `-` is empty."""
+        return cls(parse_rows(_check_text("text", text)))
+
+    @classmethod
+    def empty(cls, width: int, height: int) -> "Grid":
+        """An open rectangle, in which every row and every column is a word."""
+        width = integer("width", width, low=1, high=MAX_SIDE)
+        return cls((EMPTY * width,) * integer("height", height, low=1, high=MAX_SIDE))
+
+    @classmethod
+    def load(cls, path: StrPath, *, encoding: str = "utf-8-sig") -> "Grid":
+        """Read a `.ipuz` or `.puz` file, or text under any other suffix."""
+        content = read_bytes(path, limit=MAX_FILE_BYTES)
+        suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+        try:
+            if suffix == ".puz":
+                return cls(**read_puz(content), _source=(content, (0, 0)))
+            text = _decode(content, encoding)
+            if suffix == ".ipuz":
+                text = without_end_mark(text.removeprefix("\ufeff"))
+                return cls(**read_ipuz(text), _source=(text, (0, 0)))
+            return cls.parse(text)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    def save(self, path: StrPath, *, font: StrPath | None = None) -> None:
+        """Write `.ipuz`, `.puz`, a numbered `.png` (see `draw`), or the rows alone as `.txt`.
+
+        A grid that is saved in the format that it came from keeps that file's other fields.
+        """
+        suffix = Path(path).suffix.lower()
+        if suffix == ".png":
+            save_picture(self.draw(font=font), path)
+            return
+        try:
+            if suffix == ".puz":
+                content = write_puz(self, *self._source_if(bytes))
+            elif suffix == ".ipuz":
+                content = write_ipuz(self, *self._source_if(str))
+            elif suffix in ("", ".txt", ".text", ".grid"):
+                content = f"{self}\n".encode()
+            else:
+                raise ValueError("the suffix names no grid format; use .txt, .ipuz, .puz or .png")
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+        with replacing(path) as file:
+            file.write(content)
+
+    def draw(
+        self, *, cell_size: int = 48, letters: bool = True, font: StrPath | None = None
+    ) -> NDArray[np.uint8]:
+        """A numbered picture, as an (H, W, 3) array. `font` is a TrueType or OpenType file."""
+        return picture.draw(self, integer("cell_size", cell_size, low=12, high=128), letters, font)
+
+    @lazy
+    def cells(self) -> Cells:
+        """The rows, cell by cell. A letter and its combining marks share a cell."""
+        return tuple(tuple(split_cells(row)) for row in self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.cells[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @lazy
+    def slots(self) -> tuple[Slot, ...]:
+        """Every run of two or more open cells: those across and then those down, by number."""
+        return find_slots(self.rows)
+
+    def slot(self, slot: Slot | str) -> Slot:
+        """The slot with a name such as `"17-across"` or `"17A"`."""
+        if isinstance(slot, Slot):
+            if self._slots_by_name.get(slot.name) == slot:
+                return slot
+        elif not isinstance(slot, str):
+            raise TypeError(
+                f"slot must be one of grid.slots or a name like '1A', not {brief(slot)}"
+            )
+        elif parts := _SLOT_NAME.fullmatch(slot.strip()):
+            name = f"{int(parts[1])}-{'across' if parts[2][0] in 'aA' else 'down'}"
+            if name in self._slots_by_name:
+                return self._slots_by_name[name]
+        raise ValueError(f"the grid has no slot {brief(slot)}; names are like '1-across' or '2D'")
+
+    def entry(self, slot: Slot | str) -> str:
+        """The letters in a slot, with `.` for each empty cell."""
+        return "".join(self.cells[row][col] for row, col in self.slot(slot).cells)
+
+    def with_entry(self, slot: Slot | str, letters: str) -> "Grid":
+        """A copy with these letters in a slot. A `.` empties its cell."""
+        slot = self.slot(slot)
+        cells = split_cells(_check_text("letters", letters))
+        if len(cells) != slot.length or BLOCK in cells or marks_in(letters[:1]):
+            raise ValueError(f"{slot.name} takes {slot.length} letters, not {brief(letters)}")
+        rows = [list(row) for row in self.cells]
+        for (row, col), letter in zip(slot.cells, cells, strict=True):
+            rows[row][col] = letter
+        return self.replace(rows=["".join(row) for row in rows])
+
+    def replace(self, **changes: Any) -> "Grid":
+        """A copy with other values for some fields, such as `title` or `clues`.
+
+        With new `rows`, the clues and circles follow their cells, unless they are given too. A
+        clue whose cells are no longer a slot is a ValueError.
+
+        >>> grid = Grid(["cat", "are", "tea"], clues={"4A": "Exist"})
+        >>> dict(grid.replace(rows=["#at", "are", "tea"]).clues)
+        {'3-across': 'Exist'}
+        """
+        if "rows" not in changes or not (self.clues or self.circles or self._source):
+            return dataclasses.replace(self, **changes)
+        grid = dataclasses.replace(self, **{"clues": {}, "circles": (), **changes})
+        edit = Edit(self.cells, grid, find_shift(self.cells, grid.cells))
+        set_field = partial(object.__setattr__, grid)
+        if "clues" not in changes:
+            set_field("clues", MappingProxyType(self._clues_after(edit)))
+        if "circles" not in changes:
+            set_field("circles", frozenset(map(grid._check_cell, map(edit.moved, self.circles))))
+        if self._source:
+            set_field("_source", (self._source[0], edit.moved(self._source[1])))
+        return grid
+
+    __replace__ = replace
+
+    def __str__(self) -> str:
+        return format_rows(self.rows)
+
+    def __repr__(self) -> str:
+        return f"Grid({self.rows!r}{f', title={self.title!r}' if self.title else ''})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        cached = [name for name, value in vars(Grid).items() if isinstance(value, lazy)]
+        return attributes_of(self, without=cached) | {"clues": dict(self.clues)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        set_attributes(self, state | {"clues": MappingProxyType(state["clues"])})
+
+    @lazy
+    def _slots_by_name(self) -> dict[str, Slot]:
+        return {slot.name: slot for slot in self.slots}
+
+    def _source_if(self, kind: type[Content]) -> tuple[Content | None, Place]:
+        content, shift = self._source or (None, (0, 0))
+        return (content, shift) if isinstance(content, kind) else (None, (0, 0))
+
+    def _clues_after(self, edit: Edit) -> dict[str, str]:
+        """In a grid of another size, only its letters show that a slot is the same one."""
+        clues, lost = {}, []
+        for name, clue in self.clues.items():
+            old = self._slots_by_name[name]
+            slot = edit.follow(old)
+            if slot and not (edit.resized and any(map(edit.overwritten, old.cells))):
+                clues[slot.name] = clue
+            else:
+                lost.append(f"{name} ({brief(clue)})")
+        if lost:
+            more = f" and {len(lost) - 5} more" if len(lost) > 5 else ""
+            raise ValueError(
+                f"the new rows have no slot for the clue of {', '.join(lost[:5])}{more}; "
+                "remove such clues first, or give `clues` for the new rows"
+            )
+        return clues
+
+    def _check_cell(self, cell: tuple[int, int]) -> tuple[int, int]:
+        try:
+            row, col = cell
+        except (TypeError, ValueError):
+            raise TypeError(f"a circle must be a (row, col) pair, not {brief(cell)}") from None
+        return (
+            integer("a circle's row", row, low=0, high=self.height - 1),
+            integer("a circle's column", col, low=0, high=self.width - 1),
+        )
+
+
+# Pickles name the class by its public path, which stays when this file moves.
+Grid.__module__ = "fastcore.words"
+
+
+def _check_text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a str, not {brief(value)}")
+    return value
+
+
+def _decode(content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
+    except LookupError:
+        raise ValueError(f"{brief(encoding)} is not a text encoding; try 'utf-8'") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ValueError(
+            f"line {line} is not {encoding} text; give the file's `encoding`, "
+            "such as cp1252 or utf-16"
+        ) from None

@@ -1,0 +1,18 @@
+"""The search's weights are floating-point, so these check that every machine rounds alike."""
+
+from fastcore.words import Grid, count_fills, fill
+from tests.support import digest
+from tests.words.filler.cases import AMERICAN, invented
+
+
+def test_fills(isa):
+    results = [fill(AMERICAN, invented(9000), seed=seed, timeout=None) for seed in range(3)]
+    results.append(fill(Grid.empty(5, 5), invented(400), timeout=None))
+    assert {result.status for result in results} == {"filled"}
+    steps = [f"{result.grid} {result.stats.nodes} {result.stats.backtracks}" for result in results]
+    assert digest(*steps) == "a6c46826da346fff"
+
+
+def test_counts(isa):
+    grids = Grid.empty(4, 4), Grid(["#...", "....", "....", "a..#"])
+    assert [count_fills(grid, invented(300)) for grid in grids] == [2884, 42381]

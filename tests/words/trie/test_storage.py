@@ -1,0 +1,97 @@
+import pickle
+import random
+from pathlib import Path
+
+import pytest
+
+from fastcore.words import Dictionary
+from tests.words.trie.handmade import LAST, WORD, doubling, write
+
+DATA = Path(__file__).parent / "data"
+STORED = {
+    "": 1,
+    "café": 70,
+    "cat": 300,
+    "cats": -2,
+    "hat": 50,
+    "hats": 50,
+    "猫": 9,
+    "\U0001f408": 0,
+}
+
+
+@pytest.mark.parametrize("arc_bytes", [4, 8])
+def test_a_file_written_from_the_documented_format(arc_bytes):
+    arcs = [(LAST | WORD, 2, 0), (WORD, 0, 1), (LAST, 1, 1)]
+    data = write(arcs, b"abt", 4, [1, 2, 3, 4], fold=1, empty=1, arc_bytes=arc_bytes)
+    words = Dictionary.from_bytes(data)
+    assert (dict(words.items()), words.fold) == ({"": 1, "a": 2, "at": 3, "bt": 4}, "case")
+
+
+def test_stored_version_1_files_open():
+    for words in (
+        Dictionary.load(DATA / "version1.fcw"),
+        pickle.loads((DATA / "version1.pickle").read_bytes()),
+    ):
+        assert (dict(words.items()), words.fold) == (STORED, "case")
+
+
+def test_the_same_words_give_the_same_file_in_any_order(tmp_path):
+    Dictionary(dict(reversed(STORED.items())), fold="case").save(tmp_path / "new.fcw")
+    assert (tmp_path / "new.fcw").read_bytes() == (DATA / "version1.fcw").read_bytes()
+
+
+@pytest.mark.parametrize("words", [[], [""], ["a"], ["\ud800", "\ud800\udc00", "\udc00"]])
+@pytest.mark.parametrize("fold", [None, "case", "letters"])
+def test_pickles(words, fold):
+    original = Dictionary(words, fold=fold)
+    copy = pickle.loads(pickle.dumps(original))
+    assert (list(copy), copy.fold, copy.alphabet) == (list(original), fold, original.alphabet)
+
+
+def test_arcs_widen_when_letters_and_nodes_are_many():
+    rng = random.Random(0)
+    words = ["".join(chr(rng.randrange(0x30000)) for _ in range(4)) for _ in range(9000)]
+    data = Dictionary(words).to_bytes()
+    assert data[14] == 8
+    assert list(Dictionary.from_bytes(data)) == sorted(words)
+
+
+def test_every_truncation_and_every_flipped_bit_is_refused():
+    data = (DATA / "version1.fcw").read_bytes()
+    number = int.from_bytes(data)
+    flipped = [(number ^ 1 << bit).to_bytes(len(data)) for bit in range(8 * len(data))]
+    for damaged in [*(data[:size] for size in range(len(data))), data + b"\0", *flipped]:
+        with pytest.raises(ValueError, match=r"^the data: is "):
+            Dictionary.from_bytes(damaged)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (write([(LAST | WORD, 0, 1)], b"a", 1), "leads nowhere"),
+        (write([(LAST, 0, 0)], b"a", 0), "leads nowhere"),
+        (write([(WORD, 0, 0)], b"a", 1), "no end"),
+        (write([(LAST | WORD, 3, 0)], b"abc", 1), "out of order"),
+        (write([(LAST | WORD, 63, 0)], range(33), 1), "out of order"),
+        (write([(LAST | WORD, 0, 0)], b"", 1), "out of order"),
+        (write([(WORD, 1, 0), (LAST | WORD, 1, 0)], b"ab", 2), "out of order"),
+        (write([], b"ba", 0), "not ascending"),
+        (write([], [0x110000], 0), "not ascending"),
+        (write(doubling(40), b"ab", 5), "too many words"),
+        (write([(LAST | WORD, 0, node) for node in range(10_001)], b"a", 10_001), "too long"),
+        (write(doubling(2), b"ab", 5), "6 words, not 5"),
+        (write(doubling(2), b"ab", 6, [1, 2]), "2 scores for 6 words"),
+        (write([], b"", 0, []), "0 scores"),
+        (write([], b"", 0, [-(2**63)]), "score is out of range"),
+        (write([], b"", 0, fold=3), "out of range"),
+        (write([], b"", 0, arc_bytes=3), "out of range"),
+        (write([], b"", 0, version=2), "format 2.* upgrade"),
+        (b"cat\ndog\n", "Dictionary.from_file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_right_checksum_does_not_excuse_a_wrong_structure(tmp_path, data, message):
+    (tmp_path / "bad.fcw").write_bytes(data)
+    with pytest.raises(ValueError, match=rf"bad\.fcw: .*{message}"):
+        Dictionary.load(tmp_path / "bad.fcw")
