@@ -7,7 +7,7 @@ from PIL import Image, ImageSequence
 
 from fastcore import life
 from fastcore.cli.life import demo
-from fastcore.cli.life_watch import as_text
+from fastcore.cli.life.watch import as_text
 from tests.cli.pseudo_terminal import PseudoTerminal
 from tests.life.soups import soup
 

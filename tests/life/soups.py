@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from fastcore.life.rules import parse_rule
+from fastcore.life._rules.rule import parse_rule
 
 METHODS = ["halo", "bitsliced"]
 LETTERS = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]

@@ -9,14 +9,21 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.life import timelines
-from fastcore.life.cells import OLDEST
+from fastcore.life._arrays.cells import OLDEST
+from fastcore.life._pictures import timelines
+from fastcore.life._pictures.timelines import Advance, Cycle, find_cycle, patterns_at, worlds_at
+from fastcore.life._pictures.viewports import (
+    Ageing,
+    check_bounds,
+    fits,
+    fitting_zoom,
+    scaled_down,
+    viewport,
+)
+from fastcore.life._quadtree.tree import Bounds
+from fastcore.life._rules.rule import parse_rule
 from fastcore.life.drawing import as_palette
 from fastcore.life.pattern import Pattern
-from fastcore.life.quadtree.tree import Bounds
-from fastcore.life.rules import parse_rule
-from fastcore.life.timelines import Advance, Cycle, find_cycle, patterns_at, worlds_at
-from fastcore.life.viewports import Ageing, check_bounds, fits, fitting_zoom, scaled_down, viewport
 from fastcore.life.world import World
 from fastcore.runtime.checks import brief, integer
 from fastcore.runtime.files import StrPath, check_writable

@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.life.cells import as_cells, as_numbers, copy_into
-from fastcore.life.engines import MAX_GENERATIONS, Options, check_options, start
-from fastcore.life.rules import Rule
+from fastcore.life._arrays.cells import as_cells, as_numbers, copy_into
+from fastcore.life._arrays.choosing import MAX_GENERATIONS, Options, check_options, start
+from fastcore.life._rules.rule import Rule
 from fastcore.runtime.checks import integer, output
 
 Boundary: TypeAlias = Literal["torus", "dead"]
@@ -50,7 +50,7 @@ def step(
     options = check_options(rule, boundary, ages, method, threads)
     generations = integer("generations", generations, low=0, high=MAX_GENERATIONS)
     if hasattr(cells, "__dask_graph__") and hasattr(cells, "map_overlap"):
-        from fastcore.life.chunked import step_chunks
+        from fastcore.life._arrays.chunked import step_chunks
 
         if out is not None:
             raise TypeError("a Dask array's result is lazy, so leave out out= and store it")

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from fastcore.life._slabs cimport (
+from fastcore.life._arrays.bitsliced.slabs cimport (
     Phase,
     Slabs,
     allocate,

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life.plane.laws import strobes
-from fastcore.life.rules import parse_rule
+from fastcore.life._rules.background import strobes
+from fastcore.life._rules.rule import parse_rule
 
 if TYPE_CHECKING:
     from fastcore.life.pattern import Pattern

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.life._paint import paint
-from fastcore.life.cells import OLDEST, as_numbers, as_states, check_shape, contiguous
+from fastcore.life._arrays.cells import OLDEST, as_numbers, as_states, check_shape, contiguous
+from fastcore.life._pictures.paint import paint
 from fastcore.runtime.checks import brief, integer
 
 MAX_PIXELS = 2**32

@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastcore.life import census
-from fastcore.life.cells import as_cells, as_numbers
+from fastcore.life._arrays.cells import as_cells, as_numbers
+from fastcore.life._bounded.turns import finish_on_grid
+from fastcore.life._formats import detect
+from fastcore.life._formats.notes import Notes, legible
+from fastcore.life._formats.source import Contents
+from fastcore.life._plane.scheduling import ENGINES, Run
+from fastcore.life._quadtree import algebra
+from fastcore.life._quadtree.overview import overview
+from fastcore.life._quadtree.tree import MAX_BITS, Bounds, Leaves, Tree, occupied, planes_for
+from fastcore.life._rules.background import background
+from fastcore.life._rules.rule import parse_rule
 from fastcore.life.drawing import as_palette, draw
-from fastcore.life.formats import detect
-from fastcore.life.formats.notes import Notes, legible
-from fastcore.life.formats.source import Contents
-from fastcore.life.plane.engines import ENGINES, Run
-from fastcore.life.plane.grids import finish_on_grid
-from fastcore.life.plane.laws import background
-from fastcore.life.quadtree import algebra
-from fastcore.life.quadtree.overview import overview
-from fastcore.life.quadtree.tree import MAX_BITS, Bounds, Leaves, Tree, occupied, planes_for
-from fastcore.life.rules import parse_rule
 from fastcore.runtime._system.memory import default_max_memory
 from fastcore.runtime.checks import brief, choice, integer
 from fastcore.runtime.files import StrPath, read_bytes, replacing

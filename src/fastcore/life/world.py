@@ -8,10 +8,10 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastcore.life._arrays.cells import as_cells, as_numbers
+from fastcore.life._arrays.choosing import MAX_GENERATIONS, Engine, check_options, start
+from fastcore.life._rules.rule import Rule
 from fastcore.life.arrays import Boundary, Method
-from fastcore.life.cells import as_cells, as_numbers
-from fastcore.life.engines import MAX_GENERATIONS, Engine, check_options, start
-from fastcore.life.rules import Rule
 from fastcore.runtime.checks import integer
 from fastcore.runtime.pickling import attributes_of, set_attributes
 

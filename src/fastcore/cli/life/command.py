@@ -1,0 +1,253 @@
+"""`fastcore life`."""
+
+import shutil
+import sys
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore import life
+from fastcore.cli import terminal
+from fastcore.cli.console import duration, printable, progress_bar
+from fastcore.cli.life import in_place, options
+from fastcore.cli.life.watch import as_text, terminal_colors, watch
+from fastcore.cli.outputs import Input, Outputs
+from fastcore.cli.timing import DemoRow, median_seconds
+from fastcore.life._arrays.cells import OLDEST
+from fastcore.life._formats.detect import check_rule, format_of
+from fastcore.life._pictures.viewports import Ageing, fits, fitting_zoom, viewport
+from fastcore.life._quadtree.tree import Bounds
+from fastcore.life._rules.rule import parse_rule
+from fastcore.life._rules.topology import Topology
+from fastcore.life.animation import MAX_FRAMES
+from fastcore.life.drawing import as_palette
+from fastcore.runtime.pictures import save_picture
+
+_SOUP_GRID = Topology("T", 80, 64)
+_SOUP_GENERATIONS = 200
+_USUAL_FRAMES = 101
+_GOSPER_GUN = (
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$"
+    "12b2o!"
+)
+
+
+@click.command("life")
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.option(
+    "-g",
+    "--generations",
+    type=options.generations,
+    metavar="N",
+    help=f"How far to advance: 1000, 1e6 or 2^30.  [default: 0; soup: {_SOUP_GENERATIONS}]",
+)
+@click.option("-r", "--rule", help="Use this rule instead: B36/S23, 345/2/4, B3/S23:K40*,20.")
+@click.option(
+    "-o",
+    "--output",
+    "paths",
+    type=click.Path(dir_okay=False, path_type=Path),
+    multiple=True,
+    help="Write the result as .rle, .cells, .mc (each may add .gz) or .png, or the run as .gif.",
+)
+@click.option("--classify", is_flag=True, help="Say what the result is, or settles into.")
+@click.option("--watch", "watching", is_flag=True, help="Then play on, in the terminal.")
+@click.option("--bounds", type=options.bounds, metavar="X,Y,W,H", help="The part to show.")
+@click.option("--zoom", type=click.IntRange(1), help="Pixels a cell, in a picture.")
+@click.option(
+    "--frames",
+    type=click.IntRange(2, MAX_FRAMES),
+    help=f"The most in a GIF.  [default: {_USUAL_FRAMES}, or what a period needs]",
+)
+@click.option(
+    "--fps", type=click.IntRange(1, 50), default=20, show_default=True, help="Frames a second."
+)
+@click.option("--seed", type=click.IntRange(0), default=0, help="Picks the soup.")
+@click.option(
+    "--engine", type=click.Choice(["auto", "tiles", "hashlife"]), default="auto", show_default=True
+)
+@click.option("--max-memory", type=options.memory, metavar="SIZE", help="Such as 64MB.")
+def command(
+    file: Path | None,
+    generations: int | None,
+    rule: str | None,
+    paths: tuple[Path, ...],
+    classify: bool,
+    watching: bool,
+    bounds: Bounds | None,
+    zoom: int | None,
+    frames: int | None,
+    fps: int,
+    seed: int,
+    **engine: Any,
+) -> None:
+    """Advance, convert, draw or watch a Life pattern.
+
+    FILE is RLE, plaintext, Life 1.05 or 1.06, macrocell or MCell, gzipped or not. Without one, a
+    random soup runs on an 80×64 torus, coloured by age.
+    """
+    if watching and not terminal.is_interactive():
+        raise ValueError("--watch needs a terminal; use -o run.gif to record the run instead")
+    loaded = life.load(file) if file else _soup(rule or "B3/S23", seed)
+    start = _with_rule(loaded, rule) if file and rule else loaded
+    outputs = Outputs(
+        # The cells are saved first, so that Ctrl-C during a long GIF does not cost the run.
+        sorted(paths, key=_is_picture),
+        partial(_check_output, rule=start.rule, bounds=bounds, zoom=zoom),
+        Input("the pattern", file, partial(_loss, loaded, file)),
+    )
+    if generations is None and not file and not watching:
+        generations, frames = _SOUP_GENERATIONS, frames or _SOUP_GENERATIONS + 1
+    generations = generations or 0
+
+    # A soup is coloured by the ages that its last generations give it.
+    last = 0 if file else min(generations, OLDEST)
+    began = time.perf_counter()
+    with progress_bar("Advancing") as show:
+        recent = start.advance(
+            generations - last, progress=lambda done: show(done / max(generations, 1)), **engine
+        )
+        result = recent.advance(last, **engine) if last else recent
+    seconds = time.perf_counter() - began if generations and not watching else None
+    if watching:
+        result = watch(result, bounds, fps, engine)
+
+    def save(path: Path) -> None:
+        if path.suffix.lower() == ".gif":
+            run = result.generation - start.generation
+            _record(start, path, run, frames, bounds=bounds, zoom=zoom, fps=fps, **engine)
+        elif path.suffix.lower() == ".png":
+            save_picture(_picture(result if file else recent, result, bounds, zoom), path)
+        else:
+            result.save(path)
+
+    with outputs.saved(save) as written:
+        if not (file or watching) and terminal.is_interactive():
+            _show(recent, result, bounds)
+        _report(result, seconds)
+        for path in written:
+            _print_row("wrote", printable(str(path)))
+        if classify:
+            for name, value in result.classify()._asdict().items():
+                if value is not None:
+                    _print_row(name, str(value))
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in (".png", ".gif")
+
+
+def _check_output(path: Path, rule: str, bounds: Bounds | None, zoom: int | None) -> None:
+    if not _is_picture(path):
+        try:
+            format_of(path)
+        except ValueError:
+            raise ValueError(
+                f"{path}: the suffix names no format; use .rle, .cells, .mc, .png or .gif"
+            ) from None
+        check_rule(path, rule)
+    elif bounds:
+        fitting_zoom(bounds, zoom)
+
+
+def _loss(pattern: life.Pattern, file: Path | None, output: Path) -> str | None:
+    return in_place.loss(pattern, file, output) if file and not _is_picture(output) else "it"
+
+
+def _with_rule(pattern: life.Pattern, rule: str) -> life.Pattern:
+    """Cells that would lie off the rule's grid are moved to its middle."""
+    parsed = parse_rule(rule)
+    if parsed.topology and pattern.bounds and not parsed.topology.holds(*pattern.bounds):
+        x, y, width, height = pattern.bounds
+        pattern = pattern.with_rule(parsed.name).shift(-x - width // 2, -y - height // 2)
+    return pattern.with_rule(rule)
+
+
+def _soup(rule: str, seed: int) -> life.Pattern:
+    """Random cells on the rule's grid, if it has one: all over it, up to 2048 cells a side."""
+    parsed = parse_rule(rule)
+    grid = parsed.topology or _SOUP_GRID
+    shape = min(grid.height or _SOUP_GRID.height, 2048), min(grid.width or _SOUP_GRID.width, 2048)
+    cells = np.random.default_rng(seed).integers(2, size=shape, dtype=np.uint8)
+    return life.Pattern.from_array(cells, rule=str(replace(parsed, topology=grid)))
+
+
+def _show(recent: life.Pattern, result: life.Pattern, bounds: Bounds | None) -> None:
+    if sys.stdout.encoding.lower() == "utf-8":
+        cells = _aged(recent, result, bounds or viewport([result]))
+        click.echo(as_text(cells[:, : shutil.get_terminal_size().columns], terminal_colors(result)))
+
+
+def _report(pattern: life.Pattern, seconds: float | None) -> None:
+    _print_row("rule", pattern.rule)
+    _print_row("generation", f"{pattern.generation:,}")
+    _print_row("population", f"{pattern.population:,}")
+    if pattern.bounds:
+        x, y, width, height = pattern.bounds
+        _print_row("bounds", f"{width:,} wide, {height:,} high, from ({x}, {y})")
+    if seconds is not None:
+        _print_row("time", duration(seconds))
+
+
+def _print_row(name: str, value: str) -> None:
+    click.echo(f"{name:<14}{value}")
+
+
+def _aged(start: life.Pattern, result: life.Pattern, view: Bounds) -> NDArray[np.uint8]:
+    """A view of `result`, with the ages that its cells have reached since `start`."""
+    fitting_zoom(view, 1)
+    if result.states > 2:
+        return result.to_array(view)
+    generations = result.generation - start.generation
+    pattern, ageing = start.advance(max(generations - OLDEST, 0)), Ageing()
+    while pattern.generation < result.generation:
+        ageing.see(pattern.to_array(view))
+        pattern = pattern.advance(1)
+    return ageing.see(result.to_array(view))
+
+
+def _picture(
+    start: life.Pattern, result: life.Pattern, bounds: Bounds | None, zoom: int | None
+) -> NDArray[np.uint8]:
+    view = bounds or viewport([result])
+    if not (bounds or zoom or fits(view)):
+        return result.thumbnail(2048)
+    zoom = fitting_zoom(view, zoom)
+    palette = as_palette(None, states=result.states)
+    return life.draw(_aged(start, result, view), palette=palette, zoom=zoom)
+
+
+def _record(
+    start: life.Pattern, path: Path, generations: int, frames: int | None, **settings: Any
+) -> None:
+    """The run or, if there was none, the first generations."""
+    with progress_bar("Drawing") as show:
+        life.animate(
+            start,
+            path,
+            generations=generations or None,
+            max_frames=frames,
+            progress=lambda done: show(done / (frames or _USUAL_FRAMES)),
+            **settings,
+        )
+
+
+def demo(folder: Path) -> list[DemoRow]:
+    cells = np.random.default_rng(0).integers(2, size=(1024, 1024), dtype=np.uint8)
+    soup, gun = cells[:64, :80], life.loads(_GOSPER_GUN)
+    save_picture(
+        life.draw(life.step(cells[:160, :240], 120, ages=True), zoom=4), folder / "life.png"
+    )
+    life.animate(life.World(soup, ages=True), folder / "life.gif", frames=100, zoom=5)
+    jobs = {
+        "1024×1024 torus, 1000 generations": lambda: life.step(cells, 1000),
+        "80×64 torus with ages, 1000 generations": lambda: life.step(soup, 1000, ages=True),
+        "Gosper gun to generation 2^30": lambda: gun.advance(2**30),
+    }
+    return [DemoRow("life", work, median_seconds(job)) for work, job in jobs.items()]

@@ -1,0 +1,49 @@
+"""The ways to write a number or a box on the command line of `fastcore life`."""
+
+import re
+from fractions import Fraction
+
+import click
+
+from fastcore.life._pictures.viewports import check_bounds
+from fastcore.life._quadtree.tree import Bounds
+
+_UNITS = {"": 0, "k": 10, "m": 20, "g": 30, "t": 40}
+
+
+def generations(text: str) -> int:
+    """
+    >>> [generations(text) for text in ("1,103", "2^10", "2**10", "5e3", "1.5e6")]
+    [1103, 1024, 1024, 5000, 1500000]
+    """
+    if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3}){1,99}|[0-9]{1,999}(_[0-9]{3}){0,99}", text):
+        return int(text.replace(",", ""))
+    if power := re.fullmatch(r"([0-9]{1,9})(?:\^|\*\*)([0-9]{1,4})", text):
+        return int(int(power[1]) ** int(power[2]))
+    scientific = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,99})?[eE]\+?[0-9]{1,4}", text)
+    if scientific and (count := Fraction(text)).denominator == 1:
+        return count.numerator
+    raise click.BadParameter(f"{text!r} is no count of generations; write 1000, 1e6 or 2^30")
+
+
+def memory(text: str) -> int:
+    """
+    >>> memory("64MB"), memory("1.5g")
+    (67108864, 1610612736)
+    """
+    size = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]+)?) ?(?:([kmgt])i?)?b?", text.lower())
+    if not size:
+        raise click.BadParameter(f"{text!r} is no amount of memory; write 64MB or 2GB")
+    return int(float(size[1]) * 2 ** _UNITS[size[2] or ""])
+
+
+def bounds(text: str) -> Bounds:
+    numbers = text.strip("()").split(",")
+    if len(numbers) != 4 or not all(re.fullmatch(r" *-?[0-9]+ *", number) for number in numbers):
+        raise click.BadParameter(
+            f"{text!r} is no box; write x,y,width,height, such as -20,-10,40,20"
+        )
+    try:
+        return check_bounds([int(number) for number in numbers])
+    except ValueError as error:  # Click would show the value, and drop the reason.
+        raise click.BadParameter(str(error)) from None

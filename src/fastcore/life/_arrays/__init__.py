@@ -1,0 +1,1 @@
+"""Life on arrays: the two engines, and the choice between them."""

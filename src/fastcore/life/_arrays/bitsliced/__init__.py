@@ -1,0 +1,1 @@
+"""The engine that keeps a bit a cell."""

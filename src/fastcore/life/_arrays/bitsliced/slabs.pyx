@@ -1,0 +1,299 @@
+# distutils: sources = src/fastcore/life/_arrays/bitsliced/slabs_loops.c
+"""The bit-sliced layout, and the work on one slab of it. Nothing here needs the GIL.
+
+Bands. A world is cut into eight bands of equal height, and bit b of each byte holds a cell of band
+b. Where the height is no multiple of eight, the last bands overlap and compute the same cells.
+
+The ring. The columns form a ring. Dead edges add one column, which is cleared each generation.
+
+Slabs. The ring is cut into slabs, which are stepped in place. Each generation moves a slab's cells
+one column to the left and costs it two columns on the right. So before a pass of n generations it
+borrows 2n columns from the next slab, and then needs nobody; afterwards the whole ring has turned
+by n. A slab lends from a copy of its first columns, a seam. It has two, and writes one while the
+slab before it reads the other.
+
+Planes. The first holds the live cells. Ages, or the states of a Generations rule, are binary
+counters in further planes.
+"""
+
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uintptr_t
+from libc.stdlib cimport calloc
+from libc.string cimport memcpy
+
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._native.bits cimport highest_bit
+
+
+cdef enum:
+    DEPTH = 16  # The most generations in a pass.
+    CACHE_LINE = 64
+    SPARE_ROWS = 3  # One below the bands, and two that take turns above a block.
+    # A slab should stay in the second-level cache, yet be much wider than what it borrows.
+    SLAB_BYTES = 1 << 19
+    NARROWEST_CACHED_SLAB = 512
+    NARROWEST_SLAB = 4 * DEPTH
+    WIDEST_SLAB = 2048
+
+
+cdef struct Span:
+    Py_ssize_t start, stop
+
+
+cdef inline Py_ssize_t round_up(Py_ssize_t size, Py_ssize_t unit) noexcept nogil:
+    return (size + unit - 1) // unit * unit
+
+
+cdef inline Py_ssize_t band_start(const Slabs* slabs, int band) noexcept nogil:
+    return min(band * slabs.rows, slabs.height - slabs.rows)
+
+
+cdef inline bint owns(const Slabs* slabs, int band, Py_ssize_t row) noexcept nogil:
+    """Of the bands that hold a row of the world, the first owns it."""
+    return band_start(slabs, band) + row >= band * slabs.rows
+
+
+cdef inline Span columns_of(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
+    """A slab's share of the ring, before any drift. Shares differ by one column at most."""
+    cdef Py_ssize_t index = slab % slabs.count
+    cdef Py_ssize_t each = slabs.period // slabs.count, extra = slabs.period % slabs.count
+    cdef Py_ssize_t start = index * each + min(index, extra)
+    return Span(start, start + each + (index < extra))
+
+
+cdef inline uint8_t* planes_of(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
+    return slabs.memory + slab * slabs.slab_bytes
+
+
+cdef inline uint8_t* seam_of(const Slabs* slabs, Py_ssize_t slab, int seam) noexcept nogil:
+    return planes_of(slabs, slab + 1) - (seam + 1) * slabs.seam_bytes
+
+
+cdef bint allocate(Slabs* slabs, int threads) noexcept nogil:
+    """Lay out dead worlds for this many threads. If it succeeds, free `allocation` afterwards."""
+    slabs.rows = round_up(slabs.height, BANDS) // BANDS
+    slabs.period = slabs.width + (not slabs.torus)
+    slabs.counters = AGE_PLANES if slabs.ages else 0
+    if slabs.states > 2:
+        slabs.counters = highest_bit(slabs.states - 1) + 1
+    link_bands(slabs, &slabs.above, -1)
+    link_bands(slabs, &slabs.below, slabs.rows)
+
+    cdef Py_ssize_t rows = slabs.rows * (1 + slabs.counters)
+    cdef Py_ssize_t widest = min(max(SLAB_BYTES // rows, NARROWEST_CACHED_SLAB), WIDEST_SLAB)
+    slabs.count = round_up(slabs.period, widest) // widest
+    if slabs.worlds < 4 * threads:
+        slabs.count = max(1, min(round_up(slabs.count, threads), slabs.period // NARROWEST_SLAB))
+    slabs.longest_run = DEPTH if slabs.count > 1 else INT64_MAX
+
+    # An odd number of slices a row spreads a column over all the sets of the cache.
+    slabs.stride = round_up(columns_of(slabs, 0).stop + 2 * DEPTH, WIDEST_VECTOR) | WIDEST_VECTOR
+    slabs.plane = slabs.rows * slabs.stride
+    slabs.seam_bytes = round_up(rows * 2 * DEPTH, CACHE_LINE) if slabs.count > 1 else 0
+    slabs.slab_bytes = round_up((rows + SPARE_ROWS) * slabs.stride + 2, CACHE_LINE)
+    slabs.slab_bytes += 2 * slabs.seam_bytes
+    slabs.nbytes = slabs.worlds * slabs.count * slabs.slab_bytes
+    slabs.allocation = calloc(slabs.nbytes + CACHE_LINE, 1)
+    slabs.memory = <uint8_t*>slabs.allocation + (-<uintptr_t>slabs.allocation) % CACHE_LINE
+    return slabs.allocation != NULL
+
+
+cdef void link_bands(const Slabs* slabs, Border* border, Py_ssize_t row) noexcept nogil:
+    """Find where each band's `row`, which is just outside it, is kept."""
+    cdef Py_ssize_t y
+    cdef int band, owner, index
+    cdef Link link
+    border.links[0] = Link(0, 0, 0)
+    border.count = 0
+    for band in range(BANDS):
+        y = band_start(slabs, band) + row
+        if not (slabs.torus or 0 <= y < slabs.height):
+            continue
+        y = (y + slabs.height) % slabs.height
+        owner = <int>(y // slabs.rows)
+        link = Link(y - band_start(slabs, owner), band - owner, 0)
+        for index in range(border.count):
+            if border.links[index].row == link.row and border.links[index].shift == link.shift:
+                break
+        else:
+            index = border.count
+            border.links[index] = link
+            border.count += 1
+        border.links[index].mask |= 1 << band
+    border.count = max(border.count, 1)
+
+
+cdef void pack_row(const Slabs* slabs, Py_ssize_t index, const uint8_t* cells) noexcept nogil:
+    """Fill one row of bands, counted through all the worlds. After the last, call `start_ring`."""
+    cdef const BandKernels* kernels = band_kernels(isa_in_use())
+    cdef Py_ssize_t slab, width, world = index // slabs.rows, row = index % slabs.rows
+    cdef uint8_t* out = planes_of(slabs, world * slabs.count) + row * slabs.stride
+    cdef const uint8_t* sources[BANDS]
+    cdef Span span
+    cdef int band
+    cells += (world * slabs.height + row) * slabs.width
+    for slab in range(slabs.count):
+        span = columns_of(slabs, slab)
+        width = min(span.stop, slabs.width) - span.start
+        for band in range(BANDS):
+            sources[band] = cells + band_start(slabs, band) * slabs.width + span.start
+        if slabs.counters:
+            kernels.pack_states(sources, width, slabs.counters, slabs.ages, slabs.plane, out)
+        else:
+            kernels.pack_cells(sources, width, out)
+        out += slabs.slab_bytes
+
+
+cdef Phase start_ring(const Slabs* slabs) noexcept nogil:
+    cdef Py_ssize_t slab
+    for slab in range(slabs.worlds * slabs.count):
+        lend(slabs, slab, 0, slabs.rows * (1 + slabs.counters))
+    return Phase(0, 0)
+
+
+cdef void unpack_row(
+    const Slabs* slabs, Py_ssize_t index, Phase phase, uint8_t* out
+) noexcept nogil:
+    """Write one row of bands, counted through all the worlds, into the array of them all."""
+    cdef const BandKernels* kernels = band_kernels(isa_in_use())
+    cdef Py_ssize_t slab, world = index // slabs.rows, row = index % slabs.rows
+    cdef Py_ssize_t x, own, before, wrap
+    cdef const uint8_t* values = planes_of(slabs, world * slabs.count) + row * slabs.stride
+    cdef int band, planes = max(slabs.counters, 1)
+    cdef uint8_t* lines[BANDS]
+    cdef Span span
+    values += slabs.plane if slabs.counters else 0
+    out += (world * slabs.height + row) * slabs.width
+    for band in range(BANDS):
+        lines[band] = NULL
+        if owns(slabs, band, row):
+            lines[band] = out + band_start(slabs, band) * slabs.width
+    for slab in range(slabs.count):
+        span = columns_of(slabs, slab)
+        x, own = (span.start + phase.drift) % slabs.period, span.stop - span.start
+        # A slab may run to the world's right edge, and go on from the left one.
+        before, wrap = min(own, slabs.width - x), slabs.period - x
+        kernels.unpack(values, slabs.plane, planes, before, lines, x)
+        if own > wrap:
+            kernels.unpack(values + wrap, slabs.plane, planes, own - wrap, lines, 0)
+        values += slabs.slab_bytes
+
+
+cdef int64_t count_slab(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
+    """The slab's cells that are not in state 0."""
+    cdef const BandKernels* kernels = band_kernels(isa_in_use())
+    cdef Span span = columns_of(slabs, slab)
+    cdef int band, planes = 1 + (slabs.counters if slabs.states > 2 else 0)
+    cdef int64_t total = 0
+    cdef Py_ssize_t row
+    cdef uint8_t owners
+    for row in range(slabs.rows):
+        owners = 0
+        for band in range(BANDS):
+            owners |= owns(slabs, band, row) << band
+        total += kernels.count(
+            planes_of(slabs, slab) + row * slabs.stride, slabs.plane, planes, owners,
+            span.stop - span.start
+        )
+    return total
+
+
+cdef Phase phase_after(const Slabs* slabs, Phase phase, int64_t generations) noexcept nogil:
+    return Phase((phase.drift + generations % slabs.period) % slabs.period, phase.seam ^ 1)
+
+
+cdef void step_slab(
+    const Slabs* slabs, Py_ssize_t slab, Phase phase, int64_t generations, bint counting
+) noexcept nogil:
+    """Run one pass, or any number of generations if the slab is a whole world.
+
+    Without `counting`, the counter planes are left to go stale.
+    """
+    cdef const BandKernels* kernels = band_kernels(isa_in_use())
+    cdef Span span = columns_of(slabs, slab)
+    cdef uint8_t* alive = planes_of(slabs, slab)
+    cdef Py_ssize_t rows = slabs.rows * (1 + (slabs.counters if counting else 0))
+    cdef Py_ssize_t own = span.stop - span.start, width = own
+    cdef Py_ssize_t edge = (2 * slabs.period - 1 - span.start - phase.drift) % slabs.period
+    while generations > 0:
+        if width == own:
+            width += 2 * min(generations, DEPTH)
+            borrow(slabs, slab, phase.seam, rows, own, width)
+        width -= 2
+        step_rows(slabs, kernels, alive, width)
+        if not slabs.torus:
+            edge = (edge or slabs.period) - 1
+            clear_columns(slabs, alive, edge, width)
+        if counting:
+            update_counters(slabs, kernels, alive, width)
+        generations -= 1
+    lend(slabs, slab, phase.seam ^ 1, rows)
+
+
+cdef void lend(const Slabs* slabs, Py_ssize_t slab, int seam, Py_ssize_t rows) noexcept nogil:
+    if slabs.count > 1:
+        copy_seam(seam_of(slabs, slab, seam), 2 * DEPTH, planes_of(slabs, slab), slabs.stride, rows)
+
+
+cdef inline void borrow(
+    const Slabs* slabs, Py_ssize_t slab, int seam, Py_ssize_t rows, Py_ssize_t own, Py_ssize_t width
+) noexcept nogil:
+    """Extend the slab from its `own` columns to `width`."""
+    cdef uint8_t* planes = planes_of(slabs, slab)
+    cdef Py_ssize_t row, x, following = slab - slab % slabs.count + (slab + 1) % slabs.count
+    if slabs.count > 1:
+        copy_seam(planes + own, slabs.stride, seam_of(slabs, following, seam), 2 * DEPTH, rows)
+    elif own >= 2 * DEPTH:
+        copy_seam(planes + own, slabs.stride, planes, slabs.stride, rows)
+    else:  # So small a ring goes round more than once.
+        for row in range(rows):
+            for x in range(row * slabs.stride, row * slabs.stride + width - own):
+                planes[x + own] = planes[x]
+
+
+cdef inline void copy_seam(
+    uint8_t* out, Py_ssize_t out_stride, const uint8_t* source, Py_ssize_t stride, Py_ssize_t rows
+) noexcept nogil:
+    cdef Py_ssize_t row
+    for row in range(rows):
+        memcpy(out + row * out_stride, source + row * stride, 2 * DEPTH)
+
+
+cdef inline void step_rows(
+    const Slabs* slabs, const BandKernels* kernels, uint8_t* alive, Py_ssize_t width
+) noexcept nogil:
+    """One generation, a block of rows at a time so that each stays in the first-level cache."""
+    cdef Py_ssize_t stride = slabs.stride, block = BLOCK_ROWS * stride, left = slabs.rows
+    cdef uint8_t* below = alive + (1 + slabs.counters) * slabs.plane
+    cdef uint8_t* above = below + stride
+    cdef uint8_t* saved = above + stride
+    kernels.border(&slabs.above, alive, stride, width + 2, above)
+    kernels.border(&slabs.below, alive, stride, width + 2, below)
+    while left > BLOCK_ROWS:
+        memcpy(saved, alive + block - stride, width + 2)
+        kernels.step(&slabs.rule, above, alive, alive + block, BLOCK_ROWS, stride, width)
+        above, saved = saved, above
+        alive += block
+        left -= BLOCK_ROWS
+    kernels.step(&slabs.rule, above, alive, below, left, stride, width)
+
+
+cdef inline void clear_columns(
+    const Slabs* slabs, uint8_t* alive, Py_ssize_t column, Py_ssize_t width
+) noexcept nogil:
+    cdef Py_ssize_t row, rows = slabs.rows, stride = slabs.stride
+    while column < width:
+        for row in range(rows):
+            alive[row * stride + column] = 0
+        column += slabs.period
+
+
+cdef inline void update_counters(
+    const Slabs* slabs, const BandKernels* kernels, uint8_t* alive, Py_ssize_t width
+) noexcept nogil:
+    cdef Py_ssize_t _
+    for _ in range(slabs.rows):
+        if slabs.ages:
+            kernels.age(alive, slabs.plane, width)
+        else:
+            kernels.decay(alive, slabs.plane, width, slabs.counters, slabs.states)
+        alive += slabs.stride

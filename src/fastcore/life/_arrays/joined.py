@@ -1,0 +1,99 @@
+"""Grids whose edges are twisted or shifted.
+
+Each such grid tiles the plane with moved, turned or mirrored copies of itself, and no rule here can
+tell those apart. So a margin of the copies around it, n cells deep, lets a kernel run n
+generations before anything that is wrong at the margin's own edge reaches the grid.
+"""
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.life._arrays.cells import copy_into, pieces
+from fastcore.life._rules.topology import Topology
+
+if TYPE_CHECKING:
+    from fastcore.life._arrays.choosing import Engine
+
+_DEEPEST = 40
+_FREE_MARGIN = 1 << 16  # Cells in a batch. Beyond this, a margin is about as large as its grid.
+
+
+class Joined:
+    def __init__(
+        self,
+        cells: NDArray[np.uint8],
+        grid: Topology,
+        start: Callable[[NDArray[np.uint8]], "Engine"],
+    ) -> None:
+        worlds, height, width = cells.shape
+        half_perimeter, area = height + width, max(_FREE_MARGIN // worlds, height * width)
+        # A margin d deep holds 2d(half_perimeter + 2d) cells.
+        room = (math.isqrt(half_perimeter**2 + 4 * area) - half_perimeter) // 4
+        self._depth = depth = max(1, min(_DEEPEST, room))
+        self._inside = np.s_[:, depth:-depth, depth:-depth]
+        self._start = start
+        stride = width + 2 * depth
+        self._padded = np.zeros((len(cells), height + 2 * depth, stride), np.uint8)
+        copy_into(self._padded[self._inside], cells)
+        self._margin = _margin(width, height, depth)
+        y, x = np.divmod(self._margin, stride)
+        x, y = _locate(grid, x - depth, y - depth)
+        self._sources = (y + depth) * stride + x + depth
+        self.generation = 0
+        self.nbytes = self._padded.nbytes + self._margin.nbytes + self._sources.nbytes
+        self._run(0)  # The kernel decides what a cell's byte reads back as.
+
+    def population(self) -> int:
+        cells = self._padded[self._inside]
+        return sum(int(np.count_nonzero(cells[piece])) for piece in pieces(cells.shape))
+
+    def read(self, out: NDArray[np.uint8]) -> None:
+        copy_into(out, self._padded[self._inside])
+
+    def step(self, generations: int) -> None:
+        for done in range(0, generations, self._depth):
+            self._run(min(self._depth, generations - done))
+
+    def _run(self, generations: int) -> None:
+        flat = self._padded.reshape(len(self._padded), -1)
+        for worlds, places in pieces((len(flat), len(self._margin))):
+            flat[worlds, self._margin[places]] = flat[worlds].take(self._sources[places], axis=1)
+        engine = self._start(self._padded)
+        engine.step(generations)
+        stepped = np.empty(self._padded.shape, np.uint8)
+        engine.read(stepped)
+        self._padded, self.generation = stepped, self.generation + generations
+
+
+def _margin(width: int, height: int, depth: int) -> NDArray[np.intp]:
+    """The flat indices of the cells around the grid."""
+    stride = width + 2 * depth
+    top = np.arange(depth * stride)
+    sides = (
+        np.arange(depth, depth + height)[:, None] * stride + np.r_[:depth, depth + width : stride]
+    )
+    return np.concatenate([top, sides.ravel(), top + (depth + height) * stride])
+
+
+def _locate(
+    grid: Topology, x: NDArray[np.intp], y: NDArray[np.intp]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The grid's cells that lie at these places of the tiled plane, counted from its corner."""
+    across, down = x // grid.width, y // grid.height
+    odd_across, odd_down = across % 2 == 1, down % 2 == 1
+    if grid.kind == "S":  # The copies are quarter turns about the first corner.
+        x = np.where(odd_across, -1 - x, x) % grid.width
+        y = np.where(odd_down, -1 - y, y) % grid.height
+        turned = odd_across != odd_down
+        return np.where(turned, y, x), np.where(turned, x, y)
+    x = np.where(odd_down, -1 - grid.shift_x - x, x) if grid.twist_x else x + down * grid.shift_x
+    y = (
+        np.where(odd_across, -1 - grid.shift_y - y, y)
+        if grid.twist_y
+        else y + across * grid.shift_y
+    )
+    return x % grid.width, y % grid.height

@@ -1,0 +1,91 @@
+"""What part of a run to show, how large, and how old its cells look."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.life._arrays.cells import OLDEST
+from fastcore.life._quadtree.algebra import trimmed
+from fastcore.life._quadtree.tree import LEAF_LEVEL, Bounds
+from fastcore.life._rules.rule import parse_rule
+from fastcore.life.pattern import Pattern
+from fastcore.runtime.checks import brief, integer
+
+MAX_SIDE = 2**16 - 1
+MAX_PIXELS = 2**24
+
+_USUAL_SIDE, _LARGEST_ZOOM = 640, 24
+_LARGEST_WHOLE_GRID = 2048
+_SCALED_SIDE = 1024
+
+
+def check_bounds(bounds: Any) -> Bounds:
+    if not isinstance(bounds, Sequence | np.ndarray) or len(bounds) != 4:
+        raise TypeError(f"bounds must be (x, y, width, height), not {brief(bounds)}")
+    x, y = (integer("a corner of bounds", value) for value in bounds[:2])
+    width, height = (integer("a side of bounds", value, low=1) for value in bounds[2:])
+    return x, y, width, height
+
+
+def viewport(patterns: Iterable[Pattern]) -> Bounds:
+    """A box around all their cells, with a margin; or the whole of a grid that is not too large."""
+    corners: list[tuple[int, int]] = []
+    box = (0, 0, 1, 1)
+    for pattern in patterns:
+        grid = parse_rule(pattern.rule).topology
+        if grid and all(0 < side <= _LARGEST_WHOLE_GRID for side in (grid.width, grid.height)):
+            return grid.left, grid.top, grid.width, grid.height
+        if pattern.bounds:
+            x, y, width, height = pattern.bounds
+            xs, ys = zip(*corners, (x - 1, y - 1), (x + width + 1, y + height + 1), strict=True)
+            corners = [(min(xs), min(ys)), (max(xs), max(ys))]
+            box = (min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+    return box
+
+
+def fits(view: Bounds, zoom: int = 1) -> bool:
+    width, height = view[2] * zoom, view[3] * zoom
+    return max(width, height) <= MAX_SIDE and width * height <= MAX_PIXELS
+
+
+def fitting_zoom(view: Bounds, zoom: int | None) -> int:
+    """`zoom`, or else one that suits the view. A picture that would be too large is refused."""
+    if zoom is None:
+        zoom = max(1, min(_USUAL_SIDE // max(view[2:]), _LARGEST_ZOOM))
+    zoom = integer("zoom", zoom, low=1)
+    if not fits(view, zoom):
+        raise ValueError(
+            f"{brief(view[2])} by {brief(view[3])} cells at zoom {brief(zoom)} pass the limit of "
+            f"{MAX_PIXELS:,} pixels, or {MAX_SIDE:,} a side; give smaller bounds or less zoom"
+        )
+    return zoom
+
+
+def scaled_down(pattern: Pattern, view: Bounds) -> NDArray[np.uint8]:
+    """A huge view that holds all the cells, with a 1 for each square of them that is not empty."""
+    x, y, width, height = view
+    level = max(LEAF_LEVEL, (max(width, height) // _SCALED_SIDE).bit_length())
+    pixels = np.zeros(((height - 1 >> level) + 1, (width - 1 >> level) + 1), np.uint8)
+    if pattern:
+        # The tree's squares need not line up with the view's, so each goes where its centre is.
+        tree = trimmed(pattern._tree)
+        half = 1 << min(level, tree.level) - 1
+        columns, rows, _ = tree.above(level).blocks().T
+        columns = np.clip(columns + (tree.x + half - x >> level), 0, pixels.shape[1] - 1)
+        rows = np.clip(rows + (tree.y + half - y >> level), 0, pixels.shape[0] - 1)
+        pixels[rows, columns] = 1
+    return pixels
+
+
+class Ageing:
+    """Counts the views in a row that each cell has been alive in."""
+
+    def __init__(self) -> None:
+        self._ages: NDArray[np.uint8] = np.zeros((), np.uint8)
+
+    def see(self, cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        ages: NDArray[np.uint8] = np.minimum(self._ages + 1, OLDEST) * (cells != 0)
+        self._ages = ages
+        return ages

@@ -1,0 +1,1 @@
+"""The engine for patterns that repeat in space and time."""

@@ -1,0 +1,255 @@
+# distutils: sources = src/fastcore/life/_plane/hashlife/hashlife_loops.c
+"""Gosper's HashLife, over the tables of `_store.pyx`.
+
+The result of a square of height h, whose side is 2**(h + 4), is its middle after 2**(h + 2)
+generations, or after the step in hand if that is shorter. It is worked out once for each distinct
+square.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from fastcore.life._plane.hashlife.store cimport (
+    CURRENT, PARTS, RESULTS, UNKNOWN, Level, Node, Store, close_store, collect, copy_tree, join,
+    leaf_of, load_tree, node_at, open_store, reach_height
+)
+from fastcore.life._rules.native cimport Law, unpack_law
+from fastcore.runtime._native.table cimport first_slot, hash_key
+from fastcore.runtime._native.hints cimport prefetch
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+
+
+cdef extern from "fastcore/life/_plane/hashlife/hashlife.h" nogil:
+    ctypedef struct LeafKernels:
+        void (*advance)(
+            const Law* laws, const uint16_t** quarters, int generations, uint16_t* middle
+        ) noexcept nogil
+
+    const LeafKernels* leaf_kernels(int isa)
+
+
+cdef struct Key:
+    # Four quarters, with each western one in the low half.
+    uint64_t north
+    uint64_t south
+
+
+cdef inline Key key_of(uint64_t nw, uint64_t ne, uint64_t sw, uint64_t se) noexcept nogil:
+    return Key(nw | ne << 32, sw | se << 32)
+
+
+cdef inline const uint32_t* quarters_of(const Level* level, uint32_t number) noexcept nogil:
+    return node_at(level, number).quarters
+
+
+@cython.final
+cdef class HashLife:
+
+    cdef Store store
+    cdef Law laws[2]
+    cdef const LeafKernels* kernels
+    cdef object law_owners
+    cdef SignalPoll poll
+    cdef int exponent
+    cdef uint64_t due
+    cdef object watch
+    cdef readonly uint64_t work
+    """The results worked out so far."""
+
+    def __cinit__(self, laws, size_t max_memory):
+        self.law_owners = laws
+        self.laws[0], self.laws[1] = unpack_law(laws[0]), unpack_law(laws[1])
+        self.kernels = leaf_kernels(isa_in_use())
+        open_store(&self.store, max_memory)
+
+    def __dealloc__(self):
+        close_store(&self.store)
+
+    def load(self, leaves, tuple nodes):
+        """Take the cells of a tree of at least two levels, once. Its centre stays where it is."""
+        load_tree(&self.store, leaves, nodes)
+
+    def cells(self):
+        """The leaves and nodes of a tree with the same centre."""
+        return copy_tree(&self.store)
+
+    def leap(self, int exponent, watch):
+        """Advance by 2**exponent generations.
+
+        `watch()` is called now and then, and returns the `work` at which to call it next. What it
+        raises ends the leap, and leaves the root as it was.
+        """
+        self.exponent, self.watch, self.poll = exponent, watch, start_polling()
+        try:
+            with nogil:
+                self.advance_root()
+        finally:
+            self.watch = None
+
+    cdef int advance_root(self) except -1 nogil:
+        cdef Store* store = &self.store
+        cdef int height
+        while store.height > 2 and self.has_margin():
+            store.root = self.middle(store.levels + store.height, store.root)
+            store.height -= 1
+            self.tidy()
+        # The cells must lie in the middle quarter of the width. Then even at the speed of light
+        # they stay in the result, for a step of an eighth of the width.
+        self.pad()
+        self.pad()
+        while store.height + 1 < self.exponent:
+            self.pad()
+        for height in range(store.opened):
+            memset(store.levels[height].pins, 0, sizeof(store.levels[height].pins))
+            if 0 < height <= store.height:
+                set_step(store.levels + height, min(self.exponent, height + 2))
+        store.root = self.result(store.levels + store.height, store.root)
+        store.height -= 1
+        return self.tidy()
+
+    cdef inline int tidy(self) except -1 nogil:
+        return collect(&self.store) if self.store.crowded else 0
+
+    cdef bint has_margin(self) noexcept nogil:
+        """Whether all of the root's cells are in its middle."""
+        cdef Level* level = self.store.levels + self.store.height
+        cdef int outer, inner
+        for outer in range(4):
+            for inner in range(4):
+                if inner != 3 - outer:
+                    if quarters_of(level - 1, quarters_of(level, self.store.root)[outer])[inner]:
+                        return False
+        return True
+
+    cdef int pad(self) except -1 nogil:
+        """Make the root the middle of a new one."""
+        cdef Store* store = &self.store
+        reach_height(store, store.height + 1)
+        cdef Level* level = store.levels + store.height
+        cdef Node old = node_at(level, store.root)[0]
+        cdef uint32_t nw = self.node(level, key_of(0, 0, 0, old.quarters[0]))
+        cdef uint32_t ne = self.node(level, key_of(0, 0, old.quarters[1], 0))
+        cdef uint32_t sw = self.node(level, key_of(0, old.quarters[2], 0, 0))
+        cdef uint32_t se = self.node(level, key_of(old.quarters[3], 0, 0, 0))
+        store.root = self.node(level + 1, key_of(nw, ne, sw, se))
+        store.height += 1
+        return self.tidy()
+
+    cdef inline int64_t node(self, Level* level, Key key) except -1 nogil:
+        return join(&self.store, level, &key, hash_key(&key, 2))
+
+    cdef inline int64_t result(self, Level* level, uint32_t number) except -1 nogil:
+        cdef uint32_t known = node_at(level, number).result
+        return known if known != UNKNOWN else self.evolve(level, number)
+
+    cdef int64_t evolve(self, Level* level, uint32_t number) except -1 nogil:
+        """Work out a result. This is the safe point, so only pinned numbers outlast a call."""
+        level.pins[<int>CURRENT] = number
+        self.work += 1
+        if self.work % 256 == 0:
+            self.check_in()
+        self.tidy()
+        cdef uint32_t result
+        if level == self.store.levels + 1:
+            result = self.evolve_leaves(level.pins[<int>CURRENT], 1 << level.step)
+        else:
+            result = self.evolve_nodes(level)
+        node_at(level, level.pins[<int>CURRENT]).result = result
+        return result
+
+    cdef inline int64_t evolve_nodes(self, Level* level) except -1 nogil:
+        """Nine overlapping parts go half of the way, and four made of their results go the rest."""
+        cdef Level* below = level - 1
+        cdef uint32_t* parts = below.pins + <int>PARTS
+        cdef uint32_t* results = (level - 2).pins + <int>RESULTS
+        cdef const uint32_t* own = quarters_of(level, level.pins[<int>CURRENT])
+        cdef const uint32_t* nw = quarters_of(below, own[0])
+        cdef const uint32_t* ne = quarters_of(below, own[1])
+        cdef const uint32_t* sw = quarters_of(below, own[2])
+        cdef const uint32_t* se = quarters_of(below, own[3])
+        cdef Key keys[5]
+        cdef int index, corner
+        parts[0], parts[2], parts[6], parts[8] = own[0], own[1], own[2], own[3]
+        keys[0] = key_of(nw[1], ne[0], nw[3], ne[2])
+        keys[1] = key_of(nw[2], nw[3], sw[0], sw[1])
+        keys[2] = key_of(ne[2], ne[3], se[0], se[1])
+        keys[3] = key_of(sw[1], se[0], sw[3], se[2])
+        keys[4] = key_of(nw[3], ne[2], sw[1], se[0])
+        cdef uint32_t found[5]
+        self.find_all(below, keys, 5, found)
+        parts[1], parts[3], parts[5], parts[7] = found[0], found[1], found[2], found[3]
+        parts[4] = found[4]
+
+        if level.step > below.step:
+            for index in range(9):
+                results[index] = self.result(below, parts[index])
+        else:
+            for index in range(9):
+                results[index] = self.middle(below, parts[index])
+
+        for index in range(4):
+            corner = index + (index >> 1)
+            keys[index] = key_of(
+                results[corner], results[corner + 1], results[corner + 3], results[corner + 4]
+            )
+        self.find_all(below, keys, 4, parts)
+        for index in range(4):
+            results[index] = self.result(below, parts[index])
+        return self.node(below, key_of(results[0], results[1], results[2], results[3]))
+
+    cdef inline int find_all(
+        self, Level* level, const Key* keys, int count, uint32_t* numbers
+    ) except -1 nogil:
+        """Look up several nodes, so that their cache misses overlap."""
+        cdef uint64_t codes[5]
+        cdef int index
+        for index in range(count):
+            codes[index] = hash_key(keys + index, 2)
+            prefetch(first_slot(&level.table, codes[index]))
+        for index in range(count):
+            numbers[index] = join(&self.store, level, keys + index, codes[index])
+        return 0
+
+    cdef int64_t middle(self, Level* level, uint32_t number) except -1 nogil:
+        if not number:
+            return 0
+        if level == self.store.levels + 1:
+            return self.evolve_leaves(number, 0)
+        cdef const uint32_t* own = quarters_of(level, number)
+        level -= 1
+        return self.node(level, key_of(
+            quarters_of(level, own[0])[3],
+            quarters_of(level, own[1])[2],
+            quarters_of(level, own[2])[1],
+            quarters_of(level, own[3])[0],
+        ))
+
+    cdef inline int64_t evolve_leaves(self, uint32_t number, int generations) except -1 nogil:
+        cdef const uint32_t* own = quarters_of(self.store.levels + 1, number)
+        cdef const uint16_t* quarters[4]
+        cdef uint16_t middle[16]
+        cdef int index
+        for index in range(4):
+            quarters[index] = <uint16_t*>self.store.levels.table.rows + 16 * <size_t>own[index]
+        self.kernels.advance(self.laws, quarters, generations, middle)
+        return leaf_of(&self.store, middle, hash_key(middle, 4))
+
+    cdef int check_in(self) except -1 nogil:
+        if self.work >= self.due:
+            self.call_watch()
+        return poll_signals(&self.poll)
+
+    cdef int call_watch(self) except -1 with gil:
+        self.due = self.watch()
+        return 0
+
+
+cdef void set_step(Level* level, int step) noexcept nogil:
+    """Forget the results of a level if they are for another step."""
+    cdef uint32_t number
+    if level.step != step:
+        level.step = step
+        for number in range(1, level.table.count):
+            node_at(level, number).result = UNKNOWN

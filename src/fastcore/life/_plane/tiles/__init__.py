@@ -1,0 +1,1 @@
+"""The engine for chaos: tiles that sleep while nothing changes."""

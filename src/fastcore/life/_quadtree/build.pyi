@@ -1,0 +1,14 @@
+from typing import TypeVar, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.life._quadtree.tree import Fields
+
+_Item = TypeVar("_Item", bound=np.generic)
+
+@final
+class Builder: ...
+
+def from_cells(cells: NDArray[np.uint8], planes: int) -> Fields: ...
+def distinct(rows: NDArray[_Item]) -> tuple[NDArray[_Item], NDArray[np.uint32]]: ...

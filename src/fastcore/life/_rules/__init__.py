@@ -1,0 +1,1 @@
+"""What a rule is: its notation, its grid, and the circuits that run it."""

@@ -1,1 +1,0 @@
-"""Life for other Cython modules: see capi.pxd."""

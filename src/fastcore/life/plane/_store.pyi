@@ -1,1 +1,0 @@
-"""Has only C functions."""

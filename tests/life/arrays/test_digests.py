@@ -1,0 +1,30 @@
+"""Every machine must give these same bytes."""
+
+import pytest
+
+from fastcore import life
+from fastcore.life._rules.rule import parse_rule
+from tests.life.soups import METHODS, soup
+from tests.support import digest
+
+RUNS = [
+    ("B3/S23", "torus", False, "d3854ecc214f3f6c"),
+    ("B3/S23", "dead", True, "773e248832015ded"),
+    ("B0368/S245", "dead", False, "181be3d752ebd351"),
+    ("B3/S2-i34q", "torus", True, "229d0e9002baeeb3"),
+    ("345/2/4", "torus", False, "7ed0aff4f425be1d"),
+    ("2-a34/2e3/13", "dead", False, "b5c5208fd075056b"),
+    ("B3/S23:K333*,201", "torus", False, "c4fae098e793e0b4"),
+]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("rule", "boundary", "ages", "expected"), RUNS)
+def test_step(isa, method, rule, boundary, ages, expected):
+    cells = soup(201, 333, states=parse_rule(rule).states)
+    stepped = life.step(cells, 100, rule=rule, boundary=boundary, ages=ages, method=method)
+    assert digest(stepped) == expected
+
+
+def test_draw():
+    assert digest(life.draw(soup(50, 70, states=20), zoom=3)) == "f66d8a63cac08223"
