@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import pickletools
 import struct
 import zlib
 
@@ -10,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
-from fastcore.raster import Canvas, Sprite, render_batch
+from fastcore.raster import Canvas, Sprite, render_batch, sprite_from_rgba
 from pyref import raster as pyref
 from tests.raster.helpers import BLENDS, FILTERS, expected, noise, picture
 
@@ -108,6 +109,20 @@ def test_an_empty_sprite_draws_nothing(isa, size, filter):
 def test_pickle():
     sprite = Sprite(noise(3, 9, 4))
     assert_array_equal(pickle.loads(pickle.dumps(sprite)).to_array(), sprite.to_array())
+
+
+def test_a_pickle_names_only_the_package():
+    steps = pickletools.genops(pickle.dumps(Sprite(OPAQUE), protocol=3))
+    names = [name for opcode, name, _ in steps if opcode.name == "GLOBAL"]
+    assert names == ["fastcore.raster sprite_from_rgba"]
+
+
+def test_raw_bytes_must_fit_the_size():
+    assert_array_equal(sprite_from_rgba(12, 6, OPAQUE.tobytes()).to_array(), OPAQUE)
+    with pytest.raises(ValueError, match="must have 8 bytes for 2 by 1, not 6"):
+        sprite_from_rgba(2, 1, bytes(6))
+    with pytest.raises(ValueError, match="width"):
+        sprite_from_rgba(-1, 1, bytes(4))
 
 
 def test_a_stored_pickle_still_opens():

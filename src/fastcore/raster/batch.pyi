@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from typing import final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,7 +24,22 @@ def render_batch(
     clip: Rectangle | None = None,
     out: NDArray[np.uint8] | None = None,
     threads: int | None = None,
-) -> NDArray[np.uint8]: ...
+) -> NDArray[np.uint8]:
+    """Draw B frames of N commands each, as a (B, H, W, 3) uint8 array.
 
-@final
-class Batch: ...
+    Any argument that is not listed here is that of `Canvas.draw_many`, with a leading axis of
+    frames if it is an array.
+
+    Args:
+        sprites: The sprites that `index` picks from.
+        index: Shape (B, N). An index of -1 draws nothing.
+        size: Each frame's (width, height).
+        background: A colour, or a `Sprite` of that size.
+        out: An array to fill and return, in place of a new one. It may have any strides.
+        threads: How many threads to use. By default, this follows the amount of work.
+
+    >>> from fastcore.raster import Sprite, render_batch
+    >>> frames = render_batch([Sprite([[255]])], [[0], [0], [-1]], [[0], [1], [0]], 0, size=(2, 1))
+    >>> frames[:, 0, :, 0].tolist()
+    [[255, 0], [0, 255], [0, 0]]
+    """

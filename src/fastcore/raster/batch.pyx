@@ -3,20 +3,25 @@
 cimport cython
 from cpython.buffer cimport PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
 from cython.parallel cimport prange, threadid
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from fastcore.raster._input.arguments cimport read_color
-from fastcore.raster._input.table cimport Columns
-from fastcore.raster._paint.painter cimport Queue, paint_region, workspace_size
-from fastcore.raster._render.renderer cimport SHARE, Renderer, pass_budget
-from fastcore.raster._scene.memory cimport Block, discard, reserve
+from fastcore.raster._input.table cimport CommandTable
+from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size
+from fastcore.raster._render.renderer cimport (
+    LOOK_COST,
+    SHARE,
+    WORK_PER_NANOSECOND,
+    Renderer,
+    most_strips,
+    pass_limit,
+)
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_fill, add_sprite
 from fastcore.raster._scene.types cimport (
     ALPHA_BITS,
     BLEND_COPY,
     MAX_FRAME_SIDE,
     STRIP_HEIGHT,
-    STRIP_WIDTH,
     WHITE,
     Box,
     Command,
@@ -24,17 +29,13 @@ from fastcore.raster._scene.types cimport (
 )
 from fastcore.raster._targets.target cimport Target, array_target
 from fastcore.raster.sprite cimport Sprite
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena, Buffer, reserve
 from fastcore.runtime._system.threads cimport team_size
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 import numpy as np
 
 from fastcore.runtime.checks import brief, integer, output
-
-
-cdef enum:
-    # Each strip looks at every command of its frame. This is the work of a look.
-    LOOK_COST = 12
 
 
 def render_batch(
@@ -44,9 +45,16 @@ def render_batch(
 ):
     """Draw B frames of N commands each, as a (B, H, W, 3) uint8 array.
 
-    The arguments are those of `Canvas.draw_many`, with a leading axis of frames on every array. An
-    index of -1 draws nothing. `size` is (width, height), and `background` is a colour, or a
-    `Sprite` of that size.
+    Any argument that is not listed here is that of `Canvas.draw_many`, with a leading axis of
+    frames if it is an array.
+
+    Args:
+        sprites: The sprites that `index` picks from.
+        index: Shape (B, N). An index of -1 draws nothing.
+        size: Each frame's (width, height).
+        background: A colour, or a `Sprite` of that size.
+        out: An array to fill and return, in place of a new one. It may have any strides.
+        threads: How many threads to use. By default, this follows the amount of work.
 
     >>> from fastcore.raster import Sprite, render_batch
     >>> frames = render_batch([Sprite([[255]])], [[0], [0], [-1]], [[0], [1], [0]], 0, size=(2, 1))
@@ -54,14 +62,14 @@ def render_batch(
     [[255, 0], [0, 255], [0, 0]]
     """
     cdef Py_buffer view
-    cdef Columns columns = Columns(
+    cdef CommandTable table = CommandTable(
         True, sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
     )
     width, height = _read_size(size)
-    cdef Batch batch = Batch(columns, background, width, height)
-    shape = (columns.frames, height, width, 3)
+    cdef BatchRenderer batch = BatchRenderer(table, background, width, height)
+    shape = (table.frames, height, width, 3)
     frames = np.empty(shape, np.uint8) if out is None else output(out, shape, np.uint8)
-    if out is not None and any([np.may_share_memory(out, array) for array in columns.arrays]):
+    if out is not None and any([np.may_share_memory(out, array) for array in table.arrays]):
         raise ValueError("out shares memory with another argument; pass a copy of that one")
     PyObject_GetBuffer(frames, &view, PyBUF_STRIDED)
     try:
@@ -84,24 +92,27 @@ cdef tuple _read_size(size):
 
 
 @cython.final
-cdef class Batch:
-    cdef Columns columns
+@cython.internal
+cdef class BatchRenderer:
+    cdef CommandTable table
     cdef Sprite backdrop
     cdef Command background
     cdef Target first_frame
     cdef Py_ssize_t frame_step
     cdef Renderer renderer
-    cdef Block scenes  # For each thread: a frame's commands, its quads and its queue.
+    cdef Arena arena
+    cdef Buffer* scenes  # For each thread: a frame's commands, its quads and its bin.
     cdef Py_ssize_t scene_size
 
-    def __cinit__(self, Columns columns, background, int width, int height):
+    def __cinit__(self, CommandTable table, background, int width, int height):
         cdef Scene scene = Scene(&self.background, NULL, 0, 0)
         cdef Pose pose = Pose(0, 0, 0, 1, 1, WHITE)
         cdef Style style = Style(0, 0, Box(0, 0, width, height), BLEND_COPY, False)
         cdef uint32_t color
-        self.columns, self.renderer = columns, Renderer()
+        self.table, self.renderer, self.arena = table, Renderer(), Arena()
+        self.scenes = self.arena.buffer()
         # A spare command keeps two threads' scenes out of one cache line.
-        self.scene_size = (columns.count + 2) * (sizeof(Command) + sizeof(Quad) + sizeof(void*))
+        self.scene_size = (table.count + 2) * (sizeof(Command) + sizeof(Quad) + sizeof(void*))
         if type(background) is not Sprite:
             if getattr(background, "ndim", 0) > 1 or hasattr(background, "width"):
                 raise TypeError(
@@ -120,51 +131,49 @@ cdef class Batch:
                 f"background must have the frames' size, {(width, height)}, not {background.size}"
             )
 
-    def __dealloc__(self):
-        discard(&self.scenes)
-
     cdef int render(self, threads) except -1:
         """Go through the frames in runs that are short enough for Ctrl-C."""
-        cdef SignalPoll poll = start_polling()
+        cdef Budget budget = start_budget()
         cdef Py_ssize_t first = 0, last
         cdef double work = 0
         cdef int team = team_size(threads, 0)
-        while first < self.columns.frames:
+        while first < self.table.frames:
             last = self._end_of_run(first, &work)
             if last - first > 1:
                 team = min(team_size(threads, work / SHARE), last - first)
                 self._render_run(first, last, team)
+                spend(&budget, <int64_t>work // WORK_PER_NANOSECOND)
             else:
                 self._render_alone(first, threads)
-            poll_signals(&poll)
+                spend(&budget, pass_limit() // WORK_PER_NANOSECOND)
             first = max(last, first + 1)
         return 0
 
     cdef Py_ssize_t _end_of_run(self, Py_ssize_t first, double* total) noexcept:
         cdef int width = self.first_frame.width, height = self.first_frame.height
-        cdef double strips = (width // STRIP_WIDTH + 1) * (height // STRIP_HEIGHT + 1)
-        cdef double work, looks = LOOK_COST * strips * (self.columns.count + 64)
+        cdef double strips = most_strips(width, height)
+        cdef double work, looks = LOOK_COST * strips * (self.table.count + 64)
         cdef Py_ssize_t frame
         total[0] = 0
-        for frame in range(first, self.columns.frames):
-            work = looks + self.columns.work(frame, <double>width * height)
-            if total[0] + work > pass_budget():
+        for frame in range(first, self.table.frames):
+            work = looks + self.table.work(frame, <double>width * height)
+            if total[0] + work > pass_limit():
                 return frame
             total[0] += work
-        return self.columns.frames
+        return self.table.frames
 
     cdef int _render_alone(self, Py_ssize_t frame, threads) except -1:
         """A heavy frame is shared among the threads, as a canvas is."""
         cdef Target target = self._frame(frame)
-        reserve(&self.scenes, 1, self.scene_size)
+        reserve(self.scenes, 1, self.scene_size)
         cdef Scene scene = self._start_scene(0)
-        self.columns.add_frame_to(&scene, frame)
+        self.table.add_frame_to(&scene, frame)
         return self.renderer.render(&scene, &target, False, threads)
 
     cdef int _render_run(self, Py_ssize_t first, Py_ssize_t last, int team) except -1:
         cdef uint8_t* workspaces = self.renderer.reserve_workspaces(team)
         cdef Py_ssize_t frame
-        reserve(&self.scenes, team, self.scene_size)
+        reserve(self.scenes, team, self.scene_size)
         for frame in prange(first, last, nogil=True, schedule="guided", num_threads=team):
             self._render_frame(frame, threadid(), workspaces + threadid() * workspace_size())
         return 0
@@ -173,24 +182,24 @@ cdef class Batch:
         cdef Target target = self._frame(frame)
         cdef Scene scene = self._start_scene(thread)
         cdef Quad* quads = scene.quads
-        cdef Queue queue = Queue(<const Command**>(quads + self.columns.count), 0, quads)
+        cdef Bin bin = Bin(<const Command**>(quads + self.table.count), 0, quads)
         cdef const Command* command
         cdef Py_ssize_t i, count
         cdef int top = 0, bottom
-        self.columns.add_to(&scene, frame, 0, self.columns.count)
+        self.table.add_to(&scene, frame, 0, self.table.count)
         while top < target.height:
             bottom, count = min(top + STRIP_HEIGHT, target.height), 0
             for i in range(scene.count):
-                command = queue.commands[count] = &scene.commands[i]
+                command = bin.commands[count] = &scene.commands[i]
                 count += (command.top < bottom) & (command.bottom > top)
-            queue.count = count
-            paint_region(workspace, &target, Box(0, top, target.width, bottom), &queue)
+            bin.count = count
+            paint_region(workspace, &target, Box(0, top, target.width, bottom), &bin)
             top = bottom
 
     cdef Scene _start_scene(self, int thread) noexcept nogil:
         cdef Command* commands = <Command*>(<char*>self.scenes.data + thread * self.scene_size)
         commands[0] = self.background
-        return Scene(commands, <Quad*>(commands + self.columns.count + 1), 1, 0)
+        return Scene(commands, <Quad*>(commands + self.table.count + 1), 1, 0)
 
     cdef Target _frame(self, Py_ssize_t frame) noexcept nogil:
         cdef Target target = self.first_frame

@@ -10,16 +10,49 @@ from fastcore.runtime.files import StrPath
 
 @final
 class Canvas:
+    """A frame of pixels with a queue of commands, which `render` draws in order.
+
+    To draw on pixels that you already have, use `Canvas.wrap`.
+
+    Args:
+        width: In pixels, from 1 to 65,535.
+        height: Likewise.
+        color: What the frame starts as: RGB, or RGBA with straight alpha.
+
+    >>> from fastcore.raster import Canvas, Sprite
+    >>> canvas = Canvas(3, 1, color=(0, 0, 255))
+    >>> canvas.draw(Sprite([[(255, 0, 0, 128)]]), 1, 0)
+    >>> canvas.to_array().tolist()
+    [[[0, 0, 255, 255], [128, 0, 127, 255], [0, 0, 255, 255]]]
+    """
     def __init__(self, width: int, height: int, *, color: Color = (0, 0, 0, 255)) -> None: ...
     @staticmethod
-    def wrap(target: Any) -> Canvas: ...
+    def wrap(target: Any) -> Canvas:
+        """A canvas that draws in place, on a pygame Surface or an (H, W, 3 or 4) uint8 array.
+
+        A fourth channel is straight alpha. A Surface is locked only while `render` runs, and the
+        clip that it has then limits every command.
+
+        >>> import numpy as np
+        >>> from fastcore.raster import Canvas, Sprite
+        >>> frame = np.zeros((1, 2, 3), np.uint8)
+        >>> canvas = Canvas.wrap(frame)
+        >>> canvas.draw(Sprite([[(9, 8, 7)]]), 1, 0)
+        >>> canvas.render()
+        >>> frame.tolist()
+        [[[0, 0, 0], [9, 8, 7]]]
+        """
     @property
-    def width(self) -> int: ...
+    def width(self) -> int:
+        """The width in pixels."""
     @property
-    def height(self) -> int: ...
+    def height(self) -> int:
+        """The height in pixels."""
     @property
-    def size(self) -> tuple[int, int]: ...
-    def clear(self, color: Color = (0, 0, 0, 255)) -> None: ...
+    def size(self) -> tuple[int, int]:
+        """The (width, height) in pixels. It follows a wrapped display that is resized."""
+    def clear(self, color: Color = (0, 0, 0, 255)) -> None:
+        """Queue setting every pixel to `color`, which is RGB or straight RGBA."""
     def draw(
         self,
         sprite: Sprite,
@@ -34,7 +67,28 @@ class Canvas:
         blend: Blend = "over",
         filter: Filter = "nearest",
         clip: Rectangle | None = None,
-    ) -> None: ...
+    ) -> None:
+        """Queue one sprite.
+
+        Args:
+            sprite: What to draw.
+            x: Where the anchor lands, in pixels from the left. Fractions count.
+            y: Likewise, from the top.
+            angle: Degrees, counter-clockwise.
+            scale: A number or (sx, sy). A negative one flips.
+            anchor: The point that the sprite turns and scales about, in fractions of its size.
+            tint: (red, green, blue) from 0 to 255, which multiply the sprite's colours.
+            alpha: From 0 to 255, which multiplies its opacity.
+            blend: "over", "add", "multiply" or "copy".
+            filter: "nearest" or "bilinear".
+            clip: (x, y, width, height) in the canvas's pixels. Nothing is drawn outside it.
+
+        >>> from fastcore.raster import Canvas, Sprite
+        >>> canvas = Canvas(1, 2)
+        >>> canvas.draw(Sprite([[10, 20]]), 0.5, 1, angle=90, anchor=(0.5, 0.5))
+        >>> canvas.to_array()[..., 0].tolist()
+        [[20], [10]]
+        """
     def draw_many(
         self,
         sprites: Sequence[Sprite],
@@ -50,7 +104,27 @@ class Canvas:
         blend: Blend = "over",
         filter: Filter = "nearest",
         clip: Rectangle | None = None,
-    ) -> None: ...
-    def render(self, *, threads: int | None = None, partition: Partition = "bands") -> None: ...
-    def to_array(self) -> NDArray[np.uint8]: ...
-    def save(self, path: StrPath) -> None: ...
+    ) -> None:
+        """Queue N commands at once, with the options of `draw`. `index` picks from `sprites`.
+
+        `index`, `x`, `y`, `angle` and `alpha` each take one value or N. `scale` takes (N,) or
+        (N, 2), and `tint` (N, 3); for those two, a tuple is one value.
+
+        >>> from fastcore.raster import Canvas, Sprite
+        >>> canvas = Canvas(4, 1)
+        >>> canvas.draw_many([Sprite([[10]]), Sprite([[20]])], [1, 0, 1], [0, 1, 3], 0)
+        >>> canvas.to_array()[..., 0].tolist()
+        [[20, 10, 0, 20]]
+        """
+    def render(self, *, threads: int | None = None, partition: Partition = "bands") -> None:
+        """Draw the queued commands in order, and empty the queue.
+
+        Args:
+            threads: How many threads to use. By default, this follows the amount of work.
+            partition: What the threads share out: "bands" of 32 rows, or the four "quadrants".
+                The pixels are the same either way.
+        """
+    def to_array(self) -> NDArray[np.uint8]:
+        """Render, and return a copy of the frame: (H, W, 4) uint8 RGBA, with straight alpha."""
+    def save(self, path: StrPath) -> None:
+        """Render, and save the frame in the format that the suffix of `path` names."""

@@ -2,8 +2,7 @@
 
 cimport cython
 from cpython.buffer cimport PyBuffer_Release
-from libc.stdint cimport uint8_t, uint32_t, uintptr_t
-from libc.stdlib cimport calloc, free
+from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from fastcore.raster._input.arguments cimport (
@@ -23,28 +22,36 @@ from fastcore.raster._input.arguments cimport (
     read_style,
     read_tint,
 )
-from fastcore.raster._input.table cimport Columns
+from fastcore.raster._input.table cimport CommandTable
 from fastcore.raster._render.renderer cimport Renderer
-from fastcore.raster._scene.memory cimport Block, discard, reserve
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_fill, add_sprite, pack_color
 from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, Command, Quad
 from fastcore.raster._targets.target cimport Target, lock_target, own_target, straight_copy
 from fastcore.raster.sprite cimport Sprite
+from fastcore.runtime._native.buffer cimport Arena, Buffer, discard, reserve
 from fastcore.runtime._native.guard cimport Guard, claim, release
+from fastcore.runtime._native.hints cimport CACHE_LINE
 
 from fastcore.runtime.checks import choice, integer
 from fastcore.runtime.pictures import save_picture
 
 
 cdef enum:
-    CACHE_LINE = 64
     HELD_PER_COMMAND = 4  # A list with no more sprites than this a command is held whole.
     KEPT_BYTES = 4 << 20  # A queue that has grown past this is freed once a frame needs far less.
 
 
 @cython.final
 cdef class Canvas:
-    """A frame of pixels with a queue of commands, which `render` draws in order.
+    """Canvas(width, height, *, color=(0, 0, 0, 255))\n--\n
+    A frame of pixels with a queue of commands, which `render` draws in order.
+
+    To draw on pixels that you already have, use `Canvas.wrap`.
+
+    Args:
+        width: In pixels, from 1 to 65,535.
+        height: Likewise.
+        color: What the frame starts as: RGB, or RGBA with straight alpha.
 
     >>> from fastcore.raster import Canvas, Sprite
     >>> canvas = Canvas(3, 1, color=(0, 0, 255))
@@ -54,17 +61,19 @@ cdef class Canvas:
     """
 
     cdef object wrapped  # An array or a Surface, or None if the pixels are our own.
-    cdef void* memory
+    cdef Arena arena
     cdef Target own
     cdef Scene scene
-    cdef Block commands, quads
+    cdef Buffer* commands
+    cdef Buffer* quads
     cdef list held  # Keeps the queued sprites alive.
     cdef Renderer renderer
     cdef Guard guard
     cdef object __weakref__
 
     def __cinit__(self):
-        self.held, self.renderer = [], Renderer()
+        self.held, self.renderer, self.arena = [], Renderer(), Arena()
+        self.commands, self.quads = self.arena.buffer(), self.arena.buffer()
 
     def __init__(self, width, height, *, color=(0, 0, 0, 255)):
         cdef int columns = integer("width", width, low=1, high=MAX_FRAME_SIDE)
@@ -72,19 +81,10 @@ cdef class Canvas:
         cdef size_t pitch = (4 * columns + CACHE_LINE - 1) & -CACHE_LINE
         if pitch % 2048 == 0:  # A column of pixels would crowd into few cache sets.
             pitch += CACHE_LINE
-        if self.memory or self.wrapped is not None:
+        if self.own.pixels or self.wrapped is not None:
             raise TypeError("a Canvas cannot be resized; make a new one")
-        self.memory = calloc(pitch * rows + CACHE_LINE, 1)
-        if not self.memory:
-            raise MemoryError(f"there is no memory for a canvas of {columns} by {rows} pixels")
-        cdef uint8_t* pixels = <uint8_t*>self.memory + (0 - <uintptr_t>self.memory) % CACHE_LINE
-        self.own = own_target(pixels, pitch, columns, rows)
+        self.own = own_target(self.arena.aligned_zeros(rows, pitch), pitch, columns, rows)
         self.clear(color)
-
-    def __dealloc__(self):
-        free(self.memory)
-        discard(&self.commands)
-        discard(&self.quads)
 
     def __reduce__(self):
         raise TypeError("a Canvas cannot be pickled or copied; use its to_array()")
@@ -118,7 +118,7 @@ cdef class Canvas:
 
     @property
     def size(self):
-        """(width, height). It follows a wrapped display that is resized."""
+        """The (width, height) in pixels. It follows a wrapped display that is resized."""
         cdef Py_buffer view
         cdef Target target = self._lock(&view)
         PyBuffer_Release(&view)
@@ -126,10 +126,12 @@ cdef class Canvas:
 
     @property
     def width(self):
+        """The width in pixels."""
         return self.size[0]
 
     @property
     def height(self):
+        """The height in pixels."""
         return self.size[1]
 
     def clear(self, color=(0, 0, 0, 255)):
@@ -150,11 +152,18 @@ cdef class Canvas:
     ):
         """Queue one sprite.
 
-        `anchor` is a point of the sprite, in fractions of its size. It lands on (x, y), and the
-        sprite turns and scales about it. `angle` is in degrees, counter-clockwise. `scale` is a
-        number or (sx, sy), and a negative one flips. `tint` and `alpha` multiply the sprite's
-        channels. `blend` is "over", "add", "multiply" or "copy", and `filter` is "nearest" or
-        "bilinear". `clip` is (x, y, width, height), in the canvas's pixels.
+        Args:
+            sprite: What to draw.
+            x: Where the anchor lands, in pixels from the left. Fractions count.
+            y: Likewise, from the top.
+            angle: Degrees, counter-clockwise.
+            scale: A number or (sx, sy). A negative one flips.
+            anchor: The point that the sprite turns and scales about, in fractions of its size.
+            tint: (red, green, blue) from 0 to 255, which multiply the sprite's colours.
+            alpha: From 0 to 255, which multiplies its opacity.
+            blend: "over", "add", "multiply" or "copy".
+            filter: "nearest" or "bilinear".
+            clip: (x, y, width, height) in the canvas's pixels. Nothing is drawn outside it.
 
         >>> from fastcore.raster import Canvas, Sprite
         >>> canvas = Canvas(1, 2)
@@ -203,15 +212,15 @@ cdef class Canvas:
         [[20, 10, 0, 20]]
         """
         cdef Scene grown
-        cdef Columns columns = Columns(
+        cdef CommandTable table = CommandTable(
             False, sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
         )
         claim(&self.guard, "Canvas")
         try:
-            self._reserve(columns.count, columns.count if columns.has_quads() else 0)
+            self._reserve(table.count, table.count if table.has_quads() else 0)
             grown = self.scene
-            columns.add_frame_to(&grown, 0)
-            self._hold(columns.sprites, self.scene.count, grown.count)
+            table.add_frame_to(&grown, 0)
+            self._hold(table.sprites, self.scene.count, grown.count)
             self.scene = grown
         finally:
             release(&self.guard)
@@ -219,7 +228,10 @@ cdef class Canvas:
     def render(self, *, threads=None, partition="bands"):
         """Draw the queued commands in order, and empty the queue.
 
-        Threads share out the "bands" of 32 rows, or the four "quadrants". The pixels are the same.
+        Args:
+            threads: How many threads to use. By default, this follows the amount of work.
+            partition: What the threads share out: "bands" of 32 rows, or the four "quadrants".
+                The pixels are the same either way.
         """
         cdef bint quadrants = choice("partition", partition, ("bands", "quadrants")) == "quadrants"
         self._render(threads, quadrants, False)
@@ -256,14 +268,14 @@ cdef class Canvas:
     cdef Target _lock(self, Py_buffer* view) except *:
         cdef Target target = self.own
         memset(view, 0, sizeof(Py_buffer))
-        if not self.memory:
+        if not self.own.pixels:
             lock_target(self.wrapped, view, &target)
         return target
 
     cdef inline int _reserve(self, Py_ssize_t commands, Py_ssize_t quads) except -1:
         cdef Scene* scene = &self.scene
-        scene.commands = <Command*>reserve(&self.commands, scene.count + commands, sizeof(Command))
-        scene.quads = <Quad*>reserve(&self.quads, scene.quad_count + quads, sizeof(Quad))
+        scene.commands = <Command*>reserve(self.commands, scene.count + commands, sizeof(Command))
+        scene.quads = <Quad*>reserve(self.quads, scene.quad_count + quads, sizeof(Quad))
         return 0
 
     cdef int _hold(self, tuple sprites, Py_ssize_t first, Py_ssize_t last) except -1:
@@ -278,9 +290,9 @@ cdef class Canvas:
 
     cdef void _trim(self) noexcept:
         cdef size_t used = self.scene.count * (sizeof(Command) + sizeof(Quad))
-        if <size_t>(self.commands.size + self.quads.size) > max(<size_t>KEPT_BYTES, 4 * used):
-            discard(&self.commands)
-            discard(&self.quads)
+        if self.commands.capacity + self.quads.capacity > max(<size_t>KEPT_BYTES, 4 * used):
+            discard(self.commands)
+            discard(self.quads)
             self.renderer.free_memory()
 
     cdef int _forget(self) except -1:

@@ -1,9 +1,5 @@
-"""Stored pickles name this module and its function, so neither may change."""
+"""The path by which the pickles of 0.1.0 name a sprite's constructor."""
 
-import numpy as np
+from fastcore.raster.sprite import sprite_from_rgba
 
-from fastcore.raster.sprite import Sprite
-
-
-def sprite_from_rgba(width: int, height: int, pixels: bytes) -> Sprite:
-    return Sprite(np.frombuffer(pixels, np.uint8).reshape(height, width, 4))
+__all__ = ["sprite_from_rgba"]

@@ -3,7 +3,6 @@
 cimport cython
 from cpython.buffer cimport PyBUF_STRIDED_RO, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint32_t
-from libc.stdlib cimport calloc, free
 
 from fastcore.raster._scene.types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Cut, Image
 from fastcore.raster._targets.target cimport (
@@ -14,21 +13,22 @@ from fastcore.raster._targets.target cimport (
     straight_copy,
 )
 from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena
+
+import numpy as np
 
 from fastcore.raster._pictures.pillow import load_pixels
 from fastcore.raster._pictures.sources import pixels_of
 from fastcore.runtime.checks import integer
 
 
-cdef int _allocate(Image* image, int width, int height) except -1:
+cdef int _allocate(Arena arena, Image* image, int width, int height) except -1:
     """One block holds the texels and both masks, with the margins that types.h asks for."""
     cdef size_t texels = <size_t>width * (height + 1) + GROUP
     cdef size_t mask = <size_t>((width + GROUP - 1) // GROUP) * height
     cdef size_t margin = height + STRIP_HEIGHT
-    cdef uint32_t* block = <uint32_t*>calloc(4 * (GROUP + texels) + 2 * (mask + margin), 1)
-    if not block:
-        raise MemoryError(f"there is no memory for a sprite of {width} by {height} pixels")
+    cdef uint32_t* block = <uint32_t*>arena.zeros(4 * (GROUP + texels) + 2 * (mask + margin), 1)
     image.texels = block + GROUP
     image.visible = <uint8_t*>(image.texels + texels) + margin
     image.solid = image.visible + mask
@@ -43,12 +43,11 @@ cdef int _find_cuts(Image* image) except -1 nogil:
     cdef int[8] limits
     cdef int i, y, first, last, whole, columns = (image.width + GROUP - 1) // GROUP
     cdef const uint8_t* row
-    cdef SignalPoll poll = start_polling()
+    cdef Budget budget = start_budget()
     for i in range(8):
         limits[i] = -2 * MAX_SPRITE_SIDE
     for y in range(image.height):
-        if y % 256 == 255:
-            poll_signals(&poll)
+        spend(&budget, columns + 8)
         row, first, last = image.visible + y, 0, columns - 1
         while first <= last and not row[first * image.height]:
             first += 1
@@ -62,6 +61,7 @@ cdef int _find_cuts(Image* image) except -1 nogil:
             limits[i] = max(limits[i], _furthest(by_u[i], by_v[i], first, y, last + 1, y + 1))
     for i in range(8):
         whole = _furthest(by_u[i], by_v[i], 0, 0, image.width, image.height)
+        # A cut costs time in every draw, so it must take off at least four texels.
         if whole - limits[i] >= 4 * (abs(by_u[i]) + abs(by_v[i])):
             image.cuts[image.cut_count] = Cut(by_u[i], by_v[i], limits[i])
             image.cut_count += 1
@@ -76,7 +76,8 @@ cdef inline int _furthest(
 
 @cython.final
 cdef class Sprite:
-    """A picture to draw. It keeps its own copy of the pixels, and never changes.
+    """Sprite(pixels)\n--\n
+    A picture to draw. It keeps its own copy of the pixels, and never changes.
 
     `pixels` is a Pillow image, a pygame Surface, or a uint8 array of shape (H, W, 4) with straight
     alpha, (H, W, 3) or (H, W). A sprite with no width or no height draws nothing.
@@ -93,7 +94,8 @@ cdef class Sprite:
         PyObject_GetBuffer(array, &view, PyBUF_STRIDED_RO)
         try:
             source = array_target(&view)
-            _allocate(&self.image, source.width, source.height)
+            self.arena = Arena()
+            _allocate(self.arena, &self.image, source.width, source.height)
             self.image.owner = <void*>self
             if source.width and source.height:
                 with nogil:
@@ -102,13 +104,7 @@ cdef class Sprite:
         finally:
             PyBuffer_Release(&view)
 
-    def __dealloc__(self):
-        if self.image.texels:
-            free(self.image.texels - GROUP)
-
     def __reduce__(self):
-        from fastcore.raster.pickles import sprite_from_rgba
-
         # Nothing is lost: premultiplying undoes unpremultiplying exactly.
         return sprite_from_rgba, (self.width, self.height, self.to_array().tobytes())
 
@@ -122,15 +118,17 @@ cdef class Sprite:
 
     @property
     def width(self):
+        """The width in pixels."""
         return self.image.width
 
     @property
     def height(self):
+        """The height in pixels."""
         return self.image.height
 
     @property
     def size(self):
-        """(width, height)."""
+        """The (width, height) in pixels."""
         return self.image.width, self.image.height
 
     def to_array(self):
@@ -179,3 +177,23 @@ cdef class Sprite:
         cdef int pitch = self.image.width
         cdef Target part = own_target(self.image.texels + y * pitch + x, 4 * pitch, width, height)
         return straight_copy(&part)
+
+
+def sprite_from_rgba(width, height, pixels):
+    """A sprite made from raw bytes: rows of red, green, blue and straight alpha, with no padding.
+
+    >>> from fastcore.raster import sprite_from_rgba
+    >>> sprite_from_rgba(2, 1, bytes([255, 0, 0, 255, 0, 0, 255, 255]))
+    <Sprite 2x1>
+    """
+    width, height = integer("width", width, low=0), integer("height", height, low=0)
+    array = np.frombuffer(pixels, np.uint8)
+    if array.size != 4 * width * height:
+        raise ValueError(
+            f"pixels must have {4 * width * height:,} bytes for {width} by {height}, "
+            f"not {array.size:,}"
+        )
+    return Sprite(array.reshape(height, width, 4))
+
+
+sprite_from_rgba.__module__ = "fastcore.raster"  # The path that pickles store.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 import click
 import numpy as np
@@ -15,8 +16,9 @@ from fastcore.cli.outputs import Input, Outputs
 from fastcore.cli.sprites.scenes import SCENES, Frame
 from fastcore.cli.timing import DemoRow, median_seconds
 from fastcore.raster import Canvas, Sprite
-from fastcore.raster.options import Partition
 from fastcore.runtime.pictures import check_picture, save_animation
+
+Partition: TypeAlias = Literal["bands", "quadrants"]
 
 _PARTITIONS: tuple[Partition, ...] = ("bands", "quadrants")
 _MAX_SIDE = 8192

@@ -1,25 +1,27 @@
 cimport cython
 
 from fastcore.raster._input.arguments cimport FIELDS
-from fastcore.raster._scene.memory cimport Block
 from fastcore.raster._scene.scene cimport Scene, Style
+from fastcore.raster._scene.types cimport Image
+from fastcore.runtime._native.buffer cimport Arena
 
 
 # One number of every command. A single value has steps of 0.
-cdef struct Column:
+cdef struct Field:
     const char* data
     Py_ssize_t frame_step, step
     bint integers  # int64, or else float64
 
 
 @cython.final
-cdef class Columns:
+cdef class CommandTable:
     cdef tuple sprites
     cdef Py_ssize_t frames, count
     cdef Style style
-    cdef Block images
+    cdef Arena arena
+    cdef const Image** images
     cdef Py_ssize_t image_count
-    cdef Column[<int>FIELDS] columns
+    cdef Field[<int>FIELDS] fields
     cdef double[<int>FIELDS] singles
     cdef list arrays
     cdef object shape, shaped_by

@@ -26,7 +26,6 @@ from fastcore.raster._input.arguments cimport (
     read_tint,
     refuse,
 )
-from fastcore.raster._scene.memory cimport discard, reserve
 from fastcore.raster._scene.scene cimport (
     Pose,
     Scene,
@@ -38,7 +37,8 @@ from fastcore.raster._scene.scene cimport (
 )
 from fastcore.raster._scene.types cimport SHAPE_BILINEAR, SHAPE_NEAREST, Image, pixel_cost
 from fastcore.raster.sprite cimport Sprite
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena
 
 from array import array as typed_array
 
@@ -50,19 +50,20 @@ cnp.import_array()
 
 
 cdef enum:
-    CHUNK = 65536  # Commands between two looks for Ctrl-C.
+    CHUNK = 65536  # Commands that are added at a time. Fewer do not repay releasing the GIL.
+    COMMAND_NANOSECONDS = 50
     COMMAND_COST = 1024  # The work of placing a command, in blitted pixels.
 
 
 @cython.final
-cdef class Columns:
+cdef class CommandTable:
     """With `batched`, arrays have a leading axis of frames, and an index of -1 draws nothing."""
 
     def __cinit__(
         self, bint batched, sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter,
         clip,
     ):
-        self.batched, self.arrays = batched, []
+        self.batched, self.arrays, self.arena = batched, [], Arena()
         _read_sprites(self, sprites)
         read_style(anchor, blend, filter, clip, &self.style)
         _read(self, "index", index, INDEX, 1)
@@ -81,9 +82,6 @@ cdef class Columns:
         for field in range(FIELDS):
             _check(self, field)
 
-    def __dealloc__(self):
-        discard(&self.images)
-
     cdef bint has_quads(self) noexcept:
         """Whether any command may be more than a blit."""
         return self.style.bilinear or not (
@@ -98,10 +96,10 @@ cdef class Columns:
         cdef double side, total = 0
         cdef Py_ssize_t i
         for i in range(self.count):
-            image = _image(self, _value(&self.columns[INDEX], frame, i))
+            image = _image(self, _value(&self.fields[INDEX], frame, i))
             if image:
-                side = image.width * fabs(_value(&self.columns[SCALE_X], frame, i))
-                side += image.height * fabs(_value(&self.columns[SCALE_Y], frame, i))
+                side = image.width * fabs(_value(&self.fields[SCALE_X], frame, i))
+                side += image.height * fabs(_value(&self.fields[SCALE_Y], frame, i))
                 total += min(side * side / 2, frame_area)
         total *= pixel_cost(SHAPE_BILINEAR if self.style.bilinear else SHAPE_NEAREST)
         return frame_area + total + <double>self.count * COMMAND_COST
@@ -111,50 +109,51 @@ cdef class Columns:
     ) noexcept nogil:
         """Add some of a frame's commands to a scene that has room for them."""
         cdef bint turns = _varies(self, ANGLE, SCALE_Y), tints = _varies(self, RED, ALPHA)
-        cdef const Column* columns = self.columns
+        cdef const Field* fields = self.fields
         cdef const Image* image
         cdef Py_ssize_t i
         cdef Pose pose
         if first == last:
             return
-        _read_turn(columns, frame, first, &pose)
-        _read_tint(columns, frame, first, &pose)
+        _read_turn(fields, frame, first, &pose)
+        _read_tint(fields, frame, first, &pose)
         if not (turns or tints or self.style.bilinear) and is_unturned(&pose):
             _add_blits(self, scene, frame, first, last, pose.tint)
             return
         for i in range(first, last):
             if turns:
-                _read_turn(columns, frame, i, &pose)
+                _read_turn(fields, frame, i, &pose)
             if tints:
-                _read_tint(columns, frame, i, &pose)
-            pose.x, pose.y = _value(&columns[X], frame, i), _value(&columns[Y], frame, i)
-            image = _image(self, _value(&columns[INDEX], frame, i))
+                _read_tint(fields, frame, i, &pose)
+            pose.x, pose.y = _value(&fields[X], frame, i), _value(&fields[Y], frame, i)
+            image = _image(self, _value(&fields[INDEX], frame, i))
             if image:
                 add_sprite(scene, image, &pose, &self.style)
 
     cdef int add_frame_to(self, Scene* scene, Py_ssize_t frame) except -1:
         """Add all of a frame's commands or, after Ctrl-C, none."""
         cdef Scene growing = scene[0]
-        cdef SignalPoll poll
+        cdef Budget budget
         cdef Py_ssize_t first = 0
         if self.count < CHUNK:
             self.add_to(scene, frame, 0, self.count)
             return 0
         with nogil:
-            poll = start_polling()
+            budget = start_budget()
             while first < self.count:
                 self.add_to(&growing, frame, first, min(first + CHUNK, self.count))
-                poll_signals(&poll)
+                spend(&budget, CHUNK * COMMAND_NANOSECONDS)
                 first += CHUNK
         scene[0] = growing
         return 0
 
 
 cdef void _add_blits(
-    Columns self, Scene* scene, Py_ssize_t frame, Py_ssize_t first, Py_ssize_t last, uint32_t tint
+    CommandTable self, Scene* scene, Py_ssize_t frame, Py_ssize_t first, Py_ssize_t last,
+    uint32_t tint,
 ) noexcept nogil:
     """The commonest call, on copies that the compiler can keep in registers."""
-    cdef Column index = self.columns[INDEX], x = self.columns[X], y = self.columns[Y]
+    cdef Field index = self.fields[INDEX], x = self.fields[X], y = self.fields[Y]
     cdef Style style = self.style
     cdef Scene growing = scene[0]
     cdef Pose pose = Pose(0, 0, 0, 1, 1, tint)
@@ -170,63 +169,61 @@ cdef void _add_blits(
 
 
 cdef inline void _read_turn(
-    const Column* columns, Py_ssize_t frame, Py_ssize_t i, Pose* pose
+    const Field* fields, Py_ssize_t frame, Py_ssize_t i, Pose* pose
 ) noexcept nogil:
-    pose.angle = _value(&columns[ANGLE], frame, i)
-    pose.scale_x = _value(&columns[SCALE_X], frame, i)
-    pose.scale_y = _value(&columns[SCALE_Y], frame, i)
+    pose.angle = _value(&fields[ANGLE], frame, i)
+    pose.scale_x = _value(&fields[SCALE_X], frame, i)
+    pose.scale_y = _value(&fields[SCALE_Y], frame, i)
 
 
 cdef inline void _read_tint(
-    const Column* columns, Py_ssize_t frame, Py_ssize_t i, Pose* pose
+    const Field* fields, Py_ssize_t frame, Py_ssize_t i, Pose* pose
 ) noexcept nogil:
     pose.tint = pack_color(
-        _value(&columns[RED], frame, i),
-        _value(&columns[GREEN], frame, i),
-        _value(&columns[BLUE], frame, i),
-        _value(&columns[ALPHA], frame, i),
+        _value(&fields[RED], frame, i),
+        _value(&fields[GREEN], frame, i),
+        _value(&fields[BLUE], frame, i),
+        _value(&fields[ALPHA], frame, i),
     )
 
 
-cdef inline double _value(const Column* column, Py_ssize_t frame, Py_ssize_t i) noexcept nogil:
-    cdef const char* at = column.data + frame * column.frame_step + i * column.step
-    return <double>(<const int64_t*>at)[0] if column.integers else (<const double*>at)[0]
+cdef inline double _value(const Field* values, Py_ssize_t frame, Py_ssize_t i) noexcept nogil:
+    cdef const char* at = values.data + frame * values.frame_step + i * values.step
+    return <double>(<const int64_t*>at)[0] if values.integers else (<const double*>at)[0]
 
 
-cdef inline const Image* _image(Columns self, double index) noexcept nogil:
+cdef inline const Image* _image(CommandTable self, double index) noexcept nogil:
     # The upper bound was checked before, but another thread may have written to the array since.
     if 0 <= index < self.image_count:
-        return (<const Image**>self.images.data)[<Py_ssize_t>index]
+        return self.images[<Py_ssize_t>index]
     return NULL
 
 
-cdef inline bint _varies(Columns self, int first, int last) noexcept nogil:
+cdef inline bint _varies(CommandTable self, int first, int last) noexcept nogil:
     cdef int field
     for field in range(first, last + 1):
-        if self.columns[field].step:
+        if self.fields[field].step:
             return True
     return False
 
 
-cdef inline bint _is_always(Columns self, int field, double value) noexcept:
-    return self.columns[field].data == <char*>&self.singles[field] and self.singles[field] == value
+cdef inline bint _is_always(CommandTable self, int field, double value) noexcept:
+    return self.fields[field].data == <char*>&self.singles[field] and self.singles[field] == value
 
 
-cdef int _read_sprites(Columns self, sprites) except -1:
+cdef int _read_sprites(CommandTable self, sprites) except -1:
     cdef Py_ssize_t i
     if isinstance(sprites, (str, dict, set)) or not hasattr(sprites, "__len__"):
         raise TypeError(f"sprites must be a list of Sprite, not {brief(sprites)}")
     self.sprites = tuple(sprites)
     self.image_count = len(self.sprites)
-    cdef const Image** images = <const Image**>reserve(
-        &self.images, self.image_count, sizeof(void*)
-    )
+    self.images = <const Image**>self.arena.unset(self.image_count, sizeof(void*))
     for i, sprite in enumerate(self.sprites):
         if type(sprite) is not Sprite:
             raise TypeError(
                 f"sprites[{i}] must be a Sprite, not {type(sprite).__name__}; use Sprite(...)"
             )
-        images[i] = &(<Sprite>sprite).image
+        self.images[i] = &(<Sprite>sprite).image
     return 0
 
 
@@ -247,7 +244,7 @@ cdef bint _is_integer(value) except -1:
     return hasattr(value, "__index__") and not isinstance(value, bool)
 
 
-cdef int _read(Columns self, str name, value, int field, int width) except -1:
+cdef int _read(CommandTable self, str name, value, int field, int width) except -1:
     """Read an argument that gives `width` numbers to each command."""
     cdef int i
     if _is_per_command(value, width):
@@ -262,11 +259,11 @@ cdef int _read(Columns self, str name, value, int field, int width) except -1:
     else:
         read_number(field, value, first, self.singles)
     for i in range(field, field + width):
-        self.columns[i] = Column(<char*>&self.singles[i], 0, 0, False)
+        self.fields[i] = Field(<char*>&self.singles[i], 0, 0, False)
     return 0
 
 
-cdef int _read_array(Columns self, str name, value, int field, int width) except -1:
+cdef int _read_array(CommandTable self, str name, value, int field, int width) except -1:
     cdef cnp.ndarray array = _as_numbers(name, value, field == INDEX)
     cdef int i, axes = 1 + self.batched
     if field == RED and array.ndim == axes + 1 and array.shape[axes] == 4:  # pygame's Colors.
@@ -284,7 +281,7 @@ cdef int _read_array(Columns self, str name, value, int field, int width) except
     _match_shape(self, name, shape[:axes])
     self.arrays.append(array)
     for i in range(width):
-        self.columns[field + i] = Column(
+        self.fields[field + i] = Field(
             array.data + (i * array.strides[axes] if wide else 0),
             array.strides[0] if self.batched else 0,
             array.strides[axes - 1],
@@ -320,7 +317,7 @@ cdef double _as_float(number) except? -1:
     return number if isinstance(number, float) else max(min(number, DBL_MAX), -DBL_MAX)
 
 
-cdef int _match_shape(Columns self, str name, tuple shape) except -1:
+cdef int _match_shape(CommandTable self, str name, tuple shape) except -1:
     if self.shape is None:
         self.shape, self.shaped_by = shape, name
     elif shape != self.shape:
@@ -337,33 +334,33 @@ cdef int _match_shape(Columns self, str name, tuple shape) except -1:
     return 0
 
 
-cdef int _check(Columns self, int field) except -1:
-    cdef Column column = self.columns[field]
+cdef int _check(CommandTable self, int field) except -1:
+    cdef Field values = self.fields[field]
     cdef Limits allowed = limits(field)
     cdef Py_ssize_t frame, i
-    cdef Py_ssize_t frames = self.frames if column.frame_step else min(self.frames, 1)
-    cdef Py_ssize_t count = self.count if column.step else min(self.count, 1)
+    cdef Py_ssize_t frames = self.frames if values.frame_step else min(self.frames, 1)
+    cdef Py_ssize_t count = self.count if values.step else min(self.count, 1)
     if field == INDEX:
         allowed = Limits(-1 if self.batched else 0, self.image_count - 1)
-    elif column.integers and field < SCALE_X:
+    elif values.integers and field < SCALE_X:
         return 0
     for frame in range(frames):
         for i in range(count):
-            if not allowed.low <= _value(&column, frame, i) <= allowed.high:
+            if not allowed.low <= _value(&values, frame, i) <= allowed.high:
                 _refuse(self, field, frame, i)
     return 0
 
 
-cdef object _label(Columns self, frame, i):
+cdef object _label(CommandTable self, frame, i):
     """How an error names a command."""
     return f"{i} of frame {frame}" if self.batched else i
 
 
-cdef int _refuse(Columns self, int field, Py_ssize_t frame, Py_ssize_t i) except -1:
-    cdef double value = _value(&self.columns[field], frame, i)
+cdef int _refuse(CommandTable self, int field, Py_ssize_t frame, Py_ssize_t i) except -1:
+    cdef double value = _value(&self.fields[field], frame, i)
     command = _label(self, frame, i)
     if field != INDEX:
-        refuse(field, int(value) if self.columns[field].integers else value, command)
+        refuse(field, int(value) if self.fields[field].integers else value, command)
     raise ValueError(
         f"command {command}: index {value:.0f} is out of range for {self.image_count} sprites"
     )

@@ -3,7 +3,7 @@ from fastcore.raster._targets.target cimport Target
 
 
 # The commands that touch a region, in order.
-cdef struct Queue:
+cdef struct Bin:
     const Command** commands
     Py_ssize_t count
     const Quad* quads
@@ -11,5 +11,5 @@ cdef struct Queue:
 
 cdef Py_ssize_t workspace_size() noexcept nogil
 cdef void paint_region(
-    void* workspace, const Target* target, Box region, const Queue* queue
+    void* workspace, const Target* target, Box region, const Bin* bin
 ) noexcept nogil

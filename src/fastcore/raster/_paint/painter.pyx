@@ -1,14 +1,16 @@
 # distutils: sources = src/fastcore/raster/_paint/blit.c src/fastcore/raster/_paint/quad.c
-"""Paints one region's queue, a strip at a time, skipping what later commands hide.
+"""Paints one region's bin, a strip at a time, skipping what later commands hide.
 
-A first pass goes from the last command to the first. It keeps a bit for each pixel that something
-opaque covers, and stacks what still shows of each command as a layer. A second pass paints the
-layers in order. If the stack fills, the commands not yet reached are painted first, one by one.
+A first sweep goes from the last command to the first. It keeps a bit for each pixel that something
+opaque covers, and stacks what still shows of each command as a layer. A second sweep paints
+the layers in order. If the stack fills, the commands not yet reached are painted first, singly.
 """
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memset
 
+from fastcore.raster._paint.blit cimport BlitKernels, blit_kernels
+from fastcore.raster._paint.quad cimport Groups, QuadKernels, quad_kernels
 from fastcore.raster._scene.types cimport (
     ALPHA_BITS,
     BLEND_COPY,
@@ -30,35 +32,6 @@ from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch, prefetch_to_wr
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 
-cdef extern from "fastcore/raster/_paint/blit.h" nogil:
-    ctypedef struct BlitKernels:
-        void (*fill)(const Strip*, const Box*, uint32_t) noexcept nogil
-        uint32_t (*expose)(const Strip*, const Box*, const Command*, int) noexcept nogil
-        void (*paint)(const Strip*, const Box*, const Command*, uint32_t) noexcept nogil
-
-    const BlitKernels* blit_kernels(int vector)
-
-
-cdef extern from "fastcore/raster/_paint/quad.h" nogil:
-    ctypedef struct Groups:
-        int count
-        uint16_t* places
-        uint8_t* masks
-        uint32_t* samples
-
-    ctypedef struct QuadKernels:
-        void (*expose)(
-            const Strip*, const Box*, const Command*, const Quad*, Groups*
-        ) noexcept nogil
-        void (*sample)(
-            const Strip*, const Box*, const Command*, const Quad*, const Groups*
-        ) noexcept nogil
-        void (*hide)(const Strip*, const Command*, const Groups*) noexcept nogil
-        void (*paint)(const Strip*, const Command*, const Groups*) noexcept nogil
-
-    const QuadKernels* quad_kernels(int vector)
-
-
 cdef enum:
     STRIP_GROUPS = STRIP_WIDTH // GROUP * STRIP_HEIGHT
     # Staged rows are padded, so that a column of pixels does not fall in one cache set.
@@ -66,11 +39,11 @@ cdef enum:
     # A wide blit is cut into slices, whose rows are hidden or transparent more often than its own.
     SLICE_WIDTH = 128
     MAX_LAYERS = 2048
-    NARROW = 32
+    NARROW = 32  # Pixels. A quad no wider than this starts its groups at its own left edge.
     MAX_FETCH = 512  # Pixels; many more at once would stall.
-    # A group takes a byte of mask, two of place and 32 of samples.
-    MAX_LAYER_BYTES = 35 * STRIP_GROUPS + 2 * CACHE_LINE
-    ARENA_BYTES = 5 * MAX_LAYER_BYTES
+    # A group takes a byte of mask, two of place and four for each of its samples.
+    MAX_LAYER_BYTES = (1 + 2 + 4 * GROUP) * STRIP_GROUPS + 2 * CACHE_LINE
+    SCRATCH_BYTES = 5 * MAX_LAYER_BYTES
 
 
 # What shows of a command: some rows of a box for a blit, and some groups for a quad.
@@ -84,9 +57,9 @@ cdef struct Layer:
 cdef struct Painter:
     uint8_t[STRIP_GROUPS] cover
     uint8_t[STAGING_BYTES] staging
-    uint8_t[ARENA_BYTES] arena
+    uint8_t[SCRATCH_BYTES] scratch
     Layer[MAX_LAYERS] layers
-    Py_ssize_t arena_used, layer_count
+    Py_ssize_t scratch_used, layer_count
     Strip strip
     Box bounds
     const Quad* quads
@@ -108,7 +81,7 @@ cdef Py_ssize_t workspace_size() noexcept nogil:
 
 
 cdef void paint_region(
-    void* workspace, const Target* target, Box region, const Queue* queue
+    void* workspace, const Target* target, Box region, const Bin* bin
 ) noexcept nogil:
     cdef Painter* painter = <Painter*>_aligned(<uint8_t*>workspace)
     region = Box(
@@ -118,23 +91,23 @@ cdef void paint_region(
         min(region.bottom, target.clip.bottom),
     )
     cdef int left, top = region.top, right, bottom
-    painter.quads = queue.quads
+    painter.quads = bin.quads
     painter.blit, painter.quad = blit_kernels(isa_in_use()), quad_kernels(isa_in_use())
     while top < region.bottom:
         left, bottom = region.left, min(top + STRIP_HEIGHT, region.bottom)
         while left < region.right:
             right = min(left + STRIP_WIDTH, region.right)
-            _paint_strip(painter, target, Box(left, top, right, bottom), queue)
+            _paint_strip(painter, target, Box(left, top, right, bottom), bin)
             left = right
         top = bottom
 
 
 cdef void _paint_strip(
-    Painter* painter, const Target* target, Box bounds, const Queue* queue
+    Painter* painter, const Target* target, Box bounds, const Bin* bin
 ) noexcept nogil:
-    cdef Survey survey = _survey(&bounds, queue)
+    cdef Survey survey = _survey(&bounds, bin)
     cdef Strip* strip = &painter.strip
-    cdef Py_ssize_t i, stacked = queue.count
+    cdef Py_ssize_t i, stacked = bin.count
     if is_empty(&survey.bounds):
         return
     if target.direct:
@@ -147,14 +120,14 @@ cdef void _paint_strip(
         if not survey.replaced:
             stage(target, &bounds, strip.pixels, strip.pitch)
     strip.left, strip.top, strip.cover = bounds.left, bounds.top, painter.cover
-    strip.fixed_alpha = 0 if target.layout.has_alpha else ALPHA_BITS
+    strip.fixed_alpha = 0 if target.format.has_alpha else ALPHA_BITS
     memset(strip.cover, 0, (bounds.right - bounds.left + GROUP - 1) // GROUP * STRIP_HEIGHT)
-    painter.bounds, painter.arena_used, painter.layer_count = bounds, 0, 0
+    painter.bounds, painter.scratch_used, painter.layer_count = bounds, 0, 0
 
     if survey.crowded:
-        stacked = _stack_from_top(painter, target, queue, &survey)
+        stacked = _stack_from_top(painter, target, bin, &survey)
     for i in range(survey.first, stacked):
-        _paint_now(painter, queue.commands[i], survey.crowded)
+        _paint_now(painter, bin.commands[i], survey.crowded)
     _paint_layers(painter, 0)
 
     if not target.direct:
@@ -162,15 +135,15 @@ cdef void _paint_strip(
 
 
 cdef inline Py_ssize_t _stack_from_top(
-    Painter* painter, const Target* target, const Queue* queue, const Survey* survey
+    Painter* painter, const Target* target, const Bin* bin, const Survey* survey
 ) noexcept nogil:
-    """The first pass. Returns the lowest command that it reached."""
+    """The first sweep. Returns the lowest command that it reached."""
     cdef Box box = survey.bounds
-    cdef Py_ssize_t stacked = queue.count
-    # This pass touches no pixel, so it fetches the frame's rows meanwhile, a piece a command.
+    cdef Py_ssize_t stacked = bin.count
+    # This sweep touches no pixel, so it fetches the frame's rows meanwhile, a piece a command.
     cdef int piece = <int>min(area(&box) // (stacked - survey.first) + 1, MAX_FETCH)
     cdef int x = box.left, y = box.top if target.direct else box.bottom, end
-    while stacked > survey.first and _can_stack(painter, queue.commands[stacked - 1]):
+    while stacked > survey.first and _can_stack(painter, bin.commands[stacked - 1]):
         stacked -= 1
         end = x + piece
         while x < end and y < box.bottom:
@@ -178,9 +151,9 @@ cdef inline Py_ssize_t _stack_from_top(
             x += CACHE_LINE // 4
             if x >= box.right:
                 x, y, end = box.left, y + 1, end - x + box.left
-        if stacked and queue.commands[stacked - 1].shape > SHAPE_BLIT:
-            _prefetch_quad(&queue.quads[queue.commands[stacked - 1].quad])
-        _stack(painter, queue.commands[stacked], True)
+        if stacked and bin.commands[stacked - 1].shape > SHAPE_BLIT:
+            _prefetch_quad(&bin.quads[bin.commands[stacked - 1].quad])
+        _stack(painter, bin.commands[stacked], True)
     return stacked
 
 
@@ -190,14 +163,14 @@ cdef inline void _prefetch_quad(const Quad* quad) noexcept nogil:
         prefetch(<const char*>quad + line * CACHE_LINE)
 
 
-cdef inline Survey _survey(const Box* strip, const Queue* queue) noexcept nogil:
+cdef inline Survey _survey(const Box* strip, const Bin* bin) noexcept nogil:
     cdef Box box, bounds = Box(strip.right, strip.bottom, strip.left, strip.top)
     cdef Py_ssize_t i, drawn = 0, first = 0
     cdef bint replaced = False, hiding = False
     cdef const Command* command
     cdef Survey survey
-    for i in range(queue.count - 1, -1, -1):
-        command = queue.commands[i]
+    for i in range(bin.count - 1, -1, -1):
+        command = bin.commands[i]
         box = overlap(command, strip)
         if is_empty(&box):
             continue
@@ -214,6 +187,7 @@ cdef inline Survey _survey(const Box* strip, const Queue* queue) noexcept nogil:
         drawn += area(&box)
         hiding |= command.hides
     survey.bounds, survey.first, survey.replaced = bounds, first, replaced
+    # The first sweep repays itself once each pixel is drawn 1.25 times on average.
     survey.crowded = hiding and 4 * drawn > 5 * area(&bounds)
     return survey
 
@@ -223,7 +197,7 @@ cdef inline bint _can_stack(const Painter* painter, const Command* command) noex
     return (
         command.shape != SHAPE_FILL
         and painter.layer_count + 2 * (STRIP_WIDTH // SLICE_WIDTH) <= MAX_LAYERS
-        and painter.arena_used + 2 * MAX_LAYER_BYTES <= ARENA_BYTES
+        and painter.scratch_used + 2 * MAX_LAYER_BYTES <= SCRATCH_BYTES
     )
 
 
@@ -264,7 +238,8 @@ cdef void _stack_quad(
     cdef Groups* groups = &layer.groups
     cdef const Quad* quad = &painter.quads[command.quad]
     cdef int columns = (box.right - 1) // GROUP - box.left // GROUP + 1
-    groups.masks = &painter.arena[painter.arena_used]
+    # In the scratch come the masks, then the places, and then the samples.
+    groups.masks = &painter.scratch[painter.scratch_used]
     groups.places = <uint16_t*>(groups.masks + columns * STRIP_HEIGHT)
     painter.quad.expose(&painter.strip, box, command, quad, groups)
     if groups.count == 0:
@@ -275,13 +250,13 @@ cdef void _stack_quad(
         painter.quad.hide(&painter.strip, command, groups)
     layer.command = command
     painter.layer_count += 1
-    painter.arena_used = <uint8_t*>(groups.samples + groups.count * GROUP) - painter.arena
+    painter.scratch_used = <uint8_t*>(groups.samples + groups.count * GROUP) - painter.scratch
 
 
 cdef inline void _paint_now(Painter* painter, const Command* command, bint covered) noexcept nogil:
     """Paint a command that lies beneath every stacked layer."""
     cdef Box box = _local_box(painter, command)
-    cdef Py_ssize_t layer_count = painter.layer_count, arena_used = painter.arena_used
+    cdef Py_ssize_t layer_count = painter.layer_count, scratch_used = painter.scratch_used
     cdef uint64_t one = 1
     if is_empty(&box):
         return
@@ -297,7 +272,7 @@ cdef inline void _paint_now(Painter* painter, const Command* command, bint cover
             _paint_layers(painter, layer_count)
         else:
             _paint_narrow_quad(painter, command, box)
-        painter.arena_used = arena_used
+        painter.scratch_used = scratch_used
 
 
 cdef inline void _paint_narrow_quad(

@@ -1,5 +1,5 @@
 /* Operations on pixels, on top of the vector layer. A `Wide` is 32 bytes: a group of 8 pixels, or
- * 32 rows of a mask. pixels_scalar.h defines what the other versions must compute.
+ * 32 rows of a mask. scalar.h defines what the other versions must compute.
  *
  *   alphas                      each pixel's alpha in all four of its bytes
  *   mul255(a, b)                round(a * b / 255) in each byte

@@ -85,6 +85,7 @@ cdef inline bint add_blit(
     if style.bilinear and (left | top) & 255:
         return False
     cdef Command* command = _begin(scene, image, pose, style)
+    # From 256ths to the first pixel whose centre is on or past the edge.
     left, top = (left + 127) >> 8, (top + 127) >> 8
     command.shape, command.x, command.y = SHAPE_BLIT, left, top
     scene.count += _set_bounds(

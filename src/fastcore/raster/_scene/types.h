@@ -1,4 +1,4 @@
-/* What the Cython modules and the C kernels share. `_types.pxd` declares the same to Cython.
+/* What the Cython modules and the C kernels share. `types.pxd` declares the same to Cython.
  *
  * A pixel is a little-endian uint32 of premultiplied B, G, R, A: the order of pygame's display.
  */
@@ -20,6 +20,12 @@ enum {
     STRIP_HEIGHT = 32, /* Bytes in a vector: it holds the mask of a strip's column of groups. */
     STRIP_WIDTH = 2048
 };
+
+static_assert(GROUP == 8, "a group's mask is one byte");
+static_assert(STRIP_HEIGHT == 32, "a set of a strip's rows is one uint32_t");
+static_assert(BUNDLE * GROUP == 32, "a set of a bundle's pixels is one uint32_t");
+static_assert(STRIP_WIDTH / GROUP * STRIP_HEIGHT <= UINT16_MAX, "a group's place is a uint16_t");
+static_assert(STRIP_WIDTH <= INT16_MAX, "the ends of a row's span are int16_t");
 
 typedef enum { BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY } Blend;
 typedef enum { SHAPE_FILL, SHAPE_BLIT, SHAPE_NEAREST, SHAPE_BILINEAR } Shape;
@@ -73,6 +79,10 @@ typedef struct {
     uint8_t shape, blend;
     uint8_t hides; /* Whether any of its pixels may owe nothing to what is beneath. */
 } Command;
+
+static_assert(sizeof(Command) <= 32 && sizeof(Quad) <= 144, "the manual states a queue's memory");
+static_assert(sizeof(Command) % sizeof(void *) == 0 && sizeof(Quad) % sizeof(void *) == 0,
+              "a batch lays commands, quads and pointers end to end");
 
 /* The part of a frame that is being painted. Boxes passed with it are relative to its corner. */
 typedef struct {

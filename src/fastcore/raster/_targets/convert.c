@@ -3,10 +3,10 @@
 #include "fastcore/raster/_pixels/pixels.h"
 
 /* Whether pixels are RGB, BGR, RGBA or BGRA, with no gaps. */
-static int is_packed(const Layout *layout) {
-    return layout->step == 3 + layout->has_alpha && layout->green == 1 &&
-           layout->red + layout->blue == 2 && layout->red * layout->blue == 0 &&
-           (!layout->has_alpha || layout->alpha == 3);
+static int is_packed(const PixelFormat *format) {
+    return format->step == 3 + format->has_alpha && format->green == 1 &&
+           format->red + format->blue == 2 && format->red * format->blue == 0 &&
+           (!format->has_alpha || format->alpha == 3);
 }
 
 FC_INLINE int read_groups(const uint8_t *from, uint32_t *row, int count, int step, int swap) {
@@ -18,8 +18,8 @@ FC_INLINE int read_groups(const uint8_t *from, uint32_t *row, int count, int ste
     return x;
 }
 
-static void read_row(const Layout *layout, const uint8_t *from, uint32_t *row, int count) {
-    const Layout at = *layout;
+static void read_row(const PixelFormat *format, const uint8_t *from, uint32_t *row, int count) {
+    const PixelFormat at = *format;
     int x = 0;
     if (is_packed(&at)) {
         x = at.has_alpha ? read_groups(from, row, count, 4, at.red == 0)
@@ -56,7 +56,7 @@ FC_INLINE void write_groups(Transfer t, int step, int swap) {
     }
 }
 
-static void write_pixels(Transfer t, const Layout at) {
+static void write_pixels(Transfer t, const PixelFormat at) {
     for (int y = 0; y < t.rows; y++) {
         const uint32_t *row = (const uint32_t *)(t.from + y * t.from_pitch);
         for (int x = 0; x < t.count; x++) {
@@ -70,12 +70,12 @@ static void write_pixels(Transfer t, const Layout at) {
     }
 }
 
-static void write_rows(const Layout *layout, uint8_t *to, ptrdiff_t to_pitch, const void *from,
+static void write_rows(const PixelFormat *format, uint8_t *to, ptrdiff_t to_pitch, const void *from,
                        ptrdiff_t from_pitch, int count, int rows) {
     const Transfer t = {to, from, to_pitch, from_pitch, count, rows};
-    if (count < GROUP || !is_packed(layout)) write_pixels(t, *layout);
-    else if (layout->has_alpha) write_groups(t, 4, layout->red == 0);
-    else if (layout->red == 0) write_groups(t, 3, 1);
+    if (count < GROUP || !is_packed(format)) write_pixels(t, *format);
+    else if (format->has_alpha) write_groups(t, 4, format->red == 0);
+    else if (format->red == 0) write_groups(t, 3, 1);
     else write_groups(t, 3, 0);
 }
 
@@ -127,7 +127,7 @@ static void update(uint32_t *straight, const uint32_t *drawn, int count) {
     }
 }
 
-static void survey(Image *image, int y) {
+static void mask_row(Image *image, int y) {
     const Image at = *image;
     const uint32_t *row = at.texels + (ptrdiff_t)y * at.width;
     int some_solid = 0, some_other = 0;
@@ -145,4 +145,4 @@ static void survey(Image *image, int y) {
 }
 
 const ConvertKernels FC_PER_ISA(convert_kernels) = {
-    read_row, write_rows, premultiply, unpremultiply, update, survey};
+    read_row, write_rows, premultiply, unpremultiply, update, mask_row};

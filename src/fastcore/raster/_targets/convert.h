@@ -11,19 +11,19 @@
 typedef struct {
     ptrdiff_t step, red, green, blue, alpha;
     int has_alpha;
-} Layout;
+} PixelFormat;
 
 typedef struct {
     /* These only reorder bytes. A missing alpha is read as 255. */
-    void (*read)(const Layout *layout, const uint8_t *from, uint32_t *row, int count);
-    void (*write)(const Layout *layout, uint8_t *to, ptrdiff_t to_pitch, const void *from,
+    void (*read)(const PixelFormat *format, const uint8_t *from, uint32_t *row, int count);
+    void (*write)(const PixelFormat *format, uint8_t *to, ptrdiff_t to_pitch, const void *from,
                   ptrdiff_t from_pitch, int count, int rows);
     void (*premultiply)(uint32_t *row, int count);
     void (*unpremultiply)(uint32_t *row, int count);
     /* Replaces those straight pixels that would not premultiply to the drawn ones. */
     void (*update)(uint32_t *straight, const uint32_t *drawn, int count);
     /* Fills in row `y` of the image's masks, and brings its two flags up to date. */
-    void (*survey)(Image *image, int y);
+    void (*mask_row)(Image *image, int y);
 } ConvertKernels;
 
 FC_DECLARE_KERNELS(ConvertKernels, convert_kernels)

@@ -1,12 +1,7 @@
 from libc.stdint cimport uint8_t
 
 from fastcore.raster._scene.types cimport Box, Image
-
-
-cdef extern from "fastcore/raster/_targets/convert.h":
-    ctypedef struct Layout:
-        Py_ssize_t step, red, green, blue, alpha
-        bint has_alpha
+from fastcore.raster._targets.convert cimport PixelFormat
 
 
 # Rows of pixels in memory: a frame to draw on, or a picture to read.
@@ -15,7 +10,7 @@ cdef struct Target:
     Py_ssize_t pitch
     int width, height
     Box clip  # Nothing is drawn outside it.
-    Layout layout
+    PixelFormat format
     bint direct  # Whether the pixels are in our own format, and need no staging.
 
 

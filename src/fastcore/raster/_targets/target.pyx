@@ -5,41 +5,29 @@ from cpython.buffer cimport PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint32_t
 
 from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, STRIP_WIDTH, Box, Image
+from fastcore.raster._targets.convert cimport ConvertKernels, PixelFormat, convert_kernels
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._simd.dispatch cimport isa_in_use
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 import numpy as np
 
 from fastcore.raster._targets.surfaces import channel_offsets, is_surface, lock_pixels
 
 
-cdef extern from "fastcore/raster/_targets/convert.h" nogil:
-    ctypedef struct ConvertKernels:
-        void (*read)(const Layout*, const uint8_t*, uint32_t*, int) noexcept nogil
-        void (*write)(
-            const Layout*, uint8_t*, Py_ssize_t, const void*, Py_ssize_t, int, int
-        ) noexcept nogil
-        void (*premultiply)(uint32_t*, int) noexcept nogil
-        void (*unpremultiply)(uint32_t*, int) noexcept nogil
-        void (*update)(uint32_t*, const uint32_t*, int) noexcept nogil
-        void (*survey)(Image*, int) noexcept nogil
-
-    const ConvertKernels* convert_kernels(int vector)
-
-
 cdef inline Target _target(
-    void* pixels, Py_ssize_t pitch, Py_ssize_t width, Py_ssize_t height, Layout layout, bint direct
+    void* pixels, Py_ssize_t pitch, Py_ssize_t width, Py_ssize_t height, PixelFormat format,
+    bint direct,
 ) noexcept nogil:
     cdef Target target
     target.pixels, target.pitch = <uint8_t*>pixels, pitch
     target.width, target.height = <int>width, <int>height
     target.clip = Box(0, 0, target.width, target.height)
-    target.layout, target.direct = layout, direct
+    target.format, target.direct = format, direct
     return target
 
 
 cdef Target own_target(void* pixels, Py_ssize_t pitch, int width, int height) noexcept nogil:
-    return _target(pixels, pitch, width, height, Layout(4, 2, 1, 0, 3, True), True)
+    return _target(pixels, pitch, width, height, PixelFormat(4, 2, 1, 0, 3, True), True)
 
 
 cdef Target array_target(const Py_buffer* view) noexcept nogil:
@@ -47,16 +35,18 @@ cdef Target array_target(const Py_buffer* view) noexcept nogil:
     cdef const Py_ssize_t* shape = view.shape + view.ndim - 3
     cdef const Py_ssize_t* strides = view.strides + view.ndim - 3
     cdef Py_ssize_t channel = strides[2]
-    cdef Layout layout = Layout(strides[1], 0, channel, 2 * channel, 3 * channel, shape[2] == 4)
+    cdef PixelFormat format = PixelFormat(
+        strides[1], 0, channel, 2 * channel, 3 * channel, shape[2] == 4
+    )
     cdef uint8_t* pixels = <uint8_t*>view.buf
-    if channel == -1 and not layout.has_alpha:  # A view of BGR, which has a fast path as such.
-        pixels, layout.red, layout.green, layout.blue = pixels - 2, 2, 1, 0
-    return _target(pixels, strides[0], shape[1], shape[0], layout, False)
+    if channel == -1 and not format.has_alpha:  # A view of BGR, which has a fast path as such.
+        pixels, format.red, format.green, format.blue = pixels - 2, 2, 1, 0
+    return _target(pixels, strides[0], shape[1], shape[0], format, False)
 
 
 cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
     """Describe an array or a Surface, whose pixels stay in place until `view` is released."""
-    cdef Layout layout
+    cdef PixelFormat format
     cdef Box clip
     if isinstance(owner, np.ndarray):
         _check_array(owner)
@@ -64,15 +54,15 @@ cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
         PyObject_GetBuffer(owner, view, PyBUF_STRIDED)
         target[0] = array_target(view)
     elif is_surface(owner):
-        layout.red, layout.green, layout.blue, layout.alpha = channel_offsets(owner)
+        format.red, format.green, format.blue, format.alpha = channel_offsets(owner)
         _check_size(owner.get_width(), owner.get_height())
         area = owner.get_clip()
         clip = Box(area.left, area.top, area.right, area.bottom)
         PyObject_GetBuffer(lock_pixels(owner), view, PyBUF_STRIDED)
-        layout.step, layout.has_alpha = view.strides[0], layout.alpha >= 0
+        format.step, format.has_alpha = view.strides[0], format.alpha >= 0
         target[0] = _target(
-            view.buf, view.strides[1], view.shape[0], view.shape[1], layout,
-            layout.step == 4 and layout.red == 2 and layout.blue == 0 and not layout.has_alpha,
+            view.buf, view.strides[1], view.shape[0], view.shape[1], format,
+            format.step == 4 and format.red == 2 and format.blue == 0 and not format.has_alpha,
         )
         target.clip = clip
     else:
@@ -99,7 +89,7 @@ cdef _check_size(width, height):
 
 
 cdef inline uint8_t* _pixel(const Target* target, int x, int y) noexcept nogil:
-    return target.pixels + y * target.pitch + x * target.layout.step
+    return target.pixels + y * target.pitch + x * target.format.step
 
 
 cdef void stage(const Target* target, const Box* box, uint8_t* to, Py_ssize_t pitch) noexcept nogil:
@@ -107,8 +97,8 @@ cdef void stage(const Target* target, const Box* box, uint8_t* to, Py_ssize_t pi
     cdef const ConvertKernels* kernels = convert_kernels(isa_in_use())
     cdef int y, width = box.right - box.left
     for y in range(box.top, box.bottom):
-        kernels.read(&target.layout, _pixel(target, box.left, y), <uint32_t*>to, width)
-        if target.layout.has_alpha:
+        kernels.read(&target.format, _pixel(target, box.left, y), <uint32_t*>to, width)
+        if target.format.has_alpha:
             kernels.premultiply(<uint32_t*>to, width)
         to += pitch
 
@@ -121,39 +111,38 @@ cdef void unstage(
     cdef uint32_t[STRIP_WIDTH] straight
     cdef int x, y, count, width = box.right - box.left, height = box.bottom - box.top
     cdef uint8_t* pixels = _pixel(target, box.left, box.top)
-    if not target.layout.has_alpha:
-        kernels.write(&target.layout, pixels, target.pitch, drawn, pitch, width, height)
+    if not target.format.has_alpha:
+        kernels.write(&target.format, pixels, target.pitch, drawn, pitch, width, height)
         return
     for y in range(height):
         x = 0
         while x < width:
             count = min(width - x, STRIP_WIDTH)
             pixels = _pixel(target, box.left + x, box.top + y)
-            kernels.read(&target.layout, pixels, straight, count)
+            kernels.read(&target.format, pixels, straight, count)
             kernels.update(straight, <const uint32_t*>(drawn + y * pitch) + x, count)
-            kernels.write(&target.layout, pixels, 0, straight, 0, count, 1)
+            kernels.write(&target.format, pixels, 0, straight, 0, count, 1)
             x += count
 
 
 cdef int read_image(const Target* source, Image* image) except -1 nogil:
     """Fill in an image's texels, masks and flags."""
-    cdef SignalPoll poll = start_polling()
+    cdef Budget budget = start_budget()
     cdef Box row
     cdef int y
     image.opaque, image.has_solid = True, False
     for y in range(image.height):
         row = Box(0, y, image.width, y + 1)
         stage(source, &row, <uint8_t*>(image.texels + y * image.width), 0)
-        convert_kernels(isa_in_use()).survey(image, y)
-        if y % 32 == 31:
-            poll_signals(&poll)
+        convert_kernels(isa_in_use()).mask_row(image, y)
+        spend(&budget, image.width)
     return 0
 
 
 cdef object straight_copy(const Target* source):
     """A new (H, W, 4) array of RGBA with straight alpha."""
     cdef const ConvertKernels* kernels = convert_kernels(isa_in_use())
-    cdef SignalPoll poll = start_polling()
+    cdef Budget budget = start_budget()
     cdef uint32_t[STRIP_WIDTH] row
     cdef Py_buffer view
     cdef Target copy
@@ -167,13 +156,12 @@ cdef object straight_copy(const Target* source):
                 x = 0
                 while x < source.width:
                     count = min(source.width - x, STRIP_WIDTH)
-                    kernels.read(&source.layout, _pixel(source, x, y), row, count)
+                    kernels.read(&source.format, _pixel(source, x, y), row, count)
                     if source.direct:
                         kernels.unpremultiply(row, count)
-                    kernels.write(&copy.layout, _pixel(&copy, x, y), 0, row, 0, count, 1)
+                    kernels.write(&copy.format, _pixel(&copy, x, y), 0, row, 0, count, 1)
                     x += count
-                if y % 32 == 31:
-                    poll_signals(&poll)
+                spend(&budget, source.width)
     finally:
         PyBuffer_Release(&view)
     return array
