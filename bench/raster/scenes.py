@@ -53,6 +53,14 @@ def scatter(count, share=1):
     )
 
 
+def sparse(count):
+    """Discs of 32 pixels, each somewhere in a cell of its own, so that none touches another."""
+    rng, cell = np.random.default_rng(1), 40
+    cells = rng.choice((HEIGHT // cell) * (WIDTH // cell), count, replace=False)
+    y, x = cell * np.array(divmod(cells, WIDTH // cell)) + rng.integers(0, cell - 31, (2, count))
+    return Scene([disc(32, i) for i in range(8)], rng.integers(0, 8, count), x, y)
+
+
 def spin(count, filter, peak_alpha=255):
     """Discs of 64 pixels, each turned and scaled."""
     rng = np.random.default_rng(1)
@@ -78,6 +86,7 @@ def tile_map():
 
 
 SCENES = {
+    "sparse": sparse(500),  # A quarter of the frame is drawn on, and nothing is hidden.
     "discs": scatter(10_000),
     "crowd": scatter(10_000, share=2),
     "tiles": tile_map(),

@@ -1,7 +1,8 @@
 """Sprite scenes against the fastest of pygame-ce, skia-python and blend2d-python.
 
 Each tool draws a scene over and over on its own opaque 1920x1080 frame, whose clearing is not
-timed. Our time includes queuing the commands. Each `with_*.py` says how its tool is driven.
+timed. Our time includes queuing the commands. Each `with_*.py` says how its tool is driven. Where
+it has several ways, each is timed, and the fastest counts.
 
 The peers run on one thread in every row. blend2d-python cannot make Blend2D's threaded context, and
 it and skia-python hold the GIL as they draw. pygame's `rotozoom` gains from a second Python thread,
@@ -22,11 +23,12 @@ from bench.raster.scenes import SCENES
 from bench.raster.with_blend2d import Blend2d
 from bench.raster.with_fastcore import Fastcore
 from bench.raster.with_pygame import Pygame
-from bench.raster.with_skia import Skia
+from bench.raster.with_skia import Skia, SkiaAtlas
 from fastcore.raster import Canvas, Sprite, render_batch
 
 # On one thread and on two.
 TARGETS = {
+    "sparse": (1, 1),
     "discs": (1.8, 3.3),
     "crowd": (3, 5.5),
     "tiles": (1.5, 2.2),
@@ -43,15 +45,24 @@ def first_frame(tool):
     return tool.pixels().astype(int)
 
 
+def peers_for(scene):
+    return {
+        **{f"{Pygame.name} ({form})": peer for form, peer in Pygame.forms(scene).items()},
+        Skia.name: Skia(scene),
+        f"{Skia.name} (atlas)": SkiaAtlas(scene),
+        Blend2d.name: Blend2d(scene),
+    }
+
+
 @pytest.mark.parametrize("name", SCENES)
 def test_scene(clock, report, name):
     scene = SCENES[name]
     frame, peers = first_frame(Fastcore(scene)), []
-    for peer in (Pygame(scene), Skia(scene), Blend2d(scene)):
+    for form, peer in peers_for(scene).items():
         # pygame puts a turned sprite on whole pixels, and the tools round and filter differently.
-        assert abs(first_frame(peer) - frame).mean() < (4 if scene.transformed else 0.5), peer.name
+        assert abs(first_frame(peer) - frame).mean() < (4 if scene.transformed else 0.5), form
         rounds = 3 if scene.transformed else 20
-        peers.append(clock(f"{peer.name}, 1 thread", peer.draw, rounds=rounds))
+        peers.append(clock(f"{form}, 1 thread", peer.draw, rounds=rounds))
 
     ours = []
     for threads, target in enumerate(TARGETS[name], 1):

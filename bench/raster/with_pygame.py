@@ -1,7 +1,8 @@
 """pygame-ce's fastest ways to draw the scenes.
 
-Sprites are converted to the display's format, run-length encoded where they are not turned, and
-drawn by one `fblits`. Lists of positions are built before the clock starts.
+Sprites are converted to the display's format, and drawn by one `fblits`. Those that are not turned
+are tried plain, run-length encoded and premultiplied. Lists of positions are built before the clock
+starts.
 """
 
 import numpy as np
@@ -32,9 +33,18 @@ def centred(image, x, y):
 class Pygame:
     name = "pygame-ce"
 
-    def __init__(self, scene):
+    @classmethod
+    def forms(cls, scene):
+        others = () if scene.transformed else ("encoded", "premultiplied")
+        return {form: cls(scene, form) for form in ("plain", *others)}
+
+    def __init__(self, scene, form):
         self.scene, self.screen = scene, display()
-        sprites = [surface(pixels, encode=not scene.transformed) for pixels in scene.sprites]
+        sprites = [surface(pixels, encode=form == "encoded") for pixels in scene.sprites]
+        self.flags = 0
+        if form == "premultiplied":
+            sprites = [sprite.convert_alpha().premul_alpha() for sprite in sprites]
+            self.flags = pygame.BLEND_PREMULTIPLIED
         self.commands = scene.commands(sprites)
         self.blits = [(sprite, (x, y)) for sprite, x, y, _, _ in self.commands]
 
@@ -43,7 +53,7 @@ class Pygame:
 
     def draw(self):
         if not self.scene.transformed:
-            self.screen.fblits(self.blits)
+            self.screen.fblits(self.blits, self.flags)
             return
         turn = pygame.transform.rotozoom if self.scene.filter == "bilinear" else _turn_nearest
         self.screen.fblits(

@@ -1,8 +1,11 @@
-"""skia-python's fastest way to draw the scenes: `drawImage` on premultiplied BGRA.
+"""skia-python's fastest ways to draw the scenes, on premultiplied BGRA: `drawImage`, or one atlas.
 
 Matrices are built before the clock starts.
 """
 
+import math
+
+import numpy as np
 import skia
 
 from bench.raster.scenes import BACKGROUND, HEIGHT, WIDTH
@@ -34,6 +37,7 @@ class Skia:
         self.scene, self.surface = scene, surface(WIDTH, HEIGHT)
         self.canvas = self.surface.getCanvas()
         self.commands = scene.commands([image(pixels) for pixels in scene.sprites])
+        self.sheet = image(np.hstack(scene.sprites))
         self.placed = [(command[0], matrix(*command)) for command in self.commands]
         smooth = scene.filter == "bilinear"
         self.sampling = skia.SamplingOptions(
@@ -55,3 +59,23 @@ class Skia:
 
     def pixels(self):
         return self.surface.toarray(colorType=skia.kRGBA_8888_ColorType)[..., :3]
+
+
+class SkiaAtlas(Skia):
+    """One `drawAtlas` call, which runs no Python for each sprite."""
+
+    def __init__(self, scene):
+        super().__init__(scene)
+        height, width, _ = scene.sprites[0].shape
+        anchor = scene.anchor[0] * width, scene.anchor[1] * height
+        commands = scene.commands(range(len(scene.sprites)))
+        self.cells = [skia.Rect.MakeXYWH(i * width, 0, width, height) for i, *_ in commands]
+        self.poses = [
+            skia.RSXform.MakeFromRadians(scale, -math.radians(angle), x, y, *anchor)
+            for _, x, y, angle, scale in commands
+        ]
+
+    def draw(self):
+        self.canvas.drawAtlas(
+            self.sheet, self.poses, self.cells, [], skia.BlendMode.kSrcOver, self.sampling
+        )
