@@ -1,19 +1,20 @@
 """Life for other Cython modules: see capi.pxd."""
 
-from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport free
+from libc.stdint cimport int64_t, uint8_t, uintptr_t
 from libc.string cimport memset
 
 from fastcore.life._arrays.bitsliced.slabs cimport (
     Phase,
     Slabs,
-    allocate,
+    measure,
     pack_row,
     phase_after,
     start_ring,
     step_slab,
     unpack_row,
 )
+from fastcore.runtime._native.buffer cimport Buffer, discard, try_resize
+from fastcore.runtime._native.hints cimport CACHE_LINE
 
 
 cdef int step(
@@ -31,9 +32,14 @@ cdef int step(
     cdef Slabs slabs
     memset(&slabs, 0, sizeof(slabs))
     slabs.worlds, slabs.height, slabs.width = 1, height, width
-    slabs.rule.birth, slabs.rule.survival, slabs.states, slabs.torus = birth, survival, 2, torus
-    if not allocate(&slabs, 1):
+    slabs.rule.birth, slabs.rule.survival, slabs.rule.states = birth, survival, 2
+    slabs.torus = torus
+    measure(&slabs, 1)
+    cdef Buffer memory = Buffer(NULL, 0, 0)  # An arena would need the GIL.
+    if not try_resize(&memory, slabs.nbytes + CACHE_LINE):
         return NO_MEMORY
+    slabs.memory = <uint8_t*>memory.data + (0 - <uintptr_t>memory.data) % CACHE_LINE
+    memset(slabs.memory, 0, slabs.nbytes)
 
     cdef Py_ssize_t row, slab
     cdef int64_t now
@@ -48,5 +54,5 @@ cdef int step(
         generations -= now
     for row in range(slabs.rows):
         unpack_row(&slabs, row, phase, out)
-    free(slabs.allocation)
+    discard(&memory)
     return OK

@@ -19,7 +19,7 @@ from fastcore.life._formats.source import Contents
 from fastcore.life._plane.scheduling import ENGINES, Run
 from fastcore.life._quadtree import algebra
 from fastcore.life._quadtree.overview import overview
-from fastcore.life._quadtree.tree import MAX_BITS, Bounds, Leaves, Tree, occupied, planes_for
+from fastcore.life._quadtree.tree import MAX_BITS, Bounds, Leaves, Tree, layers_for, occupied
 from fastcore.life._rules.background import background
 from fastcore.life._rules.rule import parse_rule
 from fastcore.life.drawing import as_palette, draw
@@ -251,7 +251,7 @@ class Pattern:
         parsed = parse_rule(rule)
         if parsed.states < self.states and (top := self._tree.highest_state()) >= parsed.states:
             raise ValueError(f"rule {parsed} has no state {top}, which this pattern holds")
-        tree = algebra.with_planes(self._tree, planes_for(parsed.states))
+        tree = algebra.with_layers(self._tree, layers_for(parsed.states))
         return _placed(self._contents()._replace(tree=tree, rule=parsed))
 
     def with_notes(

@@ -1,5 +1,7 @@
 """The two kernels against pyref, and against each other where pyref would be too slow."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -134,3 +136,14 @@ def test_a_dying_cell_passes_through_every_state(isa, states):
         expected = [state and state + generations for state in range(states)]
         stepped = life.step(cells, generations, rule=f"//{states}", method="bitsliced")
         assert stepped[0].tolist() == [state if state < states else 0 for state in expected]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_engine_assumes_no_symmetry(method, isa):
+    table = soup(512, seed=5)
+    rule = replace(parse_rule("B2-a/S12"), table=table.tobytes())
+    cells = soup(40, 70)
+    patches = sum(
+        np.roll(cells, (1 - bit // 3, 1 - bit % 3), (0, 1)).astype(int) << bit for bit in range(9)
+    )
+    assert np.array_equal(life.step(cells, rule=rule, method=method), table[patches])

@@ -61,8 +61,8 @@ def test_ctrl_c_leaves_a_world_at_a_whole_generation(world):
 
 
 @pytest.mark.parametrize(("method", "tiles"), [("halo", (11, 6)), ("bitsliced", (24, 8))])
-def test_ctrl_c_in_the_middle_of_a_generation(method, tiles):
-    # Under this rule the world is several pieces of work, and each tile of it runs alike.
+def test_ctrl_c_waits_for_the_end_of_a_slow_generation(method, tiles):
+    # The world is made of equal parts, so each of them must stand at the same generation.
     support.assert_interruptible(
         f"{SETUP}rule, tiles = 'B2-a3ai4qz/S1e5-ky6n', {tiles}\n"
         f"world = World(np.tile(cells, tiles), rule=rule, method={method!r}, threads=1)",
@@ -73,14 +73,6 @@ def test_ctrl_c_in_the_middle_of_a_generation(method, tiles):
         assert np.array_equal(world.cells, np.tile(expected, tiles))
         """,
     )
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_ctrl_c_does_not_wait_for_a_slow_generation(method, monkeypatch):
-    monkeypatch.setenv("FASTCORE_ISA", "baseline")
-    cells = "np.zeros((1 << 14, 1 << 15), np.uint8)"
-    world = f"World({cells}, rule='B2-a3ai4qz/S1e5-ky6n', method={method!r}, threads=1)"
-    support.assert_interruptible(f"{SETUP}world = {world}", "world.step(9)")
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._arrays.bitsliced.bitsliced import Sliced
+from fastcore.life._arrays.bitsliced.bitsliced import BitSliced
 from fastcore.life._arrays.cells import OLDEST, check_shape, contiguous, copy_into
 from fastcore.life._arrays.halo.halo import Halo
 from fastcore.life._arrays.joined import Joined
-from fastcore.life._rules.circuits import circuit
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.runtime.checks import brief, choice, integer
 
@@ -94,11 +93,11 @@ def _start_kernel(cells: NDArray[np.uint8], options: Options) -> Engine:
         return Halo(contiguous(cells), rule, boundary == "torus", ages, threads)
     if width < _NARROWEST_UPRIGHT and height > max(_NARROWEST_UPRIGHT, 16 * width):
         return _Transposed(_start_kernel(cells.mT, options))
-    return Sliced(contiguous(cells), rule, boundary == "torus", ages, threads)
+    return BitSliced(contiguous(cells), rule, boundary == "torus", ages, threads)
 
 
 def _suits_halo(rule: Rule, cells: int) -> bool:
-    intricate = rule.counts is None and len(circuit(rule.table)) // 3 > _MOST_SLICED_GATES
+    intricate = len(rule.gates) // 3 > _MOST_SLICED_GATES
     return rule.states <= OLDEST + 1 and (cells < _FEWEST_SLICED_CELLS or intricate)
 
 

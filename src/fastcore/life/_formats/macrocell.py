@@ -24,9 +24,9 @@ from fastcore.life._quadtree.tree import (
     LEAF_LEVEL,
     MAX_BITS,
     Tree,
+    layers_for,
     leaf_states,
     pack_leaves,
-    planes_for,
 )
 from fastcore.life._rules.background import background
 from fastcore.life._rules.rule import Rule
@@ -141,7 +141,7 @@ class _Squares:
         corner = -(1 << top) // 2
         if top < LEAF_LEVEL:
             return Tree.from_cells(cells[self.rows[-1]], rule.states, corner, corner + 1)
-        leaves = pack_leaves(cells, planes_for(rule.states))
+        leaves = pack_leaves(cells, layers_for(rule.states))
         levels = map(self._level, range(LEAF_LEVEL + 1, top + 1))
         return assemble(corner, corner + 1, leaves, levels)
 
@@ -163,7 +163,7 @@ def write(contents: Contents) -> str:
 
 def _square_lines(tree: Tree) -> list[str]:
     levels = list(tree.nodes)
-    if tree.planes == 1:
+    if tree.layers == 1:
         pictures, numbers = distinct(_quarters(tree.leaves.view(np.uint8).reshape(-1, 16, 2)))
         levels.insert(0, numbers.reshape(-1, 4))
         rows = (map(_ROWS.__getitem__, picture.tobytes()) for picture in pictures[1:])

@@ -6,8 +6,8 @@ from fastcore.life._formats import rule_lines, source
 from fastcore.life._formats.notes import Notebook, labelled_lines
 from fastcore.life._formats.runs import Sheet
 from fastcore.life._formats.source import FREE_BLOCKS, LIFE, Contents, LineError
-from fastcore.life._quadtree.algebra import with_planes
-from fastcore.life._quadtree.tree import Tree, planes_for
+from fastcore.life._quadtree.algebra import with_layers
+from fastcore.life._quadtree.tree import Tree, layers_for
 from fastcore.runtime.checks import brief
 
 MAX_WRITTEN_CELLS = 1 << 27
@@ -116,7 +116,7 @@ def _read_pair(line: int, text: str) -> tuple[int, int]:
 
 
 def _checked(contents: Contents, rule_line: int) -> Contents:
-    """Give the live cells as many planes as the rule has, and see that they are on its grid."""
-    tree = with_planes(contents.tree, planes_for(contents.rule.states))
+    """Give the live cells as many layers as the rule has, and see that they are on its grid."""
+    tree = with_layers(contents.tree, layers_for(contents.rule.states))
     source.check_grid(rule_line, tree, contents.rule)
     return contents._replace(tree=tree)

@@ -2,12 +2,12 @@
 
 cimport cython
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t
-from libc.stdlib cimport free, realloc
 
 from fastcore.life._quadtree.build cimport FAR, Builder
-from fastcore.runtime._native.table cimport Table, close_table, intern, open_table, row_at
 from fastcore.runtime._native.bits cimport lowest_bit
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena, Buffer, append
+from fastcore.runtime._native.table cimport Table, close_table, intern, open_table, row_at
 
 from fastcore.life._formats.source import LineError, state_error
 
@@ -15,6 +15,9 @@ from fastcore.life._formats.source import LineError, state_error
 cdef enum:
     LINE_LENGTH = 70
     LETTERS = 24  # A to X are states 1 to 24, and each prefix adds 24 more.
+    # In nanoseconds.
+    LETTER_COST = 10
+    BLOCK_COST = 100
 
 
 cdef int64_t REACH = <int64_t>1 << 59
@@ -25,22 +28,21 @@ cdef class Sheet:
     """Cells, drawn run by run. `limit` is the most 16×16 blocks that they may touch."""
 
     cdef Table blocks
-    cdef int planes
+    cdef int layers
     cdef int64_t limit
     cdef object rule
     cdef const int16_t[::1] states
-    cdef SignalPoll poll
-    cdef uint32_t strokes
+    cdef Budget budget
     cdef uint32_t last
     cdef public Py_ssize_t line
     cdef readonly int64_t x, y
     cdef readonly bint ended
 
     def __cinit__(self, rule, states, int64_t limit):
-        self.planes = (rule.states - 1).bit_length()
+        self.layers = (rule.states - 1).bit_length()
         self.rule, self.states, self.limit = rule, states, limit
-        self.poll = start_polling()
-        open_table(&self.blocks, 2, 32 * self.planes, 64)
+        self.budget = start_budget()
+        open_table(&self.blocks, 2, 32 * self.layers, 64)
 
     def __dealloc__(self):
         close_table(&self.blocks)
@@ -56,14 +58,14 @@ cdef class Sheet:
             self.read(characters, length, first_prefix)
 
     cdef int read(self, const uint8_t* text, Py_ssize_t length, char first_prefix) except -1 nogil:
+        cdef Budget budget = self.budget  # A copy can stay in registers.
         cdef int64_t left = self.x, count = -1
         cdef Py_ssize_t index
         cdef int prefix = 0, state
         cdef uint8_t letter
         for index in range(length):
             letter = text[index]
-            if index % 65536 == 65535:
-                poll_signals(&self.poll)
+            spend(&budget, LETTER_COST)
             if letter == b"\n":
                 self.line += 1
             elif letter == b" " or letter == b"\t":
@@ -103,7 +105,7 @@ cdef class Sheet:
         return 0
 
     cdef int stroke(self, int64_t count, int written) except -1 nogil:
-        cdef int state = self.states[written] if written < 256 else -1, plane, span
+        cdef int state = self.states[written] if written < 256 else -1, layer, span
         cdef int64_t place[2]
         cdef int64_t* key
         cdef uint16_t* rows
@@ -121,29 +123,26 @@ cdef class Sheet:
                 self.last = intern(&self.blocks, place)
                 if self.last > self.limit:
                     self.too_large()
-                self.strokes += 1
-                if self.strokes % 16384 == 0:
-                    poll_signals(&self.poll)
+                spend(&self.budget, BLOCK_COST)
             rows = <uint16_t*>(row_at(&self.blocks, self.last) + sizeof(place))
             span = min(count, 16 - (self.x & 15))
-            for plane in range(self.planes):
-                if state >> plane & 1:
-                    rows[16 * plane + (self.y & 15)] |= ((1 << span) - 1) << (self.x & 15)
+            for layer in range(self.layers):
+                if state >> layer & 1:
+                    rows[16 * layer + (self.y & 15)] |= ((1 << span) - 1) << (self.x & 15)
             self.x += span
             count -= span
         return 0
 
     def finish(self):
         """The fields of a `Tree`."""
-        cdef Builder builder = Builder(self.planes)
+        cdef Builder builder = Builder(self.layers)
         cdef int64_t* key
         cdef uint32_t number
         with nogil:
             for number in range(1, self.blocks.count):
                 key = <int64_t*>row_at(&self.blocks, number)
                 builder.add(key[0] - FAR, key[1] - FAR, <uint16_t*>(key + 2))
-                if number % 16384 == 0:
-                    poll_signals(&self.poll)
+                spend(&self.budget, BLOCK_COST)
         return builder.finish()
 
     cdef int refuse(self, const char* reason) except -1 with gil:
@@ -172,14 +171,16 @@ cdef class Sheet:
 cdef class Writer:
     """Joins neighbouring cells into runs, and runs into lines."""
 
-    cdef char* text
-    cdef Py_ssize_t length, room, line_start
+    cdef Arena arena
+    cdef Buffer* text
+    cdef size_t line_start
     cdef bint lettered
     cdef int state
     cdef int64_t x, y, pending
 
-    def __dealloc__(self):
-        free(self.text)
+    def __cinit__(self):
+        self.arena = Arena()
+        self.text = self.arena.buffer()
 
     cdef int cell(self, int64_t x, int64_t y, int state) except -1 nogil:
         if x != self.x or y != self.y or state != self.state:
@@ -203,6 +204,7 @@ cdef class Writer:
 
     cdef int token(self, int64_t count, char prefix, char letter) except -1 nogil:
         cdef char backwards[24]
+        cdef char* out
         cdef int size = 1 + (prefix != 0)
         if not count:
             return 0
@@ -212,23 +214,14 @@ cdef class Writer:
                 backwards[size] = c"0" + count % 10
                 size += 1
                 count //= 10
-        if self.length + size + 1 > self.room:
-            self.grow()
-        if self.length + size - self.line_start > LINE_LENGTH:
-            self.text[self.length] = b"\n"
-            self.length = self.line_start = self.length + 1
+        if self.text.size + size - self.line_start > LINE_LENGTH:
+            (<char*>append(self.text, 1))[0] = b"\n"
+            self.line_start = self.text.size
+        out = <char*>append(self.text, size)
         while size:
             size -= 1
-            self.text[self.length] = backwards[size]
-            self.length += 1
-        return 0
-
-    cdef int grow(self) except -1 nogil:
-        self.room = 2 * self.room + 1024
-        cdef char* text = <char*>realloc(self.text, self.room)
-        if text == NULL:
-            raise MemoryError
-        self.text = text
+            out[0] = backwards[size]
+            out += 1
         return 0
 
 
@@ -237,12 +230,12 @@ def encode(
 ):
     """The runs from (left, top) on, for `Tree.blocks` sorted by row and then by column."""
     cdef Writer writer = Writer()
-    cdef Py_ssize_t planes = leaves.shape[1], first = 0, stop = 0, block
-    cdef SignalPoll poll = start_polling()
-    cdef int row, plane, column, state
+    cdef Py_ssize_t layers = leaves.shape[1], first = 0, stop = 0, block
+    cdef Budget budget = start_budget()
+    cdef int row, layer, column, state
     cdef const uint16_t* rows
     cdef uint32_t bits
-    writer.lettered = planes > 1
+    writer.lettered = layers > 1
     with nogil:
         while first < blocks.shape[0]:
             while stop < blocks.shape[0] and blocks[stop, 1] == blocks[first, 1]:
@@ -251,22 +244,21 @@ def encode(
                 for block in range(first, stop):
                     rows = &leaves[blocks[block, 2], 0, row]
                     bits = 0
-                    for plane in range(planes):
-                        bits |= rows[16 * plane]
+                    for layer in range(layers):
+                        bits |= rows[16 * layer]
                     while bits:
                         column = lowest_bit(bits)
                         bits &= bits - 1
                         state = 0
-                        for plane in range(planes):
-                            state |= (rows[16 * plane] >> column & 1) << plane
+                        for layer in range(layers):
+                            state |= (rows[16 * layer] >> column & 1) << layer
                         writer.cell(
                             16 * blocks[block, 0] + column - left,
                             16 * blocks[block, 1] + row - top,
                             state,
                         )
-                    if block % 1024 == 0:
-                        poll_signals(&poll)
+                    spend(&budget, BLOCK_COST)
             first = stop
         writer.run(writer.pending, writer.state)
         writer.token(1, 0, b"!")
-    return writer.text[:writer.length].decode("ascii")
+    return writer.text.data[:writer.text.size].decode("ascii")

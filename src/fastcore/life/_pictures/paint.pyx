@@ -3,22 +3,21 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 
 
 def paint(
     const uint8_t[:, ::1] cells, const uint8_t[:, ::1] colors, Py_ssize_t zoom, uint8_t[:, ::1] out
 ):
     """`colors` is (256, 4), the last byte being padding. A row of `out` holds RGB triples."""
-    cdef SignalPoll poll = start_polling()
+    cdef Budget budget = start_budget()
     cdef Py_ssize_t y, copy
     with nogil:
         for y in range(cells.shape[0]):
             paint_row(&cells[y, 0], cells.shape[1], &colors[0, 0], zoom, &out[y * zoom, 0])
             for copy in range(1, zoom):
                 memcpy(&out[y * zoom + copy, 0], &out[y * zoom, 0], out.shape[1])
-            if y % 16 == 0 or zoom * out.shape[1] > 1 << 16:
-                poll_signals(&poll)
+            spend(&budget, zoom * out.shape[1])
 
 
 cdef inline void paint_row(

@@ -8,7 +8,6 @@
 #define FASTCORE_LIFE_ROWS_H
 
 #include "fastcore/life/_rules/logic.h"
-#include "fastcore/life/_rules/native.h"
 
 enum { LANES = VECTOR_BYTES / 4, GROUPS = 16 / LANES };
 
@@ -63,46 +62,42 @@ FC_INLINE void step_by_counts(const Outcomes *outcomes, const Group *groups, int
     }
 }
 
-static void step_by_circuit(const Law *law, const Group *groups, int count, int backward,
+static void step_by_circuit(const NativeRule *rule, const Group *groups, int count, int backward,
                             Vector *even, Vector *odd) {
     enum { HALF = CIRCUIT_BATCH / 2 };
     Circuit circuit;
-    Vector block[9][CIRCUIT_BATCH]; /* Half a batch for even rows, and half for odd ones. */
-    wire_circuit(&circuit, law->gate_count);
-    for (int cell = 0; cell < 9; cell++) circuit.wires[cell] = block[cell];
+    Vector patch[9][CIRCUIT_BATCH]; /* Half a batch for even rows, and half for odd ones. */
+    wire_circuit(&circuit, rule->gate_count);
+    for (int cell = 0; cell < 9; cell++) circuit.wires[cell] = patch[cell];
     for (int start = 0; start < count; start += HALF) {
         for (int i = 0; i < HALF; i++) {
             const Group *group = &groups[start + i < count ? start + i : start];
             for (int x = 0; x < 3; x++) {
                 Vector even_0 = group[0].even.cells[x], even_1 = group[1].even.cells[x];
                 Vector odd_0 = group[0].odd.cells[x], odd_1 = group[1].odd.cells[x];
-                block[x][i] = upper(even_0, even_1, backward);
-                block[3 + x][i] = block[x][HALF + i] = upper(odd_0, odd_1, backward);
-                block[6 + x][i] = block[3 + x][HALF + i] = lower(even_0, even_1, backward);
-                block[6 + x][HALF + i] = lower(odd_0, odd_1, backward);
+                patch[x][i] = upper(even_0, even_1, backward);
+                patch[3 + x][i] = patch[x][HALF + i] = upper(odd_0, odd_1, backward);
+                patch[6 + x][i] = patch[3 + x][HALF + i] = lower(even_0, even_1, backward);
+                patch[6 + x][HALF + i] = lower(odd_0, odd_1, backward);
             }
         }
-        const Vector *next = run_circuit(&circuit, law->gates, law->gate_count);
+        const Vector *next = run_circuit(&circuit, rule->gates, rule->gate_count);
         for (int i = 0; i < HALF && start + i < count; i++)
             even[start + i] = next[i], odd[start + i] = next[HALF + i];
     }
 }
 
-FC_INLINE int is_life(const Law *law) {
-    return !law->gate_count && law->birth == 1 << 3 && law->survival == (1 << 2 | 1 << 3);
-}
-
 /* Each row of the result is the next state of the row below it or, going `backward`, above it.
- * `groups` holds `count` + 1. `life` is a constant, and says that the law is known to be B3/S23. */
-FC_INLINE void step_groups(const Law *law, int life, const Group *groups, int count, int backward,
-                           Vector *even, Vector *odd) {
+ * `groups` holds `count` + 1. `life` is a constant, and says that the rule is B3/S23. */
+FC_INLINE void step_groups(const NativeRule *rule, int life, const Group *groups, int count,
+                           int backward, Vector *even, Vector *odd) {
     if (life) {
         step_by_counts(NULL, groups, count, backward, even, odd);
-    } else if (law->gate_count) {
-        step_by_circuit(law, groups, count, backward, even, odd);
+    } else if (rule->gate_count) {
+        step_by_circuit(rule, groups, count, backward, even, odd);
     } else {
         Outcomes outcomes;
-        fill_outcomes(&outcomes, law->birth, law->survival);
+        fill_outcomes(&outcomes, rule->birth, rule->survival);
         step_by_counts(&outcomes, groups, count, backward, even, odd);
     }
 }

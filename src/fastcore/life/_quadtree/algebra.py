@@ -123,10 +123,10 @@ def shape_hash(tree: Tree, bounds: Bounds | None) -> int:
     return hash(tuple(rows.tobytes() for rows in moved.arrays()))
 
 
-def with_planes(tree: Tree, planes: int) -> Tree:
+def with_layers(tree: Tree, layers: int) -> Tree:
     """The same cells, with another number of bits for their states, which must fit."""
-    leaves = np.zeros((len(tree.leaves), planes, 16), np.uint16)
-    leaves[:, : tree.planes] = tree.leaves[:, :planes]
+    leaves = np.zeros((len(tree.leaves), layers, 16), np.uint16)
+    leaves[:, : tree.layers] = tree.leaves[:, :layers]
     return tree._replace(leaves=leaves)
 
 

@@ -8,12 +8,8 @@ cdef extern from *:
     const int64_t FAR "(INT64_C(1) << 62)"
 
 
-cdef enum:
-    MAX_PLANES = 8
-
-
 cdef class Builder:
-    cdef int planes
+    cdef int layers
     cdef int64_t left, top
     cdef Table leaves, blocks
 

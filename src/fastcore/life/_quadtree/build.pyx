@@ -3,12 +3,19 @@
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from fastcore.life._rules.native cimport MAX_STATE_BITS
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.table cimport (
     Table, close_table, copy_rows, intern, open_table, row_at
 )
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 import numpy as np
+
+
+cdef enum:
+    # In nanoseconds.
+    LOOKUP_COST = 30
+    BLOCK_COST = 200
 
 
 cdef struct Square:
@@ -21,10 +28,10 @@ cdef struct Square:
 cdef class Builder:
     """Collects the 16×16 blocks of a pattern, in any order and each once."""
 
-    def __cinit__(self, int planes):
-        self.planes = planes
+    def __cinit__(self, int layers):
+        self.layers = layers
         self.left = self.top = INT64_MAX
-        open_table(&self.leaves, 4 * planes, 0, 64)
+        open_table(&self.leaves, 4 * layers, 0, 64)
         open_table(&self.blocks, 2, sizeof(uint32_t) * 4, 64)
 
     def __dealloc__(self):
@@ -32,7 +39,7 @@ cdef class Builder:
         close_table(&self.blocks)
 
     cdef int add(self, int64_t x, int64_t y, const uint16_t* rows) except -1 nogil:
-        """Add the block whose corner is at (16x, 16y). Its rows come plane by plane."""
+        """Add the block whose corner is at (16x, 16y). Its rows come layer by layer."""
         cdef int64_t[2] place = [x + FAR, y + FAR]
         cdef uint32_t leaf = intern(&self.leaves, rows), number
         if leaf:
@@ -46,7 +53,7 @@ cdef class Builder:
         """The fields of a `Tree`."""
         cdef Table parents, nodes
         cdef int64_t left = self.left, top = self.top
-        leaves = copy_rows(&self.leaves, np.uint16, (self.planes, 16))
+        leaves = copy_rows(&self.leaves, np.uint16, (self.layers, 16))
         if self.blocks.count == 1:
             return 0, 0, leaves, ()
         levels = []
@@ -70,7 +77,7 @@ cdef int gather(
     const Table* squares, int64_t left, int64_t top, Table* parents, Table* nodes
 ) except -1 nogil:
     """Join squares in fours. Before and after, a square's first quarter holds its own number."""
-    cdef SignalPoll poll = start_polling()
+    cdef Budget budget = start_budget()
     cdef int64_t x, y
     cdef int64_t place[2]
     cdef Square* square
@@ -81,53 +88,50 @@ cdef int gather(
         place[0], place[1] = (x >> 1) + 1, (y >> 1) + 1
         parent = intern(parents, place)
         (<Square*>row_at(parents, parent)).quarters[2 * (y & 1) + (x & 1)] = square.quarters[0]
-        if index % 16384 == 0:
-            poll_signals(&poll)
+        spend(&budget, LOOKUP_COST)
     for index in range(1, parents.count):
         square = <Square*>row_at(parents, index)
         square.quarters[0] = intern(nodes, square.quarters)
-        if index % 16384 == 0:
-            poll_signals(&poll)
+        spend(&budget, LOOKUP_COST)
     return 0
 
 
-def from_cells(const uint8_t[:, ::1] cells, int planes):
+def from_cells(const uint8_t[:, ::1] cells, int layers):
     """The fields of the `Tree` that holds these states, with the first at (0, 0).
 
-    With one plane, any cell but 0 is alive.
+    With one layer, any cell but 0 is alive.
     """
-    cdef Builder builder = Builder(planes)
+    cdef Builder builder = Builder(layers)
     cdef Py_ssize_t height = cells.shape[0], width = cells.shape[1], x, y, row
-    cdef uint16_t rows[MAX_PLANES * 16]
-    cdef SignalPoll poll = start_polling()
+    cdef uint16_t rows[MAX_STATE_BITS * 16]
+    cdef Budget budget = start_budget()
     with nogil:
         for y in range(0, height, 16):
             for x in range(0, width, 16):
-                memset(rows, 0, 32 * planes)
+                memset(rows, 0, 32 * layers)
                 for row in range(min(16, height - y)):
-                    pack(&cells[y + row, x], width - x, planes, rows + row)
+                    pack(&cells[y + row, x], width - x, layers, rows + row)
                 builder.add(x >> 4, y >> 4, rows)
-                if x % 65536 == 0:
-                    poll_signals(&poll)
+                spend(&budget, BLOCK_COST)
     return builder.finish()
 
 
 cdef inline void pack(
-    const uint8_t* cells, Py_ssize_t count, int planes, uint16_t* rows
+    const uint8_t* cells, Py_ssize_t count, int layers, uint16_t* rows
 ) noexcept nogil:
-    """Pack the next 16 cells, or all `count` if they are fewer, into one row of each plane."""
+    """Pack the next 16 cells, or all `count` if they are fewer, into one row of each layer."""
     cdef uint64_t[2] halves = [0, 0]
     cdef uint64_t low_bits = 0x7F7F7F7F7F7F7F7FULL
-    cdef int half, plane
+    cdef int half, layer
     if count >= 16:
         memcpy(halves, cells, 16)
     else:
         memcpy(halves, cells, count)
-    if planes == 1:
+    if layers == 1:
         for half in range(2):  # The sum carries into a byte's top bit if any other is set.
             halves[half] = ((halves[half] & low_bits) + low_bits | halves[half]) >> 7
-    for plane in range(planes):
-        rows[16 * plane] = pack_eight(halves[0] >> plane) | pack_eight(halves[1] >> plane) << 8
+    for layer in range(layers):
+        rows[16 * layer] = pack_eight(halves[0] >> layer) | pack_eight(halves[1] >> layer) << 8
 
 
 cdef inline uint16_t pack_eight(uint64_t cells) noexcept nogil:
@@ -143,7 +147,7 @@ def distinct(rows):
     cdef const uint8_t[:, ::1] keys = np.ascontiguousarray(rows).reshape(len(rows), -1).view("u1")
     numbers = np.empty(len(rows), np.uint32)
     cdef uint32_t[::1] found = numbers
-    cdef SignalPoll poll = start_polling()
+    cdef Budget budget = start_budget()
     cdef Py_ssize_t index
     cdef Table table
     try:
@@ -151,8 +155,7 @@ def distinct(rows):
             open_table(&table, keys.shape[1] // 8, 0, 64)
             for index in range(keys.shape[0]):
                 found[index] = intern(&table, &keys[index, 0])
-                if index % 16384 == 0:
-                    poll_signals(&poll)
+                spend(&budget, LOOKUP_COST)
         return copy_rows(&table, rows.dtype, rows.shape[1:]), numbers
     finally:
         close_table(&table)

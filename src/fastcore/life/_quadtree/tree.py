@@ -36,7 +36,7 @@ class Tree(NamedTuple):
 
     @classmethod
     def from_cells(cls, cells: NDArray[np.uint8], states: int, x: int = 0, y: int = 0) -> "Tree":
-        tree = cls(*build.from_cells(np.ascontiguousarray(cells), planes_for(states)))
+        tree = cls(*build.from_cells(np.ascontiguousarray(cells), layers_for(states)))
         return tree.shifted(x, y)
 
     @property
@@ -44,7 +44,7 @@ class Tree(NamedTuple):
         return LEAF_LEVEL + len(self.nodes)
 
     @property
-    def planes(self) -> int:
+    def layers(self) -> int:
         return int(self.leaves.shape[1])
 
     @property
@@ -85,9 +85,9 @@ class Tree(NamedTuple):
 
     def highest_state(self) -> int:
         state, highest = 0, occupied(self.leaves)[:, 0]
-        for plane in reversed(range(self.planes)):
-            if (higher := highest & self.leaves[:, plane]).any():
-                state, highest = state | 1 << plane, higher
+        for layer in reversed(range(self.layers)):
+            if (higher := highest & self.leaves[:, layer]).any():
+                state, highest = state | 1 << layer, higher
         return state
 
     def above(self, level: int) -> "Tree":
@@ -132,25 +132,25 @@ class Tree(NamedTuple):
         return cells
 
 
-def planes_for(states: int) -> int:
+def layers_for(states: int) -> int:
     return (states - 1).bit_length()
 
 
 def occupied(leaves: Leaves) -> Leaves:
-    """One plane, of the cells in any state but 0."""
-    plane: Leaves = np.bitwise_or.reduce(leaves, axis=1, keepdims=True)
-    return plane
+    """One layer, of the cells in any state but 0."""
+    layer: Leaves = np.bitwise_or.reduce(leaves, axis=1, keepdims=True)
+    return layer
 
 
 def leaf_states(leaves: Leaves) -> NDArray[np.uint8]:
     """Leaves as 16×16 arrays of states."""
     states = np.zeros((len(leaves), 256), np.uint8)
-    for plane in range(leaves.shape[1]):
-        states |= np.unpackbits(leaves[:, plane].view(np.uint8), axis=1, bitorder="little") << plane
+    for layer in range(leaves.shape[1]):
+        states |= np.unpackbits(leaves[:, layer].view(np.uint8), axis=1, bitorder="little") << layer
     return states.reshape(-1, 16, 16)
 
 
-def pack_leaves(states: NDArray[np.uint8], planes: int) -> Leaves:
+def pack_leaves(states: NDArray[np.uint8], layers: int) -> Leaves:
     """The inverse of `leaf_states`."""
-    bits = [np.packbits(states >> plane & 1, axis=2, bitorder="little") for plane in range(planes)]
+    bits = [np.packbits(states >> layer & 1, axis=2, bitorder="little") for layer in range(layers)]
     return np.stack(bits, axis=1).view(np.uint16)[..., 0]

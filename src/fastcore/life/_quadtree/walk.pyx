@@ -2,16 +2,17 @@
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
-from libc.stdlib cimport calloc, free
 
 from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena, Buffer, reserve
 
 import numpy as np
 
 
 cdef enum:
     MAX_HEIGHT = 58  # So that a cell's coordinates fit in 63 bits.
+    VISIT_COST = 200  # Nanoseconds.
 
 
 @cython.internal
@@ -21,7 +22,7 @@ cdef class Walk:
     cdef const uint32_t* levels[MAX_HEIGHT]
     cdef int64_t width_limit, height_limit
     cdef Py_ssize_t visited
-    cdef SignalPoll poll
+    cdef Budget budget
 
     cdef int start(self, tuple nodes, uint32_t root, int64_t x, int64_t y) except -1:
         """Walk from `root`, of the last level, whose corner is at (x, y)."""
@@ -32,7 +33,7 @@ cdef class Walk:
         for index in range(height):
             level = nodes[index]
             self.levels[index] = &level[0, 0]
-        self.poll = start_polling()
+        self.budget = start_budget()
         with nogil:
             return self.descend(height, root, x, y)
 
@@ -46,7 +47,7 @@ cdef class Walk:
         if height == 0:
             self.visit(node, x, y)
             self.visited += 1
-            return poll_signals(&self.poll) if self.visited % 1024 == 0 else 0
+            return spend(&self.budget, VISIT_COST)
         for quarter in range(4):
             self.descend(
                 height - 1,
@@ -76,15 +77,15 @@ cdef class Painter(Walk):
     cdef uint8_t[:, ::1] cells
 
     cdef void visit(self, uint32_t leaf, int64_t x, int64_t y) noexcept nogil:
-        cdef int first = max(0, -x), stop = min(16, self.width_limit - x), plane, row
+        cdef int first = max(0, -x), stop = min(16, self.width_limit - x), layer, row
         cdef uint32_t inside = (1 << stop) - (1 << first), bits
         cdef uint8_t* line
         for row in range(max(0, -y), min(16, self.height_limit - y)):
             line = &self.cells[y + row, 0]
-            for plane in range(self.leaves.shape[1]):
-                bits = self.leaves[leaf, plane, row] & inside
+            for layer in range(self.leaves.shape[1]):
+                bits = self.leaves[leaf, layer, row] & inside
                 while bits:
-                    line[x + lowest_bit(bits)] |= 1 << plane
+                    line[x + lowest_bit(bits)] |= 1 << layer
                     bits &= bits - 1
 
 
@@ -117,20 +118,18 @@ def count_blocks(Py_ssize_t leaves, tuple nodes):
     cdef int quarter
     if not nodes:
         return float(leaves > 1)
-    try:
-        for level in nodes:
-            free(below)
-            below, counts = counts, <double*>calloc(level.shape[0], sizeof(double))
-            if counts == NULL:
-                raise MemoryError
-            for node in range(level.shape[0]):
-                for quarter in range(4):
-                    child = level[node, quarter]
-                    counts[node] += below[child] if below else child != 0
-        return counts[1]
-    finally:
-        free(below)
-        free(counts)
+    cdef Arena arena = Arena()
+    cdef Buffer* unused = arena.buffer()
+    cdef Buffer* used = arena.buffer()
+    for level in nodes:
+        below, counts = counts, <double*>reserve(unused, level.shape[0], sizeof(double))
+        used, unused = unused, used
+        for node in range(level.shape[0]):
+            counts[node] = 0
+            for quarter in range(4):
+                child = level[node, quarter]
+                counts[node] += below[child] if below else child != 0
+    return counts[1]
 
 
 def margin(const uint16_t[:, :, ::1] leaves, tuple nodes, bint vertical, bint far):
@@ -140,7 +139,7 @@ def margin(const uint16_t[:, :, ::1] leaves, tuple nodes, bint vertical, bint fa
     """
     cdef const uint32_t[:, ::1] level
     cdef int across = 2 if vertical else 1, along = 3 - across, near = across if far else 0
-    cdef int first, plane, row
+    cdef int first, layer, row
     cdef Py_ssize_t node, height
     cdef uint32_t lines = 0
     cdef bytearray nearest = bytearray(b"\0\1"), below
@@ -157,12 +156,12 @@ def margin(const uint16_t[:, :, ::1] leaves, tuple nodes, bint vertical, bint fa
     cdef const char* marked = nearest
     for node in range(leaves.shape[0]):
         if marked[node]:
-            for plane in range(leaves.shape[1]):
+            for layer in range(leaves.shape[1]):
                 for row in range(16):
                     if vertical:
-                        lines |= (leaves[node, plane, row] != 0) << row
+                        lines |= (leaves[node, layer, row] != 0) << row
                     else:
-                        lines |= leaves[node, plane, row]
+                        lines |= leaves[node, layer, row]
     return 16 * gap + (15 - highest_bit(lines) if far else lowest_bit(lines))
 
 

@@ -1,4 +1,4 @@
-"""Turns a rule into laws under which empty space stays empty.
+"""Turns a rule into rules under which empty space stays empty.
 
 Under B0 the background comes alive, so a pattern holds the cells that differ from it, on the plane
 and on every grid. With S8 the background is always alive. Without, it is alive in odd generations.
@@ -6,18 +6,10 @@ and on every grid. With S8 the background is always alive. Without, it is alive 
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
-from fastcore.life._rules.circuits import circuit
 from fastcore.life._rules.rule import CENTRE, Rule
 
 _RUNS_OF_ONES = [(1 << count) - 1 for count in range(9)]
-
-
-class Law(NamedTuple):
-    birth: int
-    survival: int
-    gates: bytes
 
 
 def strobes(rule: Rule) -> bool:
@@ -38,22 +30,18 @@ def without_b0(rule: Rule, generation: int) -> Rule:
     return _between_backgrounds(rule, before, after)
 
 
-def laws_from(rule: Rule, generation: int) -> tuple[Law, Law]:
-    """The laws for this generation and the next, which then repeat."""
-    return _law(without_b0(rule, generation)), _law(without_b0(rule, generation + 1))
-
-
-def _law(rule: Rule) -> Law:
-    return Law(*rule.counts, b"") if rule.counts else Law(0, 0, circuit(rule.table))
+def rules_from(rule: Rule, generation: int) -> tuple[Rule, Rule]:
+    """The rules without B0 for this generation and the next, which then take turns."""
+    return without_b0(rule, generation), without_b0(rule, generation + 1)
 
 
 @lru_cache(maxsize=64)
 def _between_backgrounds(rule: Rule, before: int, after: int) -> Rule:
-    table = bytes(rule.table[block ^ 511 * before] ^ after for block in range(512))
-    # The lowest bits of a block, with a gap left for the centre, are so many neighbours.
-    blocks = [bits % CENTRE + bits // CENTRE * 2 * CENTRE for bits in _RUNS_OF_ONES]
+    table = bytes(rule.table[patch ^ 511 * before] ^ after for patch in range(512))
+    # The lowest bits of a patch, with a gap left for the centre, are so many neighbours.
+    patches = [bits % CENTRE + bits // CENTRE * 2 * CENTRE for bits in _RUNS_OF_ONES]
     birth, survival = (
-        sum(table[block | centre] << count for count, block in enumerate(blocks))
+        sum(table[patch | centre] << count for count, patch in enumerate(patches))
         for centre in (0, CENTRE)
     )
     name = f"{rule.name} from background {before} to {after}"

@@ -1,11 +1,12 @@
 /* Rules as Boolean circuits over vectors. None of this depends on how the cells are laid out.
  *
- * A cell's 3×3 block is added up a row at a time, the cell included. Two cells, one above the
+ * A cell's 3×3 patch is added up a row at a time, the cell included. Two cells, one above the
  * other, have two of their three rows in common, so the work on that pair is done once for both.
  */
 #ifndef FASTCORE_LIFE_LOGIC_H
 #define FASTCORE_LIFE_LOGIC_H
 
+#include "fastcore/life/_rules/native.h"
 #include "fastcore/runtime/_simd/simd.h"
 
 /* Three cells side by side: their sum in binary, and the middle one. */
@@ -31,12 +32,12 @@ FC_INLINE PairSum pair_sum(RowSum a, RowSum b) {
     return sum;
 }
 
-/* B3/S23: the block holds three live cells, or four of which one is `centre`. `centre` belongs to
+/* B3/S23: the patch holds three live cells, or four of which one is `centre`. `centre` belongs to
  * row `a` or row `b`. Call this twice with the same two, and the compiler shares their part.
  *
  * Both circuits are the smallest that a stochastic search found: 8.5 operations a cell where a
  * select is one instruction, and 12 elsewhere. They leave out what cannot happen, such as a live
- * centre in two empty rows. The tests try all 512 blocks.
+ * centre in two empty rows. The tests try all 512 patches.
  */
 FC_INLINE Vector next_life(RowSum a, RowSum b, RowSum third, Vector centre) {
 #if defined(FC_NATIVE_SELECT)
@@ -62,7 +63,7 @@ FC_INLINE Vector next_life(RowSum a, RowSum b, RowSum third, Vector centre) {
 #endif
 }
 
-/* Any B/S rule: all ones or all zeros for each number of live cells in the block. */
+/* Any B/S rule: all ones or all zeros for each number of live cells in the patch. */
 typedef struct {
     Vector born[10], survives[10];
 } Outcomes;
@@ -86,7 +87,7 @@ FC_INLINE Vector outcome_of_two(const Outcomes *outcomes, int even, Vector ones,
                         outcome_of(outcomes, even, centre));
 }
 
-/* As `next_life`. The bits of the block's total steer a tree of selects over the outcomes. */
+/* As `next_life`. The bits of the patch's total steer a tree of selects over the outcomes. */
 FC_INLINE Vector next_totalistic(const Outcomes *outcomes, RowSum a, RowSum b, RowSum third,
                                 Vector centre) {
     PairSum pair = pair_sum(a, b);
@@ -102,9 +103,9 @@ FC_INLINE Vector next_totalistic(const Outcomes *outcomes, RowSum a, RowSum b, R
                         bit_select(bit_or(pair.fours, into_fours), from_4, from_0));
 }
 
-/* Any rule at all, as a list of selects: see circuits.py. Wires 0 to 8 are the block's cells, row
+/* Any rule at all, as a list of selects: see circuits.py. Wires 0 to 8 are the patch's cells, row
  * by row, 9 is dead and 10 alive. Each gate drives the next wire, and the last gives the result. */
-enum { DEAD_WIRE = 9, LIVE_WIRE = 10, FIRST_GATE = 11, MAX_GATES = 141, CIRCUIT_BATCH = 8 };
+enum { DEAD_WIRE = 9, LIVE_WIRE = 10, FIRST_GATE = 11, CIRCUIT_BATCH = 8 };
 
 typedef struct {
     const Vector *wires[FIRST_GATE + MAX_GATES]; /* Each points at CIRCUIT_BATCH vectors. */

@@ -1,13 +1,21 @@
-/* A rule in the form that the plane's kernels take: see laws.py. */
-#ifndef FASTCORE_LIFE_LAW_H
-#define FASTCORE_LIFE_LAW_H
+/* A rule in the form that every bit-sliced kernel takes: for arrays, tiles and HashLife. */
+#ifndef FASTCORE_LIFE_NATIVE_H
+#define FASTCORE_LIFE_NATIVE_H
 
 #include <stdint.h>
 
+enum { MAX_GATES = 141, MAX_STATE_BITS = 8 };
+
 typedef struct {
     unsigned birth, survival; /* Bit n is the outcome with n neighbours. */
-    const uint8_t *gates;     /* A circuit, which takes their place if it has any gates. */
-    int gate_count;
-} Law;
+    int states;
+    int gate_count; /* If it is not 0, the circuit in `gates` stands in for the two masks. */
+    uint8_t gates[3 * MAX_GATES];
+} NativeRule;
+
+/* Whether cells are born and survive as under B3/S23, whatever the number of states. */
+static inline int is_life(const NativeRule *rule) {
+    return !rule->gate_count && rule->birth == 1 << 3 && rule->survival == (1 << 2 | 1 << 3);
+}
 
 #endif

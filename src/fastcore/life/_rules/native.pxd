@@ -1,14 +1,26 @@
 from libc.stdint cimport uint8_t
+from libc.string cimport memcpy
 
 
 cdef extern from "fastcore/life/_rules/native.h" nogil:
-    ctypedef struct Law:
+    enum:
+        MAX_GATES, MAX_STATE_BITS
+
+    ctypedef struct NativeRule:
         unsigned birth, survival
-        const uint8_t* gates
+        int states
         int gate_count
+        uint8_t gates[3 * MAX_GATES]
+
+    bint is_life(const NativeRule* rule)
 
 
-cdef inline Law unpack_law(law):
-    """A `laws.Law`, which must outlive the result."""
-    cdef bytes gates = law.gates
-    return Law(law.birth, law.survival, gates, len(gates) // 3)
+cdef inline int fill_rule(NativeRule* native, rule) except -1:
+    """Copy a `Rule`."""
+    cdef bytes gates = rule.gates
+    if <size_t>len(gates) > sizeof(native.gates):
+        raise OverflowError(f"the circuit of {rule} has more than MAX_GATES gates")
+    native.birth, native.survival = rule.counts or (0, 0)
+    native.states, native.gate_count = rule.states, len(gates) // 3
+    memcpy(native.gates, <const char*>gates, len(gates))
+    return 0

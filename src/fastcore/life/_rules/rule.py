@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
+from fastcore.life._rules.circuits import circuit
 from fastcore.life._rules.topology import Topology, parse_topology
 from fastcore.runtime.checks import brief
 
@@ -15,7 +16,7 @@ _MAX_LENGTH = 400
 _NEIGHBOURS = 0b111_101_111
 
 # One arrangement of live neighbours for each of Hensel's letters, as the three rows of a 3×3
-# block. For five to seven neighbours, a letter names the arrangement of the dead ones.
+# patch. For five to seven neighbours, a letter names the arrangement of the dead ones.
 # fmt: off
 _LETTERS = {
     0: {"": 0},
@@ -58,7 +59,7 @@ class Rule:
     states: int
     """2, or up to 256 for Generations: 1 is alive, and a dying cell counts up through the rest."""
     table: bytes = field(repr=False)
-    """Whether a cell is alive next, for each 3×3 block: bit `3 * row + column` is a live cell.
+    """Whether a cell is alive next, for each 3×3 patch: bit `3 * row + column` is a live cell.
 
     Under Generations only state 1 counts as alive, and only state 0 can be born into.
     """
@@ -72,6 +73,11 @@ class Rule:
     def b0(self) -> bool:
         """Whether empty space comes alive."""
         return bool(self.table[0])
+
+    @property
+    def gates(self) -> bytes:
+        """The rule as a `circuit`, or nothing if `counts` describes it."""
+        return b"" if self.counts else circuit(self.table)
 
     def __str__(self) -> str:
         return f"{self.name}:{self.topology}" if self.topology else self.name
@@ -114,8 +120,8 @@ def _parse(text: str) -> Rule:
     for centre, conditions in ((0, birth), (CENTRE, survival)):
         for count, letters in enumerate(conditions):
             for letter in letters:
-                for block in _blocks(count, letter):
-                    table[block | centre] = 1
+                for patch in _patches(count, letter):
+                    table[patch | centre] = 1
     born, survives = _spelling(birth), _spelling(survival)
     totalistic = not (born + survives).strip("012345678")
     return Rule(
@@ -160,13 +166,13 @@ def _mask(digits: str) -> int:
 
 
 @cache
-def _blocks(count: int, letter: str) -> frozenset[int]:
+def _patches(count: int, letter: str) -> frozenset[int]:
     """Every rotation and reflection of a letter's arrangement."""
-    block = _letters(count)[letter] ^ (_NEIGHBOURS if count > 4 else 0)
-    cells = [divmod(bit, 3) for bit in range(9) if block >> bit & 1]
-    blocks = set()
+    patch = _letters(count)[letter] ^ (_NEIGHBOURS if count > 4 else 0)
+    cells = [divmod(bit, 3) for bit in range(9) if patch >> bit & 1]
+    patches = set()
     for _ in range(4):
         cells = [(column, 2 - row) for row, column in cells]
-        blocks.add(sum(1 << 3 * row + column for row, column in cells))
-        blocks.add(sum(1 << 3 * column + row for row, column in cells))
-    return frozenset(blocks)
+        patches.add(sum(1 << 3 * row + column for row, column in cells))
+        patches.add(sum(1 << 3 * column + row for row, column in cells))
+    return frozenset(patches)

@@ -7,6 +7,7 @@ a wrong row.
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 
@@ -31,6 +32,12 @@ cdef object copy_rows(const Table* table, dtype, tuple shape)
 
 cdef inline char* row_at(const Table* table, size_t number) noexcept nogil:
     return table.rows + number * table.stride
+
+
+cdef inline void drop_index(Table* table) noexcept nogil:
+    """Free the index. The table is of no use until `resize` or `reindex` builds another."""
+    free(table.slots)
+    table.slots = NULL
 
 
 cdef inline uint64_t word_at(const void* key, int index) noexcept nogil:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from fastcore.life._rules.rule import Rule
 
 @final
-class Sliced:
+class BitSliced:
     def __new__(
         cls, cells: NDArray[np.uint8], rule: Rule, torus: bool, ages: bool, threads: int | None
     ) -> Self: ...

@@ -1,24 +1,21 @@
-/* The inner loops of the bit-sliced kernel. _slabs.pyx describes the layout.
+/* The inner loops of the bit-sliced engine. slabs.pyx describes the layout.
  *
  * Bit b of every byte belongs to band b, so a cell's west and east neighbours are the same bit of
  * the bytes beside it: an unaligned load, and no shift. Loops that take a `width` round it up to
  * whole vectors, and read two bytes further.
  */
-#ifndef FASTCORE_LIFE_BANDS_H
-#define FASTCORE_LIFE_BANDS_H
+#ifndef FASTCORE_LIFE_SLABS_H
+#define FASTCORE_LIFE_SLABS_H
 
 #include <stddef.h>
 #include <stdint.h>
 
+#include "fastcore/life/_rules/native.h"
 #include "fastcore/runtime/_simd/dispatch.h"
 
-enum { BANDS = 8, BLOCK_ROWS = 64, AGE_PLANES = 4 };
+enum { BANDS = 8, CHUNK_ROWS = 64, AGE_LAYERS = 4 };
 
-typedef struct {
-    unsigned birth, survival; /* Bit n is the outcome with n neighbours. */
-    const uint8_t *gates;     /* If not NULL, the circuit that stands in for those two. */
-    int gate_count;
-} BandRule;
+static_assert(BANDS == 8, "a byte holds one cell of each band");
 
 /* The bands in `mask` border on row `row` of the band whose number is `shift` lower. */
 typedef struct {
@@ -34,31 +31,31 @@ typedef struct {
 } Border;
 
 typedef struct {
-    /* Step up to BLOCK_ROWS rows in place. Column x + 1 lands in column x, which no later vector
+    /* Step up to CHUNK_ROWS rows in place. Column x + 1 lands in column x, which no later vector
      * reads. */
-    void (*step)(const BandRule *rule, const uint8_t *above, uint8_t *rows, const uint8_t *below,
+    void (*step)(const NativeRule *rule, const uint8_t *above, uint8_t *rows, const uint8_t *below,
                  ptrdiff_t count, ptrdiff_t stride, ptrdiff_t width);
     /* Gather the row that lies above, or below, every band. */
     void (*border)(const Border *border, const uint8_t *rows, ptrdiff_t stride, ptrdiff_t width,
                    uint8_t *out);
-    /* Bring the counter planes up to date with `alive`, which `step` has moved left. They follow
-     * it in memory, `plane` bytes apart. Under Generations, dying cells are taken out of it. */
-    void (*age)(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width);
-    void (*decay)(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width, int planes, int states);
+    /* Bring the counter layers up to date with `alive`, which `step` has moved left. They follow
+     * it in memory, `layer_bytes` apart. Under Generations, dying cells are taken out of it. */
+    void (*age)(uint8_t *alive, ptrdiff_t layer_bytes, ptrdiff_t width);
+    void (*decay)(uint8_t *alive, ptrdiff_t layer_bytes, ptrdiff_t width, int layers, int states);
     /* Pack one row of each band. These and the rest touch exactly `width` bytes of a row. */
     void (*pack_cells)(const uint8_t *const cells[BANDS], ptrdiff_t width, uint8_t *alive);
-    /* The same for ages or states, whose bits go to the counter planes. */
-    void (*pack_states)(const uint8_t *const cells[BANDS], ptrdiff_t width, int planes, int ages,
-                        ptrdiff_t plane, uint8_t *alive);
-    /* Each band's cells, from the planes that hold their bits, to column `left` of its row in
+    /* The same for ages or states, whose bits go to the counter layers. */
+    void (*pack_states)(const uint8_t *const cells[BANDS], ptrdiff_t width, int layers, int ages,
+                        ptrdiff_t layer_bytes, uint8_t *alive);
+    /* Each band's cells, from the layers that hold their bits, to column `left` of its row in
      * `out`. A band whose row is NULL is left out. */
-    void (*unpack)(const uint8_t *row, ptrdiff_t plane, int planes, ptrdiff_t width,
+    void (*unpack)(const uint8_t *row, ptrdiff_t layer_bytes, int layers, ptrdiff_t width,
                    uint8_t *const out[BANDS], ptrdiff_t left);
-    /* How many cells of the bands in `mask` are set in any plane. */
-    int64_t (*count)(const uint8_t *row, ptrdiff_t plane, int planes, uint8_t mask,
+    /* How many cells of the bands in `mask` are set in any layer. */
+    int64_t (*count)(const uint8_t *row, ptrdiff_t layer_bytes, int layers, uint8_t mask,
                      ptrdiff_t width);
-} BandKernels;
+} SlabKernels;
 
-FC_DECLARE_KERNELS(BandKernels, band_kernels)
+FC_DECLARE_KERNELS(SlabKernels, slab_kernels)
 
 #endif

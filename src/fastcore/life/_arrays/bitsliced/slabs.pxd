@@ -1,14 +1,11 @@
 from libc.stdint cimport int64_t, uint8_t
 
+from fastcore.life._rules.native cimport NativeRule
+
 
 cdef extern from "fastcore/life/_arrays/bitsliced/slabs.h" nogil:
     enum:
-        BANDS, BLOCK_ROWS, WIDEST_VECTOR, AGE_PLANES
-
-    ctypedef struct BandRule:
-        unsigned birth, survival
-        const uint8_t* gates
-        int gate_count
+        BANDS, CHUNK_ROWS, WIDEST_VECTOR, AGE_LAYERS
 
     ctypedef struct Link:
         Py_ssize_t row
@@ -19,42 +16,41 @@ cdef extern from "fastcore/life/_arrays/bitsliced/slabs.h" nogil:
         Link links[BANDS]
         int count
 
-    ctypedef struct BandKernels:
-        void (*step)(const BandRule* rule, const uint8_t* above, uint8_t* rows,
+    ctypedef struct SlabKernels:
+        void (*step)(const NativeRule* rule, const uint8_t* above, uint8_t* rows,
                      const uint8_t* below, Py_ssize_t count, Py_ssize_t stride,
                      Py_ssize_t width) noexcept nogil
         void (*border)(const Border* border, const uint8_t* rows, Py_ssize_t stride,
                        Py_ssize_t width, uint8_t* out) noexcept nogil
-        void (*age)(uint8_t* alive, Py_ssize_t plane, Py_ssize_t width) noexcept nogil
-        void (*decay)(uint8_t* alive, Py_ssize_t plane, Py_ssize_t width, int planes,
+        void (*age)(uint8_t* alive, Py_ssize_t layer_bytes, Py_ssize_t width) noexcept nogil
+        void (*decay)(uint8_t* alive, Py_ssize_t layer_bytes, Py_ssize_t width, int layers,
                       int states) noexcept nogil
         void (*pack_cells)(const uint8_t** cells, Py_ssize_t width, uint8_t* alive) noexcept nogil
-        void (*pack_states)(const uint8_t** cells, Py_ssize_t width, int planes, bint ages,
-                            Py_ssize_t plane, uint8_t* alive) noexcept nogil
-        void (*unpack)(const uint8_t* row, Py_ssize_t plane, int planes, Py_ssize_t width,
+        void (*pack_states)(const uint8_t** cells, Py_ssize_t width, int layers, bint ages,
+                            Py_ssize_t layer_bytes, uint8_t* alive) noexcept nogil
+        void (*unpack)(const uint8_t* row, Py_ssize_t layer_bytes, int layers, Py_ssize_t width,
                        uint8_t** out, Py_ssize_t left) noexcept nogil
-        int64_t (*count)(const uint8_t* row, Py_ssize_t plane, int planes, uint8_t mask,
+        int64_t (*count)(const uint8_t* row, Py_ssize_t layer_bytes, int layers, uint8_t mask,
                          Py_ssize_t width) noexcept nogil
 
-    const BandKernels* band_kernels(int isa)
+    const SlabKernels* slab_kernels(int isa)
 
 
 cdef struct Slabs:
-    # Set by the caller, before `allocate`.
+    # Set by the caller, before `measure`.
     Py_ssize_t worlds, height, width
-    BandRule rule
-    int states
+    NativeRule rule
     bint torus, ages
 
     Py_ssize_t rows  # In a band.
     Py_ssize_t period  # The columns of the ring.
     Py_ssize_t count  # Slabs in a world.
-    Py_ssize_t stride, plane, slab_bytes, seam_bytes, nbytes
-    int counters  # Planes after the first.
+    Py_ssize_t stride, layer_bytes, slab_bytes, seam_bytes, nbytes
+    int counters  # Layers after the first.
     int64_t longest_run  # The generations that a slab can run without the others.
     Border above, below
-    void* allocation
-    uint8_t* memory
+
+    uint8_t* memory  # Then set by the caller, to `nbytes` zeros that start a cache line.
 
 
 cdef struct Phase:
@@ -62,7 +58,7 @@ cdef struct Phase:
     int seam  # Which of its two seams each slab last wrote.
 
 
-cdef bint allocate(Slabs* slabs, int threads) noexcept nogil
+cdef void measure(Slabs* slabs, int threads) noexcept nogil
 cdef void pack_row(const Slabs* slabs, Py_ssize_t index, const uint8_t* cells) noexcept nogil
 cdef Phase start_ring(const Slabs* slabs) noexcept nogil
 cdef void unpack_row(const Slabs* slabs, Py_ssize_t index, Phase phase, uint8_t* out) noexcept nogil

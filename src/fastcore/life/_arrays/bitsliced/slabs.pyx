@@ -12,22 +12,21 @@ borrows 2n columns from the next slab, and then needs nobody; afterwards the who
 by n. A slab lends from a copy of its first columns, a seam. It has two, and writes one while the
 slab before it reads the other.
 
-Planes. The first holds the live cells. Ages, or the states of a Generations rule, are binary
-counters in further planes.
+Layers. The first holds the live cells. Ages, or the states of a Generations rule, are binary
+counters in further layers.
 """
 
-from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uintptr_t
-from libc.stdlib cimport calloc
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from libc.string cimport memcpy
 
-from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime._native.bits cimport highest_bit
+from fastcore.runtime._native.hints cimport CACHE_LINE
+from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 
 cdef enum:
     DEPTH = 16  # The most generations in a pass.
-    CACHE_LINE = 64
-    SPARE_ROWS = 3  # One below the bands, and two that take turns above a block.
+    SPARE_ROWS = 3  # One below the bands, and two that take turns above a chunk.
     # A slab should stay in the second-level cache, yet be much wider than what it borrows.
     SLAB_BYTES = 1 << 19
     NARROWEST_CACHED_SLAB = 512
@@ -60,21 +59,21 @@ cdef inline Span columns_of(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
     return Span(start, start + each + (index < extra))
 
 
-cdef inline uint8_t* planes_of(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
+cdef inline uint8_t* layers_of(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
     return slabs.memory + slab * slabs.slab_bytes
 
 
 cdef inline uint8_t* seam_of(const Slabs* slabs, Py_ssize_t slab, int seam) noexcept nogil:
-    return planes_of(slabs, slab + 1) - (seam + 1) * slabs.seam_bytes
+    return layers_of(slabs, slab + 1) - (seam + 1) * slabs.seam_bytes
 
 
-cdef bint allocate(Slabs* slabs, int threads) noexcept nogil:
-    """Lay out dead worlds for this many threads. If it succeeds, free `allocation` afterwards."""
+cdef void measure(Slabs* slabs, int threads) noexcept nogil:
+    """Work out the layout for this many threads, and its size."""
     slabs.rows = round_up(slabs.height, BANDS) // BANDS
     slabs.period = slabs.width + (not slabs.torus)
-    slabs.counters = AGE_PLANES if slabs.ages else 0
-    if slabs.states > 2:
-        slabs.counters = highest_bit(slabs.states - 1) + 1
+    slabs.counters = AGE_LAYERS if slabs.ages else 0
+    if slabs.rule.states > 2:
+        slabs.counters = highest_bit(slabs.rule.states - 1) + 1
     link_bands(slabs, &slabs.above, -1)
     link_bands(slabs, &slabs.below, slabs.rows)
 
@@ -85,16 +84,13 @@ cdef bint allocate(Slabs* slabs, int threads) noexcept nogil:
         slabs.count = max(1, min(round_up(slabs.count, threads), slabs.period // NARROWEST_SLAB))
     slabs.longest_run = DEPTH if slabs.count > 1 else INT64_MAX
 
-    # An odd number of slices a row spreads a column over all the sets of the cache.
+    # An odd number of vectors a row spreads a column over all the sets of the cache.
     slabs.stride = round_up(columns_of(slabs, 0).stop + 2 * DEPTH, WIDEST_VECTOR) | WIDEST_VECTOR
-    slabs.plane = slabs.rows * slabs.stride
+    slabs.layer_bytes = slabs.rows * slabs.stride
     slabs.seam_bytes = round_up(rows * 2 * DEPTH, CACHE_LINE) if slabs.count > 1 else 0
     slabs.slab_bytes = round_up((rows + SPARE_ROWS) * slabs.stride + 2, CACHE_LINE)
     slabs.slab_bytes += 2 * slabs.seam_bytes
     slabs.nbytes = slabs.worlds * slabs.count * slabs.slab_bytes
-    slabs.allocation = calloc(slabs.nbytes + CACHE_LINE, 1)
-    slabs.memory = <uint8_t*>slabs.allocation + (-<uintptr_t>slabs.allocation) % CACHE_LINE
-    return slabs.allocation != NULL
 
 
 cdef void link_bands(const Slabs* slabs, Border* border, Py_ssize_t row) noexcept nogil:
@@ -124,9 +120,9 @@ cdef void link_bands(const Slabs* slabs, Border* border, Py_ssize_t row) noexcep
 
 cdef void pack_row(const Slabs* slabs, Py_ssize_t index, const uint8_t* cells) noexcept nogil:
     """Fill one row of bands, counted through all the worlds. After the last, call `start_ring`."""
-    cdef const BandKernels* kernels = band_kernels(isa_in_use())
+    cdef const SlabKernels* kernels = slab_kernels(isa_in_use())
     cdef Py_ssize_t slab, width, world = index // slabs.rows, row = index % slabs.rows
-    cdef uint8_t* out = planes_of(slabs, world * slabs.count) + row * slabs.stride
+    cdef uint8_t* out = layers_of(slabs, world * slabs.count) + row * slabs.stride
     cdef const uint8_t* sources[BANDS]
     cdef Span span
     cdef int band
@@ -137,7 +133,7 @@ cdef void pack_row(const Slabs* slabs, Py_ssize_t index, const uint8_t* cells) n
         for band in range(BANDS):
             sources[band] = cells + band_start(slabs, band) * slabs.width + span.start
         if slabs.counters:
-            kernels.pack_states(sources, width, slabs.counters, slabs.ages, slabs.plane, out)
+            kernels.pack_states(sources, width, slabs.counters, slabs.ages, slabs.layer_bytes, out)
         else:
             kernels.pack_cells(sources, width, out)
         out += slabs.slab_bytes
@@ -154,14 +150,14 @@ cdef void unpack_row(
     const Slabs* slabs, Py_ssize_t index, Phase phase, uint8_t* out
 ) noexcept nogil:
     """Write one row of bands, counted through all the worlds, into the array of them all."""
-    cdef const BandKernels* kernels = band_kernels(isa_in_use())
+    cdef const SlabKernels* kernels = slab_kernels(isa_in_use())
     cdef Py_ssize_t slab, world = index // slabs.rows, row = index % slabs.rows
     cdef Py_ssize_t x, own, before, wrap
-    cdef const uint8_t* values = planes_of(slabs, world * slabs.count) + row * slabs.stride
-    cdef int band, planes = max(slabs.counters, 1)
+    cdef const uint8_t* values = layers_of(slabs, world * slabs.count) + row * slabs.stride
+    cdef int band, layers = max(slabs.counters, 1)
     cdef uint8_t* lines[BANDS]
     cdef Span span
-    values += slabs.plane if slabs.counters else 0
+    values += slabs.layer_bytes if slabs.counters else 0
     out += (world * slabs.height + row) * slabs.width
     for band in range(BANDS):
         lines[band] = NULL
@@ -172,17 +168,17 @@ cdef void unpack_row(
         x, own = (span.start + phase.drift) % slabs.period, span.stop - span.start
         # A slab may run to the world's right edge, and go on from the left one.
         before, wrap = min(own, slabs.width - x), slabs.period - x
-        kernels.unpack(values, slabs.plane, planes, before, lines, x)
+        kernels.unpack(values, slabs.layer_bytes, layers, before, lines, x)
         if own > wrap:
-            kernels.unpack(values + wrap, slabs.plane, planes, own - wrap, lines, 0)
+            kernels.unpack(values + wrap, slabs.layer_bytes, layers, own - wrap, lines, 0)
         values += slabs.slab_bytes
 
 
 cdef int64_t count_slab(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
     """The slab's cells that are not in state 0."""
-    cdef const BandKernels* kernels = band_kernels(isa_in_use())
+    cdef const SlabKernels* kernels = slab_kernels(isa_in_use())
     cdef Span span = columns_of(slabs, slab)
-    cdef int band, planes = 1 + (slabs.counters if slabs.states > 2 else 0)
+    cdef int band, layers = 1 + (slabs.counters if slabs.rule.states > 2 else 0)
     cdef int64_t total = 0
     cdef Py_ssize_t row
     cdef uint8_t owners
@@ -191,7 +187,7 @@ cdef int64_t count_slab(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
         for band in range(BANDS):
             owners |= owns(slabs, band, row) << band
         total += kernels.count(
-            planes_of(slabs, slab) + row * slabs.stride, slabs.plane, planes, owners,
+            layers_of(slabs, slab) + row * slabs.stride, slabs.layer_bytes, layers, owners,
             span.stop - span.start
         )
     return total
@@ -206,11 +202,11 @@ cdef void step_slab(
 ) noexcept nogil:
     """Run one pass, or any number of generations if the slab is a whole world.
 
-    Without `counting`, the counter planes are left to go stale.
+    Without `counting`, the counter layers are left to go stale.
     """
-    cdef const BandKernels* kernels = band_kernels(isa_in_use())
+    cdef const SlabKernels* kernels = slab_kernels(isa_in_use())
     cdef Span span = columns_of(slabs, slab)
-    cdef uint8_t* alive = planes_of(slabs, slab)
+    cdef uint8_t* alive = layers_of(slabs, slab)
     cdef Py_ssize_t rows = slabs.rows * (1 + (slabs.counters if counting else 0))
     cdef Py_ssize_t own = span.stop - span.start, width = own
     cdef Py_ssize_t edge = (2 * slabs.period - 1 - span.start - phase.drift) % slabs.period
@@ -231,23 +227,23 @@ cdef void step_slab(
 
 cdef void lend(const Slabs* slabs, Py_ssize_t slab, int seam, Py_ssize_t rows) noexcept nogil:
     if slabs.count > 1:
-        copy_seam(seam_of(slabs, slab, seam), 2 * DEPTH, planes_of(slabs, slab), slabs.stride, rows)
+        copy_seam(seam_of(slabs, slab, seam), 2 * DEPTH, layers_of(slabs, slab), slabs.stride, rows)
 
 
 cdef inline void borrow(
     const Slabs* slabs, Py_ssize_t slab, int seam, Py_ssize_t rows, Py_ssize_t own, Py_ssize_t width
 ) noexcept nogil:
     """Extend the slab from its `own` columns to `width`."""
-    cdef uint8_t* planes = planes_of(slabs, slab)
+    cdef uint8_t* layers = layers_of(slabs, slab)
     cdef Py_ssize_t row, x, following = slab - slab % slabs.count + (slab + 1) % slabs.count
     if slabs.count > 1:
-        copy_seam(planes + own, slabs.stride, seam_of(slabs, following, seam), 2 * DEPTH, rows)
+        copy_seam(layers + own, slabs.stride, seam_of(slabs, following, seam), 2 * DEPTH, rows)
     elif own >= 2 * DEPTH:
-        copy_seam(planes + own, slabs.stride, planes, slabs.stride, rows)
+        copy_seam(layers + own, slabs.stride, layers, slabs.stride, rows)
     else:  # So small a ring goes round more than once.
         for row in range(rows):
             for x in range(row * slabs.stride, row * slabs.stride + width - own):
-                planes[x + own] = planes[x]
+                layers[x + own] = layers[x]
 
 
 cdef inline void copy_seam(
@@ -259,21 +255,21 @@ cdef inline void copy_seam(
 
 
 cdef inline void step_rows(
-    const Slabs* slabs, const BandKernels* kernels, uint8_t* alive, Py_ssize_t width
+    const Slabs* slabs, const SlabKernels* kernels, uint8_t* alive, Py_ssize_t width
 ) noexcept nogil:
-    """One generation, a block of rows at a time so that each stays in the first-level cache."""
-    cdef Py_ssize_t stride = slabs.stride, block = BLOCK_ROWS * stride, left = slabs.rows
-    cdef uint8_t* below = alive + (1 + slabs.counters) * slabs.plane
+    """One generation, a chunk of rows at a time so that each stays in the first-level cache."""
+    cdef Py_ssize_t stride = slabs.stride, chunk = CHUNK_ROWS * stride, left = slabs.rows
+    cdef uint8_t* below = alive + (1 + slabs.counters) * slabs.layer_bytes
     cdef uint8_t* above = below + stride
     cdef uint8_t* saved = above + stride
     kernels.border(&slabs.above, alive, stride, width + 2, above)
     kernels.border(&slabs.below, alive, stride, width + 2, below)
-    while left > BLOCK_ROWS:
-        memcpy(saved, alive + block - stride, width + 2)
-        kernels.step(&slabs.rule, above, alive, alive + block, BLOCK_ROWS, stride, width)
+    while left > CHUNK_ROWS:
+        memcpy(saved, alive + chunk - stride, width + 2)
+        kernels.step(&slabs.rule, above, alive, alive + chunk, CHUNK_ROWS, stride, width)
         above, saved = saved, above
-        alive += block
-        left -= BLOCK_ROWS
+        alive += chunk
+        left -= CHUNK_ROWS
     kernels.step(&slabs.rule, above, alive, below, left, stride, width)
 
 
@@ -288,12 +284,12 @@ cdef inline void clear_columns(
 
 
 cdef inline void update_counters(
-    const Slabs* slabs, const BandKernels* kernels, uint8_t* alive, Py_ssize_t width
+    const Slabs* slabs, const SlabKernels* kernels, uint8_t* alive, Py_ssize_t width
 ) noexcept nogil:
     cdef Py_ssize_t _
     for _ in range(slabs.rows):
         if slabs.ages:
-            kernels.age(alive, slabs.plane, width)
+            kernels.age(alive, slabs.layer_bytes, width)
         else:
-            kernels.decay(alive, slabs.plane, width, slabs.counters, slabs.states)
+            kernels.decay(alive, slabs.layer_bytes, width, slabs.counters, slabs.rule.states)
         alive += slabs.stride

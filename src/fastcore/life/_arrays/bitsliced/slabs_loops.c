@@ -1,21 +1,23 @@
 #include "fastcore/life/_arrays/bitsliced/slabs.h"
 
+#include "fastcore/life/_rules/decay.h"
 #include "fastcore/life/_rules/logic.h"
 #include "fastcore/runtime/_native/bits.h"
 
-enum { LIFE_BIRTH = 1 << 3, LIFE_SURVIVAL = 1 << 2 | 1 << 3 };
+static_assert(WIDEST_VECTOR % VECTOR_BYTES == 0, "a padded row must be whole vectors");
+static_assert(CHUNK_ROWS % CIRCUIT_BATCH == 0, "a circuit reads whole batches of rows");
 
-/* Makes `call` with the count as the constant PLANES, so that loops over planes are unrolled. */
-#define WITH_CONSTANT(planes, call)                     \
-    switch (planes) {                                   \
-    case 1: { enum { PLANES = 1 }; call; } break;       \
-    case 2: { enum { PLANES = 2 }; call; } break;       \
-    case 3: { enum { PLANES = 3 }; call; } break;       \
-    case 4: { enum { PLANES = 4 }; call; } break;       \
-    case 5: { enum { PLANES = 5 }; call; } break;       \
-    case 6: { enum { PLANES = 6 }; call; } break;       \
-    case 7: { enum { PLANES = 7 }; call; } break;       \
-    case 8: { enum { PLANES = 8 }; call; } break;       \
+/* Makes `call` with the count as the constant LAYERS, so that loops over layers are unrolled. */
+#define WITH_CONSTANT(layers, call)                     \
+    switch (layers) {                                   \
+    case 1: { enum { LAYERS = 1 }; call; } break;       \
+    case 2: { enum { LAYERS = 2 }; call; } break;       \
+    case 3: { enum { LAYERS = 3 }; call; } break;       \
+    case 4: { enum { LAYERS = 4 }; call; } break;       \
+    case 5: { enum { LAYERS = 5 }; call; } break;       \
+    case 6: { enum { LAYERS = 6 }; call; } break;       \
+    case 7: { enum { LAYERS = 7 }; call; } break;       \
+    case 8: { enum { LAYERS = 8 }; call; } break;       \
     }
 
 FC_INLINE RowSum sum_at(const uint8_t *west) {
@@ -55,16 +57,15 @@ FC_INLINE void step_by_counts(const Outcomes *outcomes, const uint8_t *above, ui
             step_pair(outcomes, &previous, &current, row, stride,
                       left > 2 ? row + 2 * stride : below + x);
         if (left)
-            store(row,
-                        next_cells(outcomes, current, sum_at(below + x), previous, current.centre));
+            store(row, next_cells(outcomes, current, sum_at(below + x), previous, current.centre));
     }
 }
 
-static void step_by_circuit(const BandRule *rule, const uint8_t *above, uint8_t *rows,
+static void step_by_circuit(const NativeRule *rule, const uint8_t *above, uint8_t *rows,
                             const uint8_t *below, ptrdiff_t count, ptrdiff_t stride,
                             ptrdiff_t width) {
     Circuit circuit;
-    Vector columns[3][BLOCK_ROWS + 2];
+    Vector columns[3][CHUNK_ROWS + 2];
     wire_circuit(&circuit, rule->gate_count);
     memset(columns, 0, sizeof columns);
     for (ptrdiff_t x = 0; x < width; x += VECTOR_BYTES) {
@@ -82,11 +83,11 @@ static void step_by_circuit(const BandRule *rule, const uint8_t *above, uint8_t 
     }
 }
 
-static void step(const BandRule *rule, const uint8_t *above, uint8_t *rows, const uint8_t *below,
+static void step(const NativeRule *rule, const uint8_t *above, uint8_t *rows, const uint8_t *below,
                  ptrdiff_t count, ptrdiff_t stride, ptrdiff_t width) {
-    if (rule->gates) {
+    if (rule->gate_count) {
         step_by_circuit(rule, above, rows, below, count, stride, width);
-    } else if (rule->birth == LIFE_BIRTH && rule->survival == LIFE_SURVIVAL) {
+    } else if (is_life(rule)) {
         step_by_counts(NULL, above, rows, below, count, stride, width);
     } else {
         Outcomes outcomes;
@@ -109,46 +110,33 @@ static void border(const Border *border, const uint8_t *rows, ptrdiff_t stride, 
     }
 }
 
-static void age(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width) {
+static void age(uint8_t *alive, ptrdiff_t layer_bytes, ptrdiff_t width) {
     for (ptrdiff_t x = 0; x < width; x += VECTOR_BYTES) {
-        Vector living = load(alive + x), bits[AGE_PLANES], oldest = splat8(0xFF);
-        for (int i = 0; i < AGE_PLANES; i++) {
-            bits[i] = load(alive + (i + 1) * plane + x + 1);
+        Vector living = load(alive + x), bits[AGE_LAYERS], oldest = splat8(0xFF);
+        for (int i = 0; i < AGE_LAYERS; i++) {
+            bits[i] = load(alive + (i + 1) * layer_bytes + x + 1);
             oldest = bit_and(oldest, bits[i]);
         }
         Vector carry = bit_and_not(living, oldest);
-        for (int i = 0; i < AGE_PLANES; i++) {
-            store(alive + (i + 1) * plane + x, bit_and(living, bit_xor(bits[i], carry)));
+        for (int i = 0; i < AGE_LAYERS; i++) {
+            store(alive + (i + 1) * layer_bytes + x, bit_and(living, bit_xor(bits[i], carry)));
             carry = bit_and(carry, bits[i]);
         }
     }
 }
 
-FC_INLINE void decay_planes(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width, int planes,
+FC_INLINE void decay_layers(uint8_t *alive, ptrdiff_t layer_bytes, ptrdiff_t width, int layers,
                             int states) {
-    Vector last_state[8];
-    for (int i = 0; i < planes; i++) last_state[i] = splat8((states - 1) >> i & 1 ? 0xFF : 0);
     for (ptrdiff_t x = 0; x < width; x += VECTOR_BYTES) {
-        Vector bits[8], dying = splat8(0), before_last = dying;
-        for (int i = 0; i < planes; i++) {
-            bits[i] = load(alive + (i + 1) * plane + x + 1);
-            before_last = bit_or(before_last, bit_xor(bits[i], last_state[i]));
-            if (i) dying = bit_or(dying, bits[i]);
-        }
-        Vector living = bit_and_not(load(alive + x), dying);
-        store(alive + x, living);
-        /* The state goes up by one at birth and while dying: when occupied and living differ. */
-        Vector carry = bit_xor(bit_or(dying, bits[0]), living);
-        for (int i = 0; i < planes; i++) {
-            Vector bit = bit_xor(bits[i], carry);
-            store(alive + (i + 1) * plane + x, bit_and(bit, before_last));
-            carry = bit_and(carry, bits[i]);
-        }
+        Vector bits[MAX_STATE_BITS];
+        for (int i = 0; i < layers; i++) bits[i] = load(alive + (i + 1) * layer_bytes + x + 1);
+        store(alive + x, decay_states(load(alive + x), bits, layers, states));
+        for (int i = 0; i < layers; i++) store(alive + (i + 1) * layer_bytes + x, bits[i]);
     }
 }
 
-static void decay(uint8_t *alive, ptrdiff_t plane, ptrdiff_t width, int planes, int states) {
-    WITH_CONSTANT(planes, decay_planes(alive, plane, width, PLANES, states));
+static void decay(uint8_t *alive, ptrdiff_t layer_bytes, ptrdiff_t width, int layers, int states) {
+    WITH_CONSTANT(layers, decay_layers(alive, layer_bytes, width, LAYERS, states));
 }
 
 /* The compiler vectorises the loops over x from here on. */
@@ -179,8 +167,8 @@ FC_INLINE void transpose(uint8_t bytes[8]) {
     for (int i = 0; i < 4; i++) swap_bits(&bytes[2 * i], &bytes[2 * i + 1], 1, 0x55);
 }
 
-FC_INLINE void pack_planes(const uint8_t *const cells[BANDS], ptrdiff_t width, int planes,
-                           uint8_t if_older, ptrdiff_t plane, uint8_t *alive) {
+FC_INLINE void pack_layers(const uint8_t *const cells[BANDS], ptrdiff_t width, int layers,
+                           uint8_t if_older, ptrdiff_t layer_bytes, uint8_t *alive) {
     const uint8_t *rows[BANDS];
     memcpy(rows, cells, sizeof rows);
     FC_INDEPENDENT
@@ -188,19 +176,19 @@ FC_INLINE void pack_planes(const uint8_t *const cells[BANDS], ptrdiff_t width, i
         uint8_t bytes[8], older = 0;
         for (int band = 0; band < BANDS; band++) bytes[band] = rows[band][x];
         transpose(bytes);
-        for (int i = 0; i < planes; i++) alive[(i + 1) * plane + x] = bytes[i];
-        for (int i = 1; i < planes; i++) older |= bytes[i];
+        for (int i = 0; i < layers; i++) alive[(i + 1) * layer_bytes + x] = bytes[i];
+        for (int i = 1; i < layers; i++) older |= bytes[i];
         alive[x] = (uint8_t)((bytes[0] & ~older) | (older & if_older));
     }
 }
 
-static void pack_states(const uint8_t *const cells[BANDS], ptrdiff_t width, int planes, int ages,
-                        ptrdiff_t plane, uint8_t *alive) {
-    WITH_CONSTANT(planes, pack_planes(cells, width, PLANES, ages ? 0xFF : 0, plane, alive));
+static void pack_states(const uint8_t *const cells[BANDS], ptrdiff_t width, int layers, int ages,
+                        ptrdiff_t layer_bytes, uint8_t *alive) {
+    WITH_CONSTANT(layers, pack_layers(cells, width, LAYERS, ages ? 0xFF : 0, layer_bytes, alive));
 }
 
 /* The bands go through a buffer: eight rows at once often fall in the same set of the cache. */
-FC_INLINE void unpack_planes(const uint8_t *row, ptrdiff_t plane, int planes, ptrdiff_t width,
+FC_INLINE void unpack_layers(const uint8_t *row, ptrdiff_t layer_bytes, int layers, ptrdiff_t width,
                              uint8_t *const out[BANDS], ptrdiff_t left) {
     enum { RUN = 512 };
     uint8_t states[BANDS][RUN];
@@ -209,7 +197,8 @@ FC_INLINE void unpack_planes(const uint8_t *row, ptrdiff_t plane, int planes, pt
         FC_INDEPENDENT
         for (ptrdiff_t x = 0; x < run; x++) {
             uint8_t bytes[8];
-            for (int i = 0; i < 8; i++) bytes[i] = i < planes ? row[i * plane + start + x] : 0;
+            for (int i = 0; i < 8; i++)
+                bytes[i] = i < layers ? row[i * layer_bytes + start + x] : 0;
             transpose(bytes);
             for (int band = 0; band < BANDS; band++) states[band][x] = bytes[band];
         }
@@ -223,36 +212,36 @@ static void unpack_band(const uint8_t *restrict row, uint8_t bit, ptrdiff_t widt
     for (ptrdiff_t x = 0; x < width; x++) out[x] = (uint8_t)(row[x] & bit) ? 1 : 0;
 }
 
-static void unpack(const uint8_t *row, ptrdiff_t plane, int planes, ptrdiff_t width,
+static void unpack(const uint8_t *row, ptrdiff_t layer_bytes, int layers, ptrdiff_t width,
                    uint8_t *const out[BANDS], ptrdiff_t left) {
-    if (planes > 1) {
-        WITH_CONSTANT(planes, unpack_planes(row, plane, PLANES, width, out, left));
+    if (layers > 1) {
+        WITH_CONSTANT(layers, unpack_layers(row, layer_bytes, LAYERS, width, out, left));
         return;
     }
     for (int band = 0; band < BANDS; band++)
         if (out[band]) unpack_band(row, (uint8_t)(1 << band), width, out[band] + left);
 }
 
-static int64_t count(const uint8_t *row, ptrdiff_t plane, int planes, uint8_t mask,
+static int64_t count(const uint8_t *row, ptrdiff_t layer_bytes, int layers, uint8_t mask,
                      ptrdiff_t width) {
     int64_t total = 0;
     ptrdiff_t x = 0;
     for (; x + 8 <= width; x += 8) {
         uint64_t set = 0, word;
-        for (int i = 0; i < planes; i++) {
-            memcpy(&word, row + i * plane + x, sizeof word);
+        for (int i = 0; i < layers; i++) {
+            memcpy(&word, row + i * layer_bytes + x, sizeof word);
             set |= word;
         }
         total += popcount64(set & mask * UINT64_C(0x0101010101010101));
     }
     for (; x < width; x++) {
         uint8_t set = 0;
-        for (int i = 0; i < planes; i++) set |= row[i * plane + x];
+        for (int i = 0; i < layers; i++) set |= row[i * layer_bytes + x];
         total += popcount64(set & mask);
     }
     return total;
 }
 
-const BandKernels FC_PER_ISA(band_kernels) = {
+const SlabKernels FC_PER_ISA(slab_kernels) = {
     step, border, age, decay, pack_cells, pack_states, unpack, count,
 };

@@ -1,4 +1,4 @@
-/* The inner loop of the byte kernel. _halo.pyx describes the layout. */
+/* The inner loop of the halo engine. halo.pyx describes the layout. */
 #ifndef FASTCORE_LIFE_HALO_H
 #define FASTCORE_LIFE_HALO_H
 
@@ -13,11 +13,11 @@ enum { HALO_SLACK = 2 * WIDEST_VECTOR }; /* `step` may read and write this many 
 typedef struct {
     uint8_t if_alive[16], if_dead[16]; /* The next byte of a cell in each state, by the outcome. */
     uint8_t by_count[16];              /* Bit 0: a dead cell is born. Bit 1: a live one survives. */
-    /* With `isotropic`, the outcome is bit c of by_block[a][b]: a is the centre and the north-west
-     * cell, b is north, north-east, west and east, and c is the row below, the highest bit
-     * first. */
-    uint8_t by_block[4][16];
-    int isotropic;
+    /* Unless `totalistic`, the outcome is bit c of by_patch[a][b]. From the highest bit down, a is
+     * the centre and the north-west cell, b is north, north-east, west and east, and c is the row
+     * below, from the west. */
+    uint8_t by_patch[4][16];
+    int totalistic;
 } HaloRule;
 
 typedef struct {

@@ -1,5 +1,5 @@
 # distutils: sources = src/fastcore/life/_arrays/halo/halo_loops.c
-"""The byte kernel.
+"""The halo engine, which keeps a byte a cell.
 
 A cell's high nibble is its age or state, and its low nibble is 1 if its neighbours should count
 it. A halo, one cell deep, holds the opposite edges or stays dead, so no read is tested against a
@@ -7,18 +7,17 @@ bound.
 
 There is one frame. Its rows are stepped a chunk at a time into a small buffer, and written back
 one chunk late, when nothing needs the old ones. Each thread takes a strip of rows, and holds back
-its first and last chunks until the strips beside it are finished. A huge world has more strips than
-threads, so that Ctrl-C need not wait for a whole generation.
+its first and last chunks until the strips beside it are finished.
 """
 
 from cython.parallel cimport prange
 from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime._system.threads cimport team_size
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 
 cdef extern from "fastcore/life/_arrays/halo/halo.h" nogil:
@@ -29,8 +28,8 @@ cdef extern from "fastcore/life/_arrays/halo/halo.h" nogil:
         uint8_t if_alive[16]
         uint8_t if_dead[16]
         uint8_t by_count[16]
-        uint8_t by_block[4][16]
-        bint isotropic
+        uint8_t by_patch[4][16]
+        bint totalistic
 
     ctypedef struct HaloKernels:
         void (*step)(const HaloRule* rule, const uint8_t* cells, Py_ssize_t stride,
@@ -43,10 +42,15 @@ cdef enum:
     OLDEST = 15
     CHUNK_BYTES = 512  # Short rows are stepped several at a time.
     BUFFERS = 3  # The first chunk of a strip, and two that take turns.
-    LONG_ROW = 1 << 14  # Worth a look at the clock.
     CELLS_A_THREAD = 1 << 19
-    CELLS_BETWEEN_POLLS = 1 << 24
-    FEWEST_STRIP_ROWS = 32  # Keeps the buffers of a wide world small beside it.
+    CELLS_AT_A_TIME = 1 << 24  # In one parallel region, unless a single generation is more.
+    CELLS_A_NANOSECOND = 4
+    WORLD_OVERHEAD = 256  # A world costs as much as so many more cells.
+
+
+cdef enum:
+    # The bits of an index of `Rule.table`.
+    NORTH_WEST, NORTH, NORTH_EAST, WEST, CENTRE, EAST, SOUTH_WEST, SOUTH, SOUTH_EAST
 
 
 cdef struct Strip:
@@ -60,11 +64,8 @@ cdef class Halo:
     cdef Py_ssize_t worlds, height, width, stride, frame, chunk_rows, buffer_bytes
     cdef bint torus
     cdef int threads
-    cdef Py_ssize_t strips  # In a world: 1, or a multiple of the threads.
-    # Generations that are counted, but that only the first `done` strips of the batch have run.
-    # Ctrl-C can leave some behind, and whatever next uses the cells catches up with them.
-    cdef int64_t owed
-    cdef Py_ssize_t done
+    cdef bint in_strips  # Whether the threads share each world, and not the batch.
+    cdef Arena arena
     cdef uint8_t* cells
     cdef uint8_t* buffers
     cdef readonly int64_t generation
@@ -77,20 +78,14 @@ cdef class Halo:
         self.frame = (self.height + 2) * self.stride
         self.threads = team_size(threads, <double>self.worlds * self.frame / CELLS_A_THREAD)
         self.threads = min(self.threads, max(self.worlds, self.height))
-        self.strips = min(self.frame // CELLS_BETWEEN_POLLS, self.height // FEWEST_STRIP_ROWS) + 1
-        if self.strips > 1 or self.worlds < self.threads:
-            self.strips += (self.threads - self.strips % self.threads) % self.threads
+        large = self.frame >= CELLS_AT_A_TIME
+        self.in_strips = self.threads > 1 and (self.worlds < self.threads or large)
         self.chunk_rows = max(1, CHUNK_BYTES // self.stride)
         self.buffer_bytes = self.chunk_rows * self.stride + 2 * HALO_SLACK
-        self.cells = <uint8_t*>calloc(self.worlds * self.frame + HALO_SLACK, 1)
-        self.buffers = <uint8_t*>calloc(max(self.threads, self.strips) * BUFFERS, self.buffer_bytes)
-        if not (self.cells and self.buffers):
-            raise MemoryError(f"no room for {self.nbytes:,} bytes of cells")
+        self.arena = Arena()
+        self.cells = <uint8_t*>self.arena.zeros(self.worlds * self.frame + HALO_SLACK, 1)
+        self.buffers = <uint8_t*>self.arena.zeros(self.threads * BUFFERS, self.buffer_bytes)
         self.fill(&cells[0, 0, 0], 1 if rule.states == 2 and not ages else OLDEST, rule.states > 2)
-
-    def __dealloc__(self):
-        free(self.cells)
-        free(self.buffers)
 
     @property
     def nbytes(self):
@@ -100,7 +95,7 @@ cdef class Halo:
         return self.cells + world * self.frame + (y + 1) * self.stride
 
     cdef int fill(self, const uint8_t* cells, uint8_t highest, bint decays) except -1:
-        cdef SignalPoll poll = start_polling()
+        cdef Budget budget = start_budget()
         cdef Py_ssize_t world, y, x, width = self.width
         cdef uint8_t state, oldest_alive = 1 if decays else highest
         cdef uint8_t* row
@@ -113,8 +108,7 @@ cdef class Halo:
                         row[x + 1] = state << 4 | (<uint8_t>(state - 1) < oldest_alive)
                     cells += width
                     self.wrap_sides(row, 1)
-                    if y % 64 == 0 or width > LONG_ROW:
-                        poll_signals(&poll)
+                    spend(&budget, 1 + width // CELLS_A_NANOSECOND)
                 self.wrap_ends(world)
         return 0
 
@@ -126,11 +120,10 @@ cdef class Halo:
 
     cdef int64_t scan(self, uint8_t* out) except -1:
         """Write the states to `out`, or else count those that are not 0."""
-        cdef SignalPoll poll = start_polling()
+        cdef Budget budget = start_budget()
         cdef Py_ssize_t world, y, x, width = self.width
         cdef const uint8_t* row
         cdef int64_t total = 0
-        self.step(0)
         with nogil:
             for world in range(self.worlds):
                 for y in range(self.height):
@@ -142,70 +135,62 @@ cdef class Halo:
                     else:
                         for x in range(width):
                             total += row[x] != 0
-                    if y % 64 == 0 or width > LONG_ROW:
-                        poll_signals(&poll)
+                    spend(&budget, 1 + width // CELLS_A_NANOSECOND)
         return total
 
-    cpdef step(self, int64_t generations):
-        """Finish the generations that are owed, if any, and then run these."""
-        cdef SignalPoll poll = start_polling()
-        cdef Py_ssize_t worlds_a_poll = CELLS_BETWEEN_POLLS // (self.frame + 256) + 1
-        cdef int64_t most = max(worlds_a_poll // self.worlds, 1) if self.strips == 1 else 1
+    def step(self, int64_t generations):
+        cdef Budget budget = start_budget()
+        cdef int64_t now, cells = self.worlds * (self.frame + WORLD_OVERHEAD)
+        cdef int64_t most = 1 if self.in_strips else CELLS_AT_A_TIME // cells + 1
+        cdef Py_ssize_t world
         with nogil:
-            while generations > 0 or self.owed:
-                if not self.owed:
-                    self.owed, self.done = min(generations, most), 0
-                    self.generation += self.owed
-                    generations -= self.owed
-                if self.strips == 1:
-                    self.step_next_worlds(self.threads * worlds_a_poll)
+            while generations > 0:
+                now = min(generations, most)
+                if self.in_strips:
+                    for world in range(self.worlds):
+                        self.step_in_strips(world)
                 else:
-                    self.step_next_strips()
-                if self.done == self.worlds * self.strips:
-                    self.owed = 0
-                poll_signals(&poll)
+                    self.step_batch(now)
+                self.generation += now
+                generations -= now
+                spend(&budget, now * cells // CELLS_A_NANOSECOND)
 
-    cdef void step_next_worlds(self, Py_ssize_t most) noexcept nogil:
-        cdef Py_ssize_t count = min(most, self.worlds - self.done)
+    cdef void step_batch(self, int64_t generations) noexcept nogil:
         cdef int member
         if self.threads == 1:
-            self.step_share(count, 0)
+            self.step_share(0, generations)
         else:
             for member in prange(self.threads, num_threads=self.threads, schedule="static"):
-                self.step_share(count, member)
-        self.done += count
+                self.step_share(member, generations)
 
-    cdef void step_share(self, Py_ssize_t count, int member) noexcept nogil:
-        """Step one thread's share of the next `count` worlds."""
-        cdef Py_ssize_t world, first = self.done + count * member // self.threads
+    cdef void step_share(self, int member, int64_t generations) noexcept nogil:
+        """Step one thread's share of the worlds."""
+        cdef Py_ssize_t world, first = self.worlds * member // self.threads
         cdef Strip strip
         cdef int64_t _
-        for world in range(first, self.done + count * (member + 1) // self.threads):
+        for world in range(first, self.worlds * (member + 1) // self.threads):
             strip = Strip(self.row(world, 0), self.height, self.buffers_of(member))
-            for _ in range(self.owed):
+            for _ in range(generations):
                 self.step_strip(strip)
                 self.finish_strip(strip)
                 self.wrap_ends(world)
 
-    cdef void step_next_strips(self) noexcept nogil:
-        """Step a strip on each thread, and after a world's last ones, finish them all."""
-        cdef Py_ssize_t index, world = self.done // self.strips, first = self.done % self.strips
-        cdef Py_ssize_t stop = first + self.threads
-        for index in prange(first, stop, num_threads=self.threads, schedule="static"):
-            self.step_strip(self.strip(world, index))
-        self.done += self.threads
-        if stop == self.strips:
-            for index in range(self.strips):
-                self.finish_strip(self.strip(world, index))
-            self.wrap_ends(world)
+    cdef void step_in_strips(self, Py_ssize_t world) noexcept nogil:
+        """One generation of one world, with a strip on each thread."""
+        cdef int member
+        for member in prange(self.threads, num_threads=self.threads, schedule="static"):
+            self.step_strip(self.strip(world, member))
+        for member in range(self.threads):
+            self.finish_strip(self.strip(world, member))
+        self.wrap_ends(world)
 
-    cdef inline Strip strip(self, Py_ssize_t world, Py_ssize_t index) noexcept nogil:
-        cdef Py_ssize_t top = self.height * index // self.strips
-        cdef Py_ssize_t bottom = self.height * (index + 1) // self.strips
-        return Strip(self.row(world, top), bottom - top, self.buffers_of(index))
+    cdef inline Strip strip(self, Py_ssize_t world, int member) noexcept nogil:
+        cdef Py_ssize_t top = self.height * member // self.threads
+        cdef Py_ssize_t bottom = self.height * (member + 1) // self.threads
+        return Strip(self.row(world, top), bottom - top, self.buffers_of(member))
 
-    cdef inline uint8_t* buffers_of(self, Py_ssize_t index) noexcept nogil:
-        return self.buffers + index * BUFFERS * self.buffer_bytes
+    cdef inline uint8_t* buffers_of(self, int member) noexcept nogil:
+        return self.buffers + member * BUFFERS * self.buffer_bytes
 
     cdef inline uint8_t* buffer(self, Strip strip, Py_ssize_t chunk) noexcept nogil:
         return strip.buffers + (1 + chunk % 2 if chunk else 0) * self.buffer_bytes
@@ -252,7 +237,7 @@ cdef class Halo:
 
 cdef int fill_tables(HaloRule* tables, rule, bint ages) except -1:
     cdef const uint8_t* outcomes = rule.table
-    cdef int state, count, block, states = rule.states
+    cdef int state, count, patch, table, entry, bit, states = rule.states
     for state in range(16):
         tables.if_alive[state] = min(state + 1, OLDEST if ages else 1) << 4 | 1
     if states > 2:
@@ -261,15 +246,20 @@ cdef int fill_tables(HaloRule* tables, rule, bint ages) except -1:
         for state in range(2, states):
             tables.if_alive[state] = tables.if_dead[state]
 
-    tables.isotropic = rule.counts is None
-    if tables.isotropic:
-        for block in range(512):
-            # An isotropic rule is the same upside down, so bit 8 can stand for the north-west.
-            tables.by_block[block >> 3 & 2 | block >> 8][block >> 4 & 14 | block >> 3 & 1] |= (
-                outcomes[block] << (block & 7)
-            )
-    else:
+    tables.totalistic = rule.counts is not None
+    if tables.totalistic:
         birth, survival = rule.counts
         for count in range(9):
             tables.by_count[count] = birth >> count & 1 | (survival >> count & 1) << 1
+        return 0
+    for patch in range(512):
+        table = pair(patch, CENTRE, NORTH_WEST)
+        entry = 4 * pair(patch, NORTH, NORTH_EAST) + pair(patch, WEST, EAST)
+        bit = 2 * pair(patch, SOUTH_WEST, SOUTH) + (patch >> SOUTH_EAST)
+        tables.by_patch[table][entry] |= outcomes[patch] << bit
     return 0
+
+
+cdef inline int pair(int patch, int high, int low) noexcept:
+    """Two cells of a patch, as a number from 0 to 3."""
+    return 2 * (patch >> high & 1) + (patch >> low & 1)

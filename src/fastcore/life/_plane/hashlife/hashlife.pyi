@@ -2,11 +2,11 @@ from collections.abc import Callable
 from typing import final
 
 from fastcore.life._quadtree.tree import Leaves, Levels
-from fastcore.life._rules.background import Law
+from fastcore.life._rules.rule import Rule
 
 @final
 class HashLife:
-    def __new__(cls, laws: tuple[Law, Law], max_memory: int) -> HashLife: ...
+    def __new__(cls, rules: tuple[Rule, Rule], max_memory: int) -> HashLife: ...
     @property
     def work(self) -> int: ...
     def load(self, leaves: Leaves, nodes: Levels) -> None: ...

@@ -1,5 +1,5 @@
 # distutils: sources = src/fastcore/life/_plane/hashlife/hashlife_loops.c
-"""Gosper's HashLife, over the tables of `_store.pyx`.
+"""Gosper's HashLife, over the tables of `store.pyx`.
 
 The result of a square of height h, whose side is 2**(h + 4), is its middle after 2**(h + 2)
 generations, or after the step in hand if that is shorter. It is worked out once for each distinct
@@ -14,20 +14,25 @@ from fastcore.life._plane.hashlife.store cimport (
     CURRENT, PARTS, RESULTS, UNKNOWN, Level, Node, Store, close_store, collect, copy_tree, join,
     leaf_of, load_tree, node_at, open_store, reach_height
 )
-from fastcore.life._rules.native cimport Law, unpack_law
-from fastcore.runtime._native.table cimport first_slot, hash_key
+from fastcore.life._rules.native cimport NativeRule, fill_rule
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.hints cimport prefetch
+from fastcore.runtime._native.table cimport first_slot, hash_key
 from fastcore.runtime._simd.dispatch cimport isa_in_use
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 
 cdef extern from "fastcore/life/_plane/hashlife/hashlife.h" nogil:
     ctypedef struct LeafKernels:
         void (*advance)(
-            const Law* laws, const uint16_t** quarters, int generations, uint16_t* middle
+            const NativeRule* rules, const uint16_t** quarters, int generations, uint16_t* middle
         ) noexcept nogil
 
     const LeafKernels* leaf_kernels(int isa)
+
+
+cdef enum:
+    RESULT_COST = 100  # Nanoseconds.
 
 
 cdef struct Key:
@@ -45,24 +50,25 @@ cdef inline const uint32_t* quarters_of(const Level* level, uint32_t number) noe
 
 
 @cython.final
+@cython.no_gc_clear  # `close_store` needs the arena.
 cdef class HashLife:
-
+    cdef Arena arena
     cdef Store store
-    cdef Law laws[2]
+    cdef NativeRule rules[2]
     cdef const LeafKernels* kernels
-    cdef object law_owners
-    cdef SignalPoll poll
+    cdef Budget budget
     cdef int exponent
     cdef uint64_t due
     cdef object watch
     cdef readonly uint64_t work
     """The results worked out so far."""
 
-    def __cinit__(self, laws, size_t max_memory):
-        self.law_owners = laws
-        self.laws[0], self.laws[1] = unpack_law(laws[0]), unpack_law(laws[1])
+    def __cinit__(self, rules, size_t max_memory):
+        self.arena = Arena()
+        for phase in range(2):
+            fill_rule(&self.rules[phase], rules[phase])
         self.kernels = leaf_kernels(isa_in_use())
-        open_store(&self.store, max_memory)
+        open_store(&self.store, self.arena, max_memory)
 
     def __dealloc__(self):
         close_store(&self.store)
@@ -81,7 +87,7 @@ cdef class HashLife:
         `watch()` is called now and then, and returns the `work` at which to call it next. What it
         raises ends the leap, and leaves the root as it was.
         """
-        self.exponent, self.watch, self.poll = exponent, watch, start_polling()
+        self.exponent, self.watch, self.budget = exponent, watch, start_budget()
         try:
             with nogil:
                 self.advance_root()
@@ -148,8 +154,9 @@ cdef class HashLife:
         """Work out a result. This is the safe point, so only pinned numbers outlast a call."""
         level.pins[<int>CURRENT] = number
         self.work += 1
-        if self.work % 256 == 0:
-            self.check_in()
+        if self.work >= self.due:
+            self.call_watch()
+        spend(&self.budget, RESULT_COST)
         self.tidy()
         cdef uint32_t result
         if level == self.store.levels + 1:
@@ -233,13 +240,8 @@ cdef class HashLife:
         cdef int index
         for index in range(4):
             quarters[index] = <uint16_t*>self.store.levels.table.rows + 16 * <size_t>own[index]
-        self.kernels.advance(self.laws, quarters, generations, middle)
+        self.kernels.advance(self.rules, quarters, generations, middle)
         return leaf_of(&self.store, middle, hash_key(middle, 4))
-
-    cdef int check_in(self) except -1 nogil:
-        if self.work >= self.due:
-            self.call_watch()
-        return poll_signals(&self.poll)
 
     cdef int call_watch(self) except -1 with gil:
         self.due = self.watch()

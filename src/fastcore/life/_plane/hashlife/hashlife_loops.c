@@ -2,6 +2,8 @@
 
 #include "fastcore/life/_plane/rows.h"
 
+static_assert(16 * sizeof(uint16_t) == GROUPS / 2 * VECTOR_BYTES, "a leaf must be whole vectors");
+
 /* Read as 32-bit lanes, a leaf has an even row in each low half and an odd row in each high one. */
 FC_INLINE Vector low_halves(Vector low, Vector high) {
     return funnel32(shift_left32(low, 16), high, 16);
@@ -27,21 +29,21 @@ FC_INLINE Line line_of(Vector rows) {
 
 /* Each generation spoils a column at either side. It also moves the rows up by one and spoils two
  * at the bottom, so only `pairs` pairs of rows need to be worked out. */
-FC_INLINE void step_square(const Law *law, int life, int pairs, Vector *even, Vector *odd) {
+FC_INLINE void step_square(const NativeRule *rule, int life, int pairs, Vector *even, Vector *odd) {
     Group groups[GROUPS + 1];
     FC_UNROLLED for (int i = 0; i <= GROUPS; i++) {
         groups[i].even = line_of(even[i % GROUPS]);
         groups[i].odd = line_of(odd[i % GROUPS]);
     }
-    step_groups(law, life, groups, (pairs + LANES - 1) / LANES, 0, even, odd);
+    step_groups(rule, life, groups, (pairs + LANES - 1) / LANES, 0, even, odd);
 }
 
-static void advance_any(const Law *laws, const uint16_t **quarters, int generations,
+static void advance_any(const NativeRule *rules, const uint16_t **quarters, int generations,
                         uint16_t *middle) {
     Vector even[GROUPS], odd[GROUPS];
     uint32_t rows[2][16];
     load_square(quarters, even, odd);
-    for (int i = 0; i < generations; i++) step_square(&laws[i % 2], 0, 16, even, odd);
+    for (int i = 0; i < generations; i++) step_square(&rules[i % 2], 0, 16, even, odd);
     for (int i = 0; i < GROUPS; i++) {
         store_group(rows[0], i, even[i]);
         store_group(rows[1], i, odd[i]);
@@ -50,9 +52,10 @@ static void advance_any(const Law *laws, const uint16_t **quarters, int generati
         middle[y] = (uint16_t)(rows[row % 2][row / 2] >> 8);
 }
 
-static void advance(const Law *laws, const uint16_t **quarters, int generations, uint16_t *middle) {
-    if (generations != 8 || !is_life(&laws[0]) || !is_life(&laws[1])) {
-        advance_any(laws, quarters, generations, middle);
+static void advance(const NativeRule *rules, const uint16_t **quarters, int generations,
+                    uint16_t *middle) {
+    if (generations != 8 || !is_life(&rules[0]) || !is_life(&rules[1])) {
+        advance_any(rules, quarters, generations, middle);
         return;
     }
     Vector even[GROUPS], odd[GROUPS];

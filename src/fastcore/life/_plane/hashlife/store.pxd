@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
+from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.table cimport Table, append, find, is_blank
 
 
@@ -35,7 +36,7 @@ cdef struct Store:
     bint crowded  # Asks for `collect`.
 
 
-cdef int open_store(Store* store, size_t max_memory) except -1
+cdef int open_store(Store* store, Arena arena, size_t max_memory) except -1
 cdef void close_store(Store* store) noexcept
 cdef int reach_height(Store* store, int height) except -1 nogil
 cdef int make_room(Store* store, Level* level) except -1 nogil

@@ -8,13 +8,12 @@ its next safe point, where every square that it needs is pinned.
 """
 
 from libc.stdint cimport uint16_t
-from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memmove, memset
 
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.table cimport (
-    close_table, intern, larger_room, open_table, reindex, resize, row_at, table_bytes
+    close_table, drop_index, intern, larger_room, open_table, reindex, resize, row_at, table_bytes
 )
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 import numpy as np
 
@@ -22,20 +21,18 @@ import numpy as np
 cdef enum:
     SPARE_ROWS = 24  # More than the recursion adds to one table between two safe points.
     FIRST_ROOM = 128
+    ROW_COST = 10  # Nanoseconds to mark or move a row.
 
 
-cdef int open_store(Store* store, size_t max_memory) except -1:
+cdef int open_store(Store* store, Arena arena, size_t max_memory) except -1:
     store.max_memory = max_memory
-    store.levels = <Level*>calloc(MAX_HEIGHT + 1, sizeof(Level))
-    if store.levels == NULL:
-        raise MemoryError
+    store.levels = <Level*>arena.zeros(MAX_HEIGHT + 1, sizeof(Level))
     return 0
 
 
 cdef void close_store(Store* store) noexcept:
     for height in range(store.opened):
         close_table(&store.levels[height].table)
-    free(store.levels)
 
 
 cdef int reach_height(Store* store, int height) except -1 nogil:
@@ -107,7 +104,7 @@ cdef int64_t mark(Store* store, bint with_results) except -1 nogil:
 
     A table's index is about to be built anew, so it holds the marks and then the new numbers.
     """
-    cdef SignalPoll poll = start_polling()
+    cdef Budget budget = start_budget()
     cdef size_t needed = 0, kept
     cdef Level* level
     cdef uint32_t* below
@@ -119,15 +116,14 @@ cdef int64_t mark(Store* store, bint with_results) except -1 nogil:
         memset(level.table.slots, 0, level.table.count * sizeof(uint32_t))
         for index in range(PINS):
             level.table.slots[level.pins[index]] = 1
-        poll_signals(&poll)
+        spend(&budget, level.table.count)
     store.levels[store.height].table.slots[store.root] = 1
     for height in reversed(range(store.opened)):
         level = store.levels + height
         below = (level - 1).table.slots if height else NULL
         kept = 1
         for number in range(1, level.table.count):
-            if number % 65536 == 0:
-                poll_signals(&poll)
+            spend(&budget, ROW_COST)
             if level.table.slots[number]:
                 kept += 1
                 if height:
@@ -142,7 +138,7 @@ cdef int64_t mark(Store* store, bint with_results) except -1 nogil:
 
 cdef int compact(Store* store, int height) except -1 nogil:
     """Move the marked rows of a level together. The level below has its new numbers."""
-    cdef SignalPoll poll = start_polling()
+    cdef Budget budget = start_budget()
     cdef Level* level = store.levels + height
     cdef uint32_t* numbers = level.table.slots
     cdef uint32_t* below = (level - 1).table.slots if height else NULL
@@ -151,8 +147,7 @@ cdef int compact(Store* store, int height) except -1 nogil:
     cdef int index
     numbers[0] = 0
     for number in range(1, level.table.count):
-        if number % 65536 == 0:
-            poll_signals(&poll)
+        spend(&budget, ROW_COST)
         if not numbers[number]:
             continue
         memmove(row_at(&level.table, kept), row_at(&level.table, number), level.table.stride)
@@ -174,8 +169,7 @@ cdef int compact(Store* store, int height) except -1 nogil:
 
 cdef int fit(Level* level) except -1 nogil:
     """Give back a compacted table's memory, so that any level can have it, and index the rest."""
-    free(level.table.slots)
-    level.table.slots = NULL
+    drop_index(&level.table)
     resize(&level.table, room_for(level.table.count))
     level.limit = level.table.room - SPARE_ROWS
     return 0
@@ -250,13 +244,12 @@ cdef tuple copy_tree(Store* store):
 
 
 cdef int renumber(Level* level, Table* wanted, Table* below, uint32_t* nodes) except -1 nogil:
-    cdef SignalPoll poll = start_polling()
+    cdef Budget budget = start_budget()
     cdef uint64_t quarter
     cdef size_t number, index
     for number in range(1, wanted.count):
         for index in range(4):
             quarter = node_at(level, (<uint64_t*>wanted.rows)[number]).quarters[index]
             nodes[4 * number + index] = intern(below, &quarter)
-        if number % 16384 == 0:
-            poll_signals(&poll)
+        spend(&budget, 4 * ROW_COST)
     return 0

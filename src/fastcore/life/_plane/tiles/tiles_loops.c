@@ -1,9 +1,10 @@
 #include "fastcore/life/_plane/tiles/tiles.h"
 
 #include "fastcore/life/_plane/rows.h"
+#include "fastcore/life/_rules/decay.h"
 
 typedef struct {
-    const Plane *own, *beside, *beyond, *corner;
+    const Layer *own, *beside, *beyond, *corner;
 } Sources;
 
 FC_INLINE Line line_of(Vector own, Vector beside, int backward) {
@@ -12,18 +13,18 @@ FC_INLINE Line line_of(Vector own, Vector beside, int backward) {
     return backward ? west : east;
 }
 
-FC_INLINE Group group_of(const Plane *own, const Plane *beside, int index, int backward) {
+FC_INLINE Group group_of(const Layer *own, const Layer *beside, int index, int backward) {
     Group group = {line_of(load_group(own->even, index), load_group(beside->even, index), backward),
                    line_of(load_group(own->odd, index), load_group(beside->odd, index), backward)};
     return group;
 }
 
-/* The rows of one plane from the top, with the nearest of the tile beyond. */
-FC_INLINE void load_groups(Sources from, int plane, int backward, Group *groups) {
+/* The rows of one layer from the top, with the nearest of the tile beyond. */
+FC_INLINE void load_groups(Sources from, int layer, int backward, Group *groups) {
     FC_UNROLLED for (int i = 0; i < GROUPS; i++)
-        groups[i + backward] = group_of(from.own + plane, from.beside + plane, i, backward);
+        groups[i + backward] = group_of(from.own + layer, from.beside + layer, i, backward);
     groups[backward ? 0 : GROUPS] =
-        group_of(from.beyond + plane, from.corner + plane, backward ? GROUPS - 1 : 0, backward);
+        group_of(from.beyond + layer, from.corner + layer, backward ? GROUPS - 1 : 0, backward);
 }
 
 /* The cells that differ from two generations ago: in any row, and in the vector at the border. */
@@ -31,7 +32,7 @@ typedef struct {
     Vector anywhere, border;
 } Changes;
 
-FC_INLINE void store_plane(Plane *out, const Vector *even, const Vector *odd, int backward,
+FC_INLINE void store_layer(Layer *out, const Vector *even, const Vector *odd, int backward,
                            Changes *changes) {
     FC_UNROLLED for (int i = 0; i < GROUPS; i++) {
         Vector changed = bit_or(bit_xor(even[i], load_group(out->even, i)),
@@ -50,62 +51,49 @@ FC_INLINE unsigned readers_of(Changes changes, int backward) {
            ((border & side) != 0) << CORNER;
 }
 
-/* `alive` is what the law gives, and `bits[plane]` is the state. A dying cell cannot be born. A
- * cell that is neither in state 0 nor alive counts up, and goes to 0 on reaching `states`. */
-FC_INLINE void decay(Vector *alive, Vector (*bits)[GROUPS], int i, int planes, int states) {
-    Vector none = splat8(0), dying = none, unfinished = none;
-    for (int plane = 1; plane < planes; plane++) dying = bit_or(dying, bits[plane][i]);
-    *alive = bit_and_not(*alive, dying);
-    Vector carry = bit_and_not(bit_or(dying, bits[0][i]), *alive);
-    for (int plane = 0; plane < planes; plane++) {
-        Vector bit = bit_xor(bits[plane][i], carry);
-        carry = bit_and(carry, bits[plane][i]);
-        bits[plane][i] = bit;
-        unfinished = bit_or(unfinished, bit_xor(bit, splat8(-(states >> plane & 1))));
-    }
-    for (int plane = 0; plane < planes; plane++)
-        bits[plane][i] = bit_and(bits[plane][i], unfinished);
-    bits[0][i] = bit_or(bits[0][i], *alive);
-}
-
 FC_INLINE void step_states(int states, Sources from, int backward, Vector *even, Vector *odd,
-                           Plane *out, Changes *changes) {
-    Vector evens[8][GROUPS], odds[8][GROUPS];
-    int planes = 0;
-    for (; (states - 1) >> planes; planes++) {
+                           Layer *out, Changes *changes) {
+    Vector even_bits[GROUPS][MAX_STATE_BITS], odd_bits[GROUPS][MAX_STATE_BITS];
+    int count = 0;
+    for (; (states - 1) >> count; count++) {
         Group groups[GROUPS + 1];
-        load_groups(from, 1 + planes, backward, groups);
+        load_groups(from, 1 + count, backward, groups);
         FC_UNROLLED for (int i = 0; i < GROUPS; i++) {
             const Group *a = &groups[i], *b = &groups[i + 1];
-            evens[planes][i] = upper(a->odd.cells[1], b->odd.cells[1], backward);
-            odds[planes][i] = lower(a->even.cells[1], b->even.cells[1], backward);
+            even_bits[i][count] = upper(a->odd.cells[1], b->odd.cells[1], backward);
+            odd_bits[i][count] = lower(a->even.cells[1], b->even.cells[1], backward);
         }
     }
     for (int i = 0; i < GROUPS; i++) {
-        decay(&even[i], evens, i, planes, states);
-        decay(&odd[i], odds, i, planes, states);
+        even[i] = decay_states(even[i], even_bits[i], count, states);
+        odd[i] = decay_states(odd[i], odd_bits[i], count, states);
     }
-    for (int plane = 0; plane < planes; plane++)
-        store_plane(out + 1 + plane, evens[plane], odds[plane], backward, changes);
+    for (int bit = 0; bit < count; bit++) {
+        Vector evens[GROUPS], odds[GROUPS];
+        FC_UNROLLED for (int i = 0; i < GROUPS; i++)
+            evens[i] = even_bits[i][bit], odds[i] = odd_bits[i][bit];
+        store_layer(out + 1 + bit, evens, odds, backward, changes);
+    }
 }
 
-FC_INLINE unsigned step_tile(const Law *law, int life, int states, Sources from, int backward,
-                             Plane *out) {
+FC_INLINE unsigned step_tile(const NativeRule *rule, int life, Sources from, int backward,
+                             Layer *out) {
     Group groups[GROUPS + 1];
     Vector even[GROUPS], odd[GROUPS];
     Changes changes = {splat8(0), splat8(0)};
     load_groups(from, 0, backward, groups);
-    step_groups(law, life, groups, GROUPS, backward, even, odd);
-    if (!life && states > 2) step_states(states, from, backward, even, odd, out, &changes);
-    store_plane(out, even, odd, backward, &changes);
+    step_groups(rule, life, groups, GROUPS, backward, even, odd);
+    if (!life && rule->states > 2)
+        step_states(rule->states, from, backward, even, odd, out, &changes);
+    store_layer(out, even, odd, backward, &changes);
     return readers_of(changes, backward);
 }
 
-#define DEFINE_STEP(name, life, backward)                                                   \
-    static unsigned name(const Law *law, int states, const Plane *own, const Plane *beside, \
-                         const Plane *beyond, const Plane *corner, Plane *out) {            \
-        Sources from = {own, beside, beyond, corner};                                       \
-        return step_tile(law, life, states, from, backward, out);                           \
+#define DEFINE_STEP(name, life, backward)                                               \
+    static unsigned name(const NativeRule *rule, const Layer *own, const Layer *beside, \
+                         const Layer *beyond, const Layer *corner, Layer *out) {        \
+        Sources from = {own, beside, beyond, corner};                                   \
+        return step_tile(rule, life, from, backward, out);                              \
     }
 
 DEFINE_STEP(life_forward, 1, 0)
@@ -113,8 +101,8 @@ DEFINE_STEP(life_backward, 1, 1)
 DEFINE_STEP(any_forward, 0, 0)
 DEFINE_STEP(any_backward, 0, 1)
 
-static StepTile choose(const Law *law, int states, int backward) {
-    if (states == 2 && is_life(law)) return backward ? life_backward : life_forward;
+static StepTile choose(const NativeRule *rule, int backward) {
+    if (rule->states == 2 && is_life(rule)) return backward ? life_backward : life_forward;
     return backward ? any_backward : any_forward;
 }
 
