@@ -64,6 +64,20 @@ def test_error_bound_holds_from_the_smallest_subnormal_up(isa, dtype, method, bo
     assert np.abs(error).max() <= bound
 
 
+def test_a_ufunc_pickled_by_the_first_release_loads():
+    stored = b"cfastcore.vecmath._ufuncs\nrsqrt_tuned_2\np0\n."
+    assert pickle.loads(stored) is UFUNCS[2][2]
+
+
+@pytest.mark.parametrize("method", oracle.PORTABLE_METHODS)
+def test_runs_of_every_exponent_match_pyref(isa, method):
+    """A whole run at each end of a binade, so that the fast loop meets the edges of its range."""
+    firsts = np.arange(512, dtype=np.uint32) << 23
+    values = np.concatenate([firsts, firsts + 0x7FFFFF]).view(np.float32)
+    results = [vecmath.rsqrt(np.full(64, value), method=method, steps=2)[9] for value in values]
+    assert_same_bits(np.array(results), oracle.rsqrt(values, method, 2))
+
+
 def test_tuned_bound_holds_for_every_mantissa():
     for first in range(0x00800000, 0x02000000, 1 << 20):
         values = np.arange(first, first + (1 << 20), dtype=np.uint32).view(np.float32)

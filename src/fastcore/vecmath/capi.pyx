@@ -1,4 +1,4 @@
-"""See capi.pxd."""
+"""The functions that capi.pxd offers to other Cython modules."""
 
 from fastcore.vecmath._roots cimport kernels as native
 from fastcore.vecmath._roots.kernels cimport kernels

@@ -30,6 +30,8 @@
  *   lanes_before32(a, b)        the last lane of a, and then b without its last
  *   first_lane32, last_lane32, or_of_lanes32
  *   shift64(a, n)               to the left, or to the right if n is negative
+ *
+ * floats.h adds operations on float32 lanes.
  */
 #ifndef FASTCORE_SIMD_H
 #define FASTCORE_SIMD_H

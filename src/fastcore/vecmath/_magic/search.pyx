@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.vecmath._roots.kernels cimport kernels
 
 
@@ -11,11 +11,12 @@ cdef enum:
     FIRST_NORMAL = 0x00800000
     FOURTH_BINADE = 0x02000000
     FIRST_INFINITE = 0x7F800000
-    RUN = 1 << 12
+    RUN = 1 << 12  # The floats that are measured at a time, in about a nanosecond each.
     # Outside these, some estimate is off by a fifth, which three Newton steps do not repair.
     FIRST_CANDIDATE = 0x5F000000
     CANDIDATES = 1 << 23
     MAX_WITNESSES = 1 << 12
+    NANOSECONDS_A_CANDIDATE = 50
 
 
 cdef struct Worst:
@@ -24,7 +25,7 @@ cdef struct Worst:
 
 
 cdef int scan(
-    uint32_t magic, int steps, double bound, Worst* worst, SignalPoll* poll
+    uint32_t magic, int steps, double bound, Worst* worst, Budget* budget
 ) except -1 nogil:
     """Find the normal float32 with the largest error, or stop at one that reaches `bound`.
 
@@ -41,7 +42,7 @@ cdef int scan(
         if error > worst.error:
             worst[0] = Worst(error, first)
         first += RUN
-        poll_signals(poll)
+        spend(budget, RUN)
     while kernels().worst_error(magic, steps, worst.bits, 1) < worst.error:
         worst.bits += 1
     return 0
@@ -49,9 +50,9 @@ cdef int scan(
 
 def worst_error(uint32_t magic, int steps):
     cdef Worst worst
-    cdef SignalPoll poll = start_polling()
+    budget = start_budget()
     with nogil:
-        scan(magic, steps, INFINITY, &worst, &poll)
+        scan(magic, steps, INFINITY, &worst, &budget)
     return worst.error
 
 
@@ -80,20 +81,19 @@ def best_magic(int steps):
     cdef Worst worst
     cdef double bound = INFINITY
     cdef uint32_t best = 0, magic, stride = CANDIDATES // 2
-    cdef SignalPoll poll = start_polling()
+    budget = start_budget()
     witnesses.count = 0
     with nogil:
         while stride:
             magic = FIRST_CANDIDATE + stride
             while magic < FIRST_CANDIDATE + CANDIDATES:
                 if not refute(&witnesses, magic, steps, bound):
-                    scan(magic, steps, bound, &worst, &poll)
+                    scan(magic, steps, bound, &worst, &budget)
                     witnesses.count = min(witnesses.count + 1, MAX_WITNESSES)
                     witnesses.bits[witnesses.count - 1] = worst.bits
                     if worst.error < bound:
                         best, bound = magic, worst.error
                 magic += 2 * stride
-                if magic % 1024 < 2 * stride:
-                    poll_signals(&poll)
+                spend(&budget, NANOSECONDS_A_CANDIDATE)
             stride //= 2
     return best

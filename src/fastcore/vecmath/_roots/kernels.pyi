@@ -6,5 +6,5 @@ def rsqrt(
     values: NDArray[Any], out: NDArray[Any], method: int, steps: int, threads: int | None
 ) -> None: ...
 def normalize(
-    rows: NDArray[Any], out: NDArray[Any], method: int, steps: int, threads: int | None
+    vectors: NDArray[Any], out: NDArray[Any], method: int, steps: int, threads: int | None
 ) -> None: ...

@@ -1,17 +1,17 @@
 # distutils: sources = src/fastcore/vecmath/_roots/kernels_loops.c
-"""Spreads rsqrt and normalize over threads, for contiguous arrays."""
+"""Shares rsqrt and normalize among threads, for contiguous arrays."""
 
 from cython cimport floating
 from cython.parallel cimport prange
 
+from fastcore.runtime._native.budget cimport spend, start_budget
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime._system.threads cimport team_size
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 
 cdef enum:
     SHARE = 1 << 17  # The elements that repay waking a thread.
-    ROUND = 1 << 23  # The elements between two looks for Ctrl-C.
+    ROUND = 1 << 23  # The elements of one parallel region. Ctrl-C waits for its end.
     PIECE = 1 << 15  # The elements that a thread takes at a time.
 
 
@@ -21,16 +21,18 @@ cdef const VecmathKernels* kernels() noexcept nogil:
 
 def rsqrt(const floating[::1] values, floating[::1] out, int method, int steps, threads):
     if values.shape[0]:
-        spread(&values[0], &out[0], values.shape[0], 0, Recipe(<Method>method, steps), threads)
+        share_out(&values[0], &out[0], values.shape[0], 0, Recipe(<Method>method, steps), threads)
 
 
-def normalize(const floating[:, ::1] rows, floating[:, ::1] out, int method, int steps, threads):
-    cdef Py_ssize_t count = rows.shape[0], width = rows.shape[1]
+def normalize(
+    const floating[:, ::1] vectors, floating[:, ::1] out, int method, int steps, threads
+):
+    cdef Py_ssize_t count = vectors.shape[0], width = vectors.shape[1]
     if count and width:
-        spread(&rows[0, 0], &out[0, 0], count, width, Recipe(<Method>method, steps), threads)
+        share_out(&vectors[0, 0], &out[0, 0], count, width, Recipe(<Method>method, steps), threads)
 
 
-cdef int spread(
+cdef int share_out(
     const floating* source, floating* out, Py_ssize_t count, Py_ssize_t width,
     Recipe recipe, threads,
 ) except -1:
@@ -40,7 +42,7 @@ cdef int spread(
     cdef Py_ssize_t piece = max(1, min(PIECE // stride, count // team))
     cdef Py_ssize_t per_round = max(ROUND // stride, team)
     cdef Py_ssize_t start = 0, end, i, first
-    cdef SignalPoll poll = start_polling()
+    budget = start_budget()
     with nogil:
         while start < count:
             end = min(start + per_round, count)
@@ -48,27 +50,24 @@ cdef int spread(
                 (end - start + piece - 1) // piece, num_threads=team, schedule="guided"
             ):
                 first = start + i * piece
-                run(
+                do_piece(
                     source + first * stride,
                     out + first * stride,
                     min(piece, end - first),
                     width,
                     recipe,
                 )
+            spend(&budget, (end - start) * stride)
             start = end
-            poll_signals(&poll)
     return 0
 
 
-cdef inline void run(
+cdef inline void do_piece(
     const floating* source, floating* out, Py_ssize_t count, Py_ssize_t width, Recipe recipe
 ) noexcept nogil:
-    if floating is float:
-        if width:
-            kernels().normalize32(source, out, count, width, recipe)
-        else:
-            kernels().rsqrt32(source, out, count, recipe)
-    elif width:
-        kernels().normalize64(source, out, count, width, recipe)
+    if not width:
+        take_roots(source, out, count, recipe)
+    elif floating is float:
+        kernels().normalize32(source, out, count, width, recipe)
     else:
-        kernels().rsqrt64(source, out, count, recipe)
+        kernels().normalize64(source, out, count, width, recipe)

@@ -1,11 +1,11 @@
 /* Instantiates rsqrt.h and normalize.h for float32 and float64. The loops are plain C, shaped so
- * that compilers vectorise them, apart from the processor's own estimate and neon.h. */
+ * that compilers vectorise them, apart from the processor's own estimate and runs.h. */
 #include "fastcore/vecmath/_roots/kernels.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "fastcore/runtime/_simd/simd.h"
+#include "fastcore/runtime/_simd/floats.h"
 
 /* Elements or vectors that are checked for unusual values together. */
 enum { BLOCK = 128 };
@@ -23,15 +23,11 @@ enum { BLOCK = 128 };
 #define SUBNORMAL_ROOT_SCALE 0x1p12f
 #define SMALLEST_SAFE_SUM 0x1p-100f
 #define MAGICS {0x5F3759DFu, 0x5F375A86u, 0x5F1FFFF9u}
-#if defined(FC_NEON)
-#include "fastcore/vecmath/_roots/neon.h"
+#include "fastcore/vecmath/_roots/runs.h"
 #define APPROXIMATE_RUN approximate_run
 #define UNIT_RUN unit_run
-#define ESTIMATE_LANES 4
-#define ESTIMATE(in, out) vst1q_f32(out, vrsqrteq_f32(vld1q_f32(in)))
-#elif defined(FC_AVX2)
-#define ESTIMATE_LANES 8
-#define ESTIMATE(in, out) _mm256_storeu_ps(out, _mm256_rsqrt_ps(_mm256_loadu_ps(in)))
+#ifdef FC_NATIVE_ESTIMATE
+#define ESTIMATE(in, out) store_floats(out, estimate_rsqrt(load_floats(in)))
 #endif
 #include "fastcore/vecmath/_roots/precision.h"
 
@@ -46,9 +42,8 @@ enum { BLOCK = 128 };
 #define SUBNORMAL_ROOT_SCALE 0x1p27
 #define SMALLEST_SAFE_SUM 0x1p-900
 #define MAGICS {0x5FE6EB3BE0000000u, 0x5FE6EB50C7B537A9u, 0x5FE3FFFF20000000u}
-#if defined(FC_NEON)
-#define ESTIMATE_LANES 2
-#define ESTIMATE(in, out) vst1q_f64(out, vrsqrteq_f64(vld1q_f64(in)))
+#ifdef FC_NATIVE_ESTIMATE64
+#define ESTIMATE estimate_rsqrt64
 #endif
 #include "fastcore/vecmath/_roots/precision.h"
 

@@ -1,4 +1,6 @@
-/* All the loops for one precision. kernels.c defines the macros, and this file uses them up. */
+/* All the loops for one precision. kernels_loops.c defines the macros, and this uses them up. */
+
+static_assert(sizeof(word) == sizeof(real), "a word holds the bits of a real");
 
 FC_INLINE word NAME(to_bits)(real x) {
     word bits;
@@ -33,5 +35,4 @@ FC_INLINE real NAME(choose)(int condition, real a, real b) {
 #undef MAGICS
 #undef APPROXIMATE_RUN
 #undef UNIT_RUN
-#undef ESTIMATE_LANES
 #undef ESTIMATE

@@ -21,9 +21,11 @@ FC_INLINE void NAME(approximate)(const real *in, real *out, size_t count, Method
                                  word magic) {
 #ifdef ESTIMATE
     if (method == HARDWARE) {
-        real guess[BLOCK], tail[ESTIMATE_LANES] = {0};
-        size_t whole = count - count % ESTIMATE_LANES;
-        for (size_t i = 0; i < whole; i += ESTIMATE_LANES) ESTIMATE(in + i, guess + i);
+        enum { LANES = VECTOR_BYTES / sizeof(real) };
+        static_assert(BLOCK % LANES == 0, "the estimate of the tail must fit in `guess`");
+        real guess[BLOCK], tail[LANES] = {0};
+        size_t whole = count - count % LANES;
+        for (size_t i = 0; i < whole; i += LANES) ESTIMATE(in + i, guess + i);
         if (whole < count) {
             memcpy(tail, in + whole, (count - whole) * sizeof(real));
             ESTIMATE(tail, guess + whole);

@@ -4,7 +4,7 @@ cimport numpy as cnp
 from cython cimport floating
 from libc.stdint cimport int16_t, uint16_t, uintptr_t
 
-from fastcore.vecmath._roots.kernels cimport Method, Recipe, kernels
+from fastcore.vecmath._roots.kernels cimport Method, Recipe, take_roots
 
 cnp.import_array()
 cnp.import_ufunc()
@@ -27,15 +27,6 @@ cdef enum:
     BUFFER = 512
 
 
-cdef inline void rsqrt(
-    const floating* source, floating* out, Py_ssize_t count, Recipe recipe
-) noexcept nogil:
-    if floating is float:
-        kernels().rsqrt32(source, out, count, recipe)
-    else:
-        kernels().rsqrt64(source, out, count, recipe)
-
-
 cdef inline void apply(
     const element* source, floating* out, Py_ssize_t count, const cnp.npy_intp* strides, void* data
 ) noexcept nogil:
@@ -46,13 +37,13 @@ cdef inline void apply(
         if strides[0] == strides[1] == sizeof(floating) and same_or_apart(
             source, out, count * sizeof(floating)
         ):
-            rsqrt(source, out, count, recipe)
+            take_roots(source, out, count, recipe)
             start = count
     while start < count:
         size = min(BUFFER, count - start)
         for i in range(size):
             buffer[i] = (<const element*>(<const char*>source + (start + i) * strides[0]))[0]
-        rsqrt(&buffer[0], &buffer[0], size, recipe)
+        take_roots(&buffer[0], &buffer[0], size, recipe)
         for i in range(size):
             (<floating*>(<char*>out + (start + i) * strides[1]))[0] = buffer[i]
         start += size
