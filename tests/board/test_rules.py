@@ -1,4 +1,5 @@
 import pickle
+import pickletools
 
 import numpy as np
 import pytest
@@ -132,6 +133,24 @@ def test_a_batch_of_several_pieces(isa, shape):
 
 def test_a_line_longer_than_k_counts():
     assert Game(2, 5, 3).winner(board.pack(parse("OOOOO/XX.XX"))) == 2
+
+
+@pytest.mark.parametrize(
+    "value", [Game(), board.Solution(0, 8, [(1, 1)])], ids=["Game", "Solution"]
+)
+def test_a_pickle_names_only_the_package(value):
+    stored = pickle.dumps(value, 2)
+    names = [name for code, name, _ in pickletools.genops(stored) if code.name == "GLOBAL"]
+    assert names == [f"fastcore.board {type(value).__name__}"]
+    assert pickle.loads(stored) == value
+
+
+def test_a_solution_pickled_by_the_first_release_loads():
+    stored = (
+        b"\x80\x02cfastcore.board.game\nSolution\nq\x00"
+        b"K\x00K\x08]q\x01K\x01K\x01\x86q\x02a\x87q\x03\x81q\x04."
+    )
+    assert pickle.loads(stored) == board.Solution(0, 8, [(1, 1)])
 
 
 def test_a_game_is_an_immutable_value():

@@ -24,21 +24,29 @@ _OTHER_BITORDER = np.array(
 
 
 class Solution(NamedTuple):
-    """What perfect play makes of a position."""
+    """What perfect play makes of a position.
+
+    Attributes:
+        value: 1 if the player to move wins, 0 for a draw and -1 for a loss.
+        plies: The moves left, by both players. A draw fills the board.
+        moves: Every (row, col) that wins soonest, loses latest or holds the draw, in reading order.
+    """
 
     value: int
-    """1 if the player to move wins, 0 for a draw and -1 for a loss."""
     plies: int
-    """The moves left, by both players. A draw fills the board."""
     moves: list[tuple[int, int]]
-    """Every (row, col) that wins soonest, loses latest or holds the draw, in reading order."""
 
 
 @dataclass(frozen=True)
 class Game:
     """O and X take turns, O first, until one has `k` or more in a row, a column or a diagonal.
 
-    `rows` and `cols` go up to 19.
+    A game is immutable, and pickles.
+
+    Attributes:
+        rows: The board's height, up to 19.
+        cols: The board's width, up to 19.
+        k: How many in a row win, up to the longer side.
 
     >>> Game(3, 4, k=3).solve()[:2]
     (1, 7)
@@ -208,6 +216,11 @@ class Game:
     def _name(self, cells: Bytes) -> str:
         rows = ("".join(".XO"[cell] for cell in row) for row in cells.reshape(self.shape))
         return f"the board {'/'.join(rows)}"
+
+
+# Pickles name the package. Doctest then needs telling that the class's examples are here.
+Game.__module__ = Solution.__module__ = "fastcore.board"
+__test__ = {"Game": Game}
 
 
 def _in_little_order(boards: Bytes, big: bool) -> Iterator[tuple[slice, Bytes]]:

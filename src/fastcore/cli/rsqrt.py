@@ -13,7 +13,6 @@ from fastcore import vecmath
 from fastcore.cli.console import print_table
 from fastcore.cli.timing import DemoRow, median_seconds
 from fastcore.runtime.pictures import save_picture
-from fastcore.vecmath._roots.methods import MAX_STEPS
 
 _TIMED_ELEMENTS = 1 << 16
 
@@ -23,7 +22,7 @@ Root = Callable[[NDArray[np.float32]], Any]
 @click.command("rsqrt")
 @click.option(
     "--steps",
-    type=click.IntRange(0, MAX_STEPS),
+    type=click.IntRange(0, 3),
     default=1,
     show_default=True,
     help="Newton steps after the estimate.",

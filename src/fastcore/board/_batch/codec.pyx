@@ -1,3 +1,4 @@
+# distutils: sources = src/fastcore/board/_batch/codec_loops.c
 """Runs the codec over batches of any size, in pieces, so that it can answer Ctrl-C.
 
 Arrays have one row a board. Each function returns the first invalid row, or -1.
@@ -5,8 +6,17 @@ Arrays have one row a board. Each function returns the first invalid row, or -1.
 
 from libc.stdint cimport uint8_t
 
-from fastcore.board cimport capi
-from fastcore.runtime.signals cimport poll_signals, start_polling
+from fastcore.runtime._native.budget cimport spend, start_budget
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+
+
+cdef extern from "fastcore/board/_batch/codec.h" nogil:
+    ctypedef struct CodecKernels:
+        bint (*pack)(const uint8_t*, uint8_t*, size_t, size_t, bint) noexcept nogil
+        bint (*check)(const uint8_t*, size_t, size_t, bint) noexcept nogil
+        void (*unpack)(const uint8_t*, uint8_t*, size_t, size_t, bint) noexcept nogil
+
+    const CodecKernels* codec_kernels(int isa)
 
 
 cdef enum:
@@ -40,21 +50,58 @@ cdef Py_ssize_t in_pieces(
     """A piece is several small boards, or a part of one large board."""
     cdef Py_ssize_t first = 0, offset = 0, boards, length, cell, byte, invalid
     with nogil:
-        poll = start_polling()
+        budget = start_budget()
         while first < count:
             boards = min(max(PIECE // size, 1), count - first)
             length = min(<Py_ssize_t>PIECE, size - offset)
-            cell, byte = first * size + offset, first * capi.packed_size(size) + offset // 4
+            cell, byte = first * size + offset, first * board_bytes(size) + offset // 4
             if job == PACK:
-                invalid = capi.pack(source + cell, target + byte, boards, length, big)
+                invalid = pack_boards(source + cell, target + byte, boards, length, big)
             elif job == CHECK:
-                invalid = capi.check(source + byte, boards, length, big)
+                invalid = check_boards(source + byte, boards, length, big)
             else:
-                invalid = capi.unpack(source + byte, target + cell, boards, length, big)
+                invalid = unpack_boards(source + byte, target + cell, boards, length, big)
             if invalid >= 0:
                 return first + invalid
             offset += length
             if offset == size:
                 first, offset = first + boards, 0
-            poll_signals(&poll)
+            spend(&budget, boards * length // 4)
     return -1
+
+
+cdef Py_ssize_t board_bytes(Py_ssize_t size) noexcept nogil:
+    return (size + 3) >> 2
+
+
+cdef Py_ssize_t pack_boards(
+    const uint8_t* cells, uint8_t* packed, Py_ssize_t count, Py_ssize_t size, bint big
+) noexcept nogil:
+    cdef Py_ssize_t board
+    kernels = codec_kernels(isa_in_use())
+    if count > 0 and size > 0 and not kernels.pack(cells, packed, count, size, big):
+        for board in range(count):
+            if not kernels.pack(cells + board * size, packed, 1, size, big):
+                return board
+    return -1
+
+
+cdef Py_ssize_t check_boards(
+    const uint8_t* packed, Py_ssize_t count, Py_ssize_t size, bint big
+) noexcept nogil:
+    cdef Py_ssize_t board
+    kernels = codec_kernels(isa_in_use())
+    if count > 0 and size > 0 and not kernels.check(packed, count, size, big):
+        for board in range(count):
+            if not kernels.check(packed + board * board_bytes(size), 1, size, big):
+                return board
+    return -1
+
+
+cdef Py_ssize_t unpack_boards(
+    const uint8_t* packed, uint8_t* cells, Py_ssize_t count, Py_ssize_t size, bint big
+) noexcept nogil:
+    invalid = check_boards(packed, count, size, big)
+    if count > 0 and size > 0 and invalid < 0:
+        codec_kernels(isa_in_use()).unpack(packed, cells, count, size, big)
+    return invalid

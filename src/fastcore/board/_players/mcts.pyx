@@ -7,23 +7,30 @@ of a node plays entry i, so nodes need not store moves. Players are 0 (X) and 1 
 cimport cython
 from libc.math cimport sqrt
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
 from fastcore.runtime._native.bits cimport highest_bit
+from fastcore.runtime._native.budget cimport spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.random cimport next_random
-from fastcore.runtime.signals cimport poll_signals, start_polling
 
 
 cdef enum:
     MAX_CELLS = 361
     MAX_TRACKS = 6 * 19 - 2
-    INDEX_MASK = 511  # Covers a child's index.
     MAX_NODES = 1 << 22
+    NANOSECONDS_A_MOVE = 10
     DRAW = 2  # As a winner.
     # In place of a first child:
     LEAF = 0
     MOVER_WINS = -1  # The player to move is known to have a winning move.
+
+# A child's UCT score is mean + urge * spread, in fixed point. These are the bits after each point.
+cdef enum:
+    SCORE_BITS = 28  # Also of the mean. A score is below 8, and so fits an int32_t.
+    URGE_BITS = 10
+    SPREAD_BITS = SCORE_BITS - URGE_BITS  # So that the product is in the units of a score.
+    INDEX_MASK = 511  # A score's lowest bits give way to the child's index, below MAX_CELLS.
 
 cdef struct Position:
     int player
@@ -32,7 +39,7 @@ cdef struct Position:
     # A track is a whole row, column or diagonal, with a bit for each of the player's stones.
     uint32_t tracks[MAX_TRACKS][2]
 
-cdef struct Place:
+cdef struct Tracks:  # The four that pass through one cell.
     uint8_t row, column, diagonal, antidiagonal  # Track numbers.
     uint32_t row_bit, column_bit
 
@@ -45,18 +52,17 @@ cdef struct Node:
 def choose(const uint8_t[::1] cells, int mover, int cols, int k, int iterations, uint64_t seed):
     """The cell to play in an unfinished position."""
     cdef Search search = Search(cells, mover - 1, cols, k, iterations, seed)
-    cdef int player, index, iteration
+    cdef int player, index
     for player in (mover - 1, 2 - mover):  # Win, or else block.
         for index in range(search.root.empties):
             search.restart()
-            if search.place(&search.now, player, search.root.empty[index]):
+            if search.add_stone(&search.now, player, search.root.empty[index]):
                 return search.root.empty[index]
     with nogil:
-        poll = start_polling()
-        for iteration in range(iterations):
+        budget = start_budget()
+        for _ in range(iterations):
             search.simulate()
-            if iteration % 1024 == 0:
-                poll_signals(&poll)
+            spend(&budget, NANOSECONDS_A_MOVE * search.root.empties)
     return search.root.empty[search.most_visited()]
 
 
@@ -65,8 +71,9 @@ def choose(const uint8_t[::1] cells, int mover, int cols, int k, int iterations,
 cdef class Search:
     cdef int k, track_count, node_count, capacity
     cdef uint64_t random
-    cdef Place places[MAX_CELLS]
+    cdef Tracks tracks_through[MAX_CELLS]
     cdef Position root, now
+    cdef Arena arena
     cdef Node* nodes
     # The two terms of each node's UCT score, apart so that siblings are compared as vectors.
     cdef int32_t* means
@@ -80,7 +87,7 @@ cdef class Search:
         self.track_count = rows + cols + 2 * diagonals
         for cell in range(len(cells)):
             row, col = cell // cols, cell % cols
-            self.places[cell] = Place(
+            self.tracks_through[cell] = Tracks(
                 row=row,
                 column=rows + col,
                 diagonal=rows + cols + row + (cols - 1 - col),
@@ -89,7 +96,7 @@ cdef class Search:
                 column_bit=1 << col,
             )
             if cells[cell]:
-                self.place(&self.root, cells[cell] - 1, cell)
+                self.add_stone(&self.root, cells[cell] - 1, cell)
             else:  # Shuffled, so that the seed decides which moves are tried first.
                 other = self.below(self.root.empties + 1)
                 self.root.empty[self.root.empties] = self.root.empty[other]
@@ -97,17 +104,14 @@ cdef class Search:
                 self.root.empties += 1
 
         self.capacity = min(1 + <long long>iterations * self.root.empties, <long long>MAX_NODES)
-        self.nodes = <Node*>malloc(self.capacity * sizeof(Node))
-        self.means = <int32_t*>malloc(self.capacity * sizeof(int32_t))
-        self.spreads = <int32_t*>malloc(self.capacity * sizeof(int32_t))
-        if not (self.nodes and self.means and self.spreads):
-            raise MemoryError("no memory for the search tree; ask for fewer iterations")
+        self.arena = Arena()
+        try:
+            self.nodes = <Node*>self.arena.unset(self.capacity, sizeof(Node))
+            self.means = <int32_t*>self.arena.unset(self.capacity, sizeof(int32_t))
+            self.spreads = <int32_t*>self.arena.unset(self.capacity, sizeof(int32_t))
+        except MemoryError:
+            raise MemoryError("no memory for the search tree; ask for fewer iterations") from None
         self.nodes[0], self.node_count = Node(LEAF, 1, 0), 1
-
-    def __dealloc__(self):
-        free(self.nodes)
-        free(self.means)
-        free(self.spreads)
 
     cdef inline int below(self, uint64_t count) noexcept nogil:
         return (next_random(&self.random) >> 32) * count >> 32
@@ -117,9 +121,9 @@ cdef class Search:
         memcpy(self.now.empty, self.root.empty, self.root.empties * sizeof(int16_t))
         memcpy(self.now.tracks, self.root.tracks, self.track_count * 2 * sizeof(uint32_t))
 
-    cdef inline bint place(self, Position* position, int player, int cell) noexcept nogil:
+    cdef inline bint add_stone(self, Position* position, int player, int cell) noexcept nogil:
         """Add a stone, and tell whether it makes a line."""
-        cdef Place at = self.places[cell]
+        cdef Tracks at = self.tracks_through[cell]
         cdef uint64_t straight, slanted
         cdef int run = 1
         position.tracks[at.row][player] |= at.column_bit
@@ -143,7 +147,7 @@ cdef class Search:
         self.now.empties -= 1
         self.now.empty[index] = self.now.empty[self.now.empties]
         self.now.player ^= 1
-        return self.place(&self.now, self.now.player ^ 1, cell)
+        return self.add_stone(&self.now, self.now.player ^ 1, cell)
 
     cdef void simulate(self) noexcept nogil:
         cdef int path[MAX_CELLS + 1]
@@ -181,11 +185,11 @@ cdef class Search:
         # A logarithm that is linear between powers of two is the same on every machine.
         cdef int power = highest_bit(node.visits)
         cdef double log2 = power - 1 + node.visits / <double>(1U << power)
-        cdef int32_t urge = <int32_t>(sqrt(0.35 * log2) * (1 << 10))
+        cdef int32_t urge = <int32_t>(sqrt(0.35 * log2) * (1 << URGE_BITS))
         cdef const int32_t* means = self.means + first
         cdef const int32_t* spreads = self.spreads + first
         for index in range(self.now.empties):
-            best = max(best, means[index] + urge * spreads[index] & ~INDEX_MASK | index)
+            best = max(best, ((means[index] + urge * spreads[index]) & ~INDEX_MASK) | index)
         return best & INDEX_MASK
 
     cdef inline int play_out(self) noexcept nogil:
@@ -195,12 +199,13 @@ cdef class Search:
         return DRAW
 
     cdef inline void record(self, int index, int player, int winner) noexcept nogil:
-        """Count a game at a node that `player` moved to. Scores are in units of 2 ** -28."""
+        """Count a game at a node that `player` moved to."""
         cdef Node* node = self.nodes + index
         node.visits += 1
         node.points += 2 * (winner == player) + (winner == DRAW)
-        self.means[index] = (<uint64_t>node.points << 27) // node.visits
-        self.spreads[index] = <int32_t>((1 << 18) / sqrt(node.visits))
+        # A win is two points, and a mean of 1.
+        self.means[index] = (<uint64_t>node.points << (SCORE_BITS - 1)) // node.visits
+        self.spreads[index] = <int32_t>((1 << SPREAD_BITS) / sqrt(node.visits))
 
     cdef int most_visited(self) noexcept:
         """Of the root's children, with ties going to the one with the most points."""

@@ -8,11 +8,11 @@ attacker, can win within a number of plies, the horizon. Players are 0 (X) and 1
 cimport cython
 from cpython.time cimport monotonic
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
+from fastcore.runtime._native.budget cimport Budget, budget_until, spend
+from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.random cimport mix64, next_random
-from fastcore.runtime.signals cimport SignalPoll, poll_signals, start_polling
 
 
 cdef enum:
@@ -21,6 +21,7 @@ cdef enum:
     MAX_LINES = 4 * MAX_CELLS
     CELL_BITS = 9
     MAX_ENTRIES = 1 << 21
+    NANOSECONDS_A_CELL = 4  # What a node costs, for each cell of the board.
     WORST = -MAX_CELLS - 1  # Below every score.
     FAILED = WORST - 1
 
@@ -43,15 +44,23 @@ def solve(
     double timeout,
 ):
     """The score of an unfinished position, and every cell that achieves it."""
-    cdef Solver solver = Solver(cells, lines, targets, timeout)
+    cdef double deadline = monotonic() + timeout
+    cdef Solver solver = Solver(cells, lines, targets, deadline)
     cdef int score, cell, count = 0
     cdef int best[MAX_CELLS]
-    with nogil:
-        score = solver.exact_score(mover - 1)
-        for cell in range(solver.size):
-            if not solver.taken[cell] and solver.achieves(mover - 1, cell, score):
-                best[count] = cell
-                count += 1
+    try:
+        with nogil:
+            score = solver.exact_score(mover - 1)
+            for cell in range(solver.size):
+                if not solver.taken[cell] and solver.achieves(mover - 1, cell, score):
+                    best[count] = cell
+                    count += 1
+    except TimeoutError:
+        if monotonic() < deadline:  # It came from a signal handler.
+            raise
+        raise TimeoutError(
+            f"not solved within {timeout:g} s; allow longer, or use mcts() instead"
+        ) from None
     return score, [best[cell] for cell in range(count)]
 
 
@@ -76,15 +85,15 @@ cdef class Solver:
     cdef size_t entries
     cdef int64_t* move_lists  # One for each depth, on the heap because the search may go deep.
 
-    cdef uint32_t nodes
-    cdef double timeout, deadline
-    cdef SignalPoll poll
+    cdef Arena arena
+    cdef Budget budget
 
     def __cinit__(
-        self, const uint8_t[::1] cells, lines, const int16_t[:, ::1] targets, double timeout
+        self, const uint8_t[::1] cells, lines, const int16_t[:, ::1] targets, double deadline
     ):
         cdef int cell, line, place
-        self.timeout, self.deadline, self.poll = timeout, monotonic() + timeout, start_polling()
+        self.budget = budget_until(deadline)
+        self.budget.left = 0  # The first node looks at the clock, so a timeout of 0 always raises.
         self.lines = lines
         self.k = self.lines.shape[1]
         self.size = self.empties = len(cells)
@@ -102,14 +111,9 @@ cdef class Solver:
                 self.play(cells[cell] - 1, cell, 1)
         # A small table for a small search saves the time of touching new pages.
         self.entries = min(<int>MAX_ENTRIES, 2 << min(self.empties * 7 // 8, 21))
-        self.table = <Entry*>calloc(self.entries, sizeof(Entry))
-        self.move_lists = <int64_t*>malloc((self.empties + 1) * self.size * sizeof(int64_t))
-        if not self.table or not self.move_lists:
-            raise MemoryError("no memory for the solver's transposition table")
-
-    def __dealloc__(self):
-        free(self.table)
-        free(self.move_lists)
+        self.arena = Arena()
+        self.table = <Entry*>self.arena.zeros(self.entries, sizeof(Entry))
+        self.move_lists = <int64_t*>self.arena.unset(self.empties + 1, self.size * sizeof(int64_t))
 
     cdef void draw_codes(self, const int16_t[:, ::1] targets) noexcept:
         cdef int player, cell, symmetry, target
@@ -170,9 +174,7 @@ cdef class Solver:
 
     cdef int search(self, int player, int beta) except FAILED nogil:
         """A bound on the score: a lower one if it is at least `beta`, and else an upper one."""
-        if self.nodes % 256 == 0:
-            self.check_clock()
-        self.nodes += 1
+        spend(&self.budget, NANOSECONDS_A_CELL * self.size)
         if self.live[player][self.k - 1]:
             return self.empties
 
@@ -274,12 +276,3 @@ cdef class Solver:
 
     cdef inline Entry* entry_for(self, Key key) noexcept nogil:
         return self.table + (mix64(key.low + mix64(key.high)) & self.entries - 1)
-
-    cdef int check_clock(self) except -1 nogil:
-        poll_signals(&self.poll)
-        if monotonic() >= self.deadline:
-            with gil:
-                raise TimeoutError(
-                    f"not solved within {self.timeout:g} s; allow longer, or use mcts() instead"
-                )
-        return 0

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import click
 import numpy as np
+from numpy.typing import NDArray
 
 from fastcore import board
-from fastcore.board._batch.arrays import Bytes
 from fastcore.cli import terminal
 from fastcore.cli.console import print_table, printable
 from fastcore.cli.outputs import Outputs
@@ -85,7 +85,7 @@ class Match:
         self.cells = np.zeros(game.shape, np.uint8)
         self.results: Counter[str] = Counter()
 
-    def add(self, frame: Bytes) -> None:
+    def add(self, frame: NDArray[np.uint8]) -> None:
         self.number += self.outcome != 0
         self.cells = board.unpack(frame, self.game.shape)
         self.outcome = int(self.game.winner(frame))

@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from fastcore.board._batch.arrays import Bytes
 from fastcore.cli.xo.measuring import READS, Series
 
 PLOT_SIZE = 800, 368
@@ -36,11 +36,11 @@ class _Sheet:
         font = ImageFont.load_default(size * _SCALE)
         self._draw.text((x * _SCALE, y * _SCALE), words, _INK, font, anchor)
 
-    def pixels(self) -> Bytes:
+    def pixels(self) -> NDArray[np.uint8]:
         return np.asarray(self._image.reduce(_SCALE))
 
 
-def plot(results: Sequence[Series]) -> Bytes:
+def plot(results: Sequence[Series]) -> NDArray[np.uint8]:
     """A box plot of each series, above a dot for each read, on an axis from zero."""
     left, right, top, bottom = 200, PLOT_SIZE[0] - 30, 60, PLOT_SIZE[1] - 60
     pitch = (bottom - top) // len(results)
@@ -71,7 +71,7 @@ def plot(results: Sequence[Series]) -> Bytes:
     return sheet.pixels()
 
 
-def filmstrip(positions: Sequence[Bytes], *, across: int) -> Bytes:
+def filmstrip(positions: Sequence[NDArray[np.uint8]], *, across: int) -> NDArray[np.uint8]:
     """A game's boards after each move, with the new stone's cell shaded."""
     cell, gap = 28, 24
     rows, cols = positions[0].shape

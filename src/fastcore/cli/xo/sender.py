@@ -18,9 +18,9 @@ from io import FileIO
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastcore import board
-from fastcore.board._batch.arrays import Bytes
 
 _SAMPLES = 100
 _BULK_BYTES = 4_000_000
@@ -64,7 +64,7 @@ def mcts_plays(number: int) -> int:
 
 def positions(
     game: board.Game, number: int, *, iterations: int, seed: int, timeout: float
-) -> Iterator[Bytes]:
+) -> Iterator[NDArray[np.uint8]]:
     """One game of MCTS against the solver, from the empty board to the last."""
     rng, cells = random.Random(f"{seed} {number}"), np.zeros(game.shape, np.uint8)
     for player in itertools.cycle((2, 1)):
