@@ -1,9 +1,9 @@
 """MCTS from the empty 4×4 board against OpenSpiel's C++ `MCTSBot` on its game `mnk`.
 
-Both run 50,000 simulations on one thread: UCT with the same exploration, a node expanded on its
-second visit, and one uniformly random playout. OpenSpiel's solver is off, since it would stop the
-search early. Our simulations end one ply sooner at a node known to have a winning move. Both
-moves must keep the game's value.
+Both may run 50,000 simulations on one thread: UCT with the same exploration, a node expanded on its
+second visit, and one uniformly random playout. OpenSpiel's solver is on, so it stops as soon as it
+has proved the game's value, while we run every simulation. The ratio is of the time to a move, and
+both moves must keep the game's value.
 """
 
 import math
@@ -26,16 +26,16 @@ def test_mcts(clock, report, k):
         uct_c=math.sqrt(2),
         max_simulations=SIMULATIONS,
         max_memory_mb=1000,
-        solve=False,
+        solve=True,
         seed=0,
         verbose=False,
     )
     ours = clock("fastcore", lambda: game.mcts(iterations=SIMULATIONS))
     peer = clock("OpenSpiel", lambda: bot.mcts_search(rival.new_initial_state()), rounds=3)
-    assert peer.result.explore_count == SIMULATIONS
     for move in (ours.result, divmod(peer.result.best_child().action, 4)):
         cells = np.zeros((4, 4), np.uint8)
         cells[move] = 2
         assert game.solve(cells).value == -game.solve().value
-    report.versus(f"MCTS, 50,000 simulations, 4×4, k={k}", ours, peer, target=40)
+    report.versus(f"MCTS, up to 50,000 simulations, 4×4, k={k}", ours, peer, target=40)
+    report.figure(f"MCTS, 4×4, k={k}: OpenSpiel ran", peer.result.explore_count, "simulations")
     report.figure(f"MCTS, 4×4, k={k}", SIMULATIONS / ours.seconds / 1e6, "million simulations/s")
