@@ -38,6 +38,10 @@ docs: build .venv/group-docs
 	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs build/manual
 	@echo "Open build/manual/index.html"
 
+# Checks the C kernels: see docs/internals/vectors.md. ARGS: a name, --time, --foreign, --sanitize.
+checkasm: .venv/group-build
+	$(BIN)/python tests/checkasm/run.py $(ARGS)
+
 wheel: .venv/group-wheel
 	scripts/build-wheel $(BIN)/python dist
 
