@@ -18,7 +18,7 @@ cdef enum:
 
 cdef struct Budget:
     int64_t left  # Nanoseconds of work until the next look at the clock.
-    double signals_due
+    double signals_due  # 0 until the first look, so that a short call never reads the clock.
     double deadline
 
 
@@ -27,9 +27,7 @@ cdef double look_at_clock(double signals_due, double deadline) except -1 nogil
 
 cdef inline Budget budget_until(double deadline) noexcept nogil:
     """The deadline is a value of `time.monotonic`."""
-    return Budget(
-        NANOSECONDS_BETWEEN_LOOKS, monotonic() + MILLISECONDS_BETWEEN_SIGNALS / 1e3, deadline
-    )
+    return Budget(NANOSECONDS_BETWEEN_LOOKS, 0, deadline)
 
 
 cdef inline Budget start_budget() noexcept nogil:

@@ -10,7 +10,9 @@ cdef extern from "fastcore/runtime/_native/gil.h" nogil:
 cdef double look_at_clock(double signals_due, double deadline) except -1 nogil:
     """Returns when signals are next due."""
     cdef double now = monotonic()
-    if now >= signals_due:
+    if signals_due == 0:
+        signals_due = now + MILLISECONDS_BETWEEN_SIGNALS / 1e3
+    elif now >= signals_due:
         answer_signals(holds_gil())
         signals_due = monotonic() + MILLISECONDS_BETWEEN_SIGNALS / 1e3
     if now >= deadline:
