@@ -70,6 +70,11 @@ class Report:
         ratio = statistics.geometric_mean(ratios)
         self._add("peers", work, "", against, "", ratio, *_at_least(target, ratio))
 
+    def median(self, work, against, ratios, *, target=None):
+        """The median of several ratios, which one outlier cannot raise."""
+        ratio = statistics.median(ratios)
+        self._add("peers", work, "", against, "", ratio, *_at_least(target, ratio))
+
     def reference(self, work, ours, pyref):
         """Our speed against `pyref` on the same work."""
         self._compare("pyref", work, ours, pyref)

@@ -2,7 +2,8 @@
 
 Both get the a-z words of Debian's wamerican-huge, and have indexed them before the clock starts.
 Our time is the median over five seeds. Blacksquare runs with its default temperature of 0, which
-is deterministic, and a grid that it does not fill in `PATIENCE` seconds is left out of the mean.
+is deterministic, and a grid that it does not fill in `PATIENCE` seconds is left out. The
+headline is the median of the other grids' ratios, since one grid would dominate a mean.
 For the scores both get the bundled list, without its words of score 0. Blacksquare sometimes
 repeats an entry, which is not held against it.
 """
@@ -60,8 +61,8 @@ def test_time_to_first_fill(clock, report):
         for name, grid in GRIDS.items()
         if (timings := race(clock, name, grid))
     ]
-    work = f"first fill: the {len(ratios)} grids of {len(GRIDS)} that the peer fills"
-    report.mean(work, "blacksquare", ratios, target=2)
+    work = f"first fill: median of the {len(ratios)} grids of {len(GRIDS)} that the peer fills"
+    report.median(work, "blacksquare", ratios, target=2)
 
 
 def test_open_square(clock, report):
