@@ -15,12 +15,13 @@ from fastcore.words._queries.boggle import words_on_board
 from fastcore.words._queries.index import words_of_length
 from fastcore.words._text.lists import WordList
 
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
+from cpython.object cimport PyTypeObject
 from cpython.unicode cimport PyUnicode_FromObject
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint8_t
 
-from fastcore.words._trie.buffer cimport Buffer
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Buffer
 from fastcore.words._trie.builder cimport Builder
 from fastcore.words._queries.filter cimport Filter, is_plain, new_filter
 from fastcore.words._queries.glob cimport walk_matches
@@ -28,7 +29,7 @@ from fastcore.words._queries.index cimport LengthIndex
 from fastcore.words._queries.near cimport words_near
 from fastcore.words._queries.racks cimport words_from_rack
 from fastcore.words._trie.ranks cimport completions, holds, rank_of, scoring, words_between
-from fastcore.words._trie.strings cimport PyUnicode_IS_ASCII, Text, recorded_words, view
+from fastcore.words._trie.strings cimport STR_COST, PyUnicode_IS_ASCII, Text, recorded_words, view
 from fastcore.words._trie.trie cimport Trie, score_at
 
 cdef int64_t DEFAULT_SCORE = limits.DEFAULT_SCORE
@@ -43,11 +44,14 @@ cdef class Dictionary:
 
     An immutable set of scored words, compiled for the queries of word games.
 
-    `words` is an iterable of str, or a mapping of word to integer score. A word without a score
-    has 50, and one given twice keeps its highest. `fold=None` keeps words exactly. `"case"`
-    applies case folding and NFC. `"letters"` also takes accents off Latin letters, and drops all
-    but letters and digits. Queries are folded like the words, but a search raises ValueError
-    rather than drop a sign such as `_`. Each takes `min_score` to leave out words that score less.
+    Queries are folded like the words, but a search raises ValueError rather than drop a sign such
+    as `_`. Each search takes `min_score`, to leave out the words that score less.
+
+    Args:
+        words: An iterable of str, or a mapping of word to integer score. A word without a score
+            has 50, and one given twice keeps its highest.
+        fold: `None` keeps words exactly. `"case"` applies case folding and NFC. `"letters"` also
+            takes accents off Latin letters, and drops all but letters and digits.
 
     >>> d = Dictionary({"Café": 70, "ice cream": 60}, fold="letters")
     >>> list(d), "CAFE" in d, d.score("Ice-cream")
@@ -55,8 +59,8 @@ cdef class Dictionary:
     """
 
     def __cinit__(self, words, *, fold=None):
-        self.fold = None if fold is None else str(choice("fold", fold, folding.FOLDS))
-        self.letters_only = self.fold == "letters"
+        self.fold_name = None if fold is None else str(choice("fold", fold, folding.FOLDS))
+        self.letters_only = self.fold_name == "letters"
         self.indexes = {}
         self.trie = words if type(words) is Trie else build(self, words)
         self.graph = &self.trie.graph
@@ -101,6 +105,14 @@ cdef class Dictionary:
         trie, fold = storage.decode(bytes(memoryview(data)), "the data")
         return cls(trie, fold=fold)
 
+    @staticmethod
+    def is_compiled(path):
+        """Whether a file starts like those that `save` writes, and so is one for `load`.
+
+        A pipe or a missing file gives False, and is not read.
+        """
+        return storage.is_compiled(path)
+
     def save(self, path):
         """Write the compiled form, which loads far faster than a list compiles.
 
@@ -114,13 +126,18 @@ cdef class Dictionary:
 
     def to_bytes(self):
         """The compiled form, as `save` writes it."""
-        return storage.encode(self.trie, self.fold)
+        return storage.encode(self.trie, self.fold_name)
 
     def __reduce__(self):
         return type(self).from_bytes, (self.to_bytes(),), self.__getstate__()
 
     def __repr__(self):
         return f"<Dictionary of {len(self):,} word{'s' * (len(self) != 1)}, fold={self.fold!r}>"
+
+    @property
+    def fold(self):
+        """How words and queries are folded: `None`, `"case"` or `"letters"`."""
+        return self.fold_name
 
     @property
     def alphabet(self):
@@ -146,10 +163,11 @@ cdef class Dictionary:
 
     def __iter__(self):
         cdef unsigned int start = 0
+        cdef Budget budget = start_budget()
         while start < self.graph.words:
             yield from words_between(self.graph, start, min(start + BATCH, self.graph.words))
             start += BATCH
-            PyErr_CheckSignals()  # `list(d)` runs no bytecode that would.
+            spend(&budget, BATCH * STR_COST)  # `list(d)` runs no bytecode that would see Ctrl-C.
 
     def items(self):
         """Iterate over the pairs of word and score."""
@@ -203,7 +221,7 @@ cdef class Dictionary:
             return []
         if not wanted.has_star:
             return self.index(wanted.length).words(wanted)
-        cdef Buffer found = Buffer()
+        cdef Buffer* found = wanted.arena.buffer()
         walk_matches(self.graph, wanted, found)
         return recorded_words(found)
 
@@ -218,7 +236,7 @@ cdef class Dictionary:
             return 0
         if not wanted.has_star:
             return self.index(wanted.length).tally(wanted)
-        return walk_matches(self.graph, wanted, None)
+        return walk_matches(self.graph, wanted, NULL)
 
     def anagrams(self, letters, *, bint partial=False, min_score=None):
         """The words that use all these tiles, or with `partial` some of them. `?` is a blank.
@@ -232,7 +250,7 @@ cdef class Dictionary:
         if self.is_folded(letters, True) and is_plain(letters) and "*" not in letters:
             blanks, letters = letters.count("?"), letters.replace("?", "")
         else:
-            letters, blanks = parsing.parse_rack(letters, self.fold)
+            letters, blanks = parsing.parse_rack(letters, self.fold_name)
         size = len(letters) + blanks
         cdef Filter wanted = new_filter(&self.graph.alphabet, size, letters)
         wanted.min_score = least_score(min_score)
@@ -267,7 +285,7 @@ cdef class Dictionary:
         """
         shortest = whole("min_length", min_length, 0, INT64_MAX)
         cdef int64_t least = least_score(min_score)
-        tiles, width = parsing.parse_board(rows, self.fold)
+        tiles, width = parsing.parse_board(rows, self.fold_name)
         return scoring(self.graph, words_on_board(self.trie, tiles, width, shortest), least)
 
     def _of_length(self, length, deadline):
@@ -276,11 +294,11 @@ cdef class Dictionary:
 
     cdef key(self, str name, text):
         check_str(name, text)
-        return text if self.is_folded(text, False) else folding.fold_text(text, self.fold)
+        return text if self.is_folded(text, False) else folding.fold_text(text, self.fold_name)
 
     cdef bint is_folded(self, text, bint wildcards) noexcept:
         """A quick test that folding would change nothing in a str, its wildcards aside."""
-        if self.fold is None:
+        if self.fold_name is None:
             return True
         if not PyUnicode_IS_ASCII(text):
             return False
@@ -298,9 +316,9 @@ cdef class Dictionary:
     cdef Filter compile(self, pattern, require, min_score):
         pattern, require = checked_query("pattern", pattern), checked_query("require", require)
         if not (self.is_folded(pattern, True) and is_plain(pattern)):
-            pattern = parsing.parse_pattern(pattern, self.fold)
+            pattern = parsing.parse_pattern(pattern, self.fold_name)
         if not self.is_folded(require, False):
-            require = parsing.parse_required(require, self.fold)
+            require = parsing.parse_required(require, self.fold_name)
         cdef Filter wanted = new_filter(&self.graph.alphabet, len(pattern), require)
         wanted.min_score = least_score(min_score)
         wanted.add_pattern(pattern)
@@ -311,6 +329,10 @@ cdef class Dictionary:
         if index is None:
             index = self.indexes.setdefault(length, LengthIndex(self.trie, length))
         return <LengthIndex>index
+
+
+# Pickles and `help` name the class by its public path, which an extension type keeps in its name.
+(<PyTypeObject*>Dictionary).tp_name = "fastcore.words.Dictionary"
 
 
 cdef Trie build(Dictionary dictionary, words):
@@ -334,7 +356,9 @@ cdef Trie build(Dictionary dictionary, words):
 cdef inline query_key(Dictionary dictionary, str name, text):
     """Like `Dictionary.key`, but a wildcard that folding would drop is refused."""
     check_str(name, text)
-    return text if dictionary.is_folded(text, False) else parsing.parse_word(text, dictionary.fold)
+    if dictionary.is_folded(text, False):
+        return text
+    return parsing.parse_word(text, dictionary.fold_name)
 
 
 cdef int64_t checked_score(word, score) except? -1:

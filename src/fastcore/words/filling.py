@@ -1,7 +1,7 @@
 """Filling a grid: once, in every way, or one slot at a time."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from time import monotonic
 from typing import Literal
@@ -10,11 +10,9 @@ import numpy as np
 
 from fastcore.runtime._system.threads import team_size
 from fastcore.runtime.checks import brief, integer, seconds
-from fastcore.words._filler import improving, tables
-from fastcore.words._filler.effort import COUNTING, SLICE
+from fastcore.words._filler import improving
+from fastcore.words._filler.counting import start_count
 from fastcore.words._filler.problem import Obstacle, Problem
-from fastcore.words._filler.rectangles import MAX_LETTERS, RectangleCount
-from fastcore.words._filler.search.search import Search, advance
 from fastcore.words._filler.session import Observer, Session
 from fastcore.words._grids.cells import EMPTY, Slot
 from fastcore.words.dictionary import Dictionary
@@ -25,22 +23,30 @@ _MAX_TEAM = 64
 
 @dataclass(frozen=True)
 class FillStats:
+    """How much work a call of `fill` took."""
+
     nodes: int
     """Words that the search chose, not counting those that were forced."""
     backtracks: int
+    """Dead ends that it came back from."""
     attempts: int
     """Fresh starts, and regions that `improve` tried."""
     seconds: float
+    """The time of the whole call."""
 
 
 @dataclass(frozen=True)
 class FillResult:
+    """What `fill` found."""
+
     status: Literal["filled", "impossible", "timeout"]
+    """How the search ended. `"impossible"` is a proof that there is no fill."""
     grid: Grid | None
     """The fill, if there is one."""
     score: float | None
     """The mean score of its entries, leaving out given ones that the filler could not have used."""
     stats: FillStats
+    """The work that it took."""
     reason: str = ""
     """Why there is no fill."""
     slot: Slot | None = None
@@ -64,9 +70,16 @@ def fill(
 ) -> FillResult:
     """Fill the empty cells so that every slot holds a word, preferring words with high scores.
 
-    `improve` is the seconds to spend on raising the score after the first fill, and `timeout`
-    bounds the whole call. `observer` is called with a `FillEvent` for each word placed or taken
-    back. A seed gives the same fill on any number of threads, unless a clock ends the search.
+    Args:
+        grid: The blocks, and any letters that must stay.
+        dictionary: The words to choose from.
+        timeout: Seconds for the whole call, or `None` for no limit.
+        improve: Seconds to spend on raising the score after the first fill.
+        seed: A seed gives the same fill on any number of threads, unless a clock ends the search.
+        min_score: Words with a lower score are not used.
+        allow_repeats: Whether an entry may appear twice.
+        observer: Called with a `FillEvent` for each word placed or taken back.
+        threads: The most threads to use. The default is all usable cores.
 
     >>> words = Dictionary(["cat", "cow", "tin", "win"])
     >>> result = fill(Grid(["ca.", ".#.", "..."]), words)
@@ -167,9 +180,7 @@ def count_fills(
         session = _session(problem, 0, None, threads)
         if problem.plain_obstacle():
             return 0
-        is_open = set("".join(grid.rows)) == {EMPTY} and min(grid.width, grid.height) > 1
-        fits_trie = len(problem.lexicon.alphabet) <= MAX_LETTERS and not problem.lexicon.marked
-        count_on = _count_rectangle(session) if is_open and fits_trie else _count_any(session)
+        count_on = start_count(session)
     except TimeoutError:
         raise TimeoutError(late) from None
     team = 1  # A count that is over in one slice wakes no thread.
@@ -208,9 +219,9 @@ def candidates(
                 column = problem.table(other.length).rows[:, other_span.index(cell)]
                 letters = table.rows[words, span.index(cell)]
                 words = words[np.isin(letters, column[problem.matching(other)])]
-    ranked = words[np.lexsort((table.alphabetical[words], -table.scores[words]))]
-    listed = [problem.lexicon.spell(table, word) for word in ranked.tolist()]
-    if slot.length in problem.lexicon.marked:
+    ordered = words[np.lexsort((table.alphabetical[words], -table.scores[words]))]
+    listed = [problem.vocabulary.spell(table, word) for word in ordered.tolist()]
+    if slot.length in problem.vocabulary.marked:
         listed.sort(key=lambda word: (-dictionary.score(word), word))
     return listed
 
@@ -228,29 +239,3 @@ def _session(
     seed, team = integer("seed", seed), min(team_size(threads, _MAX_TEAM), _MAX_TEAM)
     problem.check_every_cell_is_in_a_slot()
     return Session(problem, seed, observer, team)
-
-
-def _count_rectangle(session: Session) -> Callable[[int], int | None]:
-    problem, sides = session.problem, {}
-    width, height, deadline = problem.grid.width, problem.grid.height, problem.deadline
-    for length in {width, height}:
-        table = problem.table(length)
-        sides[length] = tables.unranked_rows(table.rows, table.alphabetical, deadline)
-    counter = RectangleCount(
-        sides[width], sides[height], problem.allow_repeats, session.team, deadline
-    )
-    return lambda team: counter.advance(SLICE // 4 * team // session.team, team)
-
-
-def _count_any(session: Session) -> Callable[[int], int | None]:
-    searches = [Search(session.layout, COUNTING, 0) for _ in range(session.team)]
-    for share, search in enumerate(searches):
-        search.count_share(share, len(searches))
-
-    def count_on(team: int) -> int | None:
-        advance(searches, SLICE * team // session.team, team)
-        if any(search.status == "searching" for search in searches):
-            return None
-        return sum(search.count for search in searches)
-
-    return count_on

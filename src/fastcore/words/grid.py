@@ -17,11 +17,11 @@ from fastcore.runtime.checks import brief, integer
 from fastcore.runtime.files import StrPath, read_bytes, replacing
 from fastcore.runtime.pickling import attributes_of, set_attributes
 from fastcore.runtime.pictures import save_picture
-from fastcore.words._filler.search.layout import MAX_SIDE
 from fastcore.words._grids import picture
 from fastcore.words._grids.cells import (
     BLOCK,
     EMPTY,
+    MAX_SIDE,
     TEXT_FIELDS,
     Cells,
     Place,
@@ -59,13 +59,18 @@ class Grid:
     """
 
     rows: tuple[str, ...]
+    """One str for each row, from the top."""
     _: KW_ONLY
     title: str = ""
+    """The puzzle's title."""
     author: str = ""
+    """Who made the puzzle."""
     copyright: str = ""
+    """Its copyright line."""
     notes: str = ""
+    """Any text for the solver, beside the clues."""
     clues: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """By the slot's name, such as `"1-across"`."""
+    """Each clue, by its slot's name, such as `"1-across"`."""
     circles: frozenset[tuple[int, int]] = frozenset()
     """The `(row, col)` of each circled cell."""
     _source: tuple[str | bytes, Place] | None = field(default=None, compare=False)
@@ -148,10 +153,12 @@ class Grid:
 
     @property
     def width(self) -> int:
+        """The number of columns."""
         return len(self.cells[0])
 
     @property
     def height(self) -> int:
+        """The number of rows."""
         return len(self.rows)
 
     @lazy
@@ -177,6 +184,15 @@ class Grid:
     def entry(self, slot: Slot | str) -> str:
         """The letters in a slot, with `.` for each empty cell."""
         return "".join(self.cells[row][col] for row, col in self.slot(slot).cells)
+
+    @staticmethod
+    def split_cells(text: str) -> list[str]:
+        """The cells that a word takes: one for each letter, with its combining marks.
+
+        >>> Grid.split_cells("cat"), len(Grid.split_cells("किताब"))
+        (['c', 'a', 't'], 3)
+        """
+        return split_cells(_check_text("text", text))
 
     def with_entry(self, slot: Slot | str, letters: str) -> "Grid":
         """A copy with these letters in a slot. A `.` empties its cell."""

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, filling, fills
-from fastcore.words._filler import session
+from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
+from fastcore.words._filler import counting, session
 from fastcore.words._filler.effort import Effort
 from pyref.words.filler import LinearScan, Solver
 from tests.words.filler.cases import entries, invented, small_problems
@@ -36,8 +36,8 @@ def test_no_estimate_however_poor_loses_a_fill(problem, sample, diligence):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(session, "effort_of", lambda attempt: Effort(sample, diligence, 9, attempt))
         found = sorted(grid.rows for grid in fills(Grid(rows), Dictionary(words)))
-        patch.setattr(filling, "COUNTING", Effort(sample, diligence, 0, None))
-        patch.setattr(filling, "MAX_LETTERS", 0)
+        patch.setattr(counting, "COUNTING", Effort(sample, diligence, 0, None))
+        patch.setattr(counting, "MAX_LETTERS", 0)
         count = count_fills(Grid(rows), Dictionary(words), threads=1)
     assert found == reference(rows, words)
     assert count == len(found)
@@ -71,7 +71,7 @@ def test_candidates_fit_their_slot_and_include_every_word_of_a_fill(problem):
 def test_both_counters_agree(width, height, allow_repeats, threads, monkeypatch):
     grid, words = Grid.empty(width, height), invented(120)
     by_trie = count_fills(grid, words, allow_repeats=allow_repeats, threads=threads)
-    monkeypatch.setattr(filling, "MAX_LETTERS", 0)
+    monkeypatch.setattr(counting, "MAX_LETTERS", 0)
     assert count_fills(grid, words, allow_repeats=allow_repeats, threads=threads) == by_trie
 
 

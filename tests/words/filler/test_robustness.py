@@ -82,15 +82,15 @@ def test_every_long_loop_of_indexing_keeps_to_a_deadline():
     words, past = invented(9000), -math.inf
     points, scores = words._of_length(11, math.inf)
     letters = np.ascontiguousarray(np.unique(points - 97, axis=0), np.uint16)
-    order = tables.ranking(scores, math.inf)
-    rows, _ = tables.ranked_rows(letters, scores, order, math.inf)
+    order = tables.best_first(scores, math.inf)
+    rows, _ = tables.graded_rows(letters, scores, order, math.inf)
     groups = np.empty((11, len(rows)), np.uint32), np.zeros((11, 22), np.uint32)
     for loop in (
         partial(words._of_length, 11),
         partial(tables.usable_words, points, scores, np.zeros(128, np.uint16), 1, 0),
-        partial(tables.ranking, np.arange(20_000, dtype=np.int64)),
-        partial(tables.ranked_rows, letters, scores, order),
-        partial(tables.unranked_rows, rows, order),
+        partial(tables.best_first, np.arange(20_000, dtype=np.int64)),
+        partial(tables.graded_rows, letters, scores, order),
+        partial(tables.alphabetical_rows, rows, order),
         partial(tables.group_by_letter, rows, *groups),
         partial(RectangleCount, letters, letters, False, 1),
     ):

@@ -7,7 +7,6 @@ from rich.cells import set_cell_size
 
 from fastcore.cli import terminal
 from fastcore.words import FillEvent, Grid, Slot
-from fastcore.words._grids.cells import BLOCK, EMPTY, capital, split_cells
 
 _BLOCK, _GIVEN, _PLACED = "\x1b[48;5;236m", "\x1b[1;34;107m", "\x1b[30;107m"
 _JUST_PLACED, _JUST_REMOVED, _PLAIN = "\x1b[30;102m", "\x1b[30;101m", "\x1b[0m"
@@ -65,7 +64,7 @@ class LiveView:
         letters = {
             cell: letter
             for slot, word in self.words.items()
-            for cell, letter in zip(slot.cells, split_cells(word), strict=True)
+            for cell, letter in zip(slot.cells, Grid.split_cells(word), strict=True)
         }
         latest = set(event.slot.cells)
         highlight = _JUST_PLACED if event.kind == "place" else _JUST_REMOVED
@@ -73,8 +72,10 @@ class LiveView:
         for y, row in enumerate(self.grid.cells):
             line = ""
             for x, given in enumerate(row):
-                style = {BLOCK: _BLOCK, EMPTY: _PLACED}.get(given, _GIVEN)
-                letter = " " if given == BLOCK else capital(letters.get((y, x), given))
+                style = {"#": _BLOCK, ".": _PLACED}.get(given, _GIVEN)
+                letter = " " if given == "#" else letters.get((y, x), given)
+                if letter.upper().lower() == letter:  # Unlike ß, which would read as SS.
+                    letter = letter.upper()
                 line += highlight if (y, x) in latest else style
                 line += set_cell_size(f" {letter}", 3) + _PLAIN
             lines.append(line)

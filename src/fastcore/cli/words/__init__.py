@@ -13,7 +13,6 @@ from fastcore.cli.outputs import Input, Outputs
 from fastcore.cli.timing import DemoRow, median_seconds
 from fastcore.runtime.files import StrPath, is_stream
 from fastcore.words import Dictionary
-from fastcore.words._trie import storage
 
 _TILE_GAP = re.compile(r"\s*,\s*|\s+")
 _EXAMPLE_BOARD = ["play", "wort", "gide", "zmsh"]
@@ -42,7 +41,7 @@ def open_dictionary(
     """
     if path is None:
         dictionary = Dictionary.english()
-    elif storage.is_compiled(path):
+    elif Dictionary.is_compiled(path):
         dictionary = Dictionary.load(path)
     else:
         return Dictionary.from_file(
@@ -211,7 +210,7 @@ def compile_(output: Path, path: Path | None, fold: Any, encoding: str) -> None:
 
 def _check_compiled(output: Path) -> None:
     replaced = output.is_file() and not is_stream(output) and output.stat().st_size
-    if replaced and not storage.is_compiled(output):
+    if replaced and not Dictionary.is_compiled(output):
         raise ValueError(
             f"{output}: is not a compiled dictionary, and would be lost;"
             " write `fastcore words compile NEW.fcw -d LIST`"

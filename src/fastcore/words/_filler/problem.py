@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fastcore.runtime.caching import lazy
 from fastcore.runtime.checks import brief, integer
 from fastcore.words._filler.search.layout import Layout
-from fastcore.words._filler.vocabulary import WordTable, lexicon_of
+from fastcore.words._filler.vocabulary import WordTable, vocabulary_of
 from fastcore.words._grids.cells import BLOCK, EMPTY, Slot, outline
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.grid import Grid
@@ -49,12 +49,12 @@ class Problem:
         self.grid, self.dictionary, self.allow_repeats = grid, dictionary, bool(allow_repeats)
         min_score = integer("min_score", min_score, low=-(2**62), high=2**62)
         self.deadline = deadline + _GRACE
-        self.lexicon = lexicon_of(dictionary, min_score, self.deadline)
+        self.vocabulary = vocabulary_of(dictionary, min_score, self.deadline)
 
         typed = [cell for row in grid.cells for cell in row]
         spelling = {cell: self._as_listed(cell) for cell in set(typed) - {BLOCK, EMPTY}}
         self.cells = [spelling.get(cell, cell) for cell in typed]
-        numbers, unknown = self.lexicon.numbers, self.lexicon.unknown
+        numbers, unknown = self.vocabulary.numbers, self.vocabulary.unknown
         self.given = [-1 if c == EMPTY else numbers.get(c, unknown) for c in self.cells]
         self.slots = [slot for slot in grid.slots if self._is_searched(slot)]
         self.spans = [self.span(slot) for slot in self.slots]
@@ -73,10 +73,12 @@ class Problem:
             )
 
     def layout(self) -> Layout:
-        return Layout(self.spans, self.tables, self.given, self.lexicon.unknown, self.allow_repeats)
+        return Layout(
+            self.spans, self.tables, self.given, self.vocabulary.unknown, self.allow_repeats
+        )
 
     def table(self, length: int) -> WordTable:
-        return self.lexicon.table(self.dictionary, length, self.deadline)
+        return self.vocabulary.table(self.dictionary, length, self.deadline)
 
     def span(self, slot: Slot) -> range:
         """The slot's cells, numbered row by row."""
@@ -120,12 +122,12 @@ class Problem:
         return None
 
     def spell(self, index: int, word: int) -> str:
-        return self.lexicon.spell(self.tables[index], word)
+        return self.vocabulary.spell(self.tables[index], word)
 
     def filled(self, words: list[int]) -> Grid:
         cells, width = list(self.cells), self.grid.width
         for span, table, word in zip(self.spans, self.tables, words, strict=True):
-            cells[span.start : span.stop : span.step] = self.lexicon.cells(table, word)
+            cells[span.start : span.stop : span.step] = self.vocabulary.cells(table, word)
         rows = ["".join(cells[at : at + width]) for at in range(0, len(cells), width)]
         return self.grid.replace(rows=rows)
 
@@ -148,17 +150,17 @@ class Problem:
         pattern = self.pattern(slot)
         if EMPTY in pattern:
             return True
-        spelt = all(self.given[at] != self.lexicon.unknown for at in self.span(slot))
+        spelt = all(self.given[at] != self.vocabulary.unknown for at in self.span(slot))
         listed = (
             spelt and pattern in self.dictionary and self.dictionary.normalize(pattern) == pattern
         )
-        return listed and self.dictionary.score(pattern) >= self.lexicon.min_score
+        return listed and self.dictionary.score(pattern) >= self.vocabulary.min_score
 
     def _as_listed(self, letter: str) -> str:
         """A given letter as the dictionary has it: folded, and in its case and Unicode form."""
         folded = self.dictionary.normalize(letter)
         for cased in (folded, folded.lower(), folded.upper()):
             for form in (cased, *(unicodedata.normalize(name, cased) for name in ("NFC", "NFD"))):
-                if form in self.lexicon.numbers:
+                if form in self.vocabulary.numbers:
                     return form
         return folded if len(base := outline(folded)) == 1 and base.isalnum() else letter

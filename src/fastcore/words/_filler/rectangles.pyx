@@ -2,11 +2,10 @@
 
 from cython.parallel cimport prange
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free
 
 from fastcore.runtime._native.bits cimport popcount64
-from fastcore.words._trie.buffer cimport Pace, start_pace
-from fastcore.words._trie.deadline cimport tick_until
+from fastcore.runtime._native.budget cimport Budget, budget_until, spend
+from fastcore.runtime._native.buffer cimport Arena
 
 MAX_LETTERS = 64
 
@@ -16,19 +15,18 @@ cdef struct Node:
     uint32_t first    # The children follow each other, in the order of their letters.
 
 
-cdef struct Square:
-    uint64_t untried
+cdef struct Cell:
+    uint64_t untried       # The letters that are still to be tried here.
+    uint64_t letter        # The one being tried, as a bit.
     uint32_t across, down  # The nodes that the letters before this cell lead to.
 
 
 cdef struct Walker:
-    Square* squares  # Row by row, with a spare row for the nodes that end the columns.
-    uint32_t* used   # The nodes that end the finished rows.
-    int x, y
+    Cell* cells         # Row by row, with a spare row for the nodes that end the columns.
+    uint32_t* row_ends  # The nodes that end the finished rows.
+    int x, y            # The walk is over when y is -1.
+    int share           # It goes on from every `shares`th first row, starting with this one.
     int64_t first_rows, count
-    uint64_t second_letter  # The first row's, as a bit.
-    bint mirrored
-    char padding[128]  # Keeps threads off each other's cache lines.
 
 
 cdef struct Rectangle:
@@ -44,8 +42,8 @@ cdef class RectangleCount:
     """
 
     cdef Rectangle shape
-    cdef Node* nodes
-    cdef Walker* walkers
+    cdef Arena arena
+    cdef Walker** walkers
 
     def __cinit__(
         self,
@@ -55,46 +53,45 @@ cdef class RectangleCount:
         int shares,
         double deadline,
     ):
-        cdef int width = across.shape[1], height = down.shape[1], share, x
-        cdef Walker* walker
-        self.nodes = <Node*>calloc(across.size + down.size + 2, sizeof(Node))
-        self.walkers = <Walker*>calloc(shares, sizeof(Walker))
-        if self.nodes == NULL or self.walkers == NULL:
-            raise MemoryError()
-        self.shape = Rectangle(self.nodes, width, height, shares, allow_repeats)
+        cdef int width = across.shape[1], height = down.shape[1], share
+        self.arena = Arena()
+        # A trie has a root, and at most one node for each letter of its words.
+        cdef Node* nodes = <Node*>self.arena.zeros(1 + across.size + 1 + down.size, sizeof(Node))
+        self.shape = Rectangle(nodes, width, height, shares, allow_repeats)
         cdef uint32_t down_root = 0, end
-        cdef Pace pace = start_pace()
+        cdef Budget budget = budget_until(deadline)
         with nogil:
-            end = grow(self.nodes, 0, 1, across, 0, across.shape[0], 0, &pace, deadline)
+            end = grow(nodes, 0, 1, across, 0, across.shape[0], 0, &budget)
             if width != height:
                 down_root = end
-                grow(self.nodes, down_root, end + 1, down, 0, down.shape[0], 0, &pace, deadline)
+                grow(nodes, down_root, end + 1, down, 0, down.shape[0], 0, &budget)
+        self.walkers = <Walker**>self.arena.unset(shares, sizeof(Walker*))
         for share in range(shares):
-            walker = &self.walkers[share]
-            walker.squares = <Square*>calloc(width * (height + 1) + 8, sizeof(Square))
-            walker.used = <uint32_t*>calloc(height + 32, sizeof(uint32_t))
-            if walker.squares == NULL or walker.used == NULL:
-                raise MemoryError()
-            for x in range(width):
-                walker.squares[x].down = down_root
-            walker.squares.untried = self.nodes[0].letters & self.nodes[down_root].letters
-
-    def __dealloc__(self):
-        cdef int share
-        for share in range(self.shape.shares):
-            free(self.walkers[share].squares)
-            free(self.walkers[share].used)
-        free(self.walkers)
-        free(self.nodes)
+            self.walkers[share] = new_walker(&self.shape, share, down_root, self.arena)
 
     def advance(self, int64_t steps, int team):
         """Take that many more steps in each share. Returns the count once it is complete."""
         cdef int share, shares = self.shape.shares
         for share in prange(shares, nogil=True, num_threads=team, use_threads_if=team > 1):
-            walk(&self.shape, &self.walkers[share], share, steps)
+            walk(&self.shape, self.walkers[share], steps)
         if any([self.walkers[share].y >= 0 for share in range(shares)]):
             return None
         return sum([self.walkers[share].count for share in range(shares)])
+
+
+cdef Walker* new_walker(
+    const Rectangle* shape, int share, uint32_t down_root, Arena arena
+) except NULL:
+    """Each array has cache lines of its own, so that no two threads write to one."""
+    cdef Walker* walker = <Walker*>arena.aligned_zeros(1, sizeof(Walker))
+    cdef int x
+    walker.share = share
+    walker.cells = <Cell*>arena.aligned_zeros(shape.width * (shape.height + 1), sizeof(Cell))
+    walker.row_ends = <uint32_t*>arena.aligned_zeros(shape.height, sizeof(uint32_t))
+    for x in range(shape.width):
+        walker.cells[x].down = down_root
+    walker.cells[0].untried = shape.nodes[0].letters & shape.nodes[down_root].letters
+    return walker
 
 
 cdef uint32_t grow(
@@ -105,8 +102,7 @@ cdef uint32_t grow(
     Py_ssize_t start,
     Py_ssize_t stop,
     int depth,
-    Pace* pace,
-    double deadline,
+    Budget* budget,
 ) except 0 nogil:
     """Build the trie under `node` from these words, using nodes from `end`. Returns the new end."""
     cdef Py_ssize_t word
@@ -114,13 +110,13 @@ cdef uint32_t grow(
         return end
     for word in range(start, stop):
         nodes[node].letters |= 1ULL << words[word, depth]
-    tick_until(pace, stop - start, deadline)
+    spend(budget, 4 * (stop - start))
     cdef uint32_t child = end
     nodes[node].first = child
     end += popcount64(nodes[node].letters)
     for word in range(start + 1, stop + 1):
         if word == stop or words[word, depth] != words[start, depth]:
-            end = grow(nodes, child, end, words, start, word, depth + 1, pace, deadline)
+            end = grow(nodes, child, end, words, start, word, depth + 1, budget)
             child, start = child + 1, word
     return end
 
@@ -138,10 +134,10 @@ cdef inline bint is_among(uint32_t node, const uint32_t* nodes, int count) noexc
 
 
 cdef bint columns_repeat(const Rectangle* shape, const Walker* walker) noexcept nogil:
-    cdef const Square* ends = walker.squares + shape.width * shape.height
+    cdef const Cell* ends = walker.cells + shape.width * shape.height
     cdef int x, earlier
     for x in range(shape.width):
-        if is_among(ends[x].down, walker.used, shape.height):
+        if is_among(ends[x].down, walker.row_ends, shape.height):
             return True
         for earlier in range(x):
             if ends[earlier].down == ends[x].down:
@@ -149,54 +145,71 @@ cdef bint columns_repeat(const Rectangle* shape, const Walker* walker) noexcept 
     return False
 
 
-cdef void walk(const Rectangle* shape, Walker* walker, int share, int64_t steps) noexcept nogil:
+cdef void walk(const Rectangle* shape, Walker* walker, int64_t steps) noexcept nogil:
+    """Each step tries a cell's next letter or, if it has none left, goes back a cell."""
     cdef const Node* nodes = shape.nodes
     cdef int width = shape.width, x = walker.x, y = walker.y
-    cdef bint square_grid = width == shape.height
-    cdef Square* square = walker.squares + y * width + x
-    cdef uint64_t bit, untried
+    cdef Cell* cell = walker.cells + y * width + x
+    cdef uint64_t letter, untried
     cdef uint32_t across
     while steps and y >= 0:
         steps -= 1
-        if not square.untried:
-            square -= 1
+        if not cell.untried:
+            cell -= 1
             x -= 1
             if x < 0:
                 x, y = width - 1, y - 1
             continue
-        bit = square.untried & (0 - square.untried)  # The lowest bit.
-        square.untried ^= bit
-        across = child_of(&nodes[square.across], bit)
-        square[width].down = child_of(&nodes[square.down], bit)
-        if y == 0 and x == 1:
-            walker.second_letter = bit
+        cell.letter = letter = cell.untried & (0 - cell.untried)  # The lowest bit.
+        cell.untried ^= letter
+        across = child_of(&nodes[cell.across], letter)
+        cell[width].down = child_of(&nodes[cell.down], letter)
         if x < width - 1:
-            untried = nodes[across].letters & nodes[square[1].down].letters
-            if square_grid and x == 0 and y == 1:
-                walker.mirrored = bit != walker.second_letter
+            untried = nodes[across].letters & nodes[cell[1].down].letters
             if untried:
-                square += 1
+                cell += 1
                 x += 1
-                square.across, square.untried = across, untried
-            continue
-
-        if not shape.allow_repeats and is_among(across, walker.used, y):
-            continue
-        walker.used[y] = across
-        if y == shape.height - 1:
-            if shape.allow_repeats or not columns_repeat(shape, walker):
-                walker.count += 1 + walker.mirrored
-            continue
-        untried = nodes[0].letters & nodes[square[1].down].letters
-        if y == 0:
-            walker.first_rows += 1
-            if walker.first_rows % shape.shares != share:
-                continue
-            if square_grid:
-                # A square's transpose is a fill too. So the first column's second letter need
-                # not come before the first row's, and where it comes after, a fill counts twice.
-                untried &= 0 - walker.second_letter  # That bit, and all above it.
-        square += 1
-        x, y = 0, y + 1
-        square.across, square.untried = 0, untried
+                cell.across, cell.untried = across, untried
+        elif end_row(shape, walker, y, across):
+            cell += 1
+            x, y = 0, y + 1
+            cell.across = 0
+            cell.untried = nodes[0].letters & nodes[cell.down].letters & openers(shape, walker, y)
     walker.x, walker.y = x, y
+
+
+cdef inline bint end_row(
+    const Rectangle* shape, Walker* walker, int y, uint32_t end
+) noexcept nogil:
+    """Take a finished row, and say whether to go on to the next. The last one completes a fill."""
+    if not shape.allow_repeats and is_among(end, walker.row_ends, y):
+        return False
+    walker.row_ends[y] = end
+    if y == shape.height - 1:
+        if shape.allow_repeats or not columns_repeat(shape, walker):
+            walker.count += 1 + skips_transpose(shape, walker)
+        return False
+    return y > 0 or is_own_first_row(shape, walker)
+
+
+cdef inline bint is_own_first_row(const Rectangle* shape, Walker* walker) noexcept nogil:
+    """Every walker meets all the first rows, in one order, and they take them in turn."""
+    walker.first_rows += 1
+    return walker.first_rows % shape.shares == walker.share
+
+
+cdef inline uint64_t openers(const Rectangle* shape, const Walker* walker, int y) noexcept nogil:
+    """The letters that may start a row.
+
+    A square's transpose is a fill too, so only one of the two is visited: the first column's second
+    letter may not come before the first row's.
+    """
+    if y == 1 and shape.width == shape.height:
+        return 0 - walker.cells[1].letter  # That bit, and all above it.
+    return ~0ULL
+
+
+cdef inline bint skips_transpose(const Rectangle* shape, const Walker* walker) noexcept nogil:
+    """Whether `openers` keeps the walk from this fill's transpose, so that it counts for both."""
+    cdef const Cell* cells = walker.cells
+    return shape.width == shape.height and cells[shape.width].letter != cells[1].letter

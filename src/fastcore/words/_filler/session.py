@@ -23,8 +23,11 @@ class FillEvent(NamedTuple):
     """What an observer is told: a word was placed in a slot, or taken back."""
 
     kind: Literal["place", "remove"]
+    """Whether the word came or went."""
     slot: Slot
+    """Where it happened."""
     word: str
+    """The word, as the dictionary spells it."""
 
 
 FillEvent.__module__ = "fastcore.words"

@@ -9,14 +9,14 @@ def usable_words(
     min_score: int,
     deadline: float,
 ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]: ...
-def ranking(scores: NDArray[np.int64], deadline: float) -> NDArray[np.uint32]: ...
-def ranked_rows(
+def best_first(scores: NDArray[np.int64], deadline: float) -> NDArray[np.uint32]: ...
+def graded_rows(
     letters: NDArray[np.uint16],
     scores: NDArray[np.int64],
     order: NDArray[np.uint32],
     deadline: float,
 ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]: ...
-def unranked_rows(
+def alphabetical_rows(
     rows: NDArray[np.uint16], order: NDArray[np.uint32], deadline: float
 ) -> NDArray[np.uint16]: ...
 def group_by_letter(

@@ -1,4 +1,4 @@
-"""The loops that turn a dictionary's words into a `lexicon.WordTable`.
+"""The loops that turn a dictionary's words into a `vocabulary.WordTable`.
 
 Each answers Ctrl-C, and raises TimeoutError at its deadline.
 """
@@ -8,9 +8,8 @@ from libc.string cimport memset
 
 import numpy as np
 
+from fastcore.runtime._native.budget cimport Budget, budget_until, spend
 from fastcore.runtime._native.random cimport next_random
-from fastcore.words._trie.buffer cimport Pace, start_pace
-from fastcore.words._trie.deadline cimport tick_until
 from fastcore.words._filler.search.state cimport GRADES
 
 
@@ -34,7 +33,7 @@ def usable_words(
     cdef int64_t[::1] out_scores = kept_scores
     cdef Py_ssize_t word, position, count = 0
     cdef bint usable
-    cdef Pace pace = start_pace()
+    cdef Budget budget = budget_until(deadline)
     with nogil:
         for word in range(code_points.shape[0]):
             usable = scores[word] >= min_score
@@ -43,11 +42,11 @@ def usable_words(
                 usable &= out[count, position] != unknown
             out_scores[count] = scores[word]
             count += usable
-            tick_until(&pace, code_points.shape[1], deadline)
+            spend(&budget, 4 * code_points.shape[1])
     return letters[:count], kept_scores[:count]
 
 
-def ranking(const int64_t[::1] scores, double deadline):
+def best_first(const int64_t[::1] scores, double deadline):
     """The words from the best score down, with ties shuffled: a radix sort of a shuffle."""
     cdef Py_ssize_t i, digit, count = scores.shape[0]
     cdef uint32_t[::1] order = shuffled(count, deadline), spare = np.empty(count, np.uint32)
@@ -55,7 +54,7 @@ def ranking(const int64_t[::1] scores, double deadline):
     cdef int64_t spread = best - np.min(scores) if count else 0
     cdef uint32_t starts[RADIX + 1]
     cdef int shift = 0
-    cdef Pace pace = start_pace()
+    cdef Budget budget = budget_until(deadline)
     while spread >> shift:
         with nogil:
             memset(starts, 0, sizeof(starts))
@@ -67,7 +66,7 @@ def ranking(const int64_t[::1] scores, double deadline):
                 digit = ((best - scores[order[i]]) >> shift) % RADIX
                 spare[starts[digit]] = order[i]
                 starts[digit] += 1
-                tick_until(&pace, 1, deadline)
+                spend(&budget, 4)
         order, spare, shift = spare, order, shift + RADIX_BITS
     return order.base
 
@@ -78,51 +77,51 @@ cdef shuffled(Py_ssize_t count, double deadline):
     cdef uint32_t[::1] out = numbers
     cdef uint64_t random = 0
     cdef Py_ssize_t i, j
-    cdef Pace pace = start_pace()
+    cdef Budget budget = budget_until(deadline)
     with nogil:
         for i in range(count):
             j = (next_random(&random) >> 32) * (i + 1) >> 32  # From 0 to i.
             out[i] = out[j]
             out[j] = i
-            tick_until(&pace, 1, deadline)
+            spend(&budget, 4)
     return numbers
 
 
-def ranked_rows(
+def graded_rows(
     const uint16_t[:, ::1] letters,
     const int64_t[::1] scores,
     const uint32_t[::1] order,
     double deadline,
 ):
-    """The words in the order of their `ranking`, each followed by its grade; and their scores."""
+    """The words in the order of `best_first`, each followed by its grade; and their scores."""
     cdef Py_ssize_t word, position, count = order.shape[0], length = letters.shape[1]
-    rows, ranked_scores = np.empty((count, length + 1), np.uint16), np.empty(count, np.int64)
+    rows, sorted_scores = np.empty((count, length + 1), np.uint16), np.empty(count, np.int64)
     cdef uint16_t[:, ::1] out = rows
-    cdef int64_t[::1] out_scores = ranked_scores
+    cdef int64_t[::1] out_scores = sorted_scores
     cdef int64_t best = scores[order[0]] if count else 0
     cdef int64_t spread = max(best - scores[order[count - 1]], 1) if count else 1
-    cdef Pace pace = start_pace()
+    cdef Budget budget = budget_until(deadline)
     with nogil:
         for word in range(count):
             for position in range(length):
                 out[word, position] = letters[order[word], position]
             out_scores[word] = scores[order[word]]
             out[word, length] = GRADES - 1 - (best - out_scores[word]) * (GRADES - 1) // spread
-            tick_until(&pace, length, deadline)
-    return rows, ranked_scores
+            spend(&budget, 4 * length)
+    return rows, sorted_scores
 
 
-def unranked_rows(const uint16_t[:, ::1] rows, const uint32_t[::1] order, double deadline):
-    """The `letters` that `ranked_rows` was given."""
+def alphabetical_rows(const uint16_t[:, ::1] rows, const uint32_t[::1] order, double deadline):
+    """The `letters` that `graded_rows` was given."""
     cdef Py_ssize_t word, position, length = rows.shape[1] - 1
     letters = np.empty((order.shape[0], length), np.uint16)
     cdef uint16_t[:, ::1] out = letters
-    cdef Pace pace = start_pace()
+    cdef Budget budget = budget_until(deadline)
     with nogil:
         for word in range(order.shape[0]):
             for position in range(length):
                 out[order[word], position] = rows[word, position]
-            tick_until(&pace, length, deadline)
+            spend(&budget, 4 * length)
     return letters
 
 
@@ -132,13 +131,13 @@ def group_by_letter(
     """For each position, a counting sort of the words by their letters. `starts` comes zeroed."""
     cdef Py_ssize_t word, position, letter, length = postings.shape[0]
     cdef uint32_t* start
-    cdef Pace pace = start_pace()
+    cdef Budget budget = budget_until(deadline)
     with nogil:
         # Each entry runs one letter ahead, and filling its group moves it on to its true value.
         for word in range(rows.shape[0]):
             for position in range(length):
                 starts[position, rows[word, position] + 2] += 1
-            tick_until(&pace, length, deadline)
+            spend(&budget, 4 * length)
         for position in range(length):
             for letter in range(2, starts.shape[1]):
                 starts[position, letter] += starts[position, letter - 1]
@@ -146,4 +145,4 @@ def group_by_letter(
                 start = &starts[position, rows[word, position] + 1]
                 postings[position, start[0]] = word
                 start[0] += 1
-                tick_until(&pace, 1, deadline)
+                spend(&budget, 4)

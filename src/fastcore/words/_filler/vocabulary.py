@@ -57,7 +57,7 @@ class _Marked(NamedTuple):
     scores: "array[int]"
 
 
-class Lexicon:
+class Vocabulary:
     """The words that may go into a grid: those of letters and digits, with a high enough score.
 
     A letter with combining marks fills one cell, so it counts as a letter of its own.
@@ -118,8 +118,8 @@ class Lexicon:
             more_letters, more_scores = self.marked[length]
             letters = np.vstack([letters, np.array(more_letters, np.uint16).reshape(-1, length)])
             scores = np.concatenate([scores, more_scores])
-        count, order = len(scores), tables.ranking(scores, deadline)
-        rows, scores = tables.ranked_rows(letters, scores, order, deadline)
+        count, order = len(scores), tables.best_first(scores, deadline)
+        rows, scores = tables.graded_rows(letters, scores, order, deadline)
 
         postings = np.empty((length, count), np.uint32)
         starts = np.zeros((length, self.unknown + 2), np.uint32)
@@ -135,17 +135,17 @@ def _keep_to(deadline: float) -> None:
         raise TimeoutError
 
 
-# A lexicon does not refer to its dictionary, so both are freed together.
-_LEXICONS: WeakKeyDictionary[Dictionary, tuple[Lexicon, ...]] = WeakKeyDictionary()
+# A vocabulary does not refer to its dictionary, so both are freed together.
+_VOCABULARIES: WeakKeyDictionary[Dictionary, tuple[Vocabulary, ...]] = WeakKeyDictionary()
 _KEPT = 4
 
 
-def lexicon_of(dictionary: Dictionary, min_score: int, deadline: float) -> Lexicon:
-    """A dictionary keeps the lexicons of its last few values of `min_score`."""
-    kept = _LEXICONS.get(dictionary, ())
-    for lexicon in kept:
-        if lexicon.min_score == min_score:
-            return lexicon
-    lexicon = Lexicon(dictionary, min_score, deadline)
-    _LEXICONS[dictionary] = (lexicon, *kept)[:_KEPT]
-    return lexicon
+def vocabulary_of(dictionary: Dictionary, min_score: int, deadline: float) -> Vocabulary:
+    """A dictionary keeps the vocabularies of its last few values of `min_score`."""
+    kept = _VOCABULARIES.get(dictionary, ())
+    for vocabulary in kept:
+        if vocabulary.min_score == min_score:
+            return vocabulary
+    vocabulary = Vocabulary(dictionary, min_score, deadline)
+    _VOCABULARIES[dictionary] = (vocabulary, *kept)[:_KEPT]
+    return vocabulary

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 from fastcore.runtime.checks import brief
-from fastcore.words._filler.search.layout import MAX_SIDE
 
 BLOCK, EMPTY = "#", "."
+MAX_SIDE = 100
 TEXT_FIELDS = ("title", "author", "copyright", "notes")
 
 Cells: TypeAlias = tuple[tuple[str, ...], ...]
@@ -20,16 +20,22 @@ _STRAY = re.compile(r"[^\w#.]|_")
 
 
 class Slot(NamedTuple):
-    """The place of one entry. `row` and `col` are those of its first cell, counted from 0."""
+    """The place of one entry: a run of two or more open cells."""
 
     number: int
+    """The number in its first cell."""
     direction: Literal["across", "down"]
+    """The way in which it runs."""
     row: int
+    """The row of its first cell, counted from 0."""
     col: int
+    """The column of its first cell, counted from 0."""
     length: int
+    """How many cells it has."""
 
     @property
     def name(self) -> str:
+        """Such as `"17-across"`."""
         return f"{self.number}-{self.direction}"
 
     @property

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from fastcore.runtime.caching import lazy
 from fastcore.words._grids.cells import BLOCK, EMPTY, Cells, Place, Slot
-
-if TYPE_CHECKING:
-    from fastcore.words.grid import Grid
+from fastcore.words._grids.puzzle import Puzzle
 
 Item = TypeVar("Item")
 
@@ -45,7 +43,7 @@ class Edit:
     A cell that became a block, or ceased to be one, counts as a new cell. Case does not count.
     """
 
-    def __init__(self, before: Cells, grid: "Grid", shift: Place) -> None:
+    def __init__(self, before: Cells, grid: Puzzle, shift: Place) -> None:
         self.before, self.grid, self.shift = before, grid, shift
         self.resized = size_of(before) != size_of(grid.cells)
 

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from fastcore.runtime.files import StrPath
 from fastcore.words._grids.cells import BLOCK, EMPTY, capital
+from fastcore.words._grids.puzzle import Puzzle
 
 if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont
-
-    from fastcore.words.grid import Grid
 
 _PAPER, _INK, _LETTER, _CIRCLE = (255, 255, 255), (24, 26, 32), (22, 62, 140), (140, 140, 140)
 # Pillow's own font has little beyond ASCII. These come with Linux, macOS or Windows.
@@ -25,7 +24,7 @@ _SYSTEM_FONTS = (
 )
 
 
-def draw(grid: "Grid", size: int, letters: bool, font: StrPath | None) -> NDArray[np.uint8]:
+def draw(grid: Puzzle, size: int, letters: bool, font: StrPath | None) -> NDArray[np.uint8]:
     from PIL import Image, ImageDraw, ImageFont
 
     shown = {capital(cell) for row in grid.cells for cell in row if letters} - {BLOCK, EMPTY}

@@ -1,20 +1,18 @@
 """Writes the `.ipuz` format: a new file, or a grid's changes over the file that it came from."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fastcore.runtime.checks import brief
 from fastcore.words._grids.cells import BLOCK, EMPTY, TEXT_FIELDS, Place, capital
 from fastcore.words._grids.edits import Edit
+from fastcore.words._grids.puzzle import Puzzle
 from fastcore.words._puzzle_files.ipuz_clues import ClueWriter
 from fastcore.words._puzzle_files.ipuz_reading import DIRECTIONS, Document, is_pair
 from fastcore.words._puzzle_files.markup import to_html
 
-if TYPE_CHECKING:
-    from fastcore.words.grid import Grid
 
-
-def write_ipuz(grid: "Grid", source: str | None, shift: Place) -> bytes:
+def write_ipuz(grid: Puzzle, source: str | None, shift: Place) -> bytes:
     document = Document(source or _blank(grid))
     edit, fields = Edit(document.cells, grid, shift), document.fields
     for name in TEXT_FIELDS:
@@ -36,7 +34,7 @@ def write_ipuz(grid: "Grid", source: str | None, shift: Place) -> bytes:
     return f"{json.dumps(fields)}\n".encode()
 
 
-def _blank(grid: "Grid") -> str:
+def _blank(grid: Puzzle) -> str:
     """A file with the grid's blocks and numbers, and nothing in its cells and clues."""
     solution: list[list[Any]] = [[BLOCK if c == BLOCK else 0 for c in row] for row in grid.cells]
     labels = [list(row) for row in solution]
@@ -61,7 +59,7 @@ def _conceals(document: Document) -> bool:
     return document.diagramless and document.hides_blocks
 
 
-def _is_coded(document: Document, grid: "Grid") -> bool:
+def _is_coded(document: Document, grid: Puzzle) -> bool:
     """In a codeword every cell has a number, which stands for a letter and for no clue."""
     open_cells = sum(cell != BLOCK for row in document.cells for cell in row)
     return len(document.labels) == open_cells and not document.clues and not grid.clues

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from fastcore.runtime.checks import brief
 from fastcore.words._grids.cells import (
@@ -19,9 +19,7 @@ from fastcore.words._grids.cells import (
     split_cells,
 )
 from fastcore.words._grids.edits import Edit
-
-if TYPE_CHECKING:
-    from fastcore.words.grid import Grid
+from fastcore.words._grids.puzzle import Puzzle
 
 Item = TypeVar("Item")
 
@@ -75,7 +73,7 @@ def read_puz(content: bytes) -> dict[str, Any]:
     }
 
 
-def write_puz(grid: "Grid", source: bytes | None, shift: Place) -> bytes:
+def write_puz(grid: Puzzle, source: bytes | None, shift: Place) -> bytes:
     """A new file, or the grid's changes over the file that it came from."""
     puzzle = _load(source) if source else _puzpy().Puzzle()
     before = tuple(tuple(split_cells(row)) for row in read_puz(source)["rows"]) if source else ()

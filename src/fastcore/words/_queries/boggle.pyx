@@ -3,9 +3,10 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from fastcore.runtime._native.bits cimport lowest_bit
-from fastcore.words._trie.buffer cimport Buffer, Pace, append, start_pace, tick
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena, Buffer, append
 from fastcore.words._trie.ranks cimport Position, step, words_at
-from fastcore.words._trie.strings cimport Text, breathe, letter_at, view
+from fastcore.words._trie.strings cimport Text, letter_at, view
 from fastcore.words._trie.trie cimport ROOT, Graph, Trie, code_of, digit_bit, ends_word
 
 
@@ -29,28 +30,29 @@ def words_on_board(Trie trie not None, list tiles, Py_ssize_t width, Py_ssize_t 
     cdef Py_ssize_t index, stride = width + 1, count = len(tiles)
     if not count:
         return []
-    cdef Buffer board = Buffer(), marks = Buffer(), stack = Buffer(), ranks = Buffer()
+    cdef Arena arena = Arena()
+    cdef Buffer* ranks = arena.buffer()
     # A border of holes saves the bounds tests. One column serves both sides.
     cdef Py_ssize_t size = (count // width + 2) * stride + 1
-    cdef Cell* cells = <Cell*>board.zeros(size * sizeof(Cell))
+    cdef Cell* cells = <Cell*>arena.zeros(size, sizeof(Cell))
     cdef Cell* cell
     cdef Text tile
+    cdef Budget budget = start_budget()
     for index in range(count):
         tile = view(<str?>tiles[index])
         if tile.length:
             cell = &cells[(index // width + 1) * stride + index % width + 1]
             cell.tile, cell.first_digit = tile, digit_bit(&graph.alphabet, letter_at(tile, 0))
-        breathe(index)
+        spend(&budget, 20)
 
-    cdef Py_ssize_t blocks = graph.words // 64 + 1
-    cdef uint64_t* seen = <uint64_t*>marks.zeros(blocks * sizeof(uint64_t))
-    cdef Stop* path = <Stop*>append(stack, (graph.longest + 1) * sizeof(Stop))
-    cdef Pace pace = start_pace()
+    cdef Py_ssize_t limbs = graph.words // 64 + 1
+    cdef uint64_t* seen = <uint64_t*>arena.zeros(limbs, sizeof(uint64_t))
+    cdef Stop* path = <Stop*>arena.unset(graph.longest + 1, sizeof(Stop))
     with nogil:
         for index in range(size):
             if cells[index].first_digit:
-                explore(graph, &cells[index], stride, min_length, path, seen, &pace)
-        for index in range(blocks):
+                explore(graph, &cells[index], stride, min_length, path, seen, &budget)
+        for index in range(limbs):
             while seen[index]:
                 (<uint32_t*>append(ranks, 4))[0] = 64 * index + lowest_bit(seen[index])
                 seen[index] &= seen[index] - 1
@@ -59,7 +61,7 @@ def words_on_board(Trie trie not None, list tiles, Py_ssize_t width, Py_ssize_t 
 
 cdef int explore(
     const Graph* graph, Cell* cell, Py_ssize_t stride, Py_ssize_t min_length, Stop* path,
-    uint64_t* seen, Pace* pace,
+    uint64_t* seen, Budget* budget,
 ) except -1 nogil:
     """Set the bit in `seen` for the rank of each word that starts at this cell."""
     cdef Py_ssize_t[8] offsets = [
@@ -77,7 +79,7 @@ cdef int explore(
             at = step(graph, at, code_of(&graph.alphabet, letter_at(cell.tile, index)))
             if not at.node:
                 break
-        tick(pace, 4 + cell.tile.length)
+        spend(budget, 16 + 4 * cell.tile.length)
         if at.node:
             if ends_word(graph, at.node) and length >= min_length:
                 seen[at.rank // 64] |= 1ULL << at.rank % 64

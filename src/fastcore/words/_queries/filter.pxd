@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint32_t
 
-from fastcore.words._trie.buffer cimport Buffer
+from fastcore.runtime._native.buffer cimport Arena, Buffer
 from fastcore.words._trie.strings cimport Text, letter_at, view
 from fastcore.words._trie.trie cimport Alphabet
 
@@ -36,7 +36,8 @@ cdef class Filter:
     cdef Need* needs  # By ascending letter.
     cdef Py_ssize_t need_count
     cdef int64_t min_score
-    cdef Buffer memory, ranges
+    cdef Buffer* ranges
+    cdef Arena arena  # It serves the whole query, which saves a short one from making another.
 
     cdef int add_pattern(self, pattern) except -1
     cdef int add_symbol(self, uint32_t symbol) except -1

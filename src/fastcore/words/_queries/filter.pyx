@@ -1,12 +1,13 @@
-"""Builds the filter that `_filter.pxd` describes."""
+"""Builds the filter that `filter.pxd` describes."""
 
 from fastcore.words._queries import parsing
 
 cimport cython
 from libc.stdint cimport INT64_MIN, uint32_t
 from libc.stdlib cimport qsort
+from libc.string cimport memset
 
-from fastcore.words._trie.buffer cimport Buffer, append
+from fastcore.runtime._native.buffer cimport Arena, append
 from fastcore.words._trie.strings cimport Text, letter_at, view
 from fastcore.words._trie.trie cimport DIGITS, Alphabet, digit_bit
 
@@ -21,10 +22,10 @@ cdef Filter new_filter(const Alphabet* alphabet, Py_ssize_t max_steps, required)
     cdef Py_ssize_t index, distinct = 0
     wanted.alphabet = alphabet
     wanted.min_score = INT64_MIN
-    wanted.memory, wanted.ranges = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
-    wanted.steps = <Step*>wanted.memory.zeros(
-        (max_steps + 1) * sizeof(Step) + letters.length * sizeof(Need)
-    )
+    wanted.arena = Arena.__new__(Arena)
+    wanted.ranges = wanted.arena.buffer()
+    cdef size_t size = (max_steps + 1) * sizeof(Step) + letters.length * sizeof(Need)
+    wanted.steps = <Step*>memset(wanted.arena.unset(size, 1), 0, size)
     cdef Need* needs = <Need*>(wanted.steps + max_steps + 1)
     for index in range(letters.length):
         needs[index] = Need(letter_at(letters, index), 1)

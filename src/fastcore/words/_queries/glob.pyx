@@ -7,7 +7,8 @@ to match advance together, so no pattern makes the walk go back over a word.
 from libc.stdint cimport uint32_t, uint64_t
 
 from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
-from fastcore.words._trie.buffer cimport Buffer, Pace, append, start_pace, tick
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Buffer
 from fastcore.words._queries.filter cimport Filter, meets_needs, takes
 from fastcore.words._trie.ranks cimport rank_of
 from fastcore.words._trie.strings cimport Text, record
@@ -17,34 +18,31 @@ from fastcore.words._trie.trie cimport (
 
 
 cdef struct Automaton:
-    Py_ssize_t limbs  # 64-bit words in a mask of steps.
+    Py_ssize_t limbs  # The 64-bit parts of a mask of steps.
     uint64_t* stars  # The steps that follow a star, where any letter may be skipped.
     uint64_t* takers  # By digit: the steps that may take a letter which starts with it.
     uint64_t* states  # By depth.
 
 
-cdef Py_ssize_t walk_matches(const Graph* graph, Filter wanted, Buffer found) except -1:
-    """Count the matching words, and record them in `found` unless it is None."""
+cdef Py_ssize_t walk_matches(const Graph* graph, Filter wanted, Buffer* found) except -1:
+    """Count the matching words, and record them in `found` unless it is NULL."""
     if wanted.length > graph.longest:
         return 0
-    cdef Buffer masks = Buffer(), stack = Buffer()
-    cdef Automaton automaton = new_automaton(wanted, graph.longest, masks)
-    cdef Cursor* path = <Cursor*>append(
-        stack, (graph.longest + 1) * (sizeof(Cursor) + sizeof(uint32_t))
-    )
-    cdef uint32_t* word = <uint32_t*>(path + graph.longest + 1)
+    cdef Automaton automaton = new_automaton(wanted, graph.longest)
+    cdef Cursor* path = <Cursor*>wanted.arena.unset(graph.longest + 1, sizeof(Cursor))
+    cdef uint32_t* word = <uint32_t*>wanted.arena.unset(graph.longest + 1, sizeof(uint32_t))
     cdef Py_ssize_t depth = 0, count = 0, reached = 0, anchored = 0
     cdef uint32_t node = ROOT
-    cdef Pace pace = start_pace()
+    cdef Budget budget = start_budget()
     while anchored < wanted.length and not wanted.steps[anchored].after_star:
         anchored += 1
     with nogil:
         while True:
             if reached == wanted.length and ends_word(graph, node):
-                tick(&pace, depth * wanted.need_count)
+                spend(&budget, 4 * depth * wanted.need_count)
                 if passes(graph, wanted, Text(word, depth, sizeof(uint32_t))):
                     count += 1
-                    if found is not None:
+                    if found != NULL:
                         record(found, word, depth)
             path[depth] = children(graph, node)
             if depth < anchored:
@@ -54,23 +52,21 @@ cdef Py_ssize_t walk_matches(const Graph* graph, Filter wanted, Buffer found) ex
                     if depth == 0:
                         return count
                     depth -= 1
-                tick(&pace, automaton.limbs)
+                spend(&budget, 4 * automaton.limbs)
                 node, word[depth] = path[depth].child, path[depth].letter
                 if graph.alphabet.groups >> path[depth].digit & 1:
-                    tick(&pace, wanted.ranges.size // 8)
+                    spend(&budget, wanted.ranges.size // 2)
                 reached = consume(&automaton, wanted, depth, &path[depth])
                 if reached >= 0 and may_reach(graph, node, wanted.length - reached):
                     break
             depth += 1
 
 
-cdef Automaton new_automaton(Filter wanted, size_t longest, Buffer memory) except *:
+cdef Automaton new_automaton(Filter wanted, size_t longest) except *:
     cdef Py_ssize_t limbs = wanted.length // 64 + 1, step, digit
-    cdef uint64_t* stars = <uint64_t*>memory.zeros(
-        (1 + DIGITS + longest + 1) * limbs * sizeof(uint64_t)
-    )
-    cdef uint64_t* takers = stars + limbs
-    cdef uint64_t* states = takers + DIGITS * limbs
+    cdef uint64_t* stars = <uint64_t*>wanted.arena.zeros(limbs, sizeof(uint64_t))
+    cdef uint64_t* takers = <uint64_t*>wanted.arena.zeros(DIGITS * limbs, sizeof(uint64_t))
+    cdef uint64_t* states = <uint64_t*>wanted.arena.zeros((longest + 1) * limbs, sizeof(uint64_t))
     for step in range(wanted.length + 1):
         stars[step // 64] |= <uint64_t>wanted.steps[step].after_star << step % 64
         for digit in range(DIGITS):

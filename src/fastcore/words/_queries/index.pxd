@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
-from fastcore.words._trie.buffer cimport Buffer
+from fastcore.runtime._native.buffer cimport Arena, Buffer
 from fastcore.words._queries.filter cimport Filter
 from fastcore.words._trie.strings cimport Text
 from fastcore.words._trie.trie cimport Trie
@@ -10,9 +10,11 @@ from fastcore.words._trie.trie cimport Trie
 @cython.final
 cdef class LengthIndex:
     cdef Trie trie
-    cdef Py_ssize_t length, count, blocks
+    cdef Py_ssize_t length, count, limbs
     cdef object text  # The words, end to end.
-    cdef Buffer ranks, bits
+    cdef Arena arena
+    cdef Buffer* ranks
+    cdef Buffer* bits
 
     cdef uint64_t* row(self, Py_ssize_t position, uint32_t digit) noexcept nogil
     cdef int set_bits(self) except -1

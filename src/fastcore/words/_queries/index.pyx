@@ -17,13 +17,13 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from fastcore.runtime._native.budget cimport Budget, budget_until, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena, Buffer, append, append_zeros, set_capacity
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime._native.bits cimport lowest_bit, popcount64
-from fastcore.words._trie.buffer cimport Buffer, Pace, append, start_pace, tick
-from fastcore.words._trie.deadline cimport tick_until
 from fastcore.words._queries.filter cimport Filter, meets_needs, takes
 from fastcore.words._trie.strings cimport (
-    PyUnicode_DATA, PyUnicode_FromKindAndData, PyUnicode_IS_ASCII, PyUnicode_New, Text, breathe,
+    STR_COST, PyUnicode_DATA, PyUnicode_FromKindAndData, PyUnicode_IS_ASCII, PyUnicode_New, Text,
     letter_at, view
 )
 from fastcore.words._trie.trie cimport (
@@ -33,6 +33,9 @@ from fastcore.words._trie.trie cimport (
 
 
 cdef extern from "fastcore/words/_queries/index_loops.h" nogil:
+    enum:
+        STRIP
+
     ctypedef struct BitsetKernels:
         void (*intersect)(uint64_t*, const uint64_t*, uint64_t flip, ptrdiff_t size) noexcept nogil
         ptrdiff_t (*count)(const uint64_t*, ptrdiff_t size) noexcept nogil
@@ -42,8 +45,7 @@ cdef extern from "fastcore/words/_queries/index_loops.h" nogil:
 
 cdef enum:
     REPEATS = 2  # Rows for "at least once" and "at least twice" follow those of the positions.
-    STRIP = 256  # Blocks that are narrowed together, and stay in the first-level cache.
-    BRIEF = 1 << 13  # Below this many blocks times positions, a query keeps the GIL.
+    BRIEF = 1 << 13  # Below this many limbs times positions, a query keeps the GIL.
 
 
 cdef struct Frame:
@@ -53,15 +55,15 @@ cdef struct Frame:
 
 
 cdef int gather(
-    const Graph* graph, Py_ssize_t length, Buffer letters, Buffer ranks, double deadline
+    const Graph* graph, Py_ssize_t length, Buffer* letters, Buffer* ranks, double deadline
 ) except -1:
     """Append the letters and the rank of each word of this length."""
-    cdef Buffer stack = Buffer()
-    cdef Frame* path = <Frame*>append(stack, (length + 1) * (sizeof(Frame) + sizeof(uint32_t)))
-    cdef uint32_t* word = <uint32_t*>(path + length + 1)
+    cdef Arena arena = Arena()
+    cdef Frame* path = <Frame*>arena.unset(length + 1, sizeof(Frame))
+    cdef uint32_t* word = <uint32_t*>arena.unset(length + 1, sizeof(uint32_t))
     cdef Py_ssize_t depth = 0
     cdef uint32_t node = ROOT, rank = 0
-    cdef Pace pace = start_pace()
+    cdef Budget budget = budget_until(deadline)
     with nogil:
         while True:
             if depth < length:
@@ -77,7 +79,7 @@ cdef int gather(
                     depth -= 1
                 if depth < 0:
                     return 0
-                tick_until(&pace, 1, deadline)
+                spend(&budget, 4)
                 node = path[depth].cursor.child
                 if may_end_at(graph, node, length - depth - 1):
                     break
@@ -88,32 +90,35 @@ cdef int gather(
 
 def words_of_length(Trie trie not None, Py_ssize_t length, double deadline):
     """The code points of the words of one length, a word a row, and their scores."""
-    cdef Buffer letters = Buffer(), ranks = Buffer()
+    cdef Arena arena = Arena()
+    cdef Buffer* letters = arena.buffer()
+    cdef Buffer* ranks = arena.buffer()
     if 0 <= length <= trie.graph.longest:
         gather(&trie.graph, length, letters, ranks, deadline)
     cdef Py_ssize_t index, count = ranks.size // sizeof(uint32_t)
     code_points, scores = np.empty((count, length), np.uint32), np.empty(count, np.int64)
     cdef int64_t[::1] by_word = scores
     cdef char* rows = <char*><size_t>code_points.ctypes.data
-    cdef Pace pace = start_pace()
+    cdef Budget budget = budget_until(deadline)
     with nogil:
         for index in range(count):
             memcpy(rows + 4 * length * index, letters.data + 4 * length * index, 4 * length)
             by_word[index] = score_at(&trie.graph, (<uint32_t*>ranks.data)[index])
-            tick_until(&pace, length, deadline)
+            spend(&budget, 4 * length)
     return code_points, scores
 
 
 @cython.final
 cdef class LengthIndex:
     def __cinit__(self, Trie trie not None, size_t length):
-        cdef Buffer letters = Buffer()
-        self.trie, self.length = trie, length
-        self.ranks, self.bits = Buffer(), Buffer()
+        cdef Arena scratch = Arena()
+        cdef Buffer* letters = scratch.buffer()
+        self.trie, self.length, self.arena = trie, length, Arena()
+        self.ranks, self.bits = self.arena.buffer(), self.arena.buffer()
         gather(&trie.graph, length, letters, self.ranks, INFINITY)
-        self.ranks.reallocate(self.ranks.size)
+        set_capacity(self.ranks, self.ranks.size)
         self.count = self.ranks.size // sizeof(uint32_t)
-        self.blocks = (self.count + 63) // 64
+        self.limbs = (self.count + 63) // 64
         self.text = PyUnicode_FromKindAndData(4, letters.data, self.count * length)
         self.set_bits()
 
@@ -122,49 +127,48 @@ cdef class LengthIndex:
         return sys.getsizeof(self.text) + self.ranks.capacity + self.bits.capacity
 
     cdef uint64_t* row(self, Py_ssize_t position, uint32_t digit) noexcept nogil:
-        return <uint64_t*>self.bits.data + (position * DIGITS + digit) * self.blocks
+        return <uint64_t*>self.bits.data + (position * DIGITS + digit) * self.limbs
 
     cdef int set_bits(self) except -1:
         cdef Text text = view(self.text)
-        cdef Py_ssize_t word, position, block
+        cdef Py_ssize_t word, position, limb, rows = (self.length + REPEATS) * DIGITS
         cdef uint32_t digit
         cdef uint64_t bit
         cdef uint64_t* once
-        cdef Pace pace = start_pace()
+        cdef Budget budget = start_budget()
         with nogil:
-            self.bits.zeros((self.length + REPEATS) * DIGITS * self.blocks * sizeof(uint64_t))
+            append_zeros(self.bits, rows * self.limbs * sizeof(uint64_t))
             for word in range(self.count):
-                block, bit = word // 64, 1ULL << word % 64
+                limb, bit = word // 64, 1ULL << word % 64
                 for position in range(self.length):
                     digit = code_of(
                         &self.trie.graph.alphabet, letter_at(text, word * self.length + position)
                     ) % DIGITS
-                    self.row(position, digit)[block] |= bit
-                    once = self.row(self.length, digit) + block
-                    self.row(self.length + 1, digit)[block] |= once[0] & bit
+                    self.row(position, digit)[limb] |= bit
+                    once = self.row(self.length, digit) + limb
+                    self.row(self.length + 1, digit)[limb] |= once[0] & bit
                     once[0] |= bit
-                tick(&pace, self.length)
+                spend(&budget, 4 * self.length)
         return 0
 
     cdef Py_ssize_t tally(self, Filter wanted) except -1:
-        cdef Buffer memory = Buffer.__new__(Buffer)
-        return self.select(wanted, <uint64_t*>append(memory, self.blocks * sizeof(uint64_t)))
+        return self.select(wanted, <uint64_t*>wanted.arena.unset(self.limbs, sizeof(uint64_t)))
 
     cdef list words(self, Filter wanted):
-        cdef Buffer memory = Buffer.__new__(Buffer)
-        cdef uint64_t* chosen = <uint64_t*>append(memory, self.blocks * sizeof(uint64_t))
-        cdef Py_ssize_t count = self.select(wanted, chosen), index, block = -1
+        cdef uint64_t* chosen = <uint64_t*>wanted.arena.unset(self.limbs, sizeof(uint64_t))
+        cdef Py_ssize_t count = self.select(wanted, chosen), index, limb = -1
         cdef list words = PyList_New(count)
         cdef Text text = view(self.text)
         cdef Py_ssize_t size = self.length * text.kind
         cdef bint is_ascii = PyUnicode_IS_ASCII(self.text)
         cdef const char* letters
         cdef uint64_t rest = 0
+        cdef Budget budget = start_budget()
         for index in range(count):
             while not rest:
-                block += 1
-                rest = chosen[block]
-            letters = <const char*>text.data + (64 * block + lowest_bit(rest)) * size
+                limb += 1
+                rest = chosen[limb]
+            letters = <const char*>text.data + (64 * limb + lowest_bit(rest)) * size
             rest &= rest - 1
             if is_ascii:
                 word = PyUnicode_New(size, 127)
@@ -173,38 +177,39 @@ cdef class LengthIndex:
                 word = PyUnicode_FromKindAndData(text.kind, letters, self.length)
             Py_INCREF(word)
             PyList_SET_ITEM(words, index, word)
-            breathe(index)
+            spend(&budget, STR_COST + size)
         return words
 
     cdef Py_ssize_t select(self, Filter wanted, uint64_t* chosen) except -1:
         """Set the bits of the words that pass the filter, and count them."""
         cdef Text text = view(self.text)
-        if self.blocks * self.length < BRIEF:
+        if self.limbs * self.length < BRIEF:
             return self.sift(wanted, text, chosen)
         with nogil:
             return self.sift(wanted, text, chosen)
 
     cdef Py_ssize_t sift(self, Filter wanted, Text text, uint64_t* chosen) except -1 nogil:
         cdef bint exact = rows_suffice(&self.trie.graph, wanted)
-        cdef Py_ssize_t start = 0, stop, block, word, count = 0
+        cdef Py_ssize_t start = 0, stop, limb, word, count = 0
         cdef uint64_t rest
-        cdef Pace pace = start_pace()
-        while start < self.blocks:
-            stop = min(start + STRIP, self.blocks)
-            for block in range(start, stop):
-                chosen[block] = ~0ULL
-            if stop == self.blocks:
-                chosen[stop - 1] >>= 64 * self.blocks - self.count
+        cdef int64_t word_cost = 4 * self.length * (wanted.need_count + 1) + wanted.ranges.size // 2
+        cdef Budget budget = start_budget()
+        while start < self.limbs:
+            stop = min(start + STRIP, self.limbs)
+            for limb in range(start, stop):
+                chosen[limb] = ~0ULL
+            if stop == self.limbs:
+                chosen[stop - 1] >>= 64 * self.limbs - self.count
             self.narrow(wanted, chosen + start, start, stop - start)
-            tick(&pace, STRIP * self.length // 8 + 1)
-            for block in range(start, start if exact else stop):
-                rest = chosen[block]
+            spend(&budget, STRIP * self.length // 2 + 4)
+            for limb in range(start, start if exact else stop):
+                rest = chosen[limb]
                 while rest:
-                    word = 64 * block + lowest_bit(rest)
+                    word = 64 * limb + lowest_bit(rest)
                     if not self.passes(wanted, text, word):
-                        chosen[block] ^= 1ULL << lowest_bit(rest)
+                        chosen[limb] ^= 1ULL << lowest_bit(rest)
                     rest &= rest - 1
-                    tick(&pace, self.length * (wanted.need_count + 1) + wanted.ranges.size // 8)
+                    spend(&budget, word_cost)
             count += bitset_kernels(isa_in_use()).count(chosen + start, stop - start)
             start = stop
         return count
@@ -212,10 +217,10 @@ cdef class LengthIndex:
     cdef void narrow(
         self, Filter wanted, uint64_t* strip, Py_ssize_t start, Py_ssize_t size
     ) noexcept nogil:
-        """Clear the bits that the rows rule out, in `size` blocks from `start`."""
+        """Clear the bits that the rows rule out, in `size` limbs from `start`."""
         cdef const BitsetKernels* kernels = bitset_kernels(isa_in_use())
         cdef uint64_t either[STRIP]
-        cdef Py_ssize_t position, block, index
+        cdef Py_ssize_t position, limb, index
         cdef uint32_t digits, code
         cdef uint64_t flip
         cdef const uint64_t* row
@@ -232,8 +237,8 @@ cdef class LengthIndex:
             memset(either, 0, size * sizeof(uint64_t))
             while digits:
                 row = self.row(position, lowest_bit(digits)) + start
-                for block in range(size):
-                    either[block] |= row[block]
+                for limb in range(size):
+                    either[limb] |= row[limb]
                 digits &= digits - 1
             kernels.intersect(strip, either, flip, size)
         for index in range(wanted.need_count):

@@ -5,19 +5,19 @@
 
 static void intersect(uint64_t *restrict strip, const uint64_t *restrict row, uint64_t flip,
                       ptrdiff_t size) {
-    ptrdiff_t block = 0;
+    ptrdiff_t limb = 0;
     /* Compilers do not unroll a loop this short by themselves. */
-    for (; block + 8 <= size; block += 8)
-        for (int i = 0; i < 8; i++) strip[block + i] &= row[block + i] ^ flip;
-    for (; block < size; block++) strip[block] &= row[block] ^ flip;
+    for (; limb + 8 <= size; limb += 8)
+        for (int i = 0; i < 8; i++) strip[limb + i] &= row[limb + i] ^ flip;
+    for (; limb < size; limb++) strip[limb] &= row[limb] ^ flip;
 }
 
 static ptrdiff_t count(const uint64_t *strip, ptrdiff_t size) {
-    ptrdiff_t block = 0;
+    ptrdiff_t limb = 0;
     Vector tally = splat8(0);
-    for (; block + 8 <= size; block += 8) tally = tally_bits(tally, strip + block);
+    for (; limb + 8 <= size; limb += 8) tally = tally_bits(tally, strip + limb);
     ptrdiff_t total = tally_total(tally);
-    for (; block < size; block++) total += popcount64(strip[block]);
+    for (; limb < size; limb++) total += popcount64(strip[limb]);
     return total;
 }
 

@@ -1,4 +1,4 @@
-/* The inner loops of a pattern query, over runs of 64-bit blocks. */
+/* The inner loops of a pattern query, over runs of 64-bit limbs. */
 #ifndef FASTCORE_WORDS_INDEX_LOOPS_H
 #define FASTCORE_WORDS_INDEX_LOOPS_H
 
@@ -7,10 +7,14 @@
 
 #include "fastcore/runtime/_simd/dispatch.h"
 
+/* The limbs that are narrowed together, and stay in the first-level cache. */
+enum { STRIP = 256 };
+static_assert(STRIP < 1024, "a longer strip would overflow the lanes of `tally_bits`");
+
 typedef struct {
     /* Keep the bits of `strip` that are set in `row ^ flip`. */
     void (*intersect)(uint64_t *strip, const uint64_t *row, uint64_t flip, ptrdiff_t size);
-    /* The set bits of fewer than 1,024 blocks. */
+    /* The set bits of at most STRIP limbs. */
     ptrdiff_t (*count)(const uint64_t *strip, ptrdiff_t size);
 } BitsetKernels;
 

@@ -9,14 +9,15 @@ depth, so a band of 2k + 1 bits serves a query of any length. Bit j stands for t
 from libc.stdint cimport uint32_t, uint64_t
 
 from fastcore.runtime._native.bits cimport lowest_bit
-from fastcore.words._trie.buffer cimport Buffer, Pace, start_pace, tick
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena, Buffer
 from fastcore.words._trie.strings cimport Text, letter_at, record, recorded_words, view
 from fastcore.words._trie.trie cimport (
     DIGITS, FAR, ROOT, Cursor, Graph, advance, children, code_of, ends_word
 )
 
 
-cdef struct Level:
+cdef struct Tier:
     # What holds for every node at one depth.
     uint64_t matches[DIGITS]  # By first digit: the places where the query has such a letter next.
     uint64_t inside  # The places that are not past the query's end.
@@ -25,10 +26,10 @@ cdef struct Level:
     Cursor cursor
 
 
-cdef struct Search:
+cdef struct Automaton:
     const Graph* graph
     Text query
-    Level* levels
+    Tier* tiers
     uint64_t* states  # By depth, then by number of edits.
     uint32_t* bits  # By place in the query, plus k: the mask of that letter's first digit.
     uint32_t* word
@@ -38,26 +39,28 @@ cdef list words_near(const Graph* graph, word, int distance):
     cdef Text query = view(word)
     if query.length - distance > <Py_ssize_t>graph.longest:
         return []
-    cdef Buffer memory = Buffer.__new__(Buffer), found = Buffer.__new__(Buffer)
-    cdef Search search = new_search(graph, query, distance, memory)
+    cdef Arena arena = Arena.__new__(Arena)
+    cdef Buffer* found = arena.buffer()
+    cdef Automaton automaton = new_automaton(graph, query, distance, arena)
     with nogil:
         # With a constant distance the compiler unrolls the loops over edits.
         if distance == 1:
-            walk(&search, 1, found)
+            walk(&automaton, 1, found)
         elif distance == 2:
-            walk(&search, 2, found)
+            walk(&automaton, 2, found)
         else:
-            walk(&search, distance, found)
+            walk(&automaton, distance, found)
     return recorded_words(found)
 
 
-cdef Search new_search(const Graph* graph, Text query, int k, Buffer memory) except *:
+cdef Automaton new_automaton(const Graph* graph, Text query, int k, Arena arena) except *:
     cdef Py_ssize_t depths = query.length + k + 2, depth, place, left
-    cdef Level* levels = <Level*>memory.zeros(
-        depths * (sizeof(Level) + (k + 1) * sizeof(uint64_t) + 2 * sizeof(uint32_t))
-        + 2 * k * sizeof(uint32_t)
+    cdef Tier* tiers = <Tier*>arena.zeros(
+        depths * (sizeof(Tier) + (k + 1) * sizeof(uint64_t) + 2 * sizeof(uint32_t))
+        + 2 * k * sizeof(uint32_t),
+        1,
     )
-    cdef uint64_t* states = <uint64_t*>(levels + depths)
+    cdef uint64_t* states = <uint64_t*>(tiers + depths)
     cdef uint32_t* word = <uint32_t*>(states + depths * (k + 1))
     cdef uint32_t* bits = word + depths
     cdef uint64_t band = (2ULL << 2 * k) - 1
@@ -68,48 +71,48 @@ cdef Search new_search(const Graph* graph, Text query, int k, Buffer memory) exc
         if code:
             bits[place + k] = 1U << code % DIGITS
             for depth in range(max(place - k, 0), place + k + 1):
-                levels[depth].matches[code % DIGITS] |= 1ULL << (depth + k - place)
+                tiers[depth].matches[code % DIGITS] |= 1ULL << (depth + k - place)
     for depth in range(depths):
-        levels[depth].least_left = left = query.length - depth - k
-        levels[depth].at_end = 1ULL << -left & band if left <= 0 else 0
-        levels[depth].inside = band >> -left << -left if left <= 0 else band
+        tiers[depth].least_left = left = query.length - depth - k
+        tiers[depth].at_end = 1ULL << -left & band if left <= 0 else 0
+        tiers[depth].inside = band >> -left << -left if left <= 0 else band
     for edits in range(k + 1):  # Before any letter, each edit can only skip one of the query's.
-        states[edits] = ((2ULL << edits) - 1) << (k - edits) & levels[0].inside
-    return Search(graph, query, levels, states, bits, word)
+        states[edits] = ((2ULL << edits) - 1) << (k - edits) & tiers[0].inside
+    return Automaton(graph, query, tiers, states, bits, word)
 
 
-cdef inline int walk(const Search* search, int k, Buffer found) except -1 nogil:
-    cdef const Graph* graph = search.graph
-    cdef Level* level = search.levels
-    cdef uint64_t* state = search.states
+cdef inline int walk(const Automaton* automaton, int k, Buffer* found) except -1 nogil:
+    cdef const Graph* graph = automaton.graph
+    cdef Tier* tier = automaton.tiers
+    cdef uint64_t* state = automaton.states
     cdef uint64_t* following
     cdef uint64_t matches, endings
     cdef uint32_t node = ROOT
     cdef Py_ssize_t depth = 0
     cdef int edits
     cdef Cursor cursor
-    cdef Pace pace = start_pace()
+    cdef Budget budget = start_budget()
     while True:
-        if state[k] & level.at_end and ends_word(graph, node):
-            record(found, search.word, depth)
+        if state[k] & tier.at_end and ends_word(graph, node):
+            record(found, automaton.word, depth)
         cursor = children(graph, node)
         if k == 0 or not state[k - 1]:  # No edit is left, so only the query's own letters lead on.
-            cursor.pending &= next_digits(search.bits + depth + 2 * k, state[k])
-        tick(&pace, 8 * k + 8)
+            cursor.pending &= next_digits(automaton.bits + depth + 2 * k, state[k])
+        spend(&budget, 32 * k + 32)
         while True:
             while not advance(graph, &cursor):
                 if depth == 0:
                     return 0
-                depth, level, state = depth - 1, level - 1, state - (k + 1)
-                cursor = level.cursor
-            matches = level.matches[cursor.digit]
+                depth, tier, state = depth - 1, tier - 1, state - (k + 1)
+                cursor = tier.cursor
+            matches = tier.matches[cursor.digit]
             if graph.alphabet.groups >> cursor.digit & 1:
-                matches = exact_matches(search.query, depth + k, matches, cursor.letter)
-                tick(&pace, k + 1)
+                matches = exact_matches(automaton.query, depth + k, matches, cursor.letter)
+                spend(&budget, 4 * k + 4)
             following = state + k + 1
             following[0] = endings = state[0] & matches
             for edits in range(1, k + 1):
-                following[edits] = (level + 1).inside & (
+                following[edits] = (tier + 1).inside & (
                     state[edits] & matches
                     | state[edits - 1]  # The letter replaces one of the query's,
                     | state[edits - 1] << 1  # or is extra,
@@ -117,10 +120,10 @@ cdef inline int walk(const Search* search, int k, Buffer found) except -1 nogil:
                 )
                 # Each edit still unspent lets the rest of the word be one letter longer or shorter.
                 endings = endings << 1 | endings >> 1 | following[edits]
-            if endings & lengths_from(graph, cursor.child, (level + 1).least_left):
+            if endings & lengths_from(graph, cursor.child, (tier + 1).least_left):
                 break
-        node, search.word[depth], level.cursor = cursor.child, cursor.letter, cursor
-        depth, level, state = depth + 1, level + 1, following
+        node, automaton.word[depth], tier.cursor = cursor.child, cursor.letter, cursor
+        depth, tier, state = depth + 1, tier + 1, following
 
 
 cdef inline uint32_t next_digits(const uint32_t* bit_0, uint64_t places) noexcept nogil:

@@ -2,7 +2,8 @@
 
 from libc.stdint cimport uint32_t
 
-from fastcore.words._trie.buffer cimport Buffer, Pace, start_pace, tick
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Buffer
 from fastcore.words._queries.filter cimport Filter, Need
 from fastcore.words._trie.strings cimport record, recorded_words
 from fastcore.words._trie.trie cimport (
@@ -31,13 +32,13 @@ cdef list words_from_rack(const Graph* graph, Filter tiles, Py_ssize_t blanks):
             size += tiles.needs[index].times
     size = min(size, <Py_ssize_t>graph.longest)
 
-    cdef Buffer memory = Buffer.__new__(Buffer), found = Buffer.__new__(Buffer)
-    cdef Move* path = <Move*>memory.zeros((size + 1) * (sizeof(Move) + sizeof(uint32_t)))
+    cdef Buffer* found = tiles.arena.buffer()
+    cdef Move* path = <Move*>tiles.arena.unset(size + 1, sizeof(Move) + sizeof(uint32_t))
     cdef uint32_t* word = <uint32_t*>(path + size + 1)
     cdef uint32_t* pile
     cdef uint32_t digits_after
     cdef Cursor cursor = children(graph, ROOT)
-    cdef Pace pace = start_pace()
+    cdef Budget budget = start_budget()
     with nogil:
         if ends_word(graph, ROOT):
             record(found, word, 0)
@@ -49,7 +50,7 @@ cdef list words_from_rack(const Graph* graph, Filter tiles, Py_ssize_t blanks):
                 cursor, digits = path[depth].cursor, path[depth].digits
                 path[depth].pile[0] += 1
                 continue
-            tick(&pace, 1)
+            spend(&budget, 4)
             if graph.alphabet.groups >> cursor.digit & 1:
                 pile, digits_after = pile_of(tiles, cursor.letter, &blank_pile), digits
             else:

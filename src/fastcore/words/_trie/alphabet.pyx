@@ -1,9 +1,10 @@
-"""Gives each letter its digits. `_trie.pxd` describes the code."""
+"""Gives each letter its digits. `trie.pxd` describes the code."""
 
 import numpy as np
 
 from libc.stdint cimport uint32_t
 
+from fastcore.runtime._native.buffer cimport append_zeros
 from fastcore.words._trie.trie cimport DIGIT_BITS, DIGITS, Alphabet, Trie
 
 
@@ -41,29 +42,29 @@ cdef list first_letters(size, uses):
 
 
 cdef int store_letters(Trie trie, const uint32_t[::1] letters) except -1:
-    """Copy the letters into the trie, and give each block of 256 that holds any a page of codes."""
+    """Copy the letters into the trie, and give each run of 256 that holds any a page of codes."""
     cdef Alphabet* alphabet = &trie.graph.alphabet
     cdef uint32_t size = letters.shape[0]
-    cdef uint32_t index, block = 0, pages_used = 2  # Latin-1, and the page for empty blocks.
+    cdef uint32_t index, run = 0, pages_used = 2  # Latin-1, and the page for empty runs.
     alphabet.size = size
     alphabet.page_count = (letters[size - 1] >> 8) + 1 if size else 0
     for index in range(size):
-        pages_used += letters[index] >> 8 != block
-        block = letters[index] >> 8
+        pages_used += letters[index] >> 8 != run
+        run = letters[index] >> 8
 
-    cdef uint32_t* codes = <uint32_t*>trie.tables.zeros(
-        (256 * pages_used + alphabet.page_count + size) * sizeof(uint32_t)
+    cdef uint32_t* codes = <uint32_t*>append_zeros(
+        trie.tables, (256 * pages_used + alphabet.page_count + size) * sizeof(uint32_t)
     )
     cdef uint32_t* pages = codes + 256 * pages_used
     cdef uint32_t* copy = pages + alphabet.page_count
-    for block in range(1, alphabet.page_count):
-        pages[block] = 256
-    block, pages_used = 0, 2
+    for run in range(1, alphabet.page_count):
+        pages[run] = 256
+    run, pages_used = 0, 2
     for index in range(size):
         copy[index] = letters[index]
-        if letters[index] >> 8 != block:
-            block = letters[index] >> 8
-            pages[block] = 256 * pages_used
+        if letters[index] >> 8 != run:
+            run = letters[index] >> 8
+            pages[run] = 256 * pages_used
             pages_used += 1
     alphabet.codes, alphabet.pages, alphabet.letters = codes, pages, copy
     return 0

@@ -9,17 +9,18 @@ import numpy as np
 
 from fastcore.runtime.checks import brief
 from fastcore.words._trie import limits
-from fastcore.words._trie.double_array import lay_out
+from fastcore.words._trie.double_array import from_arcs
 
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena, Buffer, append, append_zeros, discard, reserve
 from fastcore.runtime._native.random cimport mix64
 from fastcore.words._trie.arcs cimport ENDS_WORD, LAST_ARC, LETTER_SHIFT, target_shift
-from fastcore.words._trie.buffer cimport Buffer, Pace, append, start_pace, tick
 from fastcore.words._trie.sorting cimport Words, sort_words
-from fastcore.words._trie.strings cimport Text, breathe, letter_at, view
+from fastcore.words._trie.strings cimport Text, letter_at, view
 from fastcore.words._trie.trie cimport Trie
 
 cdef Py_ssize_t MAX_WORDS = limits.MAX_WORDS
@@ -27,15 +28,20 @@ cdef Py_ssize_t MAX_WORD_LENGTH = limits.MAX_WORD_LENGTH
 cdef Py_ssize_t MAX_TOTAL_LETTERS = limits.MAX_TOTAL_LETTERS
 
 
+cdef enum:
+    ADD_COST = 500  # Nanoseconds for the caller to read and fold a word.
+
+
 @cython.final
 cdef class Builder:
     """Takes words in any order. Of equal words, the highest score stays."""
 
     def __cinit__(self):
-        self.letters = Buffer()
-        self.starts = Buffer()
-        self.scores = Buffer()
-        self.starts.zeros(sizeof(uint32_t))
+        self.arena, self.budget = Arena(), start_budget()
+        self.letters = self.arena.buffer()
+        self.starts = self.arena.buffer()
+        self.scores = self.arena.buffer()
+        append_zeros(self.starts, sizeof(uint32_t))
 
     cdef int add(self, word, int64_t score) except -1:
         cdef Text text = view(word)
@@ -59,15 +65,14 @@ cdef class Builder:
         self.highest_letter = highest
         self.longest = max(self.longest, <uint32_t>text.length)
         self.count += 1
-        return breathe(self.count)
+        return spend(&self.budget, ADD_COST + text.length)
 
     cdef Trie finish(self):
         alphabet = self.number_letters()
         cdef Words words = Words(
             <uint32_t*>self.letters.data, <uint32_t*>self.starts.data, self.count, len(alphabet)
         )
-        cdef Buffer order_memory = Buffer()
-        cdef uint32_t* order = <uint32_t*>append(order_memory, self.count * sizeof(uint32_t))
+        cdef uint32_t* order = <uint32_t*>self.arena.unset(self.count, sizeof(uint32_t))
         sort_words(&words, order)
 
         scores = np.full(max(self.count, 1), limits.DEFAULT_SCORE, np.int64)
@@ -75,20 +80,20 @@ cdef class Builder:
         cdef const int64_t* given = <const int64_t*>self.scores.data
         cdef Minimiser minimiser = Minimiser(len(alphabet), self.longest)
         cdef uint32_t index, start, length, distinct = 0
-        cdef Pace pace = start_pace()
+        cdef Budget budget = start_budget()
         with nogil:
             for index in range(self.count):
                 start = words.starts[order[index]]
                 length = words.starts[order[index] + 1] - start
-                if minimiser.add(words.letters + start, length, &pace):
+                if minimiser.add(words.letters + start, length, &budget):
                     by_rank[distinct] = given[order[index]]
                     distinct += 1
                 else:
                     by_rank[distinct - 1] = max(by_rank[distinct - 1], given[order[index]])
-        self.letters = self.starts = self.scores = order_memory = None
+        self.arena = None  # Frees the words before the double array is made.
         arcs = minimiser.finish()
         has_empty_word, minimiser = minimiser.has_empty_word, None
-        return lay_out(alphabet, arcs, has_empty_word, scores[:max(distinct, 1)])
+        return from_arcs(alphabet, arcs, has_empty_word, scores[:max(distinct, 1)])
 
     cdef number_letters(self):
         """Replace each code point by its index in the alphabet, and return the alphabet."""
@@ -96,17 +101,17 @@ cdef class Builder:
         cdef uint32_t[::1] indices = table
         cdef uint32_t* letters = <uint32_t*>self.letters.data
         cdef size_t at, total = self.letters.size // sizeof(uint32_t)
-        cdef Pace pace = start_pace()
+        cdef Budget budget = start_budget()
         with nogil:
             for at in range(total):
                 indices[letters[at]] = 1
-                tick(&pace, 1)
+                spend(&budget, 4)
         alphabet = np.flatnonzero(table).astype(np.uint32)
         table[alphabet] = np.arange(len(alphabet))
         with nogil:
             for at in range(total):
                 letters[at] = indices[letters[at]]
-                tick(&pace, 1)
+                spend(&budget, 4)
         return alphabet
 
 
@@ -122,9 +127,10 @@ cdef struct Known:
 cdef class Minimiser:
     """Takes words in order, and lists the arcs of their smallest automaton."""
 
-    cdef Buffer arcs  # Of the complete nodes.
-    cdef Buffer open_arcs  # Of the open nodes, the root's first.
-    cdef Buffer table, path
+    cdef Arena arena
+    cdef Buffer* arcs  # Of the complete nodes.
+    cdef Buffer* open_arcs  # Of the open nodes, the root's first.
+    cdef Buffer* table
     cdef size_t* open_starts  # By depth: where in `open_arcs` that node's arcs start, in bytes.
     cdef const uint32_t* latest
     cdef uint32_t depth  # The length of the latest word, less the nodes closed since.
@@ -134,17 +140,19 @@ cdef class Minimiser:
     cdef bint has_empty_word
 
     def __cinit__(self, uint32_t alphabet_size, uint32_t longest):
-        self.arcs, self.open_arcs, self.table, self.path = Buffer(), Buffer(), Buffer(), Buffer()
-        self.open_starts = <size_t*>self.path.zeros((longest + 1) * sizeof(size_t))
+        self.arena = Arena()
+        self.arcs, self.open_arcs = self.arena.buffer(), self.arena.buffer()
+        self.table = self.arena.buffer()
+        self.open_starts = <size_t*>self.arena.zeros(longest + 1, sizeof(size_t))
         self.shift = target_shift(alphabet_size)
         self.places = 64
-        self.table.zeros(self.places * sizeof(Known))
+        append_zeros(self.table, self.places * sizeof(Known))
 
-    cdef int add(self, const uint32_t* word, uint32_t length, Pace* pace) except -1 nogil:
+    cdef int add(self, const uint32_t* word, uint32_t length, Budget* budget) except -1 nogil:
         """Returns 0 if the word is the latest one again."""
         cdef uint32_t shared = 0
         cdef uint64_t* arc = NULL
-        tick(pace, 8 * length + 8)
+        spend(budget, 32 * length + 32)
         if length == 0:
             repeated, self.has_empty_word = self.has_empty_word, True
             return not repeated
@@ -152,7 +160,7 @@ cdef class Minimiser:
             shared += 1
         if shared == length:
             return 0
-        self.close_below(shared, pace)
+        self.close_below(shared, budget)
         while self.depth < length:
             arc = <uint64_t*>append(self.open_arcs, sizeof(uint64_t))
             arc[0] = word[self.depth] << LETTER_SHIFT
@@ -163,23 +171,23 @@ cdef class Minimiser:
         return 1
 
     cdef finish(self):
-        cdef Pace pace = start_pace()
-        self.close_below(0, &pace)
-        self.close(0, &pace)
+        cdef Budget budget = start_budget()
+        self.close_below(0, &budget)
+        self.close(0, &budget)
         arcs = np.empty(self.arcs.size // sizeof(uint64_t), np.uint64)
         if self.arcs.size:
             memcpy(<void*><size_t>arcs.ctypes.data, self.arcs.data, self.arcs.size)
         return arcs
 
-    cdef int close_below(self, uint32_t depth, Pace* pace) except -1 nogil:
+    cdef int close_below(self, uint32_t depth, Budget* budget) except -1 nogil:
         cdef uint64_t number
         while self.depth > depth:
-            number = self.close(self.open_starts[self.depth], pace)
+            number = self.close(self.open_starts[self.depth], budget)
             (<uint64_t*>(self.open_arcs.data + self.open_arcs.size) - 1)[0] |= number << self.shift
             self.depth -= 1
         return 0
 
-    cdef int64_t close(self, size_t start, Pace* pace) except -1 nogil:
+    cdef int64_t close(self, size_t start, Budget* budget) except -1 nogil:
         """Complete the deepest open node, whose arcs begin at `start`, and return its number."""
         cdef size_t size = self.open_arcs.size - start, count = size // sizeof(uint64_t), index
         if count == 0:
@@ -203,26 +211,25 @@ cdef class Minimiser:
         table[place] = Known(<uint32_t>hashed, self.nodes, self.arcs.size // sizeof(uint64_t))
         memcpy(append(self.arcs, size), arcs, size)
         if 2 * <size_t>self.nodes > self.places:
-            with gil:
-                self.grow_table(pace)
+            self.grow_table(budget)
         return self.nodes
 
-    cdef int grow_table(self, Pace* pace) except -1:
-        cdef Buffer larger = Buffer()
+    cdef int grow_table(self, Budget* budget) except -1 nogil:
+        cdef Buffer* larger = self.arena.buffer()
         cdef const Known* old = <const Known*>self.table.data
         cdef size_t index, place, places = 2 * self.places
-        cdef Known* table = <Known*>append(larger, places * sizeof(Known))
-        with nogil:
-            for place in range(places):
-                table[place].number = 0
-                tick(pace, 1)
-            for index in range(self.places):
-                tick(pace, 2)
-                if old[index].number:
-                    place = old[index].hashed & (places - 1)
-                    while table[place].number:
-                        place = (place + 1) & (places - 1)
-                    table[place] = old[index]
+        cdef Known* table = <Known*>reserve(larger, places, sizeof(Known))
+        for place in range(places):
+            table[place].number = 0
+            spend(budget, 4)
+        for index in range(self.places):
+            spend(budget, 8)
+            if old[index].number:
+                place = old[index].hashed & (places - 1)
+                while table[place].number:
+                    place = (place + 1) & (places - 1)
+                table[place] = old[index]
+        discard(self.table)
         self.table, self.places = larger, places
         return 0
 

@@ -1,4 +1,4 @@
-"""Turns a list of arcs (`_arcs.pxd`) into a double array (`_trie.pxd`), and back.
+"""Turns a list of arcs (`arcs.pxd`) into a double array (`trie.pxd`), and back.
 
 Arcs may come from any file, so each is checked here. Queries then trust the double array.
 """
@@ -11,9 +11,10 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from fastcore.runtime._native.bits cimport lowest_bit
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena, set_capacity
 from fastcore.words._trie.alphabet cimport assign_codes
 from fastcore.words._trie.arcs cimport ENDS_WORD, LAST_ARC, LETTER_SHIFT, target_shift
-from fastcore.words._trie.buffer cimport Buffer, Pace, append, start_pace, tick
 from fastcore.words._trie.trie cimport (
     BASE_SHIFT, DIGIT_BITS, DIGITS, FAR, ROOT, WORD_END, Cursor, Graph, Trie, advance, base_of,
     children, code_of, ends_word
@@ -21,7 +22,7 @@ from fastcore.words._trie.trie cimport (
 
 cdef uint32_t MAX_WORDS = limits.MAX_WORDS
 cdef uint32_t MAX_WORD_LENGTH = limits.MAX_WORD_LENGTH
-cdef uint32_t MAX_SLOTS = limits.MAX_SLOTS
+cdef uint32_t MAX_UNITS = limits.MAX_UNITS
 
 ctypedef fused PackedArc:
     uint32_t
@@ -46,13 +47,13 @@ cdef struct Node:
 
 
 cdef struct Window:
-    # The 64 slots in which new nodes are placed. Free slots behind it stay free.
+    # The 64 units in which new nodes are placed. Free units behind it stay free.
     uint32_t start
     uint64_t taken
     uint64_t bases  # Those in use, from `start - 32` on.
 
 
-def lay_out(letters, arcs, bint has_empty_word, scores):
+def from_arcs(letters, arcs, bint has_empty_word, scores):
     """The trie that these arcs describe. Arcs that describe none raise ValueError.
 
     `letters` is a uint32 array of code points, and `arcs` a uint32 or uint64 array. `scores` is
@@ -98,19 +99,20 @@ cdef int attach_scores(Trie trie, scores) except -1:
 cdef int place_all(Trie trie, const PackedArc[::1] packed, bint has_empty_word) except -1:
     cdef Graph* graph = &trie.graph
     cdef Py_ssize_t index, count = packed.shape[0], node_count = 0
-    if count and not packed[count - 1] & LAST_ARC:
+    if count and (packed[count - 1] & LAST_ARC) == 0:
         raise ValueError("its last node has no end")
     for index in range(count):
         node_count += packed[index] & LAST_ARC
 
-    cdef Buffer node_memory = Buffer(), arc_memory = Buffer()
-    cdef Node* nodes = <Node*>append(node_memory, (node_count + 1) * sizeof(Node))
-    cdef Arc* arcs = <Arc*>append(arc_memory, graph.alphabet.size * sizeof(Arc))
+    cdef Arena arena = Arena()
+    cdef Node* nodes = <Node*>arena.unset(node_count + 1, sizeof(Node))
+    cdef Arc* arcs = <Arc*>arena.unset(graph.alphabet.size, sizeof(Arc))
     cdef int shift = target_shift(graph.alphabet.size)
     cdef uint64_t arc, letter, target, least_letter = 0, letter_mask = (1ULL << shift) - 1
     cdef uint32_t degree = 0, placed = 0
-    cdef Window window = Window(2 * DIGITS, 0, 0)  # No base then reaches the root's slot.
-    cdef Pace pace = start_pace()
+    cdef bint is_final
+    cdef Window window = Window(2 * DIGITS, 0, 0)  # No base then reaches the root's unit.
+    cdef Budget budget = start_budget()
     cdef Node* node = nodes
     memset(node, 0, sizeof(Node))
     with nogil:
@@ -118,14 +120,15 @@ cdef int place_all(Trie trie, const PackedArc[::1] packed, bint has_empty_word) 
         for index in range(count):
             arc = packed[index]
             letter, target = (arc & letter_mask) >> LETTER_SHIFT, arc >> shift
-            if not least_letter <= letter < graph.alphabet.size:
+            is_final = (arc & ENDS_WORD) != 0
+            if letter < least_letter or letter >= graph.alphabet.size:
                 refuse("a node's letters are out of order")
-            if target > placed or target | (arc & ENDS_WORD) == 0:
+            # An arc leads to an earlier node, or else to none, and then it must end a word.
+            # One test serves for both zeros, since a branch on either alone is often mispredicted.
+            if target > placed or (target | is_final) == 0:
                 refuse("an arc leads nowhere")
-            arcs[degree] = Arc(
-                code_of(&graph.alphabet, graph.alphabet.letters[letter]),
-                2 * target + (arc & ENDS_WORD != 0),
-            )
+            arcs[degree].code = code_of(&graph.alphabet, graph.alphabet.letters[letter])
+            arcs[degree].link = 2 * target + is_final
             degree += 1
             least_letter = letter + 1
             if arc & LAST_ARC:
@@ -133,11 +136,11 @@ cdef int place_all(Trie trie, const PackedArc[::1] packed, bint has_empty_word) 
                 node = <Node*>memset(&nodes[placed], 0, sizeof(Node))
                 place(trie, &window, nodes, arcs, degree, 0, node, &node.fork)
                 # Every ending is a letter further from this node than from its children.
-                node.lengths = node.lengths << 1 | node.lengths & 1 << FAR
+                node.lengths = (node.lengths << 1) | (node.lengths & (1 << FAR))
                 node.longest += 1
                 if node.longest > MAX_WORD_LENGTH:
                     refuse("a word is too long")
-                tick(&pace, degree)
+                spend(&budget, 4 * degree)
                 degree = least_letter = 0
         resize(trie, window.start + 64)
     graph.digits[ROOT] = node.fork.digits
@@ -152,17 +155,17 @@ cdef inline int place(
     Trie trie, Window* window, const Node* nodes, const Arc* arcs, uint32_t count, int shift,
     Node* owner, Fork* parent,
 ) except -1 nogil:
-    """Give slots to arcs whose codes agree below bit `shift`, and add their words to `owner`."""
+    """Give units to arcs whose codes agree below bit `shift`, and add their words to `owner`."""
     cdef Graph* graph = &trie.graph
     cdef uint32_t index, start, digits = 0, digit, final
     cdef const Node* child
     cdef Fork fork
     for index in range(count):
-        digits |= 1U << (arcs[index].code >> shift) % DIGITS
+        digits |= 1U << ((arcs[index].code >> shift) % DIGITS)
     cdef uint32_t base = find_room(window, digits)
     if window.start + 64 > graph.size:
-        if window.start + 64 > MAX_SLOTS:
-            refuse("the trie outgrows its limit of 2**26 slots; split the words into two lists")
+        if window.start + 64 > MAX_UNITS:
+            refuse("the trie outgrows its limit of 2**26 units; split the words into two lists")
         resize(trie, window.start + window.start // 4 + 64)
 
     index = 0
@@ -193,12 +196,12 @@ cdef inline int place(
 
 
 cdef inline uint32_t find_room(Window* window, uint32_t digits) noexcept nogil:
-    """Take the first free slots that are spaced like `digits`, and return their base."""
+    """Take the first free units that are spaced like `digits`, and return their base."""
     slide(window, lowest_bit(~window.taken))
     cdef int first = lowest_bit(digits), offset
     cdef uint64_t shape = digits >> first, rest, clashes
     while True:
-        # Bit i of `clashes` is set if the shape, moved up by i, meets a taken slot or base.
+        # Bit i of `clashes` is set if the shape, moved up by i, meets a taken unit or base.
         clashes, rest = window.taken | window.bases >> (32 - first), shape & (shape - 1)
         while rest:
             clashes |= window.taken >> lowest_bit(rest)
@@ -212,23 +215,23 @@ cdef inline uint32_t find_room(Window* window, uint32_t digits) noexcept nogil:
     return window.start + offset - first
 
 
-cdef inline void slide(Window* window, int slots) noexcept nogil:
-    window.start += slots
-    window.taken >>= slots
-    window.bases >>= slots
+cdef inline void slide(Window* window, int units) noexcept nogil:
+    window.start += units
+    window.taken >>= units
+    window.bases >>= units
 
 
 cdef int resize(Trie trie, size_t size) except -1 nogil:
-    size = min(size, <size_t>MAX_SLOTS)
-    trie.links.reallocate(size * sizeof(uint32_t))
+    size = min(size, <size_t>MAX_UNITS)
+    set_capacity(trie.links, size * sizeof(uint32_t))
     trie.graph.links = <uint32_t*>trie.links.data
     if size > trie.graph.size:
         memset(trie.graph.links + trie.graph.size, 0, (size - trie.graph.size) * sizeof(uint32_t))
-    trie.digits.reallocate(size * sizeof(uint32_t))
+    set_capacity(trie.digits, size * sizeof(uint32_t))
     trie.graph.digits = <uint32_t*>trie.digits.data
-    trie.lengths.reallocate(size * sizeof(uint16_t))
+    set_capacity(trie.lengths, size * sizeof(uint16_t))
     trie.graph.lengths = <uint16_t*>trie.lengths.data
-    trie.ranks.reallocate(size * sizeof(uint32_t))
+    set_capacity(trie.ranks, size * sizeof(uint32_t))
     trie.graph.ranks = <uint32_t*>trie.ranks.data
     trie.graph.size = size
     return 0
@@ -243,25 +246,25 @@ cdef struct Visit:
     Cursor cursor
 
 
-def list_arcs(Trie trie not None):
+def to_arcs(Trie trie not None):
     """The trie's arcs, as a uint64 array in the builder's order."""
     cdef const Graph* graph = &trie.graph
     arcs = np.empty(graph.size, np.uint64)
     cdef uint64_t[::1] packed = arcs
-    cdef Buffer number_memory = Buffer(), stack_memory = Buffer()
-    # Slots that lead to one shared node have one base, under which its number is kept.
-    cdef uint32_t* numbers = <uint32_t*>number_memory.zeros(graph.size * sizeof(uint32_t))
-    cdef Visit* stack = <Visit*>append(stack_memory, (graph.longest + 1) * sizeof(Visit))
+    cdef Arena arena = Arena()
+    # Units that lead to one shared node have one base, under which its number is kept.
+    cdef uint32_t* numbers = <uint32_t*>arena.zeros(graph.size, sizeof(uint32_t))
+    cdef Visit* stack = <Visit*>arena.unset(graph.longest + 1, sizeof(Visit))
     cdef Py_ssize_t depth = 0 if graph.longest else -1, count = 0
     cdef uint32_t listed = 0, child
     cdef uint64_t index
     cdef int shift = target_shift(graph.alphabet.size)
     cdef Cursor cursor
-    cdef Pace pace = start_pace()
+    cdef Budget budget = start_budget()
     stack[0].node, stack[0].cursor = ROOT, children(graph, ROOT)
     with nogil:
         while depth >= 0:
-            tick(&pace, 4)
+            spend(&budget, 16)
             if advance(graph, &stack[depth].cursor):
                 child = stack[depth].cursor.child
                 if graph.digits[child] and not numbers[base_of(graph, child)]:

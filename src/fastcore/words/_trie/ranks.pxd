@@ -40,7 +40,7 @@ cdef inline bint holds(const Graph* graph, Text word) noexcept nogil:
     cdef const uint32_t* codes = graph.alphabet.codes
     cdef uint32_t node = ROOT, link = links[ROOT], digit
     cdef Py_ssize_t index = 0
-    # A shorter loop serves while letters are one byte and one digit. It may step into a free slot,
+    # A shorter loop serves while letters are one byte and one digit. It may step into a free unit,
     # which acts as a node with no word at or under it.
     if word.kind == 1:
         while index < word.length:

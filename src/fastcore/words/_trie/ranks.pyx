@@ -3,8 +3,9 @@
 from libc.stdint cimport int64_t, uint32_t
 
 from fastcore.runtime._native.bits cimport highest_bit
-from fastcore.words._trie.buffer cimport Buffer, Pace, append, start_pace, tick
-from fastcore.words._trie.strings cimport breathe, to_str, view
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena
+from fastcore.words._trie.strings cimport STR_COST, to_str, view
 from fastcore.words._trie.trie cimport (
     DIGIT_BITS, ROOT, Cursor, Graph, advance, base_of, children, ends_word, score_at
 )
@@ -19,8 +20,8 @@ cdef list completions(const Graph* graph, prefix, size_t limit, bint by_score, i
     by_score = by_score and graph.score_bytes != 0 and limit != 0
     if not by_score and min_score <= graph.lowest_score:
         return words_between(graph, at.rank, at.rank + limit)
-    cdef Buffer memory = Buffer()
-    cdef uint32_t* chosen = <uint32_t*>append(memory, limit * sizeof(uint32_t))
+    cdef Arena arena = Arena.__new__(Arena)
+    cdef uint32_t* chosen = <uint32_t*>arena.unset(limit, sizeof(uint32_t))
     with nogil:
         if by_score:
             select_best(graph, at.rank, stop, chosen, limit)
@@ -36,9 +37,9 @@ cdef list scoring(const Graph* graph, list words, int64_t min_score):
     if min_score <= graph.lowest_score:
         return words
     cdef list kept = []
-    cdef Py_ssize_t index
-    for index, word in enumerate(words):
-        breathe(index)
+    cdef Budget budget = start_budget()
+    for word in words:
+        spend(&budget, STR_COST + 4 * view(word).length)
         if score_at(graph, rank_of(graph, view(word))) >= min_score:
             kept.append(word)
     return kept
@@ -49,13 +50,14 @@ cdef list words_between(const Graph* graph, uint32_t start, uint32_t stop):
     cdef list words = []
     if start >= stop:
         return words
-    cdef Buffer memory = Buffer()
-    cdef Cursor* path = new_path(graph, memory)
+    cdef Arena arena = Arena.__new__(Arena)
+    cdef Cursor* path = new_path(graph, arena)
     cdef uint32_t* word = <uint32_t*>(path + graph.longest + 1)
     cdef Py_ssize_t depth = descend(graph, start, path, word)
-    cdef uint32_t node, rank
+    cdef uint32_t node
+    cdef Budget budget = start_budget()
     words.append(to_str(word, depth))
-    for rank in range(start + 1, stop):
+    for _ in range(start + 1, stop):
         while True:
             while not advance(graph, &path[depth]):
                 depth -= 1
@@ -64,26 +66,28 @@ cdef list words_between(const Graph* graph, uint32_t start, uint32_t stop):
             path[depth] = children(graph, node)
             if ends_word(graph, node):
                 break
-        breathe(rank - start)
+        spend(&budget, STR_COST + depth)
         words.append(to_str(word, depth))
     return words
 
 
 cdef list words_at(const Graph* graph, const uint32_t* ranks, size_t count):
     cdef list words = []
-    cdef Buffer memory = Buffer()
-    cdef Cursor* path = new_path(graph, memory)
+    cdef Arena arena = Arena.__new__(Arena)
+    cdef Cursor* path = new_path(graph, arena)
     cdef uint32_t* word = <uint32_t*>(path + graph.longest + 1)
-    cdef size_t index
+    cdef size_t index, length
+    cdef Budget budget = start_budget()
     for index in range(count):
-        breathe(index)
-        words.append(to_str(word, descend(graph, ranks[index], path, word)))
+        length = descend(graph, ranks[index], path, word)
+        words.append(to_str(word, length))
+        spend(&budget, STR_COST + 16 * length)
     return words
 
 
-cdef Cursor* new_path(const Graph* graph, Buffer memory) except NULL:
+cdef Cursor* new_path(const Graph* graph, Arena arena) except NULL:
     """Room for a cursor at each depth, and after those for a letter at each."""
-    return <Cursor*>append(memory, (graph.longest + 1) * (sizeof(Cursor) + sizeof(uint32_t)))
+    return <Cursor*>arena.unset(graph.longest + 1, sizeof(Cursor) + sizeof(uint32_t))
 
 
 cdef Py_ssize_t descend(
@@ -141,14 +145,14 @@ cdef Py_ssize_t select_first(
     int64_t min_score,
 ) except -1 nogil:
     """Put the first `most` ranks of the range that score enough into `first`, and count them."""
-    cdef Pace pace = start_pace()
+    cdef Budget budget = start_budget()
     cdef size_t count = 0
     while start < stop and count < most:
         if score_at(graph, start) >= min_score:
             first[count] = start
             count += 1
         start += 1
-        tick(&pace, 1)
+        spend(&budget, 4)
     return count
 
 
@@ -156,22 +160,22 @@ cdef int select_best(
     const Graph* graph, uint32_t start, uint32_t stop, uint32_t* best, size_t count
 ) except -1 nogil:
     """Put the `count` best ranks of the range into `best`, in order, by way of a heap."""
-    cdef Pace pace = start_pace()
+    cdef Budget budget = start_budget()
     cdef size_t index
     cdef uint32_t rank
     for index in reversed(range(count)):
         sink(graph, best, count, index, start + index)
-        tick(&pace, 4)
+        spend(&budget, 16)
     cdef int64_t to_beat = score_at(graph, best[0])
     for rank in range(start + count, stop):
         if score_at(graph, rank) > to_beat:
             sink(graph, best, count, 0, rank)
             to_beat = score_at(graph, best[0])
-        tick(&pace, 1)
+        spend(&budget, 4)
     for index in reversed(range(1, count)):
         rank, best[index] = best[index], best[0]
         sink(graph, best, index, 0, rank)
-        tick(&pace, 64)
+        spend(&budget, 256)
     return 0
 
 

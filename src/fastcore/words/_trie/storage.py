@@ -1,4 +1,4 @@
-"""The compiled form of a dictionary. docs/words.md gives the format."""
+"""The compiled form of a dictionary. docs/word-lists.md gives the format."""
 
 import struct
 import zlib
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcore.runtime.files import StrPath
-from fastcore.words._trie.double_array import lay_out, list_arcs
+from fastcore.words._trie.double_array import from_arcs, to_arcs
 from fastcore.words._trie.trie import Trie
 
 MAGIC = b"\x89FCWORD\n"
@@ -40,7 +40,7 @@ def is_compiled(path: StrPath) -> bool:
 
 
 def encode(trie: Trie, fold: str | None) -> bytes:
-    arcs, scores = list_arcs(trie), trie.scores
+    arcs, scores = to_arcs(trie), trie.scores
     header = _Header(
         fold=_FOLDS.index(fold),
         has_empty_word=trie.has_empty_word,
@@ -101,7 +101,7 @@ def _decode_body(data: bytes) -> tuple[Trie, str | None]:
         raise ValueError("its header has a value out of range")
 
     arcs = np.frombuffer(data, f"<u{header.arc_bytes}", header.arcs, arcs_at)
-    trie = lay_out(
+    trie = from_arcs(
         np.frombuffer(data, "<u4", header.letters, letters_at).astype(np.uint32),
         np.require(arcs, f"=u{header.arc_bytes}", ["ALIGNED"]),
         bool(header.has_empty_word),

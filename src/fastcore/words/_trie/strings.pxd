@@ -1,10 +1,10 @@
 """Between Python's strings and arrays of code points."""
 
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
 
-from fastcore.words._trie.buffer cimport Buffer, append
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Buffer, append
 
 
 cdef extern from "Python.h":
@@ -15,6 +15,10 @@ cdef extern from "Python.h":
     int PyUnicode_KIND(object text)
     void* PyUnicode_DATA(object text)
     uint32_t PyUnicode_READ(int kind, const void* data, Py_ssize_t index) nogil
+
+
+cdef enum:
+    STR_COST = 40  # Nanoseconds to make a str, and put it in a list.
 
 
 cdef struct Text:
@@ -46,30 +50,21 @@ cdef inline object to_str(const uint32_t* letters, Py_ssize_t length):
     return text
 
 
-cdef inline int record(Buffer found, const uint32_t* letters, Py_ssize_t length) except -1 nogil:
+cdef inline int record(Buffer* found, const uint32_t* letters, Py_ssize_t length) except -1 nogil:
     """Add a word to a query's results: its length, and then its letters."""
-    cdef uint32_t* entry = <uint32_t*>append(found, (length + 1) * sizeof(uint32_t))
-    entry[0] = length
-    memcpy(entry + 1, letters, length * sizeof(uint32_t))
+    cdef uint32_t* item = <uint32_t*>append(found, (length + 1) * sizeof(uint32_t))
+    item[0] = length
+    memcpy(item + 1, letters, length * sizeof(uint32_t))
     return 0
 
 
-cdef inline int breathe(Py_ssize_t done) except -1:
-    """In a long loop over Python objects, now and then let other threads run and answer Ctrl-C."""
-    if done & 0xFF == 0xFF:
-        PyErr_CheckSignals()
-        if done & 0x3FFFF == 0x3FFFF:
-            with nogil:
-                pass
-    return 0
-
-
-cdef inline list recorded_words(Buffer found):
+cdef inline list recorded_words(Buffer* found):
     cdef list words = []
-    cdef const uint32_t* entry = <const uint32_t*>found.data
+    cdef const uint32_t* item = <const uint32_t*>found.data
     cdef size_t at = 0
+    cdef Budget budget = start_budget()
     while at < found.size // sizeof(uint32_t):
-        breathe(len(words))
-        words.append(to_str(entry + at + 1, entry[at]))
-        at += entry[at] + 1
+        spend(&budget, STR_COST + item[at])
+        words.append(to_str(item + at + 1, item[at]))
+        at += item[at] + 1
     return words

@@ -5,8 +5,8 @@ up to 32 letters, each letter is one digit. In a larger one the commonest letter
 each run of letters between them is a *group*: it shares a first digit, and a *tail* of further
 digits tells its letters apart. Digits keep code-point order.
 
-A node is the index of a slot, and 0 is no node. Its child for digit d is slot `base + d`. Different
-sets of children have different bases, so the digit in that slot's link proves whose child it is,
+A node is the index of a unit, and 0 is no node. Its child for digit d is unit `base + d`. Different
+sets of children have different bases, so the digit in that unit's link proves whose child it is,
 and a lookup reads the links alone. A word's *rank* is its place in code-point order.
 """
 
@@ -14,7 +14,7 @@ cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
 
 from fastcore.runtime._native.bits cimport lowest_bit
-from fastcore.words._trie.buffer cimport Buffer
+from fastcore.runtime._native.buffer cimport Arena, Buffer
 
 
 cdef enum:
@@ -35,20 +35,20 @@ cdef struct Alphabet:
     uint8_t tails[DIGITS]  # How many digits follow d: none, unless it is a group.
     uint32_t groups  # The mask of digits that are groups.
     # A letter's code holds its digits, the first one lowest, under a 1 that marks their end.
-    # `pages` says where in `codes` each block of 256 code points is. Latin-1 comes first.
+    # `pages` says where in `codes` each run of 256 code points is. Latin-1 comes first.
     const uint32_t* codes
     const uint32_t* pages
     uint32_t page_count
 
 
 cdef struct Graph:
-    # By slot:
-    uint32_t* links  # 0 in a free slot.
+    # By unit:
+    uint32_t* links  # 0 in a free unit.
     uint32_t* digits  # Bit d is set if there is a child for digit d.
     uint16_t* lengths  # Bit n is set if a word ends n letters below.
     uint32_t* ranks  # How many words are under the siblings that come before it.
 
-    uint32_t size  # In slots.
+    uint32_t size  # In units.
     uint32_t words
     uint32_t longest
     Alphabet alphabet
@@ -62,7 +62,12 @@ cdef class Trie:
     cdef Graph graph
     cdef readonly str alphabet
     cdef readonly object scores
-    cdef Buffer links, digits, lengths, ranks, tables
+    cdef Arena arena
+    cdef Buffer* links
+    cdef Buffer* digits
+    cdef Buffer* lengths
+    cdef Buffer* ranks
+    cdef Buffer* tables
 
 
 cdef struct Cursor:

@@ -1,16 +1,19 @@
-"""The owner of a trie's memory. `_trie.pxd` describes the trie, and `_layout` fills one in."""
+"""The owner of a trie's memory. `trie.pxd` describes the trie, and `double_array` fills one in."""
 
 cimport cython
+
+from fastcore.runtime._native.buffer cimport Arena
 
 
 @cython.final
 cdef class Trie:
     def __cinit__(self):
-        self.links = Buffer()
-        self.digits = Buffer()
-        self.lengths = Buffer()
-        self.ranks = Buffer()
-        self.tables = Buffer()
+        self.arena = Arena()
+        self.links = self.arena.buffer()
+        self.digits = self.arena.buffer()
+        self.lengths = self.arena.buffer()
+        self.ranks = self.arena.buffer()
+        self.tables = self.arena.buffer()
 
     def __len__(self):
         return self.graph.words
@@ -21,8 +24,8 @@ cdef class Trie:
 
     @property
     def nbytes(self):
-        buffers = self.links, self.digits, self.lengths, self.ranks, self.tables
-        return sum([(<Buffer>buffer).capacity for buffer in buffers]) + self.scores.nbytes
+        arrays = self.links.capacity + self.digits.capacity + self.lengths.capacity
+        return arrays + self.ranks.capacity + self.tables.capacity + self.scores.nbytes
 
 
 cdef bint advance_in_group(const Graph* graph, Cursor* cursor) noexcept nogil:

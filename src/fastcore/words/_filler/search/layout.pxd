@@ -1,12 +1,14 @@
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t
 
+from fastcore.runtime._native.buffer cimport Arena
+
 
 cdef enum:
     MAX_LENGTH = 100
     NONE = -1
 
 
-# The words of one length: see `lexicon.WordTable`.
+# The words of one length: see `vocabulary.WordTable`.
 cdef struct Table:
     int count
     const uint16_t* rows
@@ -33,6 +35,7 @@ cdef struct Shape:
 cdef class Layout:
     cdef readonly int slots, letters
     cdef readonly bint allow_repeats
+    cdef Arena arena
     cdef Shape* shapes
     cdef Cell* cells
     cdef list tables

@@ -2,8 +2,6 @@ from typing import final
 
 from fastcore.words._filler.vocabulary import WordTable
 
-MAX_SIDE: int
-
 @final
 class Layout:
     def __new__(

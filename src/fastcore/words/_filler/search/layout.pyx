@@ -1,11 +1,10 @@
 """A grid as the search sees it: slots, where they cross, and the words of each."""
 
 cimport numpy as cnp
-from libc.stdlib cimport free, malloc
+
+from fastcore.runtime._native.buffer cimport Arena
 
 cnp.import_array()
-
-MAX_SIDE = MAX_LENGTH
 
 
 cdef class Layout:
@@ -13,11 +12,11 @@ cdef class Layout:
 
     def __cinit__(self, list spans, list tables, list given, int letters, bint allow_repeats):
         self.slots, self.letters, self.allow_repeats = len(spans), letters, allow_repeats
-        self.tables = tables
-        self.shapes = <Shape*>malloc((self.slots + 1) * sizeof(Shape))
-        self.cells = <Cell*>malloc((2 * len(given) + 1) * sizeof(Cell))
-        if self.shapes == NULL or self.cells == NULL:
-            raise MemoryError()
+        if max(map(len, spans), default=0) > MAX_LENGTH:
+            raise ValueError(f"a slot may have at most {<int>MAX_LENGTH} cells")
+        self.tables, self.arena = tables, Arena()
+        self.shapes = <Shape*>self.arena.unset(self.slots, sizeof(Shape))
+        self.cells = <Cell*>self.arena.unset(2 * len(given), sizeof(Cell))
 
         cdef Cell* cell = self.cells
         cdef int slot, position, first_slot, first_position
@@ -33,10 +32,6 @@ cdef class Layout:
                 elif cell.given == NONE:
                     first_seen[number] = slot, position
                 cell += 1
-
-    def __dealloc__(self):
-        free(self.shapes)
-        free(self.cells)
 
 
 cdef Table borrow(table) except *:

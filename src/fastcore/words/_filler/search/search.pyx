@@ -1,9 +1,10 @@
 """Searches as Python objects, and the threads that run them."""
 
+cimport cython
 from cython.parallel cimport prange
 from libc.stdint cimport INT64_MAX, int64_t, uint64_t
-from libc.stdlib cimport free, malloc
 
+from fastcore.runtime._native.buffer cimport Arena
 from fastcore.words._filler.search.engine cimport (
     PIN_BIT,
     SEARCHING,
@@ -18,22 +19,24 @@ from fastcore.words._filler.search.layout cimport NONE, Layout
 from fastcore.words._filler.search.state cimport GRADES, State, create, destroy, open_level
 
 
+@cython.no_gc_clear  # `__dealloc__` needs the arena.
 cdef class Search:
     """One attempt on a layout. `failures` is what earlier attempts learnt about each slot."""
 
     cdef Engine engine
     cdef Layout layout
+    cdef Arena arena
 
     def __cinit__(self, Layout layout not None, effort, uint64_t seed, failures=None):
         cdef Engine* engine = &self.engine
         cdef State* state = &engine.state
         cdef int index, slots = layout.slots
-        self.layout = layout
-        engine.decisions = <Decision*>malloc((slots + 1) * sizeof(Decision))
-        engine.failures = <double*>malloc((2 * slots + 1) * sizeof(double))
-        if engine.decisions == NULL or engine.failures == NULL:
-            raise MemoryError()
-        if not (create(state, layout.shapes, slots, layout.letters) and open_level(state)):
+        self.layout, self.arena = layout, Arena()
+        engine.decisions = <Decision*>self.arena.unset(slots + 1, sizeof(Decision))
+        engine.failures = <double*>self.arena.unset(slots, sizeof(double))
+        engine.jitter = <double*>self.arena.unset(slots, sizeof(double))
+        create(state, layout.shapes, slots, layout.letters, self.arena)
+        if not open_level(state):
             raise MemoryError()
 
         state.allow_repeats = layout.allow_repeats
@@ -43,15 +46,12 @@ cdef class Search:
         for index in reversed(range(GRADES - 1)):
             state.preference[index] = state.preference[index + 1] / step
         engine.patience = INT64_MAX if effort.patience is None else effort.patience
-        engine.jitter = engine.failures + slots
         for index in range(slots):
             engine.failures[index] = 1 if failures is None else failures[index]
         start(engine, seed)
 
     def __dealloc__(self):
         destroy(&self.engine.state)
-        free(self.engine.decisions)
-        free(self.engine.failures)
 
     def pin(self, list words):
         """Before the search starts, hold each slot to its word here, unless that is -1."""
@@ -109,13 +109,9 @@ cdef class Search:
 def advance(list searches, int64_t work, int team):
     """Give each search that much more work, or as much as it needs to stop."""
     cdef int i, count = len(searches)
-    cdef Engine** engines = <Engine**>malloc((count + 1) * sizeof(Engine*))
-    if engines == NULL:
-        raise MemoryError()
-    try:
-        for i in range(count):
-            engines[i] = &(<Search?>searches[i]).engine
-        for i in prange(count, nogil=True, num_threads=team, use_threads_if=team > 1):
-            run(engines[i], work, False)
-    finally:
-        free(engines)
+    cdef Arena arena = Arena()
+    cdef Engine** engines = <Engine**>arena.unset(count, sizeof(Engine*))
+    for i in range(count):
+        engines[i] = &(<Search?>searches[i]).engine
+    for i in prange(count, nogil=True, num_threads=team, use_threads_if=team > 1):
+        run(engines[i], work, False)

@@ -1,18 +1,19 @@
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 
+from fastcore.runtime._native.buffer cimport Arena, Buffer
 from fastcore.words._filler.search.layout cimport MAX_LENGTH, NONE, Cell, Shape, Table
 
 
 cdef enum:
     GRADES = 256
     BUCKETS = 2048
-    LEVEL_WORDS = 4
-    LEVEL_BITS = 64 * LEVEL_WORDS
+    LEVEL_LIMBS = 4
+    LEVEL_BITS = 64 * LEVEL_LIMBS
 
 
 # A set of decision levels, taken modulo LEVEL_BITS: deep ones share a bit, which only blames more.
 cdef struct Levels:
-    uint64_t bits[LEVEL_WORDS]
+    uint64_t bits[LEVEL_LIMBS]
 
 
 # All that backtracking restores about a slot. Its arrays are shared with the table or with an
@@ -51,8 +52,10 @@ cdef struct State:
     Slot* slots
     int count, letters, unplaced, level
     bint allow_repeats, out_of_memory
-    Saved* trail
-    Py_ssize_t trail_size, trail_room
+    Buffer* trail         # Of `Saved`.
+    Py_ssize_t trail_size
+    Buffer* copies        # A stack of buffers, one for each array that a domain owns.
+    Py_ssize_t copy_count
     int buckets[BUCKETS]  # A hash table of the slots that are placed, by word.
     int32_t unsettled[MAX_LENGTH]
     int* queue
@@ -65,7 +68,7 @@ cdef struct State:
     Levels conflict
 
 
-cdef bint create(State* state, const Shape* shapes, int count, int letters) noexcept nogil
+cdef int create(State* state, const Shape* shapes, int count, int letters, Arena arena) except -1
 cdef void destroy(State* state) noexcept nogil
 cdef bint open_level(State* state) noexcept nogil
 cdef void undo_from(State* state, int level) noexcept nogil
@@ -77,9 +80,11 @@ cdef bint own_messages(State* state, Slot* slot) noexcept nogil
 cdef inline Domain* edit(State* state, int index) noexcept nogil:
     """The slot's domain, saved first if this level has not yet changed it."""
     cdef Domain* domain = &state.slots[index].domain
+    cdef Saved* saved
     if domain.level != state.level:
-        state.trail[state.trail_size].slot = index
-        state.trail[state.trail_size].domain = domain[0]
+        saved = <Saved*>state.trail.data + state.trail_size
+        saved.slot = index
+        saved.domain = domain[0]
         state.trail_size += 1
         domain.level = state.level
         domain.owns_words = domain.owns_messages = False
@@ -95,7 +100,7 @@ cdef inline void enqueue(State* state, int index) noexcept nogil:
 
 cdef inline void merge(Levels* levels, const Levels* more) noexcept nogil:
     cdef int i
-    for i in range(LEVEL_WORDS):
+    for i in range(LEVEL_LIMBS):
         levels.bits[i] |= more.bits[i]
 
 

@@ -1,21 +1,21 @@
 """The slots' domains, and the trail that restores them."""
 
-from libc.stdlib cimport calloc, free, malloc, realloc
 from libc.string cimport memcpy
 
+from fastcore.runtime._native.buffer cimport Arena, Buffer, discard, try_reserve, try_resize
 
-cdef bint create(State* state, const Shape* shapes, int count, int letters) noexcept nogil:
-    """Set up a zeroed state, in which every slot has all its words. False if memory ran out."""
+
+cdef int create(State* state, const Shape* shapes, int count, int letters, Arena arena) except -1:
+    """Set up a zeroed state, in which every slot has all its words."""
     cdef int index, longest = 1
     cdef Slot* slot
     for index in range(count):
         longest = max(longest, shapes[index].length)
     state.count, state.unplaced, state.letters, state.level = count, count, letters, -1
-    state.slots = <Slot*>calloc(count + 1, sizeof(Slot))
-    state.queue = <int*>malloc((count + 1) * sizeof(int))
-    state.sums = <double*>malloc(longest * (letters + 1) * sizeof(double))
-    if state.slots == NULL or state.queue == NULL or state.sums == NULL:
-        return False
+    state.slots = <Slot*>arena.zeros(count + 1, sizeof(Slot))
+    state.queue = <int*>arena.unset(count + 1, sizeof(int))
+    state.sums = <double*>arena.unset(longest * (letters + 1), sizeof(double))
+    state.trail, state.copies = arena.buffer(), arena.buffer()
     for index in range(BUCKETS):
         state.buckets[index] = NONE
     for index in range(MAX_LENGTH):
@@ -33,7 +33,7 @@ cdef bint create(State* state, const Shape* shapes, int count, int letters) noex
         slot.domain.choices = first_choices(slot)
         slot.domain.drift = 1
         slot.domain.lost_letters = True
-    return True
+    return 0
 
 
 cdef float first_choices(const Slot* slot) noexcept nogil:
@@ -47,23 +47,15 @@ cdef float first_choices(const Slot* slot) noexcept nogil:
 
 
 cdef void destroy(State* state) noexcept nogil:
-    undo_from(state, 0)
-    free(state.slots)
-    free(state.queue)
-    free(state.sums)
-    free(state.trail)
+    """Free what the arena does not own."""
+    drop_copies(state, state.copy_count)
 
 
 cdef bint open_level(State* state) noexcept nogil:
     """Go one level deeper, with room on the trail for every slot."""
-    cdef Py_ssize_t room = 2 * (state.trail_size + state.count) + 1
-    cdef Saved* trail
-    if state.trail_size + state.count > state.trail_room:
-        trail = <Saved*>realloc(state.trail, room * sizeof(Saved))
-        if trail == NULL:
-            state.out_of_memory = True
-            return False
-        state.trail, state.trail_room = trail, room
+    if not try_reserve(state.trail, state.trail_size + state.count, sizeof(Saved)):
+        state.out_of_memory = True
+        return False
     state.level += 1
     return True
 
@@ -76,16 +68,13 @@ cdef void undo_from(State* state, int level) noexcept nogil:
         state.queue_size -= 1
         state.slots[state.queue[state.queue_size]].queued = False
     while state.trail_size:
-        saved = &state.trail[state.trail_size - 1]
+        saved = <Saved*>state.trail.data + state.trail_size - 1
         domain = &state.slots[saved.slot].domain
         if domain.level < level:
             break
         if domain.word != saved.domain.word:
             unplace(state, saved.slot)
-        if domain.owns_words:
-            free(domain.words)
-        if domain.owns_messages:
-            free(domain.messages)
+        drop_copies(state, domain.owns_words + domain.owns_messages)
         domain[0] = saved.domain
         state.trail_size -= 1
     state.level = level - 1
@@ -110,6 +99,25 @@ cdef void unplace(State* state, int index) noexcept nogil:
     state.unplaced += 1
 
 
+cdef inline void* new_copy(State* state, size_t size) noexcept nogil:
+    """Memory that lasts until the current level is undone. NULL means that there is none."""
+    cdef Buffer copy = Buffer(NULL, 0, 0)
+    cdef Buffer* stack = <Buffer*>try_reserve(state.copies, state.copy_count + 1, sizeof(Buffer))
+    if stack == NULL or not try_resize(&copy, size):
+        state.out_of_memory = True
+        return NULL
+    stack[state.copy_count] = copy
+    state.copy_count += 1
+    return copy.data
+
+
+cdef inline void drop_copies(State* state, Py_ssize_t count) noexcept nogil:
+    """Levels are undone whole, the deepest first, so their copies are on top of the stack."""
+    for _ in range(count):
+        state.copy_count -= 1
+        discard(<Buffer*>state.copies.data + state.copy_count)
+
+
 cdef uint32_t* writable_words(State* state, Domain* domain) noexcept nogil:
     """Give the domain a list of its own, and return the old one for the caller to filter into it.
 
@@ -118,26 +126,24 @@ cdef uint32_t* writable_words(State* state, Domain* domain) noexcept nogil:
     cdef uint32_t* old = domain.words
     cdef uint32_t* fresh
     if not domain.owns_words:
-        fresh = <uint32_t*>malloc((domain.size + 1) * sizeof(uint32_t))
+        fresh = <uint32_t*>new_copy(state, (domain.size + 1) * sizeof(uint32_t))
         if fresh == NULL:
-            state.out_of_memory = True
             return NULL
         domain.words, domain.owns_words = fresh, True
     return old
 
 
 cdef bint own_messages(State* state, Slot* slot) noexcept nogil:
-    """Copy the slot's messages and settled letters, if they are shared, into one block."""
+    """Copy the slot's messages and settled letters, if they are shared, into one array."""
     cdef Domain* domain = &slot.domain
     cdef size_t floats = slot.length * state.letters
-    cdef float* block
+    cdef float* copy
     if not domain.owns_messages:
-        block = <float*>malloc(floats * sizeof(float) + slot.length * sizeof(int32_t))
-        if block == NULL:
-            state.out_of_memory = True
+        copy = <float*>new_copy(state, floats * sizeof(float) + slot.length * sizeof(int32_t))
+        if copy == NULL:
             return False
-        memcpy(block, domain.messages, floats * sizeof(float))
-        memcpy(block + floats, domain.settled, slot.length * sizeof(int32_t))
-        domain.messages, domain.settled = block, <int32_t*>(block + floats)
+        memcpy(copy, domain.messages, floats * sizeof(float))
+        memcpy(copy + floats, domain.settled, slot.length * sizeof(int32_t))
+        domain.messages, domain.settled = copy, <int32_t*>(copy + floats)
         domain.owns_messages = True
     return True

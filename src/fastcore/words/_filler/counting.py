@@ -1,0 +1,44 @@
+"""Counts fills a slice at a time, with the engine that suits the grid."""
+
+from collections.abc import Callable
+
+from fastcore.words._filler import tables
+from fastcore.words._filler.effort import COUNTING, SLICE
+from fastcore.words._filler.rectangles import MAX_LETTERS, RectangleCount
+from fastcore.words._filler.search.search import Search, advance
+from fastcore.words._filler.session import Session
+from fastcore.words._grids.cells import EMPTY
+
+
+def start_count(session: Session) -> Callable[[int], int | None]:
+    """A function that counts one slice more on so many threads, and at the end gives the total."""
+    grid, vocabulary = session.problem.grid, session.problem.vocabulary
+    is_open = set("".join(grid.rows)) == {EMPTY} and min(grid.width, grid.height) > 1
+    fits_trie = len(vocabulary.alphabet) <= MAX_LETTERS and not vocabulary.marked
+    return _count_rectangle(session) if is_open and fits_trie else _count_any(session)
+
+
+def _count_rectangle(session: Session) -> Callable[[int], int | None]:
+    problem, sides = session.problem, {}
+    width, height, deadline = problem.grid.width, problem.grid.height, problem.deadline
+    for length in {width, height}:
+        table = problem.table(length)
+        sides[length] = tables.alphabetical_rows(table.rows, table.alphabetical, deadline)
+    counter = RectangleCount(
+        sides[width], sides[height], problem.allow_repeats, session.team, deadline
+    )
+    return lambda team: counter.advance(SLICE // 4 * team // session.team, team)
+
+
+def _count_any(session: Session) -> Callable[[int], int | None]:
+    searches = [Search(session.layout, COUNTING, 0) for _ in range(session.team)]
+    for share, search in enumerate(searches):
+        search.count_share(share, len(searches))
+
+    def count_on(team: int) -> int | None:
+        advance(searches, SLICE * team // session.team, team)
+        if any(search.status == "searching" for search in searches):
+            return None
+        return sum(search.count for search in searches)
+
+    return count_on
