@@ -9,7 +9,7 @@
 
 /* The limbs that are narrowed together, and stay in the first-level cache. */
 enum { STRIP = 256 };
-static_assert(STRIP < 1024, "a longer strip would overflow the lanes of `tally_bits`");
+static_assert(STRIP / 8 <= 1000, "a tally takes at most 1,000 additions of eight limbs");
 
 typedef struct {
     /* Keep the bits of `strip` that are set in `row ^ flip`. */
