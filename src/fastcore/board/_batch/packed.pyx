@@ -30,7 +30,9 @@ cdef const uint64_t LOW_BITS = 0x5555555555555555ULL
 
 def outcomes_4x4(const uint8_t[:, ::1] packed, uint8_t[::1] out, int k):
     with nogil:
-        valid = packed_kernels(isa_in_use()).outcomes_4x4(&packed[0, 0], &out[0], packed.shape[0], k)
+        valid = packed_kernels(isa_in_use()).outcomes_4x4(
+            &packed[0, 0], &out[0], packed.shape[0], k
+        )
     return valid
 
 

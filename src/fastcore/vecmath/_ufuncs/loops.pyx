@@ -1,5 +1,6 @@
 """The inner loops of the rsqrt ufuncs, for any strides."""
 
+cimport cython
 cimport numpy as cnp
 from cython cimport floating
 from libc.stdint cimport int16_t, uint16_t, uintptr_t
@@ -87,6 +88,7 @@ cdef char[2 * LOOPS] types = [
 ]
 
 
+@cython.internal
 cdef class LoopData:
     """What a ufunc points to without owning it."""
 
