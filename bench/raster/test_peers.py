@@ -28,7 +28,7 @@ from fastcore.raster import Canvas, Sprite, render_batch
 
 # On one thread and on two.
 TARGETS = {
-    "sparse": (1, 1),
+    "sparse": (1.2, 2),
     "discs": (1.8, 3.3),
     "crowd": (3, 5.5),
     "tiles": (1.5, 2.2),

@@ -274,8 +274,11 @@ cdef class Canvas:
 
     cdef inline int _reserve(self, Py_ssize_t commands, Py_ssize_t quads) except -1:
         cdef Scene* scene = &self.scene
-        scene.commands = <Command*>reserve(self.commands, scene.count + commands, sizeof(Command))
-        scene.quads = <Quad*>reserve(self.quads, scene.quad_count + quads, sizeof(Quad))
+        commands, quads = commands + scene.count, quads + scene.quad_count
+        if <size_t>commands > self.commands.capacity // sizeof(Command):
+            scene.commands = <Command*>reserve(self.commands, commands, sizeof(Command))
+        if <size_t>quads > self.quads.capacity // sizeof(Quad):
+            scene.quads = <Quad*>reserve(self.quads, quads, sizeof(Quad))
         return 0
 
     cdef int _hold(self, tuple sprites, Py_ssize_t first, Py_ssize_t last) except -1:
@@ -293,6 +296,7 @@ cdef class Canvas:
         if self.commands.capacity + self.quads.capacity > max(<size_t>KEPT_BYTES, 4 * used):
             discard(self.commands)
             discard(self.quads)
+            self.scene = Scene(NULL, NULL, 0, 0)
             self.renderer.free_memory()
 
     cdef int _forget(self) except -1:

@@ -15,6 +15,7 @@ from fastcore.raster._targets.target cimport (
 from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
+from fastcore.runtime._native.hints cimport CACHE_LINE
 
 import numpy as np
 
@@ -28,8 +29,9 @@ cdef int _allocate(Arena arena, Image* image, int width, int height) except -1:
     cdef size_t texels = <size_t>width * (height + 1) + GROUP
     cdef size_t mask = <size_t>((width + GROUP - 1) // GROUP) * height
     cdef size_t margin = height + STRIP_HEIGHT
-    cdef uint32_t* block = <uint32_t*>arena.zeros(4 * (GROUP + texels) + 2 * (mask + margin), 1)
-    image.texels = block + GROUP
+    cdef size_t size = CACHE_LINE + 4 * texels + 2 * (mask + margin)
+    # The first margin is a whole cache line, so that a tile's rows straddle as few as they can.
+    image.texels = <uint32_t*>(<uint8_t*>arena.aligned_zeros(size, 1) + CACHE_LINE)
     image.visible = <uint8_t*>(image.texels + texels) + margin
     image.solid = image.visible + mask
     image.width, image.height = width, height

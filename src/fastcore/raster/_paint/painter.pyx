@@ -38,6 +38,7 @@ cdef enum:
     STAGING_BYTES = (4 * STRIP_WIDTH + CACHE_LINE) * STRIP_HEIGHT
     # A wide blit is cut into slices, whose rows are hidden or transparent more often than its own.
     SLICE_WIDTH = 128
+    LINE_PIXELS = CACHE_LINE // 4
     MAX_LAYERS = 2048
     NARROW = 32  # Pixels. A quad no wider than this starts its groups at its own left edge.
     MAX_FETCH = 512  # Pixels; many more at once would stall.
@@ -73,6 +74,7 @@ cdef struct Survey:
     Py_ssize_t first  # Commands before this one are wholly hidden, or elsewhere.
     bint replaced  # Whether that command leaves nothing of the old pixels.
     bint crowded  # Whether looking for hidden pixels is likely to pay.
+    bint sparse  # Whether each command is likely to meet pixels that are not in the cache.
 
 
 cdef Py_ssize_t workspace_size() noexcept nogil:
@@ -126,7 +128,10 @@ cdef void _paint_strip(
 
     if survey.crowded:
         stacked = _stack_from_top(painter, target, bin, &survey)
+    cdef Py_ssize_t prefetch_until = stacked if survey.sparse and target.direct else 0
     for i in range(survey.first, stacked):
+        if i + 1 < prefetch_until:
+            _prefetch_beneath(painter, bin.commands[i + 1])
         _paint_now(painter, bin.commands[i], survey.crowded)
     _paint_layers(painter, 0)
 
@@ -148,13 +153,28 @@ cdef inline Py_ssize_t _stack_from_top(
         end = x + piece
         while x < end and y < box.bottom:
             prefetch_to_write_later(target.pixels + y * target.pitch + 4 * x)
-            x += CACHE_LINE // 4
+            x += LINE_PIXELS
             if x >= box.right:
                 x, y, end = box.left, y + 1, end - x + box.left
         if stacked and bin.commands[stacked - 1].shape > SHAPE_BLIT:
             _prefetch_quad(&bin.quads[bin.commands[stacked - 1].quad])
         _stack(painter, bin.commands[stacked], True)
     return stacked
+
+
+cdef inline void _prefetch_beneath(const Painter* painter, const Command* command) noexcept nogil:
+    """A small sprite's rows are too short and too far apart for the processor to foresee."""
+    cdef Box box = _local_box(painter, command)
+    cdef const uint8_t* row = painter.strip.pixels + box.top * painter.strip.pitch
+    cdef int x, _
+    if is_empty(&box) or box.right - box.left > SLICE_WIDTH:
+        return
+    for _ in range(box.top, box.bottom):
+        x = box.left & -LINE_PIXELS
+        while x < box.right:
+            prefetch_to_write_later(row + 4 * x)
+            x += LINE_PIXELS
+        row += painter.strip.pitch
 
 
 cdef inline void _prefetch_quad(const Quad* quad) noexcept nogil:
@@ -189,6 +209,8 @@ cdef inline Survey _survey(const Box* strip, const Bin* bin) noexcept nogil:
     survey.bounds, survey.first, survey.replaced = bounds, first, replaced
     # The first sweep repays itself once each pixel is drawn 1.25 times on average.
     survey.crowded = hiding and 4 * drawn > 5 * area(&bounds)
+    # From three quarters of the strip up, most pixels have been fetched for an earlier command.
+    survey.sparse = not replaced and 4 * drawn < 3 * area(strip)
     return survey
 
 
