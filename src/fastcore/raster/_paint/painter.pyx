@@ -128,11 +128,14 @@ cdef void _paint_strip(
 
     if survey.crowded:
         stacked = _stack_from_top(painter, target, bin, &survey)
-    cdef Py_ssize_t prefetch_until = stacked if survey.sparse and target.direct else 0
-    for i in range(survey.first, stacked):
-        if i + 1 < prefetch_until:
-            _prefetch_beneath(painter, bin.commands[i + 1])
-        _paint_now(painter, bin.commands[i], survey.crowded)
+    if survey.sparse and target.direct:
+        for i in range(survey.first, stacked):
+            if i + 1 < stacked:
+                _prefetch_beneath(painter, bin.commands[i + 1])
+            _paint_now(painter, bin.commands[i], survey.crowded)
+    else:  # A test inside one shared loop would slow a frame of tiles.
+        for i in range(survey.first, stacked):
+            _paint_now(painter, bin.commands[i], survey.crowded)
     _paint_layers(painter, 0)
 
     if not target.direct:

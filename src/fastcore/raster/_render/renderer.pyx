@@ -27,6 +27,10 @@ from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime._system.threads cimport team_size
 
 
+cdef extern from * nogil:
+    bint unlikely(bint condition)  # Cython's own branch hint.
+
+
 cdef enum:
     SLAB_PIXELS = 8_400_000  # A 4K frame is one slab.
     ENTRY_COST = 256  # The work of a command in a bin, apart from its pixels.
@@ -185,7 +189,7 @@ cdef Py_ssize_t _fill_bins(
         region = reach.first
         while region <= reach.last:
             count = counts[region]
-            if count * sizeof(command) >= buffers[region].capacity:
+            if unlikely(count * sizeof(command) >= buffers[region].capacity):
                 reserve(&buffers[region], count + 1, sizeof(command))
             (<const Command**>buffers[region].data)[count] = command
             counts[region] = count + 1
