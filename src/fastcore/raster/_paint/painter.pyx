@@ -38,7 +38,6 @@ cdef enum:
     STAGING_BYTES = (4 * STRIP_WIDTH + CACHE_LINE) * STRIP_HEIGHT
     # A wide blit is cut into slices, whose rows are hidden or transparent more often than its own.
     SLICE_WIDTH = 128
-    LINE_PIXELS = CACHE_LINE // 4
     MAX_LAYERS = 2048
     NARROW = 32  # Pixels. A quad no wider than this starts its groups at its own left edge.
     MAX_FETCH = 512  # Pixels; many more at once would stall.
@@ -156,7 +155,7 @@ cdef inline Py_ssize_t _stack_from_top(
         end = x + piece
         while x < end and y < box.bottom:
             prefetch_to_write_later(target.pixels + y * target.pitch + 4 * x)
-            x += LINE_PIXELS
+            x += CACHE_LINE // 4
             if x >= box.right:
                 x, y, end = box.left, y + 1, end - x + box.left
         if stacked and bin.commands[stacked - 1].shape > SHAPE_BLIT:
@@ -168,15 +167,16 @@ cdef inline Py_ssize_t _stack_from_top(
 cdef inline void _prefetch_beneath(const Painter* painter, const Command* command) noexcept nogil:
     """A small sprite's rows are too short and too far apart for the processor to foresee."""
     cdef Box box = _local_box(painter, command)
-    cdef const uint8_t* row = painter.strip.pixels + box.top * painter.strip.pitch
-    cdef int x, _
+    cdef uintptr_t line, row = <uintptr_t>painter.strip.pixels + box.top * painter.strip.pitch
+    cdef int _
     if is_empty(&box) or box.right - box.left > SLICE_WIDTH:
         return
     for _ in range(box.top, box.bottom):
-        x = box.left & -LINE_PIXELS
-        while x < box.right:
-            prefetch_to_write_later(row + 4 * x)
-            x += LINE_PIXELS
+        # Rounded down by address, since a Surface's rows need not start on a cache line.
+        line = (row + 4 * box.left) // CACHE_LINE * CACHE_LINE
+        while line < row + 4 * box.right:
+            prefetch_to_write_later(<const void*>line)
+            line += CACHE_LINE
         row += painter.strip.pitch
 
 
