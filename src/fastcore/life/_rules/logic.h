@@ -63,44 +63,74 @@ FC_INLINE Vector next_life(RowSum a, RowSum b, RowSum third, Vector centre) {
 #endif
 }
 
-/* Any B/S rule: all ones or all zeros for each number of live cells in the patch. */
+/* Any B/S rule is a tree of forks over the bits of the patch's total, and over its centre. Where a
+ * select takes three instructions, a fork takes two: its `set` side holds only how it differs
+ * from the `clear` one (Davio's expansion). `leaves_of` puts the outcomes in the matching form. */
+#if defined(FC_NATIVE_SELECT)
+FC_INLINE Vector fork_on(Vector bit, Vector set, Vector clear) {
+    return bit_select(bit, set, clear);
+}
+
+FC_INLINE unsigned leaves_of(unsigned by_total) { return by_total; }
+FC_INLINE unsigned live_leaves(unsigned live, unsigned dead) { return live; }
+#else
+FC_INLINE Vector fork_on(Vector bit, Vector set, Vector clear) {
+    return bit_xor(clear, bit_and(bit, set));
+}
+
+/* At each level of the tree, from the root, the totals on a `set` side take in the other side's. */
+FC_INLINE unsigned leaves_of(unsigned by_total) {
+    by_total ^= (by_total & 0x030) << 4;
+    by_total ^= (by_total & 0x00F) << 4;
+    by_total ^= (by_total & 0x033) << 2;
+    return by_total ^ (by_total & 0x155) << 1;
+}
+
+/* A total of 9 has no fork on the centre, so it keeps its own leaf. */
+FC_INLINE unsigned live_leaves(unsigned live, unsigned dead) { return live ^ (dead & 0x1FF); }
+#endif
+
+/* The tree's leaves, all ones or all zeros, by the number of live cells in the patch. */
 typedef struct {
     Vector born[10], survives[10];
 } Outcomes;
 
-/* Bit n of `birth` and `survival` is the outcome with n neighbours. */
+/* Bit n of `birth` and `survival` is the outcome with n neighbours. A total of 0 has no fork on the
+ * centre, so both sides take the dead cell's outcome. */
 FC_INLINE void fill_outcomes(Outcomes *outcomes, unsigned birth, unsigned survival) {
+    unsigned dead = leaves_of(birth);
+    unsigned live = live_leaves(leaves_of(survival << 1 | (birth & 1)), dead);
     for (int total = 0; total < 10; total++) {
-        outcomes->born[total] = splat8(birth >> total & 1 ? 0xFF : 0);
-        outcomes->survives[total] = splat8(survival << 1 >> total & 1 ? 0xFF : 0);
+        outcomes->born[total] = splat8(dead >> total & 1 ? 0xFF : 0);
+        outcomes->survives[total] = splat8(live >> total & 1 ? 0xFF : 0);
     }
 }
 
 FC_INLINE Vector outcome_of(const Outcomes *outcomes, int total, Vector centre) {
     if (total == 0) return outcomes->born[0];
     if (total == 9) return outcomes->survives[9];
-    return bit_select(centre, outcomes->survives[total], outcomes->born[total]);
+    return fork_on(centre, outcomes->survives[total], outcomes->born[total]);
 }
 
 FC_INLINE Vector outcome_of_two(const Outcomes *outcomes, int even, Vector ones, Vector centre) {
-    return bit_select(ones, outcome_of(outcomes, even + 1, centre),
-                        outcome_of(outcomes, even, centre));
+    return fork_on(ones, outcome_of(outcomes, even + 1, centre),
+                   outcome_of(outcomes, even, centre));
 }
 
-/* As `next_life`. The bits of the patch's total steer a tree of selects over the outcomes. */
+/* As `next_life`, for any B/S rule. */
 FC_INLINE Vector next_totalistic(const Outcomes *outcomes, RowSum a, RowSum b, RowSum third,
-                                Vector centre) {
+                                 Vector centre) {
     PairSum pair = pair_sum(a, b);
     Vector ones = bit_xor(pair.ones, third.ones), into_twos = bit_and(pair.ones, third.ones);
     Vector odd = bit_xor(pair.twos, third.twos), twos = bit_xor(odd, into_twos);
     Vector into_fours = bit_select(odd, into_twos, pair.twos);
-    Vector from_0 = bit_select(twos, outcome_of_two(outcomes, 2, ones, centre),
-                                outcome_of_two(outcomes, 0, ones, centre));
-    Vector from_4 = bit_select(twos, outcome_of_two(outcomes, 6, ones, centre),
-                                outcome_of_two(outcomes, 4, ones, centre));
+    Vector from_0 = fork_on(twos, outcome_of_two(outcomes, 2, ones, centre),
+                            outcome_of_two(outcomes, 0, ones, centre));
+    Vector from_4 = fork_on(twos, outcome_of_two(outcomes, 6, ones, centre),
+                            outcome_of_two(outcomes, 4, ones, centre));
     Vector from_8 = outcome_of_two(outcomes, 8, ones, centre);
-    return bit_select(bit_and(pair.fours, into_fours), from_8,
-                        bit_select(bit_or(pair.fours, into_fours), from_4, from_0));
+    return fork_on(bit_and(pair.fours, into_fours), from_8,
+                   fork_on(bit_or(pair.fours, into_fours), from_4, from_0));
 }
 
 /* Any rule at all, as a list of selects: see circuits.py. Wires 0 to 8 are the patch's cells, row
