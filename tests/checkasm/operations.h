@@ -34,6 +34,7 @@ enum { SPAN = 4 * WIDEST_VECTOR };
     X(shift_left8, shift_left8(a, n % 8))                     \
     X(shift_right8, shift_right8(a, n % 8))                   \
     X(is_below8, is_below8(a, b))                             \
+    X(select8, select8(is_below8(a, b), c, d))                \
     X(if_any8, if_any8(a, b, c, d))                           \
     X(low_nibbles, low_nibbles(a, b))                         \
     X(high_nibbles, high_nibbles(a, b))                       \

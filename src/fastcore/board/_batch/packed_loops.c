@@ -79,7 +79,7 @@ FC_INLINE void lane_outcomes(const uint8_t *packed, uint8_t *out, int k, Threes 
     Vector crosses = min8(bit_and(lines, splat8(0x55)), splat8(1));
     Vector noughts = min8(bit_and(lines, splat8(0xAA)), splat8(2));
     Vector drawn = bit_and(is_below8(splat8(0xA9), filled), is_below8(lines, splat8(1)));
-    store_part(out, bit_select(drawn, splat8(3), bit_or(crosses, noughts)));
+    store_part(out, select8(drawn, splat8(3), bit_or(crosses, noughts)));
 }
 
 FC_INLINE int all_outcomes(const uint8_t *restrict packed, uint8_t *restrict out, size_t count,
@@ -125,7 +125,7 @@ FC_INLINE Vector borrow(Vector a, Vector b, Vector so_far) { return is_below8(a,
 FC_INLINE Image upright(const Vector r[4], uint8_t symmetry) {
     Vector flip = borrow(r[0], r[3], is_below8(r[1], r[2]));
     Image image = {
-        {max8(r[0], r[3]), bit_select(flip, r[2], r[1]), bit_select(flip, r[1], r[2]),
+        {max8(r[0], r[3]), select8(flip, r[2], r[1]), select8(flip, r[1], r[2]),
          min8(r[0], r[3])},
         sub8(splat8(symmetry), flip),
     };
@@ -135,9 +135,9 @@ FC_INLINE Image upright(const Vector r[4], uint8_t symmetry) {
 FC_INLINE Image lesser(Image a, Image b) {
     Vector take = is_below8(b.rows[0], a.rows[0]);
     for (int row = 1; row < 4; row++) take = borrow(b.rows[row], a.rows[row], take);
-    for (int row = 0; row < 3; row++) a.rows[row] = bit_select(take, b.rows[row], a.rows[row]);
+    for (int row = 0; row < 3; row++) a.rows[row] = select8(take, b.rows[row], a.rows[row]);
     a.rows[3] = min8(a.rows[3], b.rows[3]);
-    a.symmetry = bit_select(take, b.symmetry, a.symmetry);
+    a.symmetry = select8(take, b.symmetry, a.symmetry);
     return a;
 }
 

@@ -33,8 +33,10 @@ FC_INLINE Vector is_below8(Vector a, Vector b) {
     return _mm256_cmpgt_epi8(sub8(b, splat8(128)), sub8(a, splat8(128)));
 }
 
+FC_INLINE Vector select8(Vector mask, Vector a, Vector b) { return _mm256_blendv_epi8(b, a, mask); }
+
 FC_INLINE Vector if_any8(Vector a, Vector b, Vector yes, Vector no) {
-    return _mm256_blendv_epi8(yes, no, _mm256_cmpeq_epi8(bit_and(a, b), splat8(0)));
+    return select8(_mm256_cmpeq_epi8(bit_and(a, b), splat8(0)), no, yes);
 }
 
 FC_INLINE int any_above8(Vector a, uint8_t limit) {

@@ -53,6 +53,7 @@ FC_INLINE Vector max8(Vector a, Vector b) { return vmaxq_u8(a, b); }
 FC_INLINE Vector shift_left8(Vector a, int n) { return vshlq_u8(a, vdupq_n_s8((int8_t)n)); }
 FC_INLINE Vector shift_right8(Vector a, int n) { return shift_left8(a, -n); }
 FC_INLINE Vector is_below8(Vector a, Vector b) { return vcltq_u8(a, b); }
+FC_INLINE Vector select8(Vector mask, Vector a, Vector b) { return vbslq_u8(mask, a, b); }
 FC_INLINE int any_above8(Vector a, uint8_t limit) { return vmaxvq_u8(a) > limit; }
 FC_INLINE Vector low_nibbles(Vector a, Vector b) { return vsliq_n_u8(a, b, 4); }
 FC_INLINE Vector high_nibbles(Vector a, Vector b) { return vsriq_n_u8(b, a, 4); }

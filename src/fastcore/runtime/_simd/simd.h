@@ -19,6 +19,7 @@
  * Unsigned bytes
  *   splat8, add8, sub8, add_saturated8, min8, max8, shift_left8, shift_right8
  *   is_below8(a, b)             255 where a < b, and 0 elsewhere
+ *   select8(mask, a, b)         bit_select for a mask of such bytes, which can cost less
  *   if_any8(a, b, yes, no)      `yes` where a and b share a bit
  *   any_above8(a, limit)        whether any byte exceeds the limit
  *   low_nibbles, high_nibbles   that nibble of a, below the same nibble of b
