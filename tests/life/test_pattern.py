@@ -203,3 +203,18 @@ def test_an_empty_pattern_has_a_picture():
 def test_bad_arguments(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_grid_bounds():
+    assert GLIDER.grid_bounds is None
+    assert GLIDER.with_rule("B3/S23:K9*,8").grid_bounds == (-4, -4, 9, 8)
+    assert GLIDER.with_rule("B3/S23:T0,8").grid_bounds == (0, -4, 0, 8)
+
+
+def test_check_save_writes_nothing(tmp_path):
+    GLIDER.check_save(tmp_path / "a.cells.gz")
+    with pytest.raises(ValueError, match="use the suffix"):
+        GLIDER.check_save(tmp_path / "a.zip")
+    with pytest.raises(ValueError, match="use RLE"):
+        GLIDER.with_rule("B36/S23").check_save(tmp_path / "a.cells")
+    assert not list(tmp_path.iterdir())

@@ -6,6 +6,20 @@ from fastcore.life.arrays import step
 from fastcore.life.census import Classification
 from fastcore.life.drawing import draw
 from fastcore.life.pattern import Pattern, load, loads
+from fastcore.life.viewport import Viewport
 from fastcore.life.world import World
 
-__all__ = ["Classification", "Pattern", "World", "animate", "draw", "load", "loads", "step"]
+__all__ = [
+    "Classification",
+    "Pattern",
+    "Viewport",
+    "World",
+    "animate",
+    "draw",
+    "load",
+    "loads",
+    "step",
+]
+
+# Pickles name these by this path, which stays when a file moves.
+Classification.__module__ = Pattern.__module__ = World.__module__ = loads.__module__ = __name__

@@ -2,27 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.life._arrays.cells import OLDEST
-from fastcore.life._pictures import timelines
-from fastcore.life._pictures.timelines import Advance, Cycle, find_cycle, patterns_at, worlds_at
-from fastcore.life._pictures.viewports import (
+from fastcore.life._pictures import loops, timelines
+from fastcore.life._pictures.framing import (
     Ageing,
+    box_around,
     check_bounds,
     fits,
     fitting_zoom,
     scaled_down,
-    viewport,
 )
+from fastcore.life._pictures.palettes import as_palette
+from fastcore.life._pictures.timelines import Advance, Cycle, find_cycle, patterns_at, worlds_at
 from fastcore.life._quadtree.tree import Bounds
 from fastcore.life._rules.rule import parse_rule
-from fastcore.life.drawing import as_palette
 from fastcore.life.pattern import Pattern
 from fastcore.life.world import World
 from fastcore.runtime.checks import brief, integer
@@ -31,7 +29,15 @@ from fastcore.runtime.pictures import save_animation
 
 MAX_FRAMES = 100_000
 
-_Views = Callable[[Iterable[int]], Iterator[NDArray[np.uint8]]]
+
+class _Camera(NamedTuple):
+    run: Callable[[Iterable[int]], Iterator[Pattern | World]]
+    """The source at some rising numbers of generations from now."""
+    view_of: Callable[[Any], NDArray[np.uint8]]
+    zoom: int
+
+    def views(self, times: Iterable[int]) -> loops.Views:
+        return map(self.view_of, self.run(times))
 
 
 def animate(
@@ -55,7 +61,10 @@ def animate(
     By default it has a frame for each of the first generations, and of an oscillator whole periods.
 
     Args:
-        frames: Write exactly so many, with `every` generations from one to the next.
+        pattern_or_world: What to show. A `World` must hold one grid, not a batch.
+        path: The file to write, whose suffix must be `.gif`.
+        frames: Write exactly so many frames.
+        every: With `frames`, the generations from one frame to the next.
         generations: Or else show a run of this length, in frames that meet every phase.
         max_frames: The most for such a run or the default one: 101, unless a period needs more.
         bounds: The viewport, (x, y, width, height). By default it is the whole of a world or a
@@ -64,7 +73,8 @@ def animate(
         palette: An (r, g, b) for each age from 0, the last serving all older cells; or for each
             state of a Generations rule. Unless a `World` keeps ages, they are counted in frames.
         fps: Frames a second, 1 to 50.
-        engine, max_memory: As for `Pattern.advance`. A `World` has no use for them.
+        engine: As for `Pattern.advance`. A `World` has no use for it.
+        max_memory: Likewise.
         progress: Is given the number of frames written so far.
 
     >>> from fastcore.life import loads
@@ -78,6 +88,7 @@ def animate(
     if Path(path).suffix.lower() != ".gif":  # Before a run that may be long.
         raise ValueError(f"{path}: an animation is saved as a GIF; use the suffix .gif")
     check_writable(path)
+    every = integer("every", every, low=1)
     fps = integer("fps", fps, low=1, high=50)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function of one number, not {brief(progress)}")
@@ -94,13 +105,16 @@ def animate(
 
     advance = partial(Pattern.advance, engine=engine, max_memory=max_memory)
     times, cycle = _timeline(source, frames, every, generations, max_frames, advance)
-    views_at, zoom = _camera(source, times, view, zoom, advance)
-    views = views_at(times)
+    camera = _camera(source, times, view, zoom, advance)
+    views, zoom = camera.views(times), camera.zoom
     if states == 2 and not (isinstance(source, World) and source.ages):
-        # An oscillator starts with the ages of its past, or its colours would jump as it loops.
-        past = _past(cycle.period, every) if cycle and cycle.closed else []
-        earlier = views_at(past) if past else ()
-        views = islice(map(Ageing().see, chain(earlier, views)), len(past), None)
+        past: loops.Views = iter(())
+        if cycle and cycle.closed:
+            past = camera.views(loops.past_of_period(cycle.period))
+        elif frames is not None and loops.worth_recording(len(times), every):
+            run = camera.run([*times, times[-1] + every])
+            past, views = loops.recorded(source, run, len(times), camera.view_of)
+        views = _aged(past, views)
 
     def pictures() -> Iterator[NDArray[np.uint8]]:
         for written, cells in enumerate(views, 1):
@@ -119,15 +133,12 @@ def _timeline(
     most: int | None,
     advance: Advance,
 ) -> tuple[Sequence[int], Cycle | None]:
-    """The generation of each frame, counted from the source's, and the cycle that they show."""
-    every = integer("every", every, low=1)
+    """The generation of each frame, counted from the source's, and any cycle that chose them."""
     if frames is not None:
         if generations is not None or most is not None:
             raise ValueError("give frames and every, or generations and max_frames, not both")
         frames = integer("frames", frames, low=1, high=MAX_FRAMES)
-        cycle = find_cycle(source, frames * every, frames, advance)
-        loops = cycle and frames > 1 and frames * every % cycle.period == 0
-        return range(0, frames * every, every), cycle if loops else None
+        return range(0, frames * every, every), None
     if every != 1:
         raise ValueError("every needs frames; or give generations, the length of the run")
     if most is not None:
@@ -141,11 +152,11 @@ def _timeline(
     return timelines.spanning(generations, cycle, most), cycle
 
 
-def _past(period: int, every: int) -> list[int]:
-    """Generations that look like the frames before the first, as many as an age can count."""
-    stride = every % period
-    first = -OLDEST * stride % period
-    return [first + frame * stride for frame in range(OLDEST)]
+def _aged(past: loops.Views, views: loops.Views) -> loops.Views:
+    ageing = Ageing()
+    for view in past:
+        ageing.see(view)
+    return map(ageing.see, views)
 
 
 def _camera(
@@ -154,21 +165,18 @@ def _camera(
     bounds: Bounds | None,
     zoom: int | None,
     advance: Advance,
-) -> tuple[_Views, int]:
-    """What gives the cells in view at some generations, and their zoom.
-
-    Without `bounds`, a pattern is run once to find a view that holds it at all the `times`.
-    """
+) -> _Camera:
+    """Without `bounds`, a pattern is run once to find a view that holds it at all the `times`."""
     if isinstance(source, World):
         x, y, width, height = view = bounds or _view_of_world(source, None)
         window = np.s_[y : y + height, x : x + width]
         zoom = fitting_zoom(view, zoom)
-        return lambda at: (world.cells[window] for world in worlds_at(source, at)), zoom
+        return _Camera(partial(worlds_at, source), lambda world: world.cells[window], zoom)
     run = partial(patterns_at, source, advance=advance)
-    view = bounds or viewport(run(times))
+    view = bounds or box_around(run(times))
     if bounds is None and zoom is None and not fits(view):
-        return lambda at: (scaled_down(pattern, view) for pattern in run(at)), 1
-    return lambda at: (pattern.to_array(view) for pattern in run(at)), fitting_zoom(view, zoom)
+        return _Camera(run, partial(scaled_down, view=view), 1)
+    return _Camera(run, partial(Pattern.to_array, bounds=view), fitting_zoom(view, zoom))
 
 
 def _view_of_world(world: World, view: Bounds | None) -> Bounds:

@@ -5,10 +5,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.life._arrays.cells import as_cells, as_numbers, copy_into
-from fastcore.life._arrays.choosing import MAX_GENERATIONS, Options, check_options, start
+from fastcore.life._arrays.choosing import MAX_GENERATIONS, check_options
+from fastcore.life._arrays.chunked import step_chunks
+from fastcore.life._arrays.stepping import step_array
 from fastcore.life._rules.rule import Rule
-from fastcore.runtime.checks import integer, output
+from fastcore.runtime.checks import integer
 
 Boundary: TypeAlias = Literal["torus", "dead"]
 Method: TypeAlias = Literal["auto", "halo", "bitsliced"]
@@ -25,7 +26,7 @@ def step(
     out: NDArray[np.uint8] | None = None,
     threads: int | None = None,
 ) -> NDArray[np.uint8]:
-    """The cells after some generations.
+    """The cells after some generations, as a uint8 array of the same shape.
 
     Args:
         cells: One world, (H, W), or a batch of them, (N, H, W). Under a two-state rule any
@@ -35,7 +36,7 @@ def step(
             "B3/S23:K40*,20", must be the size of the array, and takes the place of `boundary`.
         boundary: "torus" joins opposite edges. "dead" keeps everything outside them dead.
         ages: Whether a cell holds its age, on the way in and out: 1 at birth, and 15 at most.
-        method: The kernel: "halo" keeps a byte a cell, and "bitsliced" a bit. They agree.
+        method: The engine: "halo" keeps a byte a cell, and "bitsliced" a bit. They agree.
         out: A uint8 array for the result. It may be `cells`.
         threads: By default, as many of the usable cores as the job repays.
 
@@ -50,27 +51,8 @@ def step(
     options = check_options(rule, boundary, ages, method, threads)
     generations = integer("generations", generations, low=0, high=MAX_GENERATIONS)
     if hasattr(cells, "__dask_graph__") and hasattr(cells, "map_overlap"):
-        from fastcore.life._arrays.chunked import step_chunks
-
         if out is not None:
             raise TypeError("a Dask array's result is lazy, so leave out out= and store it")
         lazy: NDArray[np.uint8] = step_chunks(cells, generations, options)
         return lazy
     return step_array(cells, generations, options, out)
-
-
-def step_array(
-    cells: ArrayLike, generations: int, options: Options, out: NDArray[np.uint8] | None = None
-) -> NDArray[np.uint8]:
-    array = as_numbers(cells)
-    options.check_shape(array.shape)
-    out = np.empty(array.shape, np.uint8) if out is None else output(out, array.shape, np.uint8)
-    if array.size:
-        batch = (-1, *array.shape[-2:])
-        engine = start(as_cells(array, options.rule, options.ages).reshape(batch), options)
-        engine.step(generations)
-        result = np.asarray(out) if out.flags.c_contiguous else np.empty(out.shape, np.uint8)
-        engine.read(result.reshape(batch))
-        if not out.flags.c_contiguous:
-            copy_into(out, result)
-    return out

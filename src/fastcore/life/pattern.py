@@ -10,19 +10,21 @@ from typing import Any, Literal, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.life import census
 from fastcore.life._arrays.cells import as_cells, as_numbers
-from fastcore.life._bounded.turns import finish_on_grid
+from fastcore.life._bounded.turns import finish_anywhere
 from fastcore.life._formats import detect
 from fastcore.life._formats.notes import Notes, legible
 from fastcore.life._formats.source import Contents
+from fastcore.life._objects.classifying import classify
 from fastcore.life._plane.scheduling import ENGINES, Run
 from fastcore.life._quadtree import algebra
+from fastcore.life._quadtree.fields import Leaves
 from fastcore.life._quadtree.overview import overview
-from fastcore.life._quadtree.tree import MAX_BITS, Bounds, Leaves, Tree, layers_for, occupied
+from fastcore.life._quadtree.tree import MAX_BITS, Bounds, Tree, layers_for, occupied
 from fastcore.life._rules.background import background
 from fastcore.life._rules.rule import parse_rule
-from fastcore.life.drawing import as_palette, draw
+from fastcore.life.census import Classification
+from fastcore.life.drawing import draw
 from fastcore.runtime._system.memory import default_max_memory
 from fastcore.runtime.checks import brief, choice, integer
 from fastcore.runtime.files import StrPath, read_bytes, replacing
@@ -98,6 +100,7 @@ class Pattern:
 
     @property
     def generation(self) -> int:
+        """The generation that its file gave it, or 0, and all that it has advanced since."""
         return self._generation
 
     @property
@@ -113,6 +116,12 @@ class Pattern:
         if self._bounds is None:
             self._bounds = self._tree.bounds()
         return self._bounds
+
+    @property
+    def grid_bounds(self) -> Bounds | None:
+        """The (x, y, width, height) of its bounded grid, or None. An infinite side has length 0."""
+        grid = self._rule.topology
+        return (grid.left, grid.top, grid.width, grid.height) if grid else None
 
     @property
     def name(self) -> str:
@@ -139,9 +148,12 @@ class Pattern:
     ) -> "Pattern":
         """The pattern so many generations later. Every engine gives the same.
 
-        `max_memory` caps the engine's tables, in bytes, at half of the machine's by default.
-        `progress(generations_done)` is called several times a second, and at the end. What it
-        raises ends the run.
+        Args:
+            generations: 0 or more, and as many as you like below 2**1000.
+            engine: "tiles" suits chaos, and "hashlife" patterns that repeat. "auto" tries both.
+            max_memory: A cap on the engine's tables, in bytes: by default half of the machine's.
+            progress: Is given the generations done, several times a second and at the end. What
+                it raises ends the run.
 
         >>> loads("b2o$2o$bo!").advance(1103).population
         116
@@ -159,12 +171,11 @@ class Pattern:
 
         report = (lambda done: None) if progress is None else progress
         run = Run(self._tree, self._rule, self._generation, total, max_memory, report)
-        grid = self._rule.topology
-        tree = finish_on_grid(run, grid, engine) if grid and total else run.finish(engine)
+        tree = finish_anywhere(run, engine)
         report(total)
         return Pattern(Contents(tree, self._rule, self._generation + total, self._notes))
 
-    def classify(self, *, max_generations: int = 2048) -> census.Classification:
+    def classify(self, *, max_generations: int = 2048) -> Classification:
         """What the pattern is or settles into, if it repeats or dies within `max_generations`.
 
         >>> found = loads("bo$2bo$3o!").classify()
@@ -172,7 +183,7 @@ class Pattern:
         ('spaceship', 4, (1, 1), 'xq4_153')
         """
         limit = integer("max_generations", max_generations, low=0)
-        return census.classify(self, limit, lambda now: algebra.shape_hash(now._tree, now.bounds))
+        return classify(self._tree, self._rule, self._generation, limit)
 
     def to_array(self, bounds: Sequence[int] | None = None) -> NDArray[np.uint8]:
         """The states within an (x, y, width, height), which by default is `self.bounds`.
@@ -197,7 +208,7 @@ class Pattern:
         size = integer("size", size, low=8, high=8192)
         cells = np.pad(overview(self._tree, size - 2), 1)
         zoom = min(size // max(cells.shape), 16)
-        return draw(cells, palette=as_palette(None, states=self.states), zoom=zoom)
+        return draw(cells, zoom=zoom, states=self.states)
 
     def dumps(self, format: Literal["rle", "plaintext", "macrocell"] = "rle") -> str:
         """The text of a file.
@@ -216,13 +227,20 @@ class Pattern:
         read 32-bit coordinates from RLE, so cells further out need `.mc`.
         """
         kind, compressed = detect.format_of(path)
-        detect.check_rule(path, self.rule)
+        self.check_save(path)
         detect.check_bounds(path, self.bounds)
         content = detect.WRITERS[kind](self._contents()).encode(errors="surrogateescape")
         if len(content) > MAX_FILE_BYTES:
             raise ValueError(f"{path}: the text is over the limit of {MAX_FILE_BYTES:,} bytes")
         with replacing(path) as file:
             file.writelines(_gzipped(content) if compressed else [content])
+
+    def check_save(self, path: StrPath) -> None:
+        """Raise ValueError if the suffix names no format, or one that cannot hold this rule.
+
+        It writes nothing. Call it before a long run, to learn early what `save` would refuse.
+        """
+        detect.check_rule(path, self.rule)
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         """Move every cell right by `dx` and down by `dy`."""
@@ -267,18 +285,22 @@ class Pattern:
         >>> blinker.name, blinker.author, blinker.comments
         ('Blinker', '', ('Period 2.', 'Very common.'))
         """
-        return _with_notes(self, *self._notes.changed(name, author, comments))
+        return Pattern(self._contents()._replace(notes=self._notes.changed(name, author, comments)))
 
     def __or__(self, other: "Pattern") -> "Pattern":
+        """The cells of either. Where both have one, this pattern gives its state."""
         return self._merged(other, lambda ours, theirs: ours | theirs & ~occupied(ours))
 
     def __and__(self, other: "Pattern") -> "Pattern":
+        """The cells of this pattern that the other has too."""
         return self._merged(other, lambda ours, theirs: ours & occupied(theirs))
 
     def __sub__(self, other: "Pattern") -> "Pattern":
+        """The cells of this pattern that the other lacks."""
         return self._merged(other, _without)
 
     def __xor__(self, other: "Pattern") -> "Pattern":
+        """The cells that only one of the two has."""
         return self._merged(other, lambda a, b: _without(a, b) | _without(b, a))
 
     def __eq__(self, other: object) -> bool:
@@ -305,15 +327,20 @@ class Pattern:
         Image.fromarray(self.thumbnail()).save(file, "PNG")
         return file.getvalue()
 
-    def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[Any, ...]]:
+    def __reduce__(self) -> tuple[Callable[[str], "Pattern"], tuple[str], dict[str, Any]]:
         """Macrocell text. The tree is moved to where that format puts it, and so keeps its size."""
-        if any(self._notes):
-            return _with_notes, (_with_notes(self, *Notes()), *self._notes)
         half = 1 << self._tree.level - 1
         dx, dy = self._tree.x + half, self._tree.y + half - 1
-        if self._rule.topology or not self or not (dx or dy) or self._tree.level > MAX_BITS:
-            return loads, (self.dumps("macrocell"),)
-        return Pattern.shift, (self.shift(-dx, -dy), dx, dy)
+        if self._rule.topology or not self or self._tree.level > MAX_BITS:
+            dx = dy = 0
+        bare = Contents(self._tree.shifted(-dx, -dy), self._rule, self._generation)
+        state = {"shift": (dx, dy), "notes": tuple(self._notes)}
+        return loads, (detect.WRITERS["macrocell"](bare),), state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Finish a pattern that unpickling has only just read."""
+        tree, notes = self._tree.shifted(*state["shift"]), Notes(*state["notes"])
+        Pattern.__init__(self, self._contents()._replace(tree=tree, notes=notes))
 
     def _outline(self) -> tuple[object, ...]:
         """What equal patterns share, short of the cells themselves."""
@@ -363,11 +390,6 @@ def _gzipped(content: bytes) -> Iterator[bytes]:
     for start in range(0, len(content), _GZIP_CHUNK):
         yield packer.compress(content[start : start + _GZIP_CHUNK])
     yield packer.flush()
-
-
-def _with_notes(pattern: Pattern, name: str, author: str, comments: tuple[str, ...]) -> Pattern:
-    """Pickles name this function."""
-    return Pattern(pattern._contents()._replace(notes=Notes(name, author, comments)))
 
 
 def _placed(contents: Contents) -> Pattern:

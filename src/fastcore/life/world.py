@@ -1,4 +1,4 @@
-"""`World`: cells that stay in a kernel's own layout between steps."""
+"""`World`: cells that stay in an engine's own layout between steps."""
 
 import os
 import threading
@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastcore.life._arrays.cells import as_cells, as_numbers
-from fastcore.life._arrays.choosing import MAX_GENERATIONS, Engine, check_options, start
+from fastcore.life._arrays.choosing import MAX_GENERATIONS, check_options, start
+from fastcore.life._arrays.engine import Engine
 from fastcore.life._rules.rule import Rule
 from fastcore.life.arrays import Boundary, Method
 from fastcore.runtime.checks import integer
@@ -21,6 +22,7 @@ class World:
 
     Threads that share a world take turns. After Ctrl-C it stands at a whole generation.
 
+    >>> import numpy as np
     >>> glider = np.zeros((8, 8), np.uint8)
     >>> glider[:3, :3] = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
     >>> world = World(glider)
@@ -52,7 +54,7 @@ class World:
         _WORLDS[id(self)] = self
 
     def step(self, generations: int = 1) -> None:
-        """Advance in place."""
+        """Advance in place by so many generations."""
         generations = integer("generations", generations, low=0, high=MAX_GENERATIONS)
         with self._lock:
             engine = self._idle_engine()
@@ -94,11 +96,12 @@ class World:
 
     @property
     def nbytes(self) -> int:
-        """The memory that the cells take."""
+        """The bytes of memory that the cells take."""
         return self._engine.nbytes
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The shape of the cells: (H, W), or (N, H, W) for a batch."""
         return self._shape
 
     @property
@@ -108,10 +111,12 @@ class World:
 
     @property
     def boundary(self) -> str:
+        """What lies beyond the edges: "torus" if they are joined, or "dead"."""
         return self._options.boundary
 
     @property
     def ages(self) -> bool:
+        """Whether each live cell holds its age."""
         return self._options.ages
 
     def __repr__(self) -> str:

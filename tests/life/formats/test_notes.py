@@ -164,8 +164,6 @@ def test_a_line_too_long_for_golly_is_folded(kind):
 
 
 def test_a_stored_pickle_with_notes_opens():
-    stored = (
-        b"cfastcore.life.pattern\n_with_notes\n"
-        b"(cfastcore.life.pattern\nloads\n(V3o!\ntRVa\nVb\n(Vc\nttR."
-    )
+    stored = b"cfastcore.life\nloads\n(V3o!\ntR(dVshift\n(I5\nI-9\ntsVnotes\n(Va\nVb\n(Vc\nttsb."
     assert notes_of(pickle.loads(stored)) == ("a", "b", ("c",))
+    assert pickle.loads(stored).bounds == (5, -9, 3, 1)

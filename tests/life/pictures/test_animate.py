@@ -144,6 +144,23 @@ def test_the_colours_of_an_oscillator_loop_too(frames_of, make, options):
             assert not lap or np.array_equal(frame, life.draw(ages))
 
 
+@pytest.mark.parametrize(("frames", "every", "steps"), [(20, 100, 20), (3, 5, 3), (3, 1000, 2)])
+@pytest.mark.parametrize(
+    ("make", "method"), [(life.World, "step"), (life.Pattern.from_array, "advance")]
+)
+def test_exact_frames_take_one_run(frames_of, monkeypatch, make, method, frames, every, steps):
+    source, generations = make(soup(20, 30)), []
+    original = getattr(type(source), method)
+
+    def spy(self, count, **options):
+        generations.append(count)
+        return original(self, count, **options)
+
+    monkeypatch.setattr(type(source), method, spy)
+    assert len(frames_of(source, frames=frames, every=every, bounds=(0, 0, 9, 9), zoom=1)) == frames
+    assert sum(generations) == steps * every
+
+
 def test_frames_that_are_alike_are_all_kept(frames_of):
     done = []
     assert len(frames_of(GLIDER - GLIDER, frames=4, progress=done.append)) == 4

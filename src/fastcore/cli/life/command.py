@@ -3,7 +3,6 @@
 import shutil
 import sys
 import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,22 +15,17 @@ from fastcore import life
 from fastcore.cli import terminal
 from fastcore.cli.console import duration, printable, progress_bar
 from fastcore.cli.life import in_place, options
+from fastcore.cli.life.options import Bounds
 from fastcore.cli.life.watch import as_text, terminal_colors, watch
 from fastcore.cli.outputs import Input, Outputs
 from fastcore.cli.timing import DemoRow, median_seconds
-from fastcore.life._arrays.cells import OLDEST
-from fastcore.life._formats.detect import check_rule, format_of
-from fastcore.life._pictures.viewports import Ageing, fits, fitting_zoom, viewport
-from fastcore.life._quadtree.tree import Bounds
-from fastcore.life._rules.rule import parse_rule
-from fastcore.life._rules.topology import Topology
-from fastcore.life.animation import MAX_FRAMES
-from fastcore.life.drawing import as_palette
 from fastcore.runtime.pictures import save_picture
 
-_SOUP_GRID = Topology("T", 80, 64)
+_SOUP_WIDTH, _SOUP_HEIGHT = 80, 64
+_LARGEST_SOUP = 2048
 _SOUP_GENERATIONS = 200
-_USUAL_FRAMES = 101
+_OLDEST = 15
+_USUAL_FRAMES, _MOST_FRAMES = 101, 100_000
 _GOSPER_GUN = (
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$"
     "12b2o!"
@@ -62,7 +56,7 @@ _GOSPER_GUN = (
 @click.option("--zoom", type=click.IntRange(1), help="Pixels a cell, in a picture.")
 @click.option(
     "--frames",
-    type=click.IntRange(2, MAX_FRAMES),
+    type=click.IntRange(2, _MOST_FRAMES),
     help=f"The most in a GIF.  [default: {_USUAL_FRAMES}, or what a period needs]",
 )
 @click.option(
@@ -99,7 +93,7 @@ def command(
     outputs = Outputs(
         # The cells are saved first, so that Ctrl-C during a long GIF does not cost the run.
         sorted(paths, key=_is_picture),
-        partial(_check_output, rule=start.rule, bounds=bounds, zoom=zoom),
+        partial(_check_output, start=start, bounds=bounds, zoom=zoom),
         Input("the pattern", file, partial(_loss, loaded, file)),
     )
     if generations is None and not file and not watching:
@@ -107,7 +101,7 @@ def command(
     generations = generations or 0
 
     # A soup is coloured by the ages that its last generations give it.
-    last = 0 if file else min(generations, OLDEST)
+    last = 0 if file else min(generations, _OLDEST)
     began = time.perf_counter()
     with progress_bar("Advancing") as show:
         recent = start.advance(
@@ -143,17 +137,17 @@ def _is_picture(path: Path) -> bool:
     return path.suffix.lower() in (".png", ".gif")
 
 
-def _check_output(path: Path, rule: str, bounds: Bounds | None, zoom: int | None) -> None:
+def _check_output(path: Path, start: life.Pattern, bounds: Bounds | None, zoom: int | None) -> None:
     if not _is_picture(path):
         try:
-            format_of(path)
+            life.loads("o!").check_save(path)  # Any format holds Life, so this tries the suffix.
         except ValueError:
             raise ValueError(
                 f"{path}: the suffix names no format; use .rle, .cells, .mc, .png or .gif"
             ) from None
-        check_rule(path, rule)
+        start.check_save(path)
     elif bounds:
-        fitting_zoom(bounds, zoom)
+        life.Viewport(bounds, zoom=zoom)  # It refuses a picture that would be too large.
 
 
 def _loss(pattern: life.Pattern, file: Path | None, output: Path) -> str | None:
@@ -162,25 +156,33 @@ def _loss(pattern: life.Pattern, file: Path | None, output: Path) -> str | None:
 
 def _with_rule(pattern: life.Pattern, rule: str) -> life.Pattern:
     """Cells that would lie off the rule's grid are moved to its middle."""
-    parsed = parse_rule(rule)
-    if parsed.topology and pattern.bounds and not parsed.topology.holds(*pattern.bounds):
-        x, y, width, height = pattern.bounds
-        pattern = pattern.with_rule(parsed.name).shift(-x - width // 2, -y - height // 2)
-    return pattern.with_rule(rule)
+    name, _, _ = _blank(rule).rule.partition(":")
+    unbounded = pattern.with_rule(name)
+    try:
+        return unbounded.with_rule(rule)
+    except ValueError:
+        x, y, width, height = pattern.bounds or (0, 0, 0, 0)
+        return unbounded.shift(-x - width // 2, -y - height // 2).with_rule(rule)
+
+
+def _blank(rule: str) -> life.Pattern:
+    return life.Pattern.from_array([[0]], rule=rule)
 
 
 def _soup(rule: str, seed: int) -> life.Pattern:
     """Random cells on the rule's grid, if it has one: all over it, up to 2048 cells a side."""
-    parsed = parse_rule(rule)
-    grid = parsed.topology or _SOUP_GRID
-    shape = min(grid.height or _SOUP_GRID.height, 2048), min(grid.width or _SOUP_GRID.width, 2048)
+    blank = _blank(rule)
+    _, _, width, height = blank.grid_bounds or (0, 0, 0, 0)
+    shape = min(height or _SOUP_HEIGHT, _LARGEST_SOUP), min(width or _SOUP_WIDTH, _LARGEST_SOUP)
     cells = np.random.default_rng(seed).integers(2, size=shape, dtype=np.uint8)
-    return life.Pattern.from_array(cells, rule=str(replace(parsed, topology=grid)))
+    torus = "" if blank.grid_bounds else f":T{_SOUP_WIDTH},{_SOUP_HEIGHT}"
+    return life.Pattern.from_array(cells, rule=blank.rule + torus)
 
 
 def _show(recent: life.Pattern, result: life.Pattern, bounds: Bounds | None) -> None:
     if sys.stdout.encoding.lower() == "utf-8":
-        cells = _aged(recent, result, bounds or viewport([result]))
+        view = life.Viewport(bounds or life.Viewport.box_around([result]))
+        cells = _aged(recent, result, view)
         click.echo(as_text(cells[:, : shutil.get_terminal_size().columns], terminal_colors(result)))
 
 
@@ -199,28 +201,28 @@ def _print_row(name: str, value: str) -> None:
     click.echo(f"{name:<14}{value}")
 
 
-def _aged(start: life.Pattern, result: life.Pattern, view: Bounds) -> NDArray[np.uint8]:
+def _aged(start: life.Pattern, result: life.Pattern, view: life.Viewport) -> NDArray[np.uint8]:
     """A view of `result`, with the ages that its cells have reached since `start`."""
-    fitting_zoom(view, 1)
     if result.states > 2:
-        return result.to_array(view)
+        return view.see(result)
     generations = result.generation - start.generation
-    pattern, ageing = start.advance(max(generations - OLDEST, 0)), Ageing()
+    pattern = start.advance(max(generations - _OLDEST, 0))
     while pattern.generation < result.generation:
-        ageing.see(pattern.to_array(view))
+        view.see(pattern)
         pattern = pattern.advance(1)
-    return ageing.see(result.to_array(view))
+    return view.see(result)
 
 
 def _picture(
     start: life.Pattern, result: life.Pattern, bounds: Bounds | None, zoom: int | None
 ) -> NDArray[np.uint8]:
-    view = bounds or viewport([result])
-    if not (bounds or zoom or fits(view)):
+    try:
+        view = life.Viewport(bounds or life.Viewport.box_around([result]), zoom=zoom)
+    except ValueError:
+        if bounds or zoom:
+            raise
         return result.thumbnail(2048)
-    zoom = fitting_zoom(view, zoom)
-    palette = as_palette(None, states=result.states)
-    return life.draw(_aged(start, result, view), palette=palette, zoom=zoom)
+    return life.draw(_aged(start, result, view), zoom=view.zoom, states=result.states)
 
 
 def _record(

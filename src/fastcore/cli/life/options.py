@@ -2,11 +2,13 @@
 
 import re
 from fractions import Fraction
+from typing import TypeAlias
 
 import click
 
-from fastcore.life._pictures.viewports import check_bounds
-from fastcore.life._quadtree.tree import Bounds
+from fastcore.runtime.checks import integer
+
+Bounds: TypeAlias = tuple[int, int, int, int]
 
 _UNITS = {"": 0, "k": 10, "m": 20, "g": 30, "t": 40}
 
@@ -44,6 +46,7 @@ def bounds(text: str) -> Bounds:
             f"{text!r} is no box; write x,y,width,height, such as -20,-10,40,20"
         )
     try:
-        return check_bounds([int(number) for number in numbers])
+        x, y, width, height = map(int, numbers)
+        return x, y, integer("the width", width, low=1), integer("the height", height, low=1)
     except ValueError as error:  # Click would show the value, and drop the reason.
         raise click.BadParameter(str(error)) from None

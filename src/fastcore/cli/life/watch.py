@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 from rich.color import Color, ColorSystem
 
 from fastcore.cli import terminal
-from fastcore.life._pictures.viewports import Ageing, viewport
-from fastcore.life._quadtree.tree import Bounds
-from fastcore.life.drawing import as_palette
-from fastcore.life.pattern import Pattern
+from fastcore.cli.life.options import Bounds
+from fastcore.life import Pattern, Viewport, draw
 
 _HELP = "q quit  space pause  n next  +/- speed  arrows move  c centre"
 _KEY = re.compile(rb"\x1b[\[O]([ABCD])|\x1b\[[0-9;]*.|(.)", re.DOTALL)
@@ -22,7 +20,8 @@ _SLOWEST_FRAME = 0.2  # Seconds. Beyond this, more speed would leave the keys un
 
 def terminal_colors(pattern: Pattern) -> list[int | None]:
     """The number of each age's or state's colour, among a terminal's 256."""
-    exact = (Color.from_rgb(*rgb) for rgb in as_palette(None, states=pattern.states).tolist())
+    (colors,) = draw([range(256)], states=pattern.states).tolist()
+    exact = (Color.from_rgb(*rgb) for rgb in colors)
     return [color.downgrade(ColorSystem.EIGHT_BIT).number for color in exact]
 
 
@@ -47,9 +46,8 @@ class Player:
         self.pattern, self.engine = pattern, engine
         self.colors = terminal_colors(pattern)
         self.paused, self.speed, self.step_seconds = False, 1, 0.0
-        self.centre = _centre(view or viewport([pattern]))
-        self.view: Bounds | None = None
-        self.ageing = Ageing()
+        self.centre = _centre(view or Viewport.box_around([pattern]))
+        self.view: Viewport | None = None
         self.cells = np.zeros((0, 0), np.uint8)
 
     def advance(self, generations: int) -> None:
@@ -62,8 +60,8 @@ class Player:
         columns, lines = shutil.get_terminal_size()
         height = 2 * max(lines - 2, 1)
         view = (self.centre[0] - columns // 2, self.centre[1] - height // 2, columns, height)
-        if view != self.view:
-            self.view, self.ageing = view, Ageing()
+        if not self.view or view != self.view.bounds:
+            self.view = Viewport(view)
             self._look()
         pattern, pace = self.pattern, "paused" if self.paused else f"{self.speed:,} a frame"
         status = f"generation {pattern.generation:,}  population {pattern.population:,}  {pace}"
@@ -72,7 +70,8 @@ class Player:
     def press(self, arrow: bytes, key: bytes) -> None:
         if arrow and self.view:
             (x, y), (dx, dy) = self.centre, _ARROWS[arrow]
-            self.centre = x + dx * (self.view[2] // 8 + 1), y + dy * (self.view[3] // 8 + 1)
+            _, _, width, height = self.view.bounds
+            self.centre = x + dx * (width // 8 + 1), y + dy * (height // 8 + 1)
         elif key == b" ":
             self.paused = not self.paused
         elif key == b"n":
@@ -83,12 +82,11 @@ class Player:
         elif key == b"-":
             self.speed = max(1, self.speed // 2)
         elif key == b"c":
-            self.centre = _centre(viewport([self.pattern]))
+            self.centre = _centre(Viewport.box_around([self.pattern]))
 
     def _look(self) -> None:
         if self.view:
-            cells = self.pattern.to_array(self.view)
-            self.cells = self.ageing.see(cells) if self.pattern.states == 2 else cells
+            self.cells = self.view.see(self.pattern)
 
 
 def watch(pattern: Pattern, view: Bounds | None, fps: int, engine: dict[str, object]) -> Pattern:

@@ -1,4 +1,4 @@
-"""Turns what users pass as cells into the bytes that the kernels read."""
+"""Turns what users pass as cells into the bytes that the engines read."""
 
 import itertools
 import math

@@ -1,12 +1,14 @@
-"""Checks the options that `step` and `World` share, and starts the kernel that suits them."""
+"""Checks the options that `step` and `World` share, and starts the engine that suits them."""
 
-from typing import NamedTuple, Protocol
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.life._arrays.bitsliced.bitsliced import BitSliced
 from fastcore.life._arrays.cells import OLDEST, check_shape, contiguous, copy_into
+from fastcore.life._arrays.engine import Engine
 from fastcore.life._arrays.halo.halo import Halo
 from fastcore.life._arrays.joined import Joined
 from fastcore.life._rules.rule import Rule, parse_rule
@@ -14,21 +16,9 @@ from fastcore.runtime.checks import brief, choice, integer
 
 MAX_GENERATIONS = 2**62
 
-_FEWEST_SLICED_CELLS = 64  # In a smaller world, slices are mostly padding.
-_MOST_SLICED_GATES = 70  # A longer circuit is slower than the byte kernel's tables.
+_FEWEST_SLICED_CELLS = 64  # In a smaller world, vectors are mostly padding.
+_MOST_SLICED_GATES = 70  # A longer circuit is slower than the halo engine's tables.
 _NARROWEST_UPRIGHT = 256
-
-
-class Engine(Protocol):
-    """Holds a batch of worlds, (N, H, W). An interrupted step ends at a whole generation."""
-
-    @property
-    def generation(self) -> int: ...
-    @property
-    def nbytes(self) -> int: ...
-    def population(self) -> int: ...
-    def read(self, out: NDArray[np.uint8]) -> None: ...
-    def step(self, generations: int) -> None: ...
 
 
 class Options(NamedTuple):
@@ -49,7 +39,7 @@ class Options(NamedTuple):
 
     @property
     def joined(self) -> bool:
-        """Whether the edges are twisted or shifted, which no kernel does by itself."""
+        """Whether the edges are twisted or shifted, which no engine does by itself."""
         grid = self.rule.topology
         return bool(grid and (grid.kind not in "PT" or grid.shift_x or grid.shift_y))
 
@@ -82,17 +72,17 @@ def check_options(
 def start(cells: NDArray[np.uint8], options: Options) -> Engine:
     """An engine with a copy of these (N, H, W) cells."""
     if options.rule.topology and options.joined:
-        return Joined(cells, options.rule.topology, lambda padded: _start_kernel(padded, options))
-    return _start_kernel(cells, options)
+        return Joined(cells, options.rule.topology, partial(_start_unjoined, options=options))
+    return _start_unjoined(cells, options)
 
 
-def _start_kernel(cells: NDArray[np.uint8], options: Options) -> Engine:
+def _start_unjoined(cells: NDArray[np.uint8], options: Options) -> Engine:
     rule, boundary, ages, method, threads = options
     _, height, width = cells.shape
     if method == "halo" or (method == "auto" and _suits_halo(rule, height * width)):
         return Halo(contiguous(cells), rule, boundary == "torus", ages, threads)
     if width < _NARROWEST_UPRIGHT and height > max(_NARROWEST_UPRIGHT, 16 * width):
-        return _Transposed(_start_kernel(cells.mT, options))
+        return _Transposed(_start_unjoined(cells.mT, options))
     return BitSliced(contiguous(cells), rule, boundary == "torus", ages, threads)
 
 
@@ -102,7 +92,7 @@ def _suits_halo(rule: Rule, cells: int) -> bool:
 
 
 class _Transposed:
-    """Slices run along the rows, so a tall, narrow world is laid on its side. No rule can tell."""
+    """Vectors run along the rows, so a tall, narrow world is laid on its side. No rule can tell."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine

@@ -1,7 +1,7 @@
 """Life on a Dask array.
 
-News travels one cell a generation. So a chunk with a halo of its neighbours' cells, n deep, can
-run n generations by itself.
+News travels one cell a generation. So a chunk with a margin of its neighbours' cells, n deep,
+can run n generations by itself.
 """
 
 from typing import Any
@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from fastcore.life._arrays.cells import as_numbers
 from fastcore.life._arrays.choosing import Options
+from fastcore.life._arrays.stepping import step_array
 from fastcore.life._rules.rule import parse_rule
-from fastcore.life.arrays import step_array
 
 _DEEPEST = 256
 _SHALLOWEST = 16
@@ -37,7 +37,7 @@ def step_chunks(cells: Any, generations: int, options: Options) -> Any:
             "use rechunk({-2: -1, -1: -1})"
         )
 
-    # A halo of an eighth of the chunk adds half as much work again. Dask merges smaller chunks.
+    # A margin of an eighth of the chunk adds half as much work again. Dask merges smaller chunks.
     deepest = min(
         min(max(max(cells.chunks[axis]) // 8, _SHALLOWEST), _DEEPEST, cells.shape[axis])
         for axis in split
@@ -48,7 +48,7 @@ def step_chunks(cells: Any, generations: int, options: Options) -> Any:
             f"{generations:,}; use larger chunks, or persist() between shorter runs"
         )
     # A chunk is run with the array's own kind of edge, which is right along an axis that is not
-    # split, and along any other spoils only the halo.
+    # split, and along any other spoils only the margin.
     options = options._replace(rule=parse_rule(options.rule.name))
     edge = "periodic" if options.boundary == "torus" else "none"
     for done in range(0, max(generations, 1), deepest):

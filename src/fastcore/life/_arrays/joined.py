@@ -1,22 +1,19 @@
 """Grids whose edges are twisted or shifted.
 
 Each such grid tiles the plane with moved, turned or mirrored copies of itself, and no rule here can
-tell those apart. So a margin of the copies around it, n cells deep, lets a kernel run n
+tell those apart. So a margin of the copies around it, n cells deep, lets an engine run n
 generations before anything that is wrong at the margin's own edge reaches the grid.
 """
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.life._arrays.cells import copy_into, pieces
+from fastcore.life._arrays.engine import Engine
 from fastcore.life._rules.topology import Topology
-
-if TYPE_CHECKING:
-    from fastcore.life._arrays.choosing import Engine
 
 _DEEPEST = 40
 _FREE_MARGIN = 1 << 16  # Cells in a batch. Beyond this, a margin is about as large as its grid.
@@ -27,7 +24,7 @@ class Joined:
         self,
         cells: NDArray[np.uint8],
         grid: Topology,
-        start: Callable[[NDArray[np.uint8]], "Engine"],
+        start: Callable[[NDArray[np.uint8]], Engine],
     ) -> None:
         worlds, height, width = cells.shape
         half_perimeter, area = height + width, max(_FREE_MARGIN // worlds, height * width)
@@ -45,7 +42,7 @@ class Joined:
         self._sources = (y + depth) * stride + x + depth
         self.generation = 0
         self.nbytes = self._padded.nbytes + self._margin.nbytes + self._sources.nbytes
-        self._run(0)  # The kernel decides what a cell's byte reads back as.
+        self._run(0)  # The engine decides what a cell's byte reads back as.
 
     def population(self) -> int:
         cells = self._padded[self._inside]

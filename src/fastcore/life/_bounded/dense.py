@@ -32,13 +32,13 @@ def advance_grid(
         world = World(cells, rule=without_b0(rule, generation))
         return _run(world, generations, progress).copy()
     if rule.topology and rule.topology.kind == "P":
-        return _run(_StrobingPlane(cells, rule, generation), generations, progress)
+        return _run(_StrobingGrid(cells, rule, generation), generations, progress)
     # Joined edges show no background, so the true cells can run under the rule itself.
     before, after = (np.uint8(background(rule, generation + done)) for done in (0, generations))
     return _run(World(cells ^ before, rule=rule), generations, progress) ^ after
 
 
-class _StrobingPlane:
+class _StrobingGrid:
     """A :P grid under an alternating background: two rules take turns within dead edges."""
 
     def __init__(self, cells: NDArray[np.uint8], rule: Rule, generation: int) -> None:
@@ -58,7 +58,7 @@ class _StrobingPlane:
 
 
 def _run(
-    world: World | _StrobingPlane, generations: int, progress: Callable[[int], object] | None
+    world: World | _StrobingGrid, generations: int, progress: Callable[[int], object] | None
 ) -> NDArray[np.uint8]:
     # Brent's method: compare with one remembered state, and replace it ever more rarely.
     remembered, remembered_at, done = b"", 0, 0

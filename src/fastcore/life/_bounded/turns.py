@@ -28,7 +28,13 @@ _SPARSE_AREA = 1 << 14
 _FEW_BLOCKS = 1 << 10
 
 
-def finish_on_grid(run: Run, grid: Topology, engine: str) -> Tree:
+def finish_anywhere(run: Run, engine: str) -> Tree:
+    """The end of a run, on its rule's grid or else on the plane."""
+    grid = run.rule.topology
+    return _finish_on_grid(run, grid, engine) if grid and run.total else run.finish(engine)
+
+
+def _finish_on_grid(run: Run, grid: Topology, engine: str) -> Tree:
     if 0 < grid.width * grid.height <= _SMALL_GRID:
         _run_window(run, grid, (grid.left, grid.top, grid.width, grid.height), run.total)
         return run.tree
@@ -75,7 +81,7 @@ def _run_apart(run: Run, grid: Topology, engine: str, parts: list[Tree], generat
         alone = Run(
             part, run.rule, run.now, generations, run.max_memory, lambda _: run.progress(run.done)
         )
-        return finish_on_grid(alone, grid, engine)
+        return _finish_on_grid(alone, grid, engine)
 
     run.tree = union([finish(part) for part in parts])
     run.done += generations

@@ -30,7 +30,7 @@ class Contents(NamedTuple):
 
 
 class LineError(ValueError):
-    """A fault in a file. `formats.read` adds the file's name."""
+    """A fault in a file. `detect.read` adds the file's name."""
 
     def __init__(self, line: int, reason: str) -> None:
         super().__init__(f"line {line}: {reason}")

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.life._quadtree.build import distinct
-from fastcore.life._quadtree.tree import LEAF_LEVEL, Bounds, Leaves, Tree
+from fastcore.life._quadtree.fields import Leaves
+from fastcore.life._quadtree.tree import LEAF_LEVEL, Bounds, Tree
 
 MAX_NEW_SQUARES = 1 << 22
 """Two trees that are out of step can meet in far more ways than either has squares."""

@@ -3,7 +3,7 @@ from typing import TypeVar, final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._quadtree.tree import Fields
+from fastcore.life._quadtree.fields import Fields
 
 _Item = TypeVar("_Item", bound=np.generic)
 

@@ -7,11 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.life._quadtree import build, walk
+from fastcore.life._quadtree.fields import Leaves, Levels
 
 Bounds: TypeAlias = tuple[int, int, int, int]
-Leaves: TypeAlias = NDArray[np.uint16]
-Levels: TypeAlias = tuple[NDArray[np.uint32], ...]
-Fields: TypeAlias = tuple[int, int, Leaves, Levels]
 
 LEAF_LEVEL = 4
 WORD_LEVEL = 60

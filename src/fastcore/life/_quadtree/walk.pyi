@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._quadtree.tree import Leaves, Levels
+from fastcore.life._quadtree.fields import Leaves, Levels
 
 def list_blocks(nodes: Levels, count: int) -> NDArray[np.int64]: ...
 def paint(

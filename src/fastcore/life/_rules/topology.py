@@ -18,7 +18,7 @@ class Topology(NamedTuple):
     """
 
     kind: str
-    """P for a plane, T a torus, K a Klein bottle, C a cross-surface and S a sphere."""
+    """P for dead edges, T a torus, K a Klein bottle, C a cross-surface and S a sphere."""
     width: int
     """0 means infinite, as it does for the height."""
     height: int

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import final
 
-from fastcore.life._quadtree.tree import Leaves, Levels
+from fastcore.life._quadtree.fields import Leaves, Levels
 from fastcore.life._rules.rule import Rule
 
 @final

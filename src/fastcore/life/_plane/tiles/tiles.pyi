@@ -3,7 +3,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._quadtree.tree import Fields, Leaves
+from fastcore.life._quadtree.fields import Fields, Leaves
 from fastcore.life._rules.rule import Rule
 
 @final

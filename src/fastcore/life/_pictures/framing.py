@@ -29,7 +29,7 @@ def check_bounds(bounds: Any) -> Bounds:
     return x, y, width, height
 
 
-def viewport(patterns: Iterable[Pattern]) -> Bounds:
+def box_around(patterns: Iterable[Pattern]) -> Bounds:
     """A box around all their cells, with a margin; or the whole of a grid that is not too large."""
     corners: list[tuple[int, int]] = []
     box = (0, 0, 1, 1)

@@ -1,0 +1,1 @@
+"""What a pattern settles into, and its name."""

@@ -1,0 +1,32 @@
+import pickle
+import pickletools
+
+import pytest
+
+from fastcore import life
+from tests.life.samples import GLIDER
+
+
+@pytest.mark.parametrize(
+    ("value", "name"),
+    [
+        (GLIDER, "loads"),
+        (GLIDER.shift(99, 7).with_notes(name="Glider"), "loads"),
+        (GLIDER.classify(), "Classification"),
+        (life.World([[1]], rule="B2-a/S12:K1*,1"), "World"),
+    ],
+)
+def test_a_pickle_names_only_the_family(value, name):
+    # Protocol 3 is the last that spells a module and a name in one opcode.
+    opcodes = pickletools.genops(pickle.dumps(value, 3))
+    named = {text for opcode, text, _ in opcodes if opcode.name == "GLOBAL"}
+    assert {text for text in named if "fastcore" in text} == {f"fastcore.life {name}"}
+
+
+def test_a_classification_of_the_first_release_opens():
+    stored = (
+        b"\x80\x02cfastcore.life.census\nClassificati"
+        b"on\nq\x00(X\t\x00\x00\x00spaceshipq\x01K\x04K\x01K\x01\x86q\x02X\x07\x00\x00\x00"
+        b"xq4_153q\x03K\x00tq\x04\x81q\x05."
+    )
+    assert pickle.loads(stored) == GLIDER.classify()
