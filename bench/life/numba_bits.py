@@ -12,8 +12,10 @@ u8 = np.uint8
 
 @numba.njit(inline="always")
 def _sum_of_three(row, x):
-    odd = row[x] ^ row[x + 2]
-    return odd ^ row[x + 1], (odd & row[x + 1]) | (~odd & row[x])
+    # The casts keep the sums in byte lanes.
+    west, centre, east = row[x], row[x + 1], row[x + 2]
+    odd = u8(west ^ east)
+    return u8(odd ^ centre), u8((odd & centre) | (~odd & west))
 
 
 @numba.njit(inline="always")
@@ -25,15 +27,25 @@ def _next_cells(a, b, c, centre):
     return near & ((pair_ones ^ c[0]) | centre) & ~(mixed ^ c[1] ^ pair_twos)
 
 
-@numba.njit(inline="always")
+@numba.njit
 def _two_rows(old, new, y, width):
     above, upper, lower, below = old[y], old[y + 1], old[y + 2], old[y + 3]
-    first, second = new[y + 1], new[y + 2]
+    first, second = new[y + 1, 1:], new[y + 2, 1:]
     for x in range(width):
         a, b = _sum_of_three(upper, x), _sum_of_three(lower, x)
         one = _next_cells(a, b, _sum_of_three(above, x), upper[x + 1])
         two = _next_cells(a, b, _sum_of_three(below, x), lower[x + 1])
-        first[x + 1], second[x + 1] = one, two
+        first[x], second[x] = one, two
+
+
+@numba.njit
+def _one_long_row(old, new, rows, width):
+    """Short rows would each end in a scalar loop, so they are run together."""
+    cells, stride = old.ravel(), width + 2
+    middle, below, out = cells[stride:], cells[2 * stride :], new.ravel()[stride + 1 :]
+    for x in range(rows * stride - 2):
+        a, b, c = _sum_of_three(cells, x), _sum_of_three(middle, x), _sum_of_three(below, x)
+        out[x] = _next_cells(a, b, c, middle[x + 1])
 
 
 @numba.njit(inline="always")
@@ -86,7 +98,10 @@ def make_stepper(*, parallel=False):
         _pack(cells.reshape(8, rows, width), old)
         for _ in range(generations):
             _wrap(old, rows, width)
-            generation(old, new, rows, width)
+            if width < 256:
+                _one_long_row(old, new, rows, width)
+            else:
+                generation(old, new, rows, width)
             old, new = new, old
         result = np.empty_like(cells)
         _unpack(old, result.reshape(8, rows, width))

@@ -1,4 +1,4 @@
-"""The Life peer: the fastest numba kernel found, on a torus, with and without ages."""
+"""The fastest numba kernel found that keeps a byte a cell, on a torus, with and without ages."""
 
 import numba
 import numpy as np

@@ -18,7 +18,7 @@ def test_against_pyref(clock, report, method):
     ours = clock("fastcore", lambda: life.step(cells, 50, ages=True, method=method))
     reference = clock("pyref", lambda: pyref.step(cells.tolist(), 50, ages=True), rounds=1)
     assert ours.result.tolist() == reference.result
-    report.reference(f"Life, 80×64, 50 generations, ages, {method} kernel", ours, reference)
+    report.reference(f"Life, 80×64, 50 generations, ages, {method} engine", ours, reference)
 
 
 def test_draw_against_pyref(clock, report):
@@ -50,7 +50,7 @@ def test_memory(report):
 def test_growth(clock, report, method):
     worlds = [life.World(soup(side, side), method=method, threads=1) for side in (1000, 3162)]
     times = [clock(str(world.shape), lambda w=world: w.step(32)).seconds for world in worlds]
-    work = f"Life, 10⁶ cells, 32 generations, {method} kernel"
+    work = f"Life, 10⁶ cells, 32 generations, {method} engine"
     report.growth(work, times, [world.nbytes for world in worlds])
 
 
