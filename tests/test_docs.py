@@ -14,11 +14,21 @@ from tests.support import ROOT
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
+class Finder(doctest.DocTestFinder):
+    def _from_module(self, module, value):
+        """A class that takes its package's name, for the sake of pickles, keeps its methods."""
+        home = getattr(value, "__module__", None) or ""
+        exported = getattr(value, "__qualname__", "").partition(".")[0]
+        owner = getattr(module, exported, None)
+        is_method = owner is not value and getattr(owner, "__module__", None) == module.__name__
+        return super()._from_module(module, value) or (is_method and home.startswith("fastcore"))
+
+
 def docstring_examples():
     for package in (fastcore, pyref):
         for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             module = importlib.import_module(found.name)
-            yield from (test for test in doctest.DocTestFinder().find(module) if test.examples)
+            yield from (test for test in Finder().find(module) if test.examples)
 
 
 def page_examples():
