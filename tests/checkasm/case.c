@@ -101,8 +101,8 @@ int end_calls(void) {
         const Array *a = &current.arrays[i];
         ASAN_UNPOISON_MEMORY_REGION(a->memory, a->total);
         size_t at = first_difference(a->memory, a->before, 0, a->start);
-        if (at == a->start)
-            at = first_difference(a->memory, a->before, at + (a->is_output ? a->size : 0), a->total);
+        size_t fixed_from = a->start + (a->is_output ? a->size : 0);
+        if (at == a->start) at = first_difference(a->memory, a->before, fixed_from, a->total);
         if (at < a->total)
             fail("wrote byte %td of array %d, an %s of %zu bytes", (ptrdiff_t)(at - a->start), i,
                  a->is_output ? "output" : "input", a->size);
