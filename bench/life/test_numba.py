@@ -63,7 +63,7 @@ def test_step(clock, report, width, height, generations, options, target):
         pytest.skip(f"needs {threads} cores")
     numba.set_num_threads(threads)
     stepper = compiled(options["ages"], threads > 1)
-    how = {"rounds": 3 if cells.size > 10**7 else None, "threads": threads}
+    how = {"rounds": 3 if cells.size * generations > 10**10 else None, "threads": threads}
 
     ours = clock("fastcore", lambda: life.step(cells, generations, **options), **how)
     theirs = clock("numba, a byte a cell", lambda: stepper(cells, generations), **how)
