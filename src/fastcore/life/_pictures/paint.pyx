@@ -6,6 +6,10 @@ from libc.string cimport memcpy
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 
 
+cdef enum:
+    BYTES_A_NANOSECOND = 8
+
+
 def paint(
     const uint8_t[:, ::1] cells, const uint8_t[:, ::1] colors, Py_ssize_t zoom, uint8_t[:, ::1] out
 ):
@@ -17,7 +21,7 @@ def paint(
             paint_row(&cells[y, 0], cells.shape[1], &colors[0, 0], zoom, &out[y * zoom, 0])
             for copy in range(1, zoom):
                 memcpy(&out[y * zoom + copy, 0], &out[y * zoom, 0], out.shape[1])
-            spend(&budget, zoom * out.shape[1])
+            spend(&budget, 1 + zoom * out.shape[1] // BYTES_A_NANOSECOND)
 
 
 cdef inline void paint_row(
