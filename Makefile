@@ -16,7 +16,7 @@ demo: build
 	$(BIN)/fastcore demo
 
 test: build .venv/group-test
-	$(BIN)/pytest -q $(ARGS)
+	$(BIN)/pytest -q --numprocesses=auto --dist=loadfile $(ARGS)
 
 # Needs the Debian packages in .ci/debian-packages.
 test-system: build .venv/group-test
@@ -35,7 +35,7 @@ test-targets: build .venv/group-targets
 	$(BIN)/python scripts/check_targets.py
 
 docs: build .venv/group-docs
-	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs build/manual
+	$(BIN)/python -m sphinx --quiet --fresh-env --fail-on-warning docs build/manual
 	@echo "Open build/manual/index.html"
 
 # Checks the C kernels: see docs/internals/vectors.md. ARGS: a name, --time, --foreign, --sanitize.

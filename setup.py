@@ -1,7 +1,8 @@
 """Builds every `.pyx` under `src/fastcore` into an extension module.
 
-A module names its C files in a `# distutils: sources = ...` line. Each is compiled once for each
-instruction set: see `runtime/_simd/dispatch.h`.
+A module takes in the C file of its own stem, and any others that it names in a line
+`# distutils: sources = ...`. Each is compiled once for each instruction set: see
+`runtime/_simd/dispatch.h`.
 
 FASTCORE_OPENMP=0 builds without OpenMP. FASTCORE_CHECKED=1 makes a debugging build, with Cython's
 bounds checks on.
@@ -173,7 +174,7 @@ def translated_modules() -> list[Extension]:
         extension(".".join(path.relative_to(SOURCE).with_suffix("").parts), [path])
         for path in sorted(SOURCE.rglob("*.pyx"))
     ]
-    return cythonize(
+    modules = cythonize(
         [*modules, extension(SHARED_UTILITY, [])],
         build_dir="build/cython-checked" if CHECKED else "build/cython",
         include_path=[SOURCE.as_posix()],
@@ -182,6 +183,11 @@ def translated_modules() -> list[Extension]:
         nthreads=os.cpu_count(),
         quiet=True,
     )
+    # These join afterwards, or Cython would copy them over its own output of the same name.
+    for module in modules:
+        if (kernels := SOURCE.joinpath(*module.name.split(".")).with_suffix(".c")).exists():
+            module.sources.append(kernels.as_posix())
+    return modules
 
 
 if __name__ == "__main__":  # The processes that translate may import this file.

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import inspect
 import pkgutil
 import re
 
@@ -11,31 +12,41 @@ import fastcore
 import pyref
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
-class Finder(doctest.DocTestFinder):
-    def _from_module(self, module, value):
-        """A class that takes its package's name, for the sake of pickles, keeps its methods."""
-        home = getattr(value, "__module__", None) or ""
-        exported = getattr(value, "__qualname__", "").partition(".")[0]
-        owner = getattr(module, exported, None)
-        is_method = owner is not value and getattr(owner, "__module__", None) == module.__name__
-        return super()._from_module(module, value) or (is_method and home.startswith("fastcore"))
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def docstring_examples():
+    """Those of every module. A class's methods count where they are written."""
+    tests = {}
     for package in (fastcore, pyref):
         for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             module = importlib.import_module(found.name)
-            yield from (test for test in Finder().find(module) if test.examples)
+            finder = doctest.DocTestFinder()
+            tests |= {test.name: test for test in finder.find(module)}
+            # Doctest passes over what gives its package as its `__module__`, for pickles' sake.
+            for name, value in vars(module).items():
+                if written_in(value) == found.name != value.__module__:
+                    path = f"{value.__module__}.{name}"
+                    moved = finder.find(value, path, module=False, globs=vars(module))
+                    tests |= {test.name: test for test in moved}
+    return [test for test in tests.values() if test.examples]
+
+
+def written_in(value):
+    members = vars(value).values() if inspect.isclass(value) else [value]
+    functions = filter(inspect.isfunction, members)
+    return next((function.__globals__["__name__"] for function in functions), None)
 
 
 def page_examples():
     for page in PAGES:
         # A closing fence would otherwise be read as part of the expected output.
         text = re.sub(r"(?m)^```$", "", page.read_text("utf-8"))
-        test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
+        test = doctest.DocTestParser().get_doctest(text, {}, name_of(page), str(page), 0)
         if test.examples:
             yield test
 
@@ -48,7 +59,7 @@ def test_example(test, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(not (ROOT / "setup.py").exists(), reason="needs the whole source tree")
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

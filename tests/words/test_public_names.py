@@ -1,11 +1,8 @@
 import ast
-import doctest
 import inspect
 import pickle
 import pickletools
 from pathlib import Path
-
-import pytest
 
 from fastcore import words
 from fastcore.words import Dictionary, Grid, fill
@@ -25,14 +22,6 @@ def test_an_editor_shows_the_same_help_as_python():
 
 def test_methods_show_their_signatures():
     assert str(inspect.signature(Dictionary.match)) == "(self, pattern, *, require='', min_score=0)"
-
-
-@pytest.mark.parametrize("method", [Grid.replace, Grid.split_cells])
-def test_examples_of_methods_that_doctest_takes_for_another_modules(method):
-    example = doctest.DocTestParser().get_doctest(method.__doc__, {"Grid": Grid}, "", None, 0)
-    failed, attempted = doctest.DocTestRunner(verbose=False).run(example)
-    assert attempted
-    assert not failed
 
 
 def test_pickles_name_only_the_package():

@@ -218,9 +218,7 @@ class Game:
         return f"the board {'/'.join(rows)}"
 
 
-# Pickles name the package. Doctest then needs telling that the class's examples are here.
-Game.__module__ = Solution.__module__ = "fastcore.board"
-__test__ = {"Game": Game}
+Game.__module__ = Solution.__module__ = "fastcore.board"  # The path that pickles store.
 
 
 def _in_little_order(boards: Bytes, big: bool) -> Iterator[tuple[slice, Bytes]]:

@@ -1,5 +1,5 @@
 #include "checkasm.h"
-#include "fastcore/words/_queries/index_loops.h"
+#include "fastcore/words/_queries/index.h"
 
 CHECK(bitset_kernels, intersect) {
     int size = awkward(0, 1023);

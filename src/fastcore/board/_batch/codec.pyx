@@ -1,4 +1,3 @@
-# distutils: sources = src/fastcore/board/_batch/codec_loops.c
 """Runs the codec over batches of any size, in pieces, so that it can answer Ctrl-C.
 
 Arrays have one row a board. Each function returns the first invalid row, or -1.

@@ -1,4 +1,3 @@
-# distutils: sources = src/fastcore/board/_batch/packed_loops.c
 """Outcomes and canonical forms of packed boards in little bit order, one row a board.
 
 The caller passes one piece of a batch at a time, never empty. geometry.py makes the tables.

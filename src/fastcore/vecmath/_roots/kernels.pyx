@@ -1,4 +1,3 @@
-# distutils: sources = src/fastcore/vecmath/_roots/kernels_loops.c
 """Shares rsqrt and normalize among threads, for contiguous arrays."""
 
 from cython cimport floating

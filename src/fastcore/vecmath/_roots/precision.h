@@ -1,4 +1,4 @@
-/* All the loops for one precision. kernels_loops.c defines the macros, and this uses them up. */
+/* All the loops for one precision. kernels.c defines the macros, and this uses them up. */
 
 static_assert(sizeof(word) == sizeof(real), "a word holds the bits of a real");
 

@@ -1,4 +1,3 @@
-# distutils: sources = src/fastcore/words/_queries/index_loops.c
 """Answers patterns of one length, and anagrams, from bitsets over the words of that length.
 
 There is a row of bits for each position and first digit, and for each digit that a word holds at
@@ -32,7 +31,7 @@ from fastcore.words._trie.trie cimport (
 )
 
 
-cdef extern from "fastcore/words/_queries/index_loops.h" nogil:
+cdef extern from "fastcore/words/_queries/index.h" nogil:
     enum:
         STRIP
 

@@ -1,4 +1,3 @@
-# distutils: sources = src/fastcore/life/_arrays/bitsliced/slabs_loops.c
 """The bit-sliced layout, and the work on one slab of it. Nothing here needs the GIL.
 
 Bands. A world is cut into eight bands of equal height, and bit b of each byte holds a cell of band

@@ -1,4 +1,3 @@
-# distutils: sources = src/fastcore/life/_arrays/halo/halo_loops.c
 """The halo engine, which keeps a byte a cell.
 
 A cell's high nibble is its age or state, and its low nibble is 1 if its neighbours should count

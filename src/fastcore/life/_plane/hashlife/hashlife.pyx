@@ -1,4 +1,3 @@
-# distutils: sources = src/fastcore/life/_plane/hashlife/hashlife_loops.c
 """Gosper's HashLife, over the tables of `store.pyx`.
 
 The result of a square of height h, whose side is 2**(h + 4), is its middle after 2**(h + 2)

@@ -1,4 +1,3 @@
-# distutils: sources = src/fastcore/life/_plane/tiles/tiles_loops.c
 """The plane as 32×32 tiles, which sleep while they repeat with period 1 or 2.
 
 The grid is staggered. In odd phases every tile lies one cell further east and south, so a step

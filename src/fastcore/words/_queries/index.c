@@ -1,4 +1,4 @@
-#include "fastcore/words/_queries/index_loops.h"
+#include "fastcore/words/_queries/index.h"
 
 #include "fastcore/runtime/_native/bits.h"
 #include "fastcore/runtime/_simd/simd.h"

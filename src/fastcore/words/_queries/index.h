@@ -1,6 +1,6 @@
 /* The inner loops of a pattern query, over runs of 64-bit limbs. */
-#ifndef FASTCORE_WORDS_INDEX_LOOPS_H
-#define FASTCORE_WORDS_INDEX_LOOPS_H
+#ifndef FASTCORE_WORDS_INDEX_H
+#define FASTCORE_WORDS_INDEX_H
 
 #include <stddef.h>
 #include <stdint.h>
