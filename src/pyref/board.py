@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 from typing import TypeAlias
 
 Rows: TypeAlias = Sequence[Sequence[int]]
@@ -63,14 +64,35 @@ def image(board: Rows, symmetry: int) -> Board:
     return tuple(row[::-1] if symmetry & 2 else row for row in rows)
 
 
-def canonical(board: Rows) -> tuple[Board, int]:
-    symmetries = range(8 if len(board) == len(board[0]) else 4)
+def canonical(board: Rows, gravity: bool = False) -> tuple[Board, int]:
+    symmetries = (0, 2) if gravity else range(8 if len(board) == len(board[0]) else 4)
     best = min(symmetries, key=lambda s: int.from_bytes(pack(image(board, s)), "little"))
     return image(board, best), best
 
 
 def empty_cells(board: Rows) -> list[Move]:
     return [(r, c) for r, row in enumerate(board) for c, cell in enumerate(row) if not cell]
+
+
+def landings(board: Rows, gravity: bool = False) -> dict[int, Move]:
+    """Each action that has room for a stone, in order, with the cell where the stone lands."""
+    if not gravity:
+        return {row * len(board[0]) + col: (row, col) for row, col in empty_cells(board)}
+    columns = enumerate(zip(*board, strict=True))
+    gaps = {col: len(list(takewhile(lambda cell: not cell, cells))) for col, cells in columns}
+    return {col: (gap - 1, col) for col, gap in gaps.items() if gap}
+
+
+def legal_moves(board: Rows, k: int, gravity: bool = False) -> dict[int, Move]:
+    """The same, but a finished game has none."""
+    return {} if winner(board, k) else landings(board, gravity)
+
+
+def from_actions(shape: tuple[int, int], actions: Sequence[int], gravity: bool = False) -> Board:
+    board: Board = ((0,) * shape[1],) * shape[0]
+    for action in actions:
+        board = play(board, landings(board, gravity)[action])
+    return board
 
 
 def mover(board: Rows) -> int:
@@ -83,17 +105,17 @@ def play(board: Rows, move: Move, player: int | None = None) -> Board:
     return tuple(map(tuple, rows))
 
 
-def reachable(rows: int, cols: int, k: int) -> set[Board]:
+def reachable(rows: int, cols: int, k: int, gravity: bool = False) -> set[Board]:
     """Every position of every game, the empty and the finished ones included."""
     found: set[Board] = set()
     layer: set[Board] = {((0,) * cols,) * rows}
     while layer:
         found |= layer
-        layer = {play(b, move) for b in layer if not winner(b, k) for move in empty_cells(b)}
+        layer = {play(b, move) for b in layer for move in legal_moves(b, k, gravity).values()}
     return found
 
 
-def solve(board: Rows, k: int) -> tuple[int, int, list[Move]]:
+def solve(board: Rows, k: int, gravity: bool = False) -> tuple[int, int, list[Move]]:
     """The value for the player to move, the plies left and the best moves, by plain minimax."""
 
     @cache
@@ -101,7 +123,7 @@ def solve(board: Rows, k: int) -> tuple[int, int, list[Move]]:
         if outcome := winner(position, k):
             return (0 if outcome == DRAW else -1), 0, []
         results = {}
-        for move in empty_cells(position):
+        for move in sorted(landings(position, gravity).values()):
             value, plies, _ = solution(play(position, move))
             results[move] = -value, plies + 1
         # The best value; then the soonest win, or the latest loss.

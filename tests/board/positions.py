@@ -23,7 +23,7 @@ def unfinished(seed, game, stones):
     rng = np.random.default_rng(seed)
     position = ((0,) * game.cols,) * game.rows
     for _ in range(stones):
-        moves = ref.empty_cells(position)
+        moves = list(ref.landings(position, game.gravity).values())
         results = (ref.play(position, moves[index]) for index in rng.permutation(len(moves)))
         position = next((after for after in results if not ref.winner(after, game.k)), position)
     return position

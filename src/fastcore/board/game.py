@@ -1,8 +1,9 @@
 """The rules of k in a row, and two players."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from fastcore.board._batch import packed as kernels
 from fastcore.board._batch.arrays import Bytes, Packed
 from fastcore.board._players import mcts, solver
 from fastcore.board._position.geometry import TABLE_CELLS, Geometry, geometry_of
+from fastcore.board._position.replay import replay
 from fastcore.runtime.checks import brief, integer, seconds
 
 _MAX_SIDE = 19
@@ -47,6 +49,8 @@ class Game:
         rows: The board's height, up to 19.
         cols: The board's width, up to 19.
         k: How many in a row win, up to the longer side.
+        gravity: Whether a stone falls towards the last row, as in Connect Four, which is
+            `Game(6, 7, 4, gravity=True)`.
 
     >>> Game(3, 4, k=3).solve()[:2]
     (1, 7)
@@ -55,12 +59,19 @@ class Game:
     rows: int = 4
     cols: int = 4
     k: int = 3
+    gravity: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         rows = integer("rows", self.rows, low=1, high=_MAX_SIDE)
         cols = integer("cols", self.cols, low=1, high=_MAX_SIDE)
         k = integer(f"k on a {rows}×{cols} board", self.k, low=1, high=max(rows, cols))
-        vars(self).update(rows=rows, cols=cols, k=k)
+        if not isinstance(self.gravity, bool | np.bool_):
+            raise TypeError(f"gravity must be True or False, not {brief(self.gravity)}")
+        vars(self).update(rows=rows, cols=cols, k=k, gravity=bool(self.gravity))
+
+    def __repr__(self) -> str:
+        gravity = ", gravity=True" * self.gravity
+        return f"{type(self).__qualname__}(rows={self.rows}, cols={self.cols}, k={self.k}{gravity})"
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -69,8 +80,33 @@ class Game:
 
     @property
     def symmetries(self) -> int:
-        """8 for a square board, and 4 for any other."""
-        return len(self._geometry.sources)
+        """8 for a square board and 4 for any other. With gravity it is 2, numbered 0 and 2."""
+        return len(self._geometry.symmetries)
+
+    @property
+    def actions(self) -> int:
+        """How many actions there are: one a column with gravity, and otherwise one a cell.
+
+        A cell's action is `row * cols + col`.
+        """
+        return self.cols if self.gravity else self.rows * self.cols
+
+    def from_actions(self, actions: Iterable[int]) -> Bytes:
+        """The (rows, cols) board after these actions, from the empty one.
+
+        >>> Game(2, 3, gravity=True).from_actions([1, 1, 0]).tolist()
+        [[0, 1, 0], [2, 2, 0]]
+        """
+        if isinstance(actions, str) or not np.iterable(actions):
+            raise TypeError(f"actions must be a sequence of integers, not {brief(actions)}")
+        board = np.zeros(self.shape, np.uint8)
+        given = enumerate(islice(actions, board.size + 1))  # One too many is enough to refuse.
+        numbers = [integer(f"actions[{index}]", action) for index, action in given]
+        played, outcome = replay(board, self.k, self.gravity, numbers)
+        if played < len(numbers):
+            fault = self._why_illegal(numbers[played], over=bool(outcome))
+            raise ValueError(f"actions[{played}] is {brief(numbers[played])}, but {fault}")
+        return board
 
     def winner(self, packed: Packed, *, bitorder: str = "little") -> Any:
         """For (..., bytes) boards, a (...) uint8 array: 0 open, 1 X has won, 2 O has, 3 a draw.
@@ -110,17 +146,20 @@ class Game:
         big, geometry = arrays.is_big(bitorder), self._geometry
         boards = arrays.as_packed(packed, self.shape)
         least, symmetries = np.empty_like(boards), np.empty(boards.shape[:-1], np.uint8)
-        if self.shape != (4, 4):
+        four_by_four = self.shape == (4, 4) and not self.gravity
+        if not four_by_four:
             arrays.check_packed(boards, self.shape, big)
         for span, piece in _in_little_order(boards, big):
             forms, used = least.reshape(symmetries.size, -1)[span], symmetries.reshape(-1)[span]
-            if self.shape == (4, 4):
+            if four_by_four:
                 if not kernels.canonical_4x4(piece, forms, used):
                     arrays.check_packed(boards, self.shape, big)
             elif geometry.size <= TABLE_CELLS:
                 kernels.canonical_by_table(piece, forms, used, geometry.byte_images)
             else:
                 kernels.canonical_by_cells(piece, forms, used, geometry.sources)
+            if self.gravity:
+                used *= geometry.symmetries.step
             if big:
                 forms[...] = _OTHER_BITORDER.take(forms)
         return least, symmetries[()]
@@ -144,11 +183,15 @@ class Game:
             )
         if moves.shape[-1:] != (2,) or ((moves < 0) | (moves >= self.shape)).any():
             raise ValueError(f"move must be a (row, col) within {self.shape}, not {brief(move)}")
-        if ((chosen < 0) | (chosen >= self.symmetries)).any():
-            raise ValueError(f"symmetry must be 0 to {self.symmetries - 1}, not {brief(symmetry)}")
+        numbers = self._geometry.symmetries
+        if ((chosen < 0) | (chosen > numbers[-1]) | (chosen & numbers.step - 1 != 0)).any():
+            allowed = "0 or 2 with gravity" if self.gravity else f"0 to {numbers[-1]}"
+            raise ValueError(f"symmetry must be {allowed}, not {brief(symmetry)}")
         np.broadcast_shapes(moves.shape[:-1], chosen.shape)  # Raises ValueError if they do not.
         table = self._geometry.sources if inverse else self._geometry.targets
-        cells = table[chosen, moves.astype(np.intp) @ (self.cols, 1)].astype(np.intp)
+        cells = table[chosen // numbers.step, moves.astype(np.intp) @ (self.cols, 1)].astype(
+            np.intp
+        )
         if cells.ndim == 0:
             return divmod(int(cells), self.cols)
         return np.stack(np.divmod(cells, self.cols), axis=-1)
@@ -166,6 +209,8 @@ class Game:
         empties = int(np.count_nonzero(cells == 0))
         if won or not empties:
             return Solution(-int(won), 0, [])
+        if self.gravity:
+            raise NotImplementedError("solve() does not support gravity")
         score, moves = solver.solve(
             cells, mover, self._geometry.lines, self._geometry.targets, limit
         )
@@ -187,11 +232,20 @@ class Game:
         cells, mover, won = self._position(board)
         if won or cells.all():
             raise ValueError(f"the game is over on {self._name(cells)}; check with winner() first")
+        if self.gravity:
+            raise NotImplementedError("mcts() does not support gravity")
         return divmod(mcts.choose(cells, mover, self.cols, self.k, iterations, seed), self.cols)
 
     @property
     def _geometry(self) -> Geometry:
-        return geometry_of(self.rows, self.cols, self.k)
+        return geometry_of(self.rows, self.cols, self.k, self.gravity)
+
+    def _why_illegal(self, action: int, *, over: bool) -> str:
+        if not 0 <= action < self.actions:
+            return f"an action is 0 to {self.actions - 1}"
+        if over:
+            return "the game is over"
+        return "that column is full" if self.gravity else "that cell is taken"
 
     def _position(self, board: ArrayLike | None) -> tuple[Bytes, int, bool]:
         """The cells of a reachable board, the player to move, and whether the other has won."""
@@ -203,12 +257,21 @@ class Game:
         mover = _O if noughts == crosses else _X
         owners = np.bitwise_and.reduce(cells[lines], axis=1)
         complete = lines[owners != 0]
-        if noughts - crosses not in (0, 1):
+        # The cells that all the lines share, of which the last move must be one.
+        last = np.bincount(complete.ravel(), minlength=cells.size) == len(complete)
+        stones = given != 0
+        covered = np.concatenate([np.zeros(self.cols, bool), stones[:-1].ravel()])
+        if self.gravity and len(floating := np.argwhere(stones[:-1] & ~stones[1:])):
+            row, col = floating[0]
+            fault = f"the stone at row {row}, column {col} floats, but stones fall to the last row"
+        elif noughts - crosses not in (0, 1):
             fault = f"it has {noughts} O and {crosses} X, but O moves first and the turns alternate"
         elif (owners == mover).any():
             fault = f"play went on after {' XO'[mover]} had won"
-        elif len(complete) and np.bincount(complete.ravel()).max() < len(complete):
+        elif not last.any():
             fault = "no one move makes all its lines, so play went on after a win"
+        elif self.gravity and len(complete) and covered[last].all():
+            fault = "its winning stone has another on top, so play went on after a win"
         else:
             return cells, mover, len(complete) > 0
         raise ValueError(f"no game reaches {self._name(cells)}: {fault}")

@@ -14,8 +14,11 @@ TABLE_CELLS = 30  # The most whose image leaves three bits of a word for its sym
 class Geometry:
     """Each table is built on first use. Threads that race to build one get equal copies."""
 
-    def __init__(self, rows: int, cols: int, k: int) -> None:
+    def __init__(self, rows: int, cols: int, k: int, gravity: bool) -> None:
         self.rows, self.cols, self.k, self.size = rows, cols, k, rows * cols
+        self.gravity = gravity
+        # The numbers of the game's symmetries. The tables have a row for each, in this order.
+        self.symmetries = range(0, 4, 2) if gravity else range(8 if rows == cols else 4)
 
     @lazy
     def lines(self) -> NDArray[np.int16]:
@@ -66,7 +69,7 @@ class Geometry:
         images = [
             base[::down, ::across] for base in bases for across in (1, -1) for down in (1, -1)
         ]
-        return np.array([image.ravel() for image in images])
+        return np.array([images[symmetry].ravel() for symmetry in self.symmetries])
 
     @lazy
     def targets(self) -> NDArray[np.int16]:
@@ -77,7 +80,7 @@ class Geometry:
     def byte_images(self) -> NDArray[np.uint64]:
         """[place, value, symmetry]: one byte's share of a packed image, three bits up.
 
-        An oblong board's four symmetries stand twice.
+        A game with fewer than eight symmetries has them over again.
         """
         weights = np.zeros(((self.size + 3) // 4 * 4, 8), np.uint64)
         weights[: self.size] = 8 << 2 * np.resize(self.targets, (8, self.size)).T.astype(np.uint64)

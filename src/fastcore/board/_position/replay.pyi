@@ -1,0 +1,6 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def replay(
+    board: NDArray[np.uint8], k: int, gravity: bool, actions: list[int]
+) -> tuple[int, int]: ...
