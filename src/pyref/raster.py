@@ -6,7 +6,7 @@ called straight.
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from operator import mul
 
@@ -37,6 +37,27 @@ class Draw:
 @dataclass(frozen=True)
 class Clear:
     color: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Camera:
+    x: float = 0
+    y: float = 0
+    zoom: float = 1
+    angle: float = 0
+
+    def point(self, x: float, y: float, size: tuple[int, int]) -> Point:
+        """Where a point of the world appears in a frame of that size."""
+        sine, cosine = turn(self.angle)
+        seen = complex(x - self.x, y - self.y) * complex(cosine, sine)
+        return seen.real * self.zoom + size[0] / 2, seen.imag * self.zoom + size[1] / 2
+
+    def sprite(self, draw: Draw, size: tuple[int, int]) -> Draw:
+        """The command that draws the same without a camera."""
+        x, y = self.point(draw.x, draw.y, size)
+        sx, sy = draw.scale if isinstance(draw.scale, tuple) else (draw.scale,) * 2
+        scale = (sx * self.zoom, sy * self.zoom)
+        return replace(draw, x=x, y=y, angle=draw.angle - self.angle, scale=scale)
 
 
 def render(target: Picture, commands: Iterable[Draw | Clear]) -> Picture:

@@ -12,6 +12,8 @@ from fastcore.raster import Canvas, Sprite, batch, canvas, sprite
 def public_definitions(node, owner):
     for child in node.body:
         if isinstance(child, ast.ClassDef | ast.FunctionDef) and not child.name.startswith("_"):
+            if any(ast.unparse(mark).endswith(".setter") for mark in child.decorator_list):
+                continue
             value = getattr(owner, child.name)
             yield child, value
             yield from public_definitions(child, value)

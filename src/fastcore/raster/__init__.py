@@ -2,7 +2,8 @@
 
 import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.raster.batch import render_batch
+from fastcore.raster.camera import Camera
 from fastcore.raster.canvas import Canvas
 from fastcore.raster.sprite import Sprite, sprite_from_rgba
 
-__all__ = ["Canvas", "Sprite", "render_batch", "sprite_from_rgba"]
+__all__ = ["Camera", "Canvas", "Sprite", "render_batch", "sprite_from_rgba"]

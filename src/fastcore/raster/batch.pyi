@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.raster.options import Blend, Color, Filter, Pair, Rectangle
+from fastcore.raster.options import Blend, Color, Filter, Rectangle
 from fastcore.raster.sprite import Sprite
 
 def render_batch(
@@ -16,7 +16,7 @@ def render_batch(
     background: Color | Sprite = (0, 0, 0),
     angle: ArrayLike = 0,
     scale: ArrayLike = 1,
-    anchor: Pair = (0, 0),
+    anchor: ArrayLike = (0, 0),
     tint: ArrayLike = (255, 255, 255),
     alpha: ArrayLike = 255,
     blend: Blend = "over",
@@ -27,8 +27,8 @@ def render_batch(
 ) -> NDArray[np.uint8]:
     """Draw B frames of N commands each, as a (B, H, W, 3) uint8 array.
 
-    Any argument that is not listed here is that of `Canvas.draw_many`, with a leading axis of
-    frames if it is an array.
+    Any argument that is not listed here is that of `Canvas.draw_many`, and arrays broadcast
+    against (B, N) as in NumPy. At least one of them must have the axis of frames.
 
     Args:
         sprites: The sprites that `index` picks from.

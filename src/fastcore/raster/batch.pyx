@@ -6,7 +6,9 @@ from cython.parallel cimport prange, threadid
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from fastcore.raster._input.arguments cimport read_color
+from fastcore.raster._input.columns cimport UNKNOWN_FRAMES, Columns
 from fastcore.raster._input.table cimport CommandTable
+from fastcore.raster._input.view cimport View, no_view
 from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size
 from fastcore.raster._render.renderer cimport (
     LOOK_COST,
@@ -45,8 +47,8 @@ def render_batch(
 ):
     """Draw B frames of N commands each, as a (B, H, W, 3) uint8 array.
 
-    Any argument that is not listed here is that of `Canvas.draw_many`, with a leading axis of
-    frames if it is an array.
+    Any argument that is not listed here is that of `Canvas.draw_many`, and arrays broadcast
+    against (B, N) as in NumPy. At least one of them must have the axis of frames.
 
     Args:
         sprites: The sprites that `index` picks from.
@@ -62,14 +64,17 @@ def render_batch(
     [[255, 0], [0, 255], [0, 0]]
     """
     cdef Py_buffer view
+    cdef Columns columns = Columns(UNKNOWN_FRAMES, False)
     cdef CommandTable table = CommandTable(
-        True, sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
+        columns, sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
     )
+    if columns.framed_by is None:
+        raise ValueError("one of index, x and y must be an array of shape (B, N)")
     width, height = _read_size(size)
     cdef BatchRenderer batch = BatchRenderer(table, background, width, height)
-    shape = (table.frames, height, width, 3)
+    shape = (columns.frames, height, width, 3)
     frames = np.empty(shape, np.uint8) if out is None else output(out, shape, np.uint8)
-    if out is not None and any([np.may_share_memory(out, array) for array in table.arrays]):
+    if out is not None and any([np.may_share_memory(out, array) for array in columns.arrays]):
         raise ValueError("out shares memory with another argument; pass a copy of that one")
     PyObject_GetBuffer(frames, &view, PyBUF_STRIDED)
     try:
@@ -95,6 +100,7 @@ cdef tuple _read_size(size):
 @cython.internal
 cdef class BatchRenderer:
     cdef CommandTable table
+    cdef View view
     cdef Sprite backdrop
     cdef Command background
     cdef Target first_frame
@@ -110,7 +116,7 @@ cdef class BatchRenderer:
         cdef Style style = Style(0, 0, Box(0, 0, width, height), BLEND_COPY, False)
         cdef uint32_t color
         self.table, self.renderer, self.arena = table, Renderer(), Arena()
-        self.scenes = self.arena.buffer()
+        self.scenes, self.view = self.arena.buffer(), no_view()
         # A spare command keeps two threads' scenes out of one cache line.
         self.scene_size = (table.count + 2) * (sizeof(Command) + sizeof(Quad) + sizeof(void*))
         if type(background) is not Sprite:
@@ -137,7 +143,7 @@ cdef class BatchRenderer:
         cdef Py_ssize_t first = 0, last
         cdef double work = 0
         cdef int team = team_size(threads, 0)
-        while first < self.table.frames:
+        while first < self.table.columns.frames:
             last = self._end_of_run(first, &work)
             if last - first > 1:
                 team = min(team_size(threads, work / SHARE), last - first)
@@ -155,19 +161,19 @@ cdef class BatchRenderer:
         cdef double work, looks = LOOK_COST * strips * (self.table.count + 64)
         cdef Py_ssize_t frame
         total[0] = 0
-        for frame in range(first, self.table.frames):
-            work = looks + self.table.work(frame, <double>width * height)
+        for frame in range(first, self.table.columns.frames):
+            work = looks + self.table.work(frame, &self.view, <double>width * height)
             if total[0] + work > pass_limit():
                 return frame
             total[0] += work
-        return self.table.frames
+        return self.table.columns.frames
 
     cdef int _render_alone(self, Py_ssize_t frame, threads) except -1:
         """A heavy frame is shared among the threads, as a canvas is."""
         cdef Target target = self._frame(frame)
         reserve(self.scenes, 1, self.scene_size)
         cdef Scene scene = self._start_scene(0)
-        self.table.add_frame_to(&scene, frame)
+        self.table.add_frame_to(&scene, frame, &self.view)
         return self.renderer.render(&scene, &target, False, threads)
 
     cdef int _render_run(self, Py_ssize_t first, Py_ssize_t last, int team) except -1:
@@ -186,7 +192,7 @@ cdef class BatchRenderer:
         cdef const Command* command
         cdef Py_ssize_t i, count
         cdef int top = 0, bottom
-        self.table.add_to(&scene, frame, 0, self.table.count)
+        self.table.add_to(&scene, frame, &self.view, 0, self.table.count)
         while top < target.height:
             bottom, count = min(top + STRIP_HEIGHT, target.height), 0
             for i in range(scene.count):

@@ -4,6 +4,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastcore.raster.camera import Camera
 from fastcore.raster.options import Blend, Color, Filter, Pair, Partition, Rectangle
 from fastcore.raster.sprite import Sprite
 from fastcore.runtime.files import StrPath
@@ -17,7 +18,7 @@ class Canvas:
     Args:
         width: In pixels, from 1 to 65,535.
         height: Likewise.
-        color: What the frame starts as: RGB, or RGBA with straight alpha.
+        color: What the frame starts as: a colour's name, RGB, or RGBA with straight alpha.
 
     >>> from fastcore.raster import Canvas, Sprite
     >>> canvas = Canvas(3, 1, color=(0, 0, 255))
@@ -51,8 +52,13 @@ class Canvas:
     @property
     def size(self) -> tuple[int, int]:
         """The (width, height) in pixels. It follows a wrapped display that is resized."""
+    @property
+    def camera(self) -> Camera | None:
+        """The `Camera` for the commands that are queued from here on, or None for plain pixels."""
+    @camera.setter
+    def camera(self, camera: Camera | None) -> None: ...
     def clear(self, color: Color = (0, 0, 0, 255)) -> None:
-        """Queue setting every pixel to `color`, which is RGB or straight RGBA."""
+        """Queue setting every pixel to `color`, which is a name, RGB or straight RGBA."""
     def draw(
         self,
         sprite: Sprite,
@@ -77,7 +83,7 @@ class Canvas:
             angle: Degrees, counter-clockwise.
             scale: A number or (sx, sy). A negative one flips.
             anchor: The point that the sprite turns and scales about, in fractions of its size.
-            tint: (red, green, blue) from 0 to 255, which multiply the sprite's colours.
+            tint: A name or (red, green, blue) from 0 to 255, which multiplies the sprite's colours.
             alpha: From 0 to 255, which multiplies its opacity.
             blend: "over", "add", "multiply" or "copy".
             filter: "nearest" or "bilinear".
@@ -98,7 +104,7 @@ class Canvas:
         *,
         angle: ArrayLike = 0,
         scale: ArrayLike = 1,
-        anchor: Pair = (0, 0),
+        anchor: ArrayLike = (0, 0),
         tint: ArrayLike = (255, 255, 255),
         alpha: ArrayLike = 255,
         blend: Blend = "over",
@@ -108,7 +114,8 @@ class Canvas:
         """Queue N commands at once, with the options of `draw`. `index` picks from `sprites`.
 
         `index`, `x`, `y`, `angle` and `alpha` each take one value or N. `scale` takes (N,) or
-        (N, 2), and `tint` (N, 3); for those two, a tuple is one value.
+        (N, 2), and there a tuple is one value. `anchor` takes (N, 2), and `tint` (N, 3) or N names.
+        An index of -1 draws nothing.
 
         >>> from fastcore.raster import Canvas, Sprite
         >>> canvas = Canvas(4, 1)

@@ -22,11 +22,19 @@ from fastcore.raster._input.arguments cimport (
     read_style,
     read_tint,
 )
+from fastcore.raster._input.columns cimport ONE_CANVAS, Columns
 from fastcore.raster._input.table cimport CommandTable
+from fastcore.raster._input.view cimport View, no_view, read_views, view_pose
 from fastcore.raster._render.renderer cimport Renderer
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_fill, add_sprite, pack_color
 from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, Command, Quad
-from fastcore.raster._targets.target cimport Target, lock_target, own_target, straight_copy
+from fastcore.raster._targets.target cimport (
+    Target,
+    lock_target,
+    own_target,
+    straight_copy,
+    target_size,
+)
 from fastcore.raster.sprite cimport Sprite
 from fastcore.runtime._native.buffer cimport Arena, Buffer, discard, reserve
 from fastcore.runtime._native.guard cimport Guard, claim, release
@@ -51,7 +59,7 @@ cdef class Canvas:
     Args:
         width: In pixels, from 1 to 65,535.
         height: Likewise.
-        color: What the frame starts as: RGB, or RGBA with straight alpha.
+        color: What the frame starts as: a colour's name, RGB, or RGBA with straight alpha.
 
     >>> from fastcore.raster import Canvas, Sprite
     >>> canvas = Canvas(3, 1, color=(0, 0, 255))
@@ -68,12 +76,15 @@ cdef class Canvas:
     cdef Buffer* quads
     cdef list held  # Keeps the queued sprites alive.
     cdef Renderer renderer
+    cdef object assigned_camera
+    cdef View view
     cdef Guard guard
     cdef object __weakref__
 
     def __cinit__(self):
         self.held, self.renderer, self.arena = [], Renderer(), Arena()
         self.commands, self.quads = self.arena.buffer(), self.arena.buffer()
+        self.view = no_view()
 
     def __init__(self, width, height, *, color=(0, 0, 0, 255)):
         cdef int columns = integer("width", width, low=1, high=MAX_FRAME_SIDE)
@@ -134,8 +145,22 @@ cdef class Canvas:
         """The height in pixels."""
         return self.size[1]
 
+    @property
+    def camera(self):
+        """The `Camera` for the commands that are queued from here on, or None for plain pixels."""
+        return self.assigned_camera
+
+    @camera.setter
+    def camera(self, camera):
+        claim(&self.guard, "Canvas")
+        try:
+            read_views(camera, self.own.width, self.own.height, &self.view, 1)
+            self.assigned_camera = camera
+        finally:
+            release(&self.guard)
+
     def clear(self, color=(0, 0, 0, 255)):
-        """Queue setting every pixel to `color`, which is RGB or straight RGBA."""
+        """Queue setting every pixel to `color`, which is a name, RGB or straight RGBA."""
         cdef uint32_t pixel
         read_color("color", color, &pixel)
         claim(&self.guard, "Canvas")
@@ -159,7 +184,7 @@ cdef class Canvas:
             angle: Degrees, counter-clockwise.
             scale: A number or (sx, sy). A negative one flips.
             anchor: The point that the sprite turns and scales about, in fractions of its size.
-            tint: (red, green, blue) from 0 to 255, which multiply the sprite's colours.
+            tint: A name or (red, green, blue) from 0 to 255, which multiplies the sprite's colours.
             alpha: From 0 to 255, which multiplies its opacity.
             blend: "over", "add", "multiply" or "copy".
             filter: "nearest" or "bilinear".
@@ -192,6 +217,7 @@ cdef class Canvas:
         try:
             self._reserve(1, 1)
             self.held.append(sprite)
+            pose = view_pose(self._view(), pose)
             add_sprite(&self.scene, &(<Sprite>sprite).image, &pose, &style)
         finally:
             release(&self.guard)
@@ -203,7 +229,8 @@ cdef class Canvas:
         """Queue N commands at once, with the options of `draw`. `index` picks from `sprites`.
 
         `index`, `x`, `y`, `angle` and `alpha` each take one value or N. `scale` takes (N,) or
-        (N, 2), and `tint` (N, 3); for those two, a tuple is one value.
+        (N, 2), and there a tuple is one value. `anchor` takes (N, 2), and `tint` (N, 3) or N names.
+        An index of -1 draws nothing.
 
         >>> from fastcore.raster import Canvas, Sprite
         >>> canvas = Canvas(4, 1)
@@ -213,13 +240,14 @@ cdef class Canvas:
         """
         cdef Scene grown
         cdef CommandTable table = CommandTable(
-            False, sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
+            Columns(ONE_CANVAS, False), sprites, index, x, y, angle, scale, anchor, tint, alpha,
+            blend, filter, clip,
         )
         claim(&self.guard, "Canvas")
         try:
-            self._reserve(table.count, table.count if table.has_quads() else 0)
+            self._reserve(table.count, table.count if table.has_quads(&self.view) else 0)
             grown = self.scene
-            table.add_frame_to(&grown, 0)
+            table.add_frame_to(&grown, 0, self._view())
             self._hold(table.sprites, self.scene.count, grown.count)
             self.scene = grown
         finally:
@@ -271,6 +299,13 @@ cdef class Canvas:
         if not self.own.pixels:
             lock_target(self.wrapped, view, &target)
         return target
+
+    cdef inline const View* _view(self) except NULL:
+        """A wrapped display may have been resized since the camera was assigned."""
+        if self.view.active and self.wrapped is not None:
+            width, height = target_size(self.wrapped)
+            self.view.centre_x, self.view.centre_y = width / 2.0, height / 2.0
+        return &self.view
 
     cdef inline int _reserve(self, Py_ssize_t commands, Py_ssize_t quads) except -1:
         cdef Scene* scene = &self.scene

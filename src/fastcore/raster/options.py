@@ -6,6 +6,6 @@ from typing import Literal, TypeAlias
 Blend: TypeAlias = Literal["over", "add", "multiply", "copy"]
 Filter: TypeAlias = Literal["nearest", "bilinear"]
 Partition: TypeAlias = Literal["bands", "quadrants"]
-Color: TypeAlias = Sequence[float]
+Color: TypeAlias = str | Sequence[float]
 Pair: TypeAlias = Sequence[float]
 Rectangle: TypeAlias = Sequence[int]

@@ -13,7 +13,13 @@ cdef struct Limits:
 
 
 cdef Limits limits(int field) noexcept nogil
-cdef int refuse(int field, object value, object command) except -1
+cdef str field_name(int field)
+cdef int refuse_number(str name, object value, double low, double high, object command) except -1
+cdef double as_number(object name, object value) except? -1
+cdef bint has_length(object value) except -1
+cdef tuple items_of(str name, object value, str form, int fewest, int most)
+cdef tuple read_rectangle(str name, object rectangle)
+cdef tuple color_channels(str name, object color)
 cdef int read_number(int field, object value, object command, double* numbers) except -1
 cdef int read_scale(object scale, object command, double* numbers) except -1
 cdef int read_tint(object tint, object command, double* numbers) except -1

@@ -15,6 +15,7 @@ from fastcore.raster._scene.types cimport (
     Box,
 )
 
+from fastcore.raster._input.colors import named_color
 from fastcore.runtime.checks import brief, choice
 
 
@@ -35,14 +36,19 @@ cdef Limits limits(int field) noexcept nogil:
     return Limits(-DBL_MAX, DBL_MAX)
 
 
-cdef int refuse(int field, object value, object command) except -1:
-    cdef Limits allowed = limits(field)
-    rule = "finite" if field < SCALE_X else f"from {allowed.low:,.0f} to {allowed.high:,.0f}"
+cdef str field_name(int field):
+    return NAMES[field]
+
+
+cdef int refuse_number(str name, object value, double low, double high, object command) except -1:
+    rule = f"from {low:,.0f} to {high:,.0f}"
+    if high == DBL_MAX:
+        rule = "finite" if low == -DBL_MAX else f"finite and at least {low:,.0f}"
     where = "" if command is None else f"command {command}: "
-    raise ValueError(f"{where}{NAMES[field]} must be {rule}, not {brief(value)}")
+    raise ValueError(f"{where}{name} must be {rule}, not {brief(value)}")
 
 
-cdef inline double _number(object name, object value) except? -1:
+cdef double as_number(object name, object value) except? -1:
     if type(value) is float:
         return <double>value
     try:
@@ -53,10 +59,10 @@ cdef inline double _number(object name, object value) except? -1:
         raise TypeError(f"{name} must be a number, not {brief(value)}") from None
 
 
-cdef inline tuple _items(str name, object value, str form, int fewest, int most):
+cdef tuple items_of(str name, object value, str form, int fewest, int most):
     if type(value) is tuple:
         items = <tuple>value
-    elif _has_length(value) and not isinstance(value, (str, bytes, dict, set)):
+    elif has_length(value) and not isinstance(value, (str, bytes, dict, set)):
         items = tuple(value) if len(value) <= most else ()
     else:
         raise TypeError(f"{name} must be {form}, not {brief(value)}")
@@ -67,29 +73,29 @@ cdef inline tuple _items(str name, object value, str form, int fewest, int most)
 
 cdef int read_number(int field, object value, object command, double* numbers) except -1:
     cdef Limits allowed = limits(field)
-    numbers[field] = _number(NAMES[field], value)
+    numbers[field] = as_number(NAMES[field], value)
     if not allowed.low <= numbers[field] <= allowed.high:
-        refuse(field, value, command)
+        refuse_number(NAMES[field], value, allowed.low, allowed.high, command)
     return 0
 
 
 cdef int read_scale(object scale, object command, double* numbers) except -1:
-    if type(scale) is int or type(scale) is float or not _has_length(scale):
+    if type(scale) is int or type(scale) is float or not has_length(scale):
         read_number(SCALE_X, scale, command, numbers)
         numbers[SCALE_Y] = numbers[SCALE_X]
     else:
-        across, down = _items("scale", scale, "a number or (sx, sy)", 2, 2)
+        across, down = items_of("scale", scale, "a number or (sx, sy)", 2, 2)
         read_number(SCALE_X, across, command, numbers)
         read_number(SCALE_Y, down, command, numbers)
     return 0
 
 
-cdef bint _has_length(object value) except -1:
+cdef bint has_length(object value) except -1:
     return hasattr(value, "__len__") and getattr(value, "ndim", 1) != 0
 
 
 cdef int read_tint(object tint, object command, double* numbers) except -1:
-    cdef tuple channels = _items("tint", tint, "(red, green, blue)", 3, 4)
+    cdef tuple channels = color_channels("tint", tint)
     cdef int channel
     if len(channels) == 4 and channels[3] != 255:  # A pygame Color has four.
         raise ValueError(f"tint must be opaque, not {brief(tint)}; fade a sprite with alpha=")
@@ -101,8 +107,8 @@ cdef int read_tint(object tint, object command, double* numbers) except -1:
 cdef int read_style(
     object anchor, object blend, object filter, object clip, Style* style
 ) except -1:
-    across, down = _items("anchor", anchor, "(x, y), in fractions of the sprite's size", 2, 2)
-    style.anchor_x, style.anchor_y = _number("anchor", across), _number("anchor", down)
+    across, down = items_of("anchor", anchor, "(x, y), in fractions of the sprite's size", 2, 2)
+    style.anchor_x, style.anchor_y = as_number("anchor", across), as_number("anchor", down)
     if not (isfinite(style.anchor_x) and isfinite(style.anchor_y)):
         raise ValueError(f"anchor must be finite, not {brief(anchor)}")
 
@@ -120,12 +126,24 @@ cdef int read_style(
     return 0
 
 
-cdef int _read_clip(object clip, Box* box) except -1:
-    cdef tuple items = _items("clip", clip, "(x, y, width, height)", 4, 4)
+cdef tuple read_rectangle(str name, object rectangle):
+    """(x, y, width, height) as integers. pygame's FRect is cut to whole numbers, as pygame does."""
+    cdef str form = "(x, y, width, height)"
+    cdef tuple items = items_of(name, rectangle, form, 2, 4)
+    if len(items) == 2 and has_length(items[0]):
+        items = items_of(name, items[0], form, 2, 2) + items_of(name, items[1], form, 2, 2)
+    if len(items) != 4:
+        raise ValueError(f"{name} must be {form}, not {brief(rectangle)}")
+    if hasattr(rectangle, "topleft"):
+        return tuple([int(item) for item in items])
     try:
-        x, y, width, height = [PyNumber_Index(item) for item in items]
+        return tuple([PyNumber_Index(item) for item in items])
     except TypeError:
-        raise TypeError(f"clip must hold integers, not {brief(clip)}") from None
+        raise TypeError(f"{name} must hold integers, not {brief(rectangle)}") from None
+
+
+cdef int _read_clip(object clip, Box* box) except -1:
+    x, y, width, height = read_rectangle("clip", clip)
     if width < 0 or height < 0:
         raise ValueError(f"clip's width and height must be 0 or more, not {brief(clip)}")
     box[0] = Box(_in_frame(x), _in_frame(y), _in_frame(x + width), _in_frame(y + height))
@@ -136,11 +154,18 @@ cdef int _in_frame(object position) except -1:
     return 0 if position < 0 else MAX_FRAME_SIDE if position > MAX_FRAME_SIDE else position
 
 
+cdef tuple color_channels(str name, object color):
+    """Three or four values, which are not yet checked."""
+    if isinstance(color, str):
+        return named_color(name, color)
+    return items_of(name, color, "a colour's name or (red, green, blue[, alpha])", 3, 4)
+
+
 cdef int read_color(str name, object color, uint32_t* pixel) except -1:
     cdef double[4] channels = [0, 0, 0, 255]
     cdef int channel
-    for channel, value in enumerate(_items(name, color, "(red, green, blue[, alpha])", 3, 4)):
-        channels[channel] = _number(name, value)
+    for channel, value in enumerate(color_channels(name, color)):
+        channels[channel] = as_number(name, value)
         if not 0 <= channels[channel] <= 255:
             raise ValueError(f"{name} must have channels from 0 to 255, not {brief(color)}")
     pixel[0] = pack_color(channels[0], channels[1], channels[2], channels[3])

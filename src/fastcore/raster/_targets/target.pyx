@@ -72,6 +72,11 @@ cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
     return 0
 
 
+cdef tuple target_size(object owner):
+    """The (width, height) of what `lock_target` has accepted, without the cost of a lock."""
+    return owner.shape[1::-1] if isinstance(owner, np.ndarray) else tuple(owner.get_size())
+
+
 cdef _check_array(array):
     if array.dtype != np.uint8:
         raise TypeError(f"target must have dtype uint8, not {array.dtype}")

@@ -1,0 +1,65 @@
+"""Colours, rectangles and broadcasting."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from fastcore.raster import Canvas, Sprite, render_batch
+from tests.raster.helpers import drawn, noise, solid
+
+WHITE = solid((255, 255, 255))
+
+
+def test_colour_names_have_pygames_values():
+    pygame = pytest.importorskip("pygame")
+    names = [*pygame.colordict.THECOLORS, "Light Sea Green", "#FF8001", "0x102030ff"]
+    canvas = Canvas(len(names), 1)
+    canvas.draw_many([WHITE], 0, range(len(names)), 0, tint=names)
+    assert canvas.to_array()[0].tolist() == [list(pygame.Color(name)) for name in names]
+
+
+def test_names_are_taken_wherever_colours_are():
+    assert Canvas(1, 1, color="#ff000080").to_array().tolist() == [[[255, 0, 0, 128]]]
+    assert drawn((1, 1), WHITE, 0, 0, tint="green").tolist() == [[[0, 255, 0, 255]]]
+    tints = [["red", (1, 2, 3)], [(4, 5, 6, 255), "blue"]]
+    frames = render_batch([WHITE], 0, [0, 1], 0, tint=tints, size=(3, 1), background="gray")
+    assert frames[:, 0].tolist() == [
+        [[255, 0, 0], [1, 2, 3], [190, 190, 190]],
+        [[4, 5, 6], [0, 0, 255], [190, 190, 190]],
+    ]
+
+
+def test_a_clip_is_any_of_pygames_rectangles():
+    pygame, sprite = pytest.importorskip("pygame"), solid((9, 9, 9), 5, 5)
+    wanted = drawn((5, 5), sprite, 0, 0, clip=(1, 2, 3, 2))
+    for clip in pygame.Rect(1, 2, 3, 2), pygame.FRect(1.5, 2.9, 3.2, 2), ((1, 2), (3, 2)):
+        assert_array_equal(drawn((5, 5), sprite, 0, 0, clip=clip), wanted)
+
+
+def test_a_list_of_two_numbers_is_one_anchor():
+    canvas = Canvas(3, 1)
+    canvas.draw_many([WHITE], 0, [1, 3], 0, anchor=[1, 0])
+    assert canvas.to_array()[0, :, 0].tolist() == [255, 0, 255]
+
+
+@pytest.mark.parametrize("shape", [(2,), (1,), (1, 2), (3, 1), (1, 1)])
+@pytest.mark.parametrize(
+    ("name", "high", "trailing"),
+    [
+        ("x", 9, ()),
+        ("angle", 360, ()),
+        ("scale", 3, ()),
+        ("alpha", 255, ()),
+        ("tint", 255, (3,)),
+        ("anchor", 1, (2,)),
+    ],
+)
+def test_a_batch_broadcasts(shape, name, high, trailing):
+    rng, sprites = np.random.default_rng(1), [Sprite(noise(1, 5, 4))]
+    values = rng.uniform(0, high, shape + trailing)
+    others = {"index": [[0]], "x": 3, "y": rng.uniform(0, 9, (3, 2)), "size": (12, 12)}
+    whole = np.broadcast_to(values, (3, 2, *trailing)).copy()
+    assert_array_equal(
+        render_batch(sprites, **others | {name: values}),
+        render_batch(sprites, **others | {name: whole}),
+    )
