@@ -22,6 +22,7 @@ from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_fill, add_spri
 from fastcore.raster._scene.types cimport (
     ALPHA_BITS,
     BLEND_COPY,
+    FILTER_NEAREST,
     MAX_FRAME_SIDE,
     STRIP_HEIGHT,
     WHITE,
@@ -113,7 +114,7 @@ cdef class BatchRenderer:
     def __cinit__(self, CommandTable table, background, int width, int height):
         cdef Scene scene = Scene(&self.background, NULL, 0, 0)
         cdef Pose pose = Pose(0, 0, 0, 1, 1, WHITE)
-        cdef Style style = Style(0, 0, Box(0, 0, width, height), BLEND_COPY, False)
+        cdef Style style = Style(0, 0, Box(0, 0, width, height), BLEND_COPY, FILTER_NEAREST)
         cdef uint32_t color
         self.table, self.renderer, self.arena = table, Renderer(), Arena()
         self.scenes, self.view = self.arena.buffer(), no_view()

@@ -23,6 +23,7 @@ from fastcore.raster._input.arguments cimport (
     read_tint,
 )
 from fastcore.raster._input.columns cimport ONE_CANVAS, Columns
+from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.table cimport CommandTable
 from fastcore.raster._input.view cimport View, no_view, read_views, view_pose
 from fastcore.raster._render.renderer cimport Renderer
@@ -74,7 +75,7 @@ cdef class Canvas:
     cdef Scene scene
     cdef Buffer* commands
     cdef Buffer* quads
-    cdef list held  # Keeps the queued sprites alive.
+    cdef list held  # Keeps the queued sprites and sources alive.
     cdef Renderer renderer
     cdef object assigned_camera
     cdef View view
@@ -271,6 +272,18 @@ cdef class Canvas:
     def save(self, path):
         """Render, and save the frame in the format that the suffix of `path` names."""
         save_picture(self.to_array(), path)
+
+    cdef int _queue(self, Source source) except -1:
+        """Add the commands of a call, and keep their source alive for as long as they wait."""
+        cdef View view = self._view()[0]
+        claim(&self.guard, "Canvas")
+        try:
+            self._reserve(source.count, source.count if source.has_quads(&view) else 0)
+            self.held.append(source)
+            source.add_frame_to(&self.scene, 0, &view)
+        finally:
+            release(&self.guard)
+        return 0
 
     cdef object _render(self, threads, bint quadrants, bint copy):
         cdef Py_buffer view

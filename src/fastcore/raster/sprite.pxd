@@ -8,6 +8,11 @@ from fastcore.runtime._native.buffer cimport Arena
 cdef class Sprite:
     cdef Image image
     cdef Arena arena
+    cdef Sprite sheet  # The sprite that owns the texels, if this is a region of it.
     cdef object __weakref__
 
-    cdef object _pixels(self, int x, int y, int width, int height)
+    cdef Sprite view(self, int x, int y, int width, int height)
+
+
+cdef Sprite blank_sprite(int width, int height)
+cdef int finish_sprite(Image* image) except -1 nogil

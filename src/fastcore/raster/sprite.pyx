@@ -8,6 +8,7 @@ from fastcore.raster._scene.types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, 
 from fastcore.raster._targets.target cimport (
     Target,
     array_target,
+    mask_image,
     own_target,
     read_image,
     straight_copy,
@@ -24,18 +25,37 @@ from fastcore.raster._pictures.sources import pixels_of
 from fastcore.runtime.checks import integer
 
 
+cdef enum:
+    LINE_TEXELS = CACHE_LINE // 4
+    CELL_NANOSECONDS = 500
+
+cdef object UNSET = object()  # In place of pixels, for a sprite that this module fills in.
+
+
 cdef int _allocate(Arena arena, Image* image, int width, int height) except -1:
     """One block holds the texels and both masks, with the margins that types.h asks for."""
-    cdef size_t texels = <size_t>width * (height + 1) + GROUP
-    cdef size_t mask = <size_t>((width + GROUP - 1) // GROUP) * height
-    cdef size_t margin = height + STRIP_HEIGHT
-    cdef size_t size = CACHE_LINE + 4 * texels + 2 * (mask + margin)
+    # A sheet's rows are padded if a region's would otherwise crowd into few cache sets.
+    image.pitch = width + (LINE_TEXELS if width % 64 == 0 and width >= 128 else 0)
+    image.width, image.height = width, height
+    cdef size_t texels = <size_t>image.pitch * (height + 1) + GROUP
+    cdef size_t size = CACHE_LINE + 4 * texels + _mask_bytes(image)
     # The first margin is a whole cache line, so that a tile's rows straddle as few as they can.
     image.texels = <uint32_t*>(<uint8_t*>arena.aligned_zeros(size, 1) + CACHE_LINE)
-    image.visible = <uint8_t*>(image.texels + texels) + margin
-    image.solid = image.visible + mask
-    image.width, image.height = width, height
+    _place_masks(image, <uint8_t*>(image.texels + texels))
     return 0
+
+
+cdef inline size_t _mask_size(const Image* image) noexcept:
+    return <size_t>((image.width + GROUP - 1) // GROUP) * image.height
+
+
+cdef inline size_t _mask_bytes(const Image* image) noexcept:
+    return 2 * (_mask_size(image) + image.height + STRIP_HEIGHT)
+
+
+cdef inline void _place_masks(Image* image, uint8_t* block) noexcept:
+    image.visible = block + image.height + STRIP_HEIGHT
+    image.solid = image.visible + _mask_size(image)
 
 
 cdef int _find_cuts(Image* image) except -1 nogil:
@@ -92,13 +112,14 @@ cdef class Sprite:
     def __cinit__(self, pixels):
         cdef Py_buffer view
         cdef Target source
+        self.arena, self.image.owner = Arena(), <void*>self
+        if pixels is UNSET:
+            return
         array = pixels_of(pixels, MAX_SPRITE_SIDE)
         PyObject_GetBuffer(array, &view, PyBUF_STRIDED_RO)
         try:
             source = array_target(&view)
-            self.arena = Arena()
             _allocate(self.arena, &self.image, source.width, source.height)
-            self.image.owner = <void*>self
             if source.width and source.height:
                 with nogil:
                     read_image(&source, &self.image)
@@ -135,7 +156,9 @@ cdef class Sprite:
 
     def to_array(self):
         """An (H, W, 4) copy with straight alpha. The fainter a pixel, the coarser its colour."""
-        return self._pixels(0, 0, self.image.width, self.image.height)
+        cdef const Image* image = &self.image
+        cdef Target texels = own_target(image.texels, 4 * image.pitch, image.width, image.height)
+        return straight_copy(&texels)
 
     def region(self, x, y, width, height):
         """A rectangle of this sprite, as a sprite that no neighbouring texel can bleed into.
@@ -152,7 +175,7 @@ cdef class Sprite:
                 f"the region of {width} by {height} at ({x}, {y}) must lie inside the sprite, "
                 f"which is {self.image.width} by {self.image.height}"
             )
-        return Sprite(self._pixels(x, y, width, height))
+        return self.view(x, y, width, height)
 
     def split(self, cell_width, cell_height):
         """The cells of a sprite sheet, row by row.
@@ -169,16 +192,40 @@ cdef class Sprite:
                 f"cells of {width} by {height} do not divide a sheet of {self.width} by "
                 f"{self.height}; cut off its margin with region() first"
             )
-        return [
-            Sprite(self._pixels(x, y, width, height))
-            for y in range(0, self.height, height)
-            for x in range(0, self.width, width)
-        ]
+        cdef Budget budget = start_budget()
+        cells = []
+        for y in range(0, self.height, height):
+            for x in range(0, self.width, width):
+                cells.append(self.view(x, y, width, height))
+                spend(&budget, CELL_NANOSECONDS + width * height)
+        return cells
 
-    cdef object _pixels(self, int x, int y, int width, int height):
-        cdef int pitch = self.image.width
-        cdef Target part = own_target(self.image.texels + y * pitch + x, 4 * pitch, width, height)
-        return straight_copy(&part)
+    cdef Sprite view(self, int x, int y, int width, int height):
+        """A sprite that shares these texels, which must lie inside this one."""
+        cdef Sprite part = Sprite.__new__(Sprite, UNSET)
+        cdef Image* image = &part.image
+        part.sheet = self if self.sheet is None else self.sheet
+        image.texels = self.image.texels + y * self.image.pitch + x
+        image.width, image.height, image.pitch = width, height, self.image.pitch
+        _place_masks(image, <uint8_t*>part.arena.aligned_zeros(_mask_bytes(image), 1))
+        with nogil:
+            finish_sprite(image)
+        return part
+
+
+cdef Sprite blank_sprite(int width, int height):
+    """A transparent sprite. Write its texels, and then call `finish_sprite`."""
+    cdef Sprite sprite = Sprite.__new__(Sprite, UNSET)
+    _allocate(sprite.arena, &sprite.image, width, height)
+    return sprite
+
+
+cdef int finish_sprite(Image* image) except -1 nogil:
+    """Work out the masks, flags and cuts of an image from its texels."""
+    if image.width and image.height:
+        mask_image(image)
+        _find_cuts(image)
+    return 0
 
 
 def sprite_from_rgba(width, height, pixels):

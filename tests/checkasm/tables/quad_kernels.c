@@ -36,14 +36,14 @@ typedef struct {
     int places;
 } Job;
 
-static void prepare(Job *job, Blend blend, Shape shape) {
+static void prepare(Job *job, Blend blend, Kind kind) {
     int width = awkward(1, 100), height = awkward(1, STRIP_HEIGHT), side = awkward(1, 40);
     Scene *s = &job->scene;
     *s = random_scene(width, height, blend);
     job->image = random_image(side, awkward(1, 40));
     job->image.cut_count = one_in(2);
     job->image.cuts[0] = (Cut){1, 1, side + job->image.height - between(0, side / 2)};
-    s->command.image = &job->image, s->command.shape = shape;
+    s->command.image = &job->image, s->command.kind = kind;
     s->strip.cover[s->box.left / GROUP * STRIP_HEIGHT + s->box.top] = 0; /* Something shows. */
     job->places = (groups_in(s->box.right) - s->box.left / GROUP) * STRIP_HEIGHT;
     job->groups.places = OUTPUT(uint16_t, job->places + 8);
@@ -62,7 +62,7 @@ static void take_samples(Job *job) {
 
 CHECK(quad_kernels, expose) {
     Job j;
-    prepare(&j, one_in(4) ? BLEND_COPY : BLEND_OVER, SHAPE_NEAREST);
+    prepare(&j, one_in(4) ? BLEND_COPY : BLEND_OVER, KIND_NEAREST);
     j.quad = random_quad(&j.scene, &j.image); /* A fresh one, which may show nothing. */
     int *found = OUTPUT(int, 2);
     CALL(&j.scene.strip, &j.scene.box, &j.scene.command, &j.quad, &j.groups);
@@ -72,20 +72,20 @@ CHECK(quad_kernels, expose) {
 
 CHECK(quad_kernels, sample) {
     Job j;
-    prepare(&j, BLEND_OVER, VARIANT("nearest", "bilinear") ? SHAPE_BILINEAR : SHAPE_NEAREST);
+    prepare(&j, BLEND_OVER, VARIANT("nearest", "bilinear") ? KIND_BILINEAR : KIND_NEAREST);
     CALL(&j.scene.strip, &j.scene.box, &j.scene.command, &j.quad, &j.groups);
 }
 
 CHECK(quad_kernels, hide) {
     Job j;
-    prepare(&j, one_in(4) ? BLEND_COPY : BLEND_OVER, SHAPE_NEAREST);
+    prepare(&j, one_in(4) ? BLEND_COPY : BLEND_OVER, KIND_NEAREST);
     take_samples(&j);
     CALL(&j.scene.strip, &j.scene.command, &j.groups);
 }
 
 CHECK(quad_kernels, paint) {
     Job j;
-    prepare(&j, BLENDS, SHAPE_NEAREST);
+    prepare(&j, BLENDS, KIND_NEAREST);
     take_samples(&j);
     CALL(&j.scene.strip, &j.scene.command, &j.groups);
 }

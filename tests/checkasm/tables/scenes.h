@@ -26,8 +26,9 @@ static inline int groups_in(int pixels) { return (pixels + GROUP - 1) / GROUP; }
 
 /* Its arrays have exactly the margins that `Image` asks for. */
 static inline Image random_image(int width, int height) {
-    int texels = GROUP + width * (height + 1) + GROUP, margin = height + STRIP_HEIGHT;
-    Image image = {.width = width, .height = height};
+    int pitch = width + (one_in(2) ? 0 : between(0, 9));
+    int texels = GROUP + pitch * height + width + GROUP, margin = height + STRIP_HEIGHT;
+    Image image = {.width = width, .height = height, .pitch = pitch};
     image.texels = (uint32_t *)fill_pixels(INPUT(uint32_t, texels), texels) + GROUP;
     image.visible = INPUT(uint8_t, groups_in(width) * height + 2 * margin) + margin;
     image.solid = INPUT(uint8_t, groups_in(width) * height + 2 * margin) + margin;

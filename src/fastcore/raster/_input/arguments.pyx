@@ -11,6 +11,8 @@ from fastcore.raster._scene.types cimport (
     BLEND_COPY,
     BLEND_MULTIPLY,
     BLEND_OVER,
+    FILTER_BILINEAR,
+    FILTER_NEAREST,
     MAX_FRAME_SIDE,
     Box,
 )
@@ -26,6 +28,7 @@ cdef tuple NAMES = ("index", "x", "y", "angle", "scale", "scale", "tint", "tint"
 cdef dict BLENDS = {
     "over": BLEND_OVER, "add": BLEND_ADD, "multiply": BLEND_MULTIPLY, "copy": BLEND_COPY
 }
+cdef dict FILTERS = {"nearest": FILTER_NEAREST, "bilinear": FILTER_BILINEAR}
 
 
 cdef Limits limits(int field) noexcept nogil:
@@ -116,9 +119,9 @@ cdef int read_style(
     if type(blend) is not str or blend not in BLENDS:
         choice("blend", blend, BLENDS)
     style.blend = BLENDS[blend]
-    if type(filter) is not str or (filter != "nearest" and filter != "bilinear"):
-        choice("filter", filter, ("nearest", "bilinear"))
-    style.bilinear = filter != "nearest"
+    if type(filter) is not str or filter not in FILTERS:
+        choice("filter", filter, FILTERS)
+    style.filter = FILTERS[filter]
 
     style.clip = Box(0, 0, MAX_FRAME_SIDE, MAX_FRAME_SIDE)
     if clip is not None:

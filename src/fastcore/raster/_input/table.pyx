@@ -27,24 +27,23 @@ from fastcore.raster._input.columns cimport (
     is_always,
     value_at,
 )
+from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, only_shifts, view_pose
+from fastcore.raster._paint.kinds cimport all_kinds
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_blit, add_sprite, is_unturned
-from fastcore.raster._scene.types cimport SHAPE_BILINEAR, SHAPE_NEAREST, Image, pixel_cost
+from fastcore.raster._scene.types cimport FILTER_NEAREST, KIND_BILINEAR, KIND_NEAREST, Image
 from fastcore.raster.sprite cimport Sprite
-from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
 
 from fastcore.runtime.checks import brief
 
 
 cdef enum:
-    CHUNK = 65536  # Commands that are added at a time. Fewer do not repay releasing the GIL.
-    COMMAND_NANOSECONDS = 50
     COMMAND_COST = 1024  # The work of placing a command, in blitted pixels.
 
 
 @cython.final
-cdef class CommandTable:
+cdef class CommandTable(Source):
     """An index of -1 draws nothing."""
 
     def __cinit__(
@@ -69,7 +68,7 @@ cdef class CommandTable:
 
     cdef bint has_quads(self, const View* view) noexcept:
         """Whether any command may be more than a blit."""
-        return self.style.bilinear or not (
+        return self.style.filter or not (
             only_shifts(view)
             and is_always(&self.fields[ANGLE], 0)
             and is_always(&self.fields[SCALE_X], 1)
@@ -77,7 +76,6 @@ cdef class CommandTable:
         )
 
     cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
-        """A bound on the work of drawing a frame."""
         cdef const Image* image
         cdef double side, total = 0
         cdef Py_ssize_t i
@@ -88,13 +86,12 @@ cdef class CommandTable:
                 side += image.height * fabs(value_at(&self.fields[SCALE_Y], frame, i))
                 side *= view.zoom
                 total += min(side * side / 2, frame_area)
-        total *= pixel_cost(SHAPE_BILINEAR if self.style.bilinear else SHAPE_NEAREST)
+        total *= all_kinds()[KIND_BILINEAR if self.style.filter else KIND_NEAREST].pixel_cost
         return frame_area + total + <double>self.count * COMMAND_COST
 
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil:
-        """Add some of a frame's commands to a scene that has room for them."""
         cdef const Field* fields = self.fields
         cdef bint turns = any_varies(&fields[ANGLE], 3), tints = any_varies(&fields[RED], 4)
         cdef bint anchors = any_varies(self.anchors, 2)
@@ -107,7 +104,7 @@ cdef class CommandTable:
         _read_turn(fields, frame, first, &pose)
         _read_anchor(self, frame, first, &style)
         pose.tint = color_at(&fields[RED], frame, first)
-        if not (turns or tints or anchors or style.bilinear):
+        if not (turns or tints or anchors or style.filter):
             if is_unturned(&pose) and only_shifts(view):
                 _add_blits(self, scene, frame, view[0], first, last, pose.tint, style)
                 return
@@ -125,23 +122,6 @@ cdef class CommandTable:
             seen = view_pose(view, pose)
             add_sprite(scene, image, &seen, &style)
 
-    cdef int add_frame_to(self, Scene* scene, Py_ssize_t frame, const View* view) except -1:
-        """Add all of a frame's commands or, after Ctrl-C, none."""
-        cdef Scene growing = scene[0]
-        cdef Budget budget
-        cdef Py_ssize_t first = 0
-        if self.count < CHUNK:
-            self.add_to(scene, frame, view, 0, self.count)
-            return 0
-        with nogil:
-            budget = start_budget()
-            while first < self.count:
-                self.add_to(&growing, frame, view, first, min(first + CHUNK, self.count))
-                spend(&budget, CHUNK * COMMAND_NANOSECONDS)
-                first += CHUNK
-        scene[0] = growing
-        return 0
-
 
 cdef void _add_blits(
     CommandTable self, Scene* scene, Py_ssize_t frame, View view, Py_ssize_t first,
@@ -153,7 +133,7 @@ cdef void _add_blits(
     cdef Pose pose = Pose(0, 0, 0, 1, 1, tint)
     cdef const Image* image
     cdef Py_ssize_t i
-    style.bilinear = False
+    style.filter = FILTER_NEAREST
     for i in range(first, last):
         pose.x = value_at(&x, frame, i) - view.x + view.centre_x
         pose.y = value_at(&y, frame, i) - view.y + view.centre_y

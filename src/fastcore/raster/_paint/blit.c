@@ -125,9 +125,9 @@ FC_INLINE void paint_rows(const Brush *brush, Rectangles at, uint32_t rows, int 
 static void paint(const Strip *strip, const Box *box, const Command *command, uint32_t rows) {
     const Image *image = command->image;
     const int u = strip->left + box->left - command->x, v = strip->top + box->top - command->y;
-    const Rectangles at = {(const uint8_t *)(image->texels + v * image->width + u),
+    const Rectangles at = {(const uint8_t *)(image->texels + v * image->pitch + u),
                            strip->pixels + box->top * strip->pitch + 4 * box->left,
-                           4 * image->width, strip->pitch};
+                           4 * image->pitch, strip->pitch};
     const int width = box->right - box->left, room = strip->room - box->left;
     WITH_BRUSH(command, strip, paint_rows, at, rows >> box->top, width, room)
 }

@@ -1,4 +1,3 @@
-# distutils: sources = src/fastcore/raster/_paint/blit.c src/fastcore/raster/_paint/quad.c
 """Paints one region's bin, a strip at a time, skipping what later commands hide.
 
 A first sweep goes from the last command to the first. It keeps a bit for each pixel that something
@@ -6,17 +5,25 @@ opaque covers, and stacks what still shows of each command as a layer. A second 
 the layers in order. If the stack fills, the commands not yet reached are painted first, singly.
 """
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport memset
 
-from fastcore.raster._paint.blit cimport BlitKernels, blit_kernels
-from fastcore.raster._paint.quad cimport Groups, QuadKernels, quad_kernels
+from fastcore.raster._paint.kinds cimport choose_kernels
+from fastcore.raster._paint.layers cimport (
+    COMMAND_BYTES,
+    COMMAND_LAYERS,
+    MAX_LAYERS,
+    SCRATCH_BYTES,
+    SLICE_WIDTH,
+    Layer,
+    Operations,
+    Painter,
+    aligned,
+)
 from fastcore.raster._scene.types cimport (
     ALPHA_BITS,
     BLEND_COPY,
     GROUP,
-    SHAPE_BLIT,
-    SHAPE_FILL,
     STRIP_HEIGHT,
     STRIP_WIDTH,
     Box,
@@ -29,42 +36,10 @@ from fastcore.raster._scene.types cimport (
 )
 from fastcore.raster._targets.target cimport Target, stage, unstage
 from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch, prefetch_to_write_later
-from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 
 cdef enum:
-    STRIP_GROUPS = STRIP_WIDTH // GROUP * STRIP_HEIGHT
-    # Staged rows are padded, so that a column of pixels does not fall in one cache set.
-    STAGING_BYTES = (4 * STRIP_WIDTH + CACHE_LINE) * STRIP_HEIGHT
-    # A wide blit is cut into slices, whose rows are hidden or transparent more often than its own.
-    SLICE_WIDTH = 128
-    MAX_LAYERS = 2048
-    NARROW = 32  # Pixels. A quad no wider than this starts its groups at its own left edge.
     MAX_FETCH = 512  # Pixels; many more at once would stall.
-    # A group takes a byte of mask, two of place and four for each of its samples.
-    MAX_LAYER_BYTES = (1 + 2 + 4 * GROUP) * STRIP_GROUPS + 2 * CACHE_LINE
-    SCRATCH_BYTES = 5 * MAX_LAYER_BYTES
-
-
-# What shows of a command: some rows of a box for a blit, and some groups for a quad.
-cdef struct Layer:
-    const Command* command
-    Box box
-    uint32_t rows
-    Groups groups
-
-
-cdef struct Painter:
-    uint8_t[STRIP_GROUPS] cover
-    uint8_t[STAGING_BYTES] staging
-    uint8_t[SCRATCH_BYTES] scratch
-    Layer[MAX_LAYERS] layers
-    Py_ssize_t scratch_used, layer_count
-    Strip strip
-    Box bounds
-    const Quad* quads
-    const BlitKernels* blit
-    const QuadKernels* quad
 
 
 # What a strip's commands add up to.
@@ -84,7 +59,7 @@ cdef Py_ssize_t workspace_size() noexcept nogil:
 cdef void paint_region(
     void* workspace, const Target* target, Box region, const Bin* bin
 ) noexcept nogil:
-    cdef Painter* painter = <Painter*>_aligned(<uint8_t*>workspace)
+    cdef Painter* painter = <Painter*>aligned(<uint8_t*>workspace)
     region = Box(
         max(region.left, target.clip.left),
         max(region.top, target.clip.top),
@@ -93,7 +68,7 @@ cdef void paint_region(
     )
     cdef int left, top = region.top, right, bottom
     painter.quads = bin.quads
-    painter.blit, painter.quad = blit_kernels(isa_in_use()), quad_kernels(isa_in_use())
+    choose_kernels(painter)
     while top < region.bottom:
         left, bottom = region.left, min(top + STRIP_HEIGHT, region.bottom)
         while left < region.right:
@@ -106,9 +81,9 @@ cdef void paint_region(
 cdef void _paint_strip(
     Painter* painter, const Target* target, Box bounds, const Bin* bin
 ) noexcept nogil:
-    cdef Survey survey = _survey(&bounds, bin)
+    cdef Survey survey = _survey(&bounds, bin, painter.kinds)
     cdef Strip* strip = &painter.strip
-    cdef Py_ssize_t i, stacked = bin.count
+    cdef Py_ssize_t i, count = bin.count
     if is_empty(&survey.bounds):
         return
     if target.direct:
@@ -126,16 +101,17 @@ cdef void _paint_strip(
     painter.bounds, painter.scratch_used, painter.layer_count = bounds, 0, 0
 
     if survey.crowded:
-        stacked = _stack_from_top(painter, target, bin, &survey)
-    if survey.sparse and target.direct:
-        for i in range(survey.first, stacked):
-            if i + 1 < stacked:
+        for i in range(survey.first, _stack_from_top(painter, target, bin, &survey)):
+            _paint_beneath(painter, bin.commands[i])
+        _paint_layers(painter, 0)
+    elif survey.sparse and target.direct:
+        for i in range(survey.first, count):
+            if i + 1 < count:
                 _prefetch_beneath(painter, bin.commands[i + 1])
-            _paint_now(painter, bin.commands[i], survey.crowded)
+            _draw(painter, bin.commands[i])
     else:  # A test inside one shared loop would slow a frame of tiles.
-        for i in range(survey.first, stacked):
-            _paint_now(painter, bin.commands[i], survey.crowded)
-    _paint_layers(painter, 0)
+        for i in range(survey.first, count):
+            _draw(painter, bin.commands[i])
 
     if not target.direct:
         unstage(target, &bounds, strip.pixels, strip.pitch)
@@ -150,7 +126,7 @@ cdef inline Py_ssize_t _stack_from_top(
     # This sweep touches no pixel, so it fetches the frame's rows meanwhile, a piece a command.
     cdef int piece = <int>min(area(&box) // (stacked - survey.first) + 1, MAX_FETCH)
     cdef int x = box.left, y = box.top if target.direct else box.bottom, end
-    while stacked > survey.first and _can_stack(painter, bin.commands[stacked - 1]):
+    while stacked > survey.first and _can_stack(painter):
         stacked -= 1
         end = x + piece
         while x < end and y < box.bottom:
@@ -158,9 +134,9 @@ cdef inline Py_ssize_t _stack_from_top(
             x += CACHE_LINE // 4
             if x >= box.right:
                 x, y, end = box.left, y + 1, end - x + box.left
-        if stacked and bin.commands[stacked - 1].shape > SHAPE_BLIT:
+        if stacked and painter.kinds[bin.commands[stacked - 1].kind].has_quad:
             _prefetch_quad(&bin.quads[bin.commands[stacked - 1].quad])
-        _stack(painter, bin.commands[stacked], True)
+        _stack(painter, bin.commands[stacked], bin.commands[stacked].hides)
     return stacked
 
 
@@ -186,7 +162,9 @@ cdef inline void _prefetch_quad(const Quad* quad) noexcept nogil:
         prefetch(<const char*>quad + line * CACHE_LINE)
 
 
-cdef inline Survey _survey(const Box* strip, const Bin* bin) noexcept nogil:
+cdef inline Survey _survey(
+    const Box* strip, const Bin* bin, const Operations* kinds
+) noexcept nogil:
     cdef Box box, bounds = Box(strip.right, strip.bottom, strip.left, strip.top)
     cdef Py_ssize_t i, drawn = 0, first = 0
     cdef bint replaced = False, hiding = False
@@ -203,8 +181,8 @@ cdef inline Survey _survey(const Box* strip, const Bin* bin) noexcept nogil:
             max(bounds.right, box.right),
             max(bounds.bottom, box.bottom),
         )
-        if command.blend == BLEND_COPY and command.shape <= SHAPE_BLIT:
-            if area(&box) == area(strip):
+        if command.blend == BLEND_COPY and area(&box) == area(strip):
+            if kinds[command.kind].fills_bounds:
                 first, replaced = i, True
                 break
         drawn += area(&box)
@@ -217,12 +195,11 @@ cdef inline Survey _survey(const Box* strip, const Bin* bin) noexcept nogil:
     return survey
 
 
-cdef inline bint _can_stack(const Painter* painter, const Command* command) noexcept nogil:
-    """There must be room for this command, and still for one that is painted at once."""
+cdef inline bint _can_stack(const Painter* painter) noexcept nogil:
+    """There must be room for one more command, and still for one that is painted at once."""
     return (
-        command.shape != SHAPE_FILL
-        and painter.layer_count + 2 * (STRIP_WIDTH // SLICE_WIDTH) <= MAX_LAYERS
-        and painter.scratch_used + 2 * MAX_LAYER_BYTES <= SCRATCH_BYTES
+        painter.layer_count + 2 * COMMAND_LAYERS <= MAX_LAYERS
+        and painter.scratch_used + 2 * COMMAND_BYTES <= SCRATCH_BYTES
     )
 
 
@@ -232,86 +209,24 @@ cdef inline Box _local_box(const Painter* painter, const Command* command) noexc
     return Box(box.left - left, box.top - top, box.right - left, box.bottom - top)
 
 
-cdef inline void _stack(Painter* painter, const Command* command, bint may_hide) noexcept nogil:
+cdef inline void _stack(Painter* painter, const Command* command, bint hides) noexcept nogil:
     cdef Box box = _local_box(painter, command)
-    if is_empty(&box):
-        return
-    if command.shape == SHAPE_BLIT:
-        _stack_blit(painter, command, &box, may_hide and command.hides)
-    else:
-        _stack_quad(painter, command, &box, may_hide and command.hides)
+    if not is_empty(&box):
+        painter.kinds[command.kind].stack(painter, command, &box, hides)
 
 
-cdef inline void _stack_blit(
-    Painter* painter, const Command* command, const Box* box, bint hides
-) noexcept nogil:
-    cdef Layer* layer
-    cdef int left = box.left
-    while left < box.right:
-        layer = &painter.layers[painter.layer_count]
-        layer.command = command
-        layer.box = Box(left, box.top, min(left + SLICE_WIDTH, box.right), box.bottom)
-        layer.rows = painter.blit.expose(&painter.strip, &layer.box, command, hides)
-        painter.layer_count += layer.rows != 0
-        left += SLICE_WIDTH
-
-
-cdef void _stack_quad(
-    Painter* painter, const Command* command, const Box* box, bint hides
-) noexcept nogil:
-    cdef Layer* layer = &painter.layers[painter.layer_count]
-    cdef Groups* groups = &layer.groups
-    cdef const Quad* quad = &painter.quads[command.quad]
-    cdef int columns = (box.right - 1) // GROUP - box.left // GROUP + 1
-    # In the scratch come the masks, then the places, and then the samples.
-    groups.masks = &painter.scratch[painter.scratch_used]
-    groups.places = <uint16_t*>(groups.masks + columns * STRIP_HEIGHT)
-    painter.quad.expose(&painter.strip, box, command, quad, groups)
-    if groups.count == 0:
-        return
-    groups.samples = <uint32_t*>_aligned(<uint8_t*>(groups.places + groups.count))
-    painter.quad.sample(&painter.strip, box, command, quad, groups)
-    if hides:
-        painter.quad.hide(&painter.strip, command, groups)
-    layer.command = command
-    painter.layer_count += 1
-    painter.scratch_used = <uint8_t*>(groups.samples + groups.count * GROUP) - painter.scratch
-
-
-cdef inline void _paint_now(Painter* painter, const Command* command, bint covered) noexcept nogil:
-    """Paint a command that lies beneath every stacked layer."""
+cdef inline void _draw(Painter* painter, const Command* command) noexcept nogil:
     cdef Box box = _local_box(painter, command)
+    if not is_empty(&box):
+        painter.kinds[command.kind].draw(painter, command, &box)
+
+
+cdef inline void _paint_beneath(Painter* painter, const Command* command) noexcept nogil:
+    """Paint what shows of a command that lies beneath every stacked layer."""
     cdef Py_ssize_t layer_count = painter.layer_count, scratch_used = painter.scratch_used
-    cdef uint64_t one = 1
-    if is_empty(&box):
-        return
-    if command.shape == SHAPE_FILL:
-        painter.blit.fill(&painter.strip, &box, command.tint)
-    elif command.shape == SHAPE_BLIT and not covered:
-        painter.blit.paint(
-            &painter.strip, &box, command, <uint32_t>((one << box.bottom) - (one << box.top))
-        )
-    else:
-        if covered or box.right - box.left > NARROW:
-            _stack(painter, command, False)
-            _paint_layers(painter, layer_count)
-        else:
-            _paint_narrow_quad(painter, command, box)
-        painter.scratch_used = scratch_used
-
-
-cdef inline void _paint_narrow_quad(
-    Painter* painter, const Command* command, Box box
-) noexcept nogil:
-    """With no cover to line up with, groups start at the quad's left, and fewer are needed."""
-    cdef Strip whole = painter.strip
-    painter.strip.pixels += 4 * box.left
-    painter.strip.left += box.left
-    painter.strip.room -= box.left
-    box.left, box.right = 0, box.right - box.left
-    _stack_quad(painter, command, &box, False)
-    _paint_layers(painter, 0)
-    painter.strip = whole
+    _stack(painter, command, False)
+    _paint_layers(painter, layer_count)
+    painter.scratch_used = scratch_used
 
 
 cdef inline void _paint_layers(Painter* painter, Py_ssize_t keep) noexcept nogil:
@@ -320,11 +235,4 @@ cdef inline void _paint_layers(Painter* painter, Py_ssize_t keep) noexcept nogil
     while painter.layer_count > keep:
         painter.layer_count -= 1
         layer = &painter.layers[painter.layer_count]
-        if layer.command.shape == SHAPE_BLIT:
-            painter.blit.paint(&painter.strip, &layer.box, layer.command, layer.rows)
-        else:
-            painter.quad.paint(&painter.strip, layer.command, &layer.groups)
-
-
-cdef inline uint8_t* _aligned(uint8_t* address) noexcept nogil:
-    return address + (0 - <uintptr_t>address) % CACHE_LINE
+        painter.kinds[layer.command.kind].paint(painter, layer)

@@ -91,8 +91,10 @@ FC_INLINE void gather(const uint32_t *texels, const uint32_t *indices, uint32_t 
  * a processor looks ahead. */
 FC_INLINE void sample_groups(const Image *source, const Terms *terms, const Groups groups,
                              int bilinear) {
-    const Image image = {
-        .texels = source->texels, .width = source->width, .height = source->height};
+    const Image image = {.texels = source->texels,
+                         .width = source->width,
+                         .height = source->height,
+                         .pitch = source->pitch};
     Taps taps[TAPS_AT_ONCE];
     for (int done = 0; done < groups.count; done += TAPS_AT_ONCE) {
         const int count = groups.count - done < TAPS_AT_ONCE ? groups.count - done : TAPS_AT_ONCE;
@@ -114,7 +116,7 @@ static void sample(const Strip *strip, const Box *box, const Command *command, c
              quad->x, quad->u_by_x, quad->v_by_x);
     tabulate(terms.u_by_y, terms.v_by_y, box->top, box->bottom, strip->top, quad->y,
              quad->u_by_y, quad->v_by_y);
-    if (command->shape == SHAPE_NEAREST) {
+    if (command->kind == KIND_NEAREST) {
         sample_groups(command->image, &terms, *groups, 0);
         return;
     }

@@ -70,7 +70,7 @@ FC_INLINE void apply_cuts(const Strip *strip, const Command *command, const Quad
     const Image *image = command->image;
     /* Filtering spreads a texel by half its size. Snapping can move an edge by an eighth of one,
      * unless the sprite is so much reduced that it is left uncut. */
-    const double spread = command->shape == SHAPE_BILINEAR ? 0.625 : 0.125;
+    const double spread = command->kind == KIND_BILINEAR ? 0.625 : 0.125;
     const double u_rate = fabs(quad->u_by_x) + fabs(quad->u_by_y);
     if (u_rate + fabs(quad->v_by_x) + fabs(quad->v_by_y) > 32 * 65536) return;
     for (int i = 0; i < image->cut_count; i++) {

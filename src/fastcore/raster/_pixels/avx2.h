@@ -59,6 +59,11 @@ FC_INLINE Vector pixel_mask(int bits) {
     return _mm256_cmpeq_epi32(bit_and(_mm256_set1_epi32(bits), bit), bit);
 }
 
+FC_INLINE Vector spread_bytes(const uint8_t *bytes) {
+    Vector lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
+    return SHUFFLE(lanes, 0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
+}
+
 FC_INLINE int opaque_pixels(Vector a) {
     return _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi8(a, splat8(0xFF))));
 }
@@ -116,20 +121,20 @@ FC_INLINE Vector clamped(Coordinates at, int size) {
     return _mm256_min_epi32(_mm256_max_epi32(coordinates, _mm256_setzero_si256()), last);
 }
 
-FC_INLINE Vector texel_indices(Vector u, Vector v, int width) {
+FC_INLINE Vector texel_indices(Vector u, Vector v, int pitch) {
     Vector wholes = _mm256_blend_epi16(_mm256_srli_epi32(u, 16), v, 0xAA);
-    return _mm256_madd_epi16(wholes, _mm256_set1_epi32(width << 16 | 1));
+    return _mm256_madd_epi16(wholes, _mm256_set1_epi32(pitch << 16 | 1));
 }
 
 FC_INLINE void nearest_taps(const Image *image, Coordinates us, Coordinates vs, Taps *taps) {
     Vector u = clamped(us, image->width), v = clamped(vs, image->height);
-    store(taps->indices, texel_indices(u, v, image->width));
+    store(taps->indices, texel_indices(u, v, image->pitch));
 }
 
 /* A pixel's four weights are together, and negated, since a signed byte cannot hold 128. */
 FC_INLINE void bilinear_taps(const Image *image, Coordinates us, Coordinates vs, Taps *taps) {
     Vector u = clamped(us, image->width), v = clamped(vs, image->height);
-    store(taps->indices, texel_indices(u, v, image->width));
+    store(taps->indices, texel_indices(u, v, image->pitch));
     Vector right = bit_and(_mm256_srli_epi32(u, 9), splat32(127));
     Vector lower = bit_and(_mm256_srli_epi32(v, 9), splat32(127));
     Vector corner = _mm256_mulhrs_epi16(right, _mm256_slli_epi32(lower, 8));
@@ -159,7 +164,7 @@ FC_INLINE Vector mix_row(const uint32_t *texels, const uint32_t *indices, Vector
 /* The rounding high multiply by -256 negates the sum, and divides it by 128. */
 FC_INLINE Vector mix_rows(const Image *image, const uint32_t *indices, Vector upper, Vector lower) {
     Vector sums = _mm256_add_epi16(mix_row(image->texels, indices, upper),
-                                   mix_row(image->texels + image->width, indices, lower));
+                                   mix_row(image->texels + image->pitch, indices, lower));
     return _mm256_mulhrs_epi16(sums, _mm256_set1_epi16(-256));
 }
 

@@ -75,6 +75,13 @@ FC_INLINE Wide pixel_mask(int bits) {
 /* The upper 16 bits of each 32. */
 FC_INLINE uint16x8_t upper_halves(Wide a) { return vuzp2q_u16(AS16(a.low), AS16(a.high)); }
 
+FC_INLINE Wide spread_bytes(const uint8_t *bytes) {
+    static const uint8_t order[32] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3,
+                                      4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7};
+    uint8x16_t eight = vcombine_u8(vld1_u8(bytes), vdup_n_u8(0));
+    return wide_of(vqtbl1q_u8(eight, vld1q_u8(order)), vqtbl1q_u8(eight, vld1q_u8(order + 16)));
+}
+
 FC_INLINE int opaque_pixels(Wide a) {
     static const uint16_t bit[GROUP] = {1, 2, 4, 8, 16, 32, 64, 128};
     return vaddvq_u16(vandq_u16(vcgeq_u16(upper_halves(a), vdupq_n_u16(0xFF00)), vld1q_u16(bit)));
@@ -144,8 +151,8 @@ FC_INLINE uint16x8_t clamped_whole(Coordinates at, int size) {
     return vminq_u16(vreinterpretq_u16_s16(whole), vdupq_n_u16((uint16_t)(size - 1)));
 }
 
-FC_INLINE void store_indices(uint16x8_t x, uint16x8_t y, int width, Taps *taps) {
-    uint16x8_t pitch = vdupq_n_u16((uint16_t)width);
+FC_INLINE void store_indices(uint16x8_t x, uint16x8_t y, int row_length, Taps *taps) {
+    uint16x8_t pitch = vdupq_n_u16((uint16_t)row_length);
     uint32x4_t low = vmull_u16(vget_low_u16(y), vget_low_u16(pitch));
     vst1q_u32(taps->indices, vaddw_u16(low, vget_low_u16(x)));
     vst1q_u32(taps->indices + 4, vaddw_high_u16(vmull_high_u16(y, pitch), x));
@@ -153,7 +160,7 @@ FC_INLINE void store_indices(uint16x8_t x, uint16x8_t y, int width, Taps *taps) 
 
 FC_INLINE void nearest_taps(const Image *image, Coordinates u, Coordinates v, Taps *taps) {
     const int width = image->width;
-    store_indices(clamped_whole(u, width), clamped_whole(v, image->height), width, taps);
+    store_indices(clamped_whole(u, width), clamped_whole(v, image->height), image->pitch, taps);
 }
 
 FC_INLINE Wide clamped(Coordinates at, int size) {
@@ -168,7 +175,7 @@ FC_INLINE Wide clamped(Coordinates at, int size) {
 /* The weights are eight for each of: top right, bottom left, top left and bottom right. */
 FC_INLINE void bilinear_taps(const Image *image, Coordinates us, Coordinates vs, Taps *taps) {
     Wide u = clamped(us, image->width), v = clamped(vs, image->height);
-    store_indices(upper_halves(u), upper_halves(v), image->width, taps);
+    store_indices(upper_halves(u), upper_halves(v), image->pitch, taps);
     uint8x16_t u_fractions = FROM16(vuzp1q_u16(AS16(u.low), AS16(u.high)));
     uint8x16_t v_fractions = FROM16(vuzp1q_u16(AS16(v.low), AS16(v.high)));
     uint8x16_t fractions = vshrq_n_u8(vuzp2q_u8(u_fractions, v_fractions), 1);
@@ -187,7 +194,7 @@ FC_INLINE uint64x2_t mix_one(const Image *image, const Taps *taps, uint8x16x2_t 
     const uint32_t *upper = image->texels + taps->indices[i];
     uint8x16_t weight = vqtbl2q_u8(weights, vaddq_u8(vld1q_u8(spread), vdupq_n_u8((uint8_t)i)));
     /* Loading from two texels earlier puts the lower pair in the vector's high half. */
-    uint8x16_t lower = vld1q_u8((const uint8_t *)(upper + image->width - 2));
+    uint8x16_t lower = vld1q_u8((const uint8_t *)(upper + image->pitch - 2));
     uint16x8_t sums = vmull_u8(vld1_u8((const uint8_t *)upper), vget_low_u8(weight));
     sums = vmlal_high_u8(sums, lower, weight);
     return vreinterpretq_u64_u16(sums);

@@ -8,6 +8,7 @@
  *   load24                      8 pixels of three bytes, each given a fourth byte of 255
  *   store24(to, a, swap)        the reverse, which can also swap red and blue
  *   pixel_mask(bits)            all ones in pixel i if bit i is set
+ *   spread_bytes(bytes)         byte i of eight in all four bytes of pixel i
  *   opaque_pixels               bit i is set if pixel i has alpha 255
  *   alpha_bytes(pixels)         the alphas of 32 pixels in memory
  *   store_sums(to, bytes, n)    eight uint16_t, each a byte plus n
@@ -94,6 +95,12 @@ FC_INLINE Wide mix(const Brush *brush, Wide source, Wide below) {
 FC_INLINE Wide mix_masked(const Brush *brush, Wide source, Wide below, Wide mask) {
     if (brush->blend == BLEND_COPY) return choose(mask, mix(brush, source, below), below);
     return mix(brush, wide_and(source, mask), below);
+}
+
+/* `coverage` has each pixel's covered share, from 0 to 255, in all four of its bytes. */
+FC_INLINE Wide mix_covered(const Brush *brush, Wide source, Wide below, Wide coverage) {
+    if (brush->blend != BLEND_COPY) return mix(brush, mul255(source, coverage), below);
+    return mix255(mix(brush, source, below), coverage, below, invert(coverage));
 }
 
 /* For a group that overhangs the strip, beyond which is another thread's memory, or nobody's. */

@@ -39,6 +39,8 @@ FC_INLINE Wide pixel_mask(int bits) {
     RETURN_PIXELS(bits & bit[i] ? WHITE : 0);
 }
 
+FC_INLINE Wide spread_bytes(const uint8_t *bytes) { RETURN_PIXELS(bytes[i] * 0x01010101u); }
+
 FC_INLINE int opaque_pixels(Wide a) {
     int bits = 0;
     for (int i = 0; i < GROUP; i++) bits |= (a.u32[i] >= ALPHA_BITS) << i;
@@ -82,7 +84,7 @@ FC_INLINE void nearest_taps(const Image *image, Coordinates u, Coordinates v, Ta
     for (int i = 0; i < GROUP; i++) {
         int32_t x = clamp((int32_t)(u.columns[i] + u.row) >> 16, image->width - 1);
         int32_t y = clamp((int32_t)(v.columns[i] + v.row) >> 16, image->height - 1);
-        taps->indices[i] = (uint32_t)(y * image->width + x);
+        taps->indices[i] = (uint32_t)(y * image->pitch + x);
     }
 }
 
@@ -92,7 +94,7 @@ FC_INLINE void bilinear_taps(const Image *image, Coordinates u, Coordinates v, T
         int32_t x = clamp((int32_t)(u.columns[i] + u.row), (image->width - 1) << 16);
         int32_t y = clamp((int32_t)(v.columns[i] + v.row), (image->height - 1) << 16);
         uint32_t right = x >> 9 & 127, lower = y >> 9 & 127, corner = (right * lower + 64) >> 7;
-        taps->indices[i] = (uint32_t)((y >> 16) * image->width + (x >> 16));
+        taps->indices[i] = (uint32_t)((y >> 16) * image->pitch + (x >> 16));
         weights[i] = (128 - right - lower + corner) | (right - corner) << 8 |
                      (lower - corner) << 16 | corner << 24;
     }
@@ -105,7 +107,7 @@ FC_INLINE uint64_t widened(uint64_t texel) { return (texel | texel << 24) & 0x00
 FC_INLINE Wide bilinear_mix(const Image *image, const Taps *taps) {
     Wide result;
     for (int i = 0; i < GROUP; i++) {
-        const uint32_t *upper = image->texels + taps->indices[i], *lower = upper + image->width;
+        const uint32_t *upper = image->texels + taps->indices[i], *lower = upper + image->pitch;
         const uint8_t *weight = taps->weights + 4 * i;
         uint64_t sums = widened(upper[0]) * weight[0] + widened(upper[1]) * weight[1] +
                         widened(lower[0]) * weight[2] + widened(lower[1]) * weight[3];

@@ -8,6 +8,8 @@ cimport cython
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport uint8_t
 
+from fastcore.raster._paint.kinds cimport all_kinds
+from fastcore.raster._paint.layers cimport Operations
 from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size
 from fastcore.raster._scene.scene cimport Scene
 from fastcore.raster._scene.types cimport (
@@ -18,7 +20,6 @@ from fastcore.raster._scene.types cimport (
     area,
     is_empty,
     overlap,
-    pixel_cost,
 )
 from fastcore.raster._targets.target cimport Target, stage, unstage
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
@@ -170,6 +171,7 @@ cdef Py_ssize_t _fill_bins(
     cdef Py_ssize_t strips = most_strips(partition.region_width, partition.region_height)
     cdef Py_ssize_t entry_cost = ENTRY_COST + LOOK_COST * strips
     cdef Py_ssize_t limit = pass_limit(), work = 0, last = first, end = scene.count, count
+    cdef const Operations* kinds = all_kinds()
     cdef const Command* command
     cdef Box box, slab = partition.slab
     cdef Py_ssize_t[<int>MAX_REGIONS] counts
@@ -184,7 +186,7 @@ cdef Py_ssize_t _fill_bins(
         if is_empty(&box):
             work += LOOK_COST
             continue
-        work += area(&box) * pixel_cost(command.shape)
+        work += area(&box) * kinds[command.kind].pixel_cost
         reach = _reach(partition, &box)
         region = reach.first
         while region <= reach.last:

@@ -7,11 +7,12 @@ from fastcore.raster._scene.types cimport (
     ALPHA_BITS,
     BLEND_COPY,
     BLEND_OVER,
+    FILTER_NEAREST,
+    KIND_BILINEAR,
+    KIND_BLIT,
+    KIND_FILL,
+    KIND_NEAREST,
     MAX_FRAME_SIDE,
-    SHAPE_BILINEAR,
-    SHAPE_BLIT,
-    SHAPE_FILL,
-    SHAPE_NEAREST,
     Box,
     Command,
     Edge,
@@ -30,8 +31,7 @@ cdef struct Pose:
 cdef struct Style:
     double anchor_x, anchor_y
     Box clip
-    int blend
-    bint bilinear
+    int blend, filter
 
 
 # Commands in the order that they are drawn in. Whoever adds to them has made the room.
@@ -56,7 +56,7 @@ cdef inline void add_fill(Scene* scene, uint32_t color) noexcept nogil:
     cdef Command* command = &scene.commands[scene.count]
     command.left = command.top = 0
     command.right = command.bottom = MAX_FRAME_SIDE
-    command.shape, command.blend, command.tint = SHAPE_FILL, BLEND_COPY, color
+    command.kind, command.blend, command.tint = KIND_FILL, BLEND_COPY, color
     command.hides = True
     scene.count += 1
 
@@ -82,12 +82,12 @@ cdef inline bint add_blit(
     if not fabs(x) + fabs(y) < 2 * MAX_FRAME_SIDE:
         return True
     cdef int left = <int>_subpixels(x), top = <int>_subpixels(y)
-    if style.bilinear and (left | top) & 255:
+    if style.filter != FILTER_NEAREST and (left | top) & 255:
         return False
     cdef Command* command = _begin(scene, image, pose, style)
     # From 256ths to the first pixel whose centre is on or past the edge.
     left, top = (left + 127) >> 8, (top + 127) >> 8
-    command.shape, command.x, command.y = SHAPE_BLIT, left, top
+    command.kind, command.x, command.y = KIND_BLIT, left, top
     scene.count += _set_bounds(
         command, Box(left, top, left + image.width, top + image.height), &style.clip
     )
@@ -138,7 +138,7 @@ cdef inline void _add_quad(
     across, down = _texels_per_pixel(pose.scale_x), _texels_per_pixel(pose.scale_y)
     quad.u_by_x, quad.u_by_y = across * cosine, across * -sine
     quad.v_by_x, quad.v_by_y = down * sine, down * cosine
-    command.shape = SHAPE_BILINEAR if style.bilinear else SHAPE_NEAREST
+    command.kind = KIND_NEAREST if style.filter == FILTER_NEAREST else KIND_BILINEAR
     command.quad = scene.quad_count
     scene.quad_count += 1
     scene.count += 1

@@ -28,7 +28,16 @@ static_assert(STRIP_WIDTH / GROUP * STRIP_HEIGHT <= UINT16_MAX, "a group's place
 static_assert(STRIP_WIDTH <= INT16_MAX, "the ends of a row's span are int16_t");
 
 typedef enum { BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY } Blend;
-typedef enum { SHAPE_FILL, SHAPE_BLIT, SHAPE_NEAREST, SHAPE_BILINEAR } Shape;
+typedef enum { FILTER_NEAREST, FILTER_BILINEAR } Filter;
+
+/* Each has a row of operations in _paint/kinds.pyx. Their order means nothing. */
+typedef enum {
+    KIND_FILL,
+    KIND_BLIT,
+    KIND_NEAREST,
+    KIND_BILINEAR,
+    KINDS
+} Kind;
 
 /* `right` and `bottom` are exclusive. */
 typedef struct {
@@ -43,10 +52,11 @@ typedef struct {
 /* A sprite's pixels. Kernels read, and then ignore, a group before the texels, a row and a group
  * after them, and a column and a vector on either side of the masks. */
 typedef struct {
-    uint32_t *texels;
+    uint32_t *texels; /* A region points into its sheet's, but has masks of its own. */
     /* Bit x % 8 of byte [x / 8 * height + y] is set where alpha is not 0, and where it is 255. */
     uint8_t *visible, *solid;
     int width, height;
+    int pitch; /* In texels, from one row to the next. It has 15 bits. */
     int opaque, has_solid;
     int cut_count;
     Cut cuts[8]; /* Transparent sides and corners. */
@@ -67,7 +77,10 @@ typedef struct {
 } Quad;
 
 typedef struct {
-    const Image *image;
+    union {
+        const Image *image;
+        const void *details; /* For a kind that is no sprite. Whoever queues it keeps them alive. */
+    };
     union {
         struct {
             int32_t x, y; /* A blit's top left pixel. */
@@ -76,7 +89,7 @@ typedef struct {
     };
     uint16_t left, top, right, bottom; /* Clipped bounds. */
     uint32_t tint;                     /* Premultiplied. For a fill, its colour. */
-    uint8_t shape, blend;
+    uint8_t kind, blend;
     uint8_t hides; /* Whether any of its pixels may owe nothing to what is beneath. */
 } Command;
 

@@ -9,7 +9,9 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
     enum:
         GROUP, STRIP_HEIGHT, STRIP_WIDTH
         BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY
-        SHAPE_FILL, SHAPE_BLIT, SHAPE_NEAREST, SHAPE_BILINEAR
+        FILTER_NEAREST, FILTER_BILINEAR
+        KIND_FILL, KIND_BLIT, KIND_NEAREST, KIND_BILINEAR
+        KINDS
 
     ctypedef struct Box:
         int left, top, right, bottom
@@ -21,7 +23,7 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         uint32_t* texels
         uint8_t* visible
         uint8_t* solid
-        int width, height
+        int width, height, pitch
         bint opaque, has_solid
         int cut_count
         Cut[8] cuts
@@ -38,11 +40,12 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
 
     ctypedef struct Command:
         const Image* image
+        const void* details
         int32_t x, y
         Py_ssize_t quad
         uint16_t left, top, right, bottom
         uint32_t tint
-        uint8_t shape, blend, hides
+        uint8_t kind, blend, hides
 
     ctypedef struct Strip:
         uint8_t* pixels
@@ -72,8 +75,3 @@ cdef inline bint is_empty(const Box* box) noexcept nogil:
 
 cdef inline Py_ssize_t area(const Box* box) noexcept nogil:
     return <Py_ssize_t>(box.right - box.left) * (box.bottom - box.top)
-
-
-cdef inline int pixel_cost(int shape) noexcept nogil:
-    """The work of one pixel in a command's bounds. Its unit, a blitted pixel, is about 0.25 ns."""
-    return 1 if shape <= SHAPE_BLIT else 3 if shape == SHAPE_NEAREST else 5

@@ -129,7 +129,7 @@ static void update(uint32_t *straight, const uint32_t *drawn, int count) {
 
 static void mask_row(Image *image, int y) {
     const Image at = *image;
-    const uint32_t *row = at.texels + (ptrdiff_t)y * at.width;
+    const uint32_t *row = at.texels + (ptrdiff_t)y * at.pitch;
     int some_solid = 0, some_other = 0;
     for (int x = 0; x < at.width; x += GROUP) {
         const int inside = at.width - x < GROUP ? (1 << (at.width - x)) - 1 : 0xFF;

@@ -23,4 +23,5 @@ cdef void unstage(
     const Target* target, const Box* box, const uint8_t* drawn, Py_ssize_t pitch
 ) noexcept nogil
 cdef int read_image(const Target* source, Image* image) except -1 nogil
+cdef int mask_image(Image* image) except -1 nogil
 cdef object straight_copy(const Target* source)

@@ -138,7 +138,18 @@ cdef int read_image(const Target* source, Image* image) except -1 nogil:
     image.opaque, image.has_solid = True, False
     for y in range(image.height):
         row = Box(0, y, image.width, y + 1)
-        stage(source, &row, <uint8_t*>(image.texels + y * image.width), 0)
+        stage(source, &row, <uint8_t*>(image.texels + y * image.pitch), 0)
+        convert_kernels(isa_in_use()).mask_row(image, y)
+        spend(&budget, image.width)
+    return 0
+
+
+cdef int mask_image(Image* image) except -1 nogil:
+    """Fill in the masks and flags of an image whose texels are there already."""
+    cdef Budget budget = start_budget()
+    cdef int y
+    image.opaque, image.has_solid = True, False
+    for y in range(image.height):
         convert_kernels(isa_in_use()).mask_row(image, y)
         spend(&budget, image.width)
     return 0
