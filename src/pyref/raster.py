@@ -88,6 +88,11 @@ def render_batch(
     return [render(black, [first, *commands]) for commands in frames]
 
 
+def grey(frame: Picture) -> list[list[int]]:
+    """ITU-R 601's luma, with weights in 128ths."""
+    return [[divide(sum(map(mul, pixel, (38, 75, 15))), 128) for pixel in row] for row in frame]
+
+
 def divide(numerator: int, denominator: int) -> int:
     """The quotient, rounded half up."""
     return (2 * numerator + denominator) // (2 * denominator)

@@ -1,9 +1,9 @@
 """A software sprite renderer, for games and for batches of small frames."""
 
 import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
-from fastcore.raster.batch import render_batch
+from fastcore.raster.batch import Batch, render_batch
 from fastcore.raster.camera import Camera
 from fastcore.raster.canvas import Canvas
 from fastcore.raster.sprite import Sprite, sprite_from_rgba
 
-__all__ = ["Camera", "Canvas", "Sprite", "render_batch", "sprite_from_rgba"]
+__all__ = ["Batch", "Camera", "Canvas", "Sprite", "render_batch", "sprite_from_rgba"]

@@ -5,9 +5,9 @@
 static PixelFormat next_format(void) {
     static const PixelFormat formats[] = {
         {3, 0, 1, 2, 0, 0}, {3, 2, 1, 0, 0, 0}, {4, 0, 1, 2, 3, 1},
-        {4, 2, 1, 0, 3, 1}, {4, 1, 2, 3, 0, 1}, {4, 2, 1, 0, 0, 0},
+        {4, 2, 1, 0, 3, 1}, {4, 1, 2, 3, 0, 1}, {4, 2, 1, 0, 0, 0}, {1, 0, 0, 0, 0, 0},
     };
-    return formats[VARIANT("RGB", "BGR", "RGBA", "BGRA", "ARGB", "BGRX")];
+    return formats[VARIANT("RGB", "BGR", "RGBA", "BGRA", "ARGB", "BGRX", "grey")];
 }
 
 CHECK(convert_kernels, read) {

@@ -87,7 +87,7 @@ cdef class CommandTable(Source):
                 side *= view.zoom
                 total += min(side * side / 2, frame_area)
         total *= all_kinds()[KIND_BILINEAR if self.style.filter else KIND_NEAREST].pixel_cost
-        return frame_area + total + <double>self.count * COMMAND_COST
+        return total + <double>self.count * COMMAND_COST
 
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last

@@ -1,6 +1,9 @@
 """A camera as one frame sees it, which carries places in the world to that frame's pixels."""
 
+cimport cython
+
 from fastcore.raster._scene.scene cimport Pose
+from fastcore.runtime._native.buffer cimport Arena
 
 
 cdef struct View:
@@ -35,3 +38,10 @@ cdef inline Pose view_pose(const View* view, Pose pose) noexcept nogil:
         pose.scale_x *= view.zoom
         pose.scale_y *= view.zoom
     return pose
+
+
+@cython.final
+cdef class Views:
+    cdef Arena arena
+    cdef View* views
+    cdef Py_ssize_t step  # 0 if the frames share one view, and otherwise 1.

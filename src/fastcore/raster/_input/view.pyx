@@ -1,11 +1,25 @@
 """Reads a `Camera`."""
 
+cimport cython
+
 from fastcore.raster._scene.scene cimport _turn
+from fastcore.runtime._native.buffer cimport Arena
 
 import numpy as np
 
 from fastcore.raster.camera import Camera
 from fastcore.runtime.checks import brief
+
+
+@cython.final
+cdef class Views:
+    """A camera, or None, as each frame of a batch sees it."""
+
+    def __cinit__(self, camera, int width, int height, Py_ssize_t frames):
+        self.step = isinstance(camera, Camera) and not _is_single(camera)
+        self.arena = Arena()
+        self.views = <View*>self.arena.unset(frames if self.step else 1, sizeof(View))
+        read_views(camera, width, height, self.views, frames if self.step else 1)
 
 
 cdef int read_views(
@@ -18,8 +32,8 @@ cdef int read_views(
     if camera is not None:
         if not isinstance(camera, Camera):
             raise TypeError(f"camera must be a Camera or None, not {brief(camera)}")
-        fields = camera.x, camera.y, camera.zoom, camera.angle
-        if not all([type(field) is float for field in fields]):
+        if not _is_single(camera):
+            fields = camera.x, camera.y, camera.zoom, camera.angle
             x, y, zoom, angle = [_for_each_frame(field, frames) for field in fields]
             for i in range(frames):
                 views[i] = _view(x[i], y[i], zoom[i], angle[i], width, height)
@@ -28,6 +42,10 @@ cdef int read_views(
     for i in range(frames):
         views[i] = view
     return 0
+
+
+cdef bint _is_single(camera) except -1:
+    return type(camera.x) is type(camera.y) is type(camera.zoom) is type(camera.angle) is float
 
 
 cdef object _for_each_frame(field, Py_ssize_t frames):

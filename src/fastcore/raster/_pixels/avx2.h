@@ -54,6 +54,17 @@ FC_INLINE void store24(uint8_t *to, Vector a, int swap) {
     _mm_storel_epi64((__m128i *)(to + 16), _mm256_extracti128_si256(a, 1));
 }
 
+/* The rounding high multiply by 256 divides by 128. The last shuffle undoes the lanes' order. */
+FC_INLINE void store_lumas(uint8_t *to, const uint32_t *pixels) {
+    const Vector weights = splat32(LUMA_RED << 16 | LUMA_GREEN << 8 | LUMA_BLUE);
+    Vector sums = _mm256_hadd_epi16(_mm256_maddubs_epi16(load(pixels), weights),
+                                    _mm256_maddubs_epi16(load(pixels + GROUP), weights));
+    sums = _mm256_mulhrs_epi16(sums, _mm256_set1_epi16(256));
+    __m128i bytes =
+        _mm_packus_epi16(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
+    _mm_storeu_si128((__m128i *)to, _mm_shuffle_epi32(bytes, 0xD8));
+}
+
 FC_INLINE Vector pixel_mask(int bits) {
     Vector bit = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
     return _mm256_cmpeq_epi32(bit_and(_mm256_set1_epi32(bits), bit), bit);

@@ -62,6 +62,14 @@ FC_INLINE void store24(uint8_t *to, Wide a, int swap) {
     vst1_u8(to + 16, vqtbl1_u8(a.high, vld1_u8(order[swap] + 16)));
 }
 
+FC_INLINE void store_lumas(uint8_t *to, const uint32_t *pixels) {
+    const uint8x16x4_t channels = vld4q_u8((const uint8_t *)pixels);
+    Products sums = multiply(channels.val[0], vdupq_n_u8(LUMA_BLUE));
+    sums = multiply_add(sums, channels.val[1], vdupq_n_u8(LUMA_GREEN));
+    sums = multiply_add(sums, channels.val[2], vdupq_n_u8(LUMA_RED));
+    vst1q_u8(to, vrshrn_high_n_u16(vrshrn_n_u16(sums.low, 7), sums.high, 7));
+}
+
 /* Looked up, since the vector units are the bottleneck and the load units are not. */
 FC_INLINE Wide pixel_mask(int bits) {
 #define MASK(n) {-(n & 1), -(n >> 1 & 1), -(n >> 2 & 1), -(n >> 3)}

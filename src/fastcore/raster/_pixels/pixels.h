@@ -7,6 +7,7 @@
  *   swap_red_blue
  *   load24                      8 pixels of three bytes, each given a fourth byte of 255
  *   store24(to, a, swap)        the reverse, which can also swap red and blue
+ *   store_lumas(to, pixels)     the `luma` of each of 16 pixels in memory
  *   pixel_mask(bits)            all ones in pixel i if bit i is set
  *   spread_bytes(bytes)         byte i of eight in all four bytes of pixel i
  *   opaque_pixels               bit i is set if pixel i has alpha 255
@@ -48,6 +49,14 @@ typedef struct {
     const uint32_t *columns;
     uint32_t row;
 } Coordinates;
+
+/* ITU-R 601's weights in 128ths, which keep within 1 of Pillow's "L". */
+enum { LUMA_BLUE = 15, LUMA_GREEN = 75, LUMA_RED = 38 };
+
+FC_INLINE uint8_t luma(uint32_t pixel) {
+    const uint32_t blue = pixel & 255, green = pixel >> 8 & 255, red = pixel >> 16 & 255;
+    return (uint8_t)((LUMA_BLUE * blue + LUMA_GREEN * green + LUMA_RED * red + 64) >> 7);
+}
 
 #if defined(FC_NEON)
 #include "fastcore/raster/_pixels/neon.h"

@@ -34,6 +34,10 @@ FC_INLINE void store24(uint8_t *to, Wide a, int swap) {
     for (int i = 0; i < GROUP; i++) memcpy(to + 3 * i, a.u8 + 4 * i, 3);
 }
 
+FC_INLINE void store_lumas(uint8_t *to, const uint32_t *pixels) {
+    for (int i = 0; i < 2 * GROUP; i++) to[i] = luma(pixels[i]);
+}
+
 FC_INLINE Wide pixel_mask(int bits) {
     static const uint8_t bit[GROUP] = {1, 2, 4, 8, 16, 32, 64, 128};
     RETURN_PIXELS(bits & bit[i] ? WHITE : 0);

@@ -70,10 +70,26 @@ static void write_pixels(Transfer t, const PixelFormat at) {
     }
 }
 
+/* The last pair of groups overlaps the one before, to end with the row. */
+static void write_grey(Transfer t, ptrdiff_t step) {
+    for (int y = 0; y < t.rows; y++) {
+        uint8_t *to = t.to + y * t.to_pitch;
+        const uint32_t *row = (const uint32_t *)(t.from + y * t.from_pitch);
+        if (step == 1 && t.count >= 2 * GROUP) {
+            const int last = t.count - 2 * GROUP;
+            for (int x = 0; x < last; x += 2 * GROUP) store_lumas(to + x, row + x);
+            store_lumas(to + last, row + last);
+        } else {
+            for (int x = 0; x < t.count; x++) to[x * step] = luma(row[x]);
+        }
+    }
+}
+
 static void write_rows(const PixelFormat *format, uint8_t *to, ptrdiff_t to_pitch, const void *from,
                        ptrdiff_t from_pitch, int count, int rows) {
     const Transfer t = {to, from, to_pitch, from_pitch, count, rows};
-    if (count < GROUP || !is_packed(format)) write_pixels(t, *format);
+    if (format->red == format->blue) write_grey(t, format->step);
+    else if (count < GROUP || !is_packed(format)) write_pixels(t, *format);
     else if (format->has_alpha) write_groups(t, 4, format->red == 0);
     else if (format->red == 0) write_groups(t, 3, 1);
     else write_groups(t, 3, 0);

@@ -7,14 +7,15 @@
 
 #include "fastcore/raster/_scene/types.h"
 
-/* In bytes: from one pixel to the next, and from a pixel to each of its channels. */
+/* In bytes: from one pixel to the next, and from a pixel to each of its channels. A format
+ * whose red, green and blue are one byte is grey. */
 typedef struct {
     ptrdiff_t step, red, green, blue, alpha;
     int has_alpha;
 } PixelFormat;
 
 typedef struct {
-    /* These only reorder bytes. A missing alpha is read as 255. */
+    /* These only reorder bytes, or write their luma as grey. A missing alpha is read as 255. */
     void (*read)(const PixelFormat *format, const uint8_t *from, uint32_t *row, int count);
     void (*write)(const PixelFormat *format, uint8_t *to, ptrdiff_t to_pitch, const void *from,
                   ptrdiff_t from_pitch, int count, int rows);

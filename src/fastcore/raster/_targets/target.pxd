@@ -16,6 +16,7 @@ cdef struct Target:
 
 cdef Target own_target(void* pixels, Py_ssize_t pitch, int width, int height) noexcept nogil
 cdef Target array_target(const Py_buffer* view) noexcept nogil
+cdef Target grey_target(const Py_buffer* view) noexcept nogil
 cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1
 cdef tuple target_size(object owner)
 cdef void stage(const Target* target, const Box* box, uint8_t* to, Py_ssize_t pitch) noexcept nogil

@@ -44,6 +44,14 @@ cdef Target array_target(const Py_buffer* view) noexcept nogil:
     return _target(pixels, strides[0], shape[1], shape[0], format, False)
 
 
+cdef Target grey_target(const Py_buffer* view) noexcept nogil:
+    """The last two axes of an array of bytes, as rows of grey."""
+    cdef const Py_ssize_t* shape = view.shape + view.ndim - 2
+    cdef const Py_ssize_t* strides = view.strides + view.ndim - 2
+    cdef PixelFormat format = PixelFormat(strides[1], 0, 0, 0, 0, False)
+    return _target(view.buf, strides[0], shape[1], shape[0], format, False)
+
+
 cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
     """Describe an array or a Surface, whose pixels stay in place until `view` is released."""
     cdef PixelFormat format
