@@ -12,9 +12,11 @@ from numpy.typing import ArrayLike
 from fastcore.board._batch import arrays
 from fastcore.board._batch import packed as kernels
 from fastcore.board._batch.arrays import Bytes, Packed
-from fastcore.board._players import mcts, solver
+from fastcore.board._players import mcts
+from fastcore.board._players.exact import solver_for
 from fastcore.board._position.geometry import TABLE_CELLS, Geometry, geometry_of
 from fastcore.board._position.replay import replay
+from fastcore.board._position.screening import is_in_play
 from fastcore.runtime.checks import brief, integer, seconds
 
 _MAX_SIDE = 19
@@ -200,22 +202,14 @@ class Game:
         """The exact solution of a (rows, cols) position, by default the empty board.
 
         Raises TimeoutError after `timeout` seconds. A finished game has no plies and no moves.
+        For many positions of one game, a `Solver` is faster.
 
         >>> Game(3, 3).solve([[2, 0, 0], [0, 0, 0], [0, 0, 0]])
         Solution(value=0, plies=8, moves=[(1, 1)])
         """
         limit = math.inf if timeout is None else seconds("timeout", timeout)
-        cells, mover, won = self._position(board)
-        empties = int(np.count_nonzero(cells == 0))
-        if won or not empties:
-            return Solution(-int(won), 0, [])
-        if self.gravity:
-            raise NotImplementedError("solve() does not support gravity")
-        score, moves = solver.solve(
-            cells, mover, self._geometry.lines, self._geometry.targets, limit
-        )
-        value, plies = (score > 0) - (score < 0), empties + 1 - max(abs(score), 1)
-        return Solution(value, plies, [divmod(cell, self.cols) for cell in moves])
+        cells = self._position(board)[0]
+        return Solution(*solver_for(self._geometry).solve(cells, limit, moves=True))
 
     def mcts(
         self, board: ArrayLike | None = None, *, iterations: int = 100_000, seed: int = 0
@@ -253,6 +247,8 @@ class Game:
         if given.shape != self.shape:
             raise ValueError(f"the board must have the shape {self.shape}, not {given.shape}")
         cells, lines = given.ravel(), self._geometry.lines
+        if is_in_play(given, self.k, self.gravity):
+            return cells, _X if np.count_nonzero(cells) % 2 else _O, False
         _, crosses, noughts = np.bincount(cells, minlength=3).tolist()
         mover = _O if noughts == crosses else _X
         owners = np.bitwise_and.reduce(cells[lines], axis=1)

@@ -1,8 +1,8 @@
-import numpy as np
-from numpy.typing import NDArray
+from typing import final
 
-from fastcore.board._batch.arrays import Bytes
+from fastcore.board._players.engine import Engine
+from fastcore.board._position.geometry import Geometry
 
-def solve(
-    cells: Bytes, mover: int, lines: NDArray[np.int16], targets: NDArray[np.int16], timeout: float
-) -> tuple[int, list[int]]: ...
+@final
+class LineSolver(Engine):
+    def __init__(self, geometry: Geometry, max_memory: int | None) -> None: ...

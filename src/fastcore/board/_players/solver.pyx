@@ -1,29 +1,28 @@
-"""The exact solver: negamax with alpha-beta on null windows, and a transposition table.
+"""The exact solver for any game: negamax on null windows, over counts of each line's stones.
 
-A score is for the player to move. A win that leaves n cells empty scores n + 1, a loss the
-negative of that, and a draw 0. So "is the score at least beta?" asks whether one side, the
-attacker, can win within a number of plies, the horizon. Players are 0 (X) and 1 (O).
+`engine.pxd` defines the score. "Is it at least beta?" asks whether one side, the attacker, can win
+within a number of plies, the horizon.
 """
 
 cimport cython
-from cpython.time cimport monotonic
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from fastcore.runtime._native.budget cimport Budget, budget_until, spend
+from fastcore.board._players.engine cimport FAILED, Engine, check_limits
+from fastcore.board._position.position cimport MAX_CELLS, MAX_SIDE, legal_cells, makes_line, play
+from fastcore.board._position.position cimport stone_at, undo
+from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.random cimport mix64, next_random
 
 
 cdef enum:
-    MAX_K = 19
-    MAX_CELLS = 361
+    MAX_K = MAX_SIDE
     MAX_LINES = 4 * MAX_CELLS
     CELL_BITS = 9
-    MAX_ENTRIES = 1 << 21
+    DEFAULT_MEMORY = 32 << 20
     NANOSECONDS_A_CELL = 4  # What a node costs, for each cell of the board.
     WORST = -MAX_CELLS - 1  # Below every score.
-    FAILED = WORST - 1
 
 cdef struct Key:  # Of a position. Up to 48 cells it is the packed board, and so never collides.
     uint64_t low
@@ -36,42 +35,12 @@ cdef struct Entry:
     int16_t upper
 
 
-def solve(
-    const uint8_t[::1] cells,
-    int mover,
-    const int16_t[:, ::1] lines,
-    const int16_t[:, ::1] targets,
-    double timeout,
-):
-    """The score of an unfinished position, and every cell that achieves it."""
-    cdef double deadline = monotonic() + timeout
-    cdef Solver solver = Solver(cells, lines, targets, deadline)
-    cdef int score, cell, count = 0
-    cdef int best[MAX_CELLS]
-    try:
-        with nogil:
-            score = solver.exact_score(mover - 1)
-            for cell in range(solver.size):
-                if not solver.taken[cell] and solver.achieves(mover - 1, cell, score):
-                    best[count] = cell
-                    count += 1
-    except TimeoutError:
-        if monotonic() < deadline:  # It came from a signal handler.
-            raise
-        raise TimeoutError(
-            f"not solved within {timeout:g} s; allow longer, or use mcts() instead"
-        ) from None
-    return score, [best[cell] for cell in range(count)]
-
-
 @cython.final
-@cython.internal
-cdef class Solver:
-    cdef int size, k, empties, symmetries
+cdef class LineSolver(Engine):
+    cdef int size, k, symmetries
     cdef const int16_t[:, ::1] lines
     cdef int16_t lines_through[MAX_CELLS][4 * MAX_K]
     cdef uint8_t line_count[MAX_CELLS]
-    cdef bint taken[MAX_CELLS]
     cdef uint8_t stones[2][MAX_LINES]
     # [player][n]: how many lines hold n of the player's stones and none of the other's.
     cdef int live[2][MAX_K + 1]
@@ -85,19 +54,13 @@ cdef class Solver:
     cdef size_t entries
     cdef int64_t* move_lists  # One for each depth, on the heap because the search may go deep.
 
-    cdef Arena arena
-    cdef Budget budget
+    cdef Arena arena, table_arena
 
-    def __cinit__(
-        self, const uint8_t[::1] cells, lines, const int16_t[:, ::1] targets, double deadline
-    ):
+    def __init__(self, geometry, max_memory):
         cdef int cell, line, place
-        self.budget = budget_until(deadline)
-        self.budget.left = 0  # The first node looks at the clock, so a timeout of 0 always raises.
-        self.lines = lines
-        self.k = self.lines.shape[1]
-        self.size = self.empties = len(cells)
-        self.live[0][0] = self.live[1][0] = len(self.lines)
+        Engine.__init__(self, geometry, max_memory or DEFAULT_MEMORY)
+        self.lines = geometry.lines
+        self.k, self.size = self.rules.k, self.rules.size
         for line in range(len(self.lines)):
             for place in range(self.k):
                 cell = self.lines[line, place]
@@ -105,15 +68,9 @@ cdef class Solver:
                 self.line_count[cell] += 1
         for place in range(self.k + 1):
             self.line_weights[place] = 3 * self.line_weights[place - 1] if place else 1
-        self.draw_codes(targets)
-        for cell in range(self.size):
-            if cells[cell]:
-                self.play(cells[cell] - 1, cell, 1)
-        # A small table for a small search saves the time of touching new pages.
-        self.entries = min(<int>MAX_ENTRIES, 2 << min(self.empties * 7 // 8, 21))
+        self.draw_codes(geometry.targets)
         self.arena = Arena()
-        self.table = <Entry*>self.arena.zeros(self.entries, sizeof(Entry))
-        self.move_lists = <int64_t*>self.arena.unset(self.empties + 1, self.size * sizeof(int64_t))
+        self.move_lists = <int64_t*>self.arena.unset(self.size + 1, self.size * sizeof(int64_t))
 
     cdef void draw_codes(self, const int16_t[:, ::1] targets) noexcept:
         cdef int player, cell, symmetry, target
@@ -131,11 +88,40 @@ cdef class Solver:
                         high = next_random(&state)
                     self.low_codes[player][cell][symmetry] = low
                     self.high_codes[player][cell][symmetry] = <uint32_t>high
-        for symmetry in range(8):
-            self.low_keys[symmetry] = 3  # No cell holds this code, so no key cancels it to 0.
 
-    cdef inline void play(self, int player, int cell, int change) noexcept nogil:
-        """Put a stone down if `change` is 1, or take it back if it is -1."""
+    cdef int prepare(self) except -1:
+        cdef int cell, symmetry, stone
+        memset(self.stones, 0, sizeof(self.stones))
+        memset(self.live, 0, sizeof(self.live))
+        self.live[0][0] = self.live[1][0] = len(self.lines)
+        for symmetry in range(8):
+            # No cell holds the code 3, so no key cancels it to 0.
+            self.low_keys[symmetry], self.high_keys[symmetry] = 3, 0
+        for cell in range(self.size):
+            stone = stone_at(&self.rules, &self.position, cell)
+            if stone:
+                self.count_stone(stone - 1, cell, 1)
+
+        # A small table for a small search saves the time of touching new pages.
+        cdef size_t entries = <size_t>1 << min(
+            self.position.empties * 7 // 8 + 1, highest_bit(self.max_memory // sizeof(Entry))
+        )
+        if entries > self.entries:
+            self.table_arena, self.entries = Arena(), 0
+            self.table = <Entry*>self.table_arena.zeros(entries, sizeof(Entry))
+            self.entries = entries
+        return 0
+
+    cdef inline void make_move(self, int cell) noexcept nogil:
+        self.count_stone(self.position.player, cell, 1)
+        play(&self.rules, &self.position, cell)
+
+    cdef inline void take_back(self, int cell) noexcept nogil:
+        undo(&self.rules, &self.position, cell)
+        self.count_stone(self.position.player, cell, -1)
+
+    cdef inline void count_stone(self, int player, int cell, int change) noexcept nogil:
+        """Add a stone to the lines and the keys if `change` is 1, or remove it if it is -1."""
         cdef int index, line, own, other
         for index in range(self.line_count[cell]):
             line = self.lines_through[cell][index]
@@ -147,43 +133,41 @@ cdef class Solver:
         for index in range(8):
             self.low_keys[index] ^= self.low_codes[player][cell][index]
             self.high_keys[index] ^= self.high_codes[player][cell][index]
-        self.taken[cell] = change > 0
-        self.empties -= change
 
-    cdef int exact_score(self, int player) except FAILED nogil:
+    cdef int exact_score(self) except FAILED nogil:
         """Widen the horizon a ply at a time, so that a quick win is found on any board."""
-        cdef int score, lower = -self.empties, upper = self.empties
-        for score in range(self.empties, 0, -1):
-            if (self.empties - score) % 2 == 0 and upper >= score:
+        cdef int player = self.position.player, empties = self.position.empties
+        cdef int score, lower = -empties, upper = empties
+        for score in range(empties, 0, -1):
+            if (empties - score) % 2 == 0 and upper >= score:
                 upper = self.search(player, score)
                 if upper >= score:
                     return score
-            elif (self.empties - score) % 2 == 1 and lower <= -score:
+            elif (empties - score) % 2 == 1 and lower <= -score:
                 lower = self.search(player, 1 - score)
                 if lower <= -score:
                     return -score
         return 0
 
-    cdef int achieves(self, int player, int cell, int score) except -1 nogil:
-        cdef bint achieved = True
-        self.play(player, cell, 1)
-        if self.empties and not self.live[player][self.k]:
-            achieved = self.search(1 - player, 1 - score) <= -score
-        self.play(player, cell, -1)
+    cdef int achieves(self, int cell, int score) except -1 nogil:
+        self.make_move(cell)
+        cdef bint achieved = self.search(self.position.player, 1 - score) <= -score
+        self.take_back(cell)
         return achieved
 
     cdef int search(self, int player, int beta) except FAILED nogil:
         """A bound on the score: a lower one if it is at least `beta`, and else an upper one."""
-        spend(&self.budget, NANOSECONDS_A_CELL * self.size)
-        if self.live[player][self.k - 1]:
-            return self.empties
+        self.nodes += 1
+        check_limits(self, NANOSECONDS_A_CELL * self.size)
+        if self.live[player][self.k - 1] and (not self.rules.gravity or self.can_finish(player)):
+            return self.position.empties
 
         # An attacker who cannot win within the horizon, or at all, gives a bound at once.
         cdef bint attacking = beta > 0
         cdef int attacker = player if attacking else 1 - player
-        cdef int horizon = self.empties + (1 - beta if attacking else beta)
+        cdef int horizon = self.position.empties + (1 - beta if attacking else beta)
         if not self.may_win(attacker, attacking, horizon):
-            if not self.may_win(attacker, attacking, self.empties):
+            if not self.may_win(attacker, attacking, self.position.empties):
                 return 0
             return beta - attacking
 
@@ -204,28 +188,42 @@ cdef class Solver:
             entry.upper = score
         return score
 
+    cdef int can_finish(self, int player) noexcept nogil:
+        """With gravity, in how many columns a stone of this player's would win now."""
+        cdef int16_t cells[MAX_SIDE]
+        cdef int index, count = 0
+        for index in range(legal_cells(&self.rules, &self.position, cells)):
+            count += makes_line(&self.rules, &self.position, player, cells[index])
+        return count
+
     cdef inline bint may_win(self, int player, bint to_move, int plies) noexcept nogil:
         """False if the other side can block every line that `player` has time to finish.
 
         By Erdős and Selfridge, a blocker on the move succeeds if the sum over those lines of
         2 ** -(cells missing) is below 1, and a blocker who moves second if it is below 1/2.
+        With gravity a blocker cannot choose any cell, so then one such line is enough.
         """
         cdef int64_t potential = 0
         cdef int held
         for held in range(self.fewest_stones(to_move, plies), self.k):
             potential += <int64_t>self.live[player][held] << held
-        return potential << to_move >= 1 << self.k
+        return potential > 0 if self.rules.gravity else potential << to_move >= 1 << self.k
 
     cdef inline int fewest_stones(self, bint to_move, int plies) noexcept nogil:
         """What a line must hold already, if its owner is to finish it within `plies`."""
         return max(self.k - (max(plies, 0) + to_move) // 2, 0)
 
     cdef int try_moves(self, int player, int beta, int horizon) except FAILED nogil:
-        cdef int64_t* moves = self.move_lists + self.empties * self.size
-        cdef int index, cell, score, best = WORST
-        cdef int count = self.list_moves(player, horizon, moves)
-        if self.live[1 - player][self.k - 1] and count > 1:
-            return 1 - self.empties  # Two threats cannot both be blocked.
+        cdef int64_t* moves = self.move_lists + self.position.empties * self.size
+        cdef int index, cell, score, count, best = WORST
+        cdef bint threatened = self.live[1 - player][self.k - 1]
+        if self.rules.gravity:
+            threatened = threatened and self.can_finish(1 - player)
+            count = self.list_drops(player, threatened, moves)
+        else:
+            count = self.list_moves(player, horizon, moves)
+        if threatened and count > 1:
+            return 1 - self.position.empties  # Two threats cannot both be blocked.
         while count and best < beta:
             count -= 1
             for index in range(count):  # Bring the heaviest move to the end.
@@ -233,22 +231,44 @@ cdef class Solver:
                     min(moves[index], moves[count]), max(moves[index], moves[count])
                 )
             cell = moves[count] & (1 << CELL_BITS) - 1
-            self.play(player, cell, 1)
-            score = -self.search(1 - player, 1 - beta) if self.empties else 0
+            self.make_move(cell)
+            score = -self.search(1 - player, 1 - beta) if self.position.empties else 0
             best = max(best, score)
-            self.play(player, cell, -1)
+            self.take_back(cell)
         # Moves were left out that may matter beyond the horizon, so claim nothing about those.
-        if best < beta and horizon < min(self.empties, 2 * self.k):
-            return beta - 1
-        return best
+        cdef bint partial = horizon < min(self.position.empties, 2 * self.k)
+        return beta - 1 if best < beta and partial and not self.rules.gravity else best
+
+    cdef int list_drops(self, int player, bint threatened, int64_t* moves) noexcept nogil:
+        """With gravity, the legal cells, each below its weight. Returns how many.
+
+        Under a threat only the blocks count. Otherwise all do, as a waiting move may be the best.
+        """
+        cdef int16_t cells[MAX_SIDE]
+        cdef int action, cell, index, line, own, other, count = 0
+        cdef int64_t weight
+        for action in range(legal_cells(&self.rules, &self.position, cells)):
+            cell, weight = cells[action], 0
+            if threatened and not makes_line(&self.rules, &self.position, 1 - player, cell):
+                continue
+            for index in range(self.line_count[cell]):
+                line = self.lines_through[cell][index]
+                own, other = self.stones[player][line], self.stones[1 - player][line]
+                weight += self.line_weights[own] * (other == 0)
+                weight += self.line_weights[other] * (own == 0)
+            moves[count] = weight << CELL_BITS | cell
+            count += 1
+        return count
 
     cdef inline int list_moves(self, int player, int horizon, int64_t* moves) noexcept nogil:
         """The empty cells of the lines that count, each below its weight. Returns how many.
 
         Under a threat only the threatened lines count. Otherwise it is those that can be finished
-        within the horizon: any other move is as good as a pass, and a pass is never best.
+        within the horizon: any other move is as good as a pass, and without gravity a pass is
+        never best.
         """
-        cdef int line, place, cell, own, other, count = 0
+        cdef int line, place, row, col, own, other, cell = 0, count = 0
+        cdef uint32_t taken
         cdef int own_least = self.fewest_stones(True, horizon)
         cdef int other_least = self.fewest_stones(False, horizon)
         cdef int64_t weight
@@ -262,10 +282,13 @@ cdef class Solver:
             if weight:
                 for place in range(self.k):
                     moves[self.lines[line, place]] += weight
-        for cell in range(self.size):
-            weight = moves[cell]
-            moves[count] = weight << CELL_BITS | cell
-            count += (weight != 0) & (not self.taken[cell])
+        for row in range(self.rules.rows):
+            taken = self.position.tracks[row][0] | self.position.tracks[row][1]
+            for col in range(self.rules.cols):
+                weight = moves[cell]
+                moves[count] = weight << CELL_BITS | cell
+                count += (weight != 0) & ~(taken >> col)
+                cell += 1
         return count
 
     cdef inline Key canonical_key(self) noexcept nogil:

@@ -5,6 +5,7 @@
 #include <stdint.h>
 #ifdef _MSC_VER
 #include <intrin.h>
+#include <stdlib.h>
 #endif
 
 static inline int popcount64(uint64_t word) {
@@ -34,6 +35,14 @@ static inline int highest_bit(uint64_t word) {
     return (int)index;
 #else
     return 63 - __builtin_clzll(word);
+#endif
+}
+
+static inline uint64_t reverse_bytes(uint64_t word) {
+#ifdef _MSC_VER
+    return _byteswap_uint64(word);
+#else
+    return __builtin_bswap64(word);
 #endif
 }
 

@@ -1,0 +1,53 @@
+/* A search that asks whether a position's score is at least beta.
+ *
+ * It keeps its own stack, so that it can stop after any number of nodes and go on later. Each
+ * thread has a `Worker`, and all start from the same question.
+ */
+#ifndef FASTCORE_CONNECT4_SEARCH_H
+#define FASTCORE_CONNECT4_SEARCH_H
+
+#include "fastcore/board/_connect4/knowledge.h"
+#include "fastcore/runtime/_simd/dispatch.h"
+
+enum { MOST_COLUMNS = 19, MOST_PLIES = 64, BUSY_BITS = 12, UNDECIDED = UNBOUNDED + 1 };
+
+/* A position in which the player to move has a choice, and cannot win at once. */
+typedef struct {
+    Bitboard at;
+    uint64_t hash;
+    int beta;
+    int sign; /* 1 if its player to move is its parent's, as after a forced reply, and else -1. */
+} Node;
+
+typedef struct {
+    const Node *node;
+    uint64_t nodes_before;
+    int best;                     /* The greatest bound that a child has given. */
+    int next, count, put_off;     /* order[next] to order[count - 1] are still to be searched. */
+    int order[2 * MOST_COLUMNS];  /* A child that is put off comes again at the end. */
+    Node children[MOST_COLUMNS];
+} Frame;
+
+typedef struct {
+    uint64_t nodes;
+    int depth; /* The frames in use. */
+    Node root;
+    Frame frames[MOST_PLIES];
+} Worker;
+
+typedef struct {
+    Shape shape;
+    Table table;
+    uint64_t *busy; /* The hashes of nodes that are being searched, or NULL for a lone worker. */
+} Shared;
+
+typedef struct {
+    /* Both give a lower bound of at least beta, an upper bound below it, or UNDECIDED. */
+    int (*begin)(const Shared *shared, Worker *worker, Cells own, Cells other, int beta);
+    /* Goes on for that many nodes at most. */
+    int (*resume)(const Shared *shared, Worker *worker, int nodes);
+} Connect4Kernels;
+
+FC_DECLARE_KERNELS(Connect4Kernels, connect4_kernels)
+
+#endif

@@ -1,0 +1,3 @@
+from fastcore.board._batch.arrays import Bytes
+
+def is_in_play(board: Bytes, k: int, gravity: bool) -> bool: ...
