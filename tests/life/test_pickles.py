@@ -14,6 +14,7 @@ from tests.life.samples import GLIDER
         (GLIDER.shift(99, 7).with_notes(name="Glider"), "loads"),
         (GLIDER.classify(), "Classification"),
         (life.World([[1]], rule="B2-a/S12:K1*,1"), "World"),
+        (life.Viewport((0, 0, 3, 3)), "Viewport"),
     ],
 )
 def test_a_pickle_names_only_the_family(value, name):
@@ -30,3 +31,10 @@ def test_a_classification_of_the_first_release_opens():
         b"xq4_153q\x03K\x00tq\x04\x81q\x05."
     )
     assert pickle.loads(stored) == GLIDER.classify()
+
+
+def test_a_viewport_keeps_its_ages():
+    view, block = life.Viewport((0, 0, 3, 1), zoom=5), life.loads("2o$2o!")
+    view.see(block)
+    restored = pickle.loads(pickle.dumps(view))
+    assert (restored.zoom, restored.see(block).tolist()) == (5, [[2, 2, 0]])

@@ -22,4 +22,5 @@ __all__ = [
 ]
 
 # Pickles name these by this path, which stays when a file moves.
-Classification.__module__ = Pattern.__module__ = World.__module__ = loads.__module__ = __name__
+Classification.__module__ = Pattern.__module__ = loads.__module__ = __name__
+Viewport.__module__ = World.__module__ = __name__

@@ -1,6 +1,7 @@
 """`Viewport`: a window on a running pattern."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from fastcore.life._pictures import framing
 from fastcore.life._quadtree.tree import Bounds
 from fastcore.life.pattern import Pattern
 from fastcore.runtime.checks import brief
+from fastcore.runtime.pickling import attributes_of, set_attributes
 
 
 class Viewport:
@@ -58,6 +60,14 @@ class Viewport:
         """
         cells = _checked(pattern).to_array(self._bounds)
         return self._ageing.see(cells).copy() if pattern.states == 2 else cells
+
+    def __getstate__(self) -> dict[str, Any]:
+        return attributes_of(self, without=["_ageing"]) | {"_ages": self._ageing.ages}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._ageing = framing.Ageing()
+        self._ageing.ages = state.pop("_ages")
+        set_attributes(self, state)
 
     def __repr__(self) -> str:
         return f"Viewport({self._bounds}, zoom={self._zoom})"

@@ -83,9 +83,9 @@ class Ageing:
     """Counts the views in a row that each cell has been alive in."""
 
     def __init__(self) -> None:
-        self._ages: NDArray[np.uint8] = np.zeros((), np.uint8)
+        self.ages: NDArray[np.uint8] = np.zeros((), np.uint8)
 
     def see(self, cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        ages: NDArray[np.uint8] = np.minimum(self._ages + 1, OLDEST) * (cells != 0)
-        self._ages = ages
+        ages: NDArray[np.uint8] = np.minimum(self.ages + 1, OLDEST) * (cells != 0)
+        self.ages = ages
         return ages
