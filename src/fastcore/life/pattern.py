@@ -95,7 +95,7 @@ class Pattern:
 
     @property
     def states(self) -> int:
-        """The number of states: 2, or more under a Generations rule."""
+        """The number of states, which is 2, or more under a Generations rule."""
         return self._rule.states
 
     @property

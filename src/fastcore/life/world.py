@@ -101,7 +101,7 @@ class World:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """The shape of the cells: (H, W), or (N, H, W) for a batch."""
+        """The shape of the cells, which is (H, W), or (N, H, W) for a batch."""
         return self._shape
 
     @property
@@ -111,7 +111,7 @@ class World:
 
     @property
     def boundary(self) -> str:
-        """What lies beyond the edges: "torus" if they are joined, or "dead"."""
+        """Either "torus", if the edges are joined, or "dead", if nothing lives beyond them."""
         return self._options.boundary
 
     @property

@@ -9,17 +9,24 @@ VERSION = "0.1.0"
 
 
 class Info(NamedTuple):
-    """The package's version, and how its kernels run here."""
+    """The package's version, and how its kernels run here.
+
+    Attributes:
+        version: Such as `"0.1.0"`.
+        isa: The instruction set in use.
+        isas: The instruction sets that this processor can run. `FASTCORE_ISA` forces one.
+        threads: What `threads=None` gives a large job.
+        openmp: False if the package was built without OpenMP, and so runs on one thread.
+    """
 
     version: str
     isa: str
-    """The instruction set in use."""
     isas: tuple[str, ...]
-    """Those that this processor can run. `FASTCORE_ISA` forces one."""
     threads: int
-    """What `threads=None` gives a large job."""
     openmp: bool
-    """False if the package was built without OpenMP, and so runs on one thread."""
+
+
+Info.__module__ = "fastcore.runtime"  # The path that pickles store.
 
 
 def info() -> Info:

@@ -76,7 +76,7 @@ class Dictionary:
         """The compiled form, as `save` writes it."""
     @property
     def fold(self) -> _Fold:
-        """How words and queries are folded: `None`, `"case"` or `"letters"`."""
+        """How words and queries are folded, which is `None`, `"case"` or `"letters"`."""
     @property
     def alphabet(self) -> str:
         """Each character that occurs in a word, in code-point order."""

@@ -41,6 +41,7 @@ cdef unsigned int BATCH = 256  # Words spelled at a time while iterating.
 
 cdef class Dictionary:
     """Dictionary(words, *, fold=None)
+--
 
     An immutable set of scored words, compiled for the queries of word games.
 
@@ -136,7 +137,7 @@ cdef class Dictionary:
 
     @property
     def fold(self):
-        """How words and queries are folded: `None`, `"case"` or `"letters"`."""
+        """How words and queries are folded, which is `None`, `"case"` or `"letters"`."""
         return self.fold_name
 
     @property

@@ -23,34 +23,41 @@ _MAX_TEAM = 64
 
 @dataclass(frozen=True)
 class FillStats:
-    """How much work a call of `fill` took."""
+    """How much work a call of `fill` took.
+
+    Attributes:
+        nodes: Words that the search chose, not counting those that were forced.
+        backtracks: Dead ends that it came back from.
+        attempts: Fresh starts, and regions that `improve` tried.
+        seconds: The time of the whole call.
+    """
 
     nodes: int
-    """Words that the search chose, not counting those that were forced."""
     backtracks: int
-    """Dead ends that it came back from."""
     attempts: int
-    """Fresh starts, and regions that `improve` tried."""
     seconds: float
-    """The time of the whole call."""
 
 
 @dataclass(frozen=True)
 class FillResult:
-    """What `fill` found."""
+    """What `fill` found.
+
+    Attributes:
+        status: How the search ended. `"impossible"` is a proof that there is no fill.
+        grid: The fill, if there is one.
+        score: The mean score of its entries, leaving out given ones that the filler could not have
+            used.
+        stats: The work that it took.
+        reason: Why there is no fill.
+        slot: The slot that makes the grid impossible, when one alone does.
+    """
 
     status: Literal["filled", "impossible", "timeout"]
-    """How the search ended. `"impossible"` is a proof that there is no fill."""
     grid: Grid | None
-    """The fill, if there is one."""
     score: float | None
-    """The mean score of its entries, leaving out given ones that the filler could not have used."""
     stats: FillStats
-    """The work that it took."""
     reason: str = ""
-    """Why there is no fill."""
     slot: Slot | None = None
-    """The slot that makes the grid impossible, when one alone does."""
 
 
 FillStats.__module__ = FillResult.__module__ = "fastcore.words"

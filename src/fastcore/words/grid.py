@@ -1,6 +1,7 @@
 """A crossword grid: blocks, letters, numbered slots and clues."""
 
 import dataclasses
+import inspect
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
@@ -48,6 +49,15 @@ _SLOT_NAME = re.compile(r"([0-9]{1,5})[-\s]?(a|across|d|down)", re.IGNORECASE)
 class Grid:
     """An immutable grid. In `rows`, `#` is a block and `.` is empty.
 
+    Attributes:
+        rows: One str for each row, from the top.
+        title: The puzzle's title.
+        author: Who made the puzzle.
+        copyright: Its copyright line.
+        notes: Any text for the solver, beside the clues.
+        clues: Each clue, by its slot's name, such as `"1-across"`.
+        circles: The `(row, col)` of each circled cell.
+
     >>> grid = Grid.parse('''
     ...     cat
     ...     .#.
@@ -59,23 +69,16 @@ class Grid:
     """
 
     rows: tuple[str, ...]
-    """One str for each row, from the top."""
     _: KW_ONLY
     title: str = ""
-    """The puzzle's title."""
     author: str = ""
-    """Who made the puzzle."""
     copyright: str = ""
-    """Its copyright line."""
     notes: str = ""
-    """Any text for the solver, beside the clues."""
     clues: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """Each clue, by its slot's name, such as `"1-across"`."""
     circles: frozenset[tuple[int, int]] = frozenset()
-    """The `(row, col)` of each circled cell."""
+    # The text of the `.ipuz` or the bytes of the `.puz` that the grid came from, and how far its
+    # cells have moved since. Pickles hold this name and form.
     _source: tuple[str | bytes, Place] | None = field(default=None, compare=False)
-    """The text of the `.ipuz` or the bytes of the `.puz` that the grid came from, and how far its
-    cells have moved since. Pickles hold this name and form."""
 
     def __post_init__(self) -> None:
         set_field = partial(object.__setattr__, self)
@@ -163,7 +166,7 @@ class Grid:
 
     @lazy
     def slots(self) -> tuple[Slot, ...]:
-        """Every run of two or more open cells: those across and then those down, by number."""
+        """Every run of two or more open cells. Those across come first, each set by number."""
         return find_slots(self.rows)
 
     def slot(self, slot: Slot | str) -> Slot:
@@ -282,6 +285,12 @@ class Grid:
 
 # Pickles name the class by its public path, which stays when this file moves.
 Grid.__module__ = "fastcore.words"
+
+# `_source` is a parameter so that `dataclasses.replace` carries it over, but help leaves it out.
+_signature = inspect.signature(Grid.__init__)
+vars(Grid.__init__)["__signature__"] = _signature.replace(
+    parameters=[each for each in _signature.parameters.values() if each.name != "_source"]
+)
 
 
 def _check_text(name: str, value: object) -> str:

@@ -20,14 +20,17 @@ _BATCHES = (1, 1, 1, 1, 2, 2, 4, 4, 8)
 
 
 class FillEvent(NamedTuple):
-    """What an observer is told: a word was placed in a slot, or taken back."""
+    """What an observer is told: a word was placed in a slot, or taken back.
+
+    Attributes:
+        kind: Whether the word came or went.
+        slot: Where it happened.
+        word: The word, as the dictionary spells it.
+    """
 
     kind: Literal["place", "remove"]
-    """Whether the word came or went."""
     slot: Slot
-    """Where it happened."""
     word: str
-    """The word, as the dictionary spells it."""
 
 
 FillEvent.__module__ = "fastcore.words"

@@ -20,18 +20,21 @@ _STRAY = re.compile(r"[^\w#.]|_")
 
 
 class Slot(NamedTuple):
-    """The place of one entry: a run of two or more open cells."""
+    """The place of one entry: a run of two or more open cells.
+
+    Attributes:
+        number: The number in its first cell.
+        direction: The way in which it runs.
+        row: The row of its first cell, counted from 0.
+        col: The column of its first cell, counted from 0.
+        length: How many cells it has.
+    """
 
     number: int
-    """The number in its first cell."""
     direction: Literal["across", "down"]
-    """The way in which it runs."""
     row: int
-    """The row of its first cell, counted from 0."""
     col: int
-    """The column of its first cell, counted from 0."""
     length: int
-    """How many cells it has."""
 
     @property
     def name(self) -> str:
