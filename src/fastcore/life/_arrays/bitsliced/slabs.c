@@ -7,6 +7,8 @@
 static_assert(WIDEST_VECTOR % VECTOR_BYTES == 0, "a padded row must be whole vectors");
 static_assert(CHUNK_ROWS % CIRCUIT_BATCH == 0, "a circuit reads whole batches of rows");
 
+enum { LINE_VECTORS = CACHE_LINE / VECTOR_BYTES };
+
 /* Makes `call` with the count as the constant LAYERS, so that loops over layers are unrolled. */
 #define WITH_CONSTANT(layers, call)                     \
     switch (layers) {                                   \
@@ -139,11 +141,28 @@ static void decay(uint8_t *alive, ptrdiff_t layer_bytes, ptrdiff_t width, int la
     WITH_CONSTANT(layers, decay_layers(alive, layer_bytes, width, LAYERS, states));
 }
 
-/* The compiler vectorises the loops over x from here on. */
+/* A line of each band at a time, as eight rows often fall in the same set of the cache. */
+FC_INLINE void pack_line(const uint8_t *const rows[BANDS], ptrdiff_t x, uint8_t *out) {
+    Vector bits[LINE_VECTORS];
+    for (int i = 0; i < LINE_VECTORS; i++) bits[i] = splat8(0);
+    FC_UNROLLED
+    for (int band = 0; band < BANDS; band++)
+        for (int i = 0; i < LINE_VECTORS; i++) {
+            Vector alive = is_below8(splat8(0), load(rows[band] + x + i * VECTOR_BYTES));
+            bits[i] = bit_select(splat8((uint8_t)(1 << band)), alive, bits[i]);
+        }
+    for (int i = 0; i < LINE_VECTORS; i++) store(out + x + i * VECTOR_BYTES, bits[i]);
+}
+
+/* The compiler vectorises the loops over single bytes from here on. */
 static void pack_cells(const uint8_t *const cells[BANDS], ptrdiff_t width, uint8_t *restrict out) {
     const uint8_t *rows[BANDS];
     memcpy(rows, cells, sizeof rows);
-    for (ptrdiff_t x = 0; x < width; x++) {
+    ptrdiff_t x = 0;
+#ifdef FC_NATIVE_SELECT
+    for (; x + CACHE_LINE <= width; x += CACHE_LINE) pack_line(rows, x, out);
+#endif
+    for (; x < width; x++) {
         uint8_t bits = 0;
         for (int band = 0; band < BANDS; band++) {
             uint8_t alive = rows[band][x] ? 0xFF : 0;
@@ -212,12 +231,50 @@ static void unpack_band(const uint8_t *restrict row, uint8_t bit, ptrdiff_t widt
     for (ptrdiff_t x = 0; x < width; x++) out[x] = (uint8_t)(row[x] & bit) ? 1 : 0;
 }
 
+/* Four bands from one nibble of each byte, at one look-up a vector. Stores that straddle two lines
+ * are slow, so the runs follow the first band's lines, and the two at the ends overlap others. */
+FC_INLINE void unpack_nibble(const uint8_t *row, int high, ptrdiff_t width, uint8_t *const out[4],
+                             ptrdiff_t left) {
+    static const uint8_t BIT_OF_NIBBLE[4][16] = {
+        {0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1},
+        {0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1},
+        {0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 1},
+        {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1},
+    };
+    Vector tables[4], nibbles[LINE_VECTORS];
+    uint8_t *lines[4];
+    for (int band = 0; band < 4; band++) {
+        tables[band] = load_table(BIT_OF_NIBBLE[band]);
+        lines[band] = out[band] + left;
+    }
+    for (ptrdiff_t start = 0; start < width;) {
+        ptrdiff_t x = start < width - CACHE_LINE ? start : width - CACHE_LINE;
+        for (int i = 0; i < LINE_VECTORS; i++) {
+            Vector bytes = load(row + x + i * VECTOR_BYTES);
+            nibbles[i] = high ? shift_right8(bytes, 4) : bit_and(bytes, splat8(15));
+        }
+        for (int band = 0; band < 4; band++)
+            for (int i = 0; i < LINE_VECTORS; i++)
+                store(lines[band] + x + i * VECTOR_BYTES, look_up8(tables[band], nibbles[i]));
+        start += CACHE_LINE - (uintptr_t)(lines[0] + start) % CACHE_LINE;
+    }
+}
+
 static void unpack(const uint8_t *row, ptrdiff_t layer_bytes, int layers, ptrdiff_t width,
                    uint8_t *const out[BANDS], ptrdiff_t left) {
     if (layers > 1) {
         WITH_CONSTANT(layers, unpack_layers(row, layer_bytes, LAYERS, width, out, left));
         return;
     }
+#ifndef FC_SCALAR /* There a look-up goes a byte at a time. */
+    int every_band = 1;
+    for (int band = 0; band < BANDS; band++) every_band &= out[band] != NULL;
+    if (every_band && width >= CACHE_LINE) {
+        unpack_nibble(row, 0, width, out, left);
+        unpack_nibble(row, 1, width, out + 4, left);
+        return;
+    }
+#endif
     for (int band = 0; band < BANDS; band++)
         if (out[band]) unpack_band(row, (uint8_t)(1 << band), width, out[band] + left);
 }
