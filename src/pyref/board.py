@@ -1,11 +1,12 @@
 """Boards as tuples of rows, each cell 0 (empty), 1 (X) or 2 (O). O moves first."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import takewhile
-from typing import TypeAlias
+from functools import cache, reduce
+from itertools import islice, takewhile
+from operator import add
+from typing import Any, TypeAlias
 
 Rows: TypeAlias = Sequence[Sequence[int]]
 Board: TypeAlias = tuple[tuple[int, ...], ...]
@@ -197,9 +198,109 @@ def mcts(board: Rows, k: int, iterations: int, seed: int) -> Move:
     return moves[counts.index(max(counts))]
 
 
+def planes(board: Rows) -> list[list[list[int]]]:
+    sides = mover(board), CROSS + NOUGHT - mover(board)
+    return [[[int(cell == side) for cell in row] for row in board] for side in sides]
+
+
+@dataclass
+class _Branch:
+    prior: float = 0.0
+    visits: int = 0
+    total: float = 0.0  # For the side that moved here.
+    children: dict[int, "_Branch"] = field(default_factory=dict)
+
+
+class Search:
+    """One tree of PUCT: that of board `index` in a batch. `evaluate` takes one position."""
+
+    def __init__(
+        self,
+        board: Rows,
+        k: int,
+        evaluate: Callable[[Any, list[bool]], tuple[Sequence[float], float]],
+        *,
+        gravity: bool = False,
+        c_puct: float = 1.25,
+        noise: float = 0,
+        seed: int = 0,
+        index: int = 0,
+    ) -> None:
+        self.board, self.k, self.gravity, self.evaluate = board, k, gravity, evaluate
+        self.actions = range(len(board[0]) * (1 if gravity else len(board)))
+        self.c_puct, self.noise, self.has_noise, self.root = c_puct, noise, False, _Branch()
+        self.random = _splitmix64(_mix64((_mix64(seed) + index) % 2**64))
+
+    @property
+    def visits(self) -> list[int]:
+        return [self.root.children.get(action, _Branch()).visits for action in self.actions]
+
+    @property
+    def value(self) -> float:
+        if outcome := winner(self.board, self.k):
+            return 0 if outcome == DRAW else 1 if outcome == mover(self.board) else -1
+        totals = (child.total for child in self.root.children.values())
+        return reduce(add, totals, 0.0) / max(sum(self.visits), 1)
+
+    def run(self, simulations: int) -> None:
+        for _ in range(0 if winner(self.board, self.k) else simulations):
+            if not self.root.children:
+                self._simulate(self.root, self.board)
+            if self.noise and not self.has_noise:
+                self._add_noise()
+            self._simulate(self.root, self.board)
+
+    def advance(self, action: int) -> None:
+        if moves := legal_moves(self.board, self.k, self.gravity):
+            self.board = play(self.board, moves[action])
+            self.root, self.has_noise = self.root.children.get(action, _Branch()), False
+
+    def _simulate(self, node: _Branch, board: Rows) -> float:
+        """The value that one more simulation finds for the player to move."""
+        moves = legal_moves(board, self.k, self.gravity)
+        if not moves:
+            return 0 if winner(board, self.k) == DRAW else -1
+        if not node.children:
+            priors, value = self.evaluate(planes(board), [a in moves for a in self.actions])
+            total = reduce(add, (priors[action] for action in moves))  # `sum` rounds otherwise.
+            node.children = {
+                action: _Branch(priors[action] / total if total else 1 / len(moves))
+                for action in moves
+            }
+            return value
+        urge = math.sqrt(1 + sum(child.visits for child in node.children.values()))
+
+        def score(action: int) -> float:
+            child = node.children[action]
+            mean = child.total / child.visits if child.visits else 0
+            return mean + self.c_puct * child.prior * urge / (1 + child.visits)
+
+        action = max(moves, key=score)
+        child = node.children[action]
+        value = -self._simulate(child, play(board, moves[action]))
+        child.visits += 1
+        child.total += value
+        return value
+
+    def _add_noise(self) -> None:
+        """Dirichlet noise whose alphas add up to 10, by breaking sticks."""
+        children, left, self.has_noise = list(self.root.children.values()), self.noise, True
+        for child in children:
+            child.prior *= 1 - self.noise
+        for sticks_left in reversed(range(128)):
+            fraction = (min(islice(self.random, 10)) >> 11) / 2**53
+            length = left * fraction if sticks_left else left
+            children[(next(self.random) >> 32) * len(children) >> 32].prior += length
+            left -= length
+
+
 def _splitmix64(state: int) -> Iterator[int]:
     while True:
         state = (state + 0x9E3779B97F4A7C15) % 2**64
-        word = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 % 2**64
-        word = (word ^ word >> 27) * 0x94D049BB133111EB % 2**64
-        yield word ^ word >> 31
+        yield _mix64(state)
+
+
+def _mix64(word: int) -> int:
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    word = (word ^ word >> 27) * 0x94D049BB133111EB % 2**64
+    return word ^ word >> 31

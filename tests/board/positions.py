@@ -27,3 +27,8 @@ def unfinished(seed, game, stones):
         results = (ref.play(position, moves[index]) for index in rng.permutation(len(moves)))
         position = next((after for after in results if not ref.winner(after, game.k)), position)
     return position
+
+
+def random_actions(rng, legal):
+    """One legal action for each row, or 0 where there is none."""
+    return ((1 + rng.random(legal.shape)) * legal).argmax(axis=-1)

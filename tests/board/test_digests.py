@@ -30,6 +30,27 @@ def test_batches(isa, sizes, expected):
     assert digest(*results) == expected
 
 
+@pytest.mark.parametrize(
+    ("game", "expected"),
+    [
+        (board.Game(6, 7, 4, gravity=True), "e55ac54190ff23d5"),
+        (board.Game(9, 9, 4), "73988976bff79efa"),
+    ],
+)
+def test_self_play(isa, game, expected):
+    def evaluate(planes, legal):
+        keys = planes.reshape(len(legal), -1).astype(int) @ np.arange(planes[0].size) ** 2
+        return 1 + (keys[:, None] + np.arange(game.actions)) % 7, keys % 19 / 9 - 1
+
+    games, record = board.Environments(game, 8), []
+    for ply in range(20):
+        search = board.Search(game, games.packed, evaluate, noise=0.25, seed=ply)
+        search.run(30)
+        record += [search.visits, search.values, *games.step(search.visits.argmax(axis=1))]
+        record += [games.packed, games.planes, games.legal]
+    assert digest(*record) == expected
+
+
 def test_players(isa):
     game, cells, record = board.Game(5, 5, 4), np.zeros((5, 5), np.uint8), []
     while not game.winner(board.pack(cells)):

@@ -1,3 +1,4 @@
+import textwrap
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -40,6 +41,12 @@ def test_eight_threads_share_a_new_game(sizes):
         "Game(4, 4).winner(zeros.reshape(-1, 4))",
         "Game(16, 16, 5).winner(zeros[: 1 << 28].reshape(-1, 64))",
         "Game(16, 16, 5).canonical(zeros[: 1 << 28].reshape(-1, 64))",
+        "Game(16, 16, 5).legal(zeros[: 1 << 28].reshape(-1, 64))",
+        "Game(4, 4).planes(zeros[: 1 << 25].reshape(-1, 4))",
+        "Game(4, 4).play(zeros[:4], zeros[: 1 << 26])",
+        "Environments(Game(), 1 << 25).step(0)",
+        "Search(Game(1, 1, 1), zeros[:1], lambda _, legal: (legal, [0])).run(10**9)",
+        "Search(Game(16, 16), zeros[: 1 << 22].reshape(-1, 64), lambda _, x: (x, x[:, 0])).run(9)",
         "Game(19, 19, 5).solve()",
         "Game(19, 19, 19).mcts(iterations=10**9)",
     ],
@@ -60,6 +67,29 @@ def test_memory_error(call):
     support.assert_memory_error(IMPORTS, call, STILL_WORKS)
 
 
+def test_a_search_that_runs_out_of_memory_can_go_on():
+    setup = "search = Search(Game(16, 16, 5), [[0] * 64] * 32, lambda _, x: (x, 0 * x[:, 0]))"
+    after = """
+    before = search.visits.sum(axis=1)
+    search.run(3)
+    assert before.min() == before.max() > 0 and (search.visits.sum(axis=1) == before + 3).all()
+    """
+    support.assert_memory_error(IMPORTS + setup, "search.run(10**6)", after)
+
+
+def test_a_search_reuses_what_it_discards():
+    setup = """
+    search = Search(Game(16, 16, 16), [[0] * 64] * 8, lambda _, x: (x, 0 * x[:, 0]))
+
+    def move():
+        search.run(20)
+        search.advance(next(cells))
+
+    cells = iter(range(256))
+    """
+    support.assert_no_leak(IMPORTS + textwrap.dedent(setup), "move()", calls=100)
+
+
 def test_no_leak():
     setup = """
     from contextlib import suppress
@@ -69,6 +99,7 @@ def test_no_leak():
     def work():
         game.canonical(packed := pack(cells)), game.winner(packed), unpack(packed, (3, 3))
         game.solve(), game.mcts(iterations=20)
+        Environments(game, 9).step(0), Search(game, packed, lambda _, x: (x, [0])).run(2)
         with suppress(TimeoutError):
             game.solve(timeout=0)
     """

@@ -2,7 +2,19 @@
 
 import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.board.codec import pack, split_frames, to_text, unpack
+from fastcore.board.environments import Environments
 from fastcore.board.game import Game, Solution
+from fastcore.board.search import Search
 from fastcore.board.solver import Solver
 
-__all__ = ["Game", "Solution", "Solver", "pack", "split_frames", "to_text", "unpack"]
+__all__ = [
+    "Environments",
+    "Game",
+    "Search",
+    "Solution",
+    "Solver",
+    "pack",
+    "split_frames",
+    "to_text",
+    "unpack",
+]

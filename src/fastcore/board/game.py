@@ -7,11 +7,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from fastcore.board._batch import arrays
 from fastcore.board._batch import packed as kernels
 from fastcore.board._batch.arrays import Bytes, Packed
+from fastcore.board._batch.positions import Positions, as_actions, plane_type
 from fastcore.board._players import mcts
 from fastcore.board._players.exact import solver_for
 from fastcore.board._position.geometry import TABLE_CELLS, Geometry, geometry_of
@@ -91,7 +92,7 @@ class Game:
 
         A cell's action is `row * cols + col`.
         """
-        return self.cols if self.gravity else self.rows * self.cols
+        return self._geometry.actions
 
     def from_actions(self, actions: Iterable[int]) -> Bytes:
         """The (rows, cols) board after these actions, from the empty one.
@@ -106,7 +107,7 @@ class Game:
         numbers = [integer(f"actions[{index}]", action) for index, action in given]
         played, outcome = replay(board, self.k, self.gravity, numbers)
         if played < len(numbers):
-            fault = self._why_illegal(numbers[played], over=bool(outcome))
+            fault = self._geometry.why_illegal(numbers[played], over=bool(outcome))
             raise ValueError(f"actions[{played}] is {brief(numbers[played])}, but {fault}")
         return board
 
@@ -133,6 +134,46 @@ class Game:
             elif not kernels.outcomes_4x4(piece, out, self.k):
                 arrays.check_packed(boards, self.shape, big)
         return outcomes[()]
+
+    def legal(self, packed: Packed, *, bitorder: str = "little") -> NDArray[np.bool_]:
+        """For (..., bytes) boards, whether each of the (..., actions) is legal.
+
+        A finished game has no legal action.
+
+        >>> from fastcore.board import pack
+        >>> Game(2, 3, gravity=True).legal(pack([[0, 1, 0], [0, 2, 0]])).tolist()
+        [True, False, True]
+        """
+        return self._positions(packed, bitorder).legal()
+
+    def play(self, packed: Packed, actions: ArrayLike, *, bitorder: str = "little") -> Bytes:
+        """The (..., bytes) boards after one of the (...) actions on each. The two broadcast.
+
+        O is to move if the number of stones is even. An illegal action raises ValueError, which
+        names its board.
+
+        >>> from fastcore.board import pack, unpack
+        >>> game = Game(2, 3, gravity=True)
+        >>> unpack(game.play(pack([[0, 0, 0], [0, 2, 0]]), [0, 1]), game.shape).tolist()
+        [[[0, 0, 0], [1, 2, 0]], [[0, 1, 0], [0, 2, 0]]]
+        """
+        chosen = as_actions(actions)
+        positions = self._positions(packed, bitorder).broadcast(chosen)
+        return positions.play(chosen).packed(arrays.is_big(bitorder))
+
+    def planes(
+        self, packed: Packed, *, dtype: DTypeLike = np.float32, bitorder: str = "little"
+    ) -> NDArray[Any]:
+        """For (..., bytes) boards, a network's (..., 2, rows, cols) input.
+
+        The first plane has a 1 for each of the mover's stones, and the second for the other side's.
+
+        >>> from fastcore.board import pack
+        >>> Game(1, 4).planes(pack([[2, 1, 2, 0]]), dtype=int).tolist()
+        [[[0, 1, 0, 0]], [[1, 0, 1, 0]]]
+        """
+        chosen = plane_type(dtype)
+        return self._positions(packed, bitorder).planes(chosen)
 
     def canonical(self, packed: Packed, *, bitorder: str = "little") -> tuple[Bytes, Any]:
         """For (..., bytes) boards, their canonical forms and the (...) symmetries that give them.
@@ -234,12 +275,10 @@ class Game:
     def _geometry(self) -> Geometry:
         return geometry_of(self.rows, self.cols, self.k, self.gravity)
 
-    def _why_illegal(self, action: int, *, over: bool) -> str:
-        if not 0 <= action < self.actions:
-            return f"an action is 0 to {self.actions - 1}"
-        if over:
-            return "the game is over"
-        return "that column is full" if self.gravity else "that cell is taken"
+    def _positions(self, packed: Packed, bitorder: str = "little") -> Positions:
+        boards = arrays.as_packed(packed, self.shape)
+        outcomes = self.winner(boards, bitorder=bitorder)  # This checks the boards too.
+        return Positions.load(self._geometry, boards, outcomes, arrays.is_big(bitorder))
 
     def _position(self, board: ArrayLike | None) -> tuple[Bytes, int, bool]:
         """The cells of a reachable board, the player to move, and whether the other has won."""

@@ -65,7 +65,7 @@ def as_packed(packed: Packed, shape: tuple[int, int]) -> Bytes:
         )
     narrowed = _narrow(array)
     if isinstance(narrowed, int):
-        name = _name(array.shape[:-1], narrowed // stride)
+        name = board_name(array.shape[:-1], narrowed // stride)
         raise ValueError(f"{name} holds {array.flat[narrowed]}, which is not a byte (0 to 255)")
     # With four rows, and on a few small boards, a row has as many cells as a board has bytes.
     like_cells = array.dtype != np.uint8 and array.shape[-2:] == shape and array.size
@@ -97,12 +97,12 @@ def check_packed(packed: Bytes, shape: tuple[int, int], big: bool) -> None:
         fault = "holds the unused code 3" if has_code_3 else "has padding bits that are not zero"
         shown = board[:16].tobytes().hex(" ") + " ..." * (len(board) > 16)
         raise ValueError(
-            f"{_name(packed.shape[:-1], number)} ({shown}) {fault}; "
+            f"{board_name(packed.shape[:-1], number)} ({shown}) {fault}; "
             "check the shape, the bit order and where the data starts"
         )
 
 
-def copy_into(target: Bytes, source: Bytes) -> Bytes:
+def copy_into(target: NDArray[Any], source: NDArray[Any]) -> NDArray[Any]:
     """`target[...] = source`, in pieces between which Python sees Ctrl-C."""
     with _pieces(source, target) as pieces:
         for given, written in pieces:
@@ -147,12 +147,12 @@ def _reject_cell(boards: NDArray[Any], flat_index: int) -> NoReturn:
     number, cell = divmod(flat_index, boards.shape[-2] * boards.shape[-1])
     row, col = divmod(cell, boards.shape[-1])
     raise ValueError(
-        f"{_name(boards.shape[:-2], number)} holds {boards.flat[flat_index]} at row {row}, "
+        f"{board_name(boards.shape[:-2], number)} holds {boards.flat[flat_index]} at row {row}, "
         f"column {col}; a cell is 0 (empty), 1 (X) or 2 (O)"
     )
 
 
-def _name(batch: tuple[int, ...], number: int) -> str:
+def board_name(batch: tuple[int, ...], number: int) -> str:
     if len(batch) < 2:
         return f"board {number}" if batch else "the board"
     return f"board {tuple(map(int, np.unravel_index(number, batch)))}"

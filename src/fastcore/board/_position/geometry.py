@@ -16,7 +16,7 @@ class Geometry:
 
     def __init__(self, rows: int, cols: int, k: int, gravity: bool) -> None:
         self.rows, self.cols, self.k, self.size = rows, cols, k, rows * cols
-        self.gravity = gravity
+        self.gravity, self.actions = gravity, cols if gravity else rows * cols
         # The numbers of the game's symmetries. The tables have a row for each, in this order.
         self.symmetries = range(0, 4, 2) if gravity else range(8 if rows == cols else 4)
 
@@ -62,6 +62,15 @@ class Geometry:
         return np.array(steps, np.uint8)
 
     @lazy
+    def bit_lines(self) -> tuple[list[int], list[int]]:
+        """For each direction: a bit for each cell that begins a line, and the step along one."""
+        starts = [
+            sum(1 << cell for cell in self._line_starts(*way).tolist()) for way in _DIRECTIONS
+        ]
+        steps = [down * self.cols + across for down, across in _DIRECTIONS]
+        return starts, [step if mask else 0 for mask, step in zip(starts, steps, strict=True)]
+
+    @lazy
     def sources(self) -> NDArray[np.int16]:
         """[symmetry, cell]: where the image's cell comes from."""
         cells = np.arange(self.size, dtype=np.int16).reshape(self.rows, self.cols)
@@ -86,6 +95,13 @@ class Geometry:
         weights[: self.size] = 8 << 2 * np.resize(self.targets, (8, self.size)).T.astype(np.uint64)
         cells = np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3
         return cells.astype(np.uint64) @ weights.reshape(-1, 4, 8)
+
+    def why_illegal(self, action: int, *, over: bool) -> str:
+        if not 0 <= action < self.actions:
+            return f"an action is 0 to {self.actions - 1}"
+        if over:
+            return "the game is over"
+        return "that column is full" if self.gravity else "that cell is taken"
 
     def _line_starts(self, down: int, across: int) -> NDArray[np.intp]:
         row, col = np.divmod(np.arange(self.size), self.cols)

@@ -1,0 +1,8 @@
+cimport cython
+
+from fastcore.board._position.bitboards cimport Layout
+
+
+@cython.final
+cdef class Referee:
+    cdef Layout layout
