@@ -88,9 +88,11 @@ class Report:
         for name, (small, large), show in (("time", seconds, duration), ("memory", memory, size)):
             self._add("growth", f"{work}: {name}", show(small), "", show(large), large / small)
 
-    def figure(self, work, value, unit, *, at_most=None):
+    def figure(self, work, value, unit, *, at_most=None, at_least=None):
         """Any other measurement."""
         bound = () if at_most is None else (f"≤ {at_most:g} {unit}", bool(value <= at_most))
+        if at_least is not None:
+            bound = f"≥ {at_least:g} {unit}", bool(value >= at_least)
         self._add("figures", work, f"{value:,.4g} {unit}", "", "", None, *bound)
 
     def _compare(self, table, work, ours, other, target=None):

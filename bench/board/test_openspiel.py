@@ -1,9 +1,9 @@
 """MCTS from the empty 4×4 board against OpenSpiel's C++ `MCTSBot` on its game `mnk`.
 
 Both may run 50,000 simulations on one thread: UCT with the same exploration, a node expanded on its
-second visit, and one uniformly random playout. OpenSpiel's solver is on, so it stops as soon as it
-has proved the game's value, while we run every simulation. The ratio is of the time to a move, and
-both moves must keep the game's value.
+second visit, and one uniformly random playout. OpenSpiel's solver is on, so both stop as soon as
+they have proved a win, which they do with k=3. The ratio is of the time to a move, and both moves
+must keep the game's value.
 """
 
 import math
@@ -38,4 +38,5 @@ def test_mcts(clock, report, k):
         assert game.solve(cells).value == -game.solve().value
     report.versus(f"MCTS, up to 50,000 simulations, 4×4, k={k}", ours, peer, target=40)
     report.figure(f"MCTS, 4×4, k={k}: OpenSpiel ran", peer.result.explore_count, "simulations")
-    report.figure(f"MCTS, 4×4, k={k}", SIMULATIONS / ours.seconds / 1e6, "million simulations/s")
+    if k == 4:  # A draw, so every simulation runs.
+        report.figure("MCTS, 4×4, k=4", SIMULATIONS / ours.seconds / 1e6, "million simulations/s")

@@ -134,68 +134,136 @@ def solve(board: Rows, k: int, gravity: bool = False) -> tuple[int, int, list[Mo
     return solution(tuple(map(tuple, board)))
 
 
+def winning_moves(board: Rows, k: int, player: int, gravity: bool = False) -> list[Move]:
+    """Where `player` would make a line, whoever is to move."""
+    gaps = set()
+    for line in lines(len(board), len(board[0]), k):
+        missing = [(r, c) for r, c in line if board[r][c] != player]
+        if len(missing) == 1:
+            gaps.update(missing)
+    return [move for move in landings(board, gravity).values() if move in gaps]
+
+
+def wins_by_fours(board: Rows, k: int, fours: int, gravity: bool = False) -> list[Move]:
+    """The moves that win at once, or by at most `fours` moves that each threaten to win at once."""
+    player, other = mover(board), CROSS + NOUGHT - mover(board)
+
+    def forces_a_win(move: Move) -> bool:
+        after = play(board, move)
+        threats = winning_moves(after, k, player, gravity)
+        if not threats or winning_moves(after, k, other, gravity):
+            return False
+        return bool(wins_by_fours(play(after, threats[0]), k, fours - 1, gravity))
+
+    if (wins := winning_moves(board, k, player, gravity)) or not fours:
+        return wins
+    return [move for move in landings(board, gravity).values() if forces_a_win(move)]
+
+
+def sensible_moves(board: Rows, k: int, gravity: bool = False) -> list[Move]:
+    """A win, or else a block, or else the forks, or else what allows the fewest forks."""
+    player, other = mover(board), CROSS + NOUGHT - mover(board)
+    moves = list(landings(board, gravity).values())
+
+    def forks(position: Rows) -> list[Move]:
+        """The moves that leave their player two wins, and the other none."""
+        side = mover(position)
+        return [
+            move
+            for move in landings(position, gravity).values()
+            if len(winning_moves(after := play(position, move), k, side, gravity)) > 1
+            and not winning_moves(after, k, CROSS + NOUGHT - side, gravity)
+        ]
+
+    def danger(move: Move) -> float:
+        after = play(board, move)
+        if winning_moves(after, k, other, gravity):
+            return math.inf
+        return 0 if winning_moves(after, k, player, gravity) else len(forks(after))
+
+    for side in (player, other):
+        if wins := winning_moves(board, k, side, gravity):
+            return wins[:1]
+    if wins := forks(board):
+        return wins
+    dangers = {move: danger(move) for move in moves}
+    return [move for move in moves if dangers[move] == min(dangers.values())]
+
+
 @dataclass
 class _Node:
     visits: int = 0
     points: int = 0  # For the player who moved here: 2 a win and 1 a draw.
-    mover_wins: bool = False  # A winning move from here has been found.
+    refuted: bool = False  # The player to move from here is proved to win.
     children: list["_Node"] = field(default_factory=list)
 
-    def select(self, choices: int) -> int:
-        """Each child once, and then by UCT in fixed point, with ties going to the last."""
+    def select(self, choices: int) -> int | None:
+        """Each child once, and then by UCT in fixed point, with ties going to the last.
+
+        None if every child is refuted.
+        """
         if len(self.children) < choices:
             self.children.append(_Node())
             return len(self.children) - 1
         fraction, power = math.frexp(self.visits)
         log2 = power - 2 + 2 * fraction  # Linear between powers of two.
         urge = int(math.sqrt(0.35 * log2) * 2**10)
-        scores = [
-            child.points * 2**27 // child.visits + urge * int(2**18 / math.sqrt(child.visits))
-            for child in self.children
-        ]
-        return max(range(choices), key=lambda index: (scores[index] // 2**9, index))
+        scores = {
+            index: child.points * 2**27 // child.visits
+            + urge * int(2**18 / math.sqrt(child.visits))
+            for index, child in enumerate(self.children)
+            if not child.refuted
+        }
+        return max(scores, key=lambda index: (scores[index] // 2**9, index), default=None)
 
 
-def mcts(board: Rows, k: int, iterations: int, seed: int) -> Move:
+def mcts(board: Rows, k: int, iterations: int, seed: int, gravity: bool = False) -> Move:
     """The kernel's move, for as long as its tree stays within its limit of nodes."""
     random = _splitmix64(seed)
 
     def below(count: int) -> int:
         return (next(random) >> 32) * count >> 32
 
-    moves: list[Move] = []
-    for move in empty_cells(board):
-        moves.append(move)
-        other = below(len(moves))
-        moves[-1], moves[other] = moves[other], moves[-1]
-    for player in (mover(board), CROSS + NOUGHT - mover(board)):
-        for move in moves:
-            if winner(play(board, move, player), k) == player:
-                return move
+    def take(moves: list[Move], index: int) -> Move:
+        """The move, whose place goes to the cell above or to the last move."""
+        row, col = moves[index]
+        moves[index] = (row - 1, col) if gravity and row else moves[-1]
+        if not (gravity and row):
+            moves.pop()
+        return row, col
+
+    choices = sensible_moves(board, k, gravity)
+    others = sorted(set(landings(board, gravity).values()) - set(choices))
+    for place in range(len(choices)):
+        other = below(place + 1)
+        choices[place], choices[other] = choices[other], choices[place]
 
     root = _Node(visits=1)
     for _ in range(iterations):
-        position, left, node, in_tree = board, moves.copy(), root, True
-        path, outcome = [(root, OPEN)], OPEN
-        while not outcome:
-            player, in_tree = mover(position), in_tree and node.visits > 0
-            if in_tree and node.mover_wins:
-                outcome = player
+        position, moves, path, outcome = board, choices + others, [root], OPEN
+        while path[-1].visits and not outcome:
+            index = path[-1].select(len(choices if path[-1] is root else moves))
+            if index is None:
+                outcome = CROSS + NOUGHT - mover(position)
+            else:
+                position = play(position, take(moves, index))
+                outcome = winner(position, k)
+                path.append(path[-1].children[index])
+        if outcome in (CROSS, NOUGHT):  # The player to move from the last node has lost.
+            if len(path) == 1:
                 break
-            index = node.select(len(left)) if in_tree else below(len(left))
-            left[index], left[-1] = left[-1], left[index]
-            position = play(position, left.pop())
+            if len(path) == 2:
+                return next(m for m, c in zip(choices, root.children, strict=False) if c is path[1])
+            path[-2].refuted = True
+        while not outcome:
+            position = play(position, take(moves, below(len(moves))))
             outcome = winner(position, k)
-            if in_tree and outcome == player:
-                node.mover_wins = True
-            elif in_tree:
-                node = node.children[index]
-                path.append((node, player))
-        for node, player in path:
+        for depth, node in enumerate(path):
             node.visits += 1
+            player = mover(board) if depth % 2 else CROSS + NOUGHT - mover(board)
             node.points += 2 if outcome == player else outcome == DRAW
-    counts = [(child.visits, child.points) for child in root.children]
-    return moves[counts.index(max(counts))]
+    merits = [(not child.refuted, child.visits, child.points) for child in root.children]
+    return choices[merits.index(max(merits))]
 
 
 def planes(board: Rows) -> list[list[list[int]]]:

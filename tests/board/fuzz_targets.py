@@ -27,6 +27,7 @@ def read(data, folder):
             with suppress(TimeoutError):
                 game.solve(cells, timeout=0.002)
             assert cells[game.mcts(cells, iterations=50)] == 0
+            assert cells[game.best_move(cells, nodes=50)] == 0
 
 
 TARGETS = [Target("packed boards", seeds, read)]

@@ -32,3 +32,27 @@ def unfinished(seed, game, stones):
 def random_actions(rng, legal):
     """One legal action for each row, or 0 where there is none."""
     return ((1 + rng.random(legal.shape)) * legal).argmax(axis=-1)
+
+
+def without_threats(seed, game, stones):
+    """Like `unfinished`, but neither player could win at once."""
+    rng = np.random.default_rng(seed)
+    position = ((0,) * game.cols,) * game.rows
+    for _ in range(stones):
+        moves = list(ref.landings(position, game.gravity).values())
+        for index in rng.permutation(len(moves)):
+            after = ref.play(position, moves[index])
+            if not any(ref.winning_moves(after, game.k, side, game.gravity) for side in (1, 2)):
+                position = after
+                break
+    return position
+
+
+def with_stones(game, own, other):
+    """The mover, O, has the cells `own`, and X has `other`. Stones in the corners even them up."""
+    cells = np.zeros(game.shape, np.uint8)
+    spare = [(0, 0), (0, -1), (-1, 0), (-1, -1)]
+    for stone, moves in ((2, own), (1, other)):
+        for move in [*moves, *spare[: max(len(own), len(other)) - len(moves)]]:
+            cells[move] = stone
+    return cells

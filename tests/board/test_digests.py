@@ -58,7 +58,7 @@ def test_players(isa):
         move = game.mcts(cells, iterations=5000, seed=ply)
         record.append((move, game.solve(cells) if ply > 3 else None))
         cells[move] = 2 - ply % 2
-    assert digest(repr(record)) == "cf60bbadb956b727"
+    assert digest(repr(record)) == "2807ce66f6598588"
 
 
 def test_a_search_that_fills_its_tree():

@@ -60,7 +60,7 @@ def test_the_only_symmetry_is_the_mirror(shape):
     [("..../.O../....", "row 1, column 1 floats"), ("..../XOX./OOOX", "another on top")],
 )
 def test_a_board_that_gravity_rules_out_is_refused(text, message):
-    for player in (Game.solve, Game.mcts):
+    for player in (Game.solve, Game.mcts, Game.best_move):
         with pytest.raises(ValueError, match=message):
             player(Game(3, 4, gravity=True), parse(text))
 

@@ -15,11 +15,6 @@ games = st.sampled_from(GAMES).map(lambda sizes: Game(*sizes))
 seeds = st.integers(0, 2**64 - 1)
 
 
-def winning_moves(position, k, player):
-    moves = ref.empty_cells(position)
-    return [move for move in moves if ref.winner(ref.play(position, move, player), k) == player]
-
-
 @pytest.mark.parametrize(
     ("game", "value", "plies"),
     [(Game(3, 3, 3), 0, 9), (Game(3, 4, 3), 1, 7), (Game(4, 4, 3), 1, 5), (Game(4, 4, 4), 0, 16)],
@@ -90,7 +85,7 @@ def test_timeout():
     assert Game().solve(timeout=float("inf")).value == 1
 
 
-@pytest.mark.parametrize("player", [Game.solve, Game.mcts])
+@pytest.mark.parametrize("player", [Game.solve, Game.mcts, Game.best_move])
 @pytest.mark.parametrize(
     ("text", "fault"),
     [
@@ -104,50 +99,6 @@ def test_timeout():
 def test_an_unreachable_position_is_named(player, text, fault):
     with pytest.raises(ValueError, match=f"no game reaches the board {text}: .*{fault}"):
         player(Game(), parse(text))
-
-
-@given(games, seeds, st.integers(0, 4), st.integers(1, 120))
-def test_mcts_matches_the_reference(game, seed, stones, iterations):
-    position = unfinished(seed, game, stones)
-    if game.rows * game.cols > 25:
-        iterations //= 20
-    move = game.mcts(position, iterations=iterations + 1, seed=seed)
-    assert move == ref.mcts(position, game.k, iterations + 1, seed)
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_mcts_matches_the_reference_in_a_deep_tree(seed):
-    position = parse("O../.X./..O" if seed % 2 else "O../.X./...")
-    assert Game(3, 3).mcts(position, iterations=700, seed=seed) == ref.mcts(position, 3, 700, seed)
-
-
-@pytest.mark.parametrize("sizes", [(3, 3, 3), (4, 4, 3), (4, 4, 4), (5, 5, 4), (3, 19, 6)], ids=str)
-def test_mcts_takes_a_win_and_blocks_a_threat(sizes):
-    game, wins, blocks = Game(*sizes), 0, 0
-    cells = game.rows * game.cols
-    for seed in range(60):
-        position = unfinished(seed, game, cells // 4 + seed % (cells // 2))
-        own = winning_moves(position, game.k, ref.mover(position))
-        threats = winning_moves(position, game.k, 3 - ref.mover(position))
-        if own or threats:
-            assert game.mcts(position, iterations=1, seed=seed) in (own or threats)
-            wins, blocks = wins + bool(own), blocks + (not own)
-    assert wins
-    assert blocks
-
-
-@pytest.mark.parametrize("game", [Game(3, 3, 3), Game(3, 4, 3), Game(4, 4, 3)], ids=str)
-def test_mcts_keeps_the_value_of_a_small_game(game):
-    for seed in range(20):
-        position = unfinished(seed, game, seed % 4)
-        after = ref.play(position, game.mcts(position, iterations=50_000, seed=seed))
-        assert game.solve(after).value == -game.solve(position).value
-
-
-def test_the_seed_decides_the_move():
-    moves = [Game(4, 4, 4).mcts(iterations=200, seed=seed) for seed in [*range(10), *range(10)]]
-    assert moves[:10] == moves[10:]
-    assert len(set(moves)) > 2
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The rules of k in a row, and two players."""
+"""The rules of k in a row, and three players."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -13,11 +13,13 @@ from fastcore.board._batch import arrays
 from fastcore.board._batch import packed as kernels
 from fastcore.board._batch.arrays import Bytes, Packed
 from fastcore.board._batch.positions import Positions, as_actions, plane_type
-from fastcore.board._players import mcts
+from fastcore.board._players import best_move, mcts
 from fastcore.board._players.exact import solver_for
+from fastcore.board._players.threats import Threats
 from fastcore.board._position.geometry import TABLE_CELLS, Geometry, geometry_of
 from fastcore.board._position.replay import replay
 from fastcore.board._position.screening import is_in_play
+from fastcore.runtime import checks
 from fastcore.runtime.checks import brief, integer, seconds
 
 _MAX_SIDE = 19
@@ -252,24 +254,48 @@ class Game:
         cells = self._position(board)[0]
         return Solution(*solver_for(self._geometry).solve(cells, limit, moves=True))
 
+    def best_move(
+        self,
+        board: ArrayLike | None = None,
+        *,
+        seconds: float = 1.0,
+        nodes: int | None = None,
+        seed: int = 0,
+    ) -> tuple[int, int]:
+        """A strong (row, col) for a position, by default the empty board, within about `seconds`.
+
+        The move is perfect if the exact solver finishes in its share of the time. Otherwise it
+        comes from a search of threats, which finds any win by up to five fours in a row. With
+        `nodes`, it searches about that many positions and ignores the clock, so that the same
+        arguments always give the same move. `seed` breaks ties.
+
+        >>> game = Game(6, 7, 4, gravity=True)
+        >>> game.best_move(game.from_actions([3, 3, 2, 2]))
+        (5, 4)
+        """
+        seconds = checks.seconds("seconds", seconds)
+        nodes = None if nodes is None else integer("nodes", nodes, low=1)
+        seed = integer("seed", seed, low=0, high=2**64 - 1)
+        cell = best_move.choose(self._unfinished(board), self._geometry, seconds, nodes, seed)
+        return divmod(cell, self.cols)
+
     def mcts(
         self, board: ArrayLike | None = None, *, iterations: int = 100_000, seed: int = 0
     ) -> tuple[int, int]:
         """The (row, col) that Monte Carlo tree search picks after `iterations` random games.
 
-        An immediate win is taken, and failing that a threat is blocked, without a search.
+        It stops sooner if it proves a win or a loss. However few the games, it takes a win, blocks
+        a threat, and stops an open three unless it makes a four.
 
         >>> Game(3, 3).mcts([[2, 0, 0], [0, 0, 0], [0, 0, 0]])
         (1, 1)
         """
         iterations = integer("iterations", iterations, low=1, high=2**31 - 1)
         seed = integer("seed", seed, low=0, high=2**64 - 1)
-        cells, mover, won = self._position(board)
-        if won or cells.all():
-            raise ValueError(f"the game is over on {self._name(cells)}; check with winner() first")
-        if self.gravity:
-            raise NotImplementedError("mcts() does not support gravity")
-        return divmod(mcts.choose(cells, mover, self.cols, self.k, iterations, seed), self.cols)
+        threats = Threats(self._unfinished(board), self._geometry.lines, self.gravity)
+        moves = threats.sensible_moves()
+        cell = mcts.choose(threats, moves, iterations, seed) if len(moves) > 1 else moves[0]
+        return divmod(cell, self.cols)
 
     @property
     def _geometry(self) -> Geometry:
@@ -310,6 +336,13 @@ class Game:
         else:
             return cells, mover, len(complete) > 0
         raise ValueError(f"no game reaches {self._name(cells)}: {fault}")
+
+    def _unfinished(self, board: ArrayLike | None) -> Bytes:
+        """A reachable (rows, cols) board on which there is a move to make."""
+        cells, _, won = self._position(board)
+        if won or cells.all():
+            raise ValueError(f"the game is over on {self._name(cells)}; check with winner() first")
+        return cells.reshape(self.shape)
 
     def _name(self, cells: Bytes) -> str:
         rows = ("".join(".XO"[cell] for cell in row) for row in cells.reshape(self.shape))

@@ -1,14 +1,20 @@
 """Monte Carlo tree search: UCT with uniformly random playouts. pyref.board.mcts defines it.
 
-A position keeps its empty cells in a list, and a move replaces its cell with the last one. Child i
-of a node plays entry i, so nodes need not store moves. Players are 0 (X) and 1 (O).
+A game keeps its legal cells in a list. A move replaces its cell with the one above, if gravity
+opens that, and otherwise with the last. Child i of a node plays entry i, so nodes store no moves.
+
+The search also proves results. The mover wins if a move makes a line or leads to a lost node, and
+loses if every move leads to a won one.
 """
 
 cimport cython
 from libc.math cimport sqrt
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
+from fastcore.board._players.threats cimport Threats
+from fastcore.board._position.position cimport DRAWN, MAX_CELLS, OPEN, Position, Rules
+from fastcore.board._position.position cimport copy_position, legal_cells, play
 from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.runtime._native.budget cimport spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
@@ -16,14 +22,9 @@ from fastcore.runtime._native.random cimport next_random
 
 
 cdef enum:
-    MAX_CELLS = 361
-    MAX_TRACKS = 6 * 19 - 2
     MAX_NODES = 1 << 22
     NANOSECONDS_A_MOVE = 10
-    DRAW = 2  # As a winner.
-    # In place of a first child:
-    LEAF = 0
-    MOVER_WINS = -1  # The player to move is known to have a winning move.
+    LEAF = 0  # In place of a first child.
 
 # A child's UCT score is mean + urge * spread, in fixed point. These are the bits after each point.
 cdef enum:
@@ -31,17 +32,13 @@ cdef enum:
     URGE_BITS = 10
     SPREAD_BITS = SCORE_BITS - URGE_BITS  # So that the product is in the units of a score.
     INDEX_MASK = 511  # A score's lowest bits give way to the child's index, below MAX_CELLS.
+    REFUTED = -(1 << SCORE_BITS)  # The score of a move that is proved to lose.
+    NO_MOVE = -1
 
-cdef struct Position:
-    int player
-    int empties
-    int16_t empty[MAX_CELLS]
-    # A track is a whole row, column or diagonal, with a bit for each of the player's stones.
-    uint32_t tracks[MAX_TRACKS][2]
-
-cdef struct Tracks:  # The four that pass through one cell.
-    uint8_t row, column, diagonal, antidiagonal  # Track numbers.
-    uint32_t row_bit, column_bit
+cdef struct Game:
+    Position position
+    int move_count
+    int16_t moves[MAX_CELLS]
 
 cdef struct Node:
     int32_t first_child
@@ -49,61 +46,49 @@ cdef struct Node:
     uint32_t points  # For the player who moved here: 2 a win and 1 a draw.
 
 
-def choose(const uint8_t[::1] cells, int mover, int cols, int k, int iterations, uint64_t seed):
-    """The cell to play in an unfinished position."""
-    cdef Search search = Search(cells, mover - 1, cols, k, iterations, seed)
-    cdef int player, index
-    for player in (mover - 1, 2 - mover):  # Win, or else block.
-        for index in range(search.root.empties):
-            search.restart()
-            if search.add_stone(&search.now, player, search.root.empty[index]):
-                return search.root.empty[index]
+def choose(Threats threats, list moves, int iterations, uint64_t seed):
+    """Which of the cells in `moves` to play."""
+    cdef Search search = Search(threats, moves, iterations, seed)
     with nogil:
         budget = start_budget()
         for _ in range(iterations):
             search.simulate()
-            spend(&budget, NANOSECONDS_A_MOVE * search.root.empties)
-    return search.root.empty[search.most_visited()]
+            if search.proved:
+                break
+            spend(&budget, NANOSECONDS_A_MOVE * search.root.position.empties)
+    return search.root.moves[search.most_visited() if search.winning < 0 else search.winning]
 
 
 @cython.final
 @cython.internal
 cdef class Search:
-    cdef int k, track_count, node_count, capacity
+    cdef Rules rules
+    cdef Game root, now
+    cdef int choices  # The root's children, which are the first of its moves.
+    cdef bint proved  # Whether the root is known to be won or lost.
+    cdef int winning  # The child that wins it, if any.
+    cdef int node_count, capacity
     cdef uint64_t random
-    cdef Tracks tracks_through[MAX_CELLS]
-    cdef Position root, now
     cdef Arena arena
     cdef Node* nodes
     # The two terms of each node's UCT score, apart so that siblings are compared as vectors.
     cdef int32_t* means
     cdef int32_t* spreads
 
-    def __cinit__(
-        self, const uint8_t[::1] cells, int player, int cols, int k, int iterations, uint64_t seed
-    ):
-        cdef int cell, row, col, other, rows = len(cells) // cols, diagonals = rows + cols - 1
-        self.k, self.random, self.root.player = k, seed, player
-        self.track_count = rows + cols + 2 * diagonals
-        for cell in range(len(cells)):
-            row, col = cell // cols, cell % cols
-            self.tracks_through[cell] = Tracks(
-                row=row,
-                column=rows + col,
-                diagonal=rows + cols + row + (cols - 1 - col),
-                antidiagonal=rows + cols + diagonals + row + col,
-                row_bit=1 << row,
-                column_bit=1 << col,
-            )
-            if cells[cell]:
-                self.add_stone(&self.root, cells[cell] - 1, cell)
-            else:  # Shuffled, so that the seed decides which moves are tried first.
-                other = self.below(self.root.empties + 1)
-                self.root.empty[self.root.empties] = self.root.empty[other]
-                self.root.empty[other] = cell
-                self.root.empties += 1
+    def __cinit__(self, Threats threats, list choices, int iterations, uint64_t seed):
+        cdef int index, other
+        cdef int16_t* moves = self.root.moves
+        self.rules, self.root.position = threats.rules, threats.position
+        self.random, self.choices, self.winning = seed, len(choices), NO_MOVE
+        self.root.move_count = legal_cells(&self.rules, &self.root.position, moves)
+        others = sorted({moves[index] for index in range(self.root.move_count)} - set(choices))
+        for index, cell in enumerate(choices + others):
+            moves[index] = cell
+        for index in range(self.choices):  # So that the seed decides which are tried first.
+            other = self.below(index + 1)
+            moves[index], moves[other] = moves[other], moves[index]
 
-        self.capacity = min(1 + <long long>iterations * self.root.empties, <long long>MAX_NODES)
+        self.capacity = min(1 + <long long>iterations * self.root.move_count, <long long>MAX_NODES)
         self.arena = Arena()
         try:
             self.nodes = <Node*>self.arena.unset(self.capacity, sizeof(Node))
@@ -117,69 +102,58 @@ cdef class Search:
         return (next_random(&self.random) >> 32) * count >> 32
 
     cdef inline void restart(self) noexcept nogil:
-        self.now.player, self.now.empties = self.root.player, self.root.empties
-        memcpy(self.now.empty, self.root.empty, self.root.empties * sizeof(int16_t))
-        memcpy(self.now.tracks, self.root.tracks, self.track_count * 2 * sizeof(uint32_t))
+        copy_position(&self.rules, &self.now.position, &self.root.position)
+        self.now.move_count = self.root.move_count
+        memcpy(self.now.moves, self.root.moves, self.root.move_count * sizeof(int16_t))
 
-    cdef inline bint add_stone(self, Position* position, int player, int cell) noexcept nogil:
-        """Add a stone, and tell whether it makes a line."""
-        cdef Tracks at = self.tracks_through[cell]
-        cdef uint64_t straight, slanted
-        cdef int run = 1
-        position.tracks[at.row][player] |= at.column_bit
-        position.tracks[at.column][player] |= at.row_bit
-        position.tracks[at.diagonal][player] |= at.row_bit
-        position.tracks[at.antidiagonal][player] |= at.row_bit
-        straight = position.tracks[at.row][player]
-        straight = straight << 32 | position.tracks[at.column][player]
-        slanted = position.tracks[at.diagonal][player]
-        slanted = slanted << 32 | position.tracks[at.antidiagonal][player]
-        # A bit stays set while it begins a run of that many stones, and each step doubles the run.
-        while 2 * run < self.k:
-            straight &= straight >> run
-            slanted &= slanted >> run
-            run *= 2
-        return (straight & straight >> self.k - run | slanted & slanted >> self.k - run) != 0
-
-    cdef inline bint move(self, int index) noexcept nogil:
-        """Play an entry of the list of empty cells, and tell whether that wins."""
-        cdef int cell = self.now.empty[index]
-        self.now.empties -= 1
-        self.now.empty[index] = self.now.empty[self.now.empties]
-        self.now.player ^= 1
-        return self.add_stone(&self.now, self.now.player ^ 1, cell)
+    cdef inline int move(self, int index) noexcept nogil:
+        """Play an entry of the list of moves, and return the outcome."""
+        cdef int cell = self.now.moves[index]
+        if self.rules.gravity and cell >= self.rules.cols:
+            self.now.moves[index] = cell - self.rules.cols
+        else:
+            self.now.move_count -= 1
+            self.now.moves[index] = self.now.moves[self.now.move_count]
+        return play(&self.rules, &self.now.position, cell)
 
     cdef void simulate(self) noexcept nogil:
         cdef int path[MAX_CELLS + 1]
-        cdef int depth = 0, index, winner = -1
+        cdef int index, depth = 0, children = self.choices, outcome = OPEN
+        cdef int won = -1  # The depth of a node that this game proves won for its mover.
         cdef Node* node = self.nodes
         self.restart()
         path[0] = 0
-        while node.visits and self.now.empties:
-            if node.first_child == MOVER_WINS:
-                winner = self.now.player
-                break
+        while node.visits and outcome == OPEN:
             if node.first_child == LEAF:
-                if self.node_count + self.now.empties > self.capacity:
+                if self.node_count + children > self.capacity:
                     break
                 node.first_child = self.node_count
-                self.node_count += self.now.empties
-            index = self.select(node)
-            if self.move(index):
-                node.first_child, winner = MOVER_WINS, self.now.player ^ 1
-                break
-            depth += 1
-            path[depth] = node.first_child + index
-            node = self.nodes + path[depth]
-        if winner < 0:
-            winner = self.play_out()
+                self.node_count += children
+            index = self.select(node, children)
+            if index == NO_MOVE:
+                outcome = 2 - self.now.position.player  # The other player's win.
+            else:
+                outcome, children = self.move(index), self.now.move_count
+                depth += 1
+                path[depth] = node.first_child + index
+                node = self.nodes + path[depth]
+        if outcome != OPEN and outcome != DRAWN:  # The last node of the path is lost.
+            if depth <= 1:
+                self.proved = True
+                self.winning = path[1] - self.nodes[0].first_child if depth else NO_MOVE
+                return
+            won = depth - 1
+        while outcome == OPEN:
+            outcome = self.move(self.below(self.now.move_count))
         for index in range(depth + 1):
-            self.record(path[index], self.root.player ^ (~index & 1), winner)
+            self.record(path[index], self.root.position.player ^ (~index & 1), outcome)
+        if won > 0:
+            self.means[path[won]], self.spreads[path[won]] = REFUTED, 0
 
-    cdef inline int select(self, const Node* node) noexcept nogil:
-        """Each child once, and from then on the one with the highest mean + urge * spread."""
-        cdef int32_t index, best = 0, first = node.first_child
-        if node.visits <= <uint32_t>self.now.empties:
+    cdef inline int select(self, const Node* node, int children) noexcept nogil:
+        """Each child once, and then the best by mean + urge * spread, unless all are refuted."""
+        cdef int32_t index, best = REFUTED, first = node.first_child
+        if node.visits <= <uint32_t>children:
             self.nodes[first + node.visits - 1] = Node(LEAF, 0, 0)
             return node.visits - 1
         # A logarithm that is linear between powers of two is the same on every machine.
@@ -188,32 +162,25 @@ cdef class Search:
         cdef int32_t urge = <int32_t>(sqrt(0.35 * log2) * (1 << URGE_BITS))
         cdef const int32_t* means = self.means + first
         cdef const int32_t* spreads = self.spreads + first
-        for index in range(self.now.empties):
+        for index in range(children):
             best = max(best, ((means[index] + urge * spreads[index]) & ~INDEX_MASK) | index)
-        return best & INDEX_MASK
+        return best & INDEX_MASK if best >= 0 else NO_MOVE
 
-    cdef inline int play_out(self) noexcept nogil:
-        while self.now.empties:
-            if self.move(self.below(self.now.empties)):
-                return self.now.player ^ 1
-        return DRAW
-
-    cdef inline void record(self, int index, int player, int winner) noexcept nogil:
+    cdef inline void record(self, int index, int player, int outcome) noexcept nogil:
         """Count a game at a node that `player` moved to."""
         cdef Node* node = self.nodes + index
         node.visits += 1
-        node.points += 2 * (winner == player) + (winner == DRAW)
+        node.points += 2 * (outcome == player + 1) + (outcome == DRAWN)
         # A win is two points, and a mean of 1.
         self.means[index] = (<uint64_t>node.points << (SCORE_BITS - 1)) // node.visits
         self.spreads[index] = <int32_t>((1 << SPREAD_BITS) / sqrt(node.visits))
 
     cdef int most_visited(self) noexcept:
-        """Of the root's children, with ties going to the one with the most points."""
-        cdef Node* children = self.nodes + self.nodes[0].first_child
-        cdef int index, best = 0
-        for index in range(1, min(<uint32_t>self.root.empties, self.nodes[0].visits - 1)):
-            if (children[index].visits, children[index].points) > (
-                children[best].visits, children[best].points
-            ):
-                best = index
-        return best
+        """Of the root's children, the refuted ones last, with ties going to the most points."""
+        cdef int index, first = self.nodes[0].first_child
+        cdef int tried = min(<uint32_t>self.choices, self.nodes[0].visits - 1)
+        merits = [
+            (self.means[index] != REFUTED, self.nodes[index].visits, self.nodes[index].points)
+            for index in range(first, first + tried)
+        ]
+        return merits.index(max(merits))

@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -16,7 +17,7 @@ from fastcore.cli import terminal
 from fastcore.cli.console import print_table, printable
 from fastcore.cli.outputs import Outputs
 from fastcore.cli.timing import DemoRow, median_seconds
-from fastcore.cli.xo import measuring, sender
+from fastcore.cli.xo import measuring, playing, sender
 from fastcore.runtime.checks import integer, seconds
 from fastcore.runtime.pictures import check_picture, save_picture
 
@@ -25,9 +26,19 @@ _CHUNK = 1 << 16
 
 
 @click.command("xo", context_settings={"show_default": True})
-@click.option("--rows", default=4, help="The board's height.")
-@click.option("--cols", default=4, help="The board's width.")
-@click.option("-k", default=3, help="How many in a row win.")
+@click.option(
+    "--play",
+    type=click.Choice(list(playing.GAMES), case_sensitive=False),
+    is_flag=False,
+    flag_value="noughts",
+    help="Play against the computer: by default, noughts and crosses.",
+)
+@click.option("--second", is_flag=True, help="With --play, let the computer start.")
+@click.option("--seconds", "thinking", default=1.0, help="With --play, its time for each move.")
+@click.option("--rows", type=int, help="The board's height.  [default: 4, or that of --play]")
+@click.option("--cols", type=int, help="The board's width.  [default: 4, or that of --play]")
+@click.option("-k", type=int, help="How many in a row win.  [default: 3, or that of --play]")
+@click.option("--gravity", is_flag=True, help="Stones fall to the bottom, as in Connect Four.")
 @click.option("--iterations", default=1000, help="Random games for each MCTS move.")
 @click.option("--timeout", default=10.0, help="The most seconds for each of the solver's moves.")
 @click.option("--seed", default=0, help="Chooses the games.")
@@ -40,9 +51,13 @@ _CHUNK = 1 << 16
     help="Where --measure saves its plot.  [default: xo-pipe.png]",
 )
 def command(
-    rows: int,
-    cols: int,
-    k: int,
+    play: str | None,
+    second: bool,
+    thinking: float,
+    rows: int | None,
+    cols: int | None,
+    k: int | None,
+    gravity: bool,
     iterations: int,
     timeout: float,
     seed: int,
@@ -50,24 +65,36 @@ def command(
     measure: bool,
     output: Path | None,
 ) -> None:
-    """Watch MCTS play k in a row against the exact solver.
+    """Play k in a row, or watch MCTS play the exact solver.
 
-    A child process plays, and sends packed boards through a pipe. Ctrl-P pauses the display and
-    Ctrl-Q quits. Without a terminal, one game is printed.
+    While you watch, a child process plays, and sends packed boards through a pipe. Ctrl-P pauses
+    the display and Ctrl-Q quits. Without a terminal, one game is printed.
     """
-    game = board.Game(rows, cols, 1 if measure else k)
+    usual = playing.GAMES[play] if play else board.Game()
+    game = board.Game(
+        usual.rows if rows is None else rows,
+        usual.cols if cols is None else cols,
+        1 if measure else usual.k if k is None else k,
+        gravity=gravity or usual.gravity,
+    )
     players = {
-        "sizes": [rows, cols, k],
+        "rules": asdict(game),
         "iterations": integer("--iterations", iterations, low=1, high=2**31 - 1),
         "timeout": seconds("--timeout", timeout),
         "seed": seed,
     }
     if not 0 <= delay <= 3600:
         raise ValueError(f"--delay must be 0 to 3600 seconds, not {delay}")
+    if play and measure:
+        raise ValueError("choose one of --play and --measure")
+    if second and not play:
+        raise ValueError("--second is for a game of your own; add --play")
     if measure:
         _measure(game.shape, output or Path("xo-pipe.png"))
     elif output:
         raise ValueError("--output is for the plot; add --measure")
+    elif play:
+        playing.play(game, second=second, seconds=seconds("--seconds", thinking), seed=seed % 2**64)
     elif terminal.is_interactive():
         games = sender.running("play", games=None, delay=delay, **players)
         with terminal.full_screen(), games as child:

@@ -78,10 +78,10 @@ def positions(
         cells[move] = player
 
 
-def play(sizes: list[int], games: int | None, delay: float, **players: Any) -> None:
+def play(rules: dict[str, Any], games: int | None, delay: float, **players: Any) -> None:
     """Send every position of these many games, or of games without end."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    game = board.Game(*sizes)
+    game = board.Game(**rules)
     for number in itertools.islice(itertools.count(), games):
         try:
             for cells in positions(game, number, **players):

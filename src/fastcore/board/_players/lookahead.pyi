@@ -1,0 +1,3 @@
+from fastcore.board._players.threats import Threats
+
+def choose(threats: Threats, moves: list[int], deadline: float, nodes: int, seed: int) -> int: ...
