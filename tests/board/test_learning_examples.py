@@ -30,7 +30,7 @@ def test_self_play_is_plotted(self_play, tmp_path):
 
 
 # The test warns of what PettingZoo's own board games do too, but it knows those by name.
-@pytest.mark.filterwarnings("ignore:(Observation|Action mask) .*(not a NumPy array|should be|zeros)")
+@pytest.mark.filterwarnings("ignore:Observation .*(not a NumPy array|should be|zeros)")
 @pytest.mark.parametrize("game", [Game(6, 7, 4, gravity=True), Game(3, 3)], ids=repr)
 def test_the_wrapper_passes_pettingzoos_test(game, capsys):
     api_test = pytest.importorskip("pettingzoo.test").api_test

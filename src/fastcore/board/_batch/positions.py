@@ -129,7 +129,7 @@ def _words(bits: int) -> int:
 
 def _contiguous(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     if array.size < 1 << 20:
-        return np.require(array, dtype, "CA")
+        return np.require(array, dtype, ["C", "A"])
     return arrays.copy_into(np.empty(array.shape, dtype), array)
 
 

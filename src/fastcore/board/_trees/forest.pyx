@@ -62,7 +62,9 @@ cdef class Forest:
     cdef Py_ssize_t node_count
     cdef int32_t spare  # The first in a list of subtrees that are no longer needed.
 
-    def __cinit__(self, Referee referee not None, roots, double c_puct, double noise, uint64_t seed):
+    def __cinit__(
+        self, Referee referee not None, roots, double c_puct, double noise, uint64_t seed
+    ):
         cdef Py_ssize_t index, count = len(roots.stones)
         self.layout, self.count, self.c_puct, self.noise = referee.layout, count, c_puct, noise
         self.roots, self.arena = roots, Arena()
