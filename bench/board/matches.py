@@ -8,6 +8,7 @@ import os
 import select
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
@@ -33,24 +34,27 @@ def against_bsd(player, number, patience=3):
     central 5×5 cells.
     """
     game, rng = Game(19, 19, 5), np.random.default_rng(number)
-    with _bsd_gomoku() as (keys, log):
+    with _bsd_gomoku() as (program, log):
 
         def ours(board):
             if np.count_nonzero(board) < 2:
                 row, col = rng.choice(np.argwhere(board[7:12, 7:12] == 0)) + 7
             else:
                 row, col = player(board)
-            print(f"{_COLUMNS[col]}{row + 1}", file=keys, flush=True)
+            print(f"{_COLUMNS[col]}{row + 1}", file=program.stdin, flush=True)
             return row, col
 
         def theirs(board):
-            while select.select([log], [], [], patience)[0]:
-                ply, move = log.readline().decode().split()
-                if int(ply) > np.count_nonzero(board):  # It logs the player's moves too.
-                    return int(move[1:]) - 1, _COLUMNS.index(move[0])
+            limit = _processor_seconds(program) + patience
+            while _processor_seconds(program) < limit:
+                assert program.poll() is None
+                if select.select([log], [], [], 0.05)[0]:
+                    ply, move = log.readline().decode().split()
+                    if int(ply) > np.count_nonzero(board):  # It logs the player's moves too.
+                        return int(move[1:]) - 1, _COLUMNS.index(move[0])
             raise TimeoutError
 
-        print("white" if number % 2 else "black", file=keys, flush=True)
+        print("white" if number % 2 else "black", file=program.stdin, flush=True)
         try:
             return _finish(game, game.from_actions([]), ours, theirs, number)
         except TimeoutError:
@@ -59,7 +63,7 @@ def against_bsd(player, number, patience=3):
 
 @contextmanager
 def _bsd_gomoku():
-    """Its keyboard and its log of moves.
+    """The program, and its log of moves.
 
     Its tournament mode prints no moves, and it flushes its log only to a terminal.
     """
@@ -76,9 +80,15 @@ def _bsd_gomoku():
         ) as program,
     ):
         try:
-            yield program.stdin, log
+            yield program, log
         finally:
             program.kill()
+
+
+def _processor_seconds(program):
+    """Unlike the clock, these do not cut its thinking short on a busy machine."""
+    user, system = Path(f"/proc/{program.pid}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def _finish(game, board, ours, theirs, number):

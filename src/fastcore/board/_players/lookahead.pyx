@@ -35,7 +35,7 @@ cdef enum:
 
 cdef enum:
     NO_CELL = -1
-    # A move's rank has its weight on top, then its nearness to the centre, a random byte and itself.
+    # A move's rank is its weight, then its nearness to the centre, a random byte and its cell.
     CELL_BITS = 9
     CELL_MASK = (1 << CELL_BITS) - 1
     NEARNESS_SHIFT = CELL_BITS + 8
@@ -154,18 +154,18 @@ cdef class Lookahead:
         if block == FORK:
             return self.win_in(3)
         self.count_node()
-        self.board.play(cell)
+        self.board.make_move(cell)
         if self.board.gives_away(1 - player, block):
             score = self.win_in(2)
         elif fours > 1:
             counter = self.board.threat_made(1 - player, block)
-            self.board.play(block)
+            self.board.make_move(block)
             if counter == QUIET:
                 score = self.win_by_fours(fours - 1, cell, thorough)
             elif counter != FORK:  # The block is a four, so the answer to it must be one too.
                 score = self.try_four(counter, fours - 1, thorough)
-            self.board.undo(block)
-        self.board.undo(cell)
+            self.board.take_back(block)
+        self.board.take_back(cell)
         return score
 
     cdef inline bint follow_on(self, int first, int second) noexcept nogil:
@@ -253,12 +253,12 @@ cdef class Lookahead:
         cdef int block = self.board.threat_made(player, cell)
         if block == FORK:
             return self.win_in(3)
-        self.board.play(cell)
+        self.board.make_move(cell)
         if block == QUIET:
             score = -self.search(depth, -beta, -alpha)
         else:
             score = -self.score_move(block, depth, -beta, -alpha)
-        self.board.undo(cell)
+        self.board.take_back(cell)
         return score
 
     cdef inline int estimate(self) noexcept nogil:

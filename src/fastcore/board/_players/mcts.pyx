@@ -14,7 +14,8 @@ from libc.string cimport memcpy
 
 from fastcore.board._players.threats cimport Threats
 from fastcore.board._position.position cimport DRAWN, MAX_CELLS, OPEN, Position, Rules
-from fastcore.board._position.position cimport copy_position, legal_cells, play
+from fastcore.board._position.position cimport copy_position, legal_cells, makes_run, play
+from fastcore.board._position.position cimport toggle_stone
 from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.runtime._native.budget cimport spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
@@ -37,7 +38,6 @@ cdef enum:
 
 cdef struct Game:
     Position position
-    int move_count
     int16_t moves[MAX_CELLS]
 
 cdef struct Node:
@@ -64,7 +64,7 @@ def choose(Threats threats, list moves, int iterations, uint64_t seed):
 cdef class Search:
     cdef Rules rules
     cdef Game root, now
-    cdef int choices  # The root's children, which are the first of its moves.
+    cdef int move_count, choices  # The root's moves, and how many of the first are its children.
     cdef bint proved  # Whether the root is known to be won or lost.
     cdef int winning  # The child that wins it, if any.
     cdef int node_count, capacity
@@ -80,15 +80,15 @@ cdef class Search:
         cdef int16_t* moves = self.root.moves
         self.rules, self.root.position = threats.rules, threats.position
         self.random, self.choices, self.winning = seed, len(choices), NO_MOVE
-        self.root.move_count = legal_cells(&self.rules, &self.root.position, moves)
-        others = sorted({moves[index] for index in range(self.root.move_count)} - set(choices))
+        self.move_count = legal_cells(&self.rules, &self.root.position, moves)
+        others = sorted({moves[index] for index in range(self.move_count)} - set(choices))
         for index, cell in enumerate(choices + others):
             moves[index] = cell
         for index in range(self.choices):  # So that the seed decides which are tried first.
             other = self.below(index + 1)
             moves[index], moves[other] = moves[other], moves[index]
 
-        self.capacity = min(1 + <long long>iterations * self.root.move_count, <long long>MAX_NODES)
+        self.capacity = min(1 + <long long>iterations * self.move_count, <long long>MAX_NODES)
         self.arena = Arena()
         try:
             self.nodes = <Node*>self.arena.unset(self.capacity, sizeof(Node))
@@ -103,22 +103,43 @@ cdef class Search:
 
     cdef inline void restart(self) noexcept nogil:
         copy_position(&self.rules, &self.now.position, &self.root.position)
-        self.now.move_count = self.root.move_count
-        memcpy(self.now.moves, self.root.moves, self.root.move_count * sizeof(int16_t))
+        memcpy(self.now.moves, self.root.moves, self.move_count * sizeof(int16_t))
 
-    cdef inline int move(self, int index) noexcept nogil:
-        """Play an entry of the list of moves, and return the outcome."""
+    cdef inline int take(self, int index, int* count, bint gravity) noexcept nogil:
+        """Take an entry from the `count` in the list of moves, and return its cell."""
         cdef int cell = self.now.moves[index]
-        if self.rules.gravity and cell >= self.rules.cols:
+        if gravity and cell >= self.rules.cols:
             self.now.moves[index] = cell - self.rules.cols
         else:
-            self.now.move_count -= 1
-            self.now.moves[index] = self.now.moves[self.now.move_count]
-        return play(&self.rules, &self.now.position, cell)
+            count[0] -= 1
+            self.now.moves[index] = self.now.moves[count[0]]
+        return cell
+
+    cdef inline int play_out(self, int count) noexcept nogil:
+        """The outcome of random moves. Constants give the usual games loops of their own."""
+        if self.rules.gravity:
+            return self.play_randomly(count, True, self.rules.k)
+        if self.rules.k == 4:
+            return self.play_randomly(count, False, 4)
+        if self.rules.k == 5:
+            return self.play_randomly(count, False, 5)
+        return self.play_randomly(count, False, self.rules.k)
+
+    cdef inline int play_randomly(self, int count, bint gravity, int k) noexcept nogil:
+        """Only the stones are kept up, which is faster than `play`."""
+        cdef int cell, player = self.now.position.player
+        while count:
+            cell = self.take(self.below(count), &count, gravity)
+            toggle_stone(&self.rules, &self.now.position, player, cell)
+            if makes_run(&self.rules, &self.now.position, player, cell, k):
+                return player + 1
+            player ^= 1
+        return DRAWN
 
     cdef void simulate(self) noexcept nogil:
         cdef int path[MAX_CELLS + 1]
-        cdef int index, depth = 0, children = self.choices, outcome = OPEN
+        cdef int index, cell, depth = 0, outcome = OPEN
+        cdef int count = self.move_count, children = self.choices
         cdef int won = -1  # The depth of a node that this game proves won for its mover.
         cdef Node* node = self.nodes
         self.restart()
@@ -133,7 +154,8 @@ cdef class Search:
             if index == NO_MOVE:
                 outcome = 2 - self.now.position.player  # The other player's win.
             else:
-                outcome, children = self.move(index), self.now.move_count
+                cell = self.take(index, &count, self.rules.gravity)
+                outcome, children = play(&self.rules, &self.now.position, cell), count
                 depth += 1
                 path[depth] = node.first_child + index
                 node = self.nodes + path[depth]
@@ -143,9 +165,10 @@ cdef class Search:
                 self.winning = path[1] - self.nodes[0].first_child if depth else NO_MOVE
                 return
             won = depth - 1
-        while outcome == OPEN:
-            outcome = self.move(self.below(self.now.move_count))
-        for index in range(depth + 1):
+        if outcome == OPEN:
+            outcome = self.play_out(count)
+        self.nodes[0].visits += 1
+        for index in range(1, depth + 1):
             self.record(path[index], self.root.position.player ^ (~index & 1), outcome)
         if won > 0:
             self.means[path[won]], self.spreads[path[won]] = REFUTED, 0

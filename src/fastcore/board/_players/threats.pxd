@@ -50,8 +50,8 @@ cdef class Threats:
     cdef uint8_t stones[MAX_LINES][2]
     cdef uint64_t worths[MAX_SIDE + 1]  # Of a live line, by its stones.
 
-    cdef void play(self, int cell) noexcept nogil
-    cdef void undo(self, int cell) noexcept nogil
+    cdef void make_move(self, int cell) noexcept nogil
+    cdef void take_back(self, int cell) noexcept nogil
     cdef void count_stone(self, int player, int cell, int change) noexcept nogil
     cdef void add_worth(self, int player, int line, uint64_t worth) noexcept nogil
     cdef bint is_legal(self, int cell) noexcept nogil

@@ -75,16 +75,16 @@ cdef class Threats:
             return FORKS if threat == FORK else SAFE
         if not self.rules.gravity and not lacking_two(self.totals[1 - player]):
             return SAFE
-        self.play(cell)
+        self.make_move(cell)
         forks = self.count_forks(1 - player)
-        self.undo(cell)
+        self.take_back(cell)
         return forks
 
-    cdef void play(self, int cell) noexcept nogil:
+    cdef void make_move(self, int cell) noexcept nogil:
         self.count_stone(self.position.player, cell, 1)
         play(&self.rules, &self.position, cell)
 
-    cdef void undo(self, int cell) noexcept nogil:
+    cdef void take_back(self, int cell) noexcept nogil:
         undo(&self.rules, &self.position, cell)
         self.count_stone(self.position.player, cell, -1)
 
