@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastcore.raster.camera import Camera
+from fastcore.raster.canvas import Canvas
 from fastcore.raster.options import Blend, Filter, Rectangle
 from fastcore.raster.sprite import Sprite
 
@@ -54,7 +55,7 @@ class Batch:
         """
     def draw(
         self,
-        sprite: Sprite,
+        sprite: Sprite | Canvas,
         x: ArrayLike,
         y: ArrayLike,
         *,
@@ -70,7 +71,7 @@ class Batch:
         """Queue one sprite. This is `draw_many` with no index, so arrays broadcast as there."""
     def draw_many(
         self,
-        sprites: Sequence[Sprite],
+        sprites: Sequence[Sprite | Canvas],
         index: ArrayLike,
         x: ArrayLike,
         y: ArrayLike,
@@ -104,7 +105,7 @@ class Batch:
         """
 
 def render_batch(
-    sprites: Sequence[Sprite],
+    sprites: Sequence[Sprite | Canvas],
     index: ArrayLike,
     x: ArrayLike,
     y: ArrayLike,

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, final
 
 import numpy as np
@@ -61,7 +61,7 @@ class Canvas:
         """Queue setting every pixel to `color`, which is a name, RGB or straight RGBA."""
     def draw(
         self,
-        sprite: Sprite,
+        sprite: Sprite | Canvas,
         x: float,
         y: float,
         *,
@@ -97,7 +97,7 @@ class Canvas:
         """
     def draw_many(
         self,
-        sprites: Sequence[Sprite],
+        sprites: Sequence[Sprite | Canvas],
         index: ArrayLike,
         x: ArrayLike,
         y: ArrayLike,
@@ -133,5 +133,43 @@ class Canvas:
         """
     def to_array(self) -> NDArray[np.uint8]:
         """Render, and return a copy of the frame: (H, W, 4) uint8 RGBA, with straight alpha."""
+    def to_sprite(self) -> Sprite:
+        """Render, and return a copy of the frame as a `Sprite`.
+
+        Every call that takes a sprite also takes a canvas, and makes such a copy of it.
+        """
     def save(self, path: StrPath) -> None:
         """Render, and save the frame in the format that the suffix of `path` names."""
+    def blit(self, source: Any, dest: Any = (0, 0), area: Any = None, special_flags: int = 0) -> Any:
+        """Queue what pygame's `Surface.blit` would draw, and return the same `Rect`.
+
+        The source is drawn as it is at this call, within the clip of this moment, and with no
+        camera.
+
+        Args:
+            source: A pygame Surface of any kind, a `Sprite` or a `Canvas`.
+            dest: Where its top left corner goes: (x, y), or a rectangle.
+            area: The rectangle of the source to draw. By default, all of it.
+            special_flags: One of pygame's `BLEND_` constants, or 0.
+        """
+    def blits(self, blit_sequence: Iterable[Sequence[Any]], doreturn: bool = True) -> Any:
+        """Queue a `blit` for each tuple of its arguments, and return their Rects if `doreturn`.
+
+        A Surface that comes up many times may be read only once, so do not change it meanwhile.
+        """
+    def fblits(self, blit_sequence: Iterable[Sequence[Any]], special_flags: int = 0) -> None:
+        """Queue a `blit` for each (source, dest), as `blits` does, and return nothing."""
+    def fill(self, color: Color | int, rect: Any = None, special_flags: int = 0) -> Any:
+        """Do as pygame's `Surface.fill` does, in order with the queued commands."""
+    def get_clip(self) -> Any:
+        """The `Rect` that limits pygame's calls. For a wrapped Surface, it is that Surface's."""
+    def set_clip(self, rect: Any = None) -> None:
+        """Limit pygame's calls to a rectangle, or with None to the whole frame."""
+    def get_rect(self, **attributes: Any) -> Any:
+        """The frame as a pygame `Rect`, moved by any attributes such as `center=(x, y)`."""
+    def get_size(self) -> tuple[int, int]:
+        """pygame's name for `size`."""
+    def get_width(self) -> int:
+        """pygame's name for `width`."""
+    def get_height(self) -> int:
+        """pygame's name for `height`."""

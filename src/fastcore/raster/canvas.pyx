@@ -3,7 +3,6 @@
 cimport cython
 from cpython.buffer cimport PyBuffer_Release
 from libc.stdint cimport uint32_t
-from libc.string cimport memset
 
 from fastcore.raster._input.arguments cimport (
     ALPHA,
@@ -23,35 +22,24 @@ from fastcore.raster._input.arguments cimport (
     read_tint,
 )
 from fastcore.raster._input.columns cimport ONE_CANVAS, Columns
-from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.table cimport CommandTable
-from fastcore.raster._input.view cimport View, no_view, read_views, view_pose
-from fastcore.raster._render.renderer cimport Renderer
-from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_fill, add_sprite, pack_color
-from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, Command, Quad
-from fastcore.raster._targets.target cimport (
-    Target,
-    lock_target,
-    own_target,
-    straight_copy,
-    target_size,
-)
-from fastcore.raster.sprite cimport Sprite
-from fastcore.runtime._native.buffer cimport Arena, Buffer, discard, reserve
-from fastcore.runtime._native.guard cimport Guard, claim, release
+from fastcore.raster._input.view cimport read_views, view_pose
+from fastcore.raster._pygame.rects cimport load_pygame
+from fastcore.raster._pygame.screen cimport Screen
+from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_sprite, pack_color
+from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, Box
+from fastcore.raster._targets.target cimport Target, lock_target, own_target
+from fastcore.raster.sprite cimport Sprite, as_sprite
+from fastcore.runtime._native.guard cimport claim, release
 from fastcore.runtime._native.hints cimport CACHE_LINE
 
+from fastcore.raster._targets.surfaces import is_surface
 from fastcore.runtime.checks import choice, integer
 from fastcore.runtime.pictures import save_picture
 
 
-cdef enum:
-    HELD_PER_COMMAND = 4  # A list with no more sprites than this a command is held whole.
-    KEPT_BYTES = 4 << 20  # A queue that has grown past this is freed once a frame needs far less.
-
-
 @cython.final
-cdef class Canvas:
+cdef class Canvas(Screen):
     """Canvas(width, height, *, color=(0, 0, 0, 255))\n--\n
     A frame of pixels with a queue of commands, which `render` draws in order.
 
@@ -69,23 +57,8 @@ cdef class Canvas:
     [[[0, 0, 255, 255], [128, 0, 127, 255], [0, 0, 255, 255]]]
     """
 
-    cdef object wrapped  # An array or a Surface, or None if the pixels are our own.
-    cdef Arena arena
-    cdef Target own
-    cdef Scene scene
-    cdef Buffer* commands
-    cdef Buffer* quads
-    cdef list held  # Keeps the queued sprites and sources alive.
-    cdef Renderer renderer
     cdef object assigned_camera
-    cdef View view
-    cdef Guard guard
     cdef object __weakref__
-
-    def __cinit__(self):
-        self.held, self.renderer, self.arena = [], Renderer(), Arena()
-        self.commands, self.quads = self.arena.buffer(), self.arena.buffer()
-        self.view = no_view()
 
     def __init__(self, width, height, *, color=(0, 0, 0, 255)):
         cdef int columns = integer("width", width, low=1, high=MAX_FRAME_SIDE)
@@ -126,15 +99,14 @@ cdef class Canvas:
         lock_target(target, &view, &checked)
         PyBuffer_Release(&view)
         canvas.wrapped = target
+        if is_surface(target):
+            canvas.surface, canvas.owner = target, target.get_abs_parent()
         return canvas
 
     @property
     def size(self):
         """The (width, height) in pixels. It follows a wrapped display that is resized."""
-        cdef Py_buffer view
-        cdef Target target = self._lock(&view)
-        PyBuffer_Release(&view)
-        return target.width, target.height
+        return self._size()
 
     @property
     def width(self):
@@ -166,9 +138,7 @@ cdef class Canvas:
         read_color("color", color, &pixel)
         claim(&self.guard, "Canvas")
         try:
-            self._reserve(1, 0)
-            self._forget()
-            add_fill(&self.scene, pixel)
+            self._clear(pixel)
         finally:
             release(&self.guard)
 
@@ -200,9 +170,7 @@ cdef class Canvas:
         cdef double[<int>FIELDS] numbers
         cdef Style style
         if type(sprite) is not Sprite:
-            raise TypeError(
-                f"sprite must be a Sprite, not {type(sprite).__name__}; use Sprite(...)"
-            )
+            sprite = as_sprite("sprite", sprite)
         read_number(X, x, 0, numbers)
         read_number(Y, y, 0, numbers)
         read_number(ANGLE, angle, 0, numbers)
@@ -263,91 +231,89 @@ cdef class Canvas:
                 The pixels are the same either way.
         """
         cdef bint quadrants = choice("partition", partition, ("bands", "quadrants")) == "quadrants"
-        self._render(threads, quadrants, False)
+        claim(&self.guard, "Canvas")
+        try:
+            self._draw_queue(threads, quadrants)
+        finally:
+            release(&self.guard)
 
     def to_array(self):
         """Render, and return a copy of the frame: (H, W, 4) uint8 RGBA, with straight alpha."""
-        return self._render(None, False, True)
+        claim(&self.guard, "Canvas")
+        try:
+            self._draw_queue(None, False)
+            return self._copy_as_array(Box(0, 0, MAX_FRAME_SIDE, MAX_FRAME_SIDE))
+        finally:
+            release(&self.guard)
+
+    def to_sprite(self):
+        """Render, and return a copy of the frame as a `Sprite`.
+
+        Every call that takes a sprite also takes a canvas, and makes such a copy of it.
+        """
+        claim(&self.guard, "Canvas")
+        try:
+            self._draw_queue(None, False)
+            return self._copy_as_sprite()
+        finally:
+            release(&self.guard)
 
     def save(self, path):
         """Render, and save the frame in the format that the suffix of `path` names."""
         save_picture(self.to_array(), path)
 
-    cdef int _queue(self, Source source) except -1:
-        """Add the commands of a call, and keep their source alive for as long as they wait."""
-        cdef View view = self._view()[0]
-        claim(&self.guard, "Canvas")
-        try:
-            self._reserve(source.count, source.count if source.has_quads(&view) else 0)
-            self.held.append(source)
-            source.add_frame_to(&self.scene, 0, &view)
-        finally:
-            release(&self.guard)
-        return 0
+    def blit(self, source, dest=(0, 0), area=None, special_flags=0):
+        """Queue what pygame's `Surface.blit` would draw, and return the same `Rect`.
 
-    cdef object _render(self, threads, bint quadrants, bint copy):
-        cdef Py_buffer view
-        cdef Target target
-        memset(&view, 0, sizeof(Py_buffer))
-        claim(&self.guard, "Canvas")
-        try:
-            target = self._lock(&view)
-            try:
-                self.renderer.render(&self.scene, &target, quadrants, threads)
-            except BaseException:
-                # After Ctrl-C, drawing the same commands again would blend some of them twice.
-                if self.renderer.has_drawn:
-                    self._forget()
-                raise
-            self._trim()
-            self._forget()
-            return straight_copy(&target) if copy else None
-        finally:
-            PyBuffer_Release(&view)
-            release(&self.guard)
+        The source is drawn as it is at this call, within the clip of this moment, and with no
+        camera.
 
-    cdef Target _lock(self, Py_buffer* view) except *:
-        cdef Target target = self.own
-        memset(view, 0, sizeof(Py_buffer))
-        if not self.own.pixels:
-            lock_target(self.wrapped, view, &target)
-        return target
+        Args:
+            source: A pygame Surface of any kind, a `Sprite` or a `Canvas`.
+            dest: Where its top left corner goes: (x, y), or a rectangle.
+            area: The rectangle of the source to draw. By default, all of it.
+            special_flags: One of pygame's `BLEND_` constants, or 0.
+        """
+        return self._blit(source, dest, area, special_flags)
 
-    cdef inline const View* _view(self) except NULL:
-        """A wrapped display may have been resized since the camera was assigned."""
-        if self.view.active and self.wrapped is not None:
-            width, height = target_size(self.wrapped)
-            self.view.centre_x, self.view.centre_y = width / 2.0, height / 2.0
-        return &self.view
+    def blits(self, blit_sequence, doreturn=True):
+        """Queue a `blit` for each tuple of its arguments, and return their Rects if `doreturn`.
 
-    cdef inline int _reserve(self, Py_ssize_t commands, Py_ssize_t quads) except -1:
-        cdef Scene* scene = &self.scene
-        commands, quads = commands + scene.count, quads + scene.quad_count
-        if <size_t>commands > self.commands.capacity // sizeof(Command):
-            scene.commands = <Command*>reserve(self.commands, commands, sizeof(Command))
-        if <size_t>quads > self.quads.capacity // sizeof(Quad):
-            scene.quads = <Quad*>reserve(self.quads, quads, sizeof(Quad))
-        return 0
+        A Surface that comes up many times may be read only once, so do not change it meanwhile.
+        """
+        return self._blits(blit_sequence, False, 0, doreturn)
 
-    cdef int _hold(self, tuple sprites, Py_ssize_t first, Py_ssize_t last) except -1:
-        """Keep the sprites of some commands alive, in memory that is in proportion to those."""
-        cdef Py_ssize_t i
-        if len(sprites) <= HELD_PER_COMMAND * (last - first):
-            self.held.append(sprites)
-        else:
-            for i in range(first, last):
-                self.held.append(<object>self.scene.commands[i].image.owner)
-        return 0
+    def fblits(self, blit_sequence, special_flags=0):
+        """Queue a `blit` for each (source, dest), as `blits` does, and return nothing."""
+        self._blits(blit_sequence, True, special_flags, False)
 
-    cdef void _trim(self) noexcept:
-        cdef size_t used = self.scene.count * (sizeof(Command) + sizeof(Quad))
-        if self.commands.capacity + self.quads.capacity > max(<size_t>KEPT_BYTES, 4 * used):
-            discard(self.commands)
-            discard(self.quads)
-            self.scene = Scene(NULL, NULL, 0, 0)
-            self.renderer.free_memory()
+    def fill(self, color, rect=None, special_flags=0):
+        """Do as pygame's `Surface.fill` does, in order with the queued commands."""
+        return self._fill(color, rect, special_flags)
 
-    cdef int _forget(self) except -1:
-        self.scene.count = self.scene.quad_count = 0
-        self.held.clear()
-        return 0
+    def get_clip(self):
+        """The `Rect` that limits pygame's calls. For a wrapped Surface, it is that Surface's."""
+        return self._get_clip()
+
+    def set_clip(self, rect=None):
+        """Limit pygame's calls to a rectangle, or with None to the whole frame."""
+        self._set_clip(rect)
+
+    def get_rect(self, **attributes):
+        """The frame as a pygame `Rect`, moved by any attributes such as `center=(x, y)`."""
+        rect = load_pygame().Rect((0, 0), self._size())
+        for name, value in attributes.items():
+            setattr(rect, name, value)
+        return rect
+
+    def get_size(self):
+        """pygame's name for `size`."""
+        return self._size()
+
+    def get_width(self):
+        """pygame's name for `width`."""
+        return self._size()[0]
+
+    def get_height(self):
+        """pygame's name for `height`."""
+        return self._size()[1]

@@ -14,5 +14,6 @@ cdef class Sprite:
     cdef Sprite view(self, int x, int y, int width, int height)
 
 
+cdef Sprite as_sprite(str name, object value)
 cdef Sprite blank_sprite(int width, int height)
 cdef int finish_sprite(Image* image) except -1 nogil

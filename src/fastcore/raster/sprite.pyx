@@ -4,7 +4,8 @@ cimport cython
 from cpython.buffer cimport PyBUF_STRIDED_RO, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint32_t
 
-from fastcore.raster._scene.types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Cut, Image
+from fastcore.raster._pictures.surface cimport is_plain, look_of, read_surface
+from fastcore.raster._scene.types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Box, Cut, Image
 from fastcore.raster._targets.target cimport (
     Target,
     array_target,
@@ -21,7 +22,9 @@ from fastcore.runtime._native.hints cimport CACHE_LINE
 import numpy as np
 
 from fastcore.raster._pictures.pillow import load_pixels
+from fastcore.raster._pictures.sizes import check_size
 from fastcore.raster._pictures.sources import pixels_of
+from fastcore.raster._targets.surfaces import checked_owner, is_surface
 from fastcore.runtime.checks import integer
 
 
@@ -114,6 +117,8 @@ cdef class Sprite:
         cdef Target source
         self.arena, self.image.owner = Arena(), <void*>self
         if pixels is UNSET:
+            return
+        if is_surface(pixels) and _read_plain_surface(self, pixels):
             return
         array = pixels_of(pixels, MAX_SPRITE_SIDE)
         PyObject_GetBuffer(array, &view, PyBUF_STRIDED_RO)
@@ -211,6 +216,33 @@ cdef class Sprite:
         with nogil:
             finish_sprite(image)
         return part
+
+
+cdef Sprite as_sprite(str name, object value):
+    """A sprite itself, or a canvas as it is at this moment."""
+    sprite = value.to_sprite() if hasattr(value, "to_sprite") else value
+    if type(sprite) is not Sprite:
+        raise TypeError(f"{name} must be a Sprite, not {type(value).__name__}; use Sprite(...)")
+    return sprite
+
+
+cdef bint _read_plain_surface(Sprite sprite, surface) except -1:
+    """Returns False, with the sprite as it was, if it takes pygame to read this Surface."""
+    checked_owner(surface)
+    cdef tuple look = look_of(surface)
+    cdef Image image = sprite.image
+    cdef Arena arena = Arena()
+    width, height = surface.get_size()
+    if not (width and height and is_plain(look)):
+        return False
+    check_size(width, height, MAX_SPRITE_SIDE)
+    _allocate(arena, &image, width, height)
+    if not read_surface(surface, look, Box(0, 0, width, height), &image, True):
+        return False
+    with nogil:
+        _find_cuts(&image)
+    sprite.image, sprite.arena = image, arena
+    return True
 
 
 cdef Sprite blank_sprite(int width, int height):

@@ -33,6 +33,14 @@ CHECK(convert_kernels, premultiply) {
     CALL(row, count);
 }
 
+CHECK(convert_kernels, apply_keying) {
+    int count = awkward(1, 1000), look = VARIANT("alpha", "opaque", "keyed");
+    uint32_t *row = OUTPUT(uint32_t, round_up(count, GROUP));
+    Keying keying = {look == 2, row[between(0, count - 1)], look ? ALPHA_BITS : 0, 255};
+    if (between(0, 1)) keying.opacity = between(0, 254);
+    CALL_FOR_RESULT(&keying, row, count);
+}
+
 CHECK(convert_kernels, unpremultiply) {
     int count = awkward(1, 1000), room = round_up(count, GROUP);
     uint32_t *row = fill_pixels(OUTPUT(uint32_t, room), room);

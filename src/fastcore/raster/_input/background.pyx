@@ -20,7 +20,7 @@ from fastcore.raster._scene.types cimport (
     Image,
 )
 from fastcore.raster._targets.target cimport Target, array_target, stage
-from fastcore.raster.sprite cimport Sprite
+from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
 
@@ -35,17 +35,13 @@ cdef class Background(Source):
 
     def __cinit__(self, str name, value, Py_ssize_t frames, tuple size):
         self.arena, self.count = Arena(), 1
-        if type(value) is Sprite:
-            given = _read_sprites(self, name, (value,), size)
-        elif isinstance(value, (list, tuple)) and value and type(value[0]) is Sprite:
-            given = _read_sprites(self, name, tuple(value), size)
+        if _is_picture(value):
+            given = _read_sprites(self, name, (as_sprite(name, value),), size)
+        elif isinstance(value, (list, tuple)) and value and _is_picture(value[0]):
+            sprites = [as_sprite(f"{name}[{i}]", item) for i, item in enumerate(value)]
+            given = _read_sprites(self, name, tuple(sprites), size)
         elif getattr(value, "ndim", 0) > 2:
             given = _read_pixels(self, name, np.asarray(value), size)
-        elif hasattr(value, "width"):
-            raise TypeError(
-                f"{name} must be a colour, a Sprite or an array, not {type(value).__name__}; "
-                "use Sprite(...)"
-            )
         else:
             given = _read_colors(self, name, value)
         if given not in (1, frames):
@@ -57,14 +53,20 @@ cdef class Background(Source):
     ) noexcept nogil:
         cdef Py_ssize_t entry = 0 if self.shared else frame
         cdef Pose pose = Pose(0, 0, 0, 1, 1, WHITE)
-        cdef Box everywhere = Box(0, 0, MAX_FRAME_SIDE, MAX_FRAME_SIDE)
-        cdef Style style = Style(0, 0, everywhere, BLEND_COPY, FILTER_NEAREST)
+        cdef Style style = Style(
+            0, 0, Box(0, 0, MAX_FRAME_SIDE, MAX_FRAME_SIDE), BLEND_COPY, FILTER_NEAREST
+        )
         if self.colors:
             add_fill(scene, self.colors[entry])
         elif self.images[entry].width and self.images[entry].height:
             add_blit(scene, &self.images[entry], &pose, &style)
         else:
             add_fill(scene, ALPHA_BITS)
+
+
+cdef bint _is_picture(value) except -1:
+    """This takes in Surfaces and Pillow's images, so that their error can say what to do."""
+    return hasattr(value, "width")
 
 
 cdef Py_ssize_t _read_colors(Background self, str name, value) except -1:
@@ -85,8 +87,6 @@ cdef Py_ssize_t _read_sprites(Background self, str name, tuple sprites, tuple si
     cdef Py_ssize_t i
     self.sprites, self.images = sprites, <Image*>self.arena.unset(len(sprites), sizeof(Image))
     for i, sprite in enumerate(sprites):
-        if type(sprite) is not Sprite:
-            raise TypeError(f"{name}[{i}] must be a Sprite, not {type(sprite).__name__}")
         if sprite.size != size and 0 not in sprite.size:
             raise ValueError(f"{name} must have the frames' size, {size}, not {sprite.size}")
         self.images[i] = (<Sprite>sprite).image

@@ -32,7 +32,7 @@ from fastcore.raster._input.view cimport View, only_shifts, view_pose
 from fastcore.raster._paint.kinds cimport all_kinds
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_blit, add_sprite, is_unturned
 from fastcore.raster._scene.types cimport FILTER_NEAREST, KIND_BILINEAR, KIND_NEAREST, Image
-from fastcore.raster.sprite cimport Sprite
+from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.buffer cimport Arena
 
 from fastcore.runtime.checks import brief
@@ -169,15 +169,14 @@ cdef int _read_sprites(CommandTable self, sprites) except -1:
     cdef Py_ssize_t i
     if isinstance(sprites, (str, dict, set)) or not hasattr(sprites, "__len__"):
         raise TypeError(f"sprites must be a list of Sprite, not {brief(sprites)}")
-    self.sprites = tuple(sprites)
-    self.image_count = len(self.sprites)
+    listed = list(sprites)
+    self.image_count = len(listed)
     self.images = <const Image**>self.arena.unset(self.image_count, sizeof(void*))
-    for i, sprite in enumerate(self.sprites):
+    for i, sprite in enumerate(listed):
         if type(sprite) is not Sprite:
-            raise TypeError(
-                f"sprites[{i}] must be a Sprite, not {type(sprite).__name__}; use Sprite(...)"
-            )
+            sprite = listed[i] = as_sprite(f"sprites[{i}]", sprite)
         self.images[i] = &(<Sprite>sprite).image
+    self.sprites = tuple(listed)
     return 0
 
 

@@ -22,6 +22,8 @@ def pixels_of(source: Any, max_side: int) -> NDArray[np.uint8]:
         (width, height), read = source.size, image_pixels
     elif is_surface(source):
         (width, height), read = source.get_size(), surface_pixels
+    elif hasattr(source, "to_sprite"):  # A Canvas.
+        return _array_pixels(source.to_array(), max_side)
     else:
         return _array_pixels(source, max_side)
     check_size(width, height, max_side)

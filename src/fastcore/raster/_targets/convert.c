@@ -103,6 +103,29 @@ static void premultiply(uint32_t *row, int count) {
     for (int x = 0; x < count; x += GROUP) wide_store(row + x, premultiplied(wide_load(row + x)));
 }
 
+static int apply_keying(const Keying *keying, uint32_t *row, int count) {
+    const Keying at = *keying;
+    uint32_t spare = 0;
+    if (at.keyed) {
+        for (int x = 0; x < count; x++) {
+            const uint32_t difference = row[x] ^ at.key;
+            const uint32_t matches = difference << 8 ? 0 : WHITE;
+            spare |= difference & matches;
+            row[x] = (row[x] | ALPHA_BITS) & ~matches;
+        }
+    } else if (at.fixed_alpha) {
+        for (int x = 0; x < count; x++) row[x] |= ALPHA_BITS;
+    }
+    if (at.opacity < 255) {
+        for (int x = 0; x < count; x++) { /* Rounded down, as pygame does. */
+            const uint16_t product = (uint16_t)((row[x] >> 24) * (uint32_t)at.opacity);
+            row[x] = (row[x] & ~ALPHA_BITS) | (uint32_t)(product / 255) << 24;
+        }
+    }
+    if (at.opacity < 255 || !at.fixed_alpha) premultiply(row, count);
+    return spare == 0;
+}
+
 /* Rounds 255 c / a half up. That is a multiple of 1 / a, so adding a thousandth outweighs the error
  * of single precision and changes nothing else. GCC vectorises the loop only if its result is a
  * local array. */
@@ -161,4 +184,4 @@ static void mask_row(Image *image, int y) {
 }
 
 const ConvertKernels FC_PER_ISA(convert_kernels) = {
-    read_row, write_rows, premultiply, unpremultiply, update, mask_row};
+    read_row, write_rows, premultiply, apply_keying, unpremultiply, update, mask_row};

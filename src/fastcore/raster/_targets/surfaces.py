@@ -1,6 +1,7 @@
-"""What we need to know of pygame's Surfaces. pygame is never imported here."""
+"""What we need to know of pygame's Surfaces. This does not import pygame."""
 
 import sys
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -17,7 +18,7 @@ def is_surface(candidate: object) -> bool:
 
 def channel_offsets(surface: Any) -> tuple[int, int, int, int]:
     """The bytes of red, green, blue and alpha within a pixel. Without alpha, its byte is -1."""
-    red, green, blue, alpha = _bytes_of(surface.get_masks())
+    red, green, blue, alpha = bytes_of(surface.get_masks())
     if min(red, green, blue) < 0:
         raise ValueError(
             f"target must have 8 bits a channel, which this {surface.get_bitsize()}-bit Surface "
@@ -27,7 +28,7 @@ def channel_offsets(surface: Any) -> tuple[int, int, int, int]:
 
 
 @cache
-def _bytes_of(masks: tuple[int, ...]) -> tuple[int, ...]:
+def bytes_of(masks: tuple[int, ...]) -> tuple[int, ...]:
     """The byte that each mask selects, or -1 if it is not one whole byte."""
     offsets = {0xFF << 8 * byte: byte for byte in range(4)}
     return tuple(offsets.get(mask & 0xFFFFFFFF, -1) for mask in masks)
@@ -35,7 +36,7 @@ def _bytes_of(masks: tuple[int, ...]) -> tuple[int, ...]:
 
 def lock_pixels(surface: Any) -> memoryview:
     """A Surface's pixels, indexed [x, y]. It stays locked for as long as the view lives."""
-    owner = _owner(surface)
+    owner = checked_owner(surface)
     _lock(owner)
     try:
         return memoryview(_in_place(surface, owner).get_view("2"))
@@ -43,12 +44,12 @@ def lock_pixels(surface: Any) -> memoryview:
         owner.unlock()
 
 
-def surface_pixels(surface: Any) -> NDArray[np.uint8]:
+def surface_pixels(surface: Any, part: Sequence[int] | None = None) -> NDArray[np.uint8]:
     """Straight RGBA as a blit would show it: with the colour key and the Surface's alpha."""
-    key, opacity, owner = surface.get_colorkey(), surface.get_alpha(), _owner(surface)
+    key, opacity, owner = surface.get_colorkey(), surface.get_alpha(), checked_owner(surface)
     _lock(owner)
     try:
-        unblended = _twin(surface, owner)
+        unblended = _twin(surface, owner, part or (0, 0, *surface.get_size()))
         unblended.set_alpha(None)
         pixels = _blitted(unblended, (0, 0, 0, 0))
         if opacity is None:  # Its alpha is ignored, so only what a blit skips is clear.
@@ -57,7 +58,7 @@ def surface_pixels(surface: Any) -> NDArray[np.uint8]:
     finally:
         owner.unlock()
     if opacity is not None and opacity < 255:
-        pixels[..., 3] = (pixels[..., 3].astype(np.uint16) * opacity + 127) // 255
+        pixels[..., 3] = pixels[..., 3].astype(np.uint16) * opacity // 255
     return pixels
 
 
@@ -78,9 +79,9 @@ def _blitted(surface: Any, background: tuple[int, int, int, int]) -> NDArray[np.
     return pixels
 
 
-def _twin(surface: Any, owner: Any) -> Any:
-    """A Surface with the same pixels, palette and key, whose settings we are free to change."""
-    twin = _in_place(surface, owner).subsurface((0, 0), surface.get_size())
+def _twin(surface: Any, owner: Any, part: Sequence[int]) -> Any:
+    """A Surface with a part's pixels, palette and key, whose settings we are free to change."""
+    twin = _in_place(surface, owner).subsurface(part)
     if not any(surface.get_masks()) and twin.get_palette() != surface.get_palette():
         twin.set_palette(surface.get_palette())
     if twin.get_colorkey() != surface.get_colorkey():
@@ -88,7 +89,7 @@ def _twin(surface: Any, owner: Any) -> Any:
     return twin
 
 
-def _owner(surface: Any) -> Any:
+def checked_owner(surface: Any) -> Any:
     """The Surface that owns the pixels. A display may have changed since a subsurface was cut."""
     owner = surface.get_abs_parent()
     if owner is surface:

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t
 
 from fastcore.raster._scene.types cimport Box, Image
-from fastcore.raster._targets.convert cimport PixelFormat
+from fastcore.raster._targets.convert cimport Keying, PixelFormat
 
 
 # Rows of pixels in memory: a frame to draw on, or a picture to read.
@@ -24,5 +24,8 @@ cdef void unstage(
     const Target* target, const Box* box, const uint8_t* drawn, Py_ssize_t pitch
 ) noexcept nogil
 cdef int read_image(const Target* source, Image* image) except -1 nogil
+cdef bint read_keyed(
+    const Target* source, const Keying* keying, Image* image, bint masks
+) except -1 nogil
 cdef int mask_image(Image* image) except -1 nogil
 cdef object straight_copy(const Target* source)

@@ -5,7 +5,7 @@ from cpython.buffer cimport PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint32_t
 
 from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, STRIP_WIDTH, Box, Image
-from fastcore.raster._targets.convert cimport ConvertKernels, PixelFormat, convert_kernels
+from fastcore.raster._targets.convert cimport ConvertKernels, Keying, PixelFormat, convert_kernels
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
@@ -111,7 +111,7 @@ cdef void stage(const Target* target, const Box* box, uint8_t* to, Py_ssize_t pi
     cdef int y, width = box.right - box.left
     for y in range(box.top, box.bottom):
         kernels.read(&target.format, _pixel(target, box.left, y), <uint32_t*>to, width)
-        if target.format.has_alpha:
+        if target.format.has_alpha and not target.direct:
             kernels.premultiply(<uint32_t*>to, width)
         to += pitch
 
@@ -150,6 +150,26 @@ cdef int read_image(const Target* source, Image* image) except -1 nogil:
         convert_kernels(isa_in_use()).mask_row(image, y)
         spend(&budget, image.width)
     return 0
+
+
+cdef bint read_keyed(
+    const Target* source, const Keying* keying, Image* image, bint masks
+) except -1 nogil:
+    """Likewise, unless `apply_keying` returns False. An image without masks counts as opaque."""
+    cdef const ConvertKernels* kernels = convert_kernels(isa_in_use())
+    cdef Budget budget = start_budget()
+    cdef uint32_t* row
+    cdef int y
+    image.opaque, image.has_solid = True, not masks
+    for y in range(image.height):
+        row = image.texels + <Py_ssize_t>y * image.pitch
+        kernels.read(&source.format, _pixel(source, 0, y), row, image.width)
+        if not kernels.apply_keying(keying, row, image.width):
+            return False
+        if masks:
+            kernels.mask_row(image, y)
+        spend(&budget, image.width)
+    return True
 
 
 cdef int mask_image(Image* image) except -1 nogil:

@@ -1,0 +1,1 @@
+"""pygame's own drawing calls, on a canvas. Only those calls import pygame."""

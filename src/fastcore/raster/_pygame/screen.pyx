@@ -1,0 +1,403 @@
+"""A queue that takes pygame's blits and fills.
+
+What the painter cannot do as pygame would is left to pygame, once the queue has been drawn.
+"""
+
+from libc.stdint cimport uint32_t, uintptr_t
+from libc.string cimport memset
+
+from fastcore.raster._input.arguments cimport color_channels, read_color
+from fastcore.raster._pictures.surface cimport is_plain, look_of
+from fastcore.raster._pygame.rects cimport (
+    Rect,
+    intersection,
+    is_void,
+    load_pygame,
+    new_rect,
+    read_position,
+    read_rect,
+)
+from fastcore.raster._pygame.snapshots cimport Snapshots
+from fastcore.raster._render.queue cimport Queue
+from fastcore.raster._scene.scene cimport Pose, Style, add_blit, add_fill
+from fastcore.raster._scene.types cimport (
+    BLEND_ADD,
+    BLEND_COPY,
+    BLEND_MULTIPLY,
+    BLEND_OVER,
+    FILTER_NEAREST,
+    WHITE,
+    Box,
+    Command,
+    Image,
+)
+from fastcore.raster.sprite cimport Sprite
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.guard cimport claim, release
+
+from fastcore.runtime.checks import brief
+
+
+cdef enum:
+    # pygame's flags.
+    RGB_ADD = 1
+    RGB_MULT = 3
+    RGBA_ADD = 6
+    RGBA_MULT = 8
+    RLEACCELOK = 0x2000
+    SRCALPHA = 0x10000
+
+    WHOLE_PIXELS = 256 * 256  # Of a larger source, only the part that shows is read.
+    PENDING_BYTES = 256 << 20  # The queue is drawn early if its snapshots take more.
+    SLOTS = 256
+    BLIT_NANOSECONDS = 200
+
+
+# A source, ready to be queued.
+cdef struct Picture:
+    void* source
+    long flags
+    const Image* image
+    int left, top  # Where the image starts within the source.
+    Rect whole
+    bint moves_void  # Whether pygame clips the corner of the result even if nothing shows.
+
+
+# What the blits of one call share.
+cdef struct Call:
+    Rect clip
+    bint has_alpha, moves_void
+    Py_ssize_t first, renders  # To tell which commands are this call's.
+    Picture* seen  # SLOTS of whole sources, placed by their addresses, or NULL.
+
+
+cdef class Screen(Queue):
+    cdef object _blit(self, object source, object dest, object area, long flags):
+        cdef Call call
+        claim(&self.guard, "Canvas")
+        try:
+            _begin(self, &call)
+            return new_rect(_add(self, &call, source, dest, area, flags))
+        finally:
+            release(&self.guard)
+
+    cdef object _blits(self, object sequence, bint pairs, long flags, bint rects):
+        """With `pairs`, each item is a source and a dest, and all have the same flags."""
+        cdef Picture[<int>SLOTS] seen
+        cdef Budget budget = start_budget()
+        cdef list results = [] if rects else None
+        cdef Py_ssize_t length
+        cdef Rect drawn
+        cdef tuple item
+        cdef Call call
+        claim(&self.guard, "Canvas")
+        call.renders = -1
+        try:
+            _begin(self, &call)
+            call.seen = <Picture*>memset(seen, 0, sizeof(seen))
+            for entry in sequence:
+                item = entry if type(entry) is tuple else _as_tuple(entry)
+                length = len(item)
+                if not 2 <= length <= (2 if pairs else 4):
+                    form = "(source, dest)" if pairs else "(source, dest[, area[, special_flags]])"
+                    raise ValueError(f"each item must be {form}, not {brief(entry)}")
+                drawn = _add(
+                    self, &call, item[0], item[1], item[2] if length > 2 else None,
+                    <long>item[3] if length > 3 else flags,
+                )
+                if rects:
+                    results.append(new_rect(drawn))
+                spend(&budget, BLIT_NANOSECONDS)
+            return results
+        except BaseException:
+            if call.renders >= 0:
+                self._truncate(call.first if call.renders == self.renders else 0)
+            raise
+        finally:
+            release(&self.guard)
+
+    cdef object _fill(self, object color, object rect, long flags):
+        cdef Rect place, whole = _bounds(self)
+        cdef uint32_t pixel
+        cdef Call call
+        claim(&self.guard, "Canvas")
+        try:
+            _begin(self, &call)
+            place = whole
+            if rect is not None:
+                read_rect("rect", rect, &place)
+            if isinstance(color, int) and self.surface is not None:
+                color = self.surface.unmap_rgb(color)
+            color = color_channels("color", color)
+            read_color("color", color, &pixel)
+            place = intersection(place, whole)
+            if is_void(place):
+                return new_rect(Rect(0, 0, 0, 0))
+            # pygame knows a Surface's bytes best: a colour key, for one, must match all four.
+            if flags or self.surface is not None:
+                _fill_by_pygame(self, &call, color, place, flags)
+            elif not is_void(intersection(place, call.clip)):
+                if not call.has_alpha:
+                    read_color("color", color[:3], &pixel)
+                _add_fill(self, pixel, intersection(place, call.clip))
+            if flags and not is_void(intersection(place, call.clip)):
+                place = intersection(place, call.clip)
+            return new_rect(place)
+        finally:
+            release(&self.guard)
+
+    cdef object _get_clip(self):
+        load_pygame()
+        return new_rect(_clip(self))
+
+    cdef int _set_clip(self, object rect) except -1:
+        load_pygame()
+        if self.surface is not None:
+            self.surface.set_clip(rect)
+            return 0
+        if rect is not None:
+            read_rect("rect", rect, &self.clip)
+        self.clipped = rect is not None
+        return 0
+
+
+cdef tuple _as_tuple(entry):
+    return tuple(entry) if hasattr(entry, "__len__") else ()
+
+
+cdef Rect _bounds(Screen self) except *:
+    width, height = self._size()
+    return Rect(0, 0, width, height)
+
+
+cdef Rect _clip(Screen self) except *:
+    cdef Rect clip
+    if self.surface is not None:
+        read_rect("clip", self.surface.get_clip(), &clip)
+        return clip
+    return intersection(self.clip, _bounds(self)) if self.clipped else _bounds(self)
+
+
+cdef int _begin(Screen self, Call* call) except -1:
+    load_pygame()
+    if self.snapshots is None:
+        self.snapshots = Snapshots()
+    call.clip, call.seen, call.moves_void = _clip(self), NULL, True
+    if self.surface is not None:
+        call.has_alpha = <unsigned long>self.surface.get_flags() & SRCALPHA != 0
+    else:
+        call.has_alpha = self.wrapped is None or self.wrapped.shape[2] == 4
+    call.first, call.renders = self.scene.count, self.renders
+    return 0
+
+
+cdef inline Rect _add(Screen self, Call* call, source, dest, area, long flags) except *:
+    """One blit. Returns the part of the target that it changes."""
+    cdef Picture own
+    cdef Picture* picture = &own
+    cdef Rect place, part
+    read_position(dest, &place)
+    if area is not None:
+        read_rect("area", area, &part)
+        place.x, place.y = place.x - part.x, place.y - part.y
+    if call.seen:  # Objects lie on multiples of 16 bytes.
+        picture = &call.seen[(<uintptr_t><void*>source >> 4) % SLOTS]
+    if not call.seen or picture.source != <void*>source or picture.flags != flags:
+        if not _prepare(self, call, source, flags, place, &part if area is not None else NULL, &own):
+            return _blit_by_pygame(self, call, source, dest, area, flags, place)
+        if own.source:
+            picture[0] = own
+        else:
+            picture = &own
+    if area is None:
+        part = picture.whole
+    cdef Rect shown = _shown(picture.whole, part, place, call.clip)
+    if is_void(shown):
+        if not picture.moves_void:
+            shown.x, shown.y = place.x + part.x, place.y + part.y
+        return Rect(shown.x, shown.y, 0, 0)
+    _add_image(
+        self, picture.image, place.x + picture.left, place.y + picture.top, shown, _blend(flags)
+    )
+    return shown
+
+
+cdef inline Rect _shown(Rect whole, Rect part, Rect place, Rect clip) noexcept:
+    """The pixels that a part of a source covers, with the source's own corner at `place`."""
+    part = intersection(part, whole)
+    return intersection(Rect(place.x + part.x, place.y + part.y, part.width, part.height), clip)
+
+
+cdef inline int _blend(long flags) noexcept:
+    if flags == 0:
+        return BLEND_OVER
+    return BLEND_ADD if flags == RGB_ADD or flags == RGBA_ADD else BLEND_MULTIPLY
+
+
+cdef bint _prepare(
+    Screen self, Call* call, source, long flags, Rect place, const Rect* area, Picture* picture
+) except -1:
+    """Hold a sprite of the source. Returns False if only pygame can do this blit.
+
+    The picture's `source` is left NULL unless other blits of this call may use it.
+    """
+    cdef Sprite sprite = None
+    picture[0] = Picture(NULL, flags, NULL, 0, 0, Rect(0, 0, 0, 0), flags != 0)
+    if self.snapshots.new_bytes > PENDING_BYTES:
+        _flush(self, call)
+    if self.aged_at != self.renders:
+        self.aged_at = self.renders
+        self.snapshots.age()
+    if isinstance(source, load_pygame().Surface):
+        return _prepare_surface(self, call, source, place, area, picture)
+    if type(source) is not Sprite and not isinstance(source, Queue):
+        raise TypeError(
+            f"source must be a pygame Surface, a Sprite or a Canvas, not {type(source).__name__}"
+        )
+    if flags:
+        return False
+    sprite = _as_sprite(self, call, source)
+    self.held.append((source, sprite))
+    picture.image, picture.whole = &sprite.image, Rect(0, 0, sprite.width, sprite.height)
+    picture.source = NULL if source is self else <void*>source
+    return True
+
+
+cdef Sprite _as_sprite(Screen self, Call* call, source):
+    if type(source) is Sprite:
+        return source
+    cdef Queue canvas = source
+    if canvas is self or self.wrapped is not None and canvas.wrapped is self.wrapped:
+        _flush(self, call)
+    cdef Sprite sprite = self._copy_as_sprite() if canvas is self else source.to_sprite()
+    self.snapshots.new_bytes += <Py_ssize_t>4 * sprite.image.width * sprite.image.height
+    return sprite
+
+
+cdef bint _prepare_surface(
+    Screen self, Call* call, surface, Rect place, const Rect* area, Picture* picture
+) except -1:
+    cdef long flags = picture.flags
+    cdef tuple look = look_of(surface)
+    cdef Rect part, shown
+    masks, key, opacity = look
+    owner = surface.get_abs_parent()
+    if owner is self.owner:
+        _flush(self, call)
+    cdef bint per_pixel = opacity is not None and masks[3]
+    if flags:
+        # On an opaque target these four take a source's colours alone, whatever its key or alpha.
+        look = (masks, None, None)
+        if call.has_alpha or flags not in (RGB_ADD, RGB_MULT, RGBA_ADD, RGBA_MULT):
+            return False
+        if not is_plain(look):
+            return False
+    elif call.has_alpha and self.surface is not None and opacity is not None:
+        if per_pixel or opacity < 255:
+            return False  # pygame mixes two translucent colours in a way of its own.
+    picture.whole.width, picture.whole.height = surface.get_size()
+    part = picture.whole if area == NULL else intersection(area[0], picture.whole)
+    shown = _shown(picture.whole, part, place, call.clip)
+    if per_pixel and key is None and (call.seen or is_void(shown)):
+        picture.moves_void |= _has_own_blitter(self, surface)
+    if is_void(shown):
+        return True
+    if part.width * part.height > WHOLE_PIXELS:
+        part = Rect(shown.x - place.x, shown.y - place.y, shown.width, shown.height)
+    cdef Sprite sprite = self.snapshots.take(surface, owner, look, _box(part), flags != 0)
+    self.held.append(sprite)
+    picture.image, picture.left, picture.top = &sprite.image, part.x, part.y
+    cdef bint whole = part.width == picture.whole.width and part.height == picture.whole.height
+    if call.seen and whole and owner is not self.owner:
+        self.held.append(surface)  # No other source may take its address.
+        picture.source = <void*>surface
+    return True
+
+
+cdef bint _has_own_blitter(Screen self, surface) except -1:
+    """Whether pygame would blit this Surface with per-pixel alpha itself, and not through SDL."""
+    if <unsigned long>surface.get_flags() & RLEACCELOK:
+        return False
+    return self.surface is None or self.surface.get_bytesize() == 4
+
+
+cdef inline Box _box(Rect rect) noexcept:
+    return Box(rect.x, rect.y, rect.x + rect.width, rect.y + rect.height)
+
+
+cdef inline int _add_image(
+    Screen self, const Image* image, int x, int y, Rect shown, int blend
+) except -1:
+    cdef Pose pose = Pose(x, y, 0, 1, 1, WHITE)
+    cdef Style style = Style(0, 0, _box(shown), blend, FILTER_NEAREST)
+    self._reserve_pinned()
+    add_blit(&self.scene, image, &pose, &style)
+    self._pin_last()
+    return 0
+
+
+cdef int _add_fill(Screen self, uint32_t pixel, Rect shown) except -1:
+    cdef Box box = _box(shown)
+    self._reserve_pinned()
+    add_fill(&self.scene, pixel)
+    cdef Command* command = &self.scene.commands[self.scene.count - 1]
+    command.left, command.top = box.left, box.top
+    command.right, command.bottom = box.right, box.bottom
+    self._pin_last()
+    return 0
+
+
+cdef int _flush(Screen self, Call* call) except -1:
+    if self.scene.count:
+        self._draw_queue(None, False)
+        if call.seen:  # Their sprites are no longer held.
+            memset(call.seen, 0, SLOTS * sizeof(Picture))
+    return 0
+
+
+cdef Rect _blit_by_pygame(
+    Screen self, Call* call, source, dest, area, long flags, Rect place
+) except *:
+    cdef Rect drawn, part
+    if not isinstance(source, load_pygame().Surface):
+        source = _as_surface(_as_sprite(self, call, source).to_array())
+    _flush(self, call)
+    if self.surface is not None:
+        read_rect("the result", self.surface.blit(source, dest, area, flags), &drawn)
+        return drawn
+    cdef Rect whole = Rect(0, 0, source.get_width(), source.get_height())
+    part = whole
+    if area is not None:
+        read_rect("area", area, &part)
+    drawn = _shown(whole, part, place, call.clip)
+    if is_void(drawn):
+        return Rect(drawn.x, drawn.y, 0, 0)
+    pixels = self._copy_as_array(_box(drawn))
+    _as_surface(pixels).blit(source, (place.x - drawn.x, place.y - drawn.y), None, flags)
+    _put_back(self, call, pixels, drawn)
+    return drawn
+
+
+cdef int _fill_by_pygame(Screen self, Call* call, color, Rect place, long flags) except -1:
+    _flush(self, call)
+    if self.surface is not None:
+        self.surface.fill(color, new_rect(place), flags)
+        return 0
+    place = intersection(place, call.clip)
+    if not is_void(place):
+        pixels = self._copy_as_array(_box(place))
+        _as_surface(pixels).fill(color, None, flags)
+        _put_back(self, call, pixels, place)
+    return 0
+
+
+cdef object _as_surface(pixels):
+    """A Surface that shares the memory of an array of RGBA."""
+    pygame, size = load_pygame(), pixels.shape[1::-1]
+    return pygame.image.frombuffer(pixels, size, "RGBA") if pixels.size else pygame.Surface(size)
+
+
+cdef int _put_back(Screen self, Call* call, pixels, Rect place) except -1:
+    cdef Sprite sprite = Sprite(pixels if call.has_alpha else pixels[..., :3])
+    self.held.append(sprite)
+    return _add_image(self, &sprite.image, place.x, place.y, place, BLEND_COPY)

@@ -1,0 +1,112 @@
+"""Sprites that hold what a Surface showed at the moment of a blit.
+
+pygame does not tell when a Surface changes. So a snapshot keeps the bytes that it was made from, and
+is used again only if the Surface still has those very bytes, which is quicker to check than to
+convert them.
+"""
+
+cimport cython
+from libc.stdint cimport uint8_t, uintptr_t
+from libc.string cimport memcmp, memcpy
+
+from fastcore.raster._pictures.surface cimport (
+    Memory,
+    find_memory,
+    is_opaque,
+    is_plain,
+    read_surface,
+)
+from fastcore.raster._scene.types cimport Box, area
+from fastcore.raster.sprite cimport Sprite, blank_sprite
+from fastcore.runtime._native.buffer cimport Buffer, discard, set_capacity
+
+from fastcore.raster._targets.surfaces import surface_pixels
+
+
+cdef enum:
+    SMALL_PIXELS = 256 * 256  # A larger opaque picture is as quick to copy as to compare.
+    MOST_PIXELS = 1 << 22  # Nothing larger is kept, as comparing it would hold the GIL for long.
+    GENERATION_BYTES = 16 << 20
+    OVERHEAD_BYTES = 512  # A snapshot's objects.
+
+
+@cython.final
+@cython.internal
+cdef class Snapshot:
+    cdef Sprite sprite
+    cdef tuple look
+    cdef Buffer source
+
+    def __dealloc__(self):
+        discard(&self.source)
+
+
+@cython.final
+cdef class Snapshots:
+    """Two generations of snapshots. One that is not used while a generation fills is dropped."""
+
+    def __cinit__(self):
+        self.recent, self.older = {}, {}
+
+    cdef Sprite take(self, object surface, object owner, tuple look, Box part, bint masks):
+        """A sprite of a part of the Surface. Unless `masks` is set, a large opaque one has none."""
+        cdef Memory memory = find_memory(surface, owner)
+        cdef Py_ssize_t width = part.right - part.left, height = part.bottom - part.top
+        cdef Py_ssize_t y, pixels = area(&part), row = width * memory.step
+        cdef bint copied = pixels > SMALL_PIXELS and not masks and is_opaque(look)
+        cdef Snapshot snapshot
+        if copied or pixels > MOST_PIXELS or <Py_ssize_t>part.right * memory.step > memory.pitch:
+            self.new_bytes += 4 * pixels
+            return _convert(surface, look, part, not copied)
+        meaning = (*look, surface.get_palette()) if memory.step == 1 and not look[0][0] else look
+        memory.pixels += part.top * memory.pitch + part.left * memory.step
+        # Any number would serve as the key, since what it finds is checked.
+        key = <uintptr_t>memory.pixels + (height << 16 | width) * 0x9E3779B1 + masks
+        snapshot = self.recent.get(key)
+        if snapshot is not None and _matches(snapshot, meaning, memory, width, height):
+            return snapshot.sprite
+        snapshot = self.older.pop(key, None)
+        if snapshot is None or not _matches(snapshot, meaning, memory, width, height):
+            snapshot = Snapshot.__new__(Snapshot)
+            set_capacity(&snapshot.source, row * height)
+            for y in range(height):
+                memcpy(snapshot.source.data + y * row, memory.pixels + y * memory.pitch, row)
+            snapshot.look, snapshot.sprite = meaning, _convert(surface, look, part, True)
+            self.new_bytes += 4 * pixels + OVERHEAD_BYTES
+        self.recent[key] = snapshot
+        self.recent_bytes += 8 * pixels + OVERHEAD_BYTES
+        return snapshot.sprite
+
+    cdef void age(self) noexcept:
+        """Call this between frames, so that all that one frame uses stays."""
+        self.new_bytes = 0
+        if self.recent_bytes > GENERATION_BYTES:
+            self.older.clear()
+            self.recent, self.older, self.recent_bytes = self.older, self.recent, 0
+
+
+cdef bint _matches(
+    Snapshot snapshot, tuple look, Memory memory, Py_ssize_t width, Py_ssize_t height
+) except -1:
+    cdef const uint8_t* kept = <uint8_t*>snapshot.source.data
+    cdef Py_ssize_t y, row = width * memory.step
+    if snapshot.sprite.image.width != width or snapshot.sprite.image.height != height:
+        return False
+    if snapshot.source.capacity != <size_t>(row * height):
+        return False
+    if row == memory.pitch:
+        row, height = row * height, 1
+    for y in range(height):
+        if memcmp(kept + y * row, memory.pixels + y * memory.pitch, row):
+            return False
+    return snapshot.look == look
+
+
+cdef Sprite _convert(surface, tuple look, Box part, bint masks):
+    cdef int width = part.right - part.left, height = part.bottom - part.top
+    cdef Sprite sprite
+    if is_plain(look):
+        sprite = blank_sprite(width, height)
+        if read_surface(surface, look, part, &sprite.image, masks):
+            return sprite
+    return Sprite(surface_pixels(surface, (part.left, part.top, width, height)))

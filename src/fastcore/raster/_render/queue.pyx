@@ -1,0 +1,215 @@
+"""A target, and the commands that wait to be drawn on it."""
+
+from cpython.buffer cimport PyBuffer_Release
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memset
+
+from fastcore.raster._input.source cimport Source
+from fastcore.raster._input.view cimport View, no_view
+from fastcore.raster._render.renderer cimport Renderer
+from fastcore.raster._scene.scene cimport Scene, add_fill
+from fastcore.raster._scene.types cimport (
+    MAX_SPRITE_SIDE,
+    Box,
+    Command,
+    Quad,
+    area,
+    is_empty,
+    overlap,
+)
+from fastcore.raster._targets.target cimport (
+    Target,
+    lock_target,
+    stage,
+    straight_copy,
+    target_size,
+)
+from fastcore.raster.sprite cimport Sprite, blank_sprite, finish_sprite
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena, discard, reserve
+from fastcore.runtime._native.guard cimport claim, release
+
+from fastcore.raster._pictures.sizes import check_size
+
+
+cdef enum:
+    HELD_PER_COMMAND = 4  # A list with no more sprites than this a command is held whole.
+    KEPT_BYTES = 4 << 20  # A queue that has grown past this is freed once a frame needs far less.
+
+
+cdef class Queue:
+    def __cinit__(self):
+        self.held, self.renderer, self.arena, self.view = [], Renderer(), Arena(), no_view()
+        self.commands, self.quads = self.arena.buffer(), self.arena.buffer()
+        self.pinned = self.arena.buffer()
+
+    cdef tuple _size(self):
+        if self.wrapped is None:
+            return self.own.width, self.own.height
+        return target_size(self.wrapped)
+
+    cdef int _queue(self, Source source) except -1:
+        """Add the commands of a call, and keep their source alive for as long as they wait."""
+        claim(&self.guard, "Canvas")
+        try:
+            self._reserve(source.count, source.count if source.has_quads(&self.view) else 0)
+            self.held.append(source)
+            source.add_frame_to(&self.scene, 0, self._view())
+        finally:
+            release(&self.guard)
+        return 0
+
+    cdef const View* _view(self) except NULL:
+        """A wrapped display may have been resized since the camera was assigned."""
+        if self.view.active and self.wrapped is not None:
+            width, height = target_size(self.wrapped)
+            self.view.centre_x, self.view.centre_y = width / 2.0, height / 2.0
+        return &self.view
+
+    cdef int _reserve(self, Py_ssize_t commands, Py_ssize_t quads) except -1:
+        cdef Scene* scene = &self.scene
+        commands, quads = commands + scene.count, quads + scene.quad_count
+        if <size_t>commands > self.commands.capacity // sizeof(Command):
+            scene.commands = <Command*>reserve(self.commands, commands, sizeof(Command))
+        if <size_t>quads > self.quads.capacity // sizeof(Quad):
+            scene.quads = <Quad*>reserve(self.quads, quads, sizeof(Quad))
+        return 0
+
+    cdef int _reserve_pinned(self) except -1:
+        """Make room for one command that has been clipped already, for `_pin_last` to mark."""
+        if self.run_count * sizeof(Run) + sizeof(Run) > self.pinned.capacity:
+            reserve(self.pinned, self.run_count + 1, sizeof(Run))
+        return Queue._reserve(self, 1, 0)
+
+    cdef void _pin_last(self) noexcept:
+        cdef Run* runs = <Run*>self.pinned.data
+        cdef Py_ssize_t count = self.scene.count
+        if self.run_count and runs[self.run_count - 1].last >= count - 1:
+            runs[self.run_count - 1].last = count
+        elif count:
+            runs[self.run_count] = Run(count - 1, count)
+            self.run_count += 1
+
+    cdef void _truncate(self, Py_ssize_t count) noexcept:
+        """Drop all but the first `count` commands."""
+        cdef Run* runs = <Run*>self.pinned.data
+        self.scene.count = count
+        while self.run_count and runs[self.run_count - 1].first >= count:
+            self.run_count -= 1
+        if self.run_count:
+            runs[self.run_count - 1].last = min(runs[self.run_count - 1].last, count)
+
+    cdef int _hold(self, tuple sprites, Py_ssize_t first, Py_ssize_t last) except -1:
+        """Keep the sprites of some commands alive, in memory that is in proportion to those."""
+        cdef Py_ssize_t i
+        if len(sprites) <= HELD_PER_COMMAND * (last - first):
+            self.held.append(sprites)
+        else:
+            for i in range(first, last):
+                self.held.append(<object>self.scene.commands[i].image.owner)
+        return 0
+
+    cdef int _clear(self, uint32_t pixel) except -1:
+        """What was queued before is hidden, unless it is pinned: a clip may limit only the fill."""
+        self._reserve(1, 0)
+        if not (self.run_count and hasattr(self.wrapped, "get_clip")):
+            _forget(self)
+        add_fill(&self.scene, pixel)
+        return 0
+
+    cdef int _draw_queue(self, object threads, bint quadrants) except -1:
+        cdef Py_buffer view
+        cdef Target target = _lock(self, &view)
+        try:
+            if self.run_count:
+                _clip_unpinned(self, &target)
+            self.renderer.render(&self.scene, &target, quadrants, threads)
+        except BaseException:
+            # After Ctrl-C, drawing the same commands again would blend some of them twice.
+            if self.renderer.has_drawn:
+                self.renders += 1
+                _forget(self)
+            raise
+        finally:
+            PyBuffer_Release(&view)
+        self.renders += 1
+        _trim(self)
+        return _forget(self)
+
+    cdef object _copy_as_array(self, Box part):
+        """Straight RGBA. `part` may reach past the right and the bottom."""
+        cdef Py_buffer view
+        cdef Target target = _lock(self, &view)
+        try:
+            target.pixels += part.top * target.pitch + part.left * target.format.step
+            target.width = max(min(part.right, target.width) - part.left, 0)
+            target.height = max(min(part.bottom, target.height) - part.top, 0)
+            return straight_copy(&target)
+        finally:
+            PyBuffer_Release(&view)
+
+    cdef Sprite _copy_as_sprite(self):
+        cdef Budget budget = start_budget()
+        cdef Py_buffer view
+        cdef Sprite sprite
+        cdef Py_ssize_t y
+        cdef Box row
+        cdef Target target = _lock(self, &view)
+        try:
+            check_size(target.width, target.height, MAX_SPRITE_SIDE)
+            sprite = blank_sprite(target.width, target.height)
+            with nogil:
+                for y in range(target.height):
+                    row = Box(0, y, target.width, y + 1)
+                    stage(&target, &row, <uint8_t*>(sprite.image.texels + y * sprite.image.pitch), 0)
+                    spend(&budget, target.width)
+                finish_sprite(&sprite.image)
+            return sprite
+        finally:
+            PyBuffer_Release(&view)
+
+
+cdef Target _lock(Queue self, Py_buffer* view) except *:
+    cdef Target target = self.own
+    memset(view, 0, sizeof(Py_buffer))
+    if not self.own.pixels:
+        lock_target(self.wrapped, view, &target)
+    return target
+
+
+cdef void _clip_unpinned(Queue self, Target* target) noexcept:
+    """Move the target's clip into the bounds of the commands that it limits."""
+    cdef const Run* runs = <Run*>self.pinned.data
+    cdef Box box, clip = target.clip
+    cdef Command* command
+    cdef Py_ssize_t run, i
+    target.clip = Box(0, 0, target.width, target.height)
+    if not is_empty(&clip) and area(&clip) == area(&target.clip):
+        return
+    for run in range(self.run_count + 1):
+        for i in range(
+            runs[run - 1].last if run else 0,
+            runs[run].first if run < self.run_count else self.scene.count,
+        ):
+            command = &self.scene.commands[i]
+            box = overlap(command, &clip)
+            if is_empty(&box):
+                box = Box(0, 0, 0, 0)
+            command.left, command.top = box.left, box.top
+            command.right, command.bottom = box.right, box.bottom
+
+
+cdef void _trim(Queue self) noexcept:
+    cdef size_t used = self.scene.count * (sizeof(Command) + sizeof(Quad))
+    if self.commands.capacity + self.quads.capacity > max(<size_t>KEPT_BYTES, 4 * used):
+        discard(self.commands)
+        discard(self.quads)
+        discard(self.pinned)
+        self.scene = Scene(NULL, NULL, 0, 0)
+        self.renderer.free_memory()
+
+
+cdef int _forget(Queue self) except -1:
+    self.scene.count = self.scene.quad_count = self.run_count = 0
+    self.held.clear()
+    return 0
