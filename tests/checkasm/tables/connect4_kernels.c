@@ -35,7 +35,7 @@ CHECK(connect4_kernels, resume) {
     Cells own, other;
     Shared shared = random_game(&own, &other);
     int beta = between(-1, 2), nodes = awkward(1, 300);
-    worker.depth = 0;
+    memset(&worker, 0, sizeof worker);
     for (; connect4_kernels(0)->begin(&shared, &worker, own, other, beta) != UNDECIDED; beta = 0)
         shared = random_game(&own, &other);
     CALL_FOR_RESULT(&shared, &worker, nodes);

@@ -18,8 +18,8 @@ enum { BYTE_STRIDE = 8 }; /* Boards of up to 7×8 have a column in each byte, an
 typedef struct {
     int rows, cols, stride;
     Cells board, bottom;
-    Cells even;             /* The cells with an even number of cells above them. */
-    uint8_t lines_through[64];
+    Cells even;          /* The cells with an even number of cells above them. */
+    uint8_t placing[64]; /* For ordering moves: central cells are good, and so are high ones. */
 } Shape;
 
 /* The bits from one cell of a line to the next: up, across, and along the two diagonals. */
@@ -72,6 +72,11 @@ FC_INLINE Cells under_lowest(const Shape *shape, Cells cells) {
     return ((cells | ~shape->board) - shape->bottom) & ~cells & shape->board;
 }
 
+/* The whole column of the first of `cells`. */
+FC_INLINE Cells column_of(const Shape *shape, Cells cells, int stride) {
+    return (((Cells)1 << shape->rows) - 1) << (unsigned)lowest_bit(cells) / stride * stride;
+}
+
 /* The cells of `empty` at or under any of `cells`. Each turn doubles the distance covered. */
 FC_INLINE Cells down_from(Cells cells, Cells empty, int stride) {
     cells &= empty;
@@ -95,15 +100,18 @@ FC_INLINE Cells mirrored(const Shape *shape, Cells cells, int stride) {
 static inline int shape_fits(int rows, int cols) { return (rows + 1) * cols <= 64; }
 
 static inline Shape shape_of(int rows, int cols) {
-    Shape shape = {rows, cols, rows < BYTE_STRIDE && cols <= 8 ? BYTE_STRIDE : rows + 1, 0, 0, 0, {0}};
-    for (int col = 0; col < cols; col++) shape.bottom |= (Cells)1 << col * shape.stride;
+    int stride = rows < BYTE_STRIDE && cols <= 8 ? BYTE_STRIDE : rows + 1;
+    Shape shape = {.rows = rows, .cols = cols, .stride = stride};
+    for (int col = 0; col < cols; col++) shape.bottom |= (Cells)1 << col * stride;
     for (int row = 0; row < rows; row++) shape.board |= shape.bottom << row;
     for (int row = rows - 1; row >= 0; row -= 2) shape.even |= shape.bottom << row;
+    for (int cell = 0; cell < cols * stride; cell++)
+        shape.placing[cell] = (uint8_t)(3 * (cell % stride) + 3 * (shape.even >> cell & 1));
     for (int direction = 0; direction < 4; direction++) {
-        int step = step_of(direction, shape.stride);
+        int step = step_of(direction, stride);
         for (Cells starts = line_starts(shape.board, step); starts; starts &= starts - 1)
             for (int place = 0; place < 4; place++)
-                shape.lines_through[lowest_bit(starts) + place * step]++;
+                shape.placing[lowest_bit(starts) + place * step]++;
     }
     return shape;
 }

@@ -7,7 +7,6 @@
 #define FASTCORE_KNOWLEDGE_H
 
 #include "fastcore/board/_connect4/bitboards.h"
-#include "fastcore/board/_connect4/table.h"
 
 typedef struct {
     Cells own, empty; /* `own` is the stones of the player to move. */
@@ -41,57 +40,6 @@ FC_INLINE Cells safe_moves(const Shape *shape, const Bitboard *at) {
     return several(blocks) ? 0 : moves & ~(at->other_threats >> 1);
 }
 
-/* An upper bound on the score, if the opponent follows up. It may be UNBOUNDED unless below beta.
- *
- * Each empty cell of `claimed` is paired with the cell under it, and the opponent answers the lower
- * with the upper. The playable cells that this leaves over must be even in number, and the opponent
- * answers one of those with another. The player to move then never gets a claimed cell, nor any
- * cell above a claimed threat.
- */
-FC_INLINE int follow_up(const Shape *shape, const Bitboard *at, Cells claimed, int beta, int stride) {
-    Cells next = playable(shape, at->empty);
-    claimed &= at->empty & ~next;
-    Cells reached = under_lowest(shape, claimed & at->other_threats);
-    Cells gains = at->empty & ~claimed & reached, own = at->own | gains;
-    if (!has_line(own, stride)) {
-        if (reached != shape->board) return -win_at(popcount64(shape->board ^ reached));
-        return -has_line(other_stones(shape, at) | claimed, stride);
-    }
-    if (beta < 2) return UNBOUNDED;
-
-    /* A line takes a move for each of its empty cells, and for each pair under those. */
-    int fewest = UNBOUNDED, allowed = win_at(at->empties) + 1 - beta;
-    FC_UNROLLED
-    for (int direction = 0; direction < 4; direction++) {
-        int step = step_of(direction, stride);
-        for (Cells starts = line_starts(own, step); starts; starts &= starts - 1) {
-            Cells line = line_cells(lowest_cell(starts), step);
-            int moves = popcount64(gains & (line | (down_from(line, at->empty, stride) & claimed >> 1)));
-            if (moves <= allowed) return UNBOUNDED;
-            fewest = moves < fewest ? moves : fewest;
-        }
-    }
-    return win_at(at->empties) + 1 - fewest;
-}
-
-/* The column of `cell`, and no other. */
-FC_INLINE Cells column_of(const Shape *shape, Cells cell, int stride) {
-    return (((Cells)1 << shape->rows) - 1) << (unsigned)lowest_bit(cell) / stride * stride;
-}
-
-/* An upper bound by zugzwang. With an even number of empty cells, the opponent can claim all the
- * even ones. With an odd number, the opponent needs a threat on an odd cell, and claims the odd
- * cells of that column instead. */
-FC_INLINE int zugzwang_bound(const Shape *shape, const Bitboard *at, int beta, int stride) {
-    Cells claimed = shape->even;
-    if (at->empties & 1) {
-        Cells odd_threats = at->other_threats & ~shape->even & at->empty << 1;
-        if (!odd_threats) return UNBOUNDED;
-        claimed ^= column_of(shape, odd_threats, stride);
-    }
-    return follow_up(shape, at, claimed, beta, stride);
-}
-
 /* A number that only positions with the same future share.
  *
  * A stone of the player to move counts as the opponent's if it is in no line that its owner can
@@ -116,14 +64,26 @@ FC_INLINE uint64_t key_of(const Shape *shape, const Bitboard *at, int stride) {
     return key < image ? key : image;
 }
 
-/* How promising `move` is, which led to `after`. */
-FC_INLINE int promise_of(const Shape *shape, const Bitboard *before, const Bitboard *after, Cells move, int stride) {
-    Cells threats = after->other_threats, next = playable(shape, after->empty);
-    Cells good = after->empties & 1 ? ~shape->even : shape->even;
-    Cells useful = threats & ~(after->own_threats << 1);
-    return 10 * (2 * popcount64(useful) + popcount64(useful & good) + ((threats & next) != 0) +
-                 popcount64(useful & next << 1) - 2 * ((before->own_threats >> 1 & move) != 0)) +
-           2 * shape->lines_through[lowest_bit(move)];
+/* How promising a move to `cell` is, after which its player has `all_threats`. The weights were
+ * tuned by counts of nodes. */
+FC_INLINE int promise_of(const Shape *shape, const Bitboard *at, int cell, Cells all_threats,
+                         int stride) {
+    Cells move = (Cells)1 << cell, next = playable(shape, at->empty ^ move);
+    /* The cells that fall to the player, if every column is followed up. */
+    Cells favoured = at->empties & 1 ? shape->even : ~shape->even;
+    /* A threat just above one of the opponent's seldom comes into play. */
+    Cells threats = all_threats & ~(at->other_threats << 1);
+    int lines = 0;
+    FC_UNROLLED
+    for (int direction = 0; direction < 4; direction++) {
+        int step = step_of(direction, stride);
+        Cells pair = move | move >> step, through = pair | pair >> 2 * step;
+        lines += popcount64(line_starts(at->own | at->empty, step) & through);
+    }
+    int forces = (all_threats & next) != 0, spoils_a_threat = (move << 1 & at->own_threats) != 0;
+    return 30 * popcount64(threats) + 35 * popcount64(threats & next << 1) +
+           5 * popcount64(threats & favoured) + 10 * forces - 50 * spoils_a_threat + 4 * lines +
+           2 * ((move & favoured) != 0) + shape->placing[cell];
 }
 
 #endif

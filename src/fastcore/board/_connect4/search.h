@@ -7,6 +7,7 @@
 #define FASTCORE_CONNECT4_SEARCH_H
 
 #include "fastcore/board/_connect4/knowledge.h"
+#include "fastcore/board/_connect4/table.h"
 #include "fastcore/runtime/_simd/dispatch.h"
 
 enum { MOST_COLUMNS = 19, MOST_PLIES = 64, BUSY_BITS = 12, UNDECIDED = UNBOUNDED + 1 };
@@ -16,21 +17,25 @@ typedef struct {
     Bitboard at;
     uint64_t hash;
     int beta;
+    int horizon; /* About how many plies can bear on the question. */
+    int cell;    /* Of the parent's move. */
     int sign; /* 1 if its player to move is its parent's, as after a forced reply, and else -1. */
 } Node;
 
 typedef struct {
     const Node *node;
     uint64_t nodes_before;
-    int best;                     /* The greatest bound that a child has given. */
-    int next, count, put_off;     /* order[next] to order[count - 1] are still to be searched. */
-    int order[2 * MOST_COLUMNS];  /* A child that is put off comes again at the end. */
+    int best;        /* The greatest bound that a child has given. */
+    int next, count; /* order[next] to order[count - 1] are still to be searched. */
+    int put_off;     /* A child that is put off comes again in `order`, from this place on. */
+    int order[2 * MOST_COLUMNS]; /* Each child's promise, above its index. */
     Node children[MOST_COLUMNS];
 } Frame;
 
 typedef struct {
     uint64_t nodes;
     int depth; /* The frames in use. */
+    int history[2][64]; /* For each player and cell, how well moves there have done of late. */
     Node root;
     Frame frames[MOST_PLIES];
 } Worker;
@@ -42,9 +47,9 @@ typedef struct {
 } Shared;
 
 typedef struct {
-    /* Both give a lower bound of at least beta, an upper bound below it, or UNDECIDED. */
+    /* Sets the question. Gives a lower bound of at least beta, an upper one below, or UNDECIDED. */
     int (*begin)(const Shared *shared, Worker *worker, Cells own, Cells other, int beta);
-    /* Goes on for that many nodes at most. */
+    /* After UNDECIDED, goes on for about that many nodes, and gives the same. */
     int (*resume)(const Shared *shared, Worker *worker, int nodes);
 } Connect4Kernels;
 

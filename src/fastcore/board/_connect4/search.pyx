@@ -7,6 +7,7 @@ cimport cython
 from cython.parallel cimport prange
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t, uintptr_t
+from libc.string cimport memset
 
 from fastcore.board._players.engine cimport FAILED, Engine, check_limits
 from fastcore.board._position.position cimport stone_at
@@ -51,6 +52,7 @@ cdef extern from "fastcore/board/_connect4/search.h" nogil:
     ctypedef struct Worker:
         uint64_t nodes
         int depth
+        int history[2][64]
 
     ctypedef struct Connect4Kernels:
         int (*begin)(const Shared*, Worker*, Cells own, Cells other, int beta) noexcept nogil
@@ -236,6 +238,7 @@ cdef class Connect4Solver(Engine):
         while self.seat_buffer.size < count * sizeof(Seat):
             worker = <Worker*>self.arena.unset(1, sizeof(Worker))
             worker.nodes = worker.depth = 0
+            memset(worker.history, 0, sizeof(worker.history))
             (<Seat*>append(self.seat_buffer, sizeof(Seat)))[0] = Seat(worker, 0, UNDECIDED)
             self.seats = <Seat*>self.seat_buffer.data
         return 0

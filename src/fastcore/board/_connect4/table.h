@@ -59,7 +59,9 @@ FC_INLINE uint64_t check_of(const Table *table, uint64_t hash) {
     return hash << (table->key_bits - CHECK_BITS);
 }
 
-FC_INLINE int holds(uint64_t entry, uint64_t check) { return !((entry ^ check) >> (64 - CHECK_BITS)); }
+FC_INLINE int holds(uint64_t entry, uint64_t check) {
+    return !((entry ^ check) >> (64 - CHECK_BITS));
+}
 
 FC_INLINE Bounds bounds_in(uint64_t entry) {
     return (Bounds){(int)(entry >> LOWER_AT & BOUND_MASK) - UNBOUNDED,
