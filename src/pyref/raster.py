@@ -1,7 +1,8 @@
 """The sprite renderer, a pixel at a time.
 
 A picture is a list of rows of (r, g, b, a) tuples. Pictures are premultiplied, unless they are
-called straight.
+called straight. Smooth sprites and shapes are defined with real numbers, which the kernels
+approximate: their coverage may differ by one level.
 """
 
 import math
@@ -9,6 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from operator import mul
+
+from pyref import areas
 
 Pixel = tuple[int, ...]
 Picture = list[list[Pixel]]
@@ -40,6 +43,50 @@ class Clear:
 
 
 @dataclass(frozen=True)
+class Polygon:
+    points: Sequence[Point]
+    color: Sequence[float]
+    blend: str = "over"
+    clip: Sequence[int] | None = None
+    smooth: bool = True
+
+
+@dataclass(frozen=True)
+class Circle:
+    x: float
+    y: float
+    radius: float
+    color: Sequence[float]
+    blend: str = "over"
+    clip: Sequence[int] | None = None
+    smooth: bool = True
+
+
+Command = Draw | Clear | Polygon | Circle
+# A pixel's x and y, a source that is already scaled by its coverage, and that coverage out of 255.
+Fragment = tuple[int, int, Pixel, int]
+
+
+def rect_points(
+    x: float, y: float, width: float, height: float, angle: float = 0, anchor: Point = (0, 0)
+) -> list[Point]:
+    """The polygon that `Canvas.rects` fills, and the outline of a sprite of that size."""
+    sine, cosine = turn(angle)
+    corners = []
+    for u, v in ((0, 0), (1, 0), (1, 1), (0, 1)):
+        across, down = (u - anchor[0]) * width, (v - anchor[1]) * height
+        corners.append((x + (across * cosine + down * sine), y + (down * cosine - across * sine)))
+    return corners
+
+
+def line_points(x0: float, y0: float, x1: float, y1: float, width: float = 1) -> list[Point]:
+    """The polygon that `Canvas.lines` fills."""
+    start, end = complex(x0, y0), complex(x1, y1)
+    aside = 1j * (end - start) / (abs(end - start) or 1) * width / 2
+    return [(p.real, p.imag) for p in (start - aside, end - aside, end + aside, start + aside)]
+
+
+@dataclass(frozen=True)
 class Camera:
     x: float = 0
     y: float = 0
@@ -59,14 +106,22 @@ class Camera:
         scale = (sx * self.zoom, sy * self.zoom)
         return replace(draw, x=x, y=y, angle=draw.angle - self.angle, scale=scale)
 
+    def shape(self, shape: Polygon | Circle, size: tuple[int, int]) -> Polygon | Circle:
+        """Likewise, for a shape."""
+        if isinstance(shape, Polygon):
+            return replace(shape, points=[self.point(x, y, size) for x, y in shape.points])
+        x, y = self.point(shape.x, shape.y, size)
+        return replace(shape, x=x, y=y, radius=shape.radius * self.zoom)
 
-def render(target: Picture, commands: Iterable[Draw | Clear]) -> Picture:
+
+def render(target: Picture, commands: Iterable[Command]) -> Picture:
     """A straight RGBA picture, or an RGB one, after the commands."""
     opaque = len(target[0][0]) == 3
     frame = [[premultiply(pixel) for pixel in row] for row in target]
     for command in commands:
-        for x, y, source, mode in fragments(command, len(frame[0]), len(frame)):
-            pixel = blend(mode, source, frame[y][x])
+        mode = "copy" if isinstance(command, Clear) else command.blend
+        for x, y, source, coverage in fragments(command, len(frame[0]), len(frame)):
+            pixel = blend(mode, source, frame[y][x], coverage)
             frame[y][x] = (*pixel[:3], 255) if opaque else pixel
 
     def stored(old: Pixel, new: Pixel) -> Pixel:
@@ -81,7 +136,7 @@ def blank(width: int, height: int, color: Sequence[float] = (0, 0, 0, 255)) -> P
 
 
 def render_batch(
-    frames: Iterable[Iterable[Draw]], size: tuple[int, int], background: Clear | Picture
+    frames: Iterable[Iterable[Command]], size: tuple[int, int], background: Clear | Picture
 ) -> list[Picture]:
     black = [[pixel[:3] for pixel in row] for row in blank(*size)]
     first = background if isinstance(background, Clear) else Draw(background, 0, 0)
@@ -108,7 +163,7 @@ def unpremultiply(pixel: Pixel) -> Pixel:
     return (*(divide(channel * 255, alpha or 1) for channel in channels), alpha)
 
 
-def blend(mode: str, source: Pixel, below: Pixel) -> Pixel:
+def blend(mode: str, source: Pixel, below: Pixel, coverage: int = 255) -> Pixel:
     sa, da = source[3], below[3]
 
     def channel(s: int, d: int) -> int:
@@ -118,27 +173,97 @@ def blend(mode: str, source: Pixel, below: Pixel) -> Pixel:
             return min(s + d, 255)
         if mode == "multiply":
             return divide(s * d + s * (255 - da) + d * (255 - sa), 255)
-        return s
+        return s + divide(d * (255 - coverage), 255)
 
     return tuple(map(channel, source, below))
 
 
-def fragments(
-    command: Draw | Clear, width: int, height: int
-) -> Iterator[tuple[int, int, Pixel, str]]:
-    """(x, y, source pixel, blend mode) for each pixel of the frame that the command draws."""
+def fragments(command: Command, width: int, height: int) -> Iterator[Fragment]:
+    """The pixels of the frame that the command draws."""
     if isinstance(command, Clear):
         color = premultiply(command.color)
-        yield from ((x, y, color, "copy") for y in range(height) for x in range(width))
-        return
+        return ((x, y, color, 255) for y in range(height) for x in range(width))
+    if isinstance(command, Draw):
+        return sprite_fragments(command, width, height)
+    return shape_fragments(command, width, height)
+
+
+def tinted(pixel: Pixel, tint: Pixel) -> Pixel:
+    return tuple(divide(value * gain, 255) for value, gain in zip(pixel, tint, strict=True))
+
+
+def pixels_near(
+    points: Sequence[Point], clip: Sequence[int] | None, width: int, height: int
+) -> Iterator[tuple[int, int]]:
+    """The pixels of the frame and the clip that the points' bounding box touches."""
+    left, top, across, down = clip or (0, 0, width, height)
+    xs, ys = zip(*points, strict=True)
+    right = min(math.ceil(max(xs)), left + across, width)
+    for y in range(max(math.floor(min(ys)), top, 0), min(math.ceil(max(ys)), top + down, height)):
+        yield from ((x, y) for x in range(max(math.floor(min(xs)), left, 0), right))
+
+
+def shape_fragments(shape: Polygon | Circle, width: int, height: int) -> Iterator[Fragment]:
+    if isinstance(shape, Circle) and shape.smooth and shape.radius < 2:
+        rim = areas.round_polygon(complex(shape.x, shape.y), shape.radius)
+        shape = Polygon([(p.real, p.imag) for p in rim], shape.color, shape.blend, shape.clip)
+    if isinstance(shape, Circle):
+        points = [(shape.x + r, shape.y + r) for r in (-shape.radius, shape.radius)]
+    else:
+        points = [(snap(x), snap(y)) for x, y in shape.points]
+    outline, color = [complex(*point) for point in points], premultiply(shape.color)
+    for x, y in pixels_near(points, shape.clip, width, height):
+        centre = complex(x + 0.5, y + 0.5)
+        if isinstance(shape, Polygon):
+            share = (areas.polygon_share if shape.smooth else areas.polygon_holds)(outline, centre)
+        elif shape.smooth:
+            share = areas.circle_share(shape.radius, abs(centre - complex(shape.x, shape.y)))
+        else:
+            share = (centre.real - shape.x) ** 2 + (centre.imag - shape.y) ** 2 < shape.radius**2
+        coverage = int(255 * share + 0.5)
+        yield x, y, tinted(color, (coverage,) * 4), coverage
+
+
+def averages(
+    draw: Draw, texels: Picture, scale: Point, width: int, height: int
+) -> Iterator[Fragment]:
+    """A texel's weight is the share of the pixel that its column covers, times its row's share."""
+    columns, rows, (sx, sy) = len(texels[0]), len(texels), scale
+    outline = rect_points(draw.x, draw.y, columns * sx, rows * sy, draw.angle, draw.anchor)
+    if draw.angle == 0 and scale == (1, 1) and all(snap(at) % 1 == 0 for at in outline[0]):
+        outline = [(snap(x), snap(y)) for x, y in outline]
+    sine, cosine = turn(draw.angle)
+    right = complex(cosine, -sine)
+    for x, y in pixels_near(outline, draw.clip, width, height):
+        corner = (complex(*outline[0]) - complex(x + 0.5, y + 0.5)) / right
+        u, v = corner.real, corner.imag
+        across = [areas.band_share(right, u + i * sx, u + (i + 1) * sx) for i in range(columns)]
+        down = [areas.band_share(right * 1j, v + j * sy, v + (j + 1) * sy) for j in range(rows)]
+        taps = [
+            [a * b * value for value in texels[j][i]]
+            for j, b in enumerate(down)
+            if b
+            for i, a in enumerate(across)
+            if a
+        ]
+        if taps:
+            average = tuple(int(sum(channel) + 0.5) for channel in zip(*taps, strict=True))
+            yield x, y, average, int(255 * sum(across) * sum(down) + 0.5)
+
+
+def sprite_fragments(command: Draw, width: int, height: int) -> Iterator[Fragment]:
     texels = [[premultiply(pixel) for pixel in row] for row in command.sprite]
     tint = premultiply((*command.tint, command.alpha))
     sample = bilinear if command.filter == "bilinear" else nearest
     sx, sy = command.scale if isinstance(command.scale, tuple) else (command.scale,) * 2
     if sx == 0 or sy == 0 or not any(texels):
         return
-    sine, cosine = turn(command.angle)
+    if command.filter == "smooth":
+        for x, y, average, coverage in averages(command, texels, (sx, sy), width, height):
+            yield x, y, tinted(average, tint), coverage
+        return
 
+    sine, cosine = turn(command.angle)
     corners = []
     for u, v in ((0, 0), (1, 0), (1, 1), (0, 1)):
         across = (u - command.anchor[0]) * len(texels[0]) * sx
@@ -156,8 +281,7 @@ def fragments(
             dx, dy = x + 0.5 + 2**-24 - corners[0][0], y + 0.5 + 2**-24 - corners[0][1]
             u = math.floor(dx * (u_rate * cosine)) + math.floor(dy * (u_rate * -sine))
             v = math.floor(dx * (v_rate * sine)) + math.floor(dy * (v_rate * cosine))
-            pairs = zip(sample(texels, u, v), tint, strict=True)
-            yield x, y, tuple(divide(value * gain, 255) for value, gain in pairs), command.blend
+            yield x, y, tinted(sample(texels, u, v), tint), 255
 
 
 def snap(position: float) -> float:

@@ -53,3 +53,17 @@ def queue(canvas, commands):
 def expected(target, commands):
     """pyref's result on a straight array."""
     return np.array(pyref.render(picture(target), commands), np.uint8)
+
+
+def assert_close(actual, wanted, most):
+    np.testing.assert_allclose(np.asarray(actual, float), wanted, rtol=0, atol=most)
+
+
+def supersampled(fine):
+    """The mean of each block of 16 by 16."""
+    return fine.reshape(len(fine) // 16, 16, -1, 16).mean(axis=(1, 3))
+
+
+def edge_error(ours, truth):
+    """The mean error on the pixels that are partly covered."""
+    return abs(ours - truth)[(truth > 0) & (truth < 255)].mean()

@@ -49,3 +49,23 @@ def test_canvas(isa, channels, expected):
 def test_batch(isa):
     scene = commands(np.random.default_rng(2), (32, 12), 84, 84)
     assert digest(render_batch(sprites(), **scene, size=(84, 84))) == "24f813b8af4c7cb8"
+
+
+def test_smooth_sprites(isa):
+    rng, canvas = np.random.default_rng(3), Canvas(301, 203)
+    for blend in BLENDS[::-1]:
+        canvas.draw_many(sprites(), **commands(rng, (60,), 301, 203), blend=blend, filter="smooth")
+    assert digest(canvas.to_array()) == "3aaa8dcb0738605d"
+
+
+def test_shapes(isa):
+    rng, canvas = np.random.default_rng(4), Canvas(701, 403)
+    for blend in BLENDS[::-1]:
+        for smooth in (False, True):
+            x, y, a, b = rng.integers(0, [700_000, 400_000, 9000, 90_000], (4, 50, 4)).T / 1000
+            colors, style = rng.integers(0, 256, (50, 4)), {"blend": blend, "smooth": smooth}
+            canvas.rects(x[:, 0], y[:, 0], a[:, 0], b[:, 0], colors, angle=x[:, 1], **style)
+            canvas.circles(x[:, 1], y[:, 1], a[:, 1], colors, **style)
+            canvas.lines(x[:, 2], y[:, 2], x[:, 3], y[:, 3], colors, width=a[:, 2] / 3, **style)
+            canvas.polygons(np.dstack([x[:, 3:] + b, y[:, 3:] + 4 * a]), colors, **style)
+    assert digest(canvas.to_array()) == "1bdf4b735e76459e"

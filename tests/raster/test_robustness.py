@@ -88,8 +88,29 @@ def test_threads_share_a_canvas():
         ("", "render_batch([haze], zeros(4000, 200), 0, 0, size=(84, 84), **smoke)"),
         ("", "Sprite(np.broadcast_to(np.uint8(1), (16000, 16000)))"),
         ("sheet = Sprite(np.zeros((999, 999), 'u1'))", "sheet.split(1, 1)"),
+        ("canvas.circles(zeros(10**5), 0, 2000, (9, 9, 9, 9))", "canvas.render()"),
+        (
+            "canvas.polygons(np.random.default_rng(1).random((99, 9999, 2)) * (9, 999), 'red')",
+            "canvas.render()",
+        ),
+        (
+            "big = Sprite(np.ones((2000, 2000), 'u1'));"
+            "canvas.draw_many([big], zeros(9000), 0, 0, scale=0.001, filter='smooth')",
+            "canvas.render()",
+        ),
     ],
-    ids=["render", "wrapped", "draw_many", "heavy frames", "many frames", "Sprite", "split"],
+    ids=[
+        "render",
+        "wrapped",
+        "draw_many",
+        "heavy frames",
+        "many frames",
+        "Sprite",
+        "split",
+        "circles",
+        "polygons",
+        "smooth",
+    ],
 )
 def test_ctrl_c(setup, call):
     assert_interruptible(SETUP + setup, call, STILL_WORKS)
@@ -103,9 +124,10 @@ def test_ctrl_c(setup, call):
         ("", "Sprite(np.broadcast_to(np.uint8(1), (9000, 9000)))"),
         ("", "canvas.draw_many([dot], zeros(10**7), 0, 0)"),
         ("", "render_batch([dot], zeros(2, 10**6), 0, 0, size=(1, 1))"),
+        ("", "canvas.circles(zeros(10**6), 0, 1, 'red')"),
         ("canvas = Canvas(999, 4000); canvas.draw(dot, 1, 0)", "canvas.render(threads=100)"),
     ],
-    ids=["Canvas", "Sprite", "draw_many", "render_batch", "render"],
+    ids=["Canvas", "Sprite", "draw_many", "render_batch", "circles", "render"],
 )
 def test_memory_error(setup, call):
     kept = "assert canvas.to_array()[0, 1, 0] == 9" if setup else ""
@@ -120,6 +142,9 @@ def frame():
     for target in (small, Canvas(9, 9), Canvas.wrap(np.zeros((9, 9, 4), np.uint8))):
         target.draw(sprite, 1, 1, angle=5)
         target.draw_many([sprite], [0, 0], [1, 2], 3.5)
+        target.circles([1, 2], 3, 2, "red")
+        target.polygons([(0, 0), (4, 0), (0, 4)], "red")
+        target.draw(sprite.region(0, 0, 1, 1), 1.5, 1, filter="smooth")
         target.to_array()
     render_batch([sprite], [[0], [0]], 0, 0, size=(9, 9))
     try:

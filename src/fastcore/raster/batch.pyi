@@ -90,8 +90,66 @@ class Batch:
         An index of -1 draws nothing. `scale` is a number, a tuple (sx, sy), or an array that
         broadcasts against (B, N). Only with three axes, as (B, N, 2), does an array hold pairs.
         """
+    def rects(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        width: ArrayLike,
+        height: ArrayLike,
+        color: ArrayLike,
+        *,
+        angle: ArrayLike = 0,
+        anchor: ArrayLike = (0, 0),
+        blend: Blend = "over",
+        clip: Rectangle | None = None,
+        smooth: bool = True,
+    ) -> None:
+        """Queue N rectangles in each frame, as `Canvas.rects` does in one."""
+    def circles(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        radius: ArrayLike,
+        color: ArrayLike,
+        *,
+        blend: Blend = "over",
+        clip: Rectangle | None = None,
+        smooth: bool = True,
+    ) -> None:
+        """Queue N circles in each frame, as `Canvas.circles` does in one."""
+    def lines(
+        self,
+        x0: ArrayLike,
+        y0: ArrayLike,
+        x1: ArrayLike,
+        y1: ArrayLike,
+        color: ArrayLike,
+        *,
+        width: ArrayLike = 1,
+        blend: Blend = "over",
+        clip: Rectangle | None = None,
+        smooth: bool = True,
+    ) -> None:
+        """Queue N lines in each frame, as `Canvas.lines` does in one."""
+    def polygons(
+        self,
+        points: ArrayLike,
+        color: ArrayLike,
+        *,
+        blend: Blend = "over",
+        clip: Rectangle | None = None,
+        smooth: bool = True,
+    ) -> None:
+        """Queue N polygons in each frame, as `Canvas.polygons` does in one.
+
+        `points` has shape (V, 2), (N, V, 2) or (B, N, V, 2).
+        """
     def render(
-        self, *, grey: bool = False, out: NDArray[np.uint8] | None = None, threads: int | None = None
+        self,
+        *,
+        grey: bool = False,
+        out: NDArray[np.uint8] | None = None,
+        threads: int | None = None,
     ) -> NDArray[np.uint8]:
         """Draw the queued calls on black frames, and empty the queue. The camera stays.
 

@@ -4,6 +4,7 @@ cimport cython
 
 from fastcore.raster._input.background cimport Background
 from fastcore.raster._input.columns cimport UNKNOWN_FRAMES, Columns
+from fastcore.raster._input.shapes cimport Circles, Lines, Polygons, Rects
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.table cimport CommandTable
 from fastcore.raster._input.view cimport Views
@@ -133,6 +134,30 @@ cdef class Batch:
             self._arguments(), sprites, index, x, y, angle, scale, anchor, tint, alpha, blend,
             filter, clip,
         ))
+
+    def rects(
+        self, x, y, width, height, color, *, angle=0, anchor=(0, 0), blend="over", clip=None,
+        smooth=True,
+    ):
+        """Queue N rectangles in each frame, as `Canvas.rects` does in one."""
+        self._queue(Rects(
+            self._arguments(), x, y, width, height, color, angle, anchor, blend, clip, smooth
+        ))
+
+    def circles(self, x, y, radius, color, *, blend="over", clip=None, smooth=True):
+        """Queue N circles in each frame, as `Canvas.circles` does in one."""
+        self._queue(Circles(self._arguments(), x, y, radius, color, blend, clip, smooth))
+
+    def lines(self, x0, y0, x1, y1, color, *, width=1, blend="over", clip=None, smooth=True):
+        """Queue N lines in each frame, as `Canvas.lines` does in one."""
+        self._queue(Lines(self._arguments(), x0, y0, x1, y1, color, width, blend, clip, smooth))
+
+    def polygons(self, points, color, *, blend="over", clip=None, smooth=True):
+        """Queue N polygons in each frame, as `Canvas.polygons` does in one.
+
+        `points` has shape (V, 2), (N, V, 2) or (B, N, V, 2).
+        """
+        self._queue(Polygons(self._arguments(), points, color, blend, clip, smooth))
 
     def render(self, *, grey=False, out=None, threads=None):
         """Draw the queued calls on black frames, and empty the queue. The camera stays.

@@ -86,7 +86,7 @@ class Canvas:
             tint: A name or (red, green, blue) from 0 to 255, which multiplies the sprite's colours.
             alpha: From 0 to 255, which multiplies its opacity.
             blend: "over", "add", "multiply" or "copy".
-            filter: "nearest" or "bilinear".
+            filter: "nearest", "bilinear", or "smooth", which averages what each pixel covers.
             clip: (x, y, width, height) in the canvas's pixels. Nothing is drawn outside it.
 
         >>> from fastcore.raster import Canvas, Sprite
@@ -122,6 +122,104 @@ class Canvas:
         >>> canvas.draw_many([Sprite([[10]]), Sprite([[20]])], [1, 0, 1], [0, 1, 3], 0)
         >>> canvas.to_array()[..., 0].tolist()
         [[20, 10, 0, 20]]
+        """
+    def rects(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        width: ArrayLike,
+        height: ArrayLike,
+        color: ArrayLike,
+        *,
+        angle: ArrayLike = 0,
+        anchor: ArrayLike = (0, 0),
+        blend: Blend = "over",
+        clip: Rectangle | None = None,
+        smooth: bool = True,
+    ) -> None:
+        """Queue N filled rectangles, which are placed and turned as `draw` does a sprite.
+
+        Each argument before `blend` takes one value, or one for each rectangle.
+
+        Args:
+            x: Where the anchor lands, in pixels from the left. Fractions count.
+            y: Likewise, from the top.
+            width: In pixels. A negative one extends to the left.
+            height: Likewise, upwards.
+            color: A name, RGB, or RGBA with straight alpha.
+            angle: Degrees, counter-clockwise.
+            anchor: The point that the rectangle turns about, in fractions of its size.
+            blend: "over", "add", "multiply" or "copy".
+            clip: (x, y, width, height) in the canvas's pixels. Nothing is drawn outside it.
+            smooth: Whether to antialias. If not, a pixel is filled when its centre is inside.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(4, 1)
+        >>> canvas.rects(1, 0, 1.5, 1, "white")
+        >>> canvas.to_array()[..., 0].tolist()
+        [[0, 255, 128, 0]]
+        """
+    def circles(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        radius: ArrayLike,
+        color: ArrayLike,
+        *,
+        blend: Blend = "over",
+        clip: Rectangle | None = None,
+        smooth: bool = True,
+    ) -> None:
+        """Queue N filled circles, centred on (x, y). The other arguments are those of `rects`.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(5, 1)
+        >>> canvas.circles([1, 4], 0.5, [1, 0.6], ["white", "gray50"], smooth=False)
+        >>> canvas.to_array()[..., 0].tolist()
+        [[255, 255, 0, 127, 127]]
+        """
+    def lines(
+        self,
+        x0: ArrayLike,
+        y0: ArrayLike,
+        x1: ArrayLike,
+        y1: ArrayLike,
+        color: ArrayLike,
+        *,
+        width: ArrayLike = 1,
+        blend: Blend = "over",
+        clip: Rectangle | None = None,
+        smooth: bool = True,
+    ) -> None:
+        """Queue N lines from (x0, y0) to (x1, y1), which end square at those points.
+
+        A line lies half on each side of its points, so a crisp one of width 1 runs through the
+        centres of pixels, at halves. The other arguments are those of `rects`.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(3, 2)
+        >>> canvas.lines(0, 0.5, 2, 0.5, "white")
+        >>> canvas.to_array()[..., 0].tolist()
+        [[255, 255, 0], [0, 0, 0]]
+        """
+    def polygons(
+        self,
+        points: ArrayLike,
+        color: ArrayLike,
+        *,
+        blend: Blend = "over",
+        clip: Rectangle | None = None,
+        smooth: bool = True,
+    ) -> None:
+        """Queue one filled polygon with `points` of shape (V, 2), or N with shape (N, V, 2).
+
+        A polygon may be concave, and wound either way. The other arguments are those of `rects`.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(2, 2)
+        >>> canvas.polygons([(0, 0), (2, 0), (0, 2)], "white")
+        >>> canvas.to_array()[..., 0].tolist()
+        [[255, 128], [128, 0]]
         """
     def render(self, *, threads: int | None = None, partition: Partition = "bands") -> None:
         """Draw the queued commands in order, and empty the queue.

@@ -22,6 +22,7 @@ from fastcore.raster._input.arguments cimport (
     read_tint,
 )
 from fastcore.raster._input.columns cimport ONE_CANVAS, Columns
+from fastcore.raster._input.shapes cimport Circles, Lines, Polygons, Rects
 from fastcore.raster._input.table cimport CommandTable
 from fastcore.raster._input.view cimport read_views, view_pose
 from fastcore.raster._pygame.rects cimport load_pygame
@@ -158,7 +159,7 @@ cdef class Canvas(Screen):
             tint: A name or (red, green, blue) from 0 to 255, which multiplies the sprite's colours.
             alpha: From 0 to 255, which multiplies its opacity.
             blend: "over", "add", "multiply" or "copy".
-            filter: "nearest" or "bilinear".
+            filter: "nearest", "bilinear", or "smooth", which averages what each pixel covers.
             clip: (x, y, width, height) in the canvas's pixels. Nothing is drawn outside it.
 
         >>> from fastcore.raster import Canvas, Sprite
@@ -221,6 +222,77 @@ cdef class Canvas(Screen):
             self.scene = grown
         finally:
             release(&self.guard)
+
+    def rects(
+        self, x, y, width, height, color, *, angle=0, anchor=(0, 0), blend="over", clip=None,
+        smooth=True,
+    ):
+        """Queue N filled rectangles, which are placed and turned as `draw` does a sprite.
+
+        Each argument before `blend` takes one value, or one for each rectangle.
+
+        Args:
+            x: Where the anchor lands, in pixels from the left. Fractions count.
+            y: Likewise, from the top.
+            width: In pixels. A negative one extends to the left.
+            height: Likewise, upwards.
+            color: A name, RGB, or RGBA with straight alpha.
+            angle: Degrees, counter-clockwise.
+            anchor: The point that the rectangle turns about, in fractions of its size.
+            blend: "over", "add", "multiply" or "copy".
+            clip: (x, y, width, height) in the canvas's pixels. Nothing is drawn outside it.
+            smooth: Whether to antialias. If not, a pixel is filled when its centre is inside.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(4, 1)
+        >>> canvas.rects(1, 0, 1.5, 1, "white")
+        >>> canvas.to_array()[..., 0].tolist()
+        [[0, 255, 128, 0]]
+        """
+        self._queue(Rects(
+            Columns(ONE_CANVAS, False), x, y, width, height, color, angle, anchor, blend, clip,
+            smooth
+        ))
+
+    def circles(self, x, y, radius, color, *, blend="over", clip=None, smooth=True):
+        """Queue N filled circles, centred on (x, y). The other arguments are those of `rects`.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(5, 1)
+        >>> canvas.circles([1, 4], 0.5, [1, 0.6], ["white", "gray50"], smooth=False)
+        >>> canvas.to_array()[..., 0].tolist()
+        [[255, 255, 0, 127, 127]]
+        """
+        self._queue(Circles(Columns(ONE_CANVAS, False), x, y, radius, color, blend, clip, smooth))
+
+    def lines(self, x0, y0, x1, y1, color, *, width=1, blend="over", clip=None, smooth=True):
+        """Queue N lines from (x0, y0) to (x1, y1), which end square at those points.
+
+        A line lies half on each side of its points, so a crisp one of width 1 runs through the
+        centres of pixels, at halves. The other arguments are those of `rects`.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(3, 2)
+        >>> canvas.lines(0, 0.5, 2, 0.5, "white")
+        >>> canvas.to_array()[..., 0].tolist()
+        [[255, 255, 0], [0, 0, 0]]
+        """
+        self._queue(Lines(
+            Columns(ONE_CANVAS, False), x0, y0, x1, y1, color, width, blend, clip, smooth
+        ))
+
+    def polygons(self, points, color, *, blend="over", clip=None, smooth=True):
+        """Queue one filled polygon with `points` of shape (V, 2), or N with shape (N, V, 2).
+
+        A polygon may be concave, and wound either way. The other arguments are those of `rects`.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(2, 2)
+        >>> canvas.polygons([(0, 0), (2, 0), (0, 2)], "white")
+        >>> canvas.to_array()[..., 0].tolist()
+        [[255, 128], [128, 0]]
+        """
+        self._queue(Polygons(Columns(ONE_CANVAS, False), points, color, blend, clip, smooth))
 
     def render(self, *, threads=None, partition="bands"):
         """Draw the queued commands in order, and empty the queue.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 Blend: TypeAlias = Literal["over", "add", "multiply", "copy"]
-Filter: TypeAlias = Literal["nearest", "bilinear"]
+Filter: TypeAlias = Literal["nearest", "bilinear", "smooth"]
 Partition: TypeAlias = Literal["bands", "quadrants"]
 Color: TypeAlias = str | Sequence[float]
 Pair: TypeAlias = Sequence[float]

@@ -13,6 +13,7 @@ from fastcore.raster._scene.types cimport (
     BLEND_OVER,
     FILTER_BILINEAR,
     FILTER_NEAREST,
+    FILTER_SMOOTH,
     MAX_FRAME_SIDE,
     Box,
 )
@@ -28,7 +29,9 @@ cdef tuple NAMES = ("index", "x", "y", "angle", "scale", "scale", "tint", "tint"
 cdef dict BLENDS = {
     "over": BLEND_OVER, "add": BLEND_ADD, "multiply": BLEND_MULTIPLY, "copy": BLEND_COPY
 }
-cdef dict FILTERS = {"nearest": FILTER_NEAREST, "bilinear": FILTER_BILINEAR}
+cdef dict FILTERS = {
+    "nearest": FILTER_NEAREST, "bilinear": FILTER_BILINEAR, "smooth": FILTER_SMOOTH
+}
 
 
 cdef Limits limits(int field) noexcept nogil:

@@ -29,9 +29,16 @@ from fastcore.raster._input.columns cimport (
 )
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, only_shifts, view_pose
-from fastcore.raster._paint.kinds cimport all_kinds
+from fastcore.raster._paint.kinds cimport TEXEL_COST, all_kinds
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_blit, add_sprite, is_unturned
-from fastcore.raster._scene.types cimport FILTER_NEAREST, KIND_BILINEAR, KIND_NEAREST, Image
+from fastcore.raster._scene.types cimport (
+    FILTER_NEAREST,
+    FILTER_SMOOTH,
+    KIND_BILINEAR,
+    KIND_NEAREST,
+    KIND_SMOOTH,
+    Image,
+)
 from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.buffer cimport Arena
 
@@ -77,7 +84,7 @@ cdef class CommandTable(Source):
 
     cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
         cdef const Image* image
-        cdef double side, total = 0
+        cdef double side, total = 0, texels = 0
         cdef Py_ssize_t i
         for i in range(self.count):
             image = _image(self, value_at(&self.fields[INDEX], frame, i))
@@ -86,7 +93,11 @@ cdef class CommandTable(Source):
                 side += image.height * fabs(value_at(&self.fields[SCALE_Y], frame, i))
                 side *= view.zoom
                 total += min(side * side / 2, frame_area)
-        total *= all_kinds()[KIND_BILINEAR if self.style.filter else KIND_NEAREST].pixel_cost
+                texels += image.width * image.height
+        if self.style.filter == FILTER_SMOOTH:
+            total = total * all_kinds()[<int>KIND_SMOOTH].pixel_cost + texels * TEXEL_COST
+        else:
+            total *= all_kinds()[KIND_BILINEAR if self.style.filter else KIND_NEAREST].pixel_cost
         return total + <double>self.count * COMMAND_COST
 
     cdef void add_to(

@@ -4,6 +4,7 @@ from libc.stdint cimport uint8_t, uint32_t, uintptr_t
 
 from fastcore.raster._paint.blit cimport BlitKernels
 from fastcore.raster._paint.quad cimport Groups, QuadKernels
+from fastcore.raster._paint.shape cimport ShapeKernels
 from fastcore.raster._scene.types cimport (
     GROUP,
     STRIP_HEIGHT,
@@ -50,6 +51,7 @@ cdef struct Painter:
     const Quad* quads
     const BlitKernels* blit
     const QuadKernels* quad
+    const ShapeKernels* shape
 
 
 # One kind of command. A box is a command's part of the strip, and is never empty.
@@ -64,6 +66,8 @@ cdef struct Operations:
     int pixel_cost  # The work of a pixel in the bounds. Its unit, a blitted pixel, is 0.25 ns.
     bint fills_bounds  # Whether BLEND_COPY replaces every pixel in the bounds.
     bint has_quad  # Whether the command's `quad` is an index among the scene's quads.
+    # The work in a box that its area does not account for, or NULL. It needs `has_quad`.
+    Py_ssize_t (*more_work)(const Command* command, const Quad* quad, const Box* box) noexcept nogil
 
 
 cdef inline uint8_t* aligned(uint8_t* address) noexcept nogil:

@@ -172,6 +172,7 @@ cdef Py_ssize_t _fill_bins(
     cdef Py_ssize_t entry_cost = ENTRY_COST + LOOK_COST * strips
     cdef Py_ssize_t limit = pass_limit(), work = 0, last = first, end = scene.count, count
     cdef const Operations* kinds = all_kinds()
+    cdef const Operations* kind
     cdef const Command* command
     cdef Box box, slab = partition.slab
     cdef Py_ssize_t[<int>MAX_REGIONS] counts
@@ -186,7 +187,10 @@ cdef Py_ssize_t _fill_bins(
         if is_empty(&box):
             work += LOOK_COST
             continue
-        work += area(&box) * kinds[command.kind].pixel_cost
+        kind = &kinds[command.kind]
+        work += area(&box) * kind.pixel_cost
+        if unlikely(kind.more_work != NULL):
+            work += kind.more_work(command, &scene.quads[command.quad], &box)
         reach = _reach(partition, &box)
         region = reach.first
         while region <= reach.last:

@@ -8,15 +8,18 @@ from fastcore.raster._scene.types cimport (
     BLEND_COPY,
     BLEND_OVER,
     FILTER_NEAREST,
+    FILTER_SMOOTH,
     KIND_BILINEAR,
     KIND_BLIT,
     KIND_FILL,
     KIND_NEAREST,
+    KIND_SMOOTH,
     MAX_FRAME_SIDE,
     Box,
     Command,
     Edge,
     Image,
+    Patch,
     Quad,
 )
 
@@ -65,7 +68,11 @@ cdef inline void add_sprite(
     Scene* scene, const Image* image, const Pose* pose, const Style* style
 ) noexcept nogil:
     """Append a command, unless it can draw nothing. No numbers make this unsafe, not even NaN."""
-    if not (is_unturned(pose) and add_blit(scene, image, pose, style)):
+    if is_unturned(pose) and add_blit(scene, image, pose, style):
+        return
+    if style.filter == FILTER_SMOOTH:
+        _add_patch(scene, image, pose, style)
+    else:
         _add_quad(scene, image, pose, style)
 
 
@@ -142,6 +149,44 @@ cdef inline void _add_quad(
     command.quad = scene.quad_count
     scene.quad_count += 1
     scene.count += 1
+
+
+cdef inline void _add_patch(
+    Scene* scene, const Image* image, const Pose* pose, const Style* style
+) noexcept nogil:
+    cdef Command* command = &scene.commands[scene.count]
+    cdef double width = image.width * pose.scale_x, height = image.height * pose.scale_y
+    cdef double sine, cosine
+    _turn(pose.angle, &sine, &cosine)
+    cdef double across = -style.anchor_x * width, down = -style.anchor_y * height
+    cdef double x = pose.x + (across * cosine + down * sine)
+    cdef double y = pose.y + (down * cosine - across * sine)
+    # A sprite so thin cannot show, and none that is accepted reaches the frame from so far.
+    if min(fabs(width), fabs(height)) < 1e-6 or not fabs(x) + fabs(y) + fabs(width * height) < 1e30:
+        return
+    cdef Box bounds = pixels_touched(
+        x + min(width * cosine, 0) + min(height * sine, 0),
+        y + min(height * cosine, 0) - max(width * sine, 0),
+        x + max(width * cosine, 0) + max(height * sine, 0),
+        y + max(height * cosine, 0) - min(width * sine, 0),
+    )
+    if _set_bounds(command, bounds, &style.clip):
+        scene.quads[scene.quad_count].patch = Patch(x, y, cosine, sine, pose.scale_x, pose.scale_y)
+        command.kind, command.image, command.quad = KIND_SMOOTH, image, scene.quad_count
+        command.tint, command.blend, command.hides = pose.tint, style.blend, False
+        scene.quad_count += 1
+        scene.count += 1
+
+
+cdef inline Box pixels_touched(double left, double top, double right, double bottom) noexcept nogil:
+    return Box(
+        _in_frame(floor(left)), _in_frame(floor(top)),
+        _in_frame(ceil(right)), _in_frame(ceil(bottom)),
+    )
+
+
+cdef inline int _in_frame(double pixel) noexcept nogil:
+    return <int>min(pixel, <double>MAX_FRAME_SIDE) if pixel > 0 else 0
 
 
 cdef inline void _set_edge(

@@ -5,6 +5,7 @@
 #ifndef FASTCORE_RASTER_TYPES_H
 #define FASTCORE_RASTER_TYPES_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,7 +19,9 @@ enum {
     BUNDLE = 4,
     GROUP = 8,         /* Pixels in a vector. A mask has a byte for each such group. */
     STRIP_HEIGHT = 32, /* Bytes in a vector: it holds the mask of a strip's column of groups. */
-    STRIP_WIDTH = 2048
+    STRIP_WIDTH = 2048,
+    /* A texel coordinate has 15 bits, and may overshoot before its clamp. */
+    MAX_SPRITE_SIDE = 32000
 };
 
 static_assert(GROUP == 8, "a group's mask is one byte");
@@ -28,7 +31,7 @@ static_assert(STRIP_WIDTH / GROUP * STRIP_HEIGHT <= UINT16_MAX, "a group's place
 static_assert(STRIP_WIDTH <= INT16_MAX, "the ends of a row's span are int16_t");
 
 typedef enum { BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY } Blend;
-typedef enum { FILTER_NEAREST, FILTER_BILINEAR } Filter;
+typedef enum { FILTER_NEAREST, FILTER_BILINEAR, FILTER_SMOOTH } Filter;
 
 /* Each has a row of operations in _paint/kinds.pyx. Their order means nothing. */
 typedef enum {
@@ -36,6 +39,9 @@ typedef enum {
     KIND_BLIT,
     KIND_NEAREST,
     KIND_BILINEAR,
+    KIND_SMOOTH,
+    KIND_CIRCLE,
+    KIND_POLYGON,
     KINDS
 } Kind;
 
@@ -69,12 +75,56 @@ typedef struct {
     double x, slope; /* The crossing in row `first`, less half a pixel, and its change a row. */
 } Edge;
 
-/* Where a turned, scaled or filtered sprite lies. */
+/* Where a smooth sprite lies. */
 typedef struct {
-    Edge edges[4];
-    double x, y; /* The snapped corner at which texel coordinates are 0. */
-    double u_by_x, u_by_y, v_by_x, v_by_y; /* Texels per pixel, times 65536. */
+    double x, y; /* The corner at which texel coordinates are 0. */
+    double cosine, sine, scale_x, scale_y;
+} Patch;
+
+typedef struct {
+    double x, y, radius;
+    int left, top; /* Of the bounds, before any clip. */
+    int smooth;
+} Disc;
+
+/* A polygon, and how its own coordinates, u and v, map to the frame's. */
+typedef struct {
+    const double *points; /* u and v by turns. Whoever queues the command keeps them alive. */
+    int count;
+    int left; /* Of the bounds, before any clip. */
+    int smooth;
+    double x, y, x_by_u, y_by_u, x_by_v, y_by_v;
+} Outline;
+
+/* Where a command lies, if its bounds do not tell. */
+typedef union {
+    struct { /* A sprite that is turned or scaled, with the nearest or bilinear filter. */
+        Edge edges[4];
+        double x, y; /* The snapped corner at which texel coordinates are 0. */
+        double u_by_x, u_by_y, v_by_x, v_by_y; /* Texels per pixel, times 65536. */
+    };
+    Patch patch;
+    Disc disc;
+    Outline outline;
 } Quad;
+
+typedef struct {
+    double x, y;
+} Corner;
+
+/* To 1/256 pixel, as a sprite's corners are. The limit also replaces NaN. */
+static inline double snapped(double position) {
+    const double limit = 1e18;
+    position = position > -limit ? position : -limit;
+    return floor((position < limit ? position : limit) * 256 + 0.5001) / 256;
+}
+
+static inline Corner corner_of(const Outline *outline, int i) {
+    const double u = outline->points[2 * i], v = outline->points[2 * i + 1];
+    const Corner corner = {snapped(outline->x + (u * outline->x_by_u + v * outline->x_by_v)),
+                           snapped(outline->y + (u * outline->y_by_u + v * outline->y_by_v))};
+    return corner;
+}
 
 typedef struct {
     union {
@@ -85,7 +135,7 @@ typedef struct {
         struct {
             int32_t x, y; /* A blit's top left pixel. */
         };
-        ptrdiff_t quad; /* Any other sprite's index among the quads. */
+        ptrdiff_t quad; /* For a sprite that is no blit, or a shape: its index among the quads. */
     };
     uint16_t left, top, right, bottom; /* Clipped bounds. */
     uint32_t tint;                     /* Premultiplied. For a fill, its colour. */

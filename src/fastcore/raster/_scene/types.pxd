@@ -7,10 +7,11 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
     const uint32_t WHITE, ALPHA_BITS
 
     enum:
-        GROUP, STRIP_HEIGHT, STRIP_WIDTH
+        GROUP, STRIP_HEIGHT, STRIP_WIDTH, MAX_SPRITE_SIDE
         BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY
-        FILTER_NEAREST, FILTER_BILINEAR
+        FILTER_NEAREST, FILTER_BILINEAR, FILTER_SMOOTH
         KIND_FILL, KIND_BLIT, KIND_NEAREST, KIND_BILINEAR
+        KIND_SMOOTH, KIND_CIRCLE, KIND_POLYGON
         KINDS
 
     ctypedef struct Box:
@@ -33,10 +34,32 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         int first, last
         double x, slope
 
+    ctypedef struct Patch:
+        double x, y, cosine, sine, scale_x, scale_y
+
+    ctypedef struct Disc:
+        double x, y, radius
+        int left, top
+        bint smooth
+
+    ctypedef struct Outline:
+        const double* points
+        int count, left
+        bint smooth
+        double x, y, x_by_u, y_by_u, x_by_v, y_by_v
+
+    ctypedef struct Corner:
+        double x, y
+
+    Corner corner_of(const Outline* outline, int i)
+
     ctypedef struct Quad:
         Edge[4] edges
         double x, y
         double u_by_x, u_by_y, v_by_x, v_by_y
+        Patch patch
+        Disc disc
+        Outline outline
 
     ctypedef struct Command:
         const Image* image
@@ -57,7 +80,6 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
 
 cdef enum:
     MAX_FRAME_SIDE = 65535  # A command's bounds have 16 bits.
-    MAX_SPRITE_SIDE = 32000  # A texel coordinate has 15 bits, and may overshoot before its clamp.
 
 
 cdef inline Box overlap(const Command* command, const Box* box) noexcept nogil:

@@ -1,0 +1,222 @@
+/* A texel's weight is the share of the pixel that its column covers, times its row's share. That
+ * is the exact area for an upright sprite, and along any straight edge of a turned one. */
+#include "fastcore/raster/_paint/smooth.h"
+
+#include "fastcore/raster/_pixels/areas.h"
+
+/* A row of pixels, ready to be blended. Samples are already scaled by their coverage. */
+typedef struct {
+    uint32_t samples[STRIP_WIDTH + GROUP];
+    uint8_t coverage[STRIP_WIDTH + GROUP];
+} Row;
+
+typedef struct {
+    Row row;
+    float down[MAX_SPRITE_SIDE + GROUP];
+    union {
+        float across[MAX_SPRITE_SIDE + GROUP];
+        struct { /* For an upright sprite, whose columns of pixels keep their weights. */
+            Channels line[WIDEST_UPRIGHT];
+            /* W texels over P pixels touch at most P + 2, each with up to W / P + 2 taps. */
+            float weights[3 * WIDEST_UPRIGHT + 2 * STRIP_WIDTH + 2 * GROUP];
+            float shares[STRIP_WIDTH];
+            int firsts[STRIP_WIDTH];
+        };
+    };
+} Scratch;
+
+static_assert(sizeof(Scratch) <= SMOOTH_SCRATCH, "the header states the scratch's size");
+
+/* The sprite's columns, or its rows. Every pixel weighs the same number of them. */
+typedef struct {
+    int length, taps;
+    double rate, size; /* Texels a pixel, with a sign, and pixels a texel. */
+    double reach;      /* How many texels a pixel extends from its centre. */
+} Axis;
+
+FC_INLINE int bounded(double value, int low, int high) {
+    value = value > low ? value : low;
+    return (int)(value < high ? value : high);
+}
+
+FC_INLINE double half_extent(const Patch *patch) {
+    return (fabs(patch->cosine) + fabs(patch->sine)) / 2;
+}
+
+static Axis axis_of(const Patch *patch, double scale, int length) {
+    const double reach = half_extent(patch) / fabs(scale);
+    return (Axis){length, bounded(ceil(2 * reach) + 1, 1, length), 1 / scale, fabs(scale), reach};
+}
+
+static Ramp turned_ramp(const Patch *patch) {
+    const double cosine = fabs(patch->cosine), sine = fabs(patch->sine);
+    const double bend = sine * cosine > 1e-6 ? 0.5 / (sine * cosine) : 0;
+    return ramp_of((float)(fabs(cosine - sine) / 2), (float)half_extent(patch), 1,
+                   (float)(1 / (cosine > sine ? cosine : sine)), (float)bend);
+}
+
+/* Weighs the taps of a pixel whose centre is `distance` pixels along the axis. Returns the first
+ * tap. `weights` needs a group to spare, and `share` is their sum. */
+FC_INLINE int weigh(const Axis *axis, int taps, const Ramp *ramp, double distance, float *weights,
+                    float *share) {
+    const double centre = distance * axis->rate;
+    const int first = bounded(centre - axis->reach, 0, axis->length - taps);
+    /* Distances count from the nearest boundary, as a float is too coarse for a giant texel. */
+    const int nearest = bounded(centre + 0.5, first, first + taps);
+    const Floats offset = splat_float((float)((nearest - centre) * axis->size));
+    for (int i = 0; i <= taps; i += FLOAT_LANES) {
+        const Floats steps = add_floats(lane_numbers(), splat_float((float)(first - nearest + i)));
+        const Floats reached = mul_floats(steps, splat_float((float)axis->size));
+        store_floats(weights + i, area_at(ramp, add_floats(reached, offset)));
+    }
+    *share = weights[taps] - weights[0];
+    for (int i = 0; i < taps; i++) weights[i] = fabsf(weights[i + 1] - weights[i]);
+    return first;
+}
+
+FC_INLINE uint8_t level(float share) { return (uint8_t)(int)(share * 255 + 0.5f); }
+
+FC_INLINE Wide mix_sample(const Brush *brush, const Row *row, int x, Wide below) {
+    const Wide mixed = mix(brush, wide_load(row->samples + x), below);
+    if (brush->blend != BLEND_COPY) return mixed;
+    return wide_add_saturated8(mixed, mul255(below, invert(spread_bytes(row->coverage + x))));
+}
+
+FC_INLINE void blend_groups(const Brush *brush, const Row *row, uint8_t *pixels, int count) {
+    int x = 0;
+    for (; x + GROUP <= count; x += GROUP)
+        wide_store(pixels + 4 * x, mix_sample(brush, row, x, wide_load(pixels + 4 * x)));
+    if (x == count) return;
+    uint32_t rest[GROUP] = {0};
+    memcpy(rest, pixels + 4 * x, 4 * (size_t)(count - x));
+    wide_store(rest, mix_sample(brush, row, x, wide_load(rest)));
+    memcpy(pixels + 4 * x, rest, 4 * (size_t)(count - x));
+}
+
+static void blend_row(const Strip *strip, const Command *command, const Row *row, int left, int y,
+                      int count) {
+    uint8_t *pixels = strip->pixels + y * strip->pitch + 4 * left;
+    WITH_BRUSH(command, strip, blend_groups, row, pixels, count)
+}
+
+/* Sums some rows of texels into one line. */
+static void sum_rows(const Image *image, const uint32_t *texels, const float *weights, int taps,
+                     Channels *line, int count) {
+    for (int x = 0; x < count; x++) line[x] = no_channels();
+    for (int i = 0; i < taps; i++, texels += image->pitch) {
+        const float weight = weights[i];
+        for (int x = 0; x < count && weight != 0; x++)
+            line[x] = add_weighted(line[x], channels_of(texels + x), weight);
+    }
+}
+
+FC_INLINE void sum_columns(Scratch *scratch, int taps, int width) {
+    const float *weights = scratch->weights;
+    for (int x = 0; x < width; x++, weights += taps) {
+        const Channels *line = scratch->line + scratch->firsts[x];
+        Channels sum = no_channels();
+        for (int i = 0; i < taps; i++) sum = add_weighted(sum, line[i], weights[i]);
+        scratch->row.samples[x] = pixel_of(sum);
+    }
+}
+
+static void draw_upright(const Strip *strip, const Box *box, const Command *command,
+                         const Patch *patch, const Axis *across, const Axis *down,
+                         Scratch *scratch) {
+    const Image *image = command->image;
+    const Ramp ramp = turned_ramp(patch);
+    const int width = box->right - box->left, taps = across->taps;
+    for (int x = 0; x < width; x++) {
+        const double distance = (strip->left + box->left + x + 0.5 - patch->x) * patch->cosine;
+        scratch->firsts[x] =
+            weigh(across, taps, &ramp, distance, scratch->weights + x * taps, scratch->shares + x);
+    }
+    const int one = scratch->firsts[0], other = scratch->firsts[width - 1];
+    const int from = one < other ? one : other, count = one + other - 2 * from + taps;
+    int repeated = -1; /* The row of texels that the samples are, if they are one row alone. */
+
+    for (int y = box->top; y < box->bottom; y++) {
+        float share, *weights = scratch->down;
+        const double distance = (strip->top + y + 0.5 - patch->y) * patch->cosine;
+        const int first = weigh(down, down->taps, &ramp, distance, weights, &share);
+        const int last = down->taps - 1;
+        const int alone = weights[0] == 1                        ? first
+                          : weights[0] == 0 && weights[last] == 1 ? first + last
+                                                                 : -1;
+        if (alone < 0 || alone != repeated) {
+            sum_rows(image, image->texels + first * image->pitch + from, weights, down->taps,
+                     scratch->line + from, count);
+            if (taps == 2) sum_columns(scratch, 2, width);
+            else sum_columns(scratch, taps, width);
+            for (int x = 0; x < width && command->blend == BLEND_COPY; x++)
+                scratch->row.coverage[x] = level(scratch->shares[x] * share);
+        }
+        repeated = alone;
+        blend_row(strip, command, &scratch->row, box->left, y, width);
+    }
+}
+
+/* Narrows a row's span to where `at_zero + x * step` pixels along the axis is near the sprite. */
+static void narrow_span(const Axis *axis, double at_zero, double step, int *left, int *right) {
+    if (fabs(step) < 1e-9) return;
+    const double one = (-axis->reach / axis->rate - at_zero) / step;
+    const double other = ((axis->length + axis->reach) / axis->rate - at_zero) / step;
+    *left = bounded(one < other ? one : other, *left, *right);
+    *right = bounded((one < other ? other : one) + 1, *left, *right);
+}
+
+FC_INLINE void sample_turned(const Image *image, const Patch *patch, const Axis across, int columns,
+                             const Axis down, int rows, int left, int right, double dy,
+                             Scratch *scratch) {
+    const Ramp ramp = turned_ramp(patch);
+    const double cosine = patch->cosine, sine = patch->sine, corner = patch->x;
+    const ptrdiff_t pitch = image->pitch;
+    /* A few weights can stay in registers. */
+    float few[2][2 * GROUP], width, height;
+    float *const by_column = columns <= 3 ? few[0] : scratch->across;
+    float *const by_row = rows <= 3 ? few[1] : scratch->down;
+    for (int x = left; x < right; x++) {
+        const double dx = x + 0.5 - corner;
+        const int u = weigh(&across, columns, &ramp, dx * cosine - dy * sine, by_column, &width);
+        const int v = weigh(&down, rows, &ramp, dx * sine + dy * cosine, by_row, &height);
+        const uint32_t *texels = image->texels + v * pitch + u;
+        Channels sum = no_channels();
+        for (int j = 0; j < rows; j++, texels += pitch) {
+            Channels line = no_channels();
+            for (int i = 0; i < columns; i++)
+                line = add_weighted(line, channels_of(texels + i), by_column[i]);
+            sum = add_weighted(sum, line, by_row[j]);
+        }
+        scratch->row.samples[x - left] = pixel_of(sum);
+        scratch->row.coverage[x - left] = level(width * height);
+    }
+}
+
+static void draw_turned(const Strip *strip, const Box *box, const Command *command,
+                        const Patch *patch, const Axis *across, const Axis *down,
+                        Scratch *scratch) {
+    const int square = across->taps == down->taps ? down->taps : 0;
+    for (int y = box->top; y < box->bottom; y++) {
+        const double dx = 0.5 - patch->x, dy = strip->top + y + 0.5 - patch->y;
+        int left = strip->left + box->left, right = strip->left + box->right;
+        narrow_span(across, dx * patch->cosine - dy * patch->sine, patch->cosine, &left, &right);
+        narrow_span(down, dx * patch->sine + dy * patch->cosine, patch->sine, &left, &right);
+#define SAMPLE(columns, rows) \
+    sample_turned(command->image, patch, *across, columns, *down, rows, left, right, dy, scratch)
+        if (square == 2) SAMPLE(2, 2);
+        else if (square == 3) SAMPLE(3, 3);
+        else SAMPLE(across->taps, down->taps);
+        blend_row(strip, command, &scratch->row, left - strip->left, y, right - left);
+    }
+}
+
+static void draw(const Strip *strip, const Box *box, const Command *command, const Patch *patch,
+                 void *scratch) {
+    const Axis across = axis_of(patch, patch->scale_x, command->image->width);
+    const Axis down = axis_of(patch, patch->scale_y, command->image->height);
+    if (patch->sine == 0 && across.length <= WIDEST_UPRIGHT)
+        draw_upright(strip, box, command, patch, &across, &down, scratch);
+    else draw_turned(strip, box, command, patch, &across, &down, scratch);
+}
+
+const SmoothKernels FC_PER_ISA(smooth_kernels) = {draw};

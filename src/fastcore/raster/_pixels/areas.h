@@ -1,0 +1,54 @@
+/* Operations for antialiasing. areas_scalar.h defines what the other versions must compute.
+ *
+ * On lanes of floats, which are never NaN
+ *   limited(a, limit)              a, clamped to -limit and limit
+ *   magnitudes
+ *   rounded                        the nearest int32, with ties to even, for magnitudes below 2^22
+ * On lanes of int32
+ *   add_change(cells, a, before)   adds a - before to a vector of cells in memory
+ *   running_sums(a, earlier)       a group's sums so far, counted on from the last of `earlier`
+ *   unsigned_sums                  their magnitudes
+ *   level_bytes                    each of a group divided by 256, rounded, and clamped to a byte
+ * On `Channels`, a pixel's four bytes as floats
+ *   no_channels, channels_of(texel)
+ *   add_weighted(sum, a, weight)   sum + a * weight, rounded twice
+ *   pixel_of                       each rounded as above, and clamped to a byte
+ */
+#ifndef FASTCORE_RASTER_AREAS_H
+#define FASTCORE_RASTER_AREAS_H
+
+#include "fastcore/raster/_pixels/pixels.h"
+#include "fastcore/runtime/_simd/floats.h"
+
+#if defined(FC_NEON)
+#include "fastcore/raster/_pixels/areas_neon.h"
+#elif defined(FC_AVX2)
+#include "fastcore/raster/_pixels/areas_avx2.h"
+#else
+#include "fastcore/raster/_pixels/areas_scalar.h"
+#endif
+
+FC_INLINE Floats lane_numbers(void) {
+    static const float numbers[GROUP] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return load_floats(numbers);
+}
+
+/* How the area on one side of a straight edge grows as the edge passes over a pixel. It grows
+ * linearly while the edge is within `inner` of the centre, then bends, and stops at `outer`. */
+typedef struct {
+    Floats inner, outer, middle, slope, bend;
+} Ramp;
+
+FC_INLINE Ramp ramp_of(float inner, float outer, float whole, float slope, float bend) {
+    return (Ramp){splat_float(inner), splat_float(outer), splat_float(whole / 2),
+                  splat_float(slope), splat_float(bend)};
+}
+
+FC_INLINE Floats area_at(const Ramp *ramp, Floats distance) {
+    const Floats within = limited(distance, ramp->outer);
+    const Floats past = sub_floats(within, limited(distance, ramp->inner));
+    const Floats straight = add_floats(ramp->middle, mul_floats(within, ramp->slope));
+    return sub_floats(straight, mul_floats(mul_floats(past, ramp->bend), magnitudes(past)));
+}
+
+#endif

@@ -1,0 +1,45 @@
+/* The operations of areas.h for AVX2. */
+
+FC_INLINE Floats limited(Floats a, Floats limit) {
+    return _mm256_max_ps(_mm256_min_ps(a, limit), _mm256_xor_ps(limit, _mm256_set1_ps(-0.0f)));
+}
+
+FC_INLINE Floats magnitudes(Floats a) { return _mm256_andnot_ps(_mm256_set1_ps(-0.0f), a); }
+FC_INLINE Vector rounded(Floats a) { return _mm256_cvtps_epi32(a); }
+
+FC_INLINE void add_change(int32_t *cells, Vector a, Vector before) {
+    store(cells, _mm256_add_epi32(load(cells), _mm256_sub_epi32(a, before)));
+}
+
+/* Shifts stay within a half, so the low half's total is carried into the high one apart. */
+FC_INLINE Vector running_sums(Vector a, Vector earlier) {
+    a = _mm256_add_epi32(a, _mm256_slli_si256(a, 4));
+    a = _mm256_add_epi32(a, _mm256_slli_si256(a, 8));
+    a = _mm256_add_epi32(a, _mm256_shuffle_epi32(_mm256_permute2x128_si256(a, a, 0x08), 0xFF));
+    return _mm256_add_epi32(a, _mm256_permutevar8x32_epi32(earlier, splat32(7)));
+}
+
+FC_INLINE Vector unsigned_sums(Vector a) { return _mm256_abs_epi32(a); }
+
+FC_INLINE uint64_t level_bytes(Vector a) {
+    __m128i levels = _mm_packus_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1));
+    levels = _mm_srli_epi16(_mm_adds_epu16(levels, _mm_set1_epi16(128)), 8);
+    return (uint64_t)_mm_cvtsi128_si64(_mm_packus_epi16(levels, levels));
+}
+
+typedef __m128 Channels;
+
+FC_INLINE Channels no_channels(void) { return _mm_setzero_ps(); }
+
+FC_INLINE Channels channels_of(const uint32_t *texel) {
+    return _mm_cvtepi32_ps(_mm_cvtepu8_epi32(_mm_cvtsi32_si128((int)*texel)));
+}
+
+FC_INLINE Channels add_weighted(Channels sum, Channels a, float weight) {
+    return _mm_add_ps(sum, _mm_mul_ps(a, _mm_set1_ps(weight)));
+}
+
+FC_INLINE uint32_t pixel_of(Channels a) {
+    const __m128i whole = _mm_cvtps_epi32(a), words = _mm_packs_epi32(whole, whole);
+    return (uint32_t)_mm_cvtsi128_si32(_mm_packus_epi16(words, words));
+}

@@ -1,0 +1,60 @@
+/* The operations of areas.h in portable C. */
+
+FC_INLINE float limited_lane(float a, float limit) {
+    a = a < limit ? a : limit;
+    return a > -limit ? a : -limit;
+}
+
+FC_INLINE Floats limited(Floats a, Floats limit) {
+    RETURN_LANES(f32, limited_lane(a.f32[i], limit.f32[i]));
+}
+
+FC_INLINE Floats magnitudes(Floats a) { RETURN_LANES(f32, fabsf(a.f32[i])); }
+
+/* Adding 1.5 * 2^23 rounds a float to a whole number, and leaves that in its low bits. */
+FC_INLINE Vector rounded(Floats a) {
+    Floats shifted = add_floats(a, splat_float(0x1.8p23f));
+    for (int i = 0; i < 4; i++) shifted.u32[i] -= 0x4B400000;
+    return load(&shifted);
+}
+
+FC_INLINE void add_change(int32_t *cells, Vector a, Vector before) {
+    Vector sums = load(cells);
+    for (int i = 0; i < 4; i++) sums.u32[i] += a.u32[i] - before.u32[i];
+    store(cells, sums);
+}
+
+FC_INLINE Wide running_sums(Wide a, Wide earlier) {
+    uint32_t sum = earlier.u32[GROUP - 1];
+    RETURN_PIXELS(sum += a.u32[i]);
+}
+
+FC_INLINE Wide unsigned_sums(Wide a) { RETURN_PIXELS(a.u32[i] >> 31 ? 0 - a.u32[i] : a.u32[i]); }
+
+FC_INLINE uint64_t level_bytes(Wide a) {
+    uint8_t levels[GROUP];
+    uint64_t bytes;
+    for (int i = 0; i < GROUP; i++)
+        levels[i] = (uint8_t)((clamp((int32_t)a.u32[i], 255 * 256) + 128) >> 8);
+    memcpy(&bytes, levels, GROUP);
+    return bytes;
+}
+
+typedef Floats Channels;
+
+FC_INLINE Channels no_channels(void) { return splat_float(0); }
+
+FC_INLINE Channels channels_of(const uint32_t *texel) {
+    RETURN_LANES(f32, (float)(int32_t)(*texel >> 8 * i & 255));
+}
+
+FC_INLINE Channels add_weighted(Channels sum, Channels a, float weight) {
+    return add_floats(sum, mul_floats(a, splat_float(weight)));
+}
+
+FC_INLINE uint32_t pixel_of(Channels a) {
+    const Vector whole = rounded(a);
+    uint32_t pixel = 0;
+    for (int i = 0; i < 4; i++) pixel |= (uint32_t)clamp((int32_t)whole.u32[i], 255) << 8 * i;
+    return pixel;
+}
