@@ -8,6 +8,10 @@ from fastcore.runtime._native.budget cimport budget_until
 from fastcore.runtime._native.guard cimport claim, release
 
 
+cdef int out_of_nodes() except -1 nogil:
+    raise TimeoutError
+
+
 cdef class Engine:
     def __init__(self, geometry, size_t max_memory):
         set_rules(&self.rules, geometry.rows, geometry.cols, geometry.k, geometry.gravity)

@@ -9,8 +9,8 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from fastcore.board._players.engine cimport FAILED, Engine, check_limits
-from fastcore.board._position.position cimport MAX_CELLS, MAX_SIDE, legal_cells, makes_line, play
-from fastcore.board._position.position cimport stone_at, undo
+from fastcore.board._position.position cimport MAX_CELLS, MAX_SIDE, legal_cells, makes_line
+from fastcore.board._position.position cimport play_on, stone_at, undo
 from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.random cimport mix64, next_random
@@ -113,8 +113,9 @@ cdef class LineSolver(Engine):
         return 0
 
     cdef inline void make_move(self, int cell) noexcept nogil:
+        """The search stops a ply short of a win, so this never makes a line."""
         self.count_stone(self.position.player, cell, 1)
-        play(&self.rules, &self.position, cell)
+        play_on(&self.rules, &self.position, cell)
 
     cdef inline void take_back(self, int cell) noexcept nogil:
         undo(&self.rules, &self.position, cell)
@@ -170,6 +171,9 @@ cdef class LineSolver(Engine):
             if not self.may_win(attacker, attacking, self.position.empties):
                 return 0
             return beta - attacking
+
+        if self.live[1 - player][self.k - 1] and not self.rules.gravity:
+            return self.try_moves(player, beta, horizon)  # A forced move is cheaper than the table.
 
         cdef Key key = self.canonical_key()
         cdef Entry* entry = self.entry_for(key)

@@ -155,6 +155,14 @@ cdef inline int play(const Rules* rules, Position* position, int cell) noexcept 
     return position.outcome
 
 
+cdef inline void play_on(const Rules* rules, Position* position, int cell) noexcept nogil:
+    """Like `play`, for a move that is known to make no line."""
+    toggle_stone(rules, position, position.player, cell)
+    position.player ^= 1
+    position.empties -= 1
+    position.outcome = OPEN if position.empties else DRAWN
+
+
 cdef inline void undo(const Rules* rules, Position* position, int cell) noexcept nogil:
     """Take back the last move, which was to `cell`."""
     position.player ^= 1
