@@ -6,6 +6,7 @@ approximate: their coverage may differ by one level.
 """
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -62,9 +63,20 @@ class Circle:
     smooth: bool = True
 
 
-Command = Draw | Clear | Polygon | Circle
 # A pixel's x and y, a source that is already scaled by its coverage, and that coverage out of 255.
 Fragment = tuple[int, int, Pixel, int]
+
+
+class Map(ABC):
+    """The command for a tile map. `pyref.tilemaps.DrawMap` defines its pixels."""
+
+    blend = "over"
+
+    @abstractmethod
+    def fragments(self, width: int, height: int) -> Iterator[Fragment]: ...
+
+
+Command = Draw | Clear | Polygon | Circle | Map
 
 
 def rect_points(
@@ -185,6 +197,8 @@ def fragments(command: Command, width: int, height: int) -> Iterator[Fragment]:
         return ((x, y, color, 255) for y in range(height) for x in range(width))
     if isinstance(command, Draw):
         return sprite_fragments(command, width, height)
+    if isinstance(command, Map):
+        return command.fragments(width, height)
     return shape_fragments(command, width, height)
 
 

@@ -4,6 +4,19 @@ import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.raster.batch import Batch, render_batch
 from fastcore.raster.camera import Camera
 from fastcore.raster.canvas import Canvas
+from fastcore.raster.layers import ImageLayer, MapLayer, TileLayer
 from fastcore.raster.sprite import Sprite, sprite_from_rgba
+from fastcore.raster.tilemap import TileMap
 
-__all__ = ["Batch", "Camera", "Canvas", "Sprite", "render_batch", "sprite_from_rgba"]
+__all__ = [
+    "Batch",
+    "Camera",
+    "Canvas",
+    "ImageLayer",
+    "MapLayer",
+    "Sprite",
+    "TileLayer",
+    "TileMap",
+    "render_batch",
+    "sprite_from_rgba",
+]

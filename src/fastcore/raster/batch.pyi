@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import final
 
 import numpy as np
@@ -6,8 +6,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastcore.raster.camera import Camera
 from fastcore.raster.canvas import Canvas
-from fastcore.raster.options import Blend, Filter, Rectangle
+from fastcore.raster.options import Blend, Color, Filter, Rectangle
 from fastcore.raster.sprite import Sprite
+from fastcore.raster.tilemap import TileMap
 
 @final
 class Batch:
@@ -144,6 +145,33 @@ class Batch:
 
         `points` has shape (V, 2), (N, V, 2) or (B, N, V, 2).
         """
+    def draw_map(
+        self,
+        tilemap: TileMap,
+        x: ArrayLike = 0,
+        y: ArrayLike = 0,
+        *,
+        layers: Iterable[str | int] | str | int | None = None,
+        cells: ArrayLike | None = None,
+        time: ArrayLike = 0,
+        tint: Color = (255, 255, 255),
+        alpha: ArrayLike = 255,
+        filter: Filter = "nearest",
+        clip: Rectangle | None = None,
+    ) -> None:
+        """Queue a `TileMap` in every frame, as `Canvas.draw_map` does in one.
+
+        `x`, `y`, `time` and `alpha` each take one value or B. `cells` gives each frame a grid of
+        its own, of shape (B, H, W) or (B, L, H, W), which is drawn in place of the map's layers.
+
+        >>> from fastcore.raster import Batch, Sprite, TileMap
+        >>> batch = Batch(2, 2, 1)
+        >>> tilemap = TileMap([Sprite([[10]]), Sprite([[20]])])
+        >>> batch.draw_map(tilemap, cells=[[[0, 1]], [[1, -1]]])
+        >>> batch.render(grey=True).tolist()
+        [[[10, 20]], [[20, 0]]]
+        """
+
     def render(
         self,
         *,

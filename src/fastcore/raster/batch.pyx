@@ -8,6 +8,7 @@ from fastcore.raster._input.shapes cimport Circles, Lines, Polygons, Rects
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.table cimport CommandTable
 from fastcore.raster._input.view cimport Views
+from fastcore.raster._maps.drawing cimport MapDrawing
 from fastcore.raster._render.frames cimport FrameRenderer
 from fastcore.raster._scene.types cimport MAX_FRAME_SIDE
 from fastcore.runtime._native.guard cimport Guard, claim, release
@@ -158,6 +159,29 @@ cdef class Batch:
         `points` has shape (V, 2), (N, V, 2) or (B, N, V, 2).
         """
         self._queue(Polygons(self._arguments(), points, color, blend, clip, smooth))
+
+    def draw_map(
+        self, tilemap, x=0, y=0, *, layers=None, cells=None, time=0, tint=(255, 255, 255),
+        alpha=255, filter="nearest", clip=None,
+    ):
+        """Queue a `TileMap` in every frame, as `Canvas.draw_map` does in one.
+
+        `x`, `y`, `time` and `alpha` each take one value or B. `cells` gives each frame a grid of
+        its own, of shape (B, H, W) or (B, L, H, W), which is drawn in place of the map's layers.
+
+        >>> from fastcore.raster import Batch, Sprite, TileMap
+        >>> batch = Batch(2, 2, 1)
+        >>> tilemap = TileMap([Sprite([[10]]), Sprite([[20]])])
+        >>> batch.draw_map(tilemap, cells=[[[0, 1]], [[1, -1]]])
+        >>> batch.render(grey=True).tolist()
+        [[[10, 20]], [[20, 0]]]
+        """
+        cdef MapDrawing drawing = MapDrawing(
+            self.count, tilemap, x, y, layers, cells, time, tint, alpha, filter, clip
+        )
+        cdef Views views = self.views
+        drawing.look(views.views, views.step, self.columns, self.rows)
+        self._queue(drawing)
 
     def render(self, *, grey=False, out=None, threads=None):
         """Draw the queued calls on black frames, and empty the queue. The camera stays.

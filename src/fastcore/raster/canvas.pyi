@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from fastcore.raster.camera import Camera
 from fastcore.raster.options import Blend, Color, Filter, Pair, Partition, Rectangle
 from fastcore.raster.sprite import Sprite
+from fastcore.raster.tilemap import TileMap
 from fastcore.runtime.files import StrPath
 
 @final
@@ -221,6 +222,33 @@ class Canvas:
         >>> canvas.to_array()[..., 0].tolist()
         [[255, 128], [128, 0]]
         """
+    def draw_map(
+        self,
+        tilemap: TileMap,
+        x: float = 0,
+        y: float = 0,
+        *,
+        layers: Iterable[str | int] | str | int | None = None,
+        cells: ArrayLike | None = None,
+        time: float = 0,
+        tint: Color = (255, 255, 255),
+        alpha: float = 255,
+        filter: Filter = "nearest",
+        clip: Rectangle | None = None,
+    ) -> None:
+        """Queue a `TileMap`, as it is at this call. Only the part that shows costs any time.
+
+        Args:
+            tilemap: What to draw.
+            x: Where the map's left edge is in the world.
+            y: Likewise, its top edge.
+            layers: The names or numbers of the layers to draw, from the bottom up, or the names of
+                Tiled's groups. By default, all the visible layers are drawn.
+            cells: Indexes of shape (H, W) or (L, H, W), to draw in place of the map's layers.
+            time: In milliseconds. It picks the step of each animated tile.
+            tint: As for `draw`, and so are `alpha`, `filter` and `clip`.
+        """
+
     def render(self, *, threads: int | None = None, partition: Partition = "bands") -> None:
         """Draw the queued commands in order, and empty the queue.
 
@@ -238,7 +266,9 @@ class Canvas:
         """
     def save(self, path: StrPath) -> None:
         """Render, and save the frame in the format that the suffix of `path` names."""
-    def blit(self, source: Any, dest: Any = (0, 0), area: Any = None, special_flags: int = 0) -> Any:
+    def blit(
+        self, source: Any, dest: Any = (0, 0), area: Any = None, special_flags: int = 0
+    ) -> Any:
         """Queue what pygame's `Surface.blit` would draw, and return the same `Rect`.
 
         The source is drawn as it is at this call, within the clip of this moment, and with no

@@ -24,7 +24,8 @@ from fastcore.raster._input.arguments cimport (
 from fastcore.raster._input.columns cimport ONE_CANVAS, Columns
 from fastcore.raster._input.shapes cimport Circles, Lines, Polygons, Rects
 from fastcore.raster._input.table cimport CommandTable
-from fastcore.raster._input.view cimport read_views, view_pose
+from fastcore.raster._input.view cimport View, read_views, view_pose
+from fastcore.raster._maps.drawing cimport MapDrawing
 from fastcore.raster._pygame.rects cimport load_pygame
 from fastcore.raster._pygame.screen cimport Screen
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_sprite, pack_color
@@ -293,6 +294,30 @@ cdef class Canvas(Screen):
         [[255, 128], [128, 0]]
         """
         self._queue(Polygons(Columns(ONE_CANVAS, False), points, color, blend, clip, smooth))
+
+    def draw_map(
+        self, tilemap, x=0, y=0, *, layers=None, cells=None, time=0, tint=(255, 255, 255),
+        alpha=255, filter="nearest", clip=None,
+    ):
+        """Queue a `TileMap`, as it is at this call. Only the part that shows costs any time.
+
+        Args:
+            tilemap: What to draw.
+            x: Where the map's left edge is in the world.
+            y: Likewise, its top edge.
+            layers: The names or numbers of the layers to draw, from the bottom up, or the names of
+                Tiled's groups. By default, all the visible layers are drawn.
+            cells: Indexes of shape (H, W) or (L, H, W), to draw in place of the map's layers.
+            time: In milliseconds. It picks the step of each animated tile.
+            tint: As for `draw`, and so are `alpha`, `filter` and `clip`.
+        """
+        cdef MapDrawing drawing = MapDrawing(
+            None, tilemap, x, y, layers, cells, time, tint, alpha, filter, clip
+        )
+        cdef View view = self._view()[0]
+        width, height = self._size()
+        drawing.look(&view, 0, width, height)
+        self._queue(drawing)
 
     def render(self, *, threads=None, partition="bands"):
         """Draw the queued commands in order, and empty the queue.

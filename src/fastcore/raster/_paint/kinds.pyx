@@ -14,6 +14,12 @@ from fastcore.raster._paint.layers cimport (
     aligned,
     free_scratch,
 )
+from fastcore.raster._paint.mosaics cimport (
+    draw_mosaic_average,
+    draw_mosaic_blit,
+    draw_mosaic_nearest,
+    write_mosaic_blit,
+)
 from fastcore.raster._paint.quad cimport Groups, quad_kernels
 from fastcore.raster._paint.shape cimport Spots, shape_kernels
 from fastcore.raster._paint.smooth cimport SMOOTH_SCRATCH, smooth_kernels
@@ -23,6 +29,9 @@ from fastcore.raster._scene.types cimport (
     KIND_BLIT,
     KIND_CIRCLE,
     KIND_FILL,
+    KIND_MOSAIC_AVERAGE,
+    KIND_MOSAIC_BLIT,
+    KIND_MOSAIC_NEAREST,
     KIND_NEAREST,
     KIND_POLYGON,
     KIND_SMOOTH,
@@ -43,19 +52,34 @@ cdef enum:
 assert max(sizeof(Spots), <size_t>SMOOTH_SCRATCH) + CACHE_LINE <= COMMAND_BYTES
 
 cdef Operations[<int>KINDS] kinds
-# The columns are draw, stack, paint, pixel_cost, fills_bounds, has_quad and more_work.
-kinds[<int>KIND_FILL] = Operations(_draw_fill, _stack_whole, _paint_whole, 1, True, False, NULL)
-kinds[<int>KIND_BLIT] = Operations(_draw_blit, _stack_blit, _paint_blit, 1, True, False, NULL)
-kinds[<int>KIND_NEAREST] = Operations(_draw_quad, _stack_quad, _paint_quad, 3, False, True, NULL)
-kinds[<int>KIND_BILINEAR] = Operations(_draw_quad, _stack_quad, _paint_quad, 5, False, True, NULL)
+# The columns are draw, stack, paint, pixel_cost, fills_bounds, has_quad, more_work and write.
+kinds[<int>KIND_FILL] = Operations(
+    _draw_fill, _stack_whole, _paint_whole, 1, True, False, NULL, NULL
+)
+kinds[<int>KIND_BLIT] = Operations(_draw_blit, _stack_blit, _paint_blit, 1, True, False, NULL, NULL)
+kinds[<int>KIND_NEAREST] = Operations(
+    _draw_quad, _stack_quad, _paint_quad, 3, False, True, NULL, NULL
+)
+kinds[<int>KIND_BILINEAR] = Operations(
+    _draw_quad, _stack_quad, _paint_quad, 5, False, True, NULL, NULL
+)
 kinds[<int>KIND_SMOOTH] = Operations(
-    _draw_smooth, _stack_whole, _paint_whole, 30, False, True, _texel_work
+    _draw_smooth, _stack_whole, _paint_whole, 30, False, True, _texel_work, NULL
 )
 kinds[<int>KIND_CIRCLE] = Operations(
-    _draw_circle, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL
+    _draw_circle, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL, NULL
 )
 kinds[<int>KIND_POLYGON] = Operations(
-    _draw_polygon, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, _edge_work
+    _draw_polygon, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, _edge_work, NULL
+)
+kinds[<int>KIND_MOSAIC_BLIT] = Operations(
+    draw_mosaic_blit, _stack_whole, _paint_whole, 1, True, False, NULL, write_mosaic_blit
+)
+kinds[<int>KIND_MOSAIC_NEAREST] = Operations(
+    draw_mosaic_nearest, _stack_whole, _paint_whole, 5, True, False, NULL, NULL
+)
+kinds[<int>KIND_MOSAIC_AVERAGE] = Operations(
+    draw_mosaic_average, _stack_whole, _paint_whole, 30, True, False, NULL, NULL
 )
 
 

@@ -14,6 +14,7 @@ from fastcore.raster._scene.types cimport (
     Quad,
     Strip,
 )
+from fastcore.raster._targets.target cimport Target
 from fastcore.runtime._native.hints cimport CACHE_LINE
 
 
@@ -68,6 +69,9 @@ cdef struct Operations:
     bint has_quad  # Whether the command's `quad` is an index among the scene's quads.
     # The work in a box that its area does not account for, or NULL. It needs `has_quad`.
     Py_ssize_t (*more_work)(const Command* command, const Quad* quad, const Box* box) noexcept nogil
+    # Copies a box of the frame straight to a target that is not direct, or returns False if it does
+    # not know the format. It may be NULL.
+    bint (*write)(const Target* target, const Command* command, const Box* box) noexcept nogil
 
 
 cdef inline uint8_t* aligned(uint8_t* address) noexcept nogil:

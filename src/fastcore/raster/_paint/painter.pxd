@@ -10,6 +10,7 @@ cdef struct Bin:
 
 
 cdef Py_ssize_t workspace_size() noexcept nogil
+cdef bint write_frame(const Target* target, const Command* command) noexcept nogil
 cdef void paint_region(
     void* workspace, const Target* target, Box region, const Bin* bin
 ) noexcept nogil

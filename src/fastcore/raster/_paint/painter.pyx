@@ -8,7 +8,7 @@ the layers in order. If the stack fills, the commands not yet reached are painte
 from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport memset
 
-from fastcore.raster._paint.kinds cimport choose_kernels
+from fastcore.raster._paint.kinds cimport all_kinds, choose_kernels
 from fastcore.raster._paint.layers cimport (
     COMMAND_BYTES,
     COMMAND_LAYERS,
@@ -56,6 +56,15 @@ cdef Py_ssize_t workspace_size() noexcept nogil:
     return sizeof(Painter) + CACHE_LINE
 
 
+cdef bint write_frame(const Target* target, const Command* command) noexcept nogil:
+    """Try to make a whole frame of its last command, with no strips and no staging."""
+    cdef const Operations* kind = &all_kinds()[command.kind]
+    cdef Box box = overlap(command, &target.clip)
+    if kind.write == NULL or command.blend != BLEND_COPY or is_empty(&box):
+        return False
+    return area(&box) == area(&target.clip) and kind.write(target, command, &box)
+
+
 cdef void paint_region(
     void* workspace, const Target* target, Box region, const Bin* bin
 ) noexcept nogil:
@@ -89,6 +98,8 @@ cdef void _paint_strip(
     if target.direct:
         strip.pixels = target.pixels + bounds.top * target.pitch + 4 * bounds.left
         strip.pitch, strip.room = target.pitch, bounds.right - bounds.left
+    elif survey.replaced and survey.first == count - 1 and _write(painter, target, bin, &bounds):
+        return
     else:
         bounds = survey.bounds
         strip.room = (bounds.right - bounds.left + 2 * GROUP - 1) & -GROUP
@@ -115,6 +126,15 @@ cdef void _paint_strip(
 
     if not target.direct:
         unstage(target, &bounds, strip.pixels, strip.pitch)
+
+
+cdef inline bint _write(
+    const Painter* painter, const Target* target, const Bin* bin, const Box* bounds
+) noexcept nogil:
+    """If the last command is all that shows, it may be able to do without staging."""
+    cdef const Command* command = bin.commands[bin.count - 1]
+    cdef const Operations* kind = &painter.kinds[command.kind]
+    return kind.write != NULL and kind.write(target, command, bounds)
 
 
 cdef inline Py_ssize_t _stack_from_top(

@@ -11,7 +11,7 @@ from libc.stdint cimport int64_t, uint8_t
 
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, Views
-from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size
+from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size, write_frame
 from fastcore.raster._render.renderer cimport (
     LOOK_COST,
     SHARE,
@@ -131,6 +131,8 @@ cdef void _render_frame(
         call = &self.calls[i]
         count = (<Source>call.source).count
         (<Source>call.source).add_to(&scene, frame, _view(call, frame), 0, count)
+    if scene.count and write_frame(&target, &scene.commands[scene.count - 1]):
+        return
     while top < target.height:
         bottom, count = min(top + STRIP_HEIGHT, target.height), 0
         for i in range(scene.count):

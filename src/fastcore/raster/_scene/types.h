@@ -42,6 +42,9 @@ typedef enum {
     KIND_SMOOTH,
     KIND_CIRCLE,
     KIND_POLYGON,
+    KIND_MOSAIC_BLIT,
+    KIND_MOSAIC_NEAREST,
+    KIND_MOSAIC_AVERAGE,
     KINDS
 } Kind;
 

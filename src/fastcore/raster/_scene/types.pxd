@@ -12,6 +12,7 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         FILTER_NEAREST, FILTER_BILINEAR, FILTER_SMOOTH
         KIND_FILL, KIND_BLIT, KIND_NEAREST, KIND_BILINEAR
         KIND_SMOOTH, KIND_CIRCLE, KIND_POLYGON
+        KIND_MOSAIC_BLIT, KIND_MOSAIC_NEAREST, KIND_MOSAIC_AVERAGE
         KINDS
 
     ctypedef struct Box:

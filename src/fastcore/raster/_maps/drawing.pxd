@@ -1,0 +1,21 @@
+cimport cython
+
+from fastcore.raster._input.source cimport Source
+from fastcore.raster._input.view cimport View
+from fastcore.raster._scene.types cimport Box, Command
+from fastcore.runtime._native.buffer cimport Arena
+
+
+@cython.final
+cdef class MapDrawing(Source):
+    cdef list planes, held
+    cdef Arena arena
+    cdef Py_ssize_t frames
+    cdef Command* commands  # For each frame, one for each plane. Some have empty bounds.
+    cdef const double* numbers  # x, y, time and alpha: each for every frame.
+    cdef double[3] tint
+    cdef double origin_x, origin_y
+    cdef Box clip
+    cdef int filter
+
+    cdef int look(self, const View* cameras, Py_ssize_t step, int width, int height) except -1

@@ -1,0 +1,297 @@
+"""One call of `draw_map`, for a canvas or for every frame of a batch.
+
+Each plane becomes one command a frame. It points to a table of the flattened cells that the frame
+sees, so a later change to the map does not show in it.
+"""
+
+cimport cython
+from libc.math cimport isfinite
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+
+from fastcore.raster._input.arguments cimport (
+    BLUE,
+    FIELDS,
+    GREEN,
+    RED,
+    as_number,
+    read_style,
+    read_tint,
+)
+from fastcore.raster._input.source cimport Source
+from fastcore.raster._input.view cimport View
+from fastcore.raster._maps.pieces cimport Size
+from fastcore.raster._maps.planes cimport Plane, area_of, join
+from fastcore.raster._maps.sights cimport Sight, find_sight
+from fastcore.raster._maps.stacks cimport Extent, Stacks
+from fastcore.raster._paint.kinds cimport all_kinds
+from fastcore.raster._paint.mosaic cimport MOSAIC_MAX_SIDE, MOSAIC_MAX_TEXELS, Mosaic
+from fastcore.raster._paint.mosaics cimport finish_mosaic
+from fastcore.raster._scene.scene cimport Scene, Style, pack_color
+from fastcore.raster._scene.types cimport (
+    BLEND_COPY,
+    BLEND_OVER,
+    KIND_MOSAIC_BLIT,
+    WHITE,
+    Command,
+    is_empty,
+)
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena
+
+import numpy as np
+
+from fastcore.raster.tilemap import TileMap
+from fastcore.runtime.checks import brief
+
+
+cdef enum:
+    X, Y, TIME, ALPHA, NUMBERS
+
+cdef enum:
+    MAX_WINDOW = 1 << 27  # Cells.
+    MAX_FINISHED = 1 << 20  # Texels. A larger picture would not stay in the cache, as tiles do.
+
+
+# The cells that one frame sees, or that all do.
+cdef struct Shown:
+    Mosaic mosaic
+    Extent window
+    Size size
+    bint opaque
+
+
+# What it takes to turn a plane's sights into commands.
+cdef struct Job:
+    const View* cameras
+    Py_ssize_t camera_step
+    Sight* sights
+    Command* commands  # This plane's, in the first frame.
+    const uint32_t** tables  # Room for the mosaics' cells.
+    Budget budget
+
+
+@cython.final
+cdef class MapDrawing(Source):
+    """`frames` is None for a canvas. Nothing is found until `look`."""
+
+    def __cinit__(self, frames, tilemap, x, y, layers, cells, time, tint, alpha, filter, clip):
+        cdef double[<int>FIELDS] fields
+        cdef Style style
+        if not isinstance(tilemap, TileMap):
+            raise TypeError(f"tilemap must be a TileMap, not {brief(tilemap)}")
+        self.arena, self.held, self.frames = Arena(), [], 1 if frames is None else frames
+        cdef double* numbers = <double*>self.arena.unset(NUMBERS * self.frames, sizeof(double))
+        _read_numbers("x", x, frames, numbers + X * self.frames)
+        _read_numbers("y", y, frames, numbers + Y * self.frames)
+        _read_numbers("time", time, frames, numbers + TIME * self.frames)
+        _read_numbers("alpha", alpha, frames, numbers + ALPHA * self.frames)
+        read_tint(tint, 0, fields)
+        read_style((0, 0), "over", filter, clip, &style)
+        self.numbers, self.clip, self.filter = numbers, style.clip, style.filter
+        self.tint = [fields[<int>RED], fields[<int>GREEN], fields[<int>BLUE]]
+        self.origin_x, self.origin_y = tilemap.parallax_origin
+        if cells is None:
+            self.planes = tilemap._planes_of(layers)
+        elif layers is None:
+            self.planes = [tilemap._plane_of_cells(cells, frames)]
+        else:
+            raise ValueError("cells stands in place of the map's layers; pass only one of the two")
+        self.count = len(self.planes)
+        self.commands = <Command*>self.arena.zeros(self.frames * self.count, sizeof(Command))
+
+    cdef int look(self, const View* cameras, Py_ssize_t step, int width, int height) except -1:
+        """Make the commands, for frames of this size whose cameras are `step` apart."""
+        cdef Job job
+        cdef Plane plane
+        cdef Stacks stacks
+        cdef Py_ssize_t i
+        self.clip.right = min(self.clip.right, width)
+        self.clip.bottom = min(self.clip.bottom, height)
+        job.cameras, job.camera_step, job.budget = cameras, step, start_budget()
+        for i, plane in enumerate(self.planes):
+            if is_empty(&self.clip) or not plane.count:
+                continue
+            job.sights = <Sight*>self.arena.unset(self.frames, sizeof(Sight))
+            job.commands = self.commands + i
+            stacks = plane.tileset.borrow()
+            self.held.append(stacks)
+            with nogil:
+                _look_at_plane(self, plane, stacks, &job)
+            plane.tileset.give_back(stacks)
+        self.planes = None
+        return 0
+
+    cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
+        cdef double cost = 0
+        cdef Py_ssize_t i
+        for i in range(frame * self.count, (frame + 1) * self.count):
+            cost += all_kinds()[self.commands[i].kind].pixel_cost
+        return cost * frame_area
+
+    cdef void add_to(
+        self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
+    ) noexcept nogil:
+        cdef const Command* command = self.commands + frame * self.count
+        cdef Py_ssize_t i
+        for i in range(first, last):
+            scene.commands[scene.count] = command[i]
+            scene.count += command[i].right > command[i].left
+
+
+cdef int _read_numbers(str name, value, frames, double* numbers) except -1:
+    """One number for all frames, or in a batch one for each."""
+    cdef Py_ssize_t i, count = 1 if frames is None else frames
+    cdef const double[:] each
+    cdef double single
+    if frames is None or type(value) is int or type(value) is float or not np.ndim(value):
+        single = _checked(name, as_number(name, value))
+        for i in range(count):
+            numbers[i] = single
+        return 0
+    array = np.asarray(value)
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
+    if array.shape not in ((1,), (count,), (1, 1), (count, 1)):
+        raise ValueError(f"{name} must be one value, or have shape ({count},), not {array.shape}")
+    each = np.full(count, array.ravel(), np.float64)
+    for i in range(count):
+        numbers[i] = _checked(name, each[i])
+    return 0
+
+
+cdef inline double _checked(str name, double value) except? -1:
+    if not isfinite(value):
+        raise ValueError(f"{name} must be finite, not {value}")
+    if not 0 <= value <= 255 and name == "alpha":
+        raise ValueError(f"alpha must be from 0 to 255, not {value:g}")
+    return value
+
+
+cdef int _look_at_plane(MapDrawing drawing, Plane plane, Stacks stacks, Job* job) except -1 nogil:
+    """Frames that see much the same cells share one table."""
+    cdef const double* times = drawing.numbers + TIME * drawing.frames
+    cdef bint animated = plane.tileset.animation_count != 0, alike = not plane.varies
+    cdef bint blits = True
+    cdef Py_ssize_t frame, first = -1
+    cdef double seen = 0
+    cdef const View* camera
+    cdef Sight* sight
+    cdef Shown shown
+    for frame in range(drawing.frames):
+        sight, camera = &job.sights[frame], job.cameras + frame * job.camera_step
+        spend(&job.budget, 50)
+        if frame and _looks_alike(drawing, job, frame):
+            sight[0] = job.sights[frame - 1]
+        elif not _find_frame_sight(drawing, plane, camera, frame, sight):
+            sight.window = Extent(0, 0, 0, 0)
+        if not area_of(sight.window):
+            continue
+        if not _fits(sight.window, sight.size):
+            _refuse_window(sight.window)
+        if first < 0:
+            first, shown.window, shown.size = frame, sight.window, sight.size
+        shown.window, seen = join(shown.window, sight.window), seen + area_of(sight.window)
+        alike &= sight.size.width == shown.size.width and sight.size.height == shown.size.height
+        alike &= not animated or times[frame] == times[first]
+        blits &= sight.kind == KIND_MOSAIC_BLIT
+    if first < 0:
+        return 0
+    alike &= area_of(shown.window) <= seen and _fits(shown.window, shown.size)
+    job.tables = <const uint32_t**>drawing.arena.unset(
+        <size_t>(area_of(shown.window) if alike else seen), sizeof(void*)
+    )
+    for frame in range(first, drawing.frames):
+        sight = &job.sights[frame]
+        if not area_of(sight.window):
+            continue
+        if frame == first or (not alike and times[frame] != times[first]):
+            stacks.animate(plane.tileset.animations, plane.tileset.animation_count, times[frame])
+            spend(&job.budget, 20 * plane.tileset.animation_count)
+            first = frame
+        if not alike:
+            shown.window, shown.size = sight.window, sight.size
+            _tabulate(plane, stacks, frame, &shown, job)
+        elif frame == first:
+            _tabulate(plane, stacks, frame, &shown, job)
+            if blits and shown.opaque and seen >= 4 * area_of(shown.window):
+                _finish(drawing.arena, &shown.mosaic)
+        _set_command(job.commands + frame * drawing.count, sight, &shown, _tint(drawing, frame))
+    return 0
+
+
+cdef inline bint _looks_alike(MapDrawing drawing, const Job* job, Py_ssize_t frame) noexcept nogil:
+    """Whether a frame has the camera and the position of the one before."""
+    cdef const double* x = drawing.numbers + X * drawing.frames
+    cdef const double* y = drawing.numbers + Y * drawing.frames
+    return not job.camera_step and x[frame] == x[frame - 1] and y[frame] == y[frame - 1]
+
+
+cdef inline bint _find_frame_sight(
+    MapDrawing drawing, Plane plane, const View* camera, Py_ssize_t frame, Sight* sight
+) noexcept nogil:
+    cdef double x = drawing.numbers[X * drawing.frames + frame], shift_x = 0
+    cdef double y = drawing.numbers[Y * drawing.frames + frame], shift_y = 0
+    if camera.active:
+        shift_x = (camera.x - (x + drawing.origin_x)) * (1 - plane.parallax_x)
+        shift_y = (camera.y - (y + drawing.origin_y)) * (1 - plane.parallax_y)
+    x, y = x + plane.x + shift_x, y + plane.y + shift_y
+    return find_sight(sight, plane, camera, x, y, drawing.clip, drawing.filter)
+
+
+cdef inline uint32_t _tint(MapDrawing drawing, Py_ssize_t frame) noexcept nogil:
+    cdef double alpha = drawing.numbers[ALPHA * drawing.frames + frame]
+    return pack_color(drawing.tint[0], drawing.tint[1], drawing.tint[2], alpha)
+
+
+cdef inline bint _fits(Extent window, Size size) noexcept nogil:
+    cdef int64_t columns = window.right - window.left, rows = window.bottom - window.top
+    return (
+        max(columns, rows) <= MOSAIC_MAX_SIDE
+        and max(columns * size.width, rows * size.height) <= MOSAIC_MAX_TEXELS
+        and columns * rows <= MAX_WINDOW
+    )
+
+
+cdef int _tabulate(
+    Plane plane, Stacks stacks, Py_ssize_t frame, Shown* shown, Job* job
+) except -1 nogil:
+    """Make the mosaic of a window, in the next of the job's tables."""
+    cdef Extent window = shown.window
+    cdef int columns = <int>(window.right - window.left), rows = <int>(window.bottom - window.top)
+    cdef Size size = shown.size
+    shown.opaque = plane.fill(stacks, window, size, frame, job.tables, &job.budget)
+    shown.mosaic = Mosaic(job.tables, stacks.blank, NULL, columns, rows, size.width, size.height)
+    job.tables += columns * rows
+    return 0
+
+
+cdef int _finish(Arena arena, Mosaic* mosaic) except -1 nogil:
+    """Frames that only show a part of one small picture are cut from it, with no conversion."""
+    cdef int64_t texels = <int64_t>mosaic.columns * mosaic.width * mosaic.rows * mosaic.height
+    if texels <= MAX_FINISHED:
+        finish_mosaic(mosaic, <uint8_t*>arena.unset(texels, 3))
+    return 0
+
+
+cdef int _refuse_window(Extent window) except -1 nogil:
+    with gil:
+        raise ValueError(
+            f"a frame cannot show {window.right - window.left:,} by "
+            f"{window.bottom - window.top:,} cells of a map at once; zoom in"
+        )
+
+
+cdef inline void _set_command(
+    Command* command, Sight* sight, const Shown* shown, uint32_t tint
+) noexcept nogil:
+    cdef int64_t left = shown.window.left * shown.size.width
+    cdef int64_t top = shown.window.top * shown.size.height
+    sight.view.mosaic = shown.mosaic
+    sight.view.u.first, sight.view.v.first = left * 65536, top * 65536
+    command.details, command.kind, command.tint = &sight.view, sight.kind, tint
+    if sight.kind == KIND_MOSAIC_BLIT:
+        command.x = <int32_t>(<int64_t>sight.view.x + left)
+        command.y = <int32_t>(<int64_t>sight.view.y + top)
+    command.left, command.right = sight.bounds.left, sight.bounds.right
+    command.top, command.bottom = sight.bounds.top, sight.bounds.bottom
+    command.blend = BLEND_COPY if shown.opaque and sight.filled and tint == WHITE else BLEND_OVER

@@ -1,0 +1,102 @@
+cimport cython
+from libc.stdint cimport int64_t, uint32_t
+
+from fastcore.raster._maps.pieces cimport INDEX_BITS, INDEX_MASK, Piece, Size
+from fastcore.raster._scene.types cimport WHITE, Image
+from fastcore.runtime._native.budget cimport Budget
+from fastcore.runtime._native.buffer cimport Arena, Buffer
+from fastcore.runtime._native.table cimport Table, find, hash_key, intern, row_at
+
+
+cdef enum:
+    KEY_WORDS = 2  # A stack's `beneath` and `piece`.
+
+
+cdef struct Tile:
+    const Image* image
+    int64_t x, y  # Its offset.
+    bint fits  # Whether it is exactly one cell, if it is not flipped diagonally.
+    bint opaque
+
+
+# A step of an animation, which lasts until `end`.
+cdef struct Step:
+    uint32_t tile
+    double end
+
+
+cdef struct Animation:
+    uint32_t tile
+    Py_ssize_t count
+    const Step* steps
+
+
+cdef struct Extent:
+    int64_t left, top, right, bottom
+
+
+@cython.final
+cdef class TileSet:
+    cdef tuple sprites
+    cdef Arena arena
+    cdef Tile* tiles
+    cdef Animation* animations
+    cdef Py_ssize_t count, animation_count
+    cdef Size cell
+    cdef Extent reach  # What a tile can cover, in pixels from its cell's top left corner.
+    cdef bint uniform  # Whether every tile is exactly one cell, however it is flipped.
+    cdef list idle
+
+    cdef Stacks borrow(self)
+    cdef int give_back(self, Stacks stacks) except -1
+
+
+# A stack is a piece on top of another stack. Stack 0 is empty.
+cdef struct Stack:
+    uint32_t beneath
+    Piece piece
+    const uint32_t* texels  # NULL until it is flattened.
+    bint opaque
+
+
+@cython.final
+cdef class Stacks:
+    cdef Arena arena
+    cdef Table table
+    cdef const Tile* tiles
+    cdef Size cell
+    cdef uint32_t* shown  # For each tile, the one that its animation shows.
+    cdef uint32_t* alone  # For each tile and its flips, the stack that holds it alone, or 0.
+    # For each tile, its texels if they are opaque and known, or NULL. One more NULL follows.
+    cdef const uint32_t** solids
+    cdef const uint32_t* blank
+    cdef uint32_t* full_size  # Room to flatten a stack that is then shrunk.
+    cdef Buffer* pieces  # Room for those of one stack.
+    cdef Buffer* filled  # Room for the columns of one row.
+    cdef Buffer* numbers  # Room for the stacks of one window.
+    cdef size_t texel_bytes, most_bytes
+
+    cdef void animate(
+        self, const Animation* animations, Py_ssize_t count, double time
+    ) noexcept nogil
+    cdef const Stack* flatten(self, uint32_t number, Size size, Budget* budget) except NULL nogil
+
+
+cdef inline Stack* stack_at(Stacks stacks, uint32_t number) noexcept nogil:
+    return <Stack*>row_at(&stacks.table, number)
+
+
+cdef inline int64_t push(Stacks stacks, uint32_t beneath, Piece piece) except -1 nogil:
+    """The number of the stack that has this piece on top of another."""
+    cdef Stack key
+    cdef uint32_t* known
+    cdef uint32_t number
+    key.beneath, key.piece = beneath, piece
+    if beneath or piece.x or piece.y or piece.tint != WHITE:
+        # With a constant width of key, this is quicker than the search in `intern`.
+        number = find(&stacks.table, &key, KEY_WORDS, hash_key(&key, KEY_WORDS))
+        return number if number else intern(&stacks.table, &key)
+    known = &stacks.alone[8 * (piece.tile & INDEX_MASK) + (piece.tile >> INDEX_BITS)]
+    if not known[0]:
+        known[0] = <uint32_t>intern(&stacks.table, &key)
+    return known[0]

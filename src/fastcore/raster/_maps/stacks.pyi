@@ -1,0 +1,17 @@
+from collections.abc import Sequence
+from typing import final
+
+from fastcore.raster.sprite import Sprite
+
+@final
+class TileSet:
+    def __new__(
+        cls,
+        sprites: tuple[Sprite, ...],
+        cell: tuple[int, int],
+        offsets: dict[int, tuple[int, int]],
+        animations: dict[int, Sequence[tuple[int, float]]],
+    ) -> TileSet: ...
+
+@final
+class Stacks: ...

@@ -1,0 +1,169 @@
+"""A map's tiles, and a cache of the stacks that they form in cells, each flattened once.
+
+Flattened texels never move or change, so a queued command need only keep their `Stacks` alive. A
+call borrows a `Stacks` for itself, and a second thread makes another, so there is no lock.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, fmod
+from libc.stdint cimport int16_t, uint32_t
+from libc.string cimport memset
+
+from fastcore.raster._maps.pieces cimport INDEX_MASK, Piece, Size, lay_piece, shrink
+from fastcore.raster._scene.types cimport ALPHA_BITS, GROUP
+from fastcore.raster.sprite cimport Sprite
+from fastcore.runtime._native.budget cimport Budget
+from fastcore.runtime._native.buffer cimport Arena, append, discard
+from fastcore.runtime._native.table cimport close_table, intern, open_table, table_bytes
+
+
+cdef enum:
+    KEPT_BYTES = 64 << 20
+    SHRUNK = 0x7FFFFFFF  # In place of a tile: the stack beneath, at the size (x, y).
+
+
+@cython.final
+cdef class TileSet:
+    """Its arguments have been checked. An animation is a sequence of (tile, milliseconds)."""
+
+    def __cinit__(self, tuple sprites, tuple cell, dict offsets, dict animations):
+        cdef Tile* tile
+        cdef Py_ssize_t i
+        cdef int side
+        self.sprites, self.count, self.arena, self.idle = sprites, len(sprites), Arena(), []
+        self.cell = Size(cell[0], cell[1])
+        self.reach = Extent(0, 0, self.cell.width, self.cell.height)
+        self.tiles = <Tile*>self.arena.zeros(self.count, sizeof(Tile))
+        self.uniform = self.cell.width == self.cell.height
+        for i in range(self.count):
+            tile = &self.tiles[i]
+            tile.image = &(<Sprite?>sprites[i]).image
+            tile.x, tile.y = offsets.get(i, (0, 0))
+            tile.fits = sprites[i].size == cell and tile.x == tile.y == 0
+            tile.opaque = tile.image.opaque
+            self.uniform &= tile.fits
+            side = max(tile.image.width, tile.image.height)
+            self.reach = Extent(
+                min(self.reach.left, tile.x),
+                min(self.reach.top, tile.y + self.cell.height - side),
+                max(self.reach.right, tile.x + side),
+                max(self.reach.bottom, tile.y + self.cell.height),
+            )
+        self.animation_count = len(animations)
+        self.animations = <Animation*>self.arena.unset(len(animations), sizeof(Animation))
+        for i, (animated, steps) in enumerate(animations.items()):
+            self.animations[i] = Animation(animated, len(steps), _read_steps(self.arena, steps))
+
+    cdef Stacks borrow(self):
+        try:
+            return self.idle.pop()
+        except IndexError:
+            return Stacks(self)
+
+    cdef int give_back(self, Stacks stacks) except -1:
+        """A cache is dropped once it is large, and twice what its first call needed."""
+        cdef size_t size = stacks.texel_bytes + table_bytes(stacks.table.stride, stacks.table.room)
+        if not stacks.most_bytes:
+            stacks.most_bytes = max(<size_t>KEPT_BYTES, 2 * size)
+        if stacks.numbers.capacity > KEPT_BYTES // 16:
+            discard(stacks.numbers)
+        if size <= stacks.most_bytes:
+            self.idle.append(stacks)
+        return 0
+
+
+cdef const Step* _read_steps(Arena arena, steps) except NULL:
+    cdef Step* read = <Step*>arena.unset(len(steps), sizeof(Step))
+    cdef double end = 0
+    cdef Py_ssize_t i
+    for i, (tile, duration) in enumerate(steps):
+        end += duration or INFINITY  # As in Tiled, an animation stops at a step of no length.
+        read[i] = Step(tile, end)
+    return read
+
+
+@cython.final
+cdef class Stacks:
+    """Until it is given back, its `TileSet` must live. Afterwards its texels stand alone."""
+
+    def __cinit__(self, TileSet tileset):
+        cdef size_t texels = <size_t>tileset.cell.width * tileset.cell.height
+        cdef Py_ssize_t i
+        self.arena, self.tiles, self.cell = Arena(), tileset.tiles, tileset.cell
+        open_table(&self.table, KEY_WORDS, sizeof(Stack) - 8 * KEY_WORDS, 256)
+        self.shown = <uint32_t*>self.arena.unset(tileset.count, sizeof(uint32_t))
+        self.alone = <uint32_t*>self.arena.zeros(tileset.count, 8 * sizeof(uint32_t))
+        self.blank = <uint32_t*>self.arena.zeros(texels + GROUP, sizeof(uint32_t))
+        self.solids = <const uint32_t**>self.arena.zeros(tileset.count + 1, sizeof(void*))
+        self.pieces, self.numbers = self.arena.buffer(), self.arena.buffer()
+        self.filled = self.arena.buffer()
+        stack_at(self, 0).texels = self.blank
+        for i in range(tileset.count):
+            self.shown[i] = <uint32_t>i
+
+    def __dealloc__(self):
+        close_table(&self.table)
+
+    cdef void animate(
+        self, const Animation* animations, Py_ssize_t count, double time
+    ) noexcept nogil:
+        cdef const Step* step
+        cdef double period, phase
+        cdef Py_ssize_t i
+        for i in range(count):
+            step = animations[i].steps
+            period = step[animations[i].count - 1].end
+            phase = fmod(time, period)
+            if phase < 0 and period < INFINITY:
+                phase += period
+            while step.end <= phase and step.end < period:
+                step += 1
+            self.shown[animations[i].tile], self.solids[animations[i].tile] = step.tile, NULL
+
+    cdef const Stack* flatten(self, uint32_t number, Size size, Budget* budget) except NULL nogil:
+        """A stack whose texels are ready, at the cell's size or less. The next call may move it."""
+        cdef bint whole = size.width == self.cell.width and size.height == self.cell.height
+        cdef Stack key
+        key.beneath, key.piece = number, Piece(SHRUNK, 0, <int16_t>size.width, <int16_t>size.height)
+        cdef Stack* stack = stack_at(
+            self, number if whole or not number else <uint32_t>intern(&self.table, &key)
+        )
+        cdef size_t i, count = <size_t>size.width * size.height
+        cdef uint32_t* texels
+        cdef uint32_t common = ALPHA_BITS
+        if stack.texels:
+            return stack
+        texels = <uint32_t*>self.arena.aligned_zeros(count + GROUP, sizeof(uint32_t))
+        self.texel_bytes += (count + 4 * GROUP) * sizeof(uint32_t)  # With the block's overhead.
+        if whole:
+            _lay_stack(self, number, texels, budget)
+        else:
+            _lay_stack(self, number, _cleared_cell(self), budget)
+            shrink(texels, size, self.full_size, self.cell, budget)
+        for i in range(count):
+            common &= texels[i]
+        stack.texels, stack.opaque = texels, common == ALPHA_BITS
+        return stack
+
+
+cdef uint32_t* _cleared_cell(Stacks stacks) except NULL nogil:
+    cdef size_t count = <size_t>stacks.cell.width * stacks.cell.height
+    if not stacks.full_size:
+        stacks.full_size = <uint32_t*>stacks.arena.unset(count, sizeof(uint32_t))
+    return <uint32_t*>memset(stacks.full_size, 0, count * sizeof(uint32_t))
+
+
+cdef int _lay_stack(
+    Stacks stacks, uint32_t number, uint32_t* texels, Budget* budget
+) except -1 nogil:
+    """A stack is linked from the top down, and laid from the bottom up."""
+    cdef Piece piece
+    stacks.pieces.size = 0
+    while number:
+        (<Piece*>append(stacks.pieces, sizeof(Piece)))[0] = stack_at(stacks, number).piece
+        number = stack_at(stacks, number).beneath
+    while stacks.pieces.size:
+        stacks.pieces.size -= sizeof(Piece)
+        piece = (<Piece*>(stacks.pieces.data + stacks.pieces.size))[0]
+        lay_piece(texels, stacks.cell, stacks.tiles[piece.tile & INDEX_MASK].image, piece, budget)
+    return 0

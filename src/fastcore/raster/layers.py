@@ -1,0 +1,113 @@
+"""The layers that a tile map is made of."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from fastcore.raster._maps.cells import integer_array, number, pair, point
+from fastcore.raster.sprite import Sprite
+from fastcore.runtime.checks import brief
+from fastcore.runtime.pickling import set_attributes
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MapLayer:
+    """What a `TileLayer` and an `ImageLayer` share.
+
+    Attributes:
+        name: What `draw_map(layers=...)` and `tilemap[name]` know the layer by.
+        groups: The names of the Tiled groups that it is in, from the outermost.
+        visible: Whether it is drawn when `draw_map` is given no `layers`.
+        offset: Where its top left corner is, in pixels from the map's.
+        parallax: How fast it scrolls with the camera, across and down: 1 is with the world, 0.5
+            looks far away, and 0 stays on the screen.
+        tint: (red, green, blue) from 0 to 255, which multiply its colours.
+        alpha: From 0 to 255, which multiplies its opacity.
+    """
+
+    name: str = ""
+    groups: tuple[str, ...] = ()
+    visible: bool = True
+    offset: tuple[float, float] = (0, 0)
+    parallax: tuple[float, float] = (1, 1)
+    tint: tuple[float, float, float] = (255, 255, 255)
+    alpha: float = 255
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str):
+            raise TypeError(f"name must be a string, not {brief(self.name)}")
+        if not hasattr(self.tint, "__len__") or len(self.tint) != 3:
+            raise ValueError(f"tint must be (red, green, blue), not {brief(self.tint)}")
+        checked = {
+            "groups": tuple(self.groups),
+            "offset": point("offset", self.offset),
+            "parallax": point("parallax", self.parallax),
+            "tint": tuple(number("tint", value, 0, 255) for value in self.tint),
+            "alpha": number("alpha", self.alpha, 0, 255),
+        }
+        set_attributes(self, checked)
+
+
+@dataclass(frozen=True, eq=False)
+class TileLayer(MapLayer):
+    """A grid of tiles, whose options are keywords.
+
+    Attributes:
+        name: What `draw_map(layers=...)` and `tilemap[name]` know the layer by.
+        groups: The names of the Tiled groups that it is in, from the outermost.
+        visible: Whether it is drawn when `draw_map` is given no `layers`.
+        offset: Where its top left corner is, in pixels from the map's.
+        parallax: How fast it scrolls with the camera, across and down: 1 is with the world, 0.5
+            looks far away, and 0 stays on the screen.
+        tint: (red, green, blue) from 0 to 255, which multiply its colours.
+        alpha: From 0 to 255, which multiplies its opacity.
+        cells: (H, W) indexes into the map's tiles. -1 is an empty cell.
+
+    >>> from fastcore.raster import TileLayer
+    >>> TileLayer([[0, -1]], name="clouds", parallax=0.5).parallax
+    (0.5, 0.5)
+    """
+
+    cells: NDArray[Any]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        cells = integer_array("cells", self.cells)
+        if cells.ndim != 2:
+            raise ValueError(f"a layer's cells must have shape (H, W), not {cells.shape}")
+        set_attributes(self, {"cells": cells})
+
+
+@dataclass(frozen=True, eq=False)
+class ImageLayer(MapLayer):
+    """One picture, such as a sky, whose options are keywords.
+
+    Attributes:
+        name: What `draw_map(layers=...)` and `tilemap[name]` know the layer by.
+        groups: The names of the Tiled groups that it is in, from the outermost.
+        visible: Whether it is drawn when `draw_map` is given no `layers`.
+        offset: Where its top left corner is, in pixels from the map's.
+        parallax: How fast it scrolls with the camera, across and down: 1 is with the world, 0.5
+            looks far away, and 0 stays on the screen.
+        tint: (red, green, blue) from 0 to 255, which multiply its colours.
+        alpha: From 0 to 255, which multiplies its opacity.
+        sprite: The picture.
+        repeat: Whether it repeats without end, across and down.
+    """
+
+    sprite: Sprite
+    _: KW_ONLY
+    repeat: tuple[bool, bool] = (False, False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.sprite, Sprite):
+            raise TypeError(
+                f"sprite must be a Sprite, not {type(self.sprite).__name__}; use Sprite(...)"
+            )
+        set_attributes(self, {"repeat": tuple(map(bool, pair("repeat", self.repeat)))})
+
+
+# The paths that pickles store.
+MapLayer.__module__ = TileLayer.__module__ = ImageLayer.__module__ = "fastcore.raster"

@@ -1,0 +1,205 @@
+"""Tile maps: paint every tile on one large picture, and then look at that through the camera."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pyref.raster import (
+    Camera,
+    Fragment,
+    Map,
+    Picture,
+    Pixel,
+    Point,
+    blend,
+    divide,
+    premultiply,
+    snap,
+    tinted,
+    turn,
+)
+
+FLIP_DIAGONAL, FLIP_Y, FLIP_X = 1 << 28, 1 << 29, 1 << 30
+CLEAR = (0, 0, 0, 0)
+
+Size = tuple[int, int]
+Texels = dict[tuple[int, int], Pixel]  # By (x, y). What is not there is clear.
+
+
+@dataclass(frozen=True)
+class Layer:
+    """It has `cells`, or else a straight picture as its `sprite`."""
+
+    cells: Sequence[Sequence[int]] = ()
+    sprite: Picture | None = None
+    repeat: tuple[bool, bool] = (False, False)
+    offset: Point = (0, 0)
+    parallax: Point = (1, 1)
+    tint: Sequence[float] = (255, 255, 255)
+    alpha: float = 255
+
+
+@dataclass(frozen=True)
+class TileMap:
+    tiles: Sequence[Picture]
+    layers: Sequence[Layer]
+    tile_size: Size
+    animations: Mapping[int, Sequence[tuple[int, float]]] = field(default_factory=dict)
+    tile_offsets: Mapping[int, tuple[int, int]] = field(default_factory=dict)
+    parallax_origin: Point = (0, 0)
+    order: str = "right-down"
+
+
+@dataclass(frozen=True)
+class DrawMap(Map):
+    """The arguments of `Canvas.draw_map`, and the camera. All the map's layers are drawn."""
+
+    tilemap: TileMap
+    x: float = 0
+    y: float = 0
+    time: float = 0
+    tint: Sequence[float] = (255, 255, 255)
+    alpha: float = 255
+    filter: str = "nearest"
+    clip: Sequence[int] | None = None
+    camera: Camera | None = None
+
+    def fragments(self, width: int, height: int) -> Iterator[Fragment]:
+        left, top, clip_width, clip_height = self.clip or (0, 0, width, height)
+        columns = range(max(left, 0), min(left + clip_width, width))
+        rows = range(max(top, 0), min(top + clip_height, height))
+        for _, run in itertools.groupby(self.tilemap.layers, motion):
+            plane = Plane(self, list(run), (width, height))
+            for y, x in itertools.product(rows, columns):
+                yield x, y, tinted(plane.sample(x, y), premultiply((*self.tint, self.alpha))), 255
+
+
+def motion(layer: Layer) -> object:
+    """Neighbouring tile layers that move alike, whole pixels apart, are one picture."""
+    if layer.sprite is not None:
+        return object()
+    return layer.parallax, layer.offset[0] % 1, layer.offset[1] % 1
+
+
+def shown_tile(tilemap: TileMap, index: int, time: float) -> int:
+    steps = tilemap.animations.get(index, [(index, 0)])
+    if all(duration for _, duration in steps):
+        time %= sum(duration for _, duration in steps)
+    for tile, duration in steps:
+        if time < duration or not duration:
+            return tile
+        time -= duration
+    return steps[-1][0]
+
+
+def flipped(tile: Picture, cell: int) -> Picture:
+    if cell & FLIP_DIAGONAL:
+        tile = [list(column) for column in zip(*tile, strict=True)]
+    if cell & FLIP_X:
+        tile = [row[::-1] for row in tile]
+    return tile[::-1] if cell & FLIP_Y else tile
+
+
+def placed(tilemap: TileMap, layer: Layer, time: float) -> Iterator[tuple[int, int, Picture]]:
+    """A layer's pictures in order, with their top left corners."""
+    if layer.sprite is not None:
+        yield 0, 0, layer.sprite
+    width, height = tilemap.tile_size
+    across = -1 if tilemap.order.startswith("left") else 1
+    for y, row in list(enumerate(layer.cells))[:: -1 if tilemap.order.endswith("up") else 1]:
+        for x, cell in list(enumerate(row))[::across]:
+            if cell >= 0:
+                index = shown_tile(tilemap, cell % FLIP_DIAGONAL, time)
+                tile = flipped(tilemap.tiles[index], cell)
+                dx, dy = tilemap.tile_offsets.get(index, (0, 0))
+                yield x * width + dx, (y + 1) * height - len(tile) + dy, tile
+
+
+def flatten(tilemap: TileMap, layers: list[Layer], time: float) -> Texels:
+    """Its origin is that of the first layer."""
+    texels: Texels = {}
+    for layer in layers:
+        dx, dy = (round(layer.offset[axis] - layers[0].offset[axis]) for axis in (0, 1))
+        for left, top, picture in placed(tilemap, layer, time):
+            for y, row in enumerate(picture, top + dy):
+                for x, pixel in enumerate(row, left + dx):
+                    source = tinted(premultiply(pixel), premultiply((*layer.tint, layer.alpha)))
+                    texels[x, y] = blend("over", source, texels.get((x, y), CLEAR))
+    return texels
+
+
+def shrink(texels: Texels, cell: Size, small: Size) -> Texels:
+    """Split each texel into `small` equal parts, and average those in blocks of `cell`."""
+    sums: dict[tuple[int, int], list[int]] = {}
+    for (x, y), pixel in texels.items():
+        for i, j in itertools.product(range(small[0]), range(small[1])):
+            place = (x * small[0] + i) // cell[0], (y * small[1] + j) // cell[1]
+            sums[place] = [a + b for a, b in zip(sums.get(place, CLEAR), pixel, strict=True)]
+    return {at: tuple(divide(s, cell[0] * cell[1]) for s in four) for at, four in sums.items()}
+
+
+def halved(side: int, zoom: float) -> int:
+    """A cell's side is halved until a pixel covers fewer than three texels."""
+    small = side
+    while small > 1 and 1 / zoom * small >= 3 * side:
+        small = math.ceil(small / 2)
+    return small
+
+
+def weights(centre: int, span: int) -> Iterator[tuple[int, int]]:
+    """The texels under a box, with their shares in 128ths. Lengths have 16 fractional bits."""
+    start, gain = centre - span // 2, math.ceil(2**29 / span)
+
+    def before(texel: int) -> int:
+        return divide(max(min(texel * 65536 - start, span), 0) * gain, 2**22)
+
+    for texel in range(start >> 16, ((start + span - 1) >> 16) + 1):
+        yield texel, before(texel + 1) - before(texel)
+
+
+def weighted(terms: Iterator[tuple[Pixel, int]]) -> Pixel:
+    products = [[value * weight for value in pixel] for pixel, weight in terms]
+    return tuple(divide(sum(channel), 128) for channel in zip(*products, strict=True))
+
+
+class Plane:
+    """Some layers as one picture, and where a frame sees it."""
+
+    def __init__(self, draw: DrawMap, layers: list[Layer], size: Size) -> None:
+        first, tilemap, camera = layers[0], draw.tilemap, draw.camera
+        x, y = draw.x + first.offset[0], draw.y + first.offset[1]
+        if camera:
+            x += (camera.x - (draw.x + tilemap.parallax_origin[0])) * (1 - first.parallax[0])
+            y += (camera.y - (draw.y + tilemap.parallax_origin[1])) * (1 - first.parallax[1])
+            x, y = camera.point(x, y, size)
+        zoom, angle = (camera.zoom, camera.angle) if camera else (1, 0)
+        self.x, self.y, self.turn = snap(x), snap(y), turn(angle)
+        self.filter, self.repeat = draw.filter, first.repeat
+        self.texels = flatten(tilemap, layers, draw.time)
+        cell = (len(first.sprite[0]), len(first.sprite)) if first.sprite else tilemap.tile_size
+        self.cell = cell
+        if self.filter != "nearest":
+            self.cell = halved(cell[0], zoom), halved(cell[1], zoom)
+        if self.cell != cell:
+            self.texels = shrink(self.texels, cell, self.cell)
+        self.rates = [65536 / zoom * (self.cell[axis] / cell[axis]) for axis in (0, 1)]
+
+    def texel(self, x: int, y: int) -> Pixel:
+        place = x % self.cell[0] if self.repeat[0] else x, y % self.cell[1] if self.repeat[1] else y
+        return self.texels.get(place, CLEAR)
+
+    def sample(self, x: int, y: int) -> Pixel:
+        (u_rate, v_rate), (sine, cosine) = self.rates, self.turn
+        dx, dy = x + 0.5 + 2**-24 - self.x, y + 0.5 + 2**-24 - self.y
+        u = math.floor(dx * (u_rate * cosine)) + math.floor(dy * (u_rate * sine))
+        v = math.floor(dx * (v_rate * -sine)) + math.floor(dy * (v_rate * cosine))
+        if self.filter == "nearest":
+            return self.texel(u >> 16, v >> 16)
+        # A smooth pixel is a box of its own size, and a bilinear one a box of one texel.
+        sides = self.rates if self.filter == "smooth" else [65536, 65536]
+        u_span, v_span = (int(max(min(side, 32 * 65536), 1)) for side in sides)
+        return weighted(
+            (weighted((self.texel(i, j), down) for j, down in weights(v, v_span)), across)
+            for i, across in weights(u, u_span)
+        )

@@ -1,0 +1,46 @@
+import shutil
+from pathlib import Path
+
+from fastcore.raster import Camera, Canvas, TileMap
+from tests.fuzzing import Target
+
+DATA = Path(__file__).parent / "data"
+
+
+def maps(folder):
+    shutil.copytree(DATA, folder, dirs_exist_ok=True)
+    return [path.read_bytes() for path in sorted(DATA.glob("*.tm?"))]
+
+
+def tilesets(folder):
+    maps(folder)
+    (folder / "user.tmj").write_text(
+        '{"orientation": "orthogonal", "width": 3, "height": 1, "tilewidth": 16, "tileheight": 16,'
+        '"tilesets": [{"firstgid": 1, "source": "sets/tileset"}],'
+        '"layers": [{"type": "tilelayer", "data": [1, 2, 3]}]}'
+    )
+    return [path.read_bytes() for path in sorted(DATA.glob("sets/*.ts?"))]
+
+
+def draw(path):
+    tilemap, canvas = TileMap.load(path), Canvas(40, 40)
+    canvas.draw_map(tilemap, time=350)
+    canvas.camera = Camera(50, 50, zoom=0.8, angle=10)
+    canvas.draw_map(tilemap, filter="smooth")
+    return canvas.to_array()
+
+
+def load_map(data, folder):
+    (folder / "map").write_bytes(data)
+    return draw(folder / "map")
+
+
+def load_tileset(data, folder):
+    (folder / "sets" / "tileset").write_bytes(data)
+    return draw(folder / "user.tmj")
+
+
+TARGETS = [
+    Target("raster.TileMap.load", maps, load_map),
+    Target("raster.TileMap.load-tileset", tilesets, load_tileset),
+]
