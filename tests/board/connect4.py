@@ -1,4 +1,4 @@
-"""Connect Four positions with BitBully's scores, in sets by how far the game has gone and will go."""
+"""Connect Four positions with the scores that BitBully gives, in sets by stones and plies left."""
 
 from pathlib import Path
 from typing import NamedTuple

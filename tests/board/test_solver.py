@@ -118,6 +118,19 @@ def test_known_results_of_empty_boards(rows, cols, value, plies):
     assert Solver(falling(rows, cols, 4)).solve(moves=False) == (value, plies, [])
 
 
+@pytest.mark.system
+def test_the_general_solver_knows_zugzwang():
+    """The second player wins this with the last stone, which takes waiting moves."""
+    engine = LineSolver(falling(4, 6, 4)._geometry, None)
+    assert engine.solve(np.zeros(24, np.uint8), np.inf, False) == (-1, 24, [])
+
+
+def test_the_same_moves_on_every_machine(isa):
+    solver = Solver(CONNECT_FOUR)
+    solutions = [solver.solve(case.board) for case in cases("long middle games")[:20]]
+    assert support.digest(repr(solutions)) == "2ef5ec1bf85c64ca"
+
+
 def test_a_short_win_is_found_on_the_largest_board():
     game = falling(19, 19, 5)
     assert game.solve(game.from_actions([8, 8, 9, 9, 10, 10])) == (1, 3, [(18, 7), (18, 11)])
@@ -206,6 +219,15 @@ class TestInANewProcess:
 
     def test_fork(self):
         support.assert_survives_fork(IMPORTS, "Solver(game, threads=2).solve(middle)")
+
+    def test_python_may_end_during_a_search(self):
+        script = """
+        import threading, time
+        threading.Thread(target=Solver(game, threads=2).solve, daemon=True).start()
+        time.sleep(0.1)
+        print("done")
+        """
+        assert support.run_python(IMPORTS, script) == "done\n"
 
     def test_memory_error(self):
         setup = IMPORTS + "solver, expected = Solver(game, threads=1), game.solve(middle)"
