@@ -24,7 +24,7 @@ from bench.raster.with_blend2d import Blend2d
 from bench.raster.with_fastcore import Fastcore
 from bench.raster.with_pygame import Pygame
 from bench.raster.with_skia import Skia, SkiaAtlas
-from fastcore.raster import Canvas, Sprite, render_batch
+from fastcore.raster import Batch, Canvas, Sprite, render_batch
 
 # On one thread and on two.
 TARGETS = {
@@ -128,3 +128,20 @@ def test_queuing_one_sprite(clock, report):
     drawn = pygame.surfarray.array3d(screen).swapaxes(0, 1)
     assert np.array_equal(canvas.to_array()[:160, :1600, :3], drawn[:160, :1600])
     report.figure("Sprites: queuing one `draw`", cost, "× a 16×16 blit", at_most=1.5)
+
+
+def test_grey_batch(clock, report):
+    scene, background = scenes.batch()
+    theirs = clock("pygame-ce, in RGB", with_pygame.batch_drawer(scene, background))
+    commands = [Sprite(pixels) for pixels in scene.sprites], scene.index, scene.x, scene.y
+    batch, backdrop = Batch(256, 84, 84), Sprite(background)
+    out = np.empty((256, 84, 84), np.uint8)
+
+    def draw():
+        batch.clear(backdrop)
+        batch.draw_many(*commands, **scene.options)
+        return batch.render(grey=True, out=out, threads=1)
+
+    ours = clock("fastcore", draw)
+    assert abs(ours.result - theirs.result @ (0.299, 0.587, 0.114)).mean() < 4
+    report.versus("`Batch`, 256 grey frames of 84×84, 1 thread", ours, theirs)

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, final
 
 import numpy as np
@@ -32,8 +33,16 @@ class Sprite:
         """The (width, height) in pixels."""
     def to_array(self) -> NDArray[np.uint8]:
         """An (H, W, 4) copy with straight alpha. The fainter a pixel, the coarser its colour."""
-    def region(self, x: int, y: int, width: int, height: int) -> Sprite:
+    def region(
+        self,
+        x: int | Sequence[int],
+        y: int | None = None,
+        width: int | None = None,
+        height: int | None = None,
+    ) -> Sprite:
         """A rectangle of this sprite, as a sprite that no neighbouring texel can bleed into.
+
+        In place of the four numbers, it takes one rectangle, such as a pygame Rect.
 
         >>> import numpy as np
         >>> from fastcore.raster import Sprite

@@ -4,6 +4,7 @@ cimport cython
 from cpython.buffer cimport PyBUF_STRIDED_RO, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint32_t
 
+from fastcore.raster._input.arguments cimport read_rectangle
 from fastcore.raster._pictures.surface cimport is_plain, look_of, read_surface
 from fastcore.raster._scene.types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Box, Cut, Image
 from fastcore.raster._targets.target cimport (
@@ -165,14 +166,18 @@ cdef class Sprite:
         cdef Target texels = own_target(image.texels, 4 * image.pitch, image.width, image.height)
         return straight_copy(&texels)
 
-    def region(self, x, y, width, height):
+    def region(self, x, y=None, width=None, height=None):
         """A rectangle of this sprite, as a sprite that no neighbouring texel can bleed into.
+
+        In place of the four numbers, it takes one rectangle, such as a pygame Rect.
 
         >>> import numpy as np
         >>> from fastcore.raster import Sprite
         >>> Sprite(np.zeros((32, 64, 4), np.uint8)).region(16, 0, 24, 8)
         <Sprite 24x8>
         """
+        if y is None and width is None and height is None:
+            x, y, width, height = read_rectangle("a region", x)
         x, y = integer("x", x, low=0), integer("y", y, low=0)
         width, height = integer("width", width, low=0), integer("height", height, low=0)
         if x + width > self.image.width or y + height > self.image.height:

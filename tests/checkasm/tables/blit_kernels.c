@@ -30,6 +30,7 @@ CHECK(blit_kernels, expose) {
 CHECK(blit_kernels, paint) {
     Image image;
     Scene s = random_blit(&image, BLENDS);
+    image.cutout = one_in(2);
     uint64_t inside = (UINT64_C(1) << s.box.bottom) - (UINT64_C(1) << s.box.top);
     uint32_t rows = one_in(2) ? inside : inside & random_bits();
     CALL(&s.strip, &s.box, &s.command, rows);

@@ -62,8 +62,8 @@ CHECK(convert_kernels, mask_row) {
     Image image = random_image(width, height);
     image.visible = OUTPUT(uint8_t, groups_in(width) * height);
     image.solid = OUTPUT(uint8_t, groups_in(width) * height);
-    image.opaque = 1;
-    int *flags = OUTPUT(int, 2);
+    image.opaque = image.cutout = 1;
+    int *flags = OUTPUT(int, 3);
     CALL(&image, y);
-    flags[0] = image.opaque, flags[1] = image.has_solid;
+    flags[0] = image.opaque, flags[1] = image.has_solid, flags[2] = image.cutout;
 }

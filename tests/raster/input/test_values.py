@@ -29,11 +29,12 @@ def test_names_are_taken_wherever_colours_are():
     ]
 
 
-def test_a_clip_is_any_of_pygames_rectangles():
+def test_a_clip_or_region_is_any_of_pygames_rectangles():
     pygame, sprite = pytest.importorskip("pygame"), solid((9, 9, 9), 5, 5)
-    wanted = drawn((5, 5), sprite, 0, 0, clip=(1, 2, 3, 2))
+    sheet, wanted = Sprite(noise(1, 5, 5)), drawn((5, 5), sprite, 0, 0, clip=(1, 2, 3, 2))
     for clip in pygame.Rect(1, 2, 3, 2), pygame.FRect(1.5, 2.9, 3.2, 2), ((1, 2), (3, 2)):
         assert_array_equal(drawn((5, 5), sprite, 0, 0, clip=clip), wanted)
+        assert_array_equal(sheet.region(clip).to_array(), sheet.to_array()[2:4, 1:4])
 
 
 def test_a_list_of_two_numbers_is_one_anchor():

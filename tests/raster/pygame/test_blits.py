@@ -177,12 +177,15 @@ def test_a_run_length_encoded_source(opacity):
 
 
 @pytest.mark.parametrize("flags", [0, pygame.BLEND_RGB_ADD])
-@pytest.mark.parametrize("alphas", [(255,), (0, 255, None)])
-def test_a_source_larger_than_the_target(alphas, flags):
+@pytest.mark.parametrize("alphas", [(255,), (0, 255), (0, 255, None)])
+@pytest.mark.parametrize("wraps", ["surface", "array"])
+def test_a_source_larger_than_the_target(wraps, alphas, flags):
     pixels = noise(3, 700, 500, alphas)
     source = from_array(pixels)
     source.set_alpha(None if alphas == (255,) else 255)
     screen, canvas = screens((400, 300))
+    if wraps == "array":
+        canvas = Canvas.wrap(pixels_of(screen, "RGB"))
     sequence = [(source, (-250, -130)), (source, (390, 5))]
     assert canvas.fblits(sequence, flags) is screen.fblits(sequence, flags)
     assert_alike(canvas, screen, blends=2)

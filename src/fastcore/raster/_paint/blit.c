@@ -129,6 +129,11 @@ static void paint(const Strip *strip, const Box *box, const Command *command, ui
                            strip->pixels + box->top * strip->pitch + 4 * box->left,
                            4 * image->pitch, strip->pitch};
     const int width = box->right - box->left, room = strip->room - box->left;
+    if (image->cutout && command->blend == BLEND_OVER && command->tint == WHITE) {
+        const Brush brush = {.blend = BLEND_CUTOUT};
+        paint_rows(&brush, at, rows >> box->top, width, room);
+        return;
+    }
     WITH_BRUSH(command, strip, paint_rows, at, rows >> box->top, width, room)
 }
 

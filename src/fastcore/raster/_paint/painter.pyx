@@ -20,6 +20,7 @@ from fastcore.raster._paint.layers cimport (
     Painter,
     aligned,
 )
+from fastcore.raster._scene.scene cimport Scene
 from fastcore.raster._scene.types cimport (
     ALPHA_BITS,
     BLEND_COPY,
@@ -39,6 +40,7 @@ from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch, prefetch_to_wr
 
 
 cdef enum:
+    SMALL_PIXELS = 16_384  # A frame of no more, with its padding, stays in the nearest caches.
     MAX_FETCH = 512  # Pixels; many more at once would stall.
 
 
@@ -85,6 +87,44 @@ cdef void paint_region(
             _paint_strip(painter, target, Box(left, top, right, bottom), bin)
             left = right
         top = bottom
+
+
+cdef bint paint_small_frame(
+    void* workspace, const Target* target, const Scene* scene
+) noexcept nogil:
+    """Paint a scene that starts with a background, if the frame is small and is not crowded.
+
+    The frame is staged whole, and each command gets strips that start at its own top. That saves
+    setting up a sprite twice, as must be done where it crosses between two fixed strips.
+    """
+    cdef Painter* painter = <Painter*>aligned(<uint8_t*>workspace)
+    cdef Box box, frame = Box(0, 0, target.width, target.height)
+    cdef Strip* strip = &painter.strip
+    cdef const Command* command
+    cdef Py_ssize_t i, drawn = 0
+    cdef int room = (target.width + 2 * GROUP - 1) & -GROUP
+    if <Py_ssize_t>room * target.height > SMALL_PIXELS or target.width > STRIP_WIDTH:
+        return False
+    for i in range(1, scene.count):
+        box = overlap(&scene.commands[i], &frame)
+        drawn += 0 if is_empty(&box) else area(&box)
+    if drawn >= area(&frame):  # Then much may be hidden, if only the background.
+        return False
+    choose_kernels(painter)
+    painter.quads, painter.scratch_used, painter.layer_count = scene.quads, 0, 0
+    strip.left, strip.room, strip.pitch = 0, room, 4 * room
+    strip.cover, strip.fixed_alpha = painter.cover, ALPHA_BITS
+    memset(strip.cover, 0, room // GROUP * STRIP_HEIGHT)
+    for i in range(scene.count):
+        command = &scene.commands[i]
+        box = overlap(command, &frame)
+        while not is_empty(&box):
+            strip.top, strip.pixels = box.top, painter.staging + box.top * strip.pitch
+            box.top = min(box.top + STRIP_HEIGHT, box.bottom)
+            painter.bounds = Box(0, strip.top, target.width, box.top)
+            _draw(painter, command)
+    unstage(target, &frame, painter.staging, strip.pitch)
+    return True
 
 
 cdef void _paint_strip(
@@ -187,7 +227,7 @@ cdef inline Survey _survey(
 ) noexcept nogil:
     cdef Box box, bounds = Box(strip.right, strip.bottom, strip.left, strip.top)
     cdef Py_ssize_t i, drawn = 0, first = 0
-    cdef bint replaced = False, hiding = False
+    cdef bint replaced = False, hiding = False, copying = False
     cdef const Command* command
     cdef Survey survey
     for i in range(bin.count - 1, -1, -1):
@@ -207,11 +247,13 @@ cdef inline Survey _survey(
                 break
         drawn += area(&box)
         hiding |= command.hides
+        copying |= command.blend == BLEND_COPY
     survey.bounds, survey.first, survey.replaced = bounds, first, replaced
     # The first sweep repays itself once each pixel is drawn 1.25 times on average.
     survey.crowded = hiding and 4 * drawn > 5 * area(&bounds)
-    # From three quarters of the strip up, most pixels have been fetched for an earlier command.
-    survey.sparse = not replaced and 4 * drawn < 3 * area(strip)
+    # Tiles come in order, and fetch for themselves. Where sprites pile up, most pixels have been
+    # fetched for an earlier one.
+    survey.sparse = not replaced and 4 * drawn < (3 if copying else 6) * area(strip)
     return survey
 
 

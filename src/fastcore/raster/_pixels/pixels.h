@@ -88,6 +88,8 @@ FC_INLINE Wide mix(const Brush *brush, Wide source, Wide below) {
     switch (brush->blend) {
     case BLEND_OVER:
         return wide_add8(source, mul255(below, invert(alphas(source))));
+    case BLEND_CUTOUT:
+        return wide_or(source, wide_and_not(below, alphas(source)));
     case BLEND_ADD:
         return wide_add_saturated8(source, below);
     case BLEND_MULTIPLY:

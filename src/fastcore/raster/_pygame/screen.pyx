@@ -7,7 +7,7 @@ from libc.stdint cimport uint32_t, uintptr_t
 from libc.string cimport memset
 
 from fastcore.raster._input.arguments cimport color_channels, read_color
-from fastcore.raster._pictures.surface cimport is_plain, look_of
+from fastcore.raster._pictures.surface cimport is_opaque, is_plain, look_of
 from fastcore.raster._pygame.rects cimport (
     Rect,
     intersection,
@@ -302,6 +302,11 @@ cdef bint _prepare_surface(
         picture.moves_void |= _has_own_blitter(self, surface)
     if is_void(shown):
         return True
+    if picture.whole.width * picture.whole.height > WHOLE_PIXELS and self.surface is not None:
+        # pygame copies a background once, where a snapshot would have it copied twice.
+        if not flags and is_opaque(look) and owner is not self.owner:
+            if self.scene.count == 0 or shown.width * shown.height > WHOLE_PIXELS:
+                return False
     if part.width * part.height > WHOLE_PIXELS:
         part = Rect(shown.x - place.x, shown.y - place.y, shown.width, shown.height)
     cdef Sprite sprite = self.snapshots.take(surface, owner, look, _box(part), flags != 0)
@@ -329,7 +334,8 @@ cdef inline int _add_image(
     Screen self, const Image* image, int x, int y, Rect shown, int blend
 ) except -1:
     cdef Pose pose = Pose(x, y, 0, 1, 1, WHITE)
-    cdef Style style = Style(0, 0, _box(shown), blend, FILTER_NEAREST)
+    cdef Style style = Style(0, 0, Box(0, 0, 0, 0), blend, FILTER_NEAREST)
+    style.clip = _box(shown)
     self._reserve_pinned()
     add_blit(&self.scene, image, &pose, &style)
     self._pin_last()

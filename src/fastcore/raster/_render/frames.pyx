@@ -11,7 +11,13 @@ from libc.stdint cimport int64_t, uint8_t
 
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, Views
-from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size, write_frame
+from fastcore.raster._paint.painter cimport (
+    Bin,
+    paint_region,
+    paint_small_frame,
+    workspace_size,
+    write_frame,
+)
 from fastcore.raster._render.renderer cimport (
     LOOK_COST,
     SHARE,
@@ -132,6 +138,7 @@ cdef void _render_frame(
         count = (<Source>call.source).count
         (<Source>call.source).add_to(&scene, frame, _view(call, frame), 0, count)
     if scene.count and write_frame(&target, &scene.commands[scene.count - 1]):
+    if paint_small_frame(workspace, &target, &scene):
         return
     while top < target.height:
         bottom, count = min(top + STRIP_HEIGHT, target.height), 0

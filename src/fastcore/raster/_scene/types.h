@@ -30,7 +30,8 @@ static_assert(BUNDLE * GROUP == 32, "a set of a bundle's pixels is one uint32_t"
 static_assert(STRIP_WIDTH / GROUP * STRIP_HEIGHT <= UINT16_MAX, "a group's place is a uint16_t");
 static_assert(STRIP_WIDTH <= INT16_MAX, "the ends of a row's span are int16_t");
 
-typedef enum { BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY } Blend;
+/* No command has BLEND_CUTOUT. It is a blit's shortcut for BLEND_OVER, where the image allows. */
+typedef enum { BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY, BLEND_CUTOUT } Blend;
 typedef enum { FILTER_NEAREST, FILTER_BILINEAR, FILTER_SMOOTH } Filter;
 
 /* Each has a row of operations in _paint/kinds.pyx. Their order means nothing. */
@@ -67,6 +68,7 @@ typedef struct {
     int width, height;
     int pitch; /* In texels, from one row to the next. It has 15 bits. */
     int opaque, has_solid;
+    int cutout; /* Whether every alpha is known to be 0 or 255. */
     int cut_count;
     Cut cuts[8]; /* Transparent sides and corners. */
     void *owner; /* The Sprite that must live for as long as a command points here. */

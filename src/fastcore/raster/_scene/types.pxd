@@ -26,7 +26,7 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         uint8_t* visible
         uint8_t* solid
         int width, height, pitch
-        bint opaque, has_solid
+        bint opaque, has_solid, cutout
         int cut_count
         Cut[8] cuts
         void* owner

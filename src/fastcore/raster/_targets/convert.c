@@ -169,18 +169,29 @@ static void update(uint32_t *straight, const uint32_t *drawn, int count) {
 static void mask_row(Image *image, int y) {
     const Image at = *image;
     const uint32_t *row = at.texels + (ptrdiff_t)y * at.pitch;
-    int some_solid = 0, some_other = 0;
-    for (int x = 0; x < at.width; x += GROUP) {
-        const int inside = at.width - x < GROUP ? (1 << (at.width - x)) - 1 : 0xFF;
-        const int solid = opaque_pixels(wide_load(row + x)) & inside;
-        const ptrdiff_t place = (ptrdiff_t)(x / GROUP) * at.height + y;
+    uint32_t some_solid = 0, some_other = 0, some_translucent = 0;
+    ptrdiff_t place = y;
+    int x = 0;
+    for (; x + BUNDLE * GROUP <= at.width; x += BUNDLE * GROUP) {
+        const Wide alpha = alpha_bytes(row + x);
+        const uint32_t solid = ~nonzero_bytes(invert(alpha)), visible = nonzero_bytes(alpha);
+        for (int i = 0; i < BUNDLE; i++, place += at.height) {
+            at.solid[place] = (uint8_t)(solid >> 8 * i);
+            at.visible[place] = (uint8_t)(visible >> 8 * i);
+        }
+        some_solid |= solid, some_other |= ~solid, some_translucent |= visible ^ solid;
+    }
+    for (; x < at.width; x += GROUP, place += at.height) {
+        const uint32_t inside = at.width - x < GROUP ? (1 << (at.width - x)) - 1 : 0xFF;
+        const uint32_t solid = opaque_pixels(wide_load(row + x)) & inside;
+        const uint32_t visible = ~opaque_pixels(invert(wide_load(row + x))) & inside;
         at.solid[place] = (uint8_t)solid;
-        at.visible[place] = (uint8_t)(~opaque_pixels(invert(wide_load(row + x))) & inside);
-        some_solid |= solid;
-        some_other |= inside & ~solid;
+        at.visible[place] = (uint8_t)visible;
+        some_solid |= solid, some_other |= inside & ~solid, some_translucent |= visible ^ solid;
     }
     if (some_solid) image->has_solid = 1;
     if (some_other) image->opaque = 0;
+    if (some_translucent) image->cutout = 0;
 }
 
 const ConvertKernels FC_PER_ISA(convert_kernels) = {

@@ -143,7 +143,7 @@ cdef int read_image(const Target* source, Image* image) except -1 nogil:
     cdef Budget budget = start_budget()
     cdef Box row
     cdef int y
-    image.opaque, image.has_solid = True, False
+    image.opaque, image.has_solid, image.cutout = True, False, True
     for y in range(image.height):
         row = Box(0, y, image.width, y + 1)
         stage(source, &row, <uint8_t*>(image.texels + y * image.pitch), 0)
@@ -160,7 +160,7 @@ cdef bint read_keyed(
     cdef Budget budget = start_budget()
     cdef uint32_t* row
     cdef int y
-    image.opaque, image.has_solid = True, not masks
+    image.opaque, image.has_solid, image.cutout = True, not masks, True
     for y in range(image.height):
         row = image.texels + <Py_ssize_t>y * image.pitch
         kernels.read(&source.format, _pixel(source, 0, y), row, image.width)
@@ -176,7 +176,7 @@ cdef int mask_image(Image* image) except -1 nogil:
     """Fill in the masks and flags of an image whose texels are there already."""
     cdef Budget budget = start_budget()
     cdef int y
-    image.opaque, image.has_solid = True, False
+    image.opaque, image.has_solid, image.cutout = True, False, True
     for y in range(image.height):
         convert_kernels(isa_in_use()).mask_row(image, y)
         spend(&budget, image.width)
