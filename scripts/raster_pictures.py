@@ -1,4 +1,4 @@
-"""Makes the pictures of docs/raster.md. Run it from the repository's root."""
+"""Makes the pictures of the manual's pages on sprites. Run it from the repository's root."""
 
 import os
 import subprocess

@@ -22,7 +22,9 @@ def screen():
 
 
 def keyed(pixels, flags=0):
-    made = surface(np.where(pixels[..., 3:] > 127, pixels | np.uint8([0, 0, 0, 255]), np.uint8([*KEY, 255])))
+    made = surface(
+        np.where(pixels[..., 3:] > 127, pixels | np.uint8([0, 0, 0, 255]), np.uint8([*KEY, 255]))
+    )
     made.set_colorkey(KEY, flags)
     return made
 
@@ -54,13 +56,19 @@ def first_frame(screen, draw):
     ],
 )
 def test_group(clock, report, screen, kind, look, count, target):
-    theirs, ours, canvas = group_of(kind, look, count), group_of(kind, look, count), Canvas.wrap(screen)
+    theirs, ours, canvas = (
+        group_of(kind, look, count),
+        group_of(kind, look, count),
+        Canvas.wrap(screen),
+    )
 
     def draw():
         ours.draw(canvas)
         canvas.render(threads=1)
 
-    assert abs(first_frame(screen, draw) - first_frame(screen, lambda: theirs.draw(screen))).max() <= 4
+    assert (
+        abs(first_frame(screen, draw) - first_frame(screen, lambda: theirs.draw(screen))).max() <= 4
+    )
     peer = clock("pygame-ce", lambda: theirs.draw(screen))
     work = f"`{kind}.draw`, {count:,} sprites with {look}"
     report.versus(work, clock("fastcore", draw), peer, target=target)

@@ -6,6 +6,7 @@ from PIL import Image
 from fastcore.raster import Batch, Camera, Canvas, Sprite, render_batch
 from pyref import raster as pyref
 from tests.raster.helpers import disc, noise, picture, solid
+from tests.support import assert_interruptible, assert_no_leak, assert_survives_fork
 
 DOT = solid((9, 9, 9))
 
@@ -157,3 +158,28 @@ def test_a_refused_call_leaves_the_batch_alone(call, error, message):
     with pytest.raises(error, match=message):
         call(batch)
     assert (batch.render() == 9).all()
+
+
+SETUP = """
+import numpy as np
+from fastcore.raster import Batch, Camera, Sprite
+batch, sprite = Batch(64, 32, 32), Sprite(np.full((32, 32, 4), 9, np.uint8))
+def frames(count, threads):
+    batch.clear(["red", "blue"] * 32)
+    batch.camera = Camera(np.arange(64), angle=5)
+    batch.draw(sprite, np.zeros(count), 0)
+    return batch.render(grey=True, threads=threads).tobytes()
+"""
+
+
+@pytest.mark.native
+def test_ctrl_c_leaves_the_batch_usable():
+    assert_interruptible(
+        SETUP, "frames(200_000, 1)", "batch.clear(); assert not batch.render().any()"
+    )
+
+
+@pytest.mark.native
+def test_a_batch_neither_leaks_nor_minds_a_fork():
+    assert_no_leak(SETUP, "frames(1, 1)", calls=1000)
+    assert_survives_fork(SETUP, "frames(9, 2)")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fastcore.raster import Canvas, Sprite, render_batch
+from fastcore.raster import Batch, Camera, Canvas, Sprite, render_batch
 from tests.raster.helpers import BLENDS, FILTERS, disc, noise
 from tests.support import digest
 
@@ -69,3 +69,11 @@ def test_shapes(isa):
             canvas.lines(x[:, 2], y[:, 2], x[:, 3], y[:, 3], colors, width=a[:, 2] / 3, **style)
             canvas.polygons(np.dstack([x[:, 3:] + b, y[:, 3:] + 4 * a]), colors, **style)
     assert digest(canvas.to_array()) == "1bdf4b735e76459e"
+
+
+def test_grey_batch_with_cameras(isa):
+    scene, batch = commands(np.random.default_rng(3), (16, 6), 84, 84), Batch(16, 84, 84)
+    batch.clear(noise(4, 84, 16 * 84).reshape(16, 84, 84, 4))
+    batch.camera = Camera(np.arange(16) * 3.1, 40, zoom=0.7, angle=np.arange(16) * 25)
+    batch.draw_many(sprites(), **scene, anchor=scene["tint"][..., :2] / 255)
+    assert digest(batch.render(grey=True)) == "4826ebf22bedcc32"
