@@ -138,6 +138,7 @@ cdef void _render_frame(
         count = (<Source>call.source).count
         (<Source>call.source).add_to(&scene, frame, _view(call, frame), 0, count)
     if scene.count and write_frame(&target, &scene.commands[scene.count - 1]):
+        return
     if paint_small_frame(workspace, &target, &scene):
         return
     while top < target.height:
