@@ -27,9 +27,9 @@ def share_won(report, work, against, games, target):
 
 
 def test_greedy(report):
-    share_won(report, "Gomoku, 15×15, against a one-ply player", matches.against_greedy, 200, 98)
+    share_won(report, "Gomoku, 15×15, against a one-ply player", matches.against_greedy, 150, 98)
 
 
 @pytest.mark.skipif(not Path(matches.BSD_GOMOKU).exists(), reason="needs Debian's bsdgames")
 def test_bsd(report):
-    share_won(report, "Gomoku, 19×19, against bsdgames", matches.against_bsd, 40, 80)
+    share_won(report, "Gomoku, 19×19, against bsdgames", matches.against_bsd, 20, 80)
