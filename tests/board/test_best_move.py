@@ -114,7 +114,7 @@ def test_it_beats_mcts_with_either_colour(game):
 def test_whole_games_are_the_same_everywhere(isa):
     games = [GOMOKU, CONNECT_FOUR, Game(2, 19, 9), Game(5, 12, 5, gravity=True), Game(9, 9, 2)]
     record = [self_play(game, nodes=400, seconds=0, seed=7) for game in games]
-    assert support.digest(repr(record)) == "ea82615ad7c23b0c"
+    assert support.digest(repr(record)) == "906c7b7585dfee4b"
 
 
 def test_the_seed_breaks_ties():

@@ -11,7 +11,8 @@ from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint64_t
 from libc.stdlib cimport abs
 
 from fastcore.board._players.threats cimport FORK, QUIET, Threats, lacking_two, weight
-from fastcore.board._position.position cimport MAX_CELLS, MAX_SIDE, Rules, legal_cells, stone_at
+from fastcore.board._position.position cimport MAX_CELLS, MAX_SIDE, Rules, landing_cell
+from fastcore.board._position.position cimport legal_cells, stone_at
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.random cimport next_random
@@ -264,7 +265,24 @@ cdef class Lookahead:
     cdef inline int estimate(self) noexcept nogil:
         """The mover's lines count for more, as the mover is the first to add to one."""
         cdef int player = self.board.position.player
-        return 3 * weight(self.board.totals[player]) - 2 * weight(self.board.totals[1 - player])
+        cdef int own = weight(self.board.totals[player])
+        cdef int other = weight(self.board.totals[1 - player])
+        return 3 * own - 2 * other + (2 * self.claims(player) if self.rules.gravity else 0)
+
+    cdef inline int claims(self, int player) noexcept nogil:
+        """The weight of the empty cells that would fall to `player`, less that of the other's.
+
+        With gravity the players run out of safe moves. If a column is then the last to fill, the
+        height of a cell decides who gets it.
+        """
+        cdef int col, cell, owner, total = 0
+        for col in range(self.rules.cols):
+            cell = landing_cell(self.rules, &self.board.position, col)
+            owner = (self.rules.size - cell // self.rules.cols) & 1
+            while cell >= 0:
+                total += weight(self.board.through[owner][cell]) * (1 if owner == player else -1)
+                cell, owner = cell - self.rules.cols, 1 - owner
+        return total
 
     cdef inline int64_t rank(self, int cell) noexcept nogil:
         """A stone is as good as the lines that it adds to and those that it spoils."""
