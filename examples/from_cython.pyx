@@ -60,3 +60,30 @@ def count_words(dictionary, const uint32_t[:, ::1] rows):
         for row in range(rows.shape[0]):
             count += words.lookup_code_points(lexicon, &rows[row, 0], rows.shape[1], NULL)
     return count
+
+
+def words_in(dictionary, const uint32_t[::1] text):
+    """How many runs of these code points are words, as in one line of a word search."""
+    cdef words.Lexicon lexicon = words.lexicon_of(dictionary)
+    cdef words.Node node
+    cdef Py_ssize_t start, at, count = 0
+    with nogil:
+        for start in range(text.shape[0]):
+            node = words.root(lexicon)
+            for at in range(start, text.shape[0]):
+                node = words.child(lexicon, node, text[at])
+                if not node:
+                    break
+                count += words.is_word(lexicon, node)
+    return count
+
+
+def hints(dictionary, str prefix):
+    """How many letters can follow the prefix, and the first three of them."""
+    cdef words.Lexicon lexicon = words.lexicon_of(dictionary)
+    cdef words.Node node = words.root(lexicon)
+    cdef uint32_t[3] letters
+    for letter in prefix:
+        node = words.child(lexicon, node, ord(letter))
+    count = words.next_letters(lexicon, node, letters, 3)
+    return count, "".join([chr(letters[index]) for index in range(min(count, 3))])

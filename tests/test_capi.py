@@ -62,3 +62,11 @@ def test_words(client):
         client.score_of(None, b"cat")
     rows = np.array(["cat", "cot", "été"]).view(np.uint32).reshape(3, 3)
     assert client.count_words(dictionary, rows) == 2
+
+
+def test_walking_the_trie(client):
+    dictionary = words.Dictionary(["a", "at", "cab", "can", "cat", "ca🐈", "té"])
+    assert client.words_in(dictionary, np.array(["xcaté"]).view(np.uint32)) == 4
+    hints = [client.hints(dictionary, prefix) for prefix in ("", "ca", "t", "cat", "xa")]
+    assert hints == [(3, "act"), (4, "bnt"), (1, "é"), (0, ""), (0, "")]
+    assert client.hints(words.Dictionary([]), "") == (0, "")

@@ -36,6 +36,7 @@ def test_the_examples_are_real_commands(cli):
         ("near boat --distance 2", "cat\ncoat\ncot\n"),
         ("complete co --min-score 70", "coat\n"),
         ("anagrams tc? --min-score 90", "cat\n"),
+        ("near cta --swaps", "cat\n"),
         ("near coot --min-score 70", "coat\n"),
         ("boggle ca ot --min-score 90", "cat\n"),
         ("match c.t", ""),

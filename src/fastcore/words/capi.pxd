@@ -18,3 +18,14 @@ cdef bint lookup(Lexicon lexicon, const char* word, size_t size, int64_t* score)
 cdef bint lookup_code_points(
     Lexicon lexicon, const uint32_t* word, size_t length, int64_t* score
 ) noexcept nogil
+
+# A prefix of at least one word, in one lexicon. 0 is no node, and all these functions take it.
+ctypedef uint32_t Node
+
+# The node of the empty prefix, or 0 if the dictionary is empty.
+cdef Node root(Lexicon lexicon) noexcept nogil
+# The node one code point on, or 0 if no word goes that way.
+cdef Node child(Lexicon lexicon, Node node, uint32_t letter) noexcept nogil
+cdef bint is_word(Lexicon lexicon, Node node) noexcept nogil
+# How many code points can come next. The first `room` of them are stored in `letters`, in order.
+cdef size_t next_letters(Lexicon lexicon, Node node, uint32_t* letters, size_t room) noexcept nogil

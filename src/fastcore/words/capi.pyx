@@ -5,7 +5,9 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.words._trie.ranks cimport Position, locate, step
 from fastcore.words._trie.strings cimport Text
-from fastcore.words._trie.trie cimport ROOT, Graph, code_of, ends_word, score_at
+from fastcore.words._trie.trie cimport (
+    ROOT, Cursor, Graph, advance, children, code_of, ends_word, follow, score_at
+)
 from fastcore.words.dictionary cimport Dictionary
 
 cdef uint32_t NO_LETTER = 0x110000
@@ -31,6 +33,30 @@ cdef bint lookup_code_points(
 ) noexcept nogil:
     cdef const Graph* graph = <const Graph*>lexicon
     return answer(graph, locate(graph, Text(word, length, sizeof(uint32_t))), score)
+
+
+cdef Node root(Lexicon lexicon) noexcept nogil:
+    return ROOT if (<const Graph*>lexicon).words else 0
+
+
+cdef Node child(Lexicon lexicon, Node node, uint32_t letter) noexcept nogil:
+    cdef const Graph* graph = <const Graph*>lexicon
+    return follow(graph, node, code_of(&graph.alphabet, letter)) if node else 0
+
+
+cdef bint is_word(Lexicon lexicon, Node node) noexcept nogil:
+    return node != 0 and ends_word(<const Graph*>lexicon, node)
+
+
+cdef size_t next_letters(Lexicon lexicon, Node node, uint32_t* letters, size_t room) noexcept nogil:
+    cdef const Graph* graph = <const Graph*>lexicon
+    cdef Cursor cursor = children(graph, node)
+    cdef size_t count = 0
+    while node and advance(graph, &cursor):
+        if count < room:
+            letters[count] = cursor.letter
+        count += 1
+    return count
 
 
 cdef inline bint answer(const Graph* graph, Position at, int64_t* score) noexcept nogil:

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
 from fastcore.runtime.files import StrPath
+from fastcore.words.node import Node
 
 _Fold: TypeAlias = Literal["case", "letters"] | None
 
@@ -138,11 +139,17 @@ class Dictionary:
         >>> d.anagrams("tc?"), d.anagrams("tac", partial=True)
         (['act', 'cat', 'cut'], ['act', 'at', 'cat'])
         """
-    def near(self, word: str, distance: int = 1, *, min_score: int | None = None) -> list[str]:
+    def near(
+        self, word: str, distance: int = 1, *, swaps: bool = False, min_score: int | None = None
+    ) -> list[str]:
         """The words at most `distance` insertions, deletions and substitutions from `word`.
+
+        With `swaps`, a swap of two neighbouring letters is one edit too.
 
         >>> Dictionary(["at", "cart", "cat", "cut", "dog"]).near("cat")
         ['at', 'cart', 'cat', 'cut']
+        >>> Dictionary(["ten", "the"]).near("teh", swaps=True)
+        ['ten', 'the']
         """
     def boggle(
         self,
@@ -158,6 +165,23 @@ class Dictionary:
 
         >>> Dictionary(["quit", "quite", "tie", "tit"]).boggle([["qu", "i"], "te"])
         ['quit', 'quite', 'tie']
+        """
+    def boggle_scores(
+        self, boards: Iterable[Iterable[str | Iterable[str]]], *, threads: int | None = None
+    ) -> NDArray[np.int64]:
+        """The points on each Boggle board, as an int64 array. The tile `q` stands for `qu`.
+
+        Words of 3 or 4 letters score 1, of 5 score 2, of 6 score 3, of 7 score 5, and longer ones
+        11. Each word counts once.
+
+        >>> Dictionary(["quit", "quite", "tie"]).boggle_scores([["qi", "te"], ["ti", "ex"]])
+        array([4, 1])
+        """
+    def node(self, prefix: str = "") -> Node | None:
+        """The trie's `Node` for this prefix, or None if no word starts with it.
+
+        >>> Dictionary(["car", "cat"]).node("ca").letters
+        'rt'
         """
     def _of_length(
         self, length: int, deadline: float

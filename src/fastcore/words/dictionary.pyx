@@ -12,6 +12,7 @@ from fastcore.words._trie import limits
 from fastcore.words._queries import parsing
 from fastcore.words._trie import storage
 from fastcore.words._queries.boggle import words_on_board
+from fastcore.words._queries.boggle_scores import score_boards
 from fastcore.words._queries.index import words_of_length
 from fastcore.words._text.lists import WordList
 
@@ -30,7 +31,8 @@ from fastcore.words._queries.near cimport words_near
 from fastcore.words._queries.racks cimport words_from_rack
 from fastcore.words._trie.ranks cimport completions, holds, rank_of, scoring, words_between
 from fastcore.words._trie.strings cimport STR_COST, PyUnicode_IS_ASCII, Text, recorded_words, view
-from fastcore.words._trie.trie cimport Trie, score_at
+from fastcore.words._trie.trie cimport ROOT, Trie, score_at
+from fastcore.words.node cimport node_at
 
 cdef int64_t DEFAULT_SCORE = limits.DEFAULT_SCORE
 cdef int64_t MAX_SCORE = limits.MAX_SCORE
@@ -264,15 +266,19 @@ cdef class Dictionary:
         wanted.add_pattern("?" * size)
         return self.index(size).words(wanted)
 
-    def near(self, word, distance=1, *, min_score=None):
+    def near(self, word, distance=1, *, bint swaps=False, min_score=None):
         """The words at most `distance` insertions, deletions and substitutions from `word`.
+
+        With `swaps`, a swap of two neighbouring letters is one edit too.
 
         >>> Dictionary(["at", "cart", "cat", "cut", "dog"]).near("cat")
         ['at', 'cart', 'cat', 'cut']
+        >>> Dictionary(["ten", "the"]).near("teh", swaps=True)
+        ['ten', 'the']
         """
         key = query_key(self, "word", word)
         cdef int64_t least = least_score(min_score)
-        found = words_near(self.graph, key, whole("distance", distance, 0, MAX_DISTANCE))
+        found = words_near(self.graph, key, whole("distance", distance, 0, MAX_DISTANCE), swaps)
         return scoring(self.graph, found, least)
 
     def boggle(self, rows, *, min_length=3, min_score=None):
@@ -288,6 +294,27 @@ cdef class Dictionary:
         cdef int64_t least = least_score(min_score)
         tiles, width = parsing.parse_board(rows, self.fold_name)
         return scoring(self.graph, words_on_board(self.trie, tiles, width, shortest), least)
+
+    def boggle_scores(self, boards, *, threads=None):
+        """The points on each Boggle board, as an int64 array. The tile `q` stands for `qu`.
+
+        Words of 3 or 4 letters score 1, of 5 score 2, of 6 score 3, of 7 score 5, and longer ones
+        11. Each word counts once.
+
+        >>> Dictionary(["quit", "quite", "tie"]).boggle_scores([["qi", "te"], ["ti", "ex"]])
+        array([4, 1])
+        """
+        if isinstance(boards, (str, bytes)) or not isinstance(boards, Iterable):
+            raise TypeError(f"boards must be a list of boards, not {brief(boards)}")
+        return score_boards(self.trie, self.fold_name, list(boards), threads)
+
+    def node(self, prefix=""):
+        """The trie's `Node` for this prefix, or None if no word starts with it.
+
+        >>> Dictionary(["car", "cat"]).node("ca").letters
+        'rt'
+        """
+        return node_at(self.trie, self.fold_name, ROOT, query_key(self, "prefix", prefix))
 
     def _of_length(self, length, deadline):
         """For the filler: the code points of the words of one length, and their scores."""

@@ -76,9 +76,15 @@ class Dictionary:
             and (Counter(word) - tiles).total() <= blanks
         ]
 
-    def near(self, word: str, distance: int = 1, *, min_score: int | None = None) -> list[str]:
+    def near(
+        self, word: str, distance: int = 1, *, swaps: bool = False, min_score: int | None = None
+    ) -> list[str]:
         word = self.normalize(word)
-        return [other for other in self.scoring(min_score) if levenshtein(word, other) <= distance]
+        return [
+            other
+            for other in self.scoring(min_score)
+            if levenshtein(word, other, swaps) <= distance
+        ]
 
     def boggle(
         self, rows: Sequence[Sequence[str]], *, min_length: int = 3, min_score: int | None = None
@@ -95,6 +101,19 @@ class Dictionary:
             if len(word) >= max(min_length, 1) and traces(word, board)
         ]
 
+    def boggle_scores(self, boards: Iterable[Sequence[Sequence[str]]]) -> list[int]:
+        points = {3: 1, 4: 1, 5: 2, 6: 3, 7: 5}
+        scores = []
+        for board in boards:
+            rows = [[{"q": "qu", "Q": "QU"}.get(tile, tile) for tile in row] for row in board]
+            scores.append(sum(points.get(len(word), 11) for word in self.boggle(rows)))
+        return scores
+
+    def node(self, prefix: str = "") -> "Node | None":
+        prefix = self.normalize(prefix)
+        endings = {word.removeprefix(prefix) for word in self if word.startswith(prefix)}
+        return Node(endings) if endings else None
+
     def _regex(self, token: str) -> str:
         if token in ("?", "*"):
             return "." if token == "?" else ".*"
@@ -105,6 +124,19 @@ class Dictionary:
         ranges = [(self.normalize(low), self.normalize(high or low)) for low, high in members]
         inside = "|".join(f"[{re.escape(low)}-{re.escape(high)}]" for low, high in ranges if low)
         return f"(?{'!' if negated else '='}{inside or '(?!)'})."
+
+
+class Node:
+    """A prefix, as the set of endings that make words of it."""
+
+    def __init__(self, endings: set[str]) -> None:
+        self.endings = endings
+        self.is_word = "" in endings
+        self.letters = "".join(sorted({ending[:1] for ending in endings}))
+
+    def child(self, letter: str) -> "Node | None":
+        endings = {ending[1:] for ending in self.endings if ending[:1] == letter}
+        return Node(endings) if endings else None
 
 
 def only_letters(decomposed: str) -> str:
@@ -130,14 +162,17 @@ def unescape(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text, flags=re.DOTALL)
 
 
-def levenshtein(a: str, b: str) -> int:
-    above = list(range(len(b) + 1))
+def levenshtein(a: str, b: str, swaps: bool = False) -> int:
+    """With `swaps`, this is the optimal string alignment distance."""
+    rows = [list(range(len(b) + 1))]
     for i, letter in enumerate(a, 1):
-        row = [i]
+        above, row = rows[-1], [i]
         for j, other in enumerate(b, 1):
             row.append(min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (letter != other)))
-        above = row
-    return above[-1]
+            if swaps and i > 1 and j > 1 and (a[i - 2], letter) == (other, b[j - 2]):
+                row[j] = min(row[j], rows[-2][j - 2] + 1)
+        rows = [above, row]
+    return rows[-1][-1]
 
 
 def traces(rest: str, board: Mapping[Cell, str], path: tuple[Cell, ...] = ()) -> bool:

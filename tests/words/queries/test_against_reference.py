@@ -200,3 +200,43 @@ def test_letters_of_five_digits():
     assert list(ours) == sorted(set(words))
     assert ours.match(f"?{CJK[39_881]}*") == [CJK[39_880:39_883]]
     assert list(Dictionary.from_bytes(ours.to_bytes())) == list(ours)
+
+
+def test_near_with_swaps(case):
+    ours, reference, queries, _, rng = case
+    for query in queries[:16]:
+        letters = list(query)
+        for at in rng.choices(range(len(query) + 1), k=rng.randint(1, 2)):
+            letters[at : at + 2] = reversed(letters[at : at + 2])
+        typo, distance = "".join(letters), rng.choice([0, 1, 1, 2, 2, 3, 30])
+        assert ours.near(typo, distance, swaps=True) == reference.near(typo, distance, swaps=True)
+
+
+def test_a_swapped_pair_takes_no_other_edit():
+    words = Dictionary(["the", "abc"])
+    assert (words.near("teh"), words.near("teh", swaps=True)) == ([], ["the"])
+    assert words.near("ca", 2, swaps=True) == []
+
+
+def test_nodes(case):
+    ours, reference, queries, alphabet, rng = case
+
+    def seen(node):
+        return node and (node.is_word, node.letters)
+
+    for query in queries:
+        prefix = query[: rng.randint(0, len(query))]
+        node, expected = ours.node(prefix), reference.node(prefix)
+        assert seen(node) == seen(expected)
+        for letter in expected.letters[-3:] + rng.choice(alphabet) if expected else "":
+            assert seen(node.child(letter)) == seen(expected.child(letter))
+
+
+def test_nodes_fold_and_outlive_their_dictionary():
+    node = Dictionary(["Straße", "été"], fold="letters").node("STRA")
+    assert node.child("ß").child("É").is_word
+    assert node.child("-") is Dictionary([]).node() is None
+    with pytest.raises(ValueError, match="one character"):
+        node.child("ss")
+    with pytest.raises(TypeError, match="must be a str"):
+        node.child(115)

@@ -172,6 +172,7 @@ def anagrams(dictionary: Dictionary, letters: str, scores: bool, **options: Any)
 @command.command()
 @click.argument("word")
 @click.option("-k", "--distance", default=1, show_default=True, help="The most edits.")
+@click.option("--swaps", is_flag=True, help="Count a swap of neighbours as one edit.")
 @_min_score
 @_scores
 @_on_dictionary

@@ -4,6 +4,9 @@ The state is Wu and Manber's: a mask for each number of edits, with a bit for ea
 query that so many edits can have reached. With at most k edits, the place is within k of the
 depth, so a band of 2k + 1 bits serves a query of any length. Bit j stands for the place
 `depth + k - j`, and so a higher bit has more of the query left to match.
+
+A swap of neighbours takes two steps, and keeps its bit: the first letter matches the query one
+place ahead, and the second one place behind.
 """
 
 from libc.stdint cimport uint32_t, uint64_t
@@ -23,6 +26,7 @@ cdef struct Tier:
     uint64_t inside  # The places that are not past the query's end.
     uint64_t at_end  # The place at the query's end, if it is in the band.
     Py_ssize_t least_left  # How much of the query is left at bit 0's place. It may be negative.
+    uint64_t ahead  # The places that the letter which led here matches one place ahead of.
     Cursor cursor
 
 
@@ -35,7 +39,7 @@ cdef struct Automaton:
     uint32_t* word
 
 
-cdef list words_near(const Graph* graph, word, int distance):
+cdef list words_near(const Graph* graph, word, int distance, bint swaps):
     cdef Text query = view(word)
     if query.length - distance > <Py_ssize_t>graph.longest:
         return []
@@ -44,12 +48,14 @@ cdef list words_near(const Graph* graph, word, int distance):
     cdef Automaton automaton = new_automaton(graph, query, distance, arena)
     with nogil:
         # With a constant distance the compiler unrolls the loops over edits.
-        if distance == 1:
-            walk(&automaton, 1, found)
+        if swaps and distance:
+            walk(&automaton, distance, True, found)
+        elif distance == 1:
+            walk(&automaton, 1, False, found)
         elif distance == 2:
-            walk(&automaton, 2, found)
+            walk(&automaton, 2, False, found)
         else:
-            walk(&automaton, distance, found)
+            walk(&automaton, distance, False, found)
     return recorded_words(found)
 
 
@@ -81,12 +87,14 @@ cdef Automaton new_automaton(const Graph* graph, Text query, int k, Arena arena)
     return Automaton(graph, query, tiers, states, bits, word)
 
 
-cdef inline int walk(const Automaton* automaton, int k, Buffer* found) except -1 nogil:
+cdef inline int walk(
+    const Automaton* automaton, int k, bint swaps, Buffer* found
+) except -1 nogil:
     cdef const Graph* graph = automaton.graph
     cdef Tier* tier = automaton.tiers
     cdef uint64_t* state = automaton.states
     cdef uint64_t* following
-    cdef uint64_t matches, endings
+    cdef uint64_t matches, endings, places
     cdef uint32_t node = ROOT
     cdef Py_ssize_t depth = 0
     cdef int edits
@@ -97,7 +105,10 @@ cdef inline int walk(const Automaton* automaton, int k, Buffer* found) except -1
             record(found, automaton.word, depth)
         cursor = children(graph, node)
         if k == 0 or not state[k - 1]:  # No edit is left, so only the query's own letters lead on.
-            cursor.pending &= next_digits(automaton.bits + depth + 2 * k, state[k])
+            places = state[k]
+            if swaps and depth:  # The state before is k + 1 masks back, and so this is its k - 1.
+                places |= ((state - 2)[0] & tier.ahead) << 1
+            cursor.pending &= next_digits(automaton.bits + depth + 2 * k, places)
         spend(&budget, 32 * k + 32)
         while True:
             while not advance(graph, &cursor):
@@ -118,12 +129,16 @@ cdef inline int walk(const Automaton* automaton, int k, Buffer* found) except -1
                     | state[edits - 1] << 1  # or is extra,
                     | following[edits - 1] >> 1  # or one of the query's is left out after it.
                 )
+                if swaps and depth:
+                    following[edits] |= (state - (k + 1))[edits - 1] & tier.ahead & matches >> 1
                 # Each edit still unspent lets the rest of the word be one letter longer or shorter.
                 endings = endings << 1 | endings >> 1 | following[edits]
             if endings & lengths_from(graph, cursor.child, (tier + 1).least_left):
                 break
         node, automaton.word[depth], tier.cursor = cursor.child, cursor.letter, cursor
         depth, tier, state = depth + 1, tier + 1, following
+        if swaps:
+            tier.ahead = matches << 1
 
 
 cdef inline uint32_t next_digits(const uint32_t* bit_0, uint64_t places) noexcept nogil:

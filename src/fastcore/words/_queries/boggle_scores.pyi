@@ -1,0 +1,13 @@
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.words._trie.trie import Trie
+
+def score_boards(
+    trie: Trie,
+    fold: str | None,
+    boards: list[Iterable[str | Iterable[str]]],
+    threads: int | None,
+) -> NDArray[np.int64]: ...

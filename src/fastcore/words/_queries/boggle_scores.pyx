@@ -1,0 +1,262 @@
+"""Scores many small Boggle boards, breadth first and with hardly a branch.
+
+A set of cells is a mask. Paths wait in a queue, and a step takes one and tries one cell for it.
+It writes what it finds whether or not that is of use, and moves the queue's end only if it is. So
+no step waits on a guess, and the cache misses of several overlap. A board that does not suit this
+goes to `boggle`.
+"""
+
+import numpy as np
+
+from fastcore.words._queries.boggle import words_on_board
+from fastcore.words._queries.parsing import parse_board
+
+from cython.parallel cimport prange, threadid
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from fastcore.runtime._native.bits cimport lowest_bit, popcount64
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena
+from fastcore.runtime._system.threads cimport team_size
+from fastcore.words._trie.strings cimport PyUnicode_IS_ASCII, Text, letter_at, view
+from fastcore.words._trie.trie cimport (
+    BASE_SHIFT, DIGIT_BITS, DIGITS, ROOT, WORD_END, Graph, Trie, base_of, code_of, ends_word,
+    follow,
+)
+
+
+cdef enum:
+    MAX_CELLS = 32
+    MAX_STEPS = 1 << 17  # For one board, so that a batch ends in time for Ctrl-C.
+    BATCH = 128
+    SHORTEST = 3
+    LONGEST = 8  # Longer words score no more.
+    UNSUITED = -1
+    THEN_U = DIGITS  # A cell holds its letter's digit, and this is added for "qu".
+    DEAD = 2 * DIGITS  # A hole, or a letter that no word has.
+
+cdef int[LONGEST + 1] POINTS = [0, 0, 0, 1, 1, 2, 3, 5, 11]
+
+
+cdef struct Board:
+    int width
+    int size  # In cells, or UNSUITED.
+    uint8_t cells[MAX_CELLS]
+    uint32_t u_code  # Of the letter that follows a cell with THEN_U.
+
+
+cdef struct Path:
+    uint32_t base  # Of its node's children.
+    uint32_t rank  # Of the first word that is longer than the path.
+    uint32_t visited
+    uint32_t untried  # The cells that lead on.
+
+
+cdef struct Word:
+    uint32_t rank
+    uint32_t visited
+
+
+cdef struct Scratch:
+    Path* paths
+    Word* words
+    uint64_t* seen  # A bit for each rank. It is clear between boards.
+
+
+def score_boards(Trie trie not None, fold, list boards not None, threads):
+    cdef const Graph* graph = &trie.graph
+    cdef Py_ssize_t start, index, size, count = len(boards)
+    cdef int team = min(team_size(threads, count / 32.0), max(count, 1))
+    scores = np.empty(count, np.int64)
+    cdef int64_t[::1] points = scores
+    cdef Arena arena = Arena()
+    cdef Board* batch = <Board*>arena.unset(BATCH, sizeof(Board))
+    cdef Scratch* scratch = <Scratch*>arena.unset(team, sizeof(Scratch))
+    cdef Budget budget = start_budget()
+    for index in range(team):
+        scratch[index].paths = <Path*>arena.unset(MAX_STEPS + 2, sizeof(Path))
+        scratch[index].words = <Word*>arena.unset(MAX_STEPS + 2, sizeof(Word))
+        scratch[index].seen = <uint64_t*>arena.zeros(graph.words // 64 + 1, sizeof(uint64_t))
+    for start in range(0, count, BATCH):
+        size = min(count - start, <Py_ssize_t>BATCH)
+        parsed = {}
+        for index in range(size):
+            if not read_plain(graph, boards[start + index], fold is not None, &batch[index]):
+                parsed[index] = tiles_of(boards, start + index, fold)
+                read_tiles(graph, parsed[index][0], parsed[index][1], &batch[index])
+                spend(&budget, 500 * len(parsed[index][0]))
+        for index in prange(size, nogil=True, num_threads=team, schedule="dynamic", chunksize=4):
+            points[start + index] = score(graph, &batch[index], &scratch[threadid()])
+        for index in range(size):
+            spend(&budget, 10_000)
+            if points[start + index] == UNSUITED:
+                tiles, width = parsed.get(index) or tiles_of(boards, start + index, fold)
+                words = words_on_board(trie, tiles, width, SHORTEST)
+                points[start + index] = sum([POINTS[min(len(word), LONGEST)] for word in words])
+                spend(&budget, 1_000_000)
+    return scores
+
+
+cdef tuple tiles_of(list boards, Py_ssize_t index, fold):
+    try:
+        tiles, width = parse_board(boards[index], fold)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"boards[{index}]: {error}") from None
+    return [{"q": "qu", "Q": "QU"}.get(tile, tile) for tile in tiles], width
+
+
+cdef bint read_plain(const Graph* graph, rows, bint folded, Board* board) except -1:
+    """Read a small board whose rows are strings of ASCII letters. False for any other."""
+    cdef Text text
+    cdef Py_ssize_t x
+    cdef uint32_t letter
+    if type(rows) is not list and type(rows) is not tuple:
+        return False
+    board.size = board.width = board.u_code = 0
+    for row in rows:
+        if type(row) is not str or not PyUnicode_IS_ASCII(row):
+            return False
+        text = view(row)
+        if not 0 < text.length <= MAX_CELLS - board.size:
+            return False
+        if board.size and text.length != board.width:
+            return False
+        board.width = text.length
+        for x in range(text.length):
+            letter = letter_at(text, x)
+            if not c"a" <= letter | 32 <= c"z":  # Bit 5 makes an ASCII letter small.
+                return False
+            if not add_cell(graph, board, letter | 32 if folded else letter):
+                return False
+    return True
+
+
+cdef int read_tiles(const Graph* graph, list tiles, int width, Board* board) except -1:
+    board.size, board.width, board.u_code = 0, width, 0
+    for tile in tiles:
+        if board.size == MAX_CELLS or len(tile) > 1 and tile not in ("qu", "QU"):
+            break
+        if not add_cell(graph, board, ord(tile[0]) if tile else 0x110000):
+            break
+    else:
+        return 0
+    board.size = UNSUITED
+    return 0
+
+
+cdef inline bint add_cell(const Graph* graph, Board* board, uint32_t letter) noexcept:
+    """False if the letter takes several digits, or the board has both q and Q."""
+    cdef uint32_t code = code_of(&graph.alphabet, letter), u_code
+    cdef uint8_t cell = code % DIGITS if code else DEAD
+    if code >> DIGIT_BITS > 1:
+        return False
+    if code and (letter == c"q" or letter == c"Q"):
+        u_code = code_of(&graph.alphabet, letter + c"u" - c"q")
+        if u_code and board.u_code and u_code != board.u_code:
+            return False
+        cell = cell + THEN_U if u_code else DEAD
+        board.u_code |= u_code
+    board.cells[board.size] = cell
+    board.size += 1
+    return True
+
+
+cdef struct Masks:
+    uint32_t neighbours[MAX_CELLS]
+    uint32_t cells_of[4][256]  # By byte of a mask of digits: the cells that have one of those.
+    uint32_t doubles  # The cells that count two letters.
+
+
+cdef void find_masks(const Board* board, Masks* masks) noexcept nogil:
+    cdef uint32_t holders[DIGITS]
+    cdef uint64_t row, first_column = 1ULL << board.size
+    cdef int cell, part, bit, low
+    memset(holders, 0, sizeof(holders))
+    masks.doubles = 0
+    for cell in range(board.size):
+        first_column |= <uint64_t>(cell % board.width == 0) << cell
+        if board.cells[cell] != DEAD:
+            holders[board.cells[cell] % DIGITS] |= 1U << cell
+            masks.doubles |= <uint32_t>(board.cells[cell] >= THEN_U) << cell
+    for cell in range(board.size):
+        row = 1ULL << cell
+        row |= row << 1 & ~first_column | (row & ~first_column) >> 1  # No step wraps round.
+        masks.neighbours[cell] = <uint32_t>(row | row << board.width | row >> board.width)
+    for part in range(4):
+        masks.cells_of[part][0] = 0
+        for bit in range(8):
+            for low in range(1 << bit):
+                masks.cells_of[part][(1 << bit) + low] = (
+                    masks.cells_of[part][low] | holders[8 * part + bit]
+                )
+
+
+cdef inline uint32_t cells_with(const Masks* masks, uint32_t digits) noexcept nogil:
+    return (
+        masks.cells_of[0][digits & 255] | masks.cells_of[1][digits >> 8 & 255]
+        | masks.cells_of[2][digits >> 16 & 255] | masks.cells_of[3][digits >> 24]
+    )
+
+
+cdef int64_t score(const Graph* graph, const Board* board, Scratch* scratch) noexcept nogil:
+    if board.size == UNSUITED:
+        return UNSUITED
+    cdef Masks masks
+    find_masks(board, &masks)
+    cdef const uint32_t* links = graph.links
+    cdef const uint32_t* digits = graph.digits
+    cdef const uint32_t* ranks = graph.ranks
+    cdef Path* head = scratch.paths
+    cdef Path* tail = head
+    cdef Path* full = head + MAX_STEPS
+    cdef Word* word = scratch.words
+    cdef Path path
+    cdef uint32_t cell, node, link, rank, visited, untried, is_word
+    tail[0] = Path(
+        base_of(graph, ROOT), ends_word(graph, ROOT), 0, cells_with(&masks, digits[ROOT])
+    )
+    tail += tail.untried != 0
+    while head != tail:
+        if tail >= full:
+            return UNSUITED
+        path = head[0]
+        head += 1
+        cell = lowest_bit(path.untried)
+        path.untried &= path.untried - 1
+        tail[0] = path
+        tail += path.untried != 0
+        node = path.base + board.cells[cell] % DIGITS
+        rank, visited = path.rank + ranks[node], path.visited | 1U << cell
+        if board.cells[cell] >= THEN_U:
+            rank += ends_word(graph, node)
+            node = follow(graph, node, board.u_code)
+            if not node:
+                continue
+            rank += ranks[node]
+        link = links[node]
+        is_word = link & WORD_END != 0
+        word[0] = Word(rank, visited)
+        word += is_word
+        untried = cells_with(&masks, digits[node]) & masks.neighbours[cell] & ~visited
+        tail[0] = Path(link >> BASE_SHIFT, rank + is_word, visited, untried)
+        tail += untried != 0
+    return total(scratch, word - scratch.words, masks.doubles)
+
+
+cdef int64_t total(Scratch* scratch, Py_ssize_t count, uint32_t doubles) noexcept nogil:
+    """The points for the words found, each counted once."""
+    cdef const Word* words = scratch.words
+    cdef uint64_t* seen = scratch.seen
+    cdef int64_t points = 0
+    cdef Py_ssize_t index
+    cdef uint32_t rank
+    cdef int length
+    for index in range(count):
+        rank = words[index].rank
+        length = popcount64(words[index].visited | <uint64_t>(words[index].visited & doubles) << 32)
+        points += POINTS[min(length, <int>LONGEST)] * (~seen[rank // 64] >> rank % 64 & 1)
+        seen[rank // 64] |= 1ULL << rank % 64
+    for index in range(count):
+        seen[words[index].rank // 64] = 0
+    return points

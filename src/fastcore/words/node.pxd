@@ -1,0 +1,14 @@
+cimport cython
+from libc.stdint cimport uint32_t
+
+from fastcore.words._trie.trie cimport Trie
+
+
+@cython.final
+cdef class Node:
+    cdef Trie trie
+    cdef str fold_name
+    cdef uint32_t unit
+
+
+cdef Node node_at(Trie trie, str fold_name, uint32_t unit, letters)
