@@ -6,6 +6,8 @@ from fastcore.words._grids.cells import Slot
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.filling import FillResult, FillStats, candidates, count_fills, fill, fills
 from fastcore.words.grid import Grid
+from fastcore.words.node import Node
+from fastcore.words.tile_game import Play, TileGame
 
 __all__ = [
     "Dictionary",
@@ -13,7 +15,10 @@ __all__ = [
     "FillResult",
     "FillStats",
     "Grid",
+    "Node",
+    "Play",
     "Slot",
+    "TileGame",
     "candidates",
     "count_fills",
     "fill",

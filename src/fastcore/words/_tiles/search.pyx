@@ -1,0 +1,263 @@
+"""Finds the plays of a rack: for each span, the anagrams of its tiles and some of the rack's."""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+
+from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena, Buffer, append
+from fastcore.words._tiles.anagrams cimport (
+    BLANK, MAX_RACK, NO_LETTER, Anagrams, Shelf, bucket_start, letters_of, may_hold
+)
+from fastcore.words._tiles.ranking cimport Found, precedes, ranked_plays
+from fastcore.words._tiles.spans cimport Rack, Rules, Span, Square, find_spans
+
+
+cdef enum:
+    QUEUES = 256  # One for each bound, and the last for all higher ones.
+
+
+cdef struct Hand:
+    # Some of the rack's tiles.
+    uint64_t key
+    uint64_t playable
+    uint32_t places
+    int32_t blanks
+    int32_t values[3]  # Of the dearest tile, of the next, and of all the others.
+
+
+cdef struct Search:
+    const Rules* rules
+    Rack rack
+    Hand* hands[MAX_RACK + 2]  # By size: the first hand. Those of the next size follow.
+    double lookups[MAX_RACK + 1]  # By size: how many keys the hands make, with their blanks.
+    bint only_best
+    int64_t floor  # A play that scores less is of no use.
+    const Span* span
+    const Shelf* shelf
+    Found play
+    Buffer* found
+    Budget budget
+
+
+@cython.final
+cdef class Generator:
+    """Takes checked arguments. A board or a rack has a byte for each tile: see `anagrams.pxd`."""
+
+    cdef Anagrams anagrams
+    cdef Rules rules
+
+    def __cinit__(self, Anagrams anagrams not None, premiums, letters, rack_size, bonus):
+        cdef Rules* rules = &self.rules
+        self.anagrams = anagrams
+        rules.shelves, rules.keys = anagrams.shelves, anagrams.keys
+        rules.letters, rules.rack_size, rules.bonus = len(letters), rack_size, bonus
+        rules.sides[0], rules.sides[1] = len(premiums[0]), len(premiums)
+        rules.signs[NO_LETTER] = ord("?")
+        for letter, (capital, small, value) in enumerate(letters):
+            rules.signs[letter], rules.signs[letter + BLANK] = ord(capital), ord(small)
+            rules.values[letter] = value
+        for cell, premium in enumerate("".join(premiums)):
+            rules.letter_factors[cell] = {"d": 2, "t": 3}.get(premium, 1)
+            rules.word_factors[cell] = {"D": 2, "T": 3}.get(premium, 1)
+
+    def plays(self, bytes board not None, bytes tiles not None, bint only_best, play_type):
+        cdef Arena arena = Arena.__new__(Arena)
+        cdef Buffer* spans = arena.buffer()
+        cdef Square* squares = <Square*>arena.unset(2 * len(board), sizeof(Square))
+        cdef Search* search = <Search*>arena.zeros(1, sizeof(Search))
+        cdef const uint8_t* cells = board
+        search.rules, search.only_best = &self.rules, only_best
+        search.found, search.budget = arena.buffer(), start_budget()
+        fill_rack(&self.rules, &search.rack, tiles, len(tiles))
+        search.hands[0] = <Hand*>arena.unset(1 << search.rack.size, sizeof(Hand))
+        with nogil:
+            deal_hands(search)
+            find_spans(&self.rules, &search.rack, cells, squares, spans)
+            try_spans(search, <Span*>spans.data, spans.size // sizeof(Span))
+        return ranked_plays(&self.rules, &search.rack, search.found, arena, play_type)
+
+
+cdef void fill_rack(const Rules* rules, Rack* rack, const uint8_t* tiles, int size) noexcept:
+    cdef int index, place
+    cdef uint8_t tile
+    rack.size = size
+    for index in range(size):
+        tile, place = tiles[index], index
+        while place and worth(rules, rack.tiles[place - 1]) < worth(rules, tile):
+            rack.tiles[place] = rack.tiles[place - 1]
+            place -= 1
+        rack.tiles[place] = tile
+    for place in range(size):
+        rack.holders[rack.tiles[place]] |= 1U << place
+        rack.playable |= playable_with(rules, rack.tiles[place])
+
+
+cdef inline int worth(const Rules* rules, uint8_t tile) noexcept nogil:
+    """Orders tiles by value, and those of one value by letter."""
+    return rules.values[tile] * BLANK + tile
+
+
+cdef inline uint64_t playable_with(const Rules* rules, uint8_t tile) noexcept nogil:
+    return (1ULL << rules.letters) - 1 if tile == NO_LETTER else 1ULL << tile
+
+
+cdef void deal_hands(Search* search) noexcept nogil:
+    """List each different hand once, by adding a later tile to each hand of the size before."""
+    cdef const Rules* rules = search.rules
+    cdef const uint8_t* tiles = search.rack.tiles
+    cdef Hand* hand = search.hands[0]
+    cdef Hand* new = hand + 1
+    cdef int size, place, first, blanks
+    cdef double meanings[MAX_RACK + 1]  # By number of blanks: how many keys they can add.
+    hand.key = hand.playable = hand.places = hand.blanks = 0
+    hand.values[0] = hand.values[1] = hand.values[2] = 0
+    meanings[0] = 1
+    for blanks in range(1, search.rack.size + 1):
+        meanings[blanks] = meanings[blanks - 1] * (rules.letters + blanks - 1) / blanks
+    for size in range(1, search.rack.size + 1):
+        search.hands[size] = new
+        while hand != search.hands[size]:
+            first = highest_bit(2 * hand.places + 1)
+            for place in range(first, search.rack.size):
+                if place == first or tiles[place] != tiles[place - 1]:
+                    new[0] = hand[0]
+                    new.key += rules.keys[tiles[place]]
+                    new.playable |= playable_with(rules, tiles[place])
+                    new.places |= 1U << place
+                    new.blanks += tiles[place] == NO_LETTER
+                    new.values[min(size - 1, 2)] += rules.values[tiles[place]]
+                    search.lookups[size] += meanings[new.blanks]
+                    new += 1
+            hand += 1
+    search.hands[search.rack.size + 1] = new
+
+
+cdef int try_spans(Search* search, Span* spans, int count) except -1 nogil:
+    """Take the spans by falling bound, so that the floor rises early and rules out the rest."""
+    cdef int32_t heads[QUEUES]
+    cdef int index, queue
+    for queue in range(QUEUES):
+        heads[queue] = -1
+    for index in range(count):
+        queue = min(spans[index].bound, <int64_t>(QUEUES - 1))
+        spans[index].next, heads[queue] = heads[queue], index
+    for queue in range(QUEUES - 1, -1, -1):
+        index = heads[queue]
+        while index >= 0:
+            if spans[index].bound >= search.floor:
+                try_span(search, &spans[index])
+            elif queue < QUEUES - 1:
+                return 0
+            index = spans[index].next
+    return 0
+
+
+cdef int try_span(Search* search, const Span* span) except -1 nogil:
+    cdef const Shelf* shelf = &search.rules.shelves[span.length]
+    cdef const Hand* hand = search.hands[span.gaps]
+    cdef size_t index
+    cdef int64_t most
+    search.span, search.shelf = span, shelf
+    if search.lookups[span.gaps] > 2 * shelf.count:  # With many blanks, reading them all is less.
+        for index in range(shelf.count):
+            try_word(search, shelf.entries + index * shelf.stride, (1U << search.rack.size) - 1)
+        return 0
+    spend(&search.budget, <int64_t>(4 * search.lookups[span.gaps]))
+    while hand != search.hands[span.gaps + 1]:
+        most = span.base
+        for index in range(3):
+            most += span.weights[index] * hand.values[index]
+        if (most >= search.floor) & (hand.playable & span.tightest != 0):
+            if hand.blanks:
+                try_blanks(search, span.key + hand.key, hand.places, hand.blanks, 0)
+            elif may_hold(shelf, span.key + hand.key):
+                try_key(search, span.key + hand.key, hand.places)
+        hand += 1
+    return 0
+
+
+cdef int try_blanks(
+    Search* search, uint64_t key, uint32_t places, int blanks, int lowest
+) except -1 nogil:
+    """Give the blanks their letters in rising order, so that each choice comes up once."""
+    cdef const uint64_t* keys = search.rules.keys
+    cdef Shelf shelf = search.shelf[0]
+    cdef uint64_t hopeful = 0
+    cdef int letter
+    if blanks > 1:
+        for letter in range(lowest, search.rules.letters):
+            try_blanks(search, key + keys[letter], places, blanks - 1, letter)
+        return 0
+    for letter in range(lowest, search.rules.letters):
+        hopeful |= <uint64_t>may_hold(&shelf, key + keys[letter]) << letter
+    while hopeful:
+        try_key(search, key + keys[lowest_bit(hopeful)], places)
+        hopeful &= hopeful - 1
+    return 0
+
+
+cdef int try_key(Search* search, uint64_t key, uint32_t places) except -1 nogil:
+    cdef const Shelf* shelf = search.shelf
+    cdef const uint64_t* entry = bucket_start(shelf, key >> shelf.shift)
+    cdef const uint64_t* end = bucket_start(shelf, (key >> shelf.shift) + 1)
+    while entry != end:
+        if entry[0] == key:
+            try_word(search, entry, places)
+        entry += shelf.stride
+    return 0
+
+
+cdef inline int try_word(Search* search, const uint64_t* entry, uint32_t places) except -1 nogil:
+    cdef const Span* span = search.span
+    cdef const uint8_t* word = letters_of(entry)
+    cdef uint64_t fits = 1
+    cdef int x
+    spend(&search.budget, 20)
+    for x in range(span.length):
+        fits &= span.squares[x].allowed >> word[x]
+    if fits:
+        lay(search, word, 0, places, 0, span.base)
+    return 0
+
+
+cdef int lay(
+    Search* search, const uint8_t* word, int x, uint32_t places, uint32_t used, int64_t score
+) except -1 nogil:
+    """Spell the word from square x on with the tiles at `places`, in each way that blanks allow."""
+    cdef const Span* span = search.span
+    cdef const Square* square
+    cdef uint32_t tile
+    spend(&search.budget, 40)
+    for x in range(x, span.length):
+        square = span.squares + x
+        if square.tile != NO_LETTER:
+            search.play.word[x] = square.tile
+            continue
+        tile = search.rack.holders[NO_LETTER] & places & ~used
+        if tile:
+            search.play.word[x] = word[x] + BLANK
+            lay(search, word, x + 1, places, used | tile & -tile, score)  # Its lowest bit.
+        tile = search.rack.holders[word[x]] & places & ~used
+        if not tile:
+            return 0
+        search.play.word[x] = word[x]
+        used |= tile & -tile
+        score += search.rules.values[word[x]] * (
+            span.factor * square.letter_factor + square.cross_weight
+        )
+    if score >= search.floor:
+        search.play.span, search.play.score, search.play.used = span, score, used
+        keep(search)
+    return 0
+
+
+cdef int keep(Search* search) except -1 nogil:
+    cdef Found* best = <Found*>search.found.data
+    if not (search.only_best and search.found.size):
+        (<Found*>append(search.found, sizeof(Found)))[0] = search.play
+    elif precedes(search.rules, &search.play, best):
+        best[0] = search.play
+    if search.only_best:
+        search.floor = search.play.score
+    return 0
