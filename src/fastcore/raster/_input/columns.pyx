@@ -49,7 +49,7 @@ cdef class Columns:
         return _set_single(field, as_number(name, value))
 
     cdef int scales(self, str name, object value, Field* two) except -1:
-        """Numbers or pairs. An array holds pairs only if it has an axis beyond those of the call."""
+        """Numbers or pairs. An array holds pairs only if it has an axis beyond the call's."""
         if not _is_array(value, False):
             if type(value) is int or type(value) is float or not has_length(value):
                 value = value, value

@@ -203,7 +203,7 @@ cdef inline Rect _add(Screen self, Call* call, source, dest, area, long flags) e
     if call.seen:  # Objects lie on multiples of 16 bytes.
         picture = &call.seen[(<uintptr_t><void*>source >> 4) % SLOTS]
     if not call.seen or picture.source != <void*>source or picture.flags != flags:
-        if not _prepare(self, call, source, flags, place, &part if area is not None else NULL, &own):
+        if not _prepare(self, call, source, flags, place, NULL if area is None else &part, &own):
             return _blit_by_pygame(self, call, source, dest, area, flags, place)
         if own.source:
             picture[0] = own

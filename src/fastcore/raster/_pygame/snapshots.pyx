@@ -1,7 +1,7 @@
 """Sprites that hold what a Surface showed at the moment of a blit.
 
-pygame does not tell when a Surface changes. So a snapshot keeps the bytes that it was made from, and
-is used again only if the Surface still has those very bytes, which is quicker to check than to
+pygame does not tell when a Surface changes. So a snapshot keeps the bytes that it was made from,
+and is used again only if the Surface still has those very bytes, which is quicker to check than to
 convert them.
 """
 

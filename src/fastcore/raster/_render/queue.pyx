@@ -161,7 +161,7 @@ cdef class Queue:
             with nogil:
                 for y in range(target.height):
                     row = Box(0, y, target.width, y + 1)
-                    stage(&target, &row, <uint8_t*>(sprite.image.texels + y * sprite.image.pitch), 0)
+                    stage(&target, &row, <uint8_t*>&sprite.image.texels[y * sprite.image.pitch], 0)
                     spend(&budget, target.width)
                 finish_sprite(&sprite.image)
             return sprite
