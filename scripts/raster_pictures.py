@@ -11,6 +11,7 @@ from PIL import Image
 
 from fastcore.cli.sprites.scenes import galaxy
 from fastcore.raster import Canvas, Sprite
+from fastcore.raster.options import Filter
 
 FOLDER = Path("docs/img")
 COLORS = {".": (0, 0, 0, 0), "o": (255, 150, 40, 255), "w": (255,) * 4, "k": (20, 20, 30, 255)}
@@ -24,6 +25,7 @@ FISH = """
     o...oowooo..
     ......o.....
 """
+FILTERS: tuple[Filter, ...] = ("nearest", "bilinear", "smooth")
 OPTIONS: dict[str, dict[str, Any]] = {
     "plain": {},
     "angle": {"angle": 30},
@@ -38,6 +40,30 @@ OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
+def draw_shapes() -> Canvas:
+    canvas, steps = Canvas(480, 120, color="white"), np.arange(12)
+    colors = np.c_[20 * steps, 120 + 0 * steps, 240 - 20 * steps, 170 + 0 * steps]
+    spokes = np.exp(2j * np.pi * steps / 12)
+    canvas.rects(60, 60, 36, 9, colors, angle=30 * steps, anchor=(-0.4, 0.5))
+    canvas.circles(180 + 38 * spokes.real, 60 + 38 * spokes.imag, 1 + 1.3 * steps, colors)
+    ends = 300 + 60j + np.outer((12, 52), spokes)
+    x, y = ends.real, ends.imag
+    canvas.lines(x[0], y[0], x[1], y[1], "black", width=0.2 + 0.3 * steps)
+    star = 420 + 60j + spokes * np.resize((52, 22), 12)
+    canvas.polygons(np.c_[star.real, star.imag], "darkorange")
+    return canvas
+
+
+def draw_filters(fish: Sprite) -> Canvas:
+    """The pixels are shown four times as large."""
+    small, large = Canvas(120, 40, color=(30, 80, 140)), Canvas(480, 160)
+    for i, filter in enumerate(FILTERS):
+        small.draw(fish, 40 * i + 2, 12, angle=20, scale=0.8, filter=filter)
+        small.draw(fish, 40 * i + 26, 30, scale=0.25, filter=filter)
+    large.draw(Sprite(small.to_array()), 0, 0, scale=4)
+    return large
+
+
 def main() -> None:
     texels = np.array([[COLORS[letter] for letter in row] for row in FISH.split()])
     fish = Sprite(np.pad(texels.repeat(3, axis=0).repeat(3, axis=1), ((1, 1), (1, 1), (0, 0))))
@@ -47,6 +73,9 @@ def main() -> None:
         canvas.draw(water, 0, 0, scale=(32, 24))
         canvas.draw(fish, 32, 24, anchor=(0.5, 0.5), **options)
         canvas.save(FOLDER / f"raster-{name}.png")
+
+    draw_shapes().save(FOLDER / "raster-shapes.png")
+    draw_filters(fish).save(FOLDER / "raster-filters.png")
 
     canvas = Canvas(800, 450)
     galaxy(canvas.size, 5000, [])(canvas, 0)

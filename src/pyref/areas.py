@@ -64,3 +64,32 @@ def band_share(direction: complex, one: float, other: float) -> float:
     if min(one, other) > 1 or max(one, other) < -1:
         return 0
     return signed_area(cut(cut(pixel, direction, max(one, other)), -direction, -min(one, other)))
+
+
+def is_plank(points: Sequence[complex]) -> bool:
+    """Whether a polygon is a small quadrilateral that is close enough to a rectangle."""
+    steps = [end - start for start, end in sides(points)]
+    if len(steps) != 4 or min(map(abs, steps)) ** 2 < 0.98:
+        return False
+    for axis in ([point.real for point in points], [point.imag for point in points]):
+        if math.ceil(max(axis)) - math.floor(min(axis)) > 48:
+            return False
+    for one, other in sides(steps):
+        bend, diagonal = other / one, math.hypot(abs(one), abs(other))
+        if bend.imag * signed_area(points) <= 0 or diagonal < 3:
+            return False
+        if abs(bend.real / abs(bend)) > min(0.5, diagonal / math.sqrt(120)):
+            return False
+    return True
+
+
+def plank_share(points: Sequence[complex], centre: complex) -> float:
+    """A close estimate: the share between two opposite sides, times that between the others."""
+    shares = []
+    for start, end in sides(points):
+        less, more = sorted((abs((end - start).real), abs((end - start).imag)))
+        depth = ((end - start).conjugate() * (centre - start)).imag / ((less + more) / 2)
+        depth = min(max(depth * math.copysign(1, signed_area(points)), -1), 1)
+        knee = (1 - less / more) * (1 + 0.15 * less / more)
+        shares.append(depth * (1 - max(abs(depth), knee) / 2))
+    return max((shares[0] + shares[2]) * (shares[1] + shares[3]), 0)

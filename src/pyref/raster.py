@@ -2,7 +2,7 @@
 
 A picture is a list of rows of (r, g, b, a) tuples. Pictures are premultiplied, unless they are
 called straight. Smooth sprites and shapes are defined with real numbers, which the kernels
-approximate: their coverage may differ by one level.
+approximate: their coverage may differ by a level or two.
 """
 
 import math
@@ -226,10 +226,11 @@ def shape_fragments(shape: Polygon | Circle, width: int, height: int) -> Iterato
     else:
         points = [(snap(x), snap(y)) for x, y in shape.points]
     outline, color = [complex(*point) for point in points], premultiply(shape.color)
+    measure = areas.plank_share if areas.is_plank(outline) else areas.polygon_share
     for x, y in pixels_near(points, shape.clip, width, height):
         centre = complex(x + 0.5, y + 0.5)
         if isinstance(shape, Polygon):
-            share = (areas.polygon_share if shape.smooth else areas.polygon_holds)(outline, centre)
+            share = (measure if shape.smooth else areas.polygon_holds)(outline, centre)
         elif shape.smooth:
             share = areas.circle_share(shape.radius, abs(centre - complex(shape.x, shape.y)))
         else:

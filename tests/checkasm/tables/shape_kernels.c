@@ -1,8 +1,9 @@
 #include "checkasm.h"
 #include "fastcore/raster/_paint/shape.h"
+#include "fastcore/raster/_scene/plank.h"
 #include "scenes.h"
 
-static Spots spots;
+static Mask mask;
 
 static Scene random_box(Blend blend) {
     int width = awkward(1, 100), height = awkward(1, STRIP_HEIGHT);
@@ -17,11 +18,12 @@ static Disc random_disc(const Scene *s, int smooth) {
     return disc;
 }
 
-static void keep_spots(void) {
-    int *numbers = OUTPUT(int, 3);
-    numbers[0] = spots.count, numbers[1] = spots.left, numbers[2] = spots.wide;
-    memcpy(OUTPUT(uint16_t, spots.count), spots.places, spots.count * sizeof(uint16_t));
-    memcpy(OUTPUT(uint64_t, spots.count), spots.coverage, spots.count * sizeof(uint64_t));
+static void keep_mask(void) {
+    const Box box = *OUTPUT(Box, 1) = mask.box;
+    const int width = box.right - box.left;
+    uint8_t *bytes = OUTPUT(uint8_t, width * (box.bottom - box.top));
+    for (int y = 0; y < box.bottom - box.top; y++)
+        memcpy(bytes + y * width, mask.groups + y * groups_in(width), width);
 }
 
 CHECK(shape_kernels, cover_polygon) {
@@ -33,20 +35,38 @@ CHECK(shape_kernels, cover_polygon) {
     outline.points = points;
     outline.x = s.strip.left + s.box.left, outline.x_by_u = s.box.right - s.box.left;
     outline.y = s.strip.top + s.box.top, outline.y_by_v = s.box.bottom - s.box.top;
-    CALL(&s.strip, &s.box, &outline, &spots);
-    keep_spots();
+    CALL(&s.strip, &s.box, &outline, &mask);
+    keep_mask();
 }
 
 CHECK(shape_kernels, cover_circle) {
     Scene s = random_box(BLEND_OVER);
     Disc disc = random_disc(&s, VARIANT("hard", "smooth"));
-    CALL(&s.strip, &s.box, &disc, &spots);
-    keep_spots();
+    CALL(&s.strip, &s.box, &disc, &mask);
+    keep_mask();
+}
+
+static int within(int row) { return row < 0 ? 0 : row > STRIP_HEIGHT ? STRIP_HEIGHT : row; }
+
+CHECK(shape_kernels, cover_plank) {
+    static const double square[8] = {0, 0, 1, 0, 1, 1, 0, 1};
+    double angle = one_in(4) ? 0 : uniform(0, 6.3), length = uniform(5, 30), width = uniform(1.1, 9);
+    Outline outline = {.points = square, .count = 4, .x = uniform(50, 51)};
+    outline.y = uniform(50, 51);
+    outline.x_by_u = length * cos(angle), outline.y_by_u = length * sin(angle);
+    outline.x_by_v = width * -sin(angle), outline.y_by_v = width * cos(angle);
+    Plank plank;
+    Box box = {0};
+    EXPECT(find_plank(&outline, &plank, &box));
+    const Strip strip = {.top = between(box.top - STRIP_HEIGHT + 1, box.bottom - 1)};
+    box.top = within(box.top - strip.top), box.bottom = within(box.bottom - strip.top);
+    CALL(&strip, &box, &plank, &mask);
+    keep_mask();
 }
 
 CHECK(shape_kernels, paint) {
     Scene s = random_box(BLENDS);
     Disc disc = random_disc(&s, 1);
-    shape_kernels(0)->cover_circle(&s.strip, &s.box, &disc, &spots);
-    CALL(&s.strip, &s.command, &spots);
+    shape_kernels(0)->cover_circle(&s.strip, &s.box, &disc, &mask);
+    CALL(&s.strip, &s.command, &mask);
 }

@@ -43,7 +43,7 @@ def random_shape(rng, verb, width, height):
         return {"x": x, "y": y, "radius": size()}
     if verb == "lines":
         return dict(zip(("x0", "y0", "x1", "y1", "width"), (x, y, *point(), size()), strict=True))
-    return {"points": [point() for _ in range(5)]}
+    return {"points": [point() for _ in range(4)]}
 
 
 def reference(verb, shape, **options):
@@ -76,7 +76,7 @@ def test_against_pyref_and_the_bytes_around(isa, verb, seed):
     canvas = Canvas.wrap(memory[window])
     getattr(canvas, verb)(**shape, **options)
     canvas.render()
-    assert_close(memory, wanted, 2 if options["smooth"] else 0)
+    assert_close(memory, wanted, 3 if options["smooth"] else 0)
 
 
 @pytest.mark.parametrize("verb", VERBS)
@@ -170,6 +170,18 @@ def test_lines_against_a_supersampled_picture(width):
         ours = white_on_black((32, 32), "lines", 16.3, 15.6, end.real, end.imag, width=width)
         assert edge_error(ours, supersampled(255 * inside)) <= 6
         assert ours.sum() / 255 == pytest.approx(13 * width, rel=0.02)
+
+
+@pytest.mark.parametrize("skew", [0, 0.1, 0.5, 1])
+def test_small_quadrilaterals_against_their_exact_areas(isa, skew):
+    """A repeated corner makes a polygon of five, whose area is never estimated."""
+    rng = np.random.default_rng(8)
+    for _ in range(100):
+        along, across = rng.uniform(1, 12), rng.uniform(1, 12) * np.exp(1j * (np.pi / 2 + skew))
+        turned = np.array([0, along, along + across, across]) * np.exp(7j * rng.random())
+        points = np.c_[turned.real, turned.imag] + 20 + rng.random(2)
+        exact = white_on_black((41, 41), "polygons", points[[0, 1, 2, 3, 3]]).astype(float)
+        assert edge_error(white_on_black((41, 41), "polygons", points), exact) <= 5
 
 
 def test_a_concave_polygon_wound_either_way():

@@ -55,34 +55,61 @@ FC_INLINE double x_at(const Side *side, double y) {
     return side->start.x + (y - side->start.y) * side->slope;
 }
 
-/* Floats count from the column `origin`, which must not depend on the box, nor be right of it. */
-FC_INLINE void add_side(const Cells *cells, const Side *side, int origin) {
-    const float left = (float)(cells->box.left - origin), right = (float)(cells->box.right - origin);
-    const float run = (float)fabs(side->slope) / SUBPIXELS, gain = (float)(255 * side->sign);
-    /* In subpixels down for each pixel across. A cap changes nothing for an edge so steep. */
-    const float steepness = 1 / (run + 1e-9f), bend = steepness * gain / 2;
-    const Floats centres = add_floats(lane_numbers(), splat_float(0.5f));
-    int32_t *row = cells->values + (side->top / SUBPIXELS - cells->box.top) * cells->pitch;
+/* An edge's part of one row. The first five fields are those of its `Ramp`. */
+typedef struct {
+    float inner, outer, half, slope, bend;
+    float middle, x; /* Where it crosses the row, and the first pixel that it reaches. */
+    int cell;        /* That pixel's. */
+} Crossing;
 
+/* Finding crossings and adding them are separate loops. As one, each load would wait for the long
+ * sum that gives the address of the store before it. */
+enum { MOST_CROSSINGS = 4 * STRIP_HEIGHT };
+typedef struct {
+    int count;
+    Crossing items[MOST_CROSSINGS];
+} Crossings;
+
+/* Floats count from the column `origin`, which must not depend on the box, nor be right of it. */
+FC_INLINE void cross_side(const Cells *cells, const Side *side, int origin, Crossings *crossings) {
+    const float left = (float)(cells->box.left - origin), right = (float)(cells->box.right - origin);
+    const float run = (float)fabs(side->slope) / (2 * SUBPIXELS), gain = (float)(255 * side->sign);
+    /* In subpixels down for each pixel across. A cap changes nothing for an edge so steep. */
+    const float steepness = 0.5f / (run + 1e-9f), bend = steepness * gain / 2;
+    Crossing *crossing = crossings->items + crossings->count;
+    int row = (side->top / SUBPIXELS - cells->box.top) * cells->pitch;
     for (int upper = side->top, lower; upper < side->bottom; upper = lower, row += cells->pitch) {
         lower = (upper | (SUBPIXELS - 1)) + 1;
         lower = lower < side->bottom ? lower : side->bottom;
-        const float height = (float)(lower - upper), half_width = height * run / 2;
+        const float height = (float)(lower - upper), half_width = height * run;
         const float middle = (float)(x_at(side, (upper + lower) * (0.5 / SUBPIXELS)) - origin);
-        const float outer = half_width + 0.5f, leftmost = middle - half_width;
-        if (leftmost >= right) continue;
-        const Ramp ramp = ramp_of(fabsf(half_width - 0.5f), outer, height * gain,
-                                  (height < steepness ? height : steepness) * gain, bend);
-        float x = floorf(leftmost > left ? leftmost : left);
-        int32_t *cell = row + (int)(x - left);
-        for (Vector before = splat32(0);; x += FLOAT_LANES, cell += FLOAT_LANES) {
+        const float leftmost = middle - half_width, x = floorf(leftmost > left ? leftmost : left);
+        if (x >= right) continue;
+        *crossing++ = (Crossing){fabsf(half_width - 0.5f), half_width + 0.5f, height * (gain / 2),
+                                 (height < steepness ? height : steepness) * gain, bend, middle, x,
+                                 row + (int)(x - left)};
+    }
+    crossings->count = (int)(crossing - crossings->items);
+}
+
+/* This empties the list. */
+FC_INLINE void add_crossings(const Cells *cells, int origin, Crossings *crossings) {
+    const Floats centres = add_floats(lane_numbers(), splat_float(0.5f));
+    const float last = (float)(cells->box.right - origin - FLOAT_LANES);
+    for (int i = 0, count = crossings->count; i < count; i++) {
+        const Crossing at = crossings->items[i];
+        const Ramp ramp = ramp_of(at.inner, at.outer, at.half, at.slope, at.bend);
+        int32_t *cell = cells->values + at.cell;
+        Vector before = splat32(0);
+        for (float x = at.x;; x += FLOAT_LANES, cell += FLOAT_LANES) {
             const Floats places = add_floats(centres, splat_float(x));
-            const Vector areas = rounded(area_at(&ramp, sub_floats(places, splat_float(middle))));
+            const Vector areas = rounded(area_at(&ramp, sub_floats(places, splat_float(at.middle))));
             add_change(cell, areas, lanes_before32(before, areas));
-            if (x + (FLOAT_LANES - 0.5f) - middle >= outer || x + FLOAT_LANES >= right) break;
+            if (x + (FLOAT_LANES - 0.5f) - at.middle >= at.outer || x >= last) break;
             before = areas;
         }
     }
+    crossings->count = 0;
 }
 
 /* Adds `area` to every pixel of row `y` from column `x` on. */

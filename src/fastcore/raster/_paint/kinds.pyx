@@ -21,7 +21,7 @@ from fastcore.raster._paint.mosaics cimport (
     write_mosaic_blit,
 )
 from fastcore.raster._paint.quad cimport Groups, quad_kernels
-from fastcore.raster._paint.shape cimport Spots, shape_kernels
+from fastcore.raster._paint.shape cimport Mask, shape_kernels
 from fastcore.raster._paint.smooth cimport SMOOTH_SCRATCH, smooth_kernels
 from fastcore.raster._scene.types cimport (
     GROUP,
@@ -33,6 +33,7 @@ from fastcore.raster._scene.types cimport (
     KIND_MOSAIC_BLIT,
     KIND_MOSAIC_NEAREST,
     KIND_NEAREST,
+    KIND_PLANK,
     KIND_POLYGON,
     KIND_SMOOTH,
     KINDS,
@@ -49,7 +50,7 @@ from fastcore.runtime._simd.dispatch cimport isa_in_use
 cdef enum:
     NARROW = 32  # Pixels. A quad no wider than this starts its groups at its own left edge.
 
-assert max(sizeof(Spots), <size_t>SMOOTH_SCRATCH) + CACHE_LINE <= COMMAND_BYTES
+assert max(sizeof(Mask), <size_t>SMOOTH_SCRATCH) + CACHE_LINE <= COMMAND_BYTES
 
 cdef Operations[<int>KINDS] kinds
 # The columns are draw, stack, paint, pixel_cost, fills_bounds, has_quad, more_work and write.
@@ -68,6 +69,9 @@ kinds[<int>KIND_SMOOTH] = Operations(
 )
 kinds[<int>KIND_CIRCLE] = Operations(
     _draw_circle, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL, NULL
+)
+kinds[<int>KIND_PLANK] = Operations(
+    _draw_plank, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL
 )
 kinds[<int>KIND_POLYGON] = Operations(
     _draw_polygon, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, _edge_work, NULL
@@ -202,15 +206,21 @@ cdef Py_ssize_t _texel_work(
 
 
 cdef void _draw_circle(Painter* painter, const Command* command, const Box* box) noexcept nogil:
-    cdef Spots* spots = <Spots*>aligned(free_scratch(painter))
-    painter.shape.cover_circle(&painter.strip, box, &painter.quads[command.quad].disc, spots)
-    painter.shape.paint(&painter.strip, command, spots)
+    cdef Mask* mask = <Mask*>aligned(free_scratch(painter))
+    painter.shape.cover_circle(&painter.strip, box, &painter.quads[command.quad].disc, mask)
+    painter.shape.paint(&painter.strip, command, mask)
+
+
+cdef void _draw_plank(Painter* painter, const Command* command, const Box* box) noexcept nogil:
+    cdef Mask* mask = <Mask*>aligned(free_scratch(painter))
+    painter.shape.cover_plank(&painter.strip, box, &painter.quads[command.quad].plank, mask)
+    painter.shape.paint(&painter.strip, command, mask)
 
 
 cdef void _draw_polygon(Painter* painter, const Command* command, const Box* box) noexcept nogil:
-    cdef Spots* spots = <Spots*>aligned(free_scratch(painter))
-    painter.shape.cover_polygon(&painter.strip, box, &painter.quads[command.quad].outline, spots)
-    painter.shape.paint(&painter.strip, command, spots)
+    cdef Mask* mask = <Mask*>aligned(free_scratch(painter))
+    painter.shape.cover_polygon(&painter.strip, box, &painter.quads[command.quad].outline, mask)
+    painter.shape.paint(&painter.strip, command, mask)
 
 
 cdef Py_ssize_t _edge_work(const Command* command, const Quad* quad, const Box* box) noexcept nogil:

@@ -36,7 +36,12 @@ from fastcore.raster._scene.types cimport (
     overlap,
 )
 from fastcore.raster._targets.target cimport Target, stage, unstage
-from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch, prefetch_to_write_later
+from fastcore.runtime._native.hints cimport (
+    CACHE_LINE,
+    prefetch,
+    prefetch_to_write_later,
+    prefetch_to_write_soon,
+)
 
 
 cdef enum:
@@ -51,6 +56,7 @@ cdef struct Survey:
     bint replaced  # Whether that command leaves nothing of the old pixels.
     bint crowded  # Whether looking for hidden pixels is likely to pay.
     bint sparse  # Whether each command is likely to meet pixels that are not in the cache.
+    bint has_quads
 
 
 cdef Py_ssize_t workspace_size() noexcept nogil:
@@ -155,10 +161,15 @@ cdef void _paint_strip(
         for i in range(survey.first, _stack_from_top(painter, target, bin, &survey)):
             _paint_beneath(painter, bin.commands[i])
         _paint_layers(painter, 0)
+    elif survey.has_quads:
+        for i in range(survey.first, count):
+            if i + 1 < count:
+                _prefetch_for(painter, bin.commands[i + 1], target.direct)
+            _draw(painter, bin.commands[i])
     elif survey.sparse and target.direct:
         for i in range(survey.first, count):
             if i + 1 < count:
-                _prefetch_beneath(painter, bin.commands[i + 1])
+                _prefetch_beneath(painter, bin.commands[i + 1], False)
             _draw(painter, bin.commands[i])
     else:  # A test inside one shared loop would slow a frame of tiles.
         for i in range(survey.first, count):
@@ -200,7 +211,18 @@ cdef inline Py_ssize_t _stack_from_top(
     return stacked
 
 
-cdef inline void _prefetch_beneath(const Painter* painter, const Command* command) noexcept nogil:
+cdef inline void _prefetch_for(
+    const Painter* painter, const Command* command, bint pixels
+) noexcept nogil:
+    if painter.kinds[command.kind].has_quad:
+        _prefetch_quad(&painter.quads[command.quad])
+    if pixels:
+        _prefetch_beneath(painter, command, True)
+
+
+cdef inline void _prefetch_beneath(
+    const Painter* painter, const Command* command, bint nearest_cache
+) noexcept nogil:
     """A small sprite's rows are too short and too far apart for the processor to foresee."""
     cdef Box box = _local_box(painter, command)
     cdef uintptr_t line, row = <uintptr_t>painter.strip.pixels + box.top * painter.strip.pitch
@@ -211,7 +233,10 @@ cdef inline void _prefetch_beneath(const Painter* painter, const Command* comman
         # Rounded down by address, since a Surface's rows need not start on a cache line.
         line = (row + 4 * box.left) // CACHE_LINE * CACHE_LINE
         while line < row + 4 * box.right:
-            prefetch_to_write_later(<const void*>line)
+            if nearest_cache:
+                prefetch_to_write_soon(<const void*>line)
+            else:
+                prefetch_to_write_later(<const void*>line)
             line += CACHE_LINE
         row += painter.strip.pitch
 
@@ -227,7 +252,7 @@ cdef inline Survey _survey(
 ) noexcept nogil:
     cdef Box box, bounds = Box(strip.right, strip.bottom, strip.left, strip.top)
     cdef Py_ssize_t i, drawn = 0, first = 0
-    cdef bint replaced = False, hiding = False, copying = False
+    cdef bint replaced = False, hiding = False, copying = False, has_quads = False
     cdef const Command* command
     cdef Survey survey
     for i in range(bin.count - 1, -1, -1):
@@ -248,7 +273,9 @@ cdef inline Survey _survey(
         drawn += area(&box)
         hiding |= command.hides
         copying |= command.blend == BLEND_COPY
+        has_quads |= kinds[command.kind].has_quad
     survey.bounds, survey.first, survey.replaced = bounds, first, replaced
+    survey.has_quads = has_quads
     # The first sweep repays itself once each pixel is drawn 1.25 times on average.
     survey.crowded = hiding and 4 * drawn > 5 * area(&bounds)
     # Tiles come in order, and fetch for themselves. Where sprites pile up, most pixels have been

@@ -1,6 +1,7 @@
 #include "fastcore/raster/_paint/shape.h"
 
 #include "fastcore/raster/_paint/cells.h"
+#include "fastcore/runtime/_native/bits.h"
 
 enum { WIDE = 64 /* Pixels. */ };
 
@@ -9,44 +10,25 @@ FC_INLINE Box in_frame(const Strip *strip, const Box *box) {
                  strip->top + box->bottom};
 }
 
-FC_INLINE void start_spots(Spots *spots, const Strip *strip, const Box *box) {
-    spots->left = box->left - strip->left;
-    spots->wide = box->right - box->left > WIDE;
-}
-
-/* The bytes of a row's last group that are inside the box. */
-FC_INLINE uint64_t last_bytes(const Box *box) {
-    return UINT64_MAX >> 8 * ((box->left - box->right) & (GROUP - 1));
-}
-
-/* An empty group is written too, but not counted, which needs no branch. */
-FC_INLINE int add_spot(Spots *spots, int count, int column, int row, uint64_t coverage) {
-    spots->places[count] = (uint16_t)(column * STRIP_HEIGHT + row);
-    spots->coverage[count] = coverage;
-    return count + (coverage != 0);
-}
-
-FC_INLINE void sum_groups(const Cells cells, int top, int groups, Spots *spots) {
-    const uint64_t last = last_bytes(&cells.box);
+FC_INLINE void sum_groups(const Cells cells, int groups, uint64_t *bytes) {
     const int32_t *row = cells.values;
-    int count = 0;
-    for (int y = cells.box.top - top; y < cells.box.bottom - top; y++, row += cells.pitch) {
+    for (int y = cells.box.top; y < cells.box.bottom; y++, row += cells.pitch) {
         Wide sums = wide_splat8(0);
         for (int i = 0; i < groups; i++) {
             sums = running_sums(wide_load(row + i * GROUP), sums);
-            const uint64_t inside = i == groups - 1 ? last : UINT64_MAX;
-            count = add_spot(spots, count, i, y, level_bytes(unsigned_sums(sums)) & inside);
+            *bytes++ = level_bytes(unsigned_sums(sums));
         }
     }
-    spots->count = count;
 }
 
-static void sum_cells(const Strip *strip, const Cells *cells, Spots *spots) {
-    const int groups = groups_across(&cells->box);
-    start_spots(spots, strip, &cells->box);
-    if (groups == 1) sum_groups(*cells, strip->top, 1, spots);
-    else if (groups == 2) sum_groups(*cells, strip->top, 2, spots);
-    else sum_groups(*cells, strip->top, groups, spots);
+static void sum_cells(const Strip *strip, const Cells *cells, Mask *mask) {
+    const Box part = cells->box;
+    const int groups = groups_across(&part);
+    mask->box = (Box){part.left - strip->left, part.top - strip->top, part.right - strip->left,
+                       part.bottom - strip->top};
+    if (groups == 1) sum_groups(*cells, 1, mask->groups);
+    else if (groups == 2) sum_groups(*cells, 2, mask->groups);
+    else sum_groups(*cells, groups, mask->groups);
 }
 
 /* The columns of a box that a polygon reaches in its rows. A long slanting line needs few. */
@@ -69,22 +51,26 @@ static Box narrowed(const Outline *outline, Box box) {
 }
 
 static void cover_polygon(const Strip *strip, const Box *box, const Outline *polygon,
-                          Spots *spots) {
+                          Mask *mask) {
     const Outline outline = *polygon;
     Box part = in_frame(strip, box);
     if (part.right - part.left > WIDE) part = narrowed(polygon, part);
-    const Cells cells = empty_cells(spots->cells, part);
+    const Cells cells = empty_cells(mask->cells, part);
     Corner from = corner_of(&outline, outline.count - 1);
+    Crossings crossings;
     Side side;
+    crossings.count = 0;
     for (int i = 0; i < outline.count; i++) {
         const Corner to = corner_of(&outline, i);
         if (find_side(from, to, &part, &side)) {
-            if (outline.smooth) add_side(&cells, &side, outline.left);
+            if (outline.smooth) cross_side(&cells, &side, outline.left, &crossings);
             else add_hard_side(&cells, &side);
         }
+        if (crossings.count > MOST_CROSSINGS - STRIP_HEIGHT || i == outline.count - 1)
+            add_crossings(&cells, outline.left, &crossings);
         from = to;
     }
-    sum_cells(strip, &cells, spots);
+    sum_cells(strip, &cells, mask);
 }
 
 /* A circle's depth at distance d from its centre is (r² - d²) / 2r. Near the rim that is close to
@@ -104,15 +90,12 @@ FC_INLINE void tabulate_depths(Depth depth, int from, int count, float *terms) {
 
 /* Coverage is 1/2 + 1.12 t - 0.45 t³ + (t² / 2 - 0.04) / r at depth t. The first terms are fitted
  * to a straight edge, over all directions, and the last allows for the rim's curve. */
-FC_INLINE void cover_rows(const float *columns, const float *rows, float inverse, const Box *box,
-                          int groups, Spots *spots) {
+FC_INLINE void cover_rows(const float *columns, const float *rows, float inverse, int height,
+                          int groups, uint64_t *bytes) {
     const Floats constant = splat_float(WHOLE * (0.5f - 0.04f * inverse));
     const Floats linear = splat_float(WHOLE * 1.12f), square = splat_float(WHOLE / 2 * inverse);
-    const uint64_t last = last_bytes(box);
-    const int top = box->top, bottom = box->bottom;
-    int count = 0;
-    for (int y = top; y < bottom; y++) {
-        const Floats row = splat_float(rows[y - top]);
+    for (int y = 0; y < height; y++) {
+        const Floats row = splat_float(rows[y]);
         for (int i = 0; i < groups; i++) {
             int32_t areas[GROUP];
             for (int j = 0; j < GROUP; j += FLOAT_LANES) {
@@ -122,31 +105,29 @@ FC_INLINE void cover_rows(const float *columns, const float *rows, float inverse
                 const Floats rate = add_floats(linear, mul_floats(t, curve));
                 store(areas + j, rounded(add_floats(constant, mul_floats(t, rate))));
             }
-            const uint64_t inside = i == groups - 1 ? last : UINT64_MAX;
-            count = add_spot(spots, count, i, y, level_bytes(wide_load(areas)) & inside);
+            *bytes++ = level_bytes(wide_load(areas));
         }
     }
-    spots->count = count;
 }
 
-static void cover_hard_circle(const Strip *strip, Box part, const Disc *disc, Spots *spots) {
-    const Cells cells = empty_cells(spots->cells, part);
+static void cover_hard_circle(const Strip *strip, Box part, const Disc *disc, Mask *mask) {
+    const Cells cells = empty_cells(mask->cells, part);
     for (int y = part.top; y < part.bottom; y++) {
         const double dy = y + 0.5 - disc->y, square = (disc->radius - dy) * (disc->radius + dy);
         if (square <= 0) continue;
         add_step(&cells, floor(disc->x - sqrt(square) + 0.5), y, WHOLE);
         add_step(&cells, ceil(disc->x + sqrt(square) - 0.5), y, -WHOLE);
     }
-    sum_cells(strip, &cells, spots);
+    sum_cells(strip, &cells, mask);
 }
 
-static void cover_circle(const Strip *strip, const Box *box, const Disc *disc, Spots *spots) {
+static void cover_circle(const Strip *strip, const Box *box, const Disc *disc, Mask *mask) {
     const Box part = in_frame(strip, box);
     if (!disc->smooth) {
-        cover_hard_circle(strip, part, disc, spots);
+        cover_hard_circle(strip, part, disc, mask);
         return;
     }
-    const int groups = groups_across(box);
+    const int groups = groups_across(box), height = box->bottom - box->top;
     const double inverse = 1 / disc->radius;
     /* Pixels count from the corner of the bounds, so floats serve even for a giant circle. */
     const double dx = disc->left + 0.5 - disc->x, dy = disc->top + 0.5 - disc->y;
@@ -155,53 +136,117 @@ static void cover_circle(const Strip *strip, const Box *box, const Disc *disc, S
     const Depth down = {0, (float)(dy * inverse), across.square};
     float columns[STRIP_WIDTH], rows[STRIP_HEIGHT];
     tabulate_depths(across, part.left - disc->left, groups * GROUP, columns);
-    tabulate_depths(down, part.top - disc->top, box->bottom - box->top, rows);
-    start_spots(spots, strip, &part);
-    if (groups == 1) cover_rows(columns, rows, (float)inverse, box, 1, spots);
-    else if (groups == 2) cover_rows(columns, rows, (float)inverse, box, 2, spots);
-    else cover_rows(columns, rows, (float)inverse, box, groups, spots);
+    tabulate_depths(down, part.top - disc->top, height, rows);
+    mask->box = *box;
+    if (groups == 1) cover_rows(columns, rows, (float)inverse, height, 1, mask->groups);
+    else if (groups == 2) cover_rows(columns, rows, (float)inverse, height, 2, mask->groups);
+    else cover_rows(columns, rows, (float)inverse, height, groups, mask->groups);
 }
 
-/* For a group that overhangs the strip, beyond which is another thread's memory, or nobody's. */
-static void paint_overhang(const Strip *strip, Blend blend, uint32_t color, uint8_t *pixels,
-                           int count, const uint8_t *coverage) {
-    const Brush brush = {blend, 0, wide_splat32(WHITE), wide_splat32(strip->fixed_alpha)};
-    uint32_t group[GROUP] = {0};
-    memcpy(group, pixels, 4 * (size_t)count);
-    wide_store(group,
-               mix_covered(&brush, wide_splat32(color), wide_load(group), spread_bytes(coverage)));
-    memcpy(pixels, group, 4 * (size_t)count);
+/* A side's depths in 8.8 fixed point, at a group of steps. */
+FC_INLINE void tabulate_side(uint32_t start, uint32_t step, int16_t *depths) {
+    FC_ROLLED for (uint32_t i = 0; i < GROUP; i++)
+        depths[i] = (int16_t)((start + 0x8000 + step * i) >> 16);
 }
 
-FC_INLINE void paint_spots(Blend blend, const Strip *strip, uint32_t color, const Spots *spots) {
-    const Brush brush = {blend, 0, wide_splat32(WHITE), wide_splat32(strip->fixed_alpha)};
-    const Wide source = wide_splat32(color);
-    const int count = spots->count, wide = spots->wide, room = strip->room - spots->left;
-    const ptrdiff_t pitch = strip->pitch;
-    uint8_t *const corner = strip->pixels + 4 * spots->left;
-    for (int i = 0; i < count; i++) {
-        const size_t place = spots->places[i];
-        const int x = (int)(place / STRIP_HEIGHT * GROUP);
-        uint8_t *pixels = corner + (ptrdiff_t)(place % STRIP_HEIGHT) * pitch + 4 * x;
-        const uint8_t *coverage = (const uint8_t *)&spots->coverage[i];
-        if (wide && spots->coverage[i] == UINT64_MAX) {
-            wide_store(pixels, mix(&brush, source, wide_load(pixels)));
-        } else if (x + GROUP <= room) {
-            const Wide below = wide_load(pixels);
-            wide_store(pixels, mix_covered(&brush, source, below, spread_bytes(coverage)));
-        } else {
-            paint_overhang(strip, blend, color, pixels, room - x, coverage);
+static void cover_plank(const Strip *strip, const Box *box, const Plank *shape, Mask *mask) {
+    const Plank plank = *shape;
+    const int groups = groups_across(box), height = box->bottom - box->top;
+    const int left = strip->left + box->left - plank.left, top = strip->top + box->top - plank.top;
+    int16_t rows[4][STRIP_HEIGHT], columns[4][GROUP];
+    mask->box = *box;
+    for (int y = 0; y < height; y += GROUP) {
+        for (int side = 0; side < 4; side++) {
+            const uint32_t step = plank.by_y[side];
+            tabulate_side(plank.at_corner[side] + step * (top + y), step, rows[side] + y);
+        }
+    }
+    for (int i = 0; i < groups; i++) {
+        for (int side = 0; side < 4; side++) {
+            const uint32_t step = plank.by_x[side];
+            tabulate_side(step * (left + i * GROUP), step, columns[side]);
+        }
+        uint64_t *bytes = mask->groups + i;
+        /* Two rows at a time, so that their chains of operations interleave. */
+        for (int y = 0; y < height; y += 2, bytes += 2 * groups) {
+            Shares upper[4], lower[4];
+            for (int side = 0; side < 4; side++) {
+                upper[side] = side_shares(columns[side], rows[side] + y, plank.knees[side]);
+                lower[side] = side_shares(columns[side], rows[side] + y + 1, plank.knees[side]);
+            }
+            bytes[0] = plank_bytes(upper), bytes[groups] = plank_bytes(lower);
         }
     }
 }
 
-static void paint(const Strip *strip, const Command *command, const Spots *spots) {
-    switch (command->blend) {
-    case BLEND_OVER: paint_spots(BLEND_OVER, strip, command->tint, spots); break;
-    case BLEND_ADD: paint_spots(BLEND_ADD, strip, command->tint, spots); break;
-    case BLEND_MULTIPLY: paint_spots(BLEND_MULTIPLY, strip, command->tint, spots); break;
-    default: paint_spots(BLEND_COPY, strip, command->tint, spots);
+/* For a group that overhangs the strip, beyond which is another thread's memory, or nobody's. */
+static void paint_overhang(const Strip *strip, Blend blend, uint32_t color, uint8_t *pixels,
+                           int count, uint64_t coverage) {
+    const Brush brush = {blend, 0, wide_splat32(WHITE), wide_splat32(strip->fixed_alpha)};
+    uint32_t group[GROUP] = {0};
+    memcpy(group, pixels, 4 * (size_t)count);
+    const Wide shares = spread_bytes((const uint8_t *)&coverage);
+    wide_store(group, mix_covered(&brush, wide_splat32(color), wide_load(group), shares));
+    memcpy(pixels, group, 4 * (size_t)count);
+}
+
+FC_INLINE void paint_group(const Brush *brush, Wide source, uint8_t *pixels, uint64_t coverage) {
+    const Wide shares = spread_bytes((const uint8_t *)&coverage);
+    wide_store(pixels, mix_covered(brush, source, wide_load(pixels), shares));
+}
+
+/* A wide shape has long runs of groups that are empty or full, so branches are foreseen. */
+FC_INLINE void paint_row(const Brush *brush, Wide source, uint8_t *pixels, const uint64_t *bytes,
+                         int groups) {
+    for (int i = 0; i < groups; i++, pixels += 4 * GROUP) {
+        if (bytes[i] == UINT64_MAX) wide_store(pixels, mix(brush, source, wide_load(pixels)));
+        else if (bytes[i]) paint_group(brush, source, pixels, bytes[i]);
     }
 }
 
-const ShapeKernels FC_PER_ISA(shape_kernels) = {cover_polygon, cover_circle, paint};
+FC_INLINE uint64_t first_bytes(int count) {
+    return count >= GROUP ? UINT64_MAX : count > 0 ? (UINT64_C(1) << 8 * count) - 1 : 0;
+}
+
+FC_INLINE void paint_mask(Blend blend, const Strip *strip, uint32_t color, const Mask *mask) {
+    const Brush brush = {blend, 0, wide_splat32(WHITE), wide_splat32(strip->fixed_alpha)};
+    const Wide source = wide_splat32(color);
+    const Box box = mask->box;
+    const ptrdiff_t pitch = strip->pitch, groups = groups_across(&box);
+    const int height = box.bottom - box.top, room = strip->room - box.left;
+    uint8_t *const corner = strip->pixels + box.top * pitch + 4 * box.left;
+    const int by_rows = box.right - box.left > WIDE ? (int)groups - 1 : 0;
+    for (int y = 0; y < height && by_rows; y++)
+        paint_row(&brush, source, corner + y * pitch, mask->groups + y * groups, by_rows);
+
+    /* The other columns go in pairs, by a set of the groups that are not empty. Bit 2 y + i stands
+     * for row y of the pair's column i, so that no branch depends on a group. */
+    for (int left = by_rows * GROUP; left < box.right - box.left; left += 2 * GROUP) {
+        const int width = box.right - box.left - left;
+        const uint64_t inside[2] = {first_bytes(width), first_bytes(width - GROUP)};
+        const uint64_t *bytes = mask->groups + left / GROUP;
+        uint64_t set = 0;
+        for (int y = height - 1; y >= 0; y--) {
+            const uint64_t *pair = bytes + y * groups;
+            set = 4 * set + 2 * ((pair[1] & inside[1]) != 0) + ((pair[0] & inside[0]) != 0);
+        }
+        for (; set; set &= set - 1) {
+            const int y = lowest_bit(set) / 2, i = lowest_bit(set) % 2, x = left + i * GROUP;
+            const uint64_t coverage = bytes[y * groups + i] & inside[i];
+            uint8_t *pixels = corner + y * pitch + 4 * x;
+            if (x + GROUP <= room) paint_group(&brush, source, pixels, coverage);
+            else paint_overhang(strip, blend, color, pixels, room - x, coverage);
+        }
+    }
+}
+
+static void paint(const Strip *strip, const Command *command, const Mask *mask) {
+    switch (command->blend) {
+    case BLEND_OVER: paint_mask(BLEND_OVER, strip, command->tint, mask); break;
+    case BLEND_ADD: paint_mask(BLEND_ADD, strip, command->tint, mask); break;
+    case BLEND_MULTIPLY: paint_mask(BLEND_MULTIPLY, strip, command->tint, mask); break;
+    default: paint_mask(BLEND_COPY, strip, command->tint, mask);
+    }
+}
+
+const ShapeKernels FC_PER_ISA(shape_kernels) = {cover_polygon, cover_circle, cover_plank, paint};

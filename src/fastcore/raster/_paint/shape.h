@@ -4,23 +4,21 @@
 
 #include "fastcore/raster/_scene/types.h"
 
-enum { MOST_SPOTS = STRIP_WIDTH / GROUP * STRIP_HEIGHT };
-
-/* The groups of a strip that a shape touches. */
+/* How much a shape covers of each pixel in a box of a strip. */
 typedef struct {
-    int count;
-    int left; /* The pixel of the strip at which the first column of groups starts. */
-    int wide; /* Whether many groups are likely to be wholly covered. */
-    uint16_t places[MOST_SPOTS];   /* column * STRIP_HEIGHT + row */
-    uint64_t coverage[MOST_SPOTS]; /* A byte for each pixel. */
+    Box box;
+    /* A byte for each pixel, in rows of whole groups from the box's corner. Those past its right
+     * side mean nothing, and nor does the group after the last. */
+    uint64_t groups[STRIP_WIDTH / GROUP * STRIP_HEIGHT + 1];
     int32_t cells[(STRIP_WIDTH + GROUP) * STRIP_HEIGHT]; /* Working memory. */
-} Spots;
+} Mask;
 
 typedef struct {
-    /* These spoil one place and its coverage past the count, if there is room. */
-    void (*cover_polygon)(const Strip *strip, const Box *box, const Outline *outline, Spots *spots);
-    void (*cover_circle)(const Strip *strip, const Box *box, const Disc *disc, Spots *spots);
-    void (*paint)(const Strip *strip, const Command *command, const Spots *spots);
+    /* These may narrow the box. */
+    void (*cover_polygon)(const Strip *strip, const Box *box, const Outline *outline, Mask *mask);
+    void (*cover_circle)(const Strip *strip, const Box *box, const Disc *disc, Mask *mask);
+    void (*cover_plank)(const Strip *strip, const Box *box, const Plank *plank, Mask *mask);
+    void (*paint)(const Strip *strip, const Command *command, const Mask *mask);
 } ShapeKernels;
 
 FC_DECLARE_KERNELS(ShapeKernels, shape_kernels)

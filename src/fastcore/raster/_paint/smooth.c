@@ -51,7 +51,7 @@ static Axis axis_of(const Patch *patch, double scale, int length) {
 static Ramp turned_ramp(const Patch *patch) {
     const double cosine = fabs(patch->cosine), sine = fabs(patch->sine);
     const double bend = sine * cosine > 1e-6 ? 0.5 / (sine * cosine) : 0;
-    return ramp_of((float)(fabs(cosine - sine) / 2), (float)half_extent(patch), 1,
+    return ramp_of((float)(fabs(cosine - sine) / 2), (float)half_extent(patch), 0.5f,
                    (float)(1 / (cosine > sine ? cosine : sine)), (float)bend);
 }
 

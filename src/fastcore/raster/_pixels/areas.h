@@ -9,6 +9,10 @@
  *   running_sums(a, earlier)       a group's sums so far, counted on from the last of `earlier`
  *   unsigned_sums                  their magnitudes
  *   level_bytes                    each of a group divided by 256, rounded, and clamped to a byte
+ * On `Shares`, a group's fractions of 2^15
+ *   side_shares(columns, row, knee)   t (1 - max(|t|, knee) / 2), which is a side's coverage less
+ *                                  1/2. The depth t is (column + row) / 256, limited to 1.
+ *   plank_bytes(four)               the first plus the third, times the second plus the fourth
  * On `Channels`, a pixel's four bytes as floats
  *   no_channels, channels_of(texel)
  *   add_weighted(sum, a, weight)   sum + a * weight, rounded twice
@@ -36,18 +40,18 @@ FC_INLINE Floats lane_numbers(void) {
 /* How the area on one side of a straight edge grows as the edge passes over a pixel. It grows
  * linearly while the edge is within `inner` of the centre, then bends, and stops at `outer`. */
 typedef struct {
-    Floats inner, outer, middle, slope, bend;
+    Floats inner, outer, half, slope, bend;
 } Ramp;
 
-FC_INLINE Ramp ramp_of(float inner, float outer, float whole, float slope, float bend) {
-    return (Ramp){splat_float(inner), splat_float(outer), splat_float(whole / 2),
+FC_INLINE Ramp ramp_of(float inner, float outer, float half, float slope, float bend) {
+    return (Ramp){splat_float(inner), splat_float(outer), splat_float(half),
                   splat_float(slope), splat_float(bend)};
 }
 
 FC_INLINE Floats area_at(const Ramp *ramp, Floats distance) {
     const Floats within = limited(distance, ramp->outer);
     const Floats past = sub_floats(within, limited(distance, ramp->inner));
-    const Floats straight = add_floats(ramp->middle, mul_floats(within, ramp->slope));
+    const Floats straight = add_floats(ramp->half, mul_floats(within, ramp->slope));
     return sub_floats(straight, mul_floats(mul_floats(past, ramp->bend), magnitudes(past)));
 }
 

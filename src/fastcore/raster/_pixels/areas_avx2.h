@@ -27,6 +27,27 @@ FC_INLINE uint64_t level_bytes(Vector a) {
     return (uint64_t)_mm_cvtsi128_si64(_mm_packus_epi16(levels, levels));
 }
 
+typedef __m128i Shares;
+
+/* No shift saturates, so the last doubling is an addition, which does. */
+FC_INLINE Shares side_shares(const int16_t *columns, const int16_t *row, int knee) {
+    __m128i t = _mm_add_epi16(_mm_loadu_si128((const __m128i *)columns), _mm_set1_epi16(*row));
+    t = _mm_max_epi16(_mm_min_epi16(t, _mm_set1_epi16(256)), _mm_set1_epi16(-256));
+    t = _mm_slli_epi16(t, 6);
+    const __m128i half = _mm_abs_epi16(t);
+    const __m128i bent = _mm_max_epi16(_mm_adds_epi16(half, half), _mm_set1_epi16((short)knee));
+    const __m128i rate = _mm_sub_epi16(_mm_set1_epi16(0x7FFF), _mm_srli_epi16(bent, 1));
+    return _mm_mulhrs_epi16(_mm_adds_epi16(t, t), rate);
+}
+
+/* The rounding high multiply by 256 divides by 128. */
+FC_INLINE uint64_t plank_bytes(const Shares four[4]) {
+    const Shares one = _mm_adds_epi16(four[0], four[2]);
+    Shares both = _mm_mulhrs_epi16(one, _mm_adds_epi16(four[1], four[3]));
+    both = _mm_mulhrs_epi16(both, _mm_set1_epi16(256));
+    return (uint64_t)_mm_cvtsi128_si64(_mm_packus_epi16(both, both));
+}
+
 typedef __m128 Channels;
 
 FC_INLINE Channels no_channels(void) { return _mm_setzero_ps(); }

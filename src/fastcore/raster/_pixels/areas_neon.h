@@ -36,6 +36,20 @@ FC_INLINE uint64_t level_bytes(Wide a) {
     return vget_lane_u64(vreinterpret_u64_u8(vqrshrn_n_u16(levels, 8)), 0);
 }
 
+typedef int16x8_t Shares;
+
+FC_INLINE Shares side_shares(const int16_t *columns, const int16_t *row, int knee) {
+    const int16x8_t t = vqshlq_n_s16(vaddq_s16(vld1q_s16(columns), vld1q_dup_s16(row)), 7);
+    const int16x8_t bent = vmaxq_s16(vqabsq_s16(t), vdupq_n_s16((int16_t)knee));
+    const uint16x8_t rate = vhsubq_u16(vdupq_n_u16(0xFFFF), vreinterpretq_u16_s16(bent));
+    return vqrdmulhq_s16(t, vreinterpretq_s16_u16(rate));
+}
+
+FC_INLINE uint64_t plank_bytes(const Shares four[4]) {
+    const Shares both = vqrdmulhq_s16(vqaddq_s16(four[0], four[2]), vqaddq_s16(four[1], four[3]));
+    return vget_lane_u64(vreinterpret_u64_u8(vqrshrun_n_s16(both, 7)), 0);
+}
+
 typedef float32x4_t Channels;
 
 FC_INLINE Channels no_channels(void) { return vdupq_n_f32(0); }

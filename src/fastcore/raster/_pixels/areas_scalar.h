@@ -1,5 +1,7 @@
 /* The operations of areas.h in portable C. */
 
+#include <stdlib.h>
+
 FC_INLINE float limited_lane(float a, float limit) {
     a = a < limit ? a : limit;
     return a > -limit ? a : -limit;
@@ -36,6 +38,35 @@ FC_INLINE uint64_t level_bytes(Wide a) {
     uint64_t bytes;
     for (int i = 0; i < GROUP; i++)
         levels[i] = (uint8_t)((clamp((int32_t)a.u32[i], 255 * 256) + 128) >> 8);
+    memcpy(&bytes, levels, GROUP);
+    return bytes;
+}
+
+typedef struct {
+    int16_t lanes[GROUP];
+} Shares;
+
+FC_INLINE int16_t saturated(int32_t a) { return (int16_t)(clamp(a + 32768, 65535) - 32768); }
+FC_INLINE int16_t times(int a, int b) { return (int16_t)((a * b + 0x4000) >> 15); }
+
+FC_INLINE Shares side_shares(const int16_t *columns, const int16_t *row, int knee) {
+    Shares shares;
+    for (int i = 0; i < GROUP; i++) {
+        const int16_t t = saturated((int16_t)(columns[i] + *row) * 128);
+        const int bent = saturated(abs(t) > knee ? abs(t) : knee);
+        shares.lanes[i] = times(t, 0x7FFF - bent / 2);
+    }
+    return shares;
+}
+
+FC_INLINE uint64_t plank_bytes(const Shares four[4]) {
+    uint8_t levels[GROUP];
+    uint64_t bytes;
+    for (int i = 0; i < GROUP; i++) {
+        const int16_t one = saturated(four[0].lanes[i] + four[2].lanes[i]);
+        const int16_t other = saturated(four[1].lanes[i] + four[3].lanes[i]);
+        levels[i] = (uint8_t)clamp((times(one, other) + 64) >> 7, 255);
+    }
     memcpy(&bytes, levels, GROUP);
     return bytes;
 }

@@ -10,14 +10,20 @@ from fastcore.raster._scene.types cimport (
     BLEND_OVER,
     FILTER_SMOOTH,
     KIND_CIRCLE,
+    KIND_PLANK,
     KIND_POLYGON,
     Box,
     Command,
     Corner,
     Disc,
     Outline,
+    Plank,
     corner_of,
 )
+
+
+cdef extern from "fastcore/raster/_scene/plank.h" nogil:
+    bint find_plank(const Outline* outline, Plank* plank, Box* bounds)
 
 
 cdef inline Outline* next_outline(Scene* scene) noexcept nogil:
@@ -28,14 +34,20 @@ cdef inline Outline* next_outline(Scene* scene) noexcept nogil:
 cdef inline void add_polygon(Scene* scene, uint32_t color, const Style* style) noexcept nogil:
     cdef Outline* outline = next_outline(scene)
     cdef double left = INFINITY, top = INFINITY, right = -INFINITY, bottom = -INFINITY
+    cdef bint smooth = style.filter == FILTER_SMOOTH
     cdef Corner corner
+    cdef Box bounds
     cdef int i
+    if smooth and outline.count == 4:
+        if find_plank(outline, &scene.quads[scene.quad_count].plank, &bounds):
+            _add_shape(scene, KIND_PLANK, bounds, color, style)
+            return
     for i in range(outline.count):
         corner = corner_of(outline, i)
         left, right = min(left, corner.x), max(right, corner.x)
         top, bottom = min(top, corner.y), max(bottom, corner.y)
-    cdef Box bounds = pixels_touched(left, top, right, bottom)
-    outline.left, outline.smooth = bounds.left, style.filter == FILTER_SMOOTH
+    bounds = pixels_touched(left, top, right, bottom)
+    outline.left, outline.smooth = bounds.left, smooth
     _add_shape(scene, KIND_POLYGON, bounds, color, style)
 
 

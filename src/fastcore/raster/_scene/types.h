@@ -43,6 +43,7 @@ typedef enum {
     KIND_SMOOTH,
     KIND_CIRCLE,
     KIND_POLYGON,
+    KIND_PLANK,
     KIND_MOSAIC_BLIT,
     KIND_MOSAIC_NEAREST,
     KIND_MOSAIC_AVERAGE,
@@ -101,6 +102,17 @@ typedef struct {
     double x, y, x_by_u, y_by_u, x_by_v, y_by_v;
 } Outline;
 
+/* A small quadrilateral: see plank.h. A pixel's depth inside a side runs from -1, where it starts
+ * to be covered, to 1, where it is covered whole. Depths here are in 8.24 fixed point. */
+enum { PLANK_SIDE = 48 };
+typedef struct {
+    int32_t at_corner[4], by_x[4], by_y[4];
+    int32_t knees[4]; /* The depth up to which coverage is linear, as a fraction of 2^15. */
+    int left, top;    /* The corner's pixel. */
+} Plank;
+
+static_assert(2 * (PLANK_SIDE + GROUP) < 128, "a depth's whole part has 8 bits");
+
 /* Where a command lies, if its bounds do not tell. */
 typedef union {
     struct { /* A sprite that is turned or scaled, with the nearest or bilinear filter. */
@@ -111,6 +123,7 @@ typedef union {
     Patch patch;
     Disc disc;
     Outline outline;
+    Plank plank;
 } Quad;
 
 typedef struct {

@@ -1,0 +1,80 @@
+/* A plank is a small quadrilateral that is nearly a rectangle, kept as its four sides' depths.
+ *
+ * Its coverage is close to the share of a pixel between one pair of opposite sides, times the share
+ * between the other pair. That is far quicker to find than a polygon's exact area.
+ */
+#ifndef FASTCORE_RASTER_PLANK_H
+#define FASTCORE_RASTER_PLANK_H
+
+#include "fastcore/raster/_scene/types.h"
+#include "fastcore/runtime/_native/hints.h"
+
+/* Whether the estimate is good enough for these sides. Each corner spoils a few pixels, and more if
+ * it is not square, so the sides must be long enough to outweigh those. */
+static inline int is_plank(const float dx[4], const float dy[4], float winding) {
+    const float next_dx[4] = {dx[1], dx[2], dx[3], dx[0]};
+    const float next_dy[4] = {dy[1], dy[2], dy[3], dy[0]};
+    int suits[4];
+    FC_ROLLED for (int i = 0; i < 4; i++) {
+        const float square = dx[i] * dx[i] + dy[i] * dy[i];
+        const float next = next_dx[i] * next_dx[i] + next_dy[i] * next_dy[i];
+        const float dot = dx[i] * next_dx[i] + dy[i] * next_dy[i], both = square + next;
+        const float turn = (dx[i] * next_dy[i] - dy[i] * next_dx[i]) * winding;
+        suits[i] = (turn > 0) & (square >= 0.98f) & (both >= 9) &
+                   (4 * dot * dot <= square * next) & (120 * dot * dot <= square * next * both);
+    }
+    return suits[0] & suits[1] & suits[2] & suits[3];
+}
+
+static inline float least_of(const float a[4]) {
+    const float one = a[0] < a[1] ? a[0] : a[1], other = a[2] < a[3] ? a[2] : a[3];
+    return one < other ? one : other;
+}
+
+static inline float most_of(const float a[4]) {
+    const float one = a[0] > a[1] ? a[0] : a[1], other = a[2] > a[3] ? a[2] : a[3];
+    return one > other ? one : other;
+}
+
+/* Returns whether an outline of four corners suits. If so, `plank` may overwrite it, and `bounds`
+ * are the pixels that it touches, which may lie outside the frame. */
+static inline int find_plank(const Outline *outline, Plank *plank, Box *bounds) {
+    double xs[4], ys[4];
+    float x[4], y[4], dx[4], dy[4];
+    for (int i = 0; i < 4; i++) {
+        const double u = outline->points[2 * i], v = outline->points[2 * i + 1];
+        xs[i] = outline->x + (u * outline->x_by_u + v * outline->x_by_v);
+        ys[i] = outline->y + (u * outline->y_by_u + v * outline->y_by_v);
+    }
+    /* Counted from the first corner's pixel, snapped corners are exact as floats. */
+    const double column = floor(xs[0]), row = floor(ys[0]);
+    for (int i = 0; i < 4; i++) {
+        x[i] = (float)floor((xs[i] - column) * 256 + 0.5001) / 256;
+        y[i] = (float)floor((ys[i] - row) * 256 + 0.5001) / 256;
+    }
+    const float next_x[4] = {x[1], x[2], x[3], x[0]}, next_y[4] = {y[1], y[2], y[3], y[0]};
+    FC_ROLLED for (int i = 0; i < 4; i++) dx[i] = next_x[i] - x[i], dy[i] = next_y[i] - y[i];
+    const float winding = copysignf(1, dx[0] * dy[1] - dy[0] * dx[1]);
+    const float left = floorf(least_of(x)), right = ceilf(most_of(x));
+    const float top = floorf(least_of(y)), bottom = ceilf(most_of(y));
+    if (!(is_plank(dx, dy, winding) & (right - left <= PLANK_SIDE) & (bottom - top <= PLANK_SIDE) &
+          (fabs(column) + fabs(row) < 1e9)))
+        return 0;
+
+    Plank found;
+    FC_ROLLED for (int i = 0; i < 4; i++) {
+        const float inverse = 1 / (fabsf(dx[i]) + fabsf(dy[i])), unit = winding * inverse * 0x1p25f;
+        const float by_x = -dy[i] * unit, by_y = dx[i] * unit;
+        const float one = fabsf(dx[i]), other = fabsf(dy[i]);
+        const float tangent = (one < other ? one : other) / (one < other ? other : one);
+        found.by_x[i] = (int32_t)by_x, found.by_y[i] = (int32_t)by_y;
+        found.at_corner[i] = (int32_t)((left + 0.5f - x[i]) * by_x + (top + 0.5f - y[i]) * by_y);
+        found.knees[i] = (int32_t)(32767 * (1 - tangent) * (1 + 0.15f * tangent));
+    }
+    found.left = (int)column + (int)left, found.top = (int)row + (int)top;
+    *bounds = (Box){found.left, found.top, (int)column + (int)right, (int)row + (int)bottom};
+    *plank = found;
+    return 1;
+}
+
+#endif
