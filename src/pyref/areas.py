@@ -78,7 +78,7 @@ def is_plank(points: Sequence[complex]) -> bool:
         bend, diagonal = other / one, math.hypot(abs(one), abs(other))
         if bend.imag * signed_area(points) <= 0 or diagonal < 3:
             return False
-        if abs(bend.real / abs(bend)) > min(0.5, diagonal / math.sqrt(120)):
+        if abs(bend.real / abs(bend)) > min(0.5, diagonal / 14):
             return False
     return True
 

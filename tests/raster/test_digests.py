@@ -68,7 +68,7 @@ def test_shapes(isa):
             canvas.circles(x[:, 1], y[:, 1], a[:, 1], colors, **style)
             canvas.lines(x[:, 2], y[:, 2], x[:, 3], y[:, 3], colors, width=a[:, 2] / 3, **style)
             canvas.polygons(np.dstack([x[:, 3:] + b, y[:, 3:] + 4 * a]), colors, **style)
-    assert digest(canvas.to_array()) == "1bdf4b735e76459e"
+    assert digest(canvas.to_array()) == "da802f2331a8719f"
 
 
 def test_grey_batch_with_cameras(isa):

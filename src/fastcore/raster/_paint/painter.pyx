@@ -36,12 +36,7 @@ from fastcore.raster._scene.types cimport (
     overlap,
 )
 from fastcore.raster._targets.target cimport Target, stage, unstage
-from fastcore.runtime._native.hints cimport (
-    CACHE_LINE,
-    prefetch,
-    prefetch_to_write_later,
-    prefetch_to_write_soon,
-)
+from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch, prefetch_to_write_later
 
 
 cdef enum:
@@ -169,7 +164,7 @@ cdef void _paint_strip(
     elif survey.sparse and target.direct:
         for i in range(survey.first, count):
             if i + 1 < count:
-                _prefetch_beneath(painter, bin.commands[i + 1], False)
+                _prefetch_beneath(painter, bin.commands[i + 1])
             _draw(painter, bin.commands[i])
     else:  # A test inside one shared loop would slow a frame of tiles.
         for i in range(survey.first, count):
@@ -217,12 +212,10 @@ cdef inline void _prefetch_for(
     if painter.kinds[command.kind].has_quad:
         _prefetch_quad(&painter.quads[command.quad])
     if pixels:
-        _prefetch_beneath(painter, command, True)
+        _prefetch_beneath(painter, command)
 
 
-cdef inline void _prefetch_beneath(
-    const Painter* painter, const Command* command, bint nearest_cache
-) noexcept nogil:
+cdef inline void _prefetch_beneath(const Painter* painter, const Command* command) noexcept nogil:
     """A small sprite's rows are too short and too far apart for the processor to foresee."""
     cdef Box box = _local_box(painter, command)
     cdef uintptr_t line, row = <uintptr_t>painter.strip.pixels + box.top * painter.strip.pitch
@@ -233,10 +226,7 @@ cdef inline void _prefetch_beneath(
         # Rounded down by address, since a Surface's rows need not start on a cache line.
         line = (row + 4 * box.left) // CACHE_LINE * CACHE_LINE
         while line < row + 4 * box.right:
-            if nearest_cache:
-                prefetch_to_write_soon(<const void*>line)
-            else:
-                prefetch_to_write_later(<const void*>line)
+            prefetch_to_write_later(<const void*>line)
             line += CACHE_LINE
         row += painter.strip.pitch
 

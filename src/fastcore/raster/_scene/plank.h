@@ -21,7 +21,7 @@ static inline int is_plank(const float dx[4], const float dy[4], float winding) 
         const float dot = dx[i] * next_dx[i] + dy[i] * next_dy[i], both = square + next;
         const float turn = (dx[i] * next_dy[i] - dy[i] * next_dx[i]) * winding;
         suits[i] = (turn > 0) & (square >= 0.98f) & (both >= 9) &
-                   (4 * dot * dot <= square * next) & (120 * dot * dot <= square * next * both);
+                   (4 * dot * dot <= square * next) & (196 * dot * dot <= square * next * both);
     }
     return suits[0] & suits[1] & suits[2] & suits[3];
 }

@@ -3,5 +3,4 @@ cdef extern from "fastcore/runtime/_native/hints.h" nogil:
         CACHE_LINE
 
     void prefetch(const void* address)
-    void prefetch_to_write_soon(const void* address)
     void prefetch_to_write_later(const void* address)
