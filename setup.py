@@ -53,7 +53,7 @@ GNU_FLAGS = Flags(
     # Without contraction into fused multiply-adds, every instruction set rounds alike.
     always=["-O3", "-fno-math-errno", "-ffp-contract=off", "-fvisibility=hidden"],
     x86_64=["-msse4.2", "-mpopcnt"],  # x86-64-v2, in words that older compilers know too.
-    avx2=["-mavx2", "-mbmi", "-mbmi2"],
+    avx2=["-mavx2", "-mbmi", "-mbmi2", "-mfma"],
     openmp=["-fopenmp"],
     prelude=["-include", PRELUDE],
 )

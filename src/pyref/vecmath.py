@@ -1,4 +1,4 @@
-"""The fast inverse square root, one Python float at a time.
+"""The fast inverse square root and what points do to each other, one Python float at a time.
 
 Python's floats are float64. Rounding the result of each operation to float32 gives exactly what
 float32 arithmetic gives.
@@ -122,3 +122,99 @@ def sum_of_squares(vector: Sequence[float], real: Precision) -> float:
     squares = [real.product(x, x) for x in vector]
     whole = len(squares) // 8 * 8
     return real.total([*(real.total(squares[lane:whole:8]) for lane in range(8)), *squares[whole:]])
+
+
+Point = Sequence[float]
+
+
+def inverse_square(
+    points: Sequence[Point],
+    strengths: Sequence[float],
+    *,
+    targets: Sequence[Point] | None = None,
+    softening: float = 0,
+    method: str = "exact",
+    steps: int = 1,
+) -> list[list[float]]:
+    """The sum in float64, which the kernels match within a tolerance."""
+    field = []
+    for target in points if targets is None else targets:
+        terms = []
+        for source, strength in zip(points, strengths, strict=True):
+            d = difference(target, source, None)
+            if any(d):
+                inverse = rsqrt(squared_length(d) + softening**2, method, steps, FLOAT64)
+                terms.append([strength * inverse * inverse * (x * inverse) for x in d])
+        field.append(column_sums(terms, len(target)))
+    return field
+
+
+def pairs_within(
+    points: Sequence[Point],
+    radius: float,
+    *,
+    others: Sequence[Point] | None = None,
+    box: Point | None = None,
+) -> list[tuple[int, int]]:
+    """The pairs, in sorted order."""
+    return [
+        (i, j)
+        for i, start in enumerate(points)
+        for j, end in enumerate(points if others is None else others)
+        if (others is not None or i < j)
+        and squared_length(difference(start, end, box)) <= radius * radius
+    ]
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    count: int
+    offset: list[float]
+    push: list[float]
+    values: list[float]
+
+
+def neighbours(
+    points: Sequence[Point],
+    radius: float,
+    *,
+    values: Sequence[Sequence[float]] | None = None,
+    box: Point | None = None,
+) -> list[Neighbourhood]:
+    """The sums for each point."""
+    found = []
+    for i, start in enumerate(points):
+        offsets, pushes, rows = [], [], []
+        for j, end in enumerate(points):
+            d = difference(start, end, box)
+            if j != i and (squared := squared_length(d)) <= radius * radius:
+                offsets.append(d)
+                rows.append(values[j] if values else ())
+                pushes.append([-x / max(squared, FLOAT64.smallest_normal) for x in d])
+        offset, push = column_sums(offsets, len(start)), column_sums(pushes, len(start))
+        totals = column_sums(rows, len(values[i]) if values else 0)
+        found.append(Neighbourhood(len(offsets), offset, push, totals))
+    return found
+
+
+def difference(start: Point, end: Point, box: Point | None) -> list[float]:
+    """The way from `start` to `end`, or in a box to its nearest image."""
+    if box is None:
+        return [b - a for a, b in zip(start, end, strict=True)]
+    way = []
+    for a, b, side in zip(start, end, box, strict=True):
+        d = b % side - a % side
+        way.append(d - math.copysign(side, d) if abs(d) > side / 2 else d)
+    return way
+
+
+def squared_length(d: Point) -> float:
+    """From left to right, which `sum` does not promise."""
+    total = 0.0
+    for x in d:
+        total += x * x
+    return total
+
+
+def column_sums(rows: Sequence[Sequence[float]], width: int) -> list[float]:
+    return [math.fsum(row[k] for row in rows) for k in range(width)]

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "checkasm.h"
+#include "fastcore/runtime/_simd/doubles.h"
 #include "fastcore/runtime/_simd/floats.h"
 #include "fastcore/runtime/_simd/wide.h"
 
@@ -132,6 +133,44 @@ static void try_estimate_rsqrt(const uint8_t *in, uint8_t *out, uint32_t n) {
     estimate_rsqrt64(from, to);
     for (int i = 0; i < LENGTH(from); i++) EXPECT(fabs(to[i] * sqrt(from[i]) - 1) < 0.01);
 #endif
+}
+
+static void try_four_sign_bits(const uint8_t *in, uint8_t *out, uint32_t n) {
+    float lanes[FLOAT_LANES];
+    for (int i = 0; i < SPAN; i++) {
+        memcpy(lanes, in + i, sizeof lanes);
+        out[i] = four_sign_bits(load_floats(lanes));
+    }
+}
+
+enum { DOUBLE_COUNT = SPAN / sizeof(double) };
+
+/* Dividing by 3 fills the bits that a float lacks. */
+static void read_doubles(const uint8_t *in, double values[DOUBLE_COUNT]) {
+    float narrow[FLOATS];
+    read_floats(in, narrow);
+    for (int i = 0; i < DOUBLE_COUNT; i++) values[i] = narrow[i] / 3.0;
+}
+
+#define OVER_DOUBLES(name, value)                                         \
+    static void try_##name(const uint8_t *in, uint8_t *out, uint32_t n) { \
+        double x[DOUBLE_COUNT], y[DOUBLE_COUNT];                          \
+        read_doubles(in, x), read_doubles(in + SPAN, y);                  \
+        for (int i = 0; i < DOUBLE_COUNT; i += DOUBLE_LANES) {            \
+            Doubles a = load_doubles(x + i), b = load_doubles(y + i);     \
+            store_doubles(x + i, value);                                  \
+        }                                                                 \
+        memcpy(out, x, SPAN);                                             \
+    }
+DOUBLE_OPERATIONS(OVER_DOUBLES)
+
+static void try_four_mask_bits(const uint8_t *in, uint8_t *out, uint32_t n) {
+    double x[DOUBLE_COUNT], y[DOUBLE_COUNT];
+    Doubles masks[DOUBLE_COUNT / DOUBLE_LANES];
+    read_doubles(in, x), read_doubles(in + SPAN, y);
+    for (int i = 0; i < DOUBLE_COUNT; i += DOUBLE_LANES)
+        masks[i / DOUBLE_LANES] = below_doubles(load_doubles(x + i), load_doubles(y + i));
+    for (int i = 0; i < DOUBLE_COUNT; i += 4) out[i] = four_mask_bits(masks + i / DOUBLE_LANES);
 }
 
 #define ADDRESS(name, value) try_##name,

@@ -1,4 +1,4 @@
-/* The operations of simd.h, wide.h and floats.h, as a table of kernels.
+/* The operations of simd.h, wide.h, floats.h and doubles.h, as a table of kernels.
  *
  * Vectors differ in width, so each kernel goes over SPAN bytes, with a result that does not depend
  * on the width. operations.c names the values that the expressions below can use.
@@ -64,16 +64,43 @@ enum { SPAN = 4 * WIDEST_VECTOR };
     X(mul_floats, mul_floats(a, b))                      \
     X(div_floats, div_floats(a, b))                      \
     X(sqrt_floats, sqrt_floats(a))                       \
+    X(fma_floats, fma_floats(a, b, b))                   \
+    X(fms_floats, fms_floats(a, b, b))                   \
+    X(max_floats, max_floats(a, b))                      \
+    X(load_splat_float, load_splat_float(y + n % FLOATS)) \
+    X(if_negative_floats, if_negative_floats(sub_floats(a, b), a)) \
+    X(or_floats, or_floats(a, b))                        \
+    X(min_signed_floats, min_signed_floats(sub_floats(a, b), sub_floats(splat_float(1), a))) \
+    X(unless_zero_floats, unless_zero_floats(n % 2 ? a : sub_floats(a, a), b)) \
     X(minus_half_bits, minus_half_bits(n >> 1, a))       \
     X(refine_rsqrt, refine_rsqrt(a, minus_half_bits(0x5F3759DF, a)))
+
+#define DOUBLE_OPERATIONS(X)                                                 \
+    X(splat_double, splat_double(n))                                         \
+    X(add_doubles, add_doubles(a, b))                                        \
+    X(sub_doubles, sub_doubles(a, b))                                        \
+    X(mul_doubles, mul_doubles(a, b))                                        \
+    X(div_doubles, div_doubles(a, b))                                        \
+    X(sqrt_doubles, sqrt_doubles(a))                                         \
+    X(fma_doubles, fma_doubles(a, b, b))                                     \
+    X(fms_doubles, fms_doubles(a, b, b))                                     \
+    X(below_doubles, below_doubles(a, n % 2 ? a : b))                        \
+    X(at_most_doubles, at_most_doubles(a, n % 2 ? a : b))                    \
+    X(and_doubles, and_doubles(a, b))                                        \
+    X(or_doubles, or_doubles(a, b))                                          \
+    X(unless_zero_doubles, unless_zero_doubles(and_doubles(below_doubles(a, b), a), b)) \
+    X(max_doubles, max_doubles(a, b))                                        \
+    X(minus_half_bits64, minus_half_bits64((uint64_t)n << 31, a))
 
 /* These have a function each in operations.c. */
 #define OTHER_OPERATIONS(X) \
     X(load_split4, ) X(store_joined4, ) X(tally_bits, ) X(any_above8, ) X(single_lanes32, ) \
-    X(load_axes, ) X(top_bytes_within, ) X(estimate_rsqrt, )
+    X(load_axes, ) X(top_bytes_within, ) X(estimate_rsqrt, ) \
+    X(four_sign_bits, ) X(four_mask_bits, )
 
 #define ALL_OPERATIONS(X) \
-    VECTOR_OPERATIONS(X) WIDE_OPERATIONS(X) FLOAT_OPERATIONS(X) OTHER_OPERATIONS(X)
+    VECTOR_OPERATIONS(X) WIDE_OPERATIONS(X) FLOAT_OPERATIONS(X) DOUBLE_OPERATIONS(X) \
+    OTHER_OPERATIONS(X)
 
 /* `in` has four spans, `out` has one, and `n` is any number. */
 #define OPERATION_ENTRY(name, value) void (*name)(const uint8_t *in, uint8_t *out, uint32_t n);

@@ -11,9 +11,10 @@ from fastcore.cli.console import duration, print_table, printable
 from fastcore.cli.timing import DemoRow
 from fastcore.runtime.files import check_writable
 
-# Each of these commands' modules has a `demo(folder) -> list[DemoRow]`, which saves these pictures.
+# Each of these modules has a `demo(folder) -> list[DemoRow]`, which saves these pictures.
 PICTURES = {
     "life": ("life.png", "life.gif"),
+    "particles": ("flock.png", "galaxy.png"),
     "rsqrt": ("normals.png",),
     "sprites": ("sprites.png",),
     "words": ("words.png",),

@@ -1,8 +1,19 @@
-"""The fast inverse square root, and unit vectors."""
+"""Forces, flocks and collisions, unit vectors, and the fast inverse square root."""
 
 import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.vecmath._roots.methods import METHODS
 from fastcore.vecmath.arrays import normalize, rsqrt
 from fastcore.vecmath.magic import best_magic, worst_error
+from fastcore.vecmath.particles import Neighbours, inverse_square, neighbours, pairs_within
 
-__all__ = ["METHODS", "best_magic", "normalize", "rsqrt", "worst_error"]
+__all__ = [
+    "METHODS",
+    "Neighbours",
+    "best_magic",
+    "inverse_square",
+    "neighbours",
+    "normalize",
+    "pairs_within",
+    "rsqrt",
+    "worst_error",
+]

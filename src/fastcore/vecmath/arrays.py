@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from fastcore.runtime import checks
 from fastcore.vecmath._roots import kernels
 from fastcore.vecmath._roots.methods import check_method, check_steps
+from fastcore.vecmath._roots.reals import real_array, refuse_masked
 from fastcore.vecmath._ufuncs import UFUNCS
 
 # Up to this many elements, one ufunc call is the cheapest way.
@@ -19,7 +20,6 @@ _OPERAND_FLAGS: Any = [
     [access, "contig", "aligned", "overlap_assume_elementwise"]
     for access in ("readonly", "writeonly")
 ]
-_FLOAT32, _FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
 
 
 def rsqrt(
@@ -51,7 +51,7 @@ def rsqrt(
     if _has_own_kind(x) or _has_own_kind(out):
         return ufunc(x) if out is None else ufunc(x, out=out)
 
-    values, dtype = _real_array("x", x)
+    values, dtype = real_array("x", x)
     if out is not None:
         checks.output(out, values.shape, dtype)
     if values.ndim == 0 or (values.size <= _SMALL and threads in (None, 1)):
@@ -91,10 +91,9 @@ def normalize(
     number, steps = check_method(method), check_steps(steps)
     if threads is not None:
         checks.integer("threads", threads, low=1)
-    for name, array in (("vectors", vectors), ("out", out)):
-        if hasattr(array, "_mask") and isinstance(array, np.ma.MaskedArray):
-            raise TypeError(f"{name} is a masked array; choose its values with .filled() first")
-    values, dtype = _real_array("vectors", vectors)
+    refuse_masked("vectors", vectors)
+    refuse_masked("out", out)
+    values, dtype = real_array("vectors", vectors)
     if values.ndim == 0:
         raise ValueError(f"vectors needs an axis of components, as in [x, y], not just {values}")
 
@@ -131,23 +130,6 @@ def _normalize_into(
 
 def _has_own_kind(array: object) -> bool:
     return hasattr(array, "__array_ufunc__") and type(array) not in (np.ndarray, np.memmap)
-
-
-def _real_array(name: str, given: Any) -> tuple[NDArray[Any], np.dtype[Any]]:
-    """`given` as an array, and the type of its result."""
-    values = np.asarray(given)
-    if values.dtype.kind == "O" and all(isinstance(item, int | float) for item in values.flat):
-        try:
-            values = values.astype(np.float64)  # Python integers past 64 bits.
-        except OverflowError:
-            raise ValueError(f"{name} holds an integer that is too large for float64") from None
-    kind, size = values.dtype.kind, values.dtype.itemsize
-    if kind not in "biuf" or size > 8:
-        raise TypeError(
-            f"{name} must hold integers, float32 or float64, not {values.dtype}; "
-            "convert it with .astype(float)"
-        )
-    return values, _FLOAT32 if kind == "f" and size <= 4 else _FLOAT64
 
 
 def _is_direct(array: NDArray[Any], dtype: np.dtype[Any]) -> bool:

@@ -8,17 +8,19 @@
 #include <intrin.h>
 
 static inline int has_avx2(void) {
-    enum { OSXSAVE = 1 << 27, YMM_SAVED = 6, BMI1_AVX2_BMI2 = 1 << 3 | 1 << 5 | 1 << 8 };
+    enum { FMA = 1 << 12, OSXSAVE = 1 << 27, YMM_SAVED = 6 };
+    enum { BMI1_AVX2_BMI2 = 1 << 3 | 1 << 5 | 1 << 8 };
     int basic[4], extended[4];
     __cpuid(basic, 1);
     __cpuidex(extended, 7, 0);
-    return (basic[2] & OSXSAVE) && (_xgetbv(0) & YMM_SAVED) == YMM_SAVED &&
+    return (basic[2] & FMA) && (basic[2] & OSXSAVE) && (_xgetbv(0) & YMM_SAVED) == YMM_SAVED &&
            (extended[1] & BMI1_AVX2_BMI2) == BMI1_AVX2_BMI2;
 }
 #elif defined(FC_X86_64)
 static inline int has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
+           __builtin_cpu_supports("fma");
 }
 #endif
 

@@ -9,6 +9,7 @@ typedef __m256 Floats;
 
 FC_INLINE Floats load_floats(const float *from) { return _mm256_loadu_ps(from); }
 FC_INLINE void store_floats(float *to, Floats a) { _mm256_storeu_ps(to, a); }
+FC_INLINE Floats load_splat_float(const float *from) { return _mm256_broadcast_ss(from); }
 
 /* Lane i takes lane i + n, counted round the end. */
 FC_INLINE Floats rotate_floats(Floats a, int n) {
@@ -53,6 +54,24 @@ FC_INLINE Floats sub_floats(Floats a, Floats b) { return _mm256_sub_ps(a, b); }
 FC_INLINE Floats mul_floats(Floats a, Floats b) { return _mm256_mul_ps(a, b); }
 FC_INLINE Floats div_floats(Floats a, Floats b) { return _mm256_div_ps(a, b); }
 FC_INLINE Floats sqrt_floats(Floats a) { return _mm256_sqrt_ps(a); }
+FC_INLINE Floats max_floats(Floats a, Floats b) { return _mm256_max_ps(a, b); }
+FC_INLINE Floats fma_floats(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
+FC_INLINE Floats fms_floats(Floats a, Floats b, Floats c) { return _mm256_fnmadd_ps(a, b, c); }
+FC_INLINE Floats or_floats(Floats a, Floats b) { return _mm256_or_ps(a, b); }
+
+FC_INLINE Floats if_negative_floats(Floats test, Floats a) {
+    return _mm256_and_ps(FROM_BITS(_mm256_srai_epi32(AS_BITS(test), 31)), a);
+}
+
+FC_INLINE Floats min_signed_floats(Floats a, Floats b) {
+    return FROM_BITS(_mm256_min_epi32(AS_BITS(a), AS_BITS(b)));
+}
+
+FC_INLINE unsigned four_sign_bits(Floats a) { return (unsigned)_mm256_movemask_ps(a) & 15; }
+
+FC_INLINE Floats unless_zero_floats(Floats test, Floats a) {
+    return _mm256_andnot_ps(FROM_BITS(_mm256_cmpeq_epi32(AS_BITS(test), splat32(0))), a);
+}
 
 /* Subtracting `low` wraps a byte that is too small round, past those that are too large. A
  * saturating addition then carries exactly those into the sign bit, since the span is below 128. */

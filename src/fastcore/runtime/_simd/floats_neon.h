@@ -8,6 +8,17 @@ typedef float32x4_t Floats;
 FC_INLINE Floats load_floats(const float *from) { return vld1q_f32(from); }
 FC_INLINE void store_floats(float *to, Floats a) { vst1q_f32(to, a); }
 
+/* Left to itself, GCC loads one lane and spends a vector instruction on copying it. */
+FC_INLINE Floats load_splat_float(const float *from) {
+#ifdef __GNUC__
+    Floats a;
+    __asm__("ld1r {%0.4s}, %1" : "=w"(a) : "Q"(*from));
+    return a;
+#else
+    return vld1q_dup_f32(from);
+#endif
+}
+
 FC_INLINE void load_axes(const float *from, int width, Floats axes[4]) {
     if (width == 2) {
         float32x4x2_t split = vld2q_f32(from);
@@ -34,6 +45,33 @@ FC_INLINE Floats sub_floats(Floats a, Floats b) { return vsubq_f32(a, b); }
 FC_INLINE Floats mul_floats(Floats a, Floats b) { return vmulq_f32(a, b); }
 FC_INLINE Floats div_floats(Floats a, Floats b) { return vdivq_f32(a, b); }
 FC_INLINE Floats sqrt_floats(Floats a) { return vsqrtq_f32(a); }
+FC_INLINE Floats max_floats(Floats a, Floats b) { return vmaxq_f32(a, b); }
+FC_INLINE Floats fma_floats(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
+FC_INLINE Floats fms_floats(Floats a, Floats b, Floats c) { return vfmsq_f32(c, a, b); }
+
+FC_INLINE Floats or_floats(Floats a, Floats b) {
+    return vreinterpretq_f32_u32(vorrq_u32(vreinterpretq_u32_f32(a), vreinterpretq_u32_f32(b)));
+}
+
+FC_INLINE Floats if_negative_floats(Floats test, Floats a) {
+    uint32x4_t negative = vcltzq_s32(vreinterpretq_s32_f32(test));
+    return vreinterpretq_f32_u32(vandq_u32(negative, vreinterpretq_u32_f32(a)));
+}
+
+FC_INLINE Floats min_signed_floats(Floats a, Floats b) {
+    return vreinterpretq_f32_s32(vminq_s32(vreinterpretq_s32_f32(a), vreinterpretq_s32_f32(b)));
+}
+
+/* One look-up gathers the top bytes, and a multiplication lines up their top bits. */
+FC_INLINE unsigned four_sign_bits(Floats a) {
+    uint8x8_t bytes = vqtbl1_u8(vreinterpretq_u8_f32(a), vcreate_u8(0x0F0B0703));
+    return (vget_lane_u32(vreinterpret_u32_u8(bytes), 0) & 0x80808080) * 0x00204081 >> 28;
+}
+
+FC_INLINE Floats unless_zero_floats(Floats test, Floats a) {
+    uint32x4_t bits = vreinterpretq_u32_f32(test);
+    return vreinterpretq_f32_u32(vandq_u32(vtstq_u32(bits, bits), vreinterpretq_u32_f32(a)));
+}
 
 /* Keeping the odd bytes twice over leaves every fourth. */
 FC_INLINE Vector top_bytes_of_four(const Floats a[4]) {

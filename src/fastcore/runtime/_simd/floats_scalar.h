@@ -15,6 +15,7 @@ typedef union {
 
 FC_INLINE Floats load_floats(const float *from) { RETURN_LANES(f32, from[i]); }
 FC_INLINE void store_floats(float *to, Floats a) { memcpy(to, &a, sizeof a); }
+FC_INLINE Floats load_splat_float(const float *from) { RETURN_LANES(f32, *from); }
 
 FC_INLINE void load_axes(const float *from, int width, Floats axes[4]) {
     FC_ROLLED for (int i = 0; i < 4; i++)
@@ -31,6 +32,36 @@ FC_INLINE Floats sub_floats(Floats a, Floats b) { RETURN_LANES(f32, a.f32[i] - b
 FC_INLINE Floats mul_floats(Floats a, Floats b) { RETURN_LANES(f32, a.f32[i] * b.f32[i]); }
 FC_INLINE Floats div_floats(Floats a, Floats b) { RETURN_LANES(f32, a.f32[i] / b.f32[i]); }
 FC_INLINE Floats sqrt_floats(Floats a) { RETURN_LANES(f32, sqrtf(a.f32[i])); }
+
+FC_INLINE Floats max_floats(Floats a, Floats b) {
+    RETURN_LANES(f32, a.f32[i] > b.f32[i] ? a.f32[i] : b.f32[i]);
+}
+
+FC_INLINE Floats fma_floats(Floats a, Floats b, Floats c) {
+    RETURN_LANES(f32, fmaf(a.f32[i], b.f32[i], c.f32[i]));
+}
+
+FC_INLINE Floats fms_floats(Floats a, Floats b, Floats c) {
+    RETURN_LANES(f32, fmaf(-a.f32[i], b.f32[i], c.f32[i]));
+}
+
+FC_INLINE Floats or_floats(Floats a, Floats b) { RETURN_LANES(u32, a.u32[i] | b.u32[i]); }
+
+FC_INLINE Floats if_negative_floats(Floats test, Floats a) {
+    RETURN_LANES(u32, test.u32[i] >> 31 ? a.u32[i] : 0);
+}
+
+FC_INLINE Floats min_signed_floats(Floats a, Floats b) {
+    RETURN_LANES(u32, (int32_t)a.u32[i] < (int32_t)b.u32[i] ? a.u32[i] : b.u32[i]);
+}
+
+FC_INLINE unsigned four_sign_bits(Floats a) {
+    return a.u32[0] >> 31 | a.u32[1] >> 31 << 1 | a.u32[2] >> 31 << 2 | a.u32[3] >> 31 << 3;
+}
+
+FC_INLINE Floats unless_zero_floats(Floats test, Floats a) {
+    RETURN_LANES(u32, test.u32[i] ? a.u32[i] : 0);
+}
 
 FC_INLINE int top_bytes_within(const Floats *a, int count, int low, int high) {
     uint32_t highest = 0;

@@ -10,10 +10,6 @@
 /* Elements or vectors that are checked for unusual values together. */
 enum { BLOCK = 128 };
 
-/* Kadlec's coefficients for the first step of TUNED. */
-#define TUNED_GAIN 0.703952253
-#define TUNED_OFFSET 2.38924456
-
 #define real float
 #define word uint32_t
 #define NAME(name) name##32
@@ -22,7 +18,7 @@ enum { BLOCK = 128 };
 #define INFINITE 0x7F800000u
 #define SUBNORMAL_ROOT_SCALE 0x1p12f
 #define SMALLEST_SAFE_SUM 0x1p-100f
-#define MAGICS {0x5F3759DFu, 0x5F375A86u, 0x5F1FFFF9u}
+#define MAGICS MAGICS32
 #include "fastcore/vecmath/_roots/runs.h"
 #define APPROXIMATE_RUN approximate_run
 #define UNIT_RUN unit_run
@@ -31,8 +27,6 @@ enum { BLOCK = 128 };
 #endif
 #include "fastcore/vecmath/_roots/precision.h"
 
-/* The second constant is Robertson's optimum. The others are the float32 ones, with the same
- * fraction and the wider exponent's bias. */
 #define real double
 #define word uint64_t
 #define NAME(name) name##64
@@ -41,7 +35,7 @@ enum { BLOCK = 128 };
 #define INFINITE 0x7FF0000000000000u
 #define SUBNORMAL_ROOT_SCALE 0x1p27
 #define SMALLEST_SAFE_SUM 0x1p-900
-#define MAGICS {0x5FE6EB3BE0000000u, 0x5FE6EB50C7B537A9u, 0x5FE3FFFF20000000u}
+#define MAGICS MAGICS64
 #ifdef FC_NATIVE_ESTIMATE64
 #define ESTIMATE estimate_rsqrt64
 #endif

@@ -9,6 +9,16 @@
 
 typedef enum { QUAKE, LOMONT, TUNED, HARDWARE, EXACT } Method;
 
+/* The constants of QUAKE, LOMONT and TUNED. */
+#define MAGICS32 {0x5F3759DFu, 0x5F375A86u, 0x5F1FFFF9u}
+/* The second constant is Robertson's optimum. The others are the float32 ones, with the same
+ * fraction and the wider exponent's bias. */
+#define MAGICS64 {0x5FE6EB3BE0000000u, 0x5FE6EB50C7B537A9u, 0x5FE3FFFF20000000u}
+
+/* Kadlec's coefficients for the first step of TUNED. */
+#define TUNED_GAIN 0.703952253
+#define TUNED_OFFSET 2.38924456
+
 typedef struct {
     Method method;
     int steps;

@@ -1,0 +1,1 @@
+"""The loops of `inverse_square`, `pairs_within` and `neighbours`."""

@@ -1,0 +1,92 @@
+"""Checks the arguments that the particle functions share."""
+
+import math
+import numbers
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.runtime.checks import brief
+from fastcore.vecmath._particles.pairs import LIMIT
+from fastcore.vecmath._roots.reals import real_array, refuse_masked
+
+
+def points(name: str, given: object, dimensions: int | None = None) -> NDArray[Any]:
+    """A contiguous, finite (N, 2) or (N, 3) array. An empty list stands for no points."""
+    array, dtype = _reals(name, given)
+    if array.shape == (0,):
+        array = array.reshape(0, dimensions or 2)
+    allowed = (2, 3) if dimensions is None else (dimensions,)
+    if array.ndim != 2 or array.shape[1] not in allowed:
+        shapes = " or ".join(f"(N, {width})" for width in allowed)
+        raise ValueError(f"{name} must have shape {shapes}, not {array.shape}")
+    if len(array) > LIMIT:
+        raise ValueError(f"{name} may hold at most {LIMIT:,} points, not {len(array):,}")
+    return _finite(name, array, dtype)
+
+
+def two_sets(first: object, name: str, second: object) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    """`points`, and an optional second set with as many axes."""
+    own = points("points", first)
+    if second is None:
+        return own, None
+    if not len(own) and np.ndim(first) == 1:  # type: ignore[arg-type]
+        other = points(name, second)
+        return own.reshape(0, other.shape[1]), other
+    return own, points(name, second, own.shape[1])
+
+
+def for_each_point(name: str, given: object, count: int, *, columns: bool) -> NDArray[Any]:
+    """A contiguous, finite array of shape (count,), or also (count, K) with `columns`."""
+    array, dtype = _reals(name, given)
+    if array.shape[:1] != (count,) or array.ndim > 1 + columns:
+        shapes = f"({count},) or ({count}, K)" if columns else f"({count},)"
+        raise ValueError(f"{name} must have shape {shapes} to match the points, not {array.shape}")
+    return _finite(name, array, dtype)
+
+
+def narrowed(name: str, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """A finite array in the points' type."""
+    if array.itemsize > dtype.itemsize and np.abs(array).max(initial=0) > np.finfo(dtype).max:
+        raise ValueError(f"{name} holds a number too large for {dtype}; use float64 points")
+    return array.astype(dtype, copy=False)
+
+
+def length(name: str, given: object) -> float:
+    if isinstance(given, np.ndarray) and given.ndim == 0:
+        given = given.item()
+    if isinstance(given, bool) or not isinstance(given, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {brief(given)}")
+    try:
+        number = float(given)
+    except OverflowError:
+        number = math.inf
+    if not 0 <= number < math.inf:
+        raise ValueError(f"{name} must be finite and at least 0, not {brief(given)}")
+    return number
+
+
+def box(given: object, points: NDArray[Any]) -> list[float] | None:
+    if given is None:
+        return None
+    sides, dimensions = _reals("box", given)[0], points.shape[1]
+    if sides.shape not in ([(dimensions,)] if len(points) else [(2,), (3,)]):
+        raise ValueError(f"box must have {dimensions} sides, one for each axis, not {brief(given)}")
+    if not all(0 < side < math.inf for side in sides.tolist()):
+        raise ValueError(f"the sides of box must be positive and finite, not {brief(given)}")
+    return [float(side) for side in sides]
+
+
+def _reals(name: str, given: object) -> tuple[NDArray[Any], np.dtype[Any]]:
+    refuse_masked(name, given)
+    return real_array(name, given)
+
+
+def _finite(name: str, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    array = np.require(array, dtype, ["C", "A"])
+    finite = np.isfinite(array)
+    if not finite.all():
+        index = np.unravel_index(finite.argmin(), array.shape)[0]
+        raise ValueError(f"{name}[{index}] must be finite, not {brief(array[index].tolist())}")
+    return array

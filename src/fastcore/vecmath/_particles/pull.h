@@ -1,0 +1,39 @@
+/* The inner loop of inverse_square: what some bodies, the rows, feel from others, the columns. */
+#ifndef FASTCORE_VECMATH_PULL_H
+#define FASTCORE_VECMATH_PULL_H
+
+#include "fastcore/vecmath/_roots/kernels.h"
+
+enum {
+    /* Counts of rows and of columns are multiples of this. */
+    BODY_PADDING = 8,
+    /* The most terms that are added in the bodies' own precision, which keeps float32 within 1e-5.
+     * A strip may have no more rows than this. */
+    MOST_TERMS = 128,
+};
+
+/* The bodies' arrays hold floats or doubles: a line for each axis, and then one of strengths. No
+ * coordinate is -0. A kernel may read 2 * BODY_PADDING items past the last column. */
+typedef struct {
+    const void *rows, *columns;
+    ptrdiff_t row_stride, column_stride; /* The items from one line to the next. */
+    int row_count, column_count, dimensions;
+    double softening_squared;
+    int guarded; /* Whether the softening is too small to keep a distance of 0 harmless. */
+    Recipe recipe;
+    /* The field at each row is added to this, which has a row's axes side by side. */
+    double *field;
+    /* Unless NULL, the field that the rows make at each column is added to this. It has a line for
+     * each axis, in the bodies' precision. */
+    void *reaction;
+    ptrdiff_t reaction_stride;
+} Strip;
+
+typedef struct {
+    void (*pull32)(const Strip *strip);
+    void (*pull64)(const Strip *strip);
+} PullKernels;
+
+FC_DECLARE_KERNELS(PullKernels, pull_kernels)
+
+#endif

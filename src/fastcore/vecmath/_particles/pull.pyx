@@ -1,0 +1,150 @@
+"""Cuts the direct sum into strips, and shares them among threads.
+
+The cuts, and the order in which their sums are added, depend on the counts of bodies alone.
+"""
+
+from cython cimport floating
+from cython.parallel cimport prange
+from libc.string cimport memset
+
+from fastcore.runtime._native.budget cimport spend, start_budget
+from fastcore.runtime._native.buffer cimport Arena
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._system.threads cimport team_size
+from fastcore.vecmath._roots.kernels cimport Method, Recipe
+
+
+cdef extern from "fastcore/vecmath/_particles/pull.h" nogil:
+    enum:
+        BODY_PADDING
+        MOST_TERMS
+
+    ctypedef struct Strip:
+        const void* rows
+        const void* columns
+        Py_ssize_t row_stride, column_stride
+        int row_count, column_count, dimensions
+        double softening_squared
+        bint guarded
+        Recipe recipe
+        double* field
+        void* reaction
+        Py_ssize_t reaction_stride
+
+    ctypedef struct PullKernels:
+        void (*pull32)(const Strip*) noexcept nogil
+        void (*pull64)(const Strip*) noexcept nogil
+
+    const PullKernels* pull_kernels(int isa)
+
+
+cdef enum:
+    SHARE = 1 << 18  # The pairs that repay waking a thread.
+    SIDE = 4096  # Ctrl-C waits for a block, which has up to this many columns and SIDE**2 pairs.
+    STAGGER = 80  # Keeps the lines of reactions from competing for the same sets of the cache.
+    ROW_COST = 32  # What a row costs by itself, in pairs.
+
+PADDING = BODY_PADDING
+
+
+def add_fields(
+    const floating[:, ::1] sources, const floating[:, ::1] targets, double[:, ::1] field,
+    double softening, int method, int steps, threads,
+):
+    """Add the field at each target to `field`. With None, the sources are the targets.
+
+    The bodies are laid out as pull.h says, and scaled as field.py does.
+    """
+    cdef bint mutual = targets is None
+    if mutual:
+        targets = sources
+    cdef Py_ssize_t rows = targets.shape[1], columns = sources.shape[1]
+    cdef int team = team_size(threads, <double>rows * (columns + ROW_COST) / SHARE)
+    cdef Py_ssize_t width = min(columns, <Py_ssize_t>SIDE), top = 0, left
+    cdef Py_ssize_t height = SIDE if mutual else SIDE * SIDE // (width + ROW_COST) // 8 * 8
+    cdef Strip block = Strip(
+        NULL, NULL, rows, columns, 0, 0, field.shape[1], softening * softening, softening < 1,
+        Recipe(<Method>method, steps), NULL, NULL, width + STAGGER,
+    )
+    cdef Arena arena = Arena()
+    if mutual:
+        block.reaction = arena.unset(
+            (width // MOST_TERMS + 1) * block.reaction_stride, 3 * sizeof(floating)
+        )
+    budget = start_budget()
+    with nogil:
+        while top < rows:
+            block.rows, block.field = &targets[0, top], &field[top, 0]
+            block.row_count = min(height, rows - top)
+            left = 0
+            while left < (top + 1 if mutual else columns):
+                block.columns = &sources[0, left]
+                block.column_count = min(width, columns - left)
+                add_block(&block, <floating*>block.reaction, team)
+                if mutual:
+                    add_reactions(&block, <floating*>block.reaction, &field[left, 0], team)
+                spend(&budget, <Py_ssize_t>block.row_count * (block.column_count + ROW_COST))
+                left += width
+            top += height
+
+
+cdef inline int strips_of(const Strip* block) noexcept nogil:
+    return (block.row_count + MOST_TERMS - 1) // MOST_TERMS
+
+
+cdef inline int shared_columns(const Strip* block, int strip) noexcept nogil:
+    """The columns on which a strip reacts. On the diagonal, they end where its own bodies begin."""
+    return strip * MOST_TERMS if block.rows == block.columns else block.column_count
+
+
+cdef void add_block(const Strip* block, floating* reactions, int team) noexcept nogil:
+    cdef int strips = strips_of(block), i
+    for i in prange(strips, num_threads=team, schedule="dynamic"):
+        add_strip(block, reactions, strips - 1 - i)  # The longest go first.
+
+
+cdef void add_strip(const Strip* block, floating* reactions, int number) noexcept nogil:
+    cdef Strip strip = block[0]
+    cdef Py_ssize_t lines = block.dimensions * block.reaction_stride
+    cdef int axis
+    kernels = pull_kernels(isa_in_use())
+    pull = kernels.pull32 if floating is float else kernels.pull64
+    strip.rows = <const floating*>block.rows + number * MOST_TERMS
+    strip.field += number * MOST_TERMS * block.dimensions
+    strip.row_count = min(<int>MOST_TERMS, block.row_count - number * MOST_TERMS)
+    if reactions:
+        strip.reaction = reactions = reactions + number * lines
+        strip.column_count = shared_columns(block, number)
+        for axis in range(block.dimensions):
+            memset(
+                reactions + axis * block.reaction_stride, 0, strip.column_count * sizeof(floating)
+            )
+    pull(&strip)
+    if reactions and block.rows == block.columns:
+        strip.columns, strip.column_count, strip.reaction = strip.rows, strip.row_count, NULL
+        pull(&strip)
+
+
+cdef void add_reactions(
+    const Strip* block, const floating* reactions, double* field, int team
+) noexcept nogil:
+    cdef int part, parts = (block.column_count + MOST_TERMS - 1) // MOST_TERMS
+    for part in prange(parts, num_threads=team, schedule="static", chunksize=1):
+        add_reactions_from(block, reactions, field, part * MOST_TERMS)
+
+
+cdef void add_reactions_from(
+    const Strip* block, const floating* reactions, double* field, int first
+) noexcept nogil:
+    cdef double[MOST_TERMS] total
+    cdef const floating* line
+    cdef int count = min(<int>MOST_TERMS, block.column_count - first), axis, strip, i
+    for axis in range(block.dimensions):
+        memset(total, 0, sizeof(total))
+        for strip in range(strips_of(block)):
+            if first < shared_columns(block, strip):
+                line = reactions + (strip * block.dimensions + axis) * block.reaction_stride + first
+                for i in range(count):
+                    total[i] += line[i]
+        for i in range(count):
+            field[(first + i) * block.dimensions + axis] += total[i]

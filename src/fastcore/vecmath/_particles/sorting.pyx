@@ -1,0 +1,306 @@
+"""A counting sort in two rounds: into buckets by a key's high bits, and then within each bucket."""
+
+from cython cimport floating
+from libc.math cimport INFINITY, NAN, fmod
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from fastcore.vecmath._particles.cells cimport SPARE, direct_cell, hashed_cell
+from fastcore.vecmath._particles.stages cimport FINISHED, Progress, run_stage
+
+
+cdef enum:
+    PIECE = 1 << 13  # The points that a thread takes at a time.
+    BUCKETS = 64
+    POINT_COST = 10  # Nanoseconds in each stage, where the cache is too small.
+
+
+cdef struct Entry:
+    uint32_t key, index
+
+
+cdef struct Job:
+    Table table
+    const double* box
+    const Grid* grid
+    Sorted* out
+    Bounds* bounds  # Of each piece.
+    int shift  # From a key to its bucket.
+    uint32_t* places  # For each piece and bucket: a count, and later where its entries go.
+    uint32_t[BUCKETS + 1] bucket_start
+    Entry* entries
+    double* copy  # Of the table, wrapped.
+    void* rows  # Of the table, in sorted order.
+
+
+cdef inline Py_ssize_t pieces_of(Table table) noexcept nogil:
+    return (table.rows + PIECE - 1) // PIECE
+
+
+cdef inline Py_ssize_t end_of(const Job* job, Py_ssize_t piece, int64_t* allowance) noexcept nogil:
+    """Where a piece ends. This also charges for it."""
+    cdef Py_ssize_t end = min((piece + 1) * PIECE, job.table.rows)
+    allowance[0] -= (end - piece * PIECE) * (POINT_COST + job.table.columns)
+    return end
+
+
+cdef inline double item(Table table, Py_ssize_t at) noexcept nogil:
+    return (<const float*>table.data)[at] if table.single else (<const double*>table.data)[at]
+
+
+cdef inline Job start_job(Table table) noexcept nogil:
+    cdef Job job
+    memset(&job, 0, sizeof(job))
+    job.table = table
+    return job
+
+
+cdef int take_in(
+    Table* points, Bounds* bounds, const double* box, Crew* crew, Arena arena
+) except -1 nogil:
+    cdef Job job = start_job(points[0])
+    cdef Py_ssize_t pieces = pieces_of(job.table), piece, axis
+    cdef bint outside = False
+    job.box, job.bounds = box, <Bounds*>arena.unset(pieces, sizeof(Bounds))
+    run_stage(crew, measure, &job, pieces)
+    for piece in range(pieces):
+        for axis in range(points.columns):
+            if box[axis] < INFINITY:
+                outside |= job.bounds[piece].low[axis] < 0
+                outside |= job.bounds[piece].high[axis] >= box[axis]
+    if outside:
+        job.copy = <double*>arena.unset(points.rows, points.columns * sizeof(double))
+        run_stage(crew, wrap, &job, pieces)
+        points.data, points.single = job.copy, False
+        job.table = points[0]
+        run_stage(crew, measure, &job, pieces)
+    for piece in range(pieces):
+        for axis in range(points.columns):
+            bounds.low[axis] = min(bounds.low[axis], job.bounds[piece].low[axis])
+            bounds.high[axis] = max(bounds.high[axis], job.bounds[piece].high[axis])
+    return 0
+
+
+cdef Progress measure(void* data, Py_ssize_t piece, int _worker, int64_t* allowance) noexcept nogil:
+    cdef Job* job = <Job*>data
+    cdef Py_ssize_t axes = job.table.columns, first = piece * PIECE * axes
+    cdef Py_ssize_t end = end_of(job, piece, allowance) * axes
+    if job.table.single:
+        find_bounds(<const float*>job.table.data, first, end, axes, &job.bounds[piece])
+    else:
+        find_bounds(<const double*>job.table.data, first, end, axes, &job.bounds[piece])
+    return FINISHED
+
+
+cdef inline void find_bounds(
+    const floating* items, Py_ssize_t first, Py_ssize_t end, Py_ssize_t axes, Bounds* bounds
+) noexcept nogil:
+    cdef floating low, high, other_low, other_high
+    cdef Py_ssize_t axis, at
+    for axis in range(axes):
+        # Two of each, so that no comparison waits for the last.
+        low = high = other_low = other_high = items[end - axes + axis]
+        at = first + axis
+        while at + axes < end:
+            low, high = min(low, items[at]), max(high, items[at])
+            other_low = min(other_low, items[at + axes])
+            other_high = max(other_high, items[at + axes])
+            at += 2 * axes
+        bounds.low[axis], bounds.high[axis] = min(low, other_low), max(high, other_high)
+
+
+cdef Progress wrap(void* data, Py_ssize_t piece, int _worker, int64_t* allowance) noexcept nogil:
+    """Take each coordinate `% side`, as Python does."""
+    cdef Job job = (<Job*>data)[0]  # The compiler can keep the fields of a copy in registers.
+    cdef Py_ssize_t axes = job.table.columns, i, axis
+    cdef double x, side
+    for i in range(piece * PIECE, end_of(&job, piece, allowance)):
+        for axis in range(axes):
+            x, side = item(job.table, i * axes + axis), job.box[axis]
+            if not 0 <= x < side:
+                x = fmod(x, side)
+                x += side if x < 0 else 0
+            job.copy[i * axes + axis] = x
+    return FINISHED
+
+
+cdef int sort_points(
+    Sorted* out, Table points, const Grid* grid, Crew* crew, Arena arena
+) except -1 nogil:
+    cdef Job job = start_job(points)
+    cdef Py_ssize_t pieces = pieces_of(points), room = points.rows + SPARE, piece, axis, i
+    cdef uint32_t place = 0, count
+    cdef int bucket
+    job.grid, job.out, out.count = grid, out, points.rows
+    while (grid.layout.keys - 1) >> job.shift >= BUCKETS:
+        job.shift += 1
+    job.places = <uint32_t*>arena.zeros(pieces * BUCKETS, sizeof(uint32_t))
+    allocate(out, room, grid, arena)
+    job.entries = <Entry*>out.axes[0]  # The coordinates arrive when the entries are done with.
+
+    run_stage(crew, count_keys, &job, pieces)
+    for bucket in range(BUCKETS):
+        for piece in range(pieces):
+            count = job.places[piece * BUCKETS + bucket]
+            job.places[piece * BUCKETS + bucket] = place
+            place += count
+        job.bucket_start[bucket + 1] = place
+    run_stage(crew, fill_buckets, &job, pieces)
+    run_stage(crew, sort_bucket, &job, ((grid.layout.keys - 1) >> job.shift) + 1)
+    run_stage(crew, gather_points, &job, pieces)
+
+    out.start[grid.layout.keys] = points.rows
+    for i in range(points.rows, room):
+        out.key[i], out.index[i] = out.key[i - 1], 0
+        for axis in range(points.columns):
+            out.axes[axis][i] = NAN
+            if grid.rough_scale:
+                out.rough[axis][i] = INFINITY
+    return 0
+
+
+cdef int allocate(Sorted* out, Py_ssize_t room, const Grid* grid, Arena arena) except -1 nogil:
+    cdef int axes = grid.layout.dimensions, rough_axes = axes if grid.rough_scale else 0, axis
+    cdef Py_ssize_t words = room * (2 * axes + rough_axes + 2) + grid.layout.keys + 1
+    cdef double* exact = <double*>arena.unset(words, sizeof(uint32_t))
+    cdef float* rough = <float*>(exact + axes * room)
+    for axis in range(axes):
+        out.axes[axis] = exact + axis * room
+    for axis in range(rough_axes):
+        out.rough[axis] = rough + axis * room
+    out.key = <uint32_t*>(rough + rough_axes * room)
+    out.index, out.start = out.key + room, out.key + 2 * room
+    return 0
+
+
+cdef inline uint32_t direct_key(Table points, const Grid* grid, Py_ssize_t i) noexcept nogil:
+    cdef Py_ssize_t at = i * points.columns
+    cdef uint64_t key = direct_cell(grid, 0, item(points, at))
+    key += direct_cell(grid, 1, item(points, at + 1)) * grid.layout.stride[1]
+    if points.columns == 3:
+        key += direct_cell(grid, 2, item(points, at + 2)) * grid.layout.stride[2]
+    return key
+
+
+cdef inline uint32_t hashed_key(Table points, const Grid* grid, Py_ssize_t i) noexcept nogil:
+    cdef uint64_t key = 0, cell
+    cdef int axis
+    for axis in range(points.columns):
+        cell = hashed_cell(grid, axis, item(points, i * points.columns + axis))
+        key += cell * grid.layout.stride[axis]
+    return key & (grid.layout.keys - 1)
+
+
+cdef Progress count_keys(
+    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
+) noexcept nogil:
+    cdef Job job = (<Job*>data)[0]
+    cdef Grid grid = job.grid[0]
+    cdef uint32_t* keys = job.out.key
+    cdef Py_ssize_t end = end_of(&job, piece, allowance), i
+    if grid.layout.hashed:
+        for i in range(piece * PIECE, end):
+            keys[i] = hashed_key(job.table, job.grid, i)
+    else:
+        for i in range(piece * PIECE, end):
+            keys[i] = direct_key(job.table, &grid, i)
+    for i in range(piece * PIECE, end):
+        job.places[piece * BUCKETS + (keys[i] >> job.shift)] += 1
+    return FINISHED
+
+
+cdef Progress fill_buckets(
+    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
+) noexcept nogil:
+    cdef Job* job = <Job*>data
+    cdef uint32_t* places = job.places + piece * BUCKETS
+    cdef const uint32_t* keys = job.out.key
+    cdef Entry* entries = job.entries
+    cdef int shift = job.shift
+    cdef Py_ssize_t i
+    cdef uint32_t key, place
+    for i in range(piece * PIECE, end_of(job, piece, allowance)):
+        key = keys[i]
+        place = places[key >> shift]
+        places[key >> shift] = place + 1
+        entries[place] = Entry(key, i)
+    return FINISHED
+
+
+cdef Progress sort_bucket(
+    void* data, Py_ssize_t bucket, int _worker, int64_t* allowance
+) noexcept nogil:
+    cdef Job* job = <Job*>data
+    cdef Sorted out = job.out[0]
+    cdef const Entry* entries = job.entries
+    cdef Py_ssize_t first = job.bucket_start[bucket], end = job.bucket_start[bucket + 1], i
+    cdef int64_t low = bucket << job.shift, key
+    cdef int64_t high = min((bucket + 1) << job.shift, job.grid.layout.keys)
+    cdef uint32_t place = first
+    cdef Entry entry
+    memset(out.start + low, 0, (high - low) * sizeof(uint32_t))
+    for i in range(first, end):
+        out.start[entries[i].key] += 1
+    for key in range(low, high):
+        place += out.start[key]
+        out.start[key] = place
+    # Filling each cell from its end leaves `start` at its beginning.
+    for i in range(end - 1, first - 1, -1):
+        entry = entries[i]
+        place = out.start[entry.key] - 1
+        out.start[entry.key], out.key[place], out.index[place] = place, entry.key, entry.index
+    allowance[0] -= (end - first) * POINT_COST + high - low
+    return FINISHED
+
+
+cdef Progress gather_points(
+    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
+) noexcept nogil:
+    cdef Job job = (<Job*>data)[0]
+    cdef Sorted out = job.out[0]
+    cdef Py_ssize_t end = end_of(&job, piece, allowance), i, at, axis
+    cdef double origin, scale = job.grid.rough_scale
+    for i in range(piece * PIECE, end):
+        at = out.index[i] * job.table.columns
+        out.axes[0][i], out.axes[1][i] = item(job.table, at), item(job.table, at + 1)
+        if job.table.columns == 3:
+            out.axes[2][i] = item(job.table, at + 2)
+    for axis in range(job.table.columns if scale else 0):
+        origin = job.grid.rough_origin[axis]
+        for i in range(piece * PIECE, end):
+            out.rough[axis][i] = (out.axes[axis][i] - origin) * scale
+    return FINISHED
+
+
+cdef void* sort_values(
+    Table values, const Sorted* points, Crew* crew, Arena arena
+) except NULL nogil:
+    """The rows of `values`, in the order of the points."""
+    cdef Job job = start_job(values)
+    job.out = <Sorted*>points
+    job.rows = arena.unset(values.rows * values.columns, 4 if values.single else 8)
+    if values.columns:
+        run_stage(crew, gather_values, &job, pieces_of(values))
+    return job.rows
+
+
+cdef Progress gather_values(
+    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
+) noexcept nogil:
+    cdef Job* job = <Job*>data
+    cdef Py_ssize_t end = end_of(job, piece, allowance)
+    if job.table.single:
+        copy_rows(job, <const float*>job.table.data, <float*>job.rows, piece * PIECE, end)
+    else:
+        copy_rows(job, <const double*>job.table.data, <double*>job.rows, piece * PIECE, end)
+    return FINISHED
+
+
+cdef inline void copy_rows(
+    const Job* job, const floating* source, floating* out, Py_ssize_t first, Py_ssize_t end
+) noexcept nogil:
+    cdef Py_ssize_t width = job.table.columns, i, column
+    cdef const uint32_t* index = job.out.index
+    for column in range(width):  # A short inner loop would keep fewer loads in flight.
+        for i in range(first, end):
+            out[i * width + column] = source[index[i] * width + column]

@@ -1,0 +1,141 @@
+#include "fastcore/vecmath/_particles/sums.h"
+
+#include <float.h>
+
+#include "fastcore/vecmath/_particles/ruler.h"
+
+enum {
+    COLUMNS = 4,        /* The most columns of values that one pass adds up. */
+    MOST_NARROW = 1024, /* The most candidates whose sums are worked in float32. */
+};
+
+/* A squared distance in float32 is out by less than this fraction. */
+#define DOUBT 0x1p-21
+
+/* What a pass has compiled in. The first adds up the distances too. */
+typedef struct {
+    int columns, is_first, axes, wraps;
+} Pass;
+
+/* Row n has 1 in every lane of the group but n. */
+#define ALL_BUT {{0, 1, 1, 1}, {1, 0, 1, 1}, {1, 1, 0, 1}, {1, 1, 1, 0}, {1, 1, 1, 1}}
+static const double all_but64[GROUP + 1][GROUP] = ALL_BUT;
+static const float all_but32[GROUP + 1][FLOAT_LANES] = ALL_BUT;
+
+FC_INLINE size_t own_lane(size_t j, size_t first) { return j - first < GROUP ? j - first : GROUP; }
+
+#define real float
+#define Reals Floats
+#define NAME(name) name##32
+#define OP(name) name##_floats
+#define SPLAT splat_float
+#define SMALLEST_NORMAL FLT_MIN
+#include "fastcore/vecmath/_particles/terms.h"
+
+#define real double
+#define Reals Doubles
+#define NAME(name) name##64
+#define OP(name) name##_doubles
+#define SPLAT splat_double
+#define SMALLEST_NORMAL DBL_MIN
+#include "fastcore/vecmath/_particles/terms.h"
+
+FC_INLINE double value_at(const Sums *sums, size_t at) {
+    return sums->single ? ((const float *)sums->values)[at] : ((const double *)sums->values)[at];
+}
+
+FC_INLINE void meet(Terms64 *terms, const Doubles own[3], const Ruler *ruler, size_t j,
+                    const double *not_self, const Doubles values[COLUMNS], Pass pass) {
+    const int axes = pass.axes;
+    Doubles d[3], square = measure(ruler, own, j, d, axes, pass.wraps);
+    Doubles within = at_most_doubles(square, ruler->limit);
+    if (pass.wraps) EACH_AXIS(d[k] = and_doubles(within, d[k])); /* It may be infinite. */
+    add_terms64(terms, and_doubles(within, load_doubles(not_self)), d, square, values, pass);
+}
+
+/* Adds up the pass's columns of values, from `column` on. */
+FC_INLINE void wide_pass(const Search *search, const Candidates *near, const Sums *sums,
+                         size_t column, Pass pass) {
+    const Ruler ruler = ruler_of(search, pass.axes);
+    const size_t first = search->first, width = sums->columns;
+    Terms64 low = {0}, high = {0};
+    Doubles own[2][3], values[COLUMNS];
+    load_part_of(search, 0, own[0], pass.axes);
+    if (PARTS == 2) load_part_of(search, 1, own[1], pass.axes);
+    EACH_CANDIDATE(near) {
+        const double *not_self = all_but64[own_lane(j, first)];
+        FOR_EACH(c, pass.columns, values[c] = splat_double(value_at(sums, j * width + column + c)));
+        meet(&low, own[0], &ruler, j, not_self, values, pass);
+        if (PARTS == 2) meet(&high, own[1], &ruler, j, not_self + GROUP / 2, values, pass);
+    }
+    write64(&low, search->points, first, *sums, column, pass);
+    if (PARTS == 2) write64(&high, search->points, first + GROUP / 2, *sums, column, pass);
+}
+
+/* The same in float32. It gives up, and returns 0, if a distance is too near the radius to tell. */
+FC_INLINE int narrow_pass(const Search *search, const Candidates *near, const Sums *sums,
+                          size_t column, Pass pass) {
+    const int axes = pass.axes;
+    const size_t first = search->first, width = sums->columns;
+    const double limit = search->layout->radius_squared;
+    const Floats beyond = splat_float((float)(limit * (1 + DOUBT)));
+    const float *others[3];
+    Terms32 terms = {0};
+    Floats own[3], d[3], values[COLUMNS], closest = splat_float((float)-limit);
+    EACH_AXIS(others[k] = search->points->rough[k]; own[k] = load_floats(others[k] + first));
+    EACH_CANDIDATE(near) {
+        const float *row = (const float *)sums->values + j * width + column;
+        FOR_EACH(c, pass.columns, values[c] = splat_float(row[c]));
+        EACH_AXIS(d[k] = sub_floats(load_splat_float(others[k] + j), own[k]));
+        Floats square = fma_floats(d[1], d[1], mul_floats(d[0], d[0]));
+        if (axes == 3) square = fma_floats(d[2], d[2], square);
+        Floats excess = sub_floats(square, beyond);
+        closest = min_signed_floats(closest, excess);
+        Floats factor = if_negative_floats(excess, load_floats(all_but32[own_lane(j, first)]));
+        add_terms32(&terms, factor, d, square, values, pass);
+    }
+    const Floats margin = splat_float((float)(2 * DOUBT * limit));
+    if (four_sign_bits(add_floats(closest, margin)) != 15) return 0;
+    write32(&terms, search->points, first, *sums, column, pass);
+    return 1;
+}
+
+FC_INLINE void sum_pass(const Search *search, const Candidates *near, const Sums *sums,
+                        size_t column, Pass pass) {
+    int narrow = !pass.wraps && sums->narrow && near->points <= MOST_NARROW;
+    if (!(narrow && narrow_pass(search, near, sums, column, pass)))
+        wide_pass(search, near, sums, column, pass);
+}
+
+FC_INLINE void sum_passes(const Search *search, const Candidates *near, const Sums *sums, int axes,
+                          int wraps) {
+    switch (sums->columns % COLUMNS) {
+    case 0: sum_pass(search, near, sums, 0, (Pass){0, 1, axes, wraps}); break;
+    case 1: sum_pass(search, near, sums, 0, (Pass){1, 1, axes, wraps}); break;
+    case 2: sum_pass(search, near, sums, 0, (Pass){2, 1, axes, wraps}); break;
+    default: sum_pass(search, near, sums, 0, (Pass){3, 1, axes, wraps});
+    }
+    for (ptrdiff_t column = sums->columns % COLUMNS; column < sums->columns; column += COLUMNS)
+        sum_pass(search, near, sums, column, (Pass){COLUMNS, 0, axes, wraps});
+}
+
+static void sum(const Search *search, const Candidates *near, const Sums *sums) {
+    /* The rows of the results lie anywhere, and can arrive while the sums are worked out. */
+    const size_t size = sums->single ? sizeof(float) : sizeof(double);
+    for (int lane = 0; lane < GROUP; lane++) {
+        size_t row = search->points->index[search->first + lane];
+        prefetch_to_write_soon(sums->count + row);
+        prefetch_to_write_soon((char *)sums->offset + row * search->layout->dimensions * size);
+        prefetch_to_write_soon((char *)sums->push + row * search->layout->dimensions * size);
+        prefetch_to_write_soon((char *)sums->totals + row * sums->columns * size);
+    }
+    if (search->layout->dimensions == 2) {
+        if (near->wraps) sum_passes(search, near, sums, 2, 1);
+        else sum_passes(search, near, sums, 2, 0);
+    } else {
+        if (near->wraps) sum_passes(search, near, sums, 3, 1);
+        else sum_passes(search, near, sums, 3, 0);
+    }
+}
+
+const SumKernels FC_PER_ISA(sum_kernels) = {sum};

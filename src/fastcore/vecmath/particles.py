@@ -1,0 +1,129 @@
+"""`inverse_square`, `pairs_within` and `neighbours`: what points do to each other."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastcore.runtime import checks
+from fastcore.runtime._system.memory import default_max_memory
+from fastcore.vecmath._particles import arguments
+from fastcore.vecmath._particles.field import Options, Sources, field_at
+from fastcore.vecmath._particles.pairs import list_pairs
+from fastcore.vecmath._particles.sums import sum_into
+from fastcore.vecmath._roots.methods import check_method, check_steps
+
+_PAIR_BYTES = 2 * np.dtype(np.intp).itemsize
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """What `neighbours` gives. Row i of each array sums over the neighbours j of point i.
+
+    Attributes:
+        count: How many there are.
+        offset: The sum of `p[j] - p[i]`. Divided by `count`, it leads to their centre.
+        push: The sum of `(p[i] - p[j]) / |p[i] - p[j]|**2`, over those at another place.
+        values: The sum of `values[j]`, or None if no values were given.
+    """
+
+    __module__ = "fastcore.vecmath"
+
+    count: NDArray[np.intp]
+    offset: NDArray[Any]
+    push: NDArray[Any]
+    values: NDArray[Any] | None
+
+
+def inverse_square(
+    points: ArrayLike,
+    strengths: ArrayLike,
+    *,
+    targets: ArrayLike | None = None,
+    softening: float = 0,
+    method: str = "exact",
+    steps: int = 1,
+    threads: int | None = None,
+) -> NDArray[Any]:
+    """The gravitational or electric field at each point, or at each of `targets`.
+
+    It is the sum of `strengths[j] * d / (|d|**2 + softening**2) ** 1.5`, where `d` leads to
+    `points[j]`. So a positive strength attracts. A source at distance 0 adds nothing.
+
+    Points are `(N, 2)` or `(N, 3)`, and the result has their type. `method` and `steps` are as for
+    `rsqrt`. Raises ValueError for a NaN or an infinity, and for a field that the type cannot hold.
+
+    >>> inverse_square([[0, 0], [2, 0]], [8, 1])
+    array([[ 0.25,  0.  ],
+           [-2.  ,  0.  ]])
+    """
+    options = Options(check_method(method), check_steps(steps), _check_threads(threads))
+    points, targets = arguments.two_sets(points, "targets", targets)
+    strengths = arguments.for_each_point("strengths", strengths, len(points), columns=False)
+    sources = Sources(points, strengths, arguments.length("softening", softening))
+    return field_at(targets, sources, options)
+
+
+def pairs_within(
+    points: ArrayLike,
+    radius: float,
+    *,
+    others: ArrayLike | None = None,
+    box: ArrayLike | None = None,
+    threads: int | None = None,
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The indices `(i, j)` of every pair of points that are at most `radius` apart.
+
+    `i` indexes `points`, and `j` indexes `others`. Without `others`, each pair of `points` comes
+    once, with i < j. The pairs are not sorted, but their order is the same on every machine.
+
+    `box` gives the sides of a world that wraps round. Raises ValueError for a NaN or an infinity,
+    and MemoryError if the pairs would fill half of the memory.
+
+    >>> pairs_within([[0, 0], [9, 0], [3, 4]], 5)
+    (array([0]), array([2]))
+    """
+    points, others = arguments.two_sets(points, "others", others)
+    radius, sides = arguments.length("radius", radius), arguments.box(box, points)
+    _check_threads(threads)
+    if not len(points) or (others is not None and not len(others)):
+        return np.empty(0, np.intp), np.empty(0, np.intp)
+    return list_pairs(points, others, radius, sides, threads, default_max_memory() // _PAIR_BYTES)
+
+
+def neighbours(
+    points: ArrayLike,
+    radius: float,
+    *,
+    values: ArrayLike | None = None,
+    box: ArrayLike | None = None,
+    threads: int | None = None,
+) -> Neighbours:
+    """For each point, sums over the other points that are at most `radius` away.
+
+    The neighbours are those of `pairs_within`, but no list of pairs is made. `values` is `(N,)` or
+    `(N, K)`, such as the points' velocities. The sums have the points' type.
+
+    >>> near = neighbours([[0, 0], [2, 0], [9, 9]], 3, values=[10, 20, 30])
+    >>> near.count, near.values
+    (array([1, 1, 0]), array([20., 10.,  0.]))
+    """
+    points = arguments.points("points", points)
+    radius, sides = arguments.length("radius", radius), arguments.box(box, points)
+    _check_threads(threads)
+    size = len(points)
+    rows = np.empty((size, 0)) if values is None else values
+    rows = arguments.for_each_point("values", rows, size, columns=True)
+    rows = arguments.narrowed("values", rows, points.dtype)
+    count, totals = np.empty(size, np.intp), np.empty(rows.shape, points.dtype)
+    offset, push = np.empty_like(points), np.empty_like(points)
+    if size:
+        sum_into(
+            points, radius, sides, threads, rows.reshape(size, -1), count, offset, push, totals
+        )
+    return Neighbours(count, offset, push, None if values is None else totals)
+
+
+def _check_threads(threads: int | None) -> int | None:
+    return None if threads is None else checks.integer("threads", threads, low=1)

@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+from fastcore import vecmath
+from tests.support import digest
+
+RAW = np.random.PCG64(1).random_raw((9000, 4)) % 99_991 / 99_991
+
+
+@pytest.mark.parametrize(
+    ("dtype", "expected"), [("f4", "795df8a20e9dc1a3"), ("f8", "8300163684e15cff")]
+)
+def test_fields_are_the_same_everywhere(isa, threads, dtype, expected):
+    points, strengths = RAW[:1100].astype(dtype), RAW[:1100, 3]
+    fields = [
+        vecmath.inverse_square(points[:300, :3], strengths[:300], threads=threads),
+        vecmath.inverse_square(points[:, :2], strengths, targets=points[:20, 2:], softening=0.1),
+        vecmath.inverse_square(points[:50, :3], strengths[:50], method="tuned", steps=2),
+    ]
+    assert digest(*fields) == expected
+
+
+@pytest.mark.parametrize(
+    ("axes", "radius", "side", "expected"),
+    [
+        (2, 0.01, None, "e639ec80a99d3da5"),
+        (3, 0.05, 0.9, "cf1088c30876d8cd"),
+        (3, 0.01, 1, "a3c713178ec47f6d"),
+    ],
+)
+def test_pairs_and_sums_are_the_same_everywhere(isa, threads, axes, radius, side, expected):
+    points, options = RAW[:, :axes], {"box": side and [side] * axes, "threads": threads}
+    narrow = vecmath.neighbours(np.float32(points * 0.9), radius, values=RAW[:, :3], **options)
+    near = vecmath.neighbours(points, radius, values=RAW, **options)
+    one_set = vecmath.pairs_within(points, radius, **options)
+    two_sets = vecmath.pairs_within(points, radius, others=RAW[:500, -axes:], **options)
+    assert digest(*vars(near).values(), *vars(narrow).values(), *one_set, *two_sets) == expected

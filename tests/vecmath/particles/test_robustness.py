@@ -1,0 +1,67 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from fastcore import vecmath
+from tests import support
+
+pytestmark = pytest.mark.native
+
+IMPORTS = "import numpy as np\nfrom fastcore.vecmath import *\n"
+
+
+def test_fork():
+    support.assert_survives_fork(
+        IMPORTS + "p = np.random.default_rng(0).random((999, 3))",
+        "inverse_square(p, p[:, 0], threads=2).tobytes(), "
+        "pairs_within(p, 0.1, threads=2)[0].tobytes(), "
+        "neighbours(p, 0.1, threads=2).push.tobytes()",
+    )
+
+
+def test_eight_threads_share_an_input():
+    points = np.random.default_rng(0).random((999, 3))
+
+    def work(_):
+        field, near = vecmath.inverse_square(points, points[:, 0]), vecmath.neighbours(points, 0.1)
+        return support.digest(field, near.push, *vecmath.pairs_within(points, 0.1))
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(work, range(16))) == {work(0)}
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "inverse_square(p, p[:, 0])",
+        "inverse_square(p, p[:, 0], targets=p)",
+        "pairs_within(p / 9, 1, others=p / 9 + 0.8)",
+        "neighbours(p, 1)",
+    ],
+)
+def test_ctrl_c(call):
+    support.assert_interruptible(
+        IMPORTS + "p = np.random.default_rng(0).random((200_000, 3))", call
+    )
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "inverse_square(p, p[:, 0], threads=1)",
+        "pairs_within(p[:9000], 1, threads=1)",
+        "neighbours(p, 1, threads=1)",
+    ],
+)
+def test_memory_error(call):
+    after = "assert neighbours(p[:2], 1).count.tolist() == [1, 1]"
+    support.assert_memory_error(IMPORTS + "p = np.ones((300_000, 2))", call, after)
+
+
+def test_no_leak():
+    support.assert_no_leak(
+        IMPORTS + "p = np.random.default_rng(0).random((40, 3))",
+        "inverse_square(p, p[:, 0]), pairs_within(p, 1), neighbours(p, 1, values=p)",
+        calls=3000,
+    )
