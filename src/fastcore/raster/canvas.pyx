@@ -188,7 +188,8 @@ cdef class Canvas(Screen):
         try:
             self._reserve(1, 1)
             self.held.append(sprite)
-            pose = view_pose(self._view(), pose)
+            if self.view.active:
+                pose = view_pose(self._view(), pose)
             add_sprite(&self.scene, &(<Sprite>sprite).image, &pose, &style)
         finally:
             release(&self.guard)

@@ -118,18 +118,18 @@ cdef int read_style(
     if not (isfinite(style.anchor_x) and isfinite(style.anchor_y)):
         raise ValueError(f"anchor must be finite, not {brief(anchor)}")
 
-    # A call of `choice` would cost as much as a whole `draw`, so it only words the error.
-    if type(blend) is not str or blend not in BLENDS:
-        choice("blend", blend, BLENDS)
-    style.blend = BLENDS[blend]
-    if type(filter) is not str or filter not in FILTERS:
-        choice("filter", filter, FILTERS)
-    style.filter = FILTERS[filter]
+    style.blend, style.filter = _option("blend", blend, BLENDS), _option("filter", filter, FILTERS)
 
     style.clip = Box(0, 0, MAX_FRAME_SIDE, MAX_FRAME_SIDE)
     if clip is not None:
         _read_clip(clip, &style.clip)
     return 0
+
+
+cdef inline int _option(str name, object value, dict options) except -1:
+    """A call of `choice` would cost as much as a whole `draw`, so it is left for the odd cases."""
+    number = options.get(value) if type(value) is str else None
+    return options[choice(name, value, options)] if number is None else number
 
 
 cdef tuple read_rectangle(str name, object rectangle):

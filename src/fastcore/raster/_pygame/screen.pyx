@@ -50,6 +50,7 @@ cdef enum:
     WHOLE_PIXELS = 256 * 256  # Of a larger source, only the part that shows is read.
     PENDING_BYTES = 256 << 20  # The queue is drawn early if its snapshots take more.
     SLOTS = 256
+    PROBES = 8
     BLIT_NANOSECONDS = 200
 
 
@@ -200,8 +201,8 @@ cdef inline Rect _add(Screen self, Call* call, source, dest, area, long flags) e
     if area is not None:
         read_rect("area", area, &part)
         place.x, place.y = place.x - part.x, place.y - part.y
-    if call.seen:  # Objects lie on multiples of 16 bytes.
-        picture = &call.seen[(<uintptr_t><void*>source >> 4) % SLOTS]
+    if call.seen:
+        picture = _slot(call.seen, <void*>source)
     if not call.seen or picture.source != <void*>source or picture.flags != flags:
         if not _prepare(self, call, source, flags, place, NULL if area is None else &part, &own):
             return _blit_by_pygame(self, call, source, dest, area, flags, place)
@@ -220,6 +221,18 @@ cdef inline Rect _add(Screen self, Call* call, source, dest, area, long flags) e
         self, picture.image, place.x + picture.left, place.y + picture.top, shown, _blend(flags)
     )
     return shown
+
+
+cdef inline Picture* _slot(Picture* seen, void* source) noexcept:
+    """The source's own slot, or else a free one, or else one to take over."""
+    # Objects lie at even distances, which the product with an odd number scatters.
+    cdef uint32_t probe, first = <uint32_t>(<uintptr_t>source >> 4) * 0x9E3779B1U >> 24
+    cdef Picture* slot = NULL
+    for probe in range(PROBES):
+        slot = &seen[(first + probe) % SLOTS]
+        if slot.source == source or slot.source == NULL:
+            break
+    return slot
 
 
 cdef inline Rect _shown(Rect whole, Rect part, Rect place, Rect clip) noexcept:
