@@ -46,7 +46,7 @@ def test_english_boards_of_every_shape(threads):
     assert support.digest(scores) == "4721362ec8bc4dba"
 
 
-def test_a_board_with_too_many_paths_for_the_queue():
+def test_a_board_with_very_many_paths():
     words = Dictionary(["a" * n for n in range(10)])
     assert words.boggle_scores([["aaaa"] * 4, ["aa"] * 2]).tolist() == [34, 2]
 

@@ -1,9 +1,9 @@
 """Scores many small Boggle boards, breadth first and with hardly a branch.
 
-A set of cells is a mask. Paths wait in a queue, and a step takes one and tries one cell for it.
-It writes what it finds whether or not that is of use, and moves the queue's end only if it is. So
-no step waits on a guess, and the cache misses of several overlap. A board that does not suit this
-goes to `boggle`.
+A set of cells is a mask, and a *level* holds all the paths of one length. A step writes what it
+finds whether or not that is of use, and moves the end of the next level only if it is. So no step
+waits on a guess, and the cache misses of several overlap. A board that does not suit this goes to
+`boggle`.
 """
 
 import numpy as np
@@ -18,6 +18,7 @@ from libc.string cimport memset
 from fastcore.runtime._native.bits cimport lowest_bit, popcount64
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
+from fastcore.runtime._native.hints cimport prefetch
 from fastcore.runtime._system.threads cimport team_size
 from fastcore.words._trie.strings cimport PyUnicode_IS_ASCII, Text, letter_at, view
 from fastcore.words._trie.trie cimport (
@@ -53,6 +54,13 @@ cdef struct Path:
     uint32_t untried  # The cells that lead on.
 
 
+cdef struct Step:
+    uint32_t node
+    uint32_t rank  # Of the path that it extends.
+    uint32_t visited
+    uint32_t cell
+
+
 cdef struct Word:
     uint32_t rank
     uint32_t visited
@@ -60,6 +68,7 @@ cdef struct Word:
 
 cdef struct Scratch:
     Path* paths
+    Step* steps
     Word* words
     uint64_t* seen  # A bit for each rank. It is clear between boards.
 
@@ -76,6 +85,7 @@ def score_boards(Trie trie not None, fold, list boards not None, threads):
     cdef Budget budget = start_budget()
     for index in range(team):
         scratch[index].paths = <Path*>arena.unset(MAX_STEPS + 2, sizeof(Path))
+        scratch[index].steps = <Step*>arena.unset(MAX_STEPS + 2, sizeof(Step))
         scratch[index].words = <Word*>arena.unset(MAX_STEPS + 2, sizeof(Word))
         scratch[index].seen = <uint64_t*>arena.zeros(graph.words // 64 + 1, sizeof(uint64_t))
     for start in range(0, count, BATCH):
@@ -204,30 +214,64 @@ cdef int64_t score(const Graph* graph, const Board* board, Scratch* scratch) noe
         return UNSUITED
     cdef Masks masks
     find_masks(board, &masks)
+    cdef Word* word = scratch.words
+    cdef uint32_t starts = cells_with(&masks, graph.digits[ROOT])
+    cdef Py_ssize_t count = starts != 0, room = MAX_STEPS
+    scratch.paths[0] = Path(base_of(graph, ROOT), ends_word(graph, ROOT), 0, starts)
+    while count:
+        count = list_steps(graph, board, scratch, count, room)
+        if count == UNSUITED:
+            return UNSUITED
+        room -= count
+        count = take_steps(graph, board, &masks, scratch, count, &word)
+    return total(scratch, word - scratch.words, masks.doubles)
+
+
+cdef inline Py_ssize_t list_steps(
+    const Graph* graph, const Board* board, Scratch* scratch, Py_ssize_t count, Py_ssize_t room
+) noexcept nogil:
+    """List a step for each untried cell of each path, and fetch its node. Gives their count."""
     cdef const uint32_t* links = graph.links
     cdef const uint32_t* digits = graph.digits
     cdef const uint32_t* ranks = graph.ranks
-    cdef Path* head = scratch.paths
-    cdef Path* tail = head
-    cdef Path* full = head + MAX_STEPS
-    cdef Word* word = scratch.words
+    cdef Path* paths = scratch.paths
+    cdef Step* steps = scratch.steps
+    cdef Py_ssize_t index = 0
     cdef Path path
-    cdef uint32_t cell, node, link, rank, visited, untried, is_word
-    tail[0] = Path(
-        base_of(graph, ROOT), ends_word(graph, ROOT), 0, cells_with(&masks, digits[ROOT])
-    )
-    tail += tail.untried != 0
-    while head != tail:
-        if tail >= full:
+    cdef uint32_t cell, node
+    while index < count:
+        if count > room:
             return UNSUITED
-        path = head[0]
-        head += 1
+        path = paths[index]
         cell = lowest_bit(path.untried)
-        path.untried &= path.untried - 1
-        tail[0] = path
-        tail += path.untried != 0
         node = path.base + board.cells[cell] % DIGITS
-        rank, visited = path.rank + ranks[node], path.visited | 1U << cell
+        prefetch(links + node)
+        prefetch(digits + node)
+        prefetch(ranks + node)
+        steps[index] = Step(node, path.rank, path.visited | 1U << cell, cell)
+        path.untried &= path.untried - 1
+        paths[count] = path  # It waits at the back for its other cells.
+        count += path.untried != 0
+        index += 1
+    return count
+
+
+cdef inline Py_ssize_t take_steps(
+    const Graph* graph, const Board* board, const Masks* masks, Scratch* scratch, Py_ssize_t count,
+    Word** words,
+) noexcept nogil:
+    """Note the words reached, and make the next level of the paths that lead on. Gives its size."""
+    cdef const uint32_t* links = graph.links
+    cdef const uint32_t* digits = graph.digits
+    cdef const uint32_t* ranks = graph.ranks
+    cdef const Step* steps = scratch.steps
+    cdef Path* kept = scratch.paths
+    cdef Word* word = words[0]
+    cdef Py_ssize_t index
+    cdef uint32_t cell, node, link, rank, visited, untried, is_word
+    for index in range(count):
+        node, cell = steps[index].node, steps[index].cell
+        rank, visited = steps[index].rank + ranks[node], steps[index].visited
         if board.cells[cell] >= THEN_U:
             rank += ends_word(graph, node)
             node = follow(graph, node, board.u_code)
@@ -236,12 +280,13 @@ cdef int64_t score(const Graph* graph, const Board* board, Scratch* scratch) noe
             rank += ranks[node]
         link = links[node]
         is_word = link & WORD_END != 0
+        untried = cells_with(masks, digits[node]) & masks.neighbours[cell] & ~visited
         word[0] = Word(rank, visited)
         word += is_word
-        untried = cells_with(&masks, digits[node]) & masks.neighbours[cell] & ~visited
-        tail[0] = Path(link >> BASE_SHIFT, rank + is_word, visited, untried)
-        tail += untried != 0
-    return total(scratch, word - scratch.words, masks.doubles)
+        kept[0] = Path(link >> BASE_SHIFT, rank + is_word, visited, untried)
+        kept += untried != 0
+    words[0] = word
+    return kept - scratch.paths
 
 
 cdef int64_t total(Scratch* scratch, Py_ssize_t count, uint32_t doubles) noexcept nogil:
