@@ -226,8 +226,9 @@ cdef inline Rect _add(Screen self, Call* call, source, dest, area, long flags) e
 cdef inline Picture* _slot(Picture* seen, void* source) noexcept:
     """The source's own slot, or else a free one, or else one to take over."""
     # Objects lie at even distances, which the product with an odd number scatters.
-    cdef uint32_t probe, first = <uint32_t>(<uintptr_t>source >> 4) * 0x9E3779B1U >> 24
+    cdef uint32_t first = <uint32_t>(<uintptr_t>source >> 4) * 0x9E3779B1U >> 24
     cdef Picture* slot = NULL
+    cdef int probe
     for probe in range(PROBES):
         slot = &seen[(first + probe) % SLOTS]
         if slot.source == source or slot.source == NULL:
