@@ -50,7 +50,8 @@ static int within(int row) { return row < 0 ? 0 : row > STRIP_HEIGHT ? STRIP_HEI
 
 CHECK(shape_kernels, cover_plank) {
     static const double square[8] = {0, 0, 1, 0, 1, 1, 0, 1};
-    double angle = one_in(4) ? 0 : uniform(0, 6.3), length = uniform(5, 30), width = uniform(1.1, 9);
+    double angle = one_in(4) ? 0 : uniform(0, 6.3), length = uniform(5, 30);
+    double width = uniform(1.1, 9);
     Outline outline = {.points = square, .count = 4, .x = uniform(50, 51)};
     outline.y = uniform(50, 51);
     outline.x_by_u = length * cos(angle), outline.y_by_u = length * sin(angle);

@@ -35,7 +35,10 @@ def random_shape(rng, verb, width, height):
     x, y = point()
     if verb == "rects":
         return {
-            **{"x": x, "y": y, "width": size(), "height": size() * pick(rng, 1, 1, -1)},
+            "x": x,
+            "y": y,
+            "width": size(),
+            "height": size() * pick(rng, 1, 1, -1),
             "angle": pick(rng, 0, 0, 45, 90, 0.01, rng.uniform(-999, 999)),
             "anchor": pick(rng, (0, 0), (0.5, 0.5), (rng.random(), rng.random())),
         }
@@ -68,7 +71,9 @@ def test_against_pyref_and_the_bytes_around(isa, verb, seed):
     shape, style = random_shape(rng, verb, width, height), random_style(rng, width, height)
     options = {
         "color": (*rng.integers(0, 256, 3).tolist(), pick(rng, 255, 130)),
-        **{"blend": style["blend"], "clip": style["clip"], "smooth": pick(rng, True, True, False)},
+        "blend": style["blend"],
+        "clip": style["clip"],
+        "smooth": pick(rng, True, True, False),
     }
     memory = noise(seed, 80, 40)[..., :3]
     wanted, window = memory.copy(), np.s_[2 : 2 + height, 3 : 3 + width]

@@ -29,7 +29,8 @@ from fastcore.raster._input.columns cimport (
 )
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, only_shifts, view_pose
-from fastcore.raster._paint.kinds cimport TEXEL_COST, all_kinds
+from fastcore.raster._paint.antialiased cimport TEXEL_COST
+from fastcore.raster._paint.kinds cimport all_kinds
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_blit, add_sprite, is_unturned
 from fastcore.raster._scene.types cimport (
     FILTER_NEAREST,

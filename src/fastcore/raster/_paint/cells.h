@@ -72,7 +72,8 @@ typedef struct {
 
 /* Floats count from the column `origin`, which must not depend on the box, nor be right of it. */
 FC_INLINE void cross_side(const Cells *cells, const Side *side, int origin, Crossings *crossings) {
-    const float left = (float)(cells->box.left - origin), right = (float)(cells->box.right - origin);
+    const float left = (float)(cells->box.left - origin);
+    const float right = (float)(cells->box.right - origin);
     const float run = (float)fabs(side->slope) / (2 * SUBPIXELS), gain = (float)(255 * side->sign);
     /* In subpixels down for each pixel across. A cap changes nothing for an edge so steep. */
     const float steepness = 0.5f / (run + 1e-9f), bend = steepness * gain / 2;
@@ -103,7 +104,8 @@ FC_INLINE void add_crossings(const Cells *cells, int origin, Crossings *crossing
         Vector before = splat32(0);
         for (float x = at.x;; x += FLOAT_LANES, cell += FLOAT_LANES) {
             const Floats places = add_floats(centres, splat_float(x));
-            const Vector areas = rounded(area_at(&ramp, sub_floats(places, splat_float(at.middle))));
+            const Floats distances = sub_floats(places, splat_float(at.middle));
+            const Vector areas = rounded(area_at(&ramp, distances));
             add_change(cell, areas, lanes_before32(before, areas));
             if (x + (FLOAT_LANES - 0.5f) - at.middle >= at.outer || x >= last) break;
             before = areas;

@@ -1,12 +1,19 @@
-# distutils: sources = src/fastcore/raster/_paint/blit.c src/fastcore/raster/_paint/quad.c src/fastcore/raster/_paint/shape.c src/fastcore/raster/_paint/smooth.c
+# distutils: sources = src/fastcore/raster/_paint/blit.c src/fastcore/raster/_paint/quad.c
 """The table of operations for each kind of command, which layers.pxd describes."""
 
-from libc.math cimport fabs
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
+from fastcore.raster._paint.antialiased cimport (
+    SHAPE_PIXEL_COST,
+    draw_circle,
+    draw_plank,
+    draw_polygon,
+    draw_smooth,
+    edge_work,
+    texel_work,
+)
 from fastcore.raster._paint.blit cimport blit_kernels
 from fastcore.raster._paint.layers cimport (
-    COMMAND_BYTES,
     SLICE_WIDTH,
     Layer,
     Operations,
@@ -21,8 +28,6 @@ from fastcore.raster._paint.mosaics cimport (
     write_mosaic_blit,
 )
 from fastcore.raster._paint.quad cimport Groups, quad_kernels
-from fastcore.raster._paint.shape cimport Mask, shape_kernels
-from fastcore.raster._paint.smooth cimport SMOOTH_SCRATCH, smooth_kernels
 from fastcore.raster._scene.types cimport (
     GROUP,
     KIND_BILINEAR,
@@ -41,16 +46,12 @@ from fastcore.raster._scene.types cimport (
     Box,
     Command,
     Quad,
-    area,
 )
-from fastcore.runtime._native.hints cimport CACHE_LINE
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 
 cdef enum:
     NARROW = 32  # Pixels. A quad no wider than this starts its groups at its own left edge.
-
-assert max(sizeof(Mask), <size_t>SMOOTH_SCRATCH) + CACHE_LINE <= COMMAND_BYTES
 
 cdef Operations[<int>KINDS] kinds
 # The columns are draw, stack, paint, pixel_cost, fills_bounds, has_quad, more_work and write.
@@ -65,16 +66,16 @@ kinds[<int>KIND_BILINEAR] = Operations(
     _draw_quad, _stack_quad, _paint_quad, 5, False, True, NULL, NULL
 )
 kinds[<int>KIND_SMOOTH] = Operations(
-    _draw_smooth, _stack_whole, _paint_whole, 30, False, True, _texel_work, NULL
+    draw_smooth, _stack_whole, _paint_whole, 30, False, True, texel_work, NULL
 )
 kinds[<int>KIND_CIRCLE] = Operations(
-    _draw_circle, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL, NULL
+    draw_circle, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL, NULL
 )
 kinds[<int>KIND_PLANK] = Operations(
-    _draw_plank, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL
+    draw_plank, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL
 )
 kinds[<int>KIND_POLYGON] = Operations(
-    _draw_polygon, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, _edge_work, NULL
+    draw_polygon, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, edge_work, NULL
 )
 kinds[<int>KIND_MOSAIC_BLIT] = Operations(
     draw_mosaic_blit, _stack_whole, _paint_whole, 1, True, False, NULL, write_mosaic_blit
@@ -95,7 +96,6 @@ cdef const Operations* all_kinds() noexcept nogil:
 cdef void choose_kernels(Painter* painter) noexcept nogil:
     painter.kinds = kinds
     painter.blit, painter.quad = blit_kernels(isa_in_use()), quad_kernels(isa_in_use())
-    painter.shape = shape_kernels(isa_in_use())
 
 
 cdef void _stack_whole(
@@ -189,40 +189,3 @@ cdef inline bint _sample_quad(
 
 cdef void _paint_quad(Painter* painter, const Layer* layer) noexcept nogil:
     painter.quad.paint(&painter.strip, layer.command, &layer.groups)
-
-
-cdef void _draw_smooth(Painter* painter, const Command* command, const Box* box) noexcept nogil:
-    smooth_kernels(isa_in_use()).draw(
-        &painter.strip, box, command, &painter.quads[command.quad].patch,
-        aligned(free_scratch(painter)),
-    )
-
-
-cdef Py_ssize_t _texel_work(
-    const Command* command, const Quad* quad, const Box* box
-) noexcept nogil:
-    cdef double shown = area(box) / fabs(quad.patch.scale_x * quad.patch.scale_y)
-    return <Py_ssize_t>min(shown, <double>command.image.width * command.image.height) * TEXEL_COST
-
-
-cdef void _draw_circle(Painter* painter, const Command* command, const Box* box) noexcept nogil:
-    cdef Mask* mask = <Mask*>aligned(free_scratch(painter))
-    painter.shape.cover_circle(&painter.strip, box, &painter.quads[command.quad].disc, mask)
-    painter.shape.paint(&painter.strip, command, mask)
-
-
-cdef void _draw_plank(Painter* painter, const Command* command, const Box* box) noexcept nogil:
-    cdef Mask* mask = <Mask*>aligned(free_scratch(painter))
-    painter.shape.cover_plank(&painter.strip, box, &painter.quads[command.quad].plank, mask)
-    painter.shape.paint(&painter.strip, command, mask)
-
-
-cdef void _draw_polygon(Painter* painter, const Command* command, const Box* box) noexcept nogil:
-    cdef Mask* mask = <Mask*>aligned(free_scratch(painter))
-    painter.shape.cover_polygon(&painter.strip, box, &painter.quads[command.quad].outline, mask)
-    painter.shape.paint(&painter.strip, command, mask)
-
-
-cdef Py_ssize_t _edge_work(const Command* command, const Quad* quad, const Box* box) noexcept nogil:
-    cdef Py_ssize_t longest = box.bottom - box.top + (box.right - box.left) // GROUP
-    return quad.outline.count * longest * CORNER_COST

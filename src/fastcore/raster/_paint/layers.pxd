@@ -4,7 +4,6 @@ from libc.stdint cimport uint8_t, uint32_t, uintptr_t
 
 from fastcore.raster._paint.blit cimport BlitKernels
 from fastcore.raster._paint.quad cimport Groups, QuadKernels
-from fastcore.raster._paint.shape cimport ShapeKernels
 from fastcore.raster._scene.types cimport (
     GROUP,
     STRIP_HEIGHT,
@@ -52,7 +51,6 @@ cdef struct Painter:
     const Quad* quads
     const BlitKernels* blit
     const QuadKernels* quad
-    const ShapeKernels* shape
 
 
 # One kind of command. A box is a command's part of the strip, and is never empty.
