@@ -20,10 +20,6 @@ from fastcore.runtime._native.budget cimport Budget, spend
 from fastcore.runtime._native.buffer cimport Arena, reserve
 
 
-cdef extern from * nogil:
-    bint unlikely(bint condition)  # Cython's own branch hint.
-
-
 cdef int64_t ENDLESS = 1LL << 60
 
 
@@ -110,9 +106,9 @@ cdef int _fill_simply(
         columns, rows = columns * rows, 1
     for y in range(window.top, window.top + rows):
         cells = grid.cells + y * grid.columns + window.left
-        for x in range(columns):
+        for x in range(_look_up(solids, count, cells, table, columns), columns):
             texels = solids[min(<uint32_t>cells[x], count)]
-            if unlikely(not texels):
+            if not texels:
                 stack = _lone_stack(stacks, cells[x], count, budget)
                 texels, opaque = stack.texels, opaque & stack.opaque
             table[x] = texels
@@ -121,12 +117,30 @@ cdef int _fill_simply(
     return opaque
 
 
+cdef inline int64_t _look_up(
+    const uint32_t** solids, uint32_t count, const int32_t* cells, const uint32_t** table, int64_t n
+) noexcept nogil:
+    """Take cells four at a time, until one is not a known opaque tile. Returns how many it took."""
+    cdef const uint32_t* texels
+    cdef int64_t i, x = 0
+    cdef bint known = True
+    while x + 4 <= n:
+        for i in range(4):
+            texels = table[x + i] = solids[min(<uint32_t>cells[x + i], count)]
+            known &= texels != NULL
+        if not known:
+            break
+        x += 4
+    return x
+
+
 cdef const Stack* _lone_stack(
     Stacks stacks, uint32_t value, uint32_t count, Budget* budget
 ) except NULL nogil:
     if (value & INDEX_MASK) >= count:
         return stack_at(stacks, 0)
-    cdef uint32_t number = <uint32_t>push(stacks, 0, Piece(_shown(stacks, value), WHITE, 0, 0))
+    cdef Piece piece = Piece(_shown(stacks, value), WHITE, 0, 0)
+    cdef uint32_t number = <uint32_t>push(stacks, 0, &piece)
     cdef const Stack* stack = stack_at(stacks, number)
     if not stack.texels:
         stack = stacks.flatten(number, stacks.cell, budget)
@@ -227,7 +241,7 @@ cdef int _add_grid(
             elif 0 <= column < columns and 0 <= row < rows:
                 number = &numbers[row * columns + column]
                 beneath = 0 if solid and tile.opaque else number[0]
-                number[0] = <uint32_t>push(stacks, beneath, piece)
+                number[0] = <uint32_t>push(stacks, beneath, &piece)
         spend(budget, 5 * (near.right - near.left))
     return 0
 
@@ -257,6 +271,6 @@ cdef int _add_pieces(
         for x in range(covered.left, covered.right):
             piece.x = <int16_t>(left - x * cell.width)
             number = &numbers[(y - window.top) * (window.right - window.left) + x - window.left]
-            number[0] = <uint32_t>push(stacks, number[0], piece)
+            number[0] = <uint32_t>push(stacks, number[0], &piece)
         spend(budget, 20 * (covered.right - covered.left))
     return 0

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
 from fastcore.raster._maps.pieces cimport INDEX_BITS, INDEX_MASK, Piece, Size
 from fastcore.raster._scene.types cimport WHITE, Image
@@ -86,17 +86,19 @@ cdef inline Stack* stack_at(Stacks stacks, uint32_t number) noexcept nogil:
     return <Stack*>row_at(&stacks.table, number)
 
 
-cdef inline int64_t push(Stacks stacks, uint32_t beneath, Piece piece) except -1 nogil:
+cdef inline int64_t push(Stacks stacks, uint32_t beneath, const Piece* piece) except -1 nogil:
     """The number of the stack that has this piece on top of another."""
-    cdef Stack key
+    # The key is a `Stack`'s first bytes. Written field by field, it would be slow to read back.
+    cdef uint64_t[<int>KEY_WORDS] key
     cdef uint32_t* known
     cdef uint32_t number
-    key.beneath, key.piece = beneath, piece
-    if beneath or piece.x or piece.y or piece.tint != WHITE:
+    key[0] = beneath | <uint64_t>piece.tile << 32
+    key[1] = piece.tint | <uint64_t><uint16_t>piece.x << 32 | <uint64_t><uint16_t>piece.y << 48
+    if beneath or key[1] != WHITE:
         # With a constant width of key, this is quicker than the search in `intern`.
-        number = find(&stacks.table, &key, KEY_WORDS, hash_key(&key, KEY_WORDS))
-        return number if number else intern(&stacks.table, &key)
+        number = find(&stacks.table, key, KEY_WORDS, hash_key(key, KEY_WORDS))
+        return number if number else intern(&stacks.table, key)
     known = &stacks.alone[8 * (piece.tile & INDEX_MASK) + (piece.tile >> INDEX_BITS)]
     if not known[0]:
-        known[0] = <uint32_t>intern(&stacks.table, &key)
+        known[0] = <uint32_t>intern(&stacks.table, key)
     return known[0]

@@ -11,7 +11,7 @@ enum { NEAR_STEP = 9 * 65536 / 4, LINE_TEXELS = 9 * STRIP_WIDTH / 4 + 4 * GROUP 
 
 typedef struct {
     Terms terms;
-    const uint32_t *sources[STRIP_WIDTH]; /* Each pixel's texel in the first row of its cell. */
+    const uint32_t *sources[STRIP_WIDTH]; /* For each pixel, or for each four. */
     uint32_t us[STRIP_WIDTH], columns[STRIP_WIDTH], offsets[STRIP_WIDTH], picks[STRIP_WIDTH];
     uint32_t line[LINE_TEXELS], samples[STRIP_WIDTH + GROUP];
 } Sampling;
@@ -34,7 +34,7 @@ FC_INLINE void pick(const uint32_t *const *sources, size_t at, uint32_t *samples
     for (; x < count; x++) samples[x] = sources[x][at];
 }
 
-/* However far apart the samples of a row are, each has a pointer into its cell. */
+/* However far apart the samples of a row are, each points into its cell's first row. */
 static void sample_far(const Strip *strip, Box box, const Command *command, Sampling *s) {
     const Mosaic mosaic = ((const MosaicView *)command->details)->mosaic;
     const uint64_t by_width = reciprocal(mosaic.width);
@@ -56,10 +56,10 @@ static void sample_far(const Strip *strip, Box box, const Command *command, Samp
 }
 
 FC_INLINE Wide picked_group(const Sampling *s, size_t x) {
-    return pick_near(s->line + s->offsets[x / 4], s->line + s->offsets[x / 4 + 1], s->picks + x);
+    return pick_near(s->sources[x / 4], s->sources[x / 4 + 1], s->picks + x);
 }
 
-/* Walks along a row of texels that will be needed next, a cache line at a time. */
+/* Walks along a row of texels that will be needed next, two cache lines at a time. */
 typedef struct {
     const uint32_t *const *cell;
     int row_start, width, x, cells_left;
@@ -75,7 +75,8 @@ FC_INLINE Ahead look_ahead(const Mosaic *mosaic, Box texels, int v) {
 FC_INLINE void fetch_ahead(Ahead *ahead) {
     if (ahead->cells_left == 0) return;
     prefetch(*ahead->cell + ahead->row_start + ahead->x);
-    ahead->x += CACHE_LINE / 4;
+    prefetch(*ahead->cell + ahead->row_start + ahead->x + CACHE_LINE / 4);
+    ahead->x += CACHE_LINE / 2;
     if (ahead->x >= ahead->width) ahead->x = 0, ahead->cell++, ahead->cells_left--;
 }
 
@@ -88,7 +89,7 @@ FC_INLINE size_t pick_bundles(const Sampling *s, size_t count, uint8_t *to, uint
         for (size_t i = 0; i < BUNDLE; i++) groups[i] = picked_group(s, x + i * GROUP);
         for (size_t i = 0; i < BUNDLE; i++) wide_store(to + 4 * (x + i * GROUP), groups[i]);
         for (size_t i = 0; kept && i < BUNDLE; i++) wide_store(kept + x + i * GROUP, groups[i]);
-        for (size_t i = 0; ahead && i < BUNDLE; i++) fetch_ahead(ahead);
+        for (size_t i = 0; ahead && i < 2; i++) fetch_ahead(ahead);
     }
     return x;
 }
@@ -103,7 +104,7 @@ static void sample_near(const Strip *strip, Box box, const Command *command, Sam
     for (int x = count; x < padded; x++) s->us[x] = (uint32_t)last;
     for (ptrdiff_t x = 0; x < padded; x += 4) {
         const uint32_t start = (uint32_t)least((int)s->us[x], (int)s->us[x + 3]);
-        s->offsets[x / 4] = start - (uint32_t)(left & -GROUP);
+        s->sources[x / 4] = s->line + (start - (uint32_t)(left & -GROUP));
         for (int i = 0; i < 4; i++) s->picks[x + i] = pick_of(s->us[x + i] - start);
     }
     for (int y = box.top; y < box.bottom; y++) {

@@ -33,12 +33,13 @@ FC_INLINE uint8_t *copy_run(uint8_t *to, const uint32_t *from, int count, Layout
     return to + (layout == TO_BGRA ? 4 : 3) * count;
 }
 
-/* By scanline, so that the writes form one stream. A row is a head, whole cells, and a tail. */
-FC_INLINE void copy_rows(const Mosaic mosaic, const Box box, uint8_t *pixels, ptrdiff_t pitch,
-                         int width, Layout layout) {
-    const int skipped = box.left % width, count = box.right - box.left;
+/* By scanline, so that the writes form one stream. A row is a head, whole cells, and a tail, but
+ * has only whole cells if it is not `ragged`. */
+FC_INLINE void copy_cells(const Mosaic mosaic, const Box box, uint8_t *pixels, ptrdiff_t pitch,
+                          int width, Layout layout, int ragged) {
+    const int skipped = ragged ? box.left % width : 0, count = box.right - box.left;
     const int head = skipped ? least(width - skipped, count) : 0;
-    const int whole = (count - head) / width, tail = (count - head) % width;
+    const int whole = (count - head) / width, tail = ragged ? (count - head) % width : 0;
     const uint32_t *const *row =
         mosaic.cells + (ptrdiff_t)(box.top / mosaic.height) * mosaic.columns + box.left / width;
     ptrdiff_t at = box.top % mosaic.height * width;
@@ -46,7 +47,7 @@ FC_INLINE void copy_rows(const Mosaic mosaic, const Box box, uint8_t *pixels, pt
         const uint32_t *const *cell = row;
         uint8_t *to = pixels;
         if (head) to = copy_run(to, *cell++ + at + skipped, head, layout);
-        int i = 0;
+        ptrdiff_t i = 0;
         for (; width == GROUP && i + BUNDLE <= whole; i += BUNDLE) {
             for (int j = 0; j < BUNDLE; j++) to = copy_run(to, cell[i + j] + at, width, layout);
         }
@@ -54,6 +55,16 @@ FC_INLINE void copy_rows(const Mosaic mosaic, const Box box, uint8_t *pixels, pt
         if (tail) copy_run(to, cell[whole] + at, tail, layout);
         at += width;
         if (at == mosaic.height * width) at = 0, row += mosaic.columns;
+    }
+}
+
+/* Small grids are drawn whole, and their rows are so short that every test in one counts. */
+FC_INLINE void copy_rows(const Mosaic mosaic, const Box box, uint8_t *pixels, ptrdiff_t pitch,
+                         int width, Layout layout) {
+    if (width == GROUP && box.left % width == 0 && box.right % width == 0) {
+        copy_cells(mosaic, box, pixels, pitch, GROUP, layout, 0);
+    } else {
+        copy_cells(mosaic, box, pixels, pitch, width, layout, 1);
     }
 }
 
