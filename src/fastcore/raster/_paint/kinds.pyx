@@ -72,7 +72,7 @@ kinds[<int>KIND_CIRCLE] = Operations(
     draw_circle, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL, NULL
 )
 kinds[<int>KIND_PLANK] = Operations(
-    draw_plank, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL
+    draw_plank, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL, NULL
 )
 kinds[<int>KIND_POLYGON] = Operations(
     draw_polygon, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, edge_work, NULL
