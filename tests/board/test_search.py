@@ -190,3 +190,12 @@ def test_a_running_search_keeps_others_out():
 def test_errors(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("game", [CONNECT_FOUR, Game(9, 9, 5, gravity=True)])
+def test_a_board_that_is_upside_down_is_refused(game):
+    upright = game.from_actions(range(1, game.cols))
+    with pytest.raises(ValueError, match="on board 1 the stone at row 0, column 1 floats"):
+        Search(game, pack([upright, upright[::-1]]), constant)
+    with pytest.raises(ValueError, match="on the board the stone at row 0, column 1 floats"):
+        Search(game, pack(upright[::-1]), constant)

@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.board._batch.arrays import Bytes, Packed, as_packed
+from fastcore.board._batch.arrays import Bytes, Packed, as_packed, board_name
 from fastcore.board._batch.positions import DRAWN, OPEN, Positions, Words, as_actions, referee_of
 from fastcore.board._trees.forest import Forest
 from fastcore.board.game import Game
@@ -59,6 +59,8 @@ class Search:
         self._evaluate, self._guard = evaluate, Exclusive("Search")
         # A copy, which no other thread can change after the checks.
         roots = game._positions(as_packed(packed, game.shape).copy())
+        if game.gravity:
+            _refuse_floating_stones(roots)
         self._forest = Forest(referee_of(roots.geometry), roots, c_puct, noise, seed)
 
     @property
@@ -154,6 +156,20 @@ class Search:
 
 
 Search.__module__ = "fastcore.board"
+
+
+def _refuse_floating_stones(roots: Positions) -> None:
+    """Under one, every column could close with the game still open, and leave a node no action."""
+    geometry = roots.geometry
+    planes = roots.planes(np.bool_).reshape(-1, 2, geometry.rows, geometry.cols)
+    stones = planes[:, 0] | planes[:, 1]
+    floating = stones[:, :-1] > stones[:, 1:]
+    if floating.any():
+        number, row, col = map(int, np.unravel_index(floating.argmax(), floating.shape))
+        raise ValueError(
+            f"on {board_name(roots.shape, number)} the stone at row {row}, column {col} floats, "
+            "but stones fall to the last row"
+        )
 
 
 def _up_to(high: int, name: str, value: Any) -> float:
