@@ -153,6 +153,12 @@ def test_a_solution_pickled_by_the_first_release_loads():
     assert pickle.loads(stored) == board.Solution(0, 8, [(1, 1)])
 
 
+def test_a_game_pickled_by_the_first_release_plays():
+    game = pickle.loads(b"\x80\x02cfastcore.board.game\nGame\nq\x00K\x03K\x04K\x03\x87q\x01Rq\x02.")
+    assert game == Game(3, 4, 3, gravity=False)
+    assert game.solve()[:2] == (1, 7)
+
+
 def test_a_game_is_an_immutable_value():
     game = Game(np.int8(15), 15, k=5)
     assert repr(game) == "Game(rows=15, cols=15, k=5)"
