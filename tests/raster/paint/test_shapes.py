@@ -19,6 +19,7 @@ from tests.raster.helpers import (
     supersampled,
 )
 from tests.raster.paint.test_reference import pick, random_position, random_style, seeds
+from tests.support import assert_interruptible
 
 VERBS = ("rects", "circles", "lines", "polygons")
 
@@ -257,3 +258,14 @@ def test_no_shapes_and_shapes_without_area_draw_nothing():
     canvas.circles(1.5, 1.5, 0, "white")
     canvas.lines(1.5, 1.5, [1.5, 3], 1.5, "white", width=[3, 0])
     assert not canvas.to_array()[..., :3].any()
+
+
+@pytest.mark.native
+def test_ctrl_c_within_one_polygon():
+    setup = """
+        import numpy as np
+        from fastcore.raster import Canvas
+        canvas = Canvas(1920, 1080)
+        canvas.polygons(np.c_[np.linspace(0, 1920, 65534), np.arange(65534) % 2 * 1080], "white")
+    """
+    assert_interruptible(setup, "canvas.render(threads=1)")

@@ -19,6 +19,7 @@ from tests.raster.helpers import (
     supersampled,
 )
 from tests.raster.paint.test_reference import pick, random_pose, random_sprite, random_style, seeds
+from tests.support import assert_interruptible
 
 
 @settings(max_examples=25)
@@ -95,3 +96,29 @@ def test_edges_against_a_supersampled_picture(angle, scale):
         ours = drawn((40, 40), Sprite(texels), 20.3, 19.6, scale=scale, filter="smooth", **options)
         fine = drawn((640, 640), Sprite(texels), 324.8, 313.6, scale=16 * scale, **options)
         assert edge_error(ours[..., 0], supersampled(fine[..., 0])) <= 6
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("target", ["Canvas(2000, 2000)", "Batch(2, 2000, 2000)"])
+def test_ctrl_c_within_one_sprite(target):
+    setup = f"""
+        import numpy as np
+        from fastcore.raster import Batch, Canvas, Sprite
+        target, sprite = {target}, Sprite(np.zeros((4, 30000), np.uint8))
+        target.draw(sprite, 0, 0, scale=(5e-5, 700), angle=45, filter="smooth")
+    """
+    assert_interruptible(setup, "target.render(threads=1)")
+
+
+def test_a_sprite_that_is_painted_in_parts_has_the_same_pixels():
+    sprite, frames = Sprite(noise(5, 30000, 3)), []
+    options = {"scale": (5e-5, 200), "angle": 45, "filter": "smooth"}
+    for clips in ([None], [(0, y, 400, 4) for y in range(0, 400, 4)]):
+        frames.append(noise(6, 400, 400, (255,))[..., :3].copy())
+        canvas = Canvas.wrap(frames[-1])
+        canvas.circles(90, 90, 40, (0, 99, 0, 99))
+        for clip in clips:
+            canvas.draw(sprite, 0, 0, clip=clip, **options)
+        canvas.circles(190, 190, 40, (0, 99, 0, 99))
+        canvas.render()
+    assert_array_equal(*frames)

@@ -22,7 +22,7 @@ cnp.import_array()
 
 
 cdef enum:
-    MAX_CORNERS = 65535  # A polygon is drawn in one go, so this bounds the wait for Ctrl-C.
+    MAX_CORNERS = 65535  # Every strip visits all of them, so this bounds the wait for Ctrl-C.
     SHAPE_COST = 1024  # The work of placing a shape, in blitted pixels.
     SMALL_RADIUS = 2  # A smooth circle below this curves too much for its kernel, and is a polygon.
     ROUND_CORNERS = 16

@@ -29,7 +29,7 @@ from fastcore.raster._input.columns cimport (
 )
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, only_shifts, view_pose
-from fastcore.raster._paint.antialiased cimport TEXEL_COST
+from fastcore.raster._paint.antialiased cimport TEXEL_COST, texels_weighed
 from fastcore.raster._paint.kinds cimport all_kinds
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_blit, add_sprite, is_unturned
 from fastcore.raster._scene.types cimport (
@@ -85,16 +85,17 @@ cdef class CommandTable(Source):
 
     cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
         cdef const Image* image
-        cdef double side, total = 0, texels = 0
+        cdef double across, down, side, total = 0, texels = 0
         cdef Py_ssize_t i
         for i in range(self.count):
             image = _image(self, value_at(&self.fields[INDEX], frame, i))
             if image:
-                side = image.width * fabs(value_at(&self.fields[SCALE_X], frame, i))
-                side += image.height * fabs(value_at(&self.fields[SCALE_Y], frame, i))
-                side *= view.zoom
+                across = fabs(value_at(&self.fields[SCALE_X], frame, i)) * view.zoom
+                down = fabs(value_at(&self.fields[SCALE_Y], frame, i)) * view.zoom
+                side = image.width * across + image.height * down
                 total += min(side * side / 2, frame_area)
-                texels += image.width * image.height
+                if self.style.filter == FILTER_SMOOTH:
+                    texels += texels_weighed(image, across, down, 1.42, frame_area)
         if self.style.filter == FILTER_SMOOTH:
             total = total * all_kinds()[<int>KIND_SMOOTH].pixel_cost + texels * TEXEL_COST
         else:

@@ -1,5 +1,7 @@
+from libc.math cimport fabs
+
 from fastcore.raster._paint.layers cimport Painter
-from fastcore.raster._scene.types cimport Box, Command, Quad
+from fastcore.raster._scene.types cimport Box, Command, Image, Quad
 
 
 cdef enum:
@@ -16,3 +18,17 @@ cdef void draw_circle(Painter* painter, const Command* command, const Box* box) 
 cdef void draw_plank(Painter* painter, const Command* command, const Box* box) noexcept nogil
 cdef void draw_polygon(Painter* painter, const Command* command, const Box* box) noexcept nogil
 cdef Py_ssize_t edge_work(const Command* command, const Quad* quad, const Box* box) noexcept nogil
+
+
+cdef inline double texels_weighed(
+    const Image* image, double scale_x, double scale_y, double extent, double most_pixels
+) noexcept nogil:
+    """For a smooth sprite, along whose axes a pixel extends by `extent`: from 1 to 1.42."""
+    cdef double across = fabs(scale_x), down = fabs(scale_y)
+    if across == 0 or down == 0:
+        return 0
+    return (
+        min((image.width * across + extent) * (image.height * down + extent), most_pixels)
+        * min(extent / across + 1, <double>image.width)
+        * min(extent / down + 1, <double>image.height)
+    )

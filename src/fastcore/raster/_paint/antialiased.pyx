@@ -23,8 +23,10 @@ cdef void draw_smooth(Painter* painter, const Command* command, const Box* box) 
 cdef Py_ssize_t texel_work(
     const Command* command, const Quad* quad, const Box* box
 ) noexcept nogil:
-    cdef double shown = area(box) / fabs(quad.patch.scale_x * quad.patch.scale_y)
-    return <Py_ssize_t>min(shown, <double>command.image.width * command.image.height) * TEXEL_COST
+    cdef double extent = fabs(quad.patch.cosine) + fabs(quad.patch.sine)
+    return TEXEL_COST * <Py_ssize_t>texels_weighed(
+        command.image, quad.patch.scale_x, quad.patch.scale_y, extent, area(box)
+    )
 
 
 cdef void draw_circle(Painter* painter, const Command* command, const Box* box) noexcept nogil:

@@ -1,7 +1,7 @@
 """Sorts a scene's commands into one bin a region, and spreads the regions over threads.
 
 Ctrl-C is answered between parallel loops, so the work of each is bounded: a very large frame is
-cut into slabs of rows, and a very long scene is drawn in passes.
+cut into slabs of rows, a very long scene is drawn in passes, and a very heavy command in parts.
 """
 
 cimport cython
@@ -17,6 +17,7 @@ from fastcore.raster._scene.types cimport (
     STRIP_HEIGHT,
     Box,
     Command,
+    Quad,
     area,
     is_empty,
     overlap,
@@ -95,6 +96,8 @@ cdef int _render_slab(
 ) except -1:
     cdef Partition partition
     cdef Target staged
+    cdef const Target* painted = target
+    cdef const Command* command
     cdef Py_ssize_t first = 0, last
     cdef uint8_t* workspaces
     cdef uint8_t* staging = NULL
@@ -112,10 +115,18 @@ cdef int _render_slab(
             staging = <uint8_t*>reserve(&renderer.staging, slab.bottom - slab.top, staged.pitch)
             staged.pixels = staging - slab.top * staged.pitch
             stage(target, &slab, staging, staged.pitch)
+            painted = &staged
         while first < last:
             renderer.has_drawn = True
-            _paint(&partition, <const Target*>&staged if staging else target, workspaces, team)
-            spend(budget, partition.work // WORK_PER_NANOSECOND)
+            command = &scene.commands[first]
+            if last == first + 1 and all_kinds()[command.kind].more_work != NULL:
+                _paint_in_parts(
+                    &partition, painted[0], workspaces, team, command, &scene.quads[command.quad],
+                    overlap(command, &slab), budget,
+                )
+            else:
+                _paint(&partition, painted, workspaces, team)
+                spend(budget, partition.work // WORK_PER_NANOSECOND)
             first, last = last, _fill_bins(&partition, renderer.bins, scene, last)
         if staging:
             unstage(target, &slab, staging, staged.pitch)
@@ -170,7 +181,7 @@ cdef Py_ssize_t _fill_bins(
     """Fill the bins for a pass that starts at command `first`. Returns where it ends."""
     cdef Py_ssize_t strips = most_strips(partition.region_width, partition.region_height)
     cdef Py_ssize_t entry_cost = ENTRY_COST + LOOK_COST * strips
-    cdef Py_ssize_t limit = pass_limit(), work = 0, last = first, end = scene.count, count
+    cdef Py_ssize_t limit = pass_limit(), work = 0, last = first, end = scene.count, count, more
     cdef const Operations* kinds = all_kinds()
     cdef const Operations* kind
     cdef const Command* command
@@ -190,7 +201,11 @@ cdef Py_ssize_t _fill_bins(
         kind = &kinds[command.kind]
         work += area(&box) * kind.pixel_cost
         if unlikely(kind.more_work != NULL):
-            work += kind.more_work(command, &scene.quads[command.quad], &box)
+            more = kind.more_work(command, &scene.quads[command.quad], &box)
+            if more > limit and last - 1 > first:  # It needs a pass of its own.
+                last -= 1
+                break
+            work += more
         reach = _reach(partition, &box)
         region = reach.first
         while region <= reach.last:
@@ -220,3 +235,35 @@ cdef void _paint(
             _region(partition, number),
             &partition.bins[number],
         )
+
+
+cdef int _paint_in_parts(
+    const Partition* partition, Target target, uint8_t* workspaces, int team,
+    const Command* command, const Quad* quad, Box box, Budget* budget,
+) except -1 nogil:
+    """Paint a box of a pass that has one command, halving the box while it is too heavy."""
+    box = Box(
+        max(box.left, target.clip.left), max(box.top, target.clip.top),
+        min(box.right, target.clip.right), min(box.bottom, target.clip.bottom),
+    )
+    if is_empty(&box):
+        return 0
+    cdef Py_ssize_t work = _work(command, quad, box)
+    if work <= pass_limit() or area(&box) == 1:
+        target.clip = box
+        _paint(partition, &target, workspaces, team)
+        spend(budget, work // WORK_PER_NANOSECOND)
+        return 0
+    cdef int x = (box.left + box.right + 1) // 2, y = (box.top + box.bottom + 1) // 2
+    cdef Box one = Box(box.left, box.top, x, box.bottom)
+    cdef Box upper = Box(box.left, box.top, box.right, y)
+    cdef Box other = Box(x, box.top, box.right, box.bottom)
+    if x == box.right or _work(command, quad, upper) < _work(command, quad, one):
+        one, other = upper, Box(box.left, y, box.right, box.bottom)
+    _paint_in_parts(partition, target, workspaces, team, command, quad, one, budget)
+    return _paint_in_parts(partition, target, workspaces, team, command, quad, other, budget)
+
+
+cdef inline Py_ssize_t _work(const Command* command, const Quad* quad, Box box) noexcept nogil:
+    cdef const Operations* kind = &all_kinds()[command.kind]
+    return area(&box) * kind.pixel_cost + kind.more_work(command, quad, &box)
