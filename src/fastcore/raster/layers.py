@@ -6,6 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from fastcore.raster._maps.cells import integer_array, number, pair, point
+from fastcore.raster._maps.options import read_sprite, read_tint
 from fastcore.raster.sprite import Sprite
 from fastcore.runtime.checks import brief
 from fastcore.runtime.pickling import set_attributes
@@ -22,7 +23,7 @@ class MapLayer:
         offset: Where its top left corner is, in pixels from the map's.
         parallax: How fast it scrolls with the camera, across and down: 1 is with the world, 0.5
             looks far away, and 0 stays on the screen.
-        tint: (red, green, blue) from 0 to 255, which multiply its colours.
+        tint: (red, green, blue) from 0 to 255, which multiply its colours. A name may be given.
         alpha: From 0 to 255, which multiplies its opacity.
     """
 
@@ -37,13 +38,11 @@ class MapLayer:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str):
             raise TypeError(f"name must be a string, not {brief(self.name)}")
-        if not hasattr(self.tint, "__len__") or len(self.tint) != 3:
-            raise ValueError(f"tint must be (red, green, blue), not {brief(self.tint)}")
         checked = {
             "groups": tuple(self.groups),
             "offset": point("offset", self.offset),
             "parallax": point("parallax", self.parallax),
-            "tint": tuple(number("tint", value, 0, 255) for value in self.tint),
+            "tint": read_tint(self.tint),
             "alpha": number("alpha", self.alpha, 0, 255),
         }
         set_attributes(self, checked)
@@ -60,7 +59,7 @@ class TileLayer(MapLayer):
         offset: Where its top left corner is, in pixels from the map's.
         parallax: How fast it scrolls with the camera, across and down: 1 is with the world, 0.5
             looks far away, and 0 stays on the screen.
-        tint: (red, green, blue) from 0 to 255, which multiply its colours.
+        tint: (red, green, blue) from 0 to 255, which multiply its colours. A name may be given.
         alpha: From 0 to 255, which multiplies its opacity.
         cells: (H, W) indexes into the map's tiles. -1 is an empty cell.
 
@@ -90,7 +89,7 @@ class ImageLayer(MapLayer):
         offset: Where its top left corner is, in pixels from the map's.
         parallax: How fast it scrolls with the camera, across and down: 1 is with the world, 0.5
             looks far away, and 0 stays on the screen.
-        tint: (red, green, blue) from 0 to 255, which multiply its colours.
+        tint: (red, green, blue) from 0 to 255, which multiply its colours. A name may be given.
         alpha: From 0 to 255, which multiplies its opacity.
         sprite: The picture.
         repeat: Whether it repeats without end, across and down.
@@ -102,11 +101,8 @@ class ImageLayer(MapLayer):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not isinstance(self.sprite, Sprite):
-            raise TypeError(
-                f"sprite must be a Sprite, not {type(self.sprite).__name__}; use Sprite(...)"
-            )
-        set_attributes(self, {"repeat": tuple(map(bool, pair("repeat", self.repeat)))})
+        repeat = tuple(map(bool, pair("repeat", self.repeat)))
+        set_attributes(self, {"sprite": read_sprite("sprite", self.sprite), "repeat": repeat})
 
 
 # The paths that pickles store.

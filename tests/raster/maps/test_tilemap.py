@@ -239,3 +239,19 @@ def test_no_leak():
 def test_fork():
     setup = SETUP + "batch = Batch(8, 64, 64)"
     assert_survives_fork(setup, "batch.draw_map(tilemap) or batch.render(threads=2).tobytes()")
+
+
+def test_a_layer_takes_the_tints_that_draw_takes():
+    for tint in ("orange", "#ffa500", (255, 165, 0), (255, 165, 0, 255)):
+        assert TileLayer([[0]], tint=tint).tint == (255, 165, 0)
+    for tint in ("#ffa50080", (1, 2), 7, "no such"):
+        with pytest.raises(ValueError, match="tint must be"):
+            TileLayer([[0]], tint=tint)
+
+
+def test_a_canvas_serves_as_a_tile_or_a_picture():
+    source, canvas = Canvas(1, 1, color=(9, 9, 9)), Canvas(3, 1)
+    tilemap = TileMap([source], [[[0]], ImageLayer(source, offset=(2, 0))])
+    source.clear("white")
+    canvas.draw_map(tilemap)
+    assert canvas.to_array()[0, :, 0].tolist() == [9, 0, 9]

@@ -1,9 +1,10 @@
-"""Checks the tiles of a `TileMap`, and the options that describe them."""
+"""Checks the tiles of a `TileMap`, and the options that describe them and its layers."""
 
 import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from fastcore.raster._input.colors import named_color
 from fastcore.raster._maps.cells import MAX_OFFSET, MAX_TILE_SIDE, MAX_TILES, number, pair
 from fastcore.raster.sprite import Sprite
 from fastcore.runtime.checks import brief, integer
@@ -15,12 +16,25 @@ def read_tiles(tiles: Any) -> tuple[Sprite, ...]:
     sprites = tuple(itertools.islice(tiles, MAX_TILES + 1))
     if len(sprites) > MAX_TILES:
         raise ValueError(f"a map may have at most {MAX_TILES:,} tiles")
-    for i, sprite in enumerate(sprites):
-        if not isinstance(sprite, Sprite):
-            raise TypeError(
-                f"tile {i} must be a Sprite, not {type(sprite).__name__}; use Sprite(...)"
-            )
-    return sprites
+    return tuple(read_sprite(f"tile {i}", sprite) for i, sprite in enumerate(sprites))
+
+
+def read_sprite(name: str, value: Any) -> Sprite:
+    """A sprite itself, or a canvas as it is at this moment."""
+    sprite = value.to_sprite() if hasattr(value, "to_sprite") else value
+    if not isinstance(sprite, Sprite):
+        raise TypeError(f"{name} must be a Sprite, not {type(value).__name__}; use Sprite(...)")
+    return sprite
+
+
+def read_tint(tint: Any) -> tuple[float, ...]:
+    channels = named_color("tint", tint) if isinstance(tint, str) else tint
+    if not hasattr(channels, "__len__") or len(channels) not in (3, 4):
+        raise ValueError(f"tint must be a colour's name or (red, green, blue), not {brief(tint)}")
+    values = tuple(number("tint", value, 0, 255) for value in channels)
+    if values[3:] not in ((), (255,)):
+        raise ValueError(f"tint must be opaque, not {brief(tint)}; fade a layer with alpha=")
+    return values[:3]
 
 
 def read_tile_size(size: Any, tiles: tuple[Sprite, ...]) -> tuple[int, int]:
