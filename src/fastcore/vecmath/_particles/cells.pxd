@@ -71,10 +71,10 @@ cdef void rough_in_radii(Grid* grid, double radius) noexcept nogil
 cdef void find_candidates(const Search* search, uint32_t least, Candidates* near) noexcept nogil
 
 
-cdef inline uint64_t direct_cell(const Grid* grid, int axis, double x) noexcept nogil:
+cdef inline uint32_t direct_cell(const Grid* grid, int axis, double x) noexcept nogil:
     """A cell's coordinate in a grid that is not hashed."""
-    cdef int64_t cell = <int64_t>((x - grid.origin[axis]) * grid.scale[axis])
-    return min(<uint64_t>cell, <uint64_t>grid.layout.cells[axis] - 1)
+    cdef uint32_t cell = <uint32_t>((x - grid.origin[axis]) * grid.scale[axis])
+    return min(cell, <uint32_t>(grid.layout.cells[axis] - 1))
 
 
 cdef inline uint64_t hashed_cell(const Grid* grid, int axis, double x) noexcept nogil:

@@ -12,6 +12,7 @@ from fastcore.vecmath._particles.stages cimport FINISHED, Progress, run_stage
 cdef enum:
     PIECE = 1 << 13  # The points that a thread takes at a time.
     BUCKETS = 64
+    LANES = 24  # Coordinates that make whole vectors, and whole points in 2-D and in 3-D.
     POINT_COST = 10  # Nanoseconds in each stage, where the cache is too small.
 
 
@@ -95,18 +96,24 @@ cdef Progress measure(void* data, Py_ssize_t piece, int _worker, int64_t* allowa
 cdef inline void find_bounds(
     const floating* items, Py_ssize_t first, Py_ssize_t end, Py_ssize_t axes, Bounds* bounds
 ) noexcept nogil:
-    cdef floating low, high, other_low, other_high
-    cdef Py_ssize_t axis, at
+    cdef floating[LANES] low, high
+    cdef Py_ssize_t axis, lane
+    for lane in range(LANES):
+        low[lane] = high[lane] = items[first + lane % axes]
+    while first + LANES <= end:
+        for lane in range(LANES):
+            low[lane] = min(items[first + lane], low[lane])
+            high[lane] = max(items[first + lane], high[lane])
+        first += LANES
+    for lane in range(end - first):
+        low[lane] = min(items[first + lane], low[lane])
+        high[lane] = max(items[first + lane], high[lane])
     for axis in range(axes):
-        # Two of each, so that no comparison waits for the last.
-        low = high = other_low = other_high = items[end - axes + axis]
-        at = first + axis
-        while at + axes < end:
-            low, high = min(low, items[at]), max(high, items[at])
-            other_low = min(other_low, items[at + axes])
-            other_high = max(other_high, items[at + axes])
-            at += 2 * axes
-        bounds.low[axis], bounds.high[axis] = min(low, other_low), max(high, other_high)
+        bounds.low[axis], bounds.high[axis] = low[axis], high[axis]
+    for lane in range(axes, LANES):
+        axis = lane % axes
+        bounds.low[axis] = min(bounds.low[axis], low[lane])
+        bounds.high[axis] = max(bounds.high[axis], high[lane])
 
 
 cdef Progress wrap(void* data, Py_ssize_t piece, int _worker, int64_t* allowance) noexcept nogil:
@@ -173,13 +180,24 @@ cdef int allocate(Sorted* out, Py_ssize_t room, const Grid* grid, Arena arena) e
     return 0
 
 
-cdef inline uint32_t direct_key(Table points, const Grid* grid, Py_ssize_t i) noexcept nogil:
-    cdef Py_ssize_t at = i * points.columns
-    cdef uint64_t key = direct_cell(grid, 0, item(points, at))
-    key += direct_cell(grid, 1, item(points, at + 1)) * grid.layout.stride[1]
-    if points.columns == 3:
-        key += direct_cell(grid, 2, item(points, at + 2)) * grid.layout.stride[2]
-    return key
+cdef inline void direct_keys(
+    const floating* items, Grid grid, Py_ssize_t first, Py_ssize_t end, uint32_t* keys
+) noexcept nogil:
+    """There is a loop for each number of axes, in 32 bits, so that they vectorise."""
+    cdef uint32_t row = grid.layout.stride[1], plane = grid.layout.stride[2]
+    cdef Py_ssize_t i
+    if grid.layout.dimensions == 2:
+        for i in range(first, end):
+            keys[i] = (
+                direct_cell(&grid, 0, items[2 * i]) + direct_cell(&grid, 1, items[2 * i + 1]) * row
+            )
+    else:
+        for i in range(first, end):
+            keys[i] = (
+                direct_cell(&grid, 0, items[3 * i])
+                + direct_cell(&grid, 1, items[3 * i + 1]) * row
+                + direct_cell(&grid, 2, items[3 * i + 2]) * plane
+            )
 
 
 cdef inline uint32_t hashed_key(Table points, const Grid* grid, Py_ssize_t i) noexcept nogil:
@@ -195,15 +213,15 @@ cdef Progress count_keys(
     void* data, Py_ssize_t piece, int _worker, int64_t* allowance
 ) noexcept nogil:
     cdef Job job = (<Job*>data)[0]
-    cdef Grid grid = job.grid[0]
     cdef uint32_t* keys = job.out.key
     cdef Py_ssize_t end = end_of(&job, piece, allowance), i
-    if grid.layout.hashed:
+    if job.grid.layout.hashed:
         for i in range(piece * PIECE, end):
             keys[i] = hashed_key(job.table, job.grid, i)
+    elif job.table.single:
+        direct_keys(<const float*>job.table.data, job.grid[0], piece * PIECE, end, keys)
     else:
-        for i in range(piece * PIECE, end):
-            keys[i] = direct_key(job.table, &grid, i)
+        direct_keys(<const double*>job.table.data, job.grid[0], piece * PIECE, end, keys)
     for i in range(piece * PIECE, end):
         job.places[piece * BUCKETS + (keys[i] >> job.shift)] += 1
     return FINISHED
