@@ -24,6 +24,7 @@ def test_fields_are_the_same_everywhere(isa, threads, dtype, expected):
     ("axes", "radius", "side", "expected"),
     [
         (2, 0.01, None, "e639ec80a99d3da5"),
+        (2, 0.02, 0.875, "5335b8823e2ebda0"),
         (3, 0.05, 0.9, "cf1088c30876d8cd"),
         (3, 0.01, 1, "a3c713178ec47f6d"),
     ],

@@ -2,6 +2,7 @@
 
 import pickle
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -31,6 +32,10 @@ def scenes(axes):
         "float32 at the radius": (np.float32(lattice * 0.1), 0.1, unit),
         "float32 near the radius": (np.float32(lattice * 0.1), 0.3, None),
         "float32, wrapping": (np.float32(even), 0.15, unit),
+        "float32 across the seams": (np.float32((even - 0.5) * 0.3 % 1), 0.1, unit),
+        "float32 at the radius across a seam": (np.float32(lattice % 16), 2, (16.0,) * axes),
+        "float32, seam and middle": (np.float32(even), 0.3, unit),
+        "float32, a side that it cannot hold": (np.float32(even * 0.9), 0.15, (0.9,) * axes),
         "float32, all but touching": (np.float32(lattice * 1e-25), 1, None),
         "float32 far apart": (np.float32(lattice * 1e38), 1, None),
         "radius 0": (lattice, 0, None),
@@ -103,6 +108,24 @@ def test_many_points_against_scipy(threads, axes, box):
     assert np.array_equal(np.sort(i << 20 | j), np.sort(theirs[:, 0] << 20 | theirs[:, 1]))
     near = vecmath.neighbours(points, radius, box=sides, threads=threads)
     assert np.array_equal(near.count, np.bincount(theirs.ravel(), minlength=len(points)))
+
+
+@pytest.mark.parametrize("box", [(64, 48), (20, 16, 12)])
+def test_float32_sums_across_seams_match_float64(isa, box):
+    points = np.float32(np.random.default_rng(2).random((3001, len(box))) * box)
+    narrow, wide = (vecmath.neighbours(p, 2, box=box) for p in (points, points.astype(float)))
+    assert np.array_equal(narrow.count, wide.count)
+    np.testing.assert_allclose(narrow.offset, wide.offset, rtol=0, atol=1e-5)
+    np.testing.assert_allclose(narrow.push, wide.push, rtol=1e-6, atol=1e-5)
+
+
+@pytest.mark.parametrize("axes", [2, 3])
+def test_one_point_outside_the_box_is_noticed_wherever_it_is_listed(axes):
+    ring = np.arange(29.0)[:, None] * np.ones(axes)
+    for item, shift in product(range(ring.size), (-87, 87)):
+        points = ring.copy()
+        points.flat[item] += shift
+        assert len(vecmath.pairs_within(points, 2, box=[29] * axes)[0]) == 29
 
 
 @pytest.mark.native

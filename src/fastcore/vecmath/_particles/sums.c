@@ -1,6 +1,7 @@
 #include "fastcore/vecmath/_particles/sums.h"
 
 #include <float.h>
+#include <math.h>
 
 #include "fastcore/vecmath/_particles/ruler.h"
 
@@ -11,6 +12,8 @@ enum {
 
 /* A squared distance in float32 is out by less than this fraction. */
 #define DOUBT 0x1p-21
+/* In radii. Across the seam of a longer side, the rule's own rounding could add to that doubt. */
+#define LONGEST_SIDE 0x1p24
 
 /* What a pass has compiled in. The first adds up the distances too. */
 typedef struct {
@@ -72,7 +75,31 @@ FC_INLINE void wide_pass(const Search *search, const Candidates *near, const Sum
     if (PARTS == 2) write64(&high, search->points, first + GROUP / 2, *sums, column, pass);
 }
 
-/* The same in float32. It gives up, and returns 0, if a distance is too near the radius to tell. */
+/* Taking a side from the upper half of an axis is exact, and moves the seam to the middle. This
+ * finds what to take on each axis to clear the group of seams, or returns 0 if it cannot. */
+static int find_shifts(const Search *search, float shifts[3]) {
+    const Layout *layout = search->layout;
+    for (int k = 0; k < layout->dimensions; k++) {
+        const double side = layout->side[k], reach = layout->reach[k];
+        int at_seam = 0, at_middle = 0;
+        for (int lane = 0; lane < GROUP; lane++) {
+            double x = search->points->axes[k][search->first + lane];
+            at_seam |= (x <= reach) | (x >= side - reach);
+            at_middle |= fabs(x - side / 2) <= reach;
+        }
+        if (at_seam && (at_middle || side > LONGEST_SIDE * reach || (float)side != side)) return 0;
+        shifts[k] = at_seam ? (float)side : 0;
+    }
+    return 1;
+}
+
+FC_INLINE Floats shifted(Floats x, float shift, Pass pass) {
+    if (!pass.wraps) return x;
+    Floats upper = sub_floats(splat_float(shift / 2), x);
+    return sub_floats(x, if_negative_floats(upper, splat_float(shift)));
+}
+
+/* A pass in float32. It gives up, and returns 0, if a distance is too near the radius to tell. */
 FC_INLINE int narrow_pass(const Search *search, const Candidates *near, const Sums *sums,
                           size_t column, Pass pass) {
     const int axes = pass.axes;
@@ -80,13 +107,17 @@ FC_INLINE int narrow_pass(const Search *search, const Candidates *near, const Su
     const double limit = search->layout->radius_squared;
     const Floats beyond = splat_float((float)(limit * (1 + DOUBT)));
     const float *others[3];
+    float shifts[3] = {0};
+    if (pass.wraps && !find_shifts(search, shifts)) return 0;
     Terms32 terms = {0};
     Floats own[3], d[3], values[COLUMNS], closest = splat_float((float)-limit);
-    EACH_AXIS(others[k] = search->points->rough[k]; own[k] = load_floats(others[k] + first));
+    EACH_AXIS(others[k] = search->points->rough[k];
+              own[k] = shifted(load_floats(others[k] + first), shifts[k], pass));
     EACH_CANDIDATE(near) {
         const float *row = (const float *)sums->values + j * width + column;
         FOR_EACH(c, pass.columns, values[c] = splat_float(row[c]));
-        EACH_AXIS(d[k] = sub_floats(load_splat_float(others[k] + j), own[k]));
+        EACH_AXIS(Floats other = shifted(load_splat_float(others[k] + j), shifts[k], pass);
+                  d[k] = sub_floats(other, own[k]));
         Floats square = fma_floats(d[1], d[1], mul_floats(d[0], d[0]));
         if (axes == 3) square = fma_floats(d[2], d[2], square);
         Floats excess = sub_floats(square, beyond);
@@ -102,7 +133,7 @@ FC_INLINE int narrow_pass(const Search *search, const Candidates *near, const Su
 
 FC_INLINE void sum_pass(const Search *search, const Candidates *near, const Sums *sums,
                         size_t column, Pass pass) {
-    int narrow = !pass.wraps && sums->narrow && near->points <= MOST_NARROW;
+    int narrow = sums->narrow && near->points <= MOST_NARROW;
     if (!(narrow && narrow_pass(search, near, sums, column, pass)))
         wide_pass(search, near, sums, column, pass);
 }
