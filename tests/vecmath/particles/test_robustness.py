@@ -46,6 +46,14 @@ def test_ctrl_c(call):
     )
 
 
+@pytest.mark.parametrize("call", ["inverse_square(p, p[:, 0])", "neighbours(p, 1)"])
+def test_ctrl_c_where_fused_operations_may_be_library_calls(call):
+    baseline = "import os\nos.environ['FASTCORE_ISA'] = 'baseline'\n"
+    support.assert_interruptible(
+        baseline + IMPORTS + "p = np.random.default_rng(0).random((30_000, 3))", call
+    )
+
+
 @pytest.mark.parametrize(
     "call",
     [

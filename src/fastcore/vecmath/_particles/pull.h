@@ -5,7 +5,7 @@
 #include "fastcore/vecmath/_roots/kernels.h"
 
 enum {
-    /* Counts of rows and of columns are multiples of this. */
+    /* Counts of columns are multiples of this. Counts of rows are even. */
     BODY_PADDING = 8,
     /* The most terms that are added in the bodies' own precision, which keeps float32 within 1e-5.
      * A strip may have no more rows than this. */

@@ -5,12 +5,16 @@ The cuts, and the order in which their sums are added, depend on the counts of b
 
 from cython cimport floating
 from cython.parallel cimport prange
+from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from fastcore.runtime._native.budget cimport spend, start_budget
+from fastcore.runtime._native.budget cimport start_budget
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime._system.threads cimport team_size
+from fastcore.vecmath._particles.stages cimport (
+    FINISHED, UNFINISHED, Crew, Progress, cost_of_fused, run_stage,
+)
 from fastcore.vecmath._roots.kernels cimport Method, Recipe
 
 
@@ -40,11 +44,18 @@ cdef extern from "fastcore/vecmath/_particles/pull.h" nogil:
 
 cdef enum:
     SHARE = 1 << 18  # The pairs that repay waking a thread.
-    SIDE = 4096  # Ctrl-C waits for a block, which has up to this many columns and SIDE**2 pairs.
+    SIDE = 4096  # A block has up to this many columns and SIDE**2 pairs.
     STAGGER = 80  # Keeps the lines of reactions from competing for the same sets of the cache.
     ROW_COST = 32  # What a row costs by itself, in pairs.
+    FUSED_A_PAIR = 9  # The fused operations, in 3-D.
 
 PADDING = BODY_PADDING
+
+
+cdef struct Job:
+    const Strip* block
+    size_t item_size
+    int* rows_done  # Of each strip.
 
 
 def add_fields(
@@ -71,7 +82,11 @@ def add_fields(
         block.reaction = arena.unset(
             (width // MOST_TERMS + 1) * block.reaction_stride, 3 * sizeof(floating)
         )
-    budget = start_budget()
+    cdef Job job = Job(
+        &block, sizeof(floating), <int*>arena.unset(height // MOST_TERMS + 1, sizeof(int))
+    )
+    cdef Crew crew
+    crew.team, crew.budget = team, start_budget()
     with nogil:
         while top < rows:
             block.rows, block.field = &targets[0, top], &field[top, 0]
@@ -80,10 +95,10 @@ def add_fields(
             while left < (top + 1 if mutual else columns):
                 block.columns = &sources[0, left]
                 block.column_count = min(width, columns - left)
-                add_block(&block, <floating*>block.reaction, team)
+                memset(job.rows_done, 0, strips_of(&block) * sizeof(int))
+                run_stage(&crew, add_strip, &job, strips_of(&block))
                 if mutual:
                     add_reactions(&block, <floating*>block.reaction, &field[left, 0], team)
-                spend(&budget, <Py_ssize_t>block.row_count * (block.column_count + ROW_COST))
                 left += width
             top += height
 
@@ -97,32 +112,37 @@ cdef inline int shared_columns(const Strip* block, int strip) noexcept nogil:
     return strip * MOST_TERMS if block.rows == block.columns else block.column_count
 
 
-cdef void add_block(const Strip* block, floating* reactions, int team) noexcept nogil:
-    cdef int strips = strips_of(block), i
-    for i in prange(strips, num_threads=team, schedule="dynamic"):
-        add_strip(block, reactions, strips - 1 - i)  # The longest go first.
-
-
-cdef void add_strip(const Strip* block, floating* reactions, int number) noexcept nogil:
+cdef Progress add_strip(
+    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
+) noexcept nogil:
+    """Add as many of a strip's rows as the allowance pays for. Where it pauses changes no sum."""
+    cdef const Job* job = <Job*>data
+    cdef const Strip* block = job.block
     cdef Strip strip = block[0]
-    cdef Py_ssize_t lines = block.dimensions * block.reaction_stride
-    cdef int axis
+    cdef int number = strips_of(block) - 1 - piece  # The longest go first.
+    cdef int top = number * MOST_TERMS, done = job.rows_done[number], axis
+    cdef int height = min(<int>MOST_TERMS, block.row_count - top)
+    cdef size_t line = block.reaction_stride * job.item_size
     kernels = pull_kernels(isa_in_use())
-    pull = kernels.pull32 if floating is float else kernels.pull64
-    strip.rows = <const floating*>block.rows + number * MOST_TERMS
-    strip.field += number * MOST_TERMS * block.dimensions
-    strip.row_count = min(<int>MOST_TERMS, block.row_count - number * MOST_TERMS)
-    if reactions:
-        strip.reaction = reactions = reactions + number * lines
+    pull = kernels.pull32 if job.item_size == sizeof(float) else kernels.pull64
+    if block.reaction:
+        strip.reaction = <char*>block.reaction + number * block.dimensions * line
         strip.column_count = shared_columns(block, number)
-        for axis in range(block.dimensions):
-            memset(
-                reactions + axis * block.reaction_stride, 0, strip.column_count * sizeof(floating)
-            )
+        if not done:
+            for axis in range(block.dimensions):
+                memset(<char*>strip.reaction + axis * line, 0, strip.column_count * job.item_size)
+    cdef int64_t row_cost = (strip.column_count + ROW_COST) * (1 + cost_of_fused(FUSED_A_PAIR))
+    strip.rows = <const char*>block.rows + (top + done) * job.item_size
+    strip.field += (top + done) * block.dimensions
+    strip.row_count = min(height - done, allowance[0] // row_cost // 2 * 2 + 2)
     pull(&strip)
-    if reactions and block.rows == block.columns:
-        strip.columns, strip.column_count, strip.reaction = strip.rows, strip.row_count, NULL
+    if block.reaction and block.rows == block.columns:
+        strip.columns = <const char*>block.rows + top * job.item_size
+        strip.column_count, strip.reaction = height, NULL
         pull(&strip)
+    allowance[0] -= strip.row_count * row_cost
+    job.rows_done[number] += strip.row_count
+    return FINISHED if job.rows_done[number] == height else UNFINISHED
 
 
 cdef void add_reactions(

@@ -3,6 +3,7 @@
 from libc.stdint cimport int64_t
 
 from fastcore.runtime._native.budget cimport Budget
+from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 
 cdef enum Progress:
@@ -21,3 +22,8 @@ cdef struct Crew:
 
 
 cdef int run_stage(Crew* crew, Step step, void* job, Py_ssize_t pieces) except -1 nogil
+
+
+cdef inline int cost_of_fused(int operations) noexcept nogil:
+    """What they add to a cost. In the baseline, which is set 0, each may be a slow library call."""
+    return 100 * operations if isa_in_use() == 0 else 0

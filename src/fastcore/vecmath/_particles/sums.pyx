@@ -9,7 +9,9 @@ from fastcore.vecmath._particles.cloud cimport (
     CANDIDATE_COST, GROUP_COST, NO_ROUGH, ROUGH_AS_GIVEN, Cloud, Span, address, table_of,
 )
 from fastcore.vecmath._particles.sorting cimport Table, sort_values
-from fastcore.vecmath._particles.stages cimport FINISHED, UNFINISHED, Progress, run_stage
+from fastcore.vecmath._particles.stages cimport (
+    FINISHED, UNFINISHED, Progress, cost_of_fused, run_stage,
+)
 
 
 cdef extern from "fastcore/vecmath/_particles/sums.h" nogil:
@@ -88,12 +90,13 @@ cdef Progress sum_piece(
     cdef Span span = job.spans[piece]
     cdef Search search = job.search
     cdef Candidates near
+    cdef int64_t cost = CANDIDATE_COST + job.sums.columns + cost_of_fused(3 * GROUP)
     kernels = sum_kernels(isa_in_use())
     search.first = span.next
     while search.first < span.end and allowance[0] > 0:
         find_candidates(&search, 0, &near)
         kernels.sum(&search, &near, &job.sums)
-        allowance[0] -= GROUP_COST + near.points * (CANDIDATE_COST + job.sums.columns)
+        allowance[0] -= GROUP_COST + near.points * cost
         search.first += GROUP
     job.spans[piece].next = search.first
     return FINISHED if search.first == span.end else UNFINISHED
