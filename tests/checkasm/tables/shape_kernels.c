@@ -46,9 +46,7 @@ CHECK(shape_kernels, cover_circle) {
     keep_mask();
 }
 
-static int within(int row) { return row < 0 ? 0 : row > STRIP_HEIGHT ? STRIP_HEIGHT : row; }
-
-CHECK(shape_kernels, cover_plank) {
+CHECK(shape_kernels, draw_plank) {
     static const double square[8] = {0, 0, 1, 0, 1, 1, 0, 1};
     double angle = one_in(4) ? 0 : uniform(0, 6.3), length = uniform(5, 30);
     double width = uniform(1.1, 9);
@@ -59,10 +57,14 @@ CHECK(shape_kernels, cover_plank) {
     Plank plank;
     Box box = {0};
     EXPECT(find_plank(&outline, &plank, &box));
-    const Strip strip = {.top = between(box.top - STRIP_HEIGHT + 1, box.bottom - 1)};
-    box.top = within(box.top - strip.top), box.bottom = within(box.bottom - strip.top);
-    CALL(&strip, &box, &plank, &mask);
-    keep_mask();
+    /* Any part of the bounds, as a clip or a strip's edge leaves. */
+    const int across = box.right - box.left, down = box.bottom - box.top;
+    const int columns = one_in(2) ? across : between(1, across);
+    const int rows = between(1, down < STRIP_HEIGHT ? down : STRIP_HEIGHT);
+    Scene s = random_scene(columns, rows, BLENDS);
+    plank.left = s.strip.left + s.box.left - between(0, across - columns);
+    plank.top = s.strip.top + s.box.top - between(0, down - rows);
+    CALL(&s.strip, &s.box, &s.command, &plank);
 }
 
 CHECK(shape_kernels, paint) {

@@ -37,10 +37,9 @@ cdef void draw_circle(Painter* painter, const Command* command, const Box* box) 
 
 
 cdef void draw_plank(Painter* painter, const Command* command, const Box* box) noexcept nogil:
-    cdef const ShapeKernels* kernels = shape_kernels(isa_in_use())
-    cdef Mask* mask = <Mask*>aligned(free_scratch(painter))
-    kernels.cover_plank(&painter.strip, box, &painter.quads[command.quad].plank, mask)
-    kernels.paint(&painter.strip, command, mask)
+    shape_kernels(isa_in_use()).draw_plank(
+        &painter.strip, box, command, &painter.quads[command.quad].plank
+    )
 
 
 cdef void draw_polygon(Painter* painter, const Command* command, const Box* box) noexcept nogil:

@@ -1,6 +1,7 @@
 #include "fastcore/raster/_paint/shape.h"
 
 #include "fastcore/raster/_paint/cells.h"
+#include "fastcore/raster/_paint/plank_groups.h"
 #include "fastcore/runtime/_native/bits.h"
 
 enum { WIDE = 64 /* Pixels. */ };
@@ -143,42 +144,6 @@ static void cover_circle(const Strip *strip, const Box *box, const Disc *disc, M
     else cover_rows(columns, rows, (float)inverse, height, groups, mask->groups);
 }
 
-/* A side's depths in 8.8 fixed point, at a group of steps. */
-FC_INLINE void tabulate_side(uint32_t start, uint32_t step, int16_t *depths) {
-    FC_ROLLED for (uint32_t i = 0; i < GROUP; i++)
-        depths[i] = (int16_t)((start + 0x8000 + step * i) >> 16);
-}
-
-static void cover_plank(const Strip *strip, const Box *box, const Plank *shape, Mask *mask) {
-    const Plank plank = *shape;
-    const int groups = groups_across(box), height = box->bottom - box->top;
-    const int left = strip->left + box->left - plank.left, top = strip->top + box->top - plank.top;
-    int16_t rows[4][STRIP_HEIGHT], columns[4][GROUP];
-    mask->box = *box;
-    for (int y = 0; y < height; y += GROUP) {
-        for (int side = 0; side < 4; side++) {
-            const uint32_t step = plank.by_y[side];
-            tabulate_side(plank.at_corner[side] + step * (top + y), step, rows[side] + y);
-        }
-    }
-    for (int i = 0; i < groups; i++) {
-        for (int side = 0; side < 4; side++) {
-            const uint32_t step = plank.by_x[side];
-            tabulate_side(step * (left + i * GROUP), step, columns[side]);
-        }
-        uint64_t *bytes = mask->groups + i;
-        /* Two rows at a time, so that their chains of operations interleave. */
-        for (int y = 0; y < height; y += 2, bytes += 2 * groups) {
-            Shares upper[4], lower[4];
-            for (int side = 0; side < 4; side++) {
-                upper[side] = side_shares(columns[side], rows[side] + y, plank.knees[side]);
-                lower[side] = side_shares(columns[side], rows[side] + y + 1, plank.knees[side]);
-            }
-            bytes[0] = plank_bytes(upper), bytes[groups] = plank_bytes(lower);
-        }
-    }
-}
-
 /* For a group that overhangs the strip, beyond which is another thread's memory, or nobody's. */
 static void paint_overhang(const Strip *strip, Blend blend, uint32_t color, uint8_t *pixels,
                            int count, uint64_t coverage) {
@@ -249,4 +214,36 @@ static void paint(const Strip *strip, const Command *command, const Mask *mask) 
     }
 }
 
-const ShapeKernels FC_PER_ISA(shape_kernels) = {cover_polygon, cover_circle, cover_plank, paint};
+FC_INLINE void paint_plank(Blend blend, const Strip *strip, Box box, uint32_t color,
+                           const PlankGroups *groups) {
+    /* The eight bytes from byte PLANK_SIDE - n on are all ones in the first n. */
+    static const int64_t ramp[PLANK_SIDE / GROUP + 1] = {-1, -1, -1, -1, -1, -1, 0};
+    const uint8_t *const insides = (const uint8_t *)ramp + PLANK_SIDE - (box.right - box.left);
+    const Brush brush = {blend, 0, wide_splat32(WHITE), wide_splat32(strip->fixed_alpha)};
+    const Wide source = wide_splat32(color);
+    const ptrdiff_t pitch = strip->pitch, room = strip->room - box.left;
+    uint8_t *const corner = strip->pixels + box.top * pitch + 4 * box.left;
+    for (ptrdiff_t i = 0, count = groups->count; i < count; i++) {
+        const ptrdiff_t x = groups->starts[i] % 256, y = groups->starts[i] / 256;
+        uint8_t *pixels = corner + y * pitch + 4 * x;
+        uint64_t inside;
+        memcpy(&inside, insides + x, GROUP);
+        const uint64_t coverage = groups->coverage[i] & inside;
+        if (x + GROUP <= room) paint_group(&brush, source, pixels, coverage);
+        else paint_overhang(strip, blend, color, pixels, (int)(room - x), coverage);
+    }
+}
+
+static void draw_plank(const Strip *strip, const Box *box, const Command *command,
+                       const Plank *plank) {
+    PlankGroups groups;
+    cover_plank(strip, *box, plank, &groups);
+    switch (command->blend) {
+    case BLEND_OVER: paint_plank(BLEND_OVER, strip, *box, command->tint, &groups); break;
+    case BLEND_ADD: paint_plank(BLEND_ADD, strip, *box, command->tint, &groups); break;
+    case BLEND_MULTIPLY: paint_plank(BLEND_MULTIPLY, strip, *box, command->tint, &groups); break;
+    default: paint_plank(BLEND_COPY, strip, *box, command->tint, &groups);
+    }
+}
+
+const ShapeKernels FC_PER_ISA(shape_kernels) = {cover_polygon, cover_circle, paint, draw_plank};

@@ -17,8 +17,10 @@ typedef struct {
     /* These may narrow the box. */
     void (*cover_polygon)(const Strip *strip, const Box *box, const Outline *outline, Mask *mask);
     void (*cover_circle)(const Strip *strip, const Box *box, const Disc *disc, Mask *mask);
-    void (*cover_plank)(const Strip *strip, const Box *box, const Plank *plank, Mask *mask);
     void (*paint)(const Strip *strip, const Command *command, const Mask *mask);
+    /* A plank needs no mask: it lists the groups that it reaches, and blends those. */
+    void (*draw_plank)(const Strip *strip, const Box *box, const Command *command,
+                       const Plank *plank);
 } ShapeKernels;
 
 FC_DECLARE_KERNELS(ShapeKernels, shape_kernels)

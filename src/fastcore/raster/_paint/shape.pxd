@@ -10,7 +10,7 @@ cdef extern from "fastcore/raster/_paint/shape.h" nogil:
     ctypedef struct ShapeKernels:
         void (*cover_polygon)(const Strip*, const Box*, const Outline*, Mask*) noexcept nogil
         void (*cover_circle)(const Strip*, const Box*, const Disc*, Mask*) noexcept nogil
-        void (*cover_plank)(const Strip*, const Box*, const Plank*, Mask*) noexcept nogil
         void (*paint)(const Strip*, const Command*, const Mask*) noexcept nogil
+        void (*draw_plank)(const Strip*, const Box*, const Command*, const Plank*) noexcept nogil
 
     const ShapeKernels* shape_kernels(int isa)

@@ -10,7 +10,8 @@
 #include "fastcore/runtime/_native/hints.h"
 
 /* Whether the estimate is good enough for these sides. Each corner spoils a few pixels, and more if
- * it is not square, so the sides must be long enough to outweigh those. */
+ * it is not square, so the sides must be long enough to outweigh those. No side may be
+ * longer than the diagonal of the largest bounds. */
 static inline int is_plank(const float dx[4], const float dy[4], float winding) {
     const float next_dx[4] = {dx[1], dx[2], dx[3], dx[0]};
     const float next_dy[4] = {dy[1], dy[2], dy[3], dy[0]};
@@ -21,19 +22,22 @@ static inline int is_plank(const float dx[4], const float dy[4], float winding) 
         const float dot = dx[i] * next_dx[i] + dy[i] * next_dy[i], both = square + next;
         const float turn = (dx[i] * next_dy[i] - dy[i] * next_dx[i]) * winding;
         suits[i] = (turn > 0) & (square >= 0.98f) & (both >= 9) &
+                   (square <= 2 * PLANK_SIDE * PLANK_SIDE) &
                    (4 * dot * dot <= square * next) & (196 * dot * dot <= square * next * both);
     }
     return suits[0] & suits[1] & suits[2] & suits[3];
 }
 
-static inline float least_of(const float a[4]) {
-    const float one = a[0] < a[1] ? a[0] : a[1], other = a[2] < a[3] ? a[2] : a[3];
-    return one < other ? one : other;
-}
-
-static inline float most_of(const float a[4]) {
-    const float one = a[0] > a[1] ? a[0] : a[1], other = a[2] > a[3] ? a[2] : a[3];
-    return one > other ? one : other;
+/* The pixels from `first` up to `end` that four snapped coordinates span. In integers, since
+ * compilers compare floats with branches, which cannot be foreseen here. */
+static inline void span_of(const float a[4], int *first, int *end) {
+    int least = INT32_MAX, most = INT32_MIN;
+    FC_ROLLED for (int i = 0; i < 4; i++) {
+        const int subpixels = (int)(a[i] * 256);
+        least = subpixels < least ? subpixels : least;
+        most = subpixels > most ? subpixels : most;
+    }
+    *first = least >> 8, *end = (most + 255) >> 8;
 }
 
 /* Returns whether an outline of four corners suits. If so, `plank` may overwrite it, and `bounds`
@@ -55,11 +59,10 @@ static inline int find_plank(const Outline *outline, Plank *plank, Box *bounds) 
     const float next_x[4] = {x[1], x[2], x[3], x[0]}, next_y[4] = {y[1], y[2], y[3], y[0]};
     FC_ROLLED for (int i = 0; i < 4; i++) dx[i] = next_x[i] - x[i], dy[i] = next_y[i] - y[i];
     const float winding = copysignf(1, dx[0] * dy[1] - dy[0] * dx[1]);
-    const float left = floorf(least_of(x)), right = ceilf(most_of(x));
-    const float top = floorf(least_of(y)), bottom = ceilf(most_of(y));
-    if (!(is_plank(dx, dy, winding) & (right - left <= PLANK_SIDE) & (bottom - top <= PLANK_SIDE) &
-          (fabs(column) + fabs(row) < 1e9)))
-        return 0;
+    if (!(is_plank(dx, dy, winding) & (fabs(column) + fabs(row) < 1e9))) return 0;
+    int left, top, right, bottom;
+    span_of(x, &left, &right), span_of(y, &top, &bottom);
+    if ((right - left > PLANK_SIDE) | (bottom - top > PLANK_SIDE)) return 0;
 
     Plank found;
     FC_ROLLED for (int i = 0; i < 4; i++) {
@@ -71,8 +74,8 @@ static inline int find_plank(const Outline *outline, Plank *plank, Box *bounds) 
         found.at_corner[i] = (int32_t)((left + 0.5f - x[i]) * by_x + (top + 0.5f - y[i]) * by_y);
         found.knees[i] = (int32_t)(32767 * (1 - tangent) * (1 + 0.15f * tangent));
     }
-    found.left = (int)column + (int)left, found.top = (int)row + (int)top;
-    *bounds = (Box){found.left, found.top, (int)column + (int)right, (int)row + (int)bottom};
+    found.left = (int)column + left, found.top = (int)row + top;
+    *bounds = (Box){found.left, found.top, (int)column + right, (int)row + bottom};
     *plank = found;
     return 1;
 }
