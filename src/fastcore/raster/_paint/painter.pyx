@@ -42,6 +42,7 @@ from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch, prefetch_to_wr
 cdef enum:
     SMALL_PIXELS = 16_384  # A frame of no more, with its padding, stays in the nearest caches.
     MAX_FETCH = 512  # Pixels; many more at once would stall.
+    SURVEY_LEAD = 16  # A bin's commands are scattered, so a survey fetches this many ahead.
 
 
 # What a strip's commands add up to.
@@ -200,8 +201,8 @@ cdef inline Py_ssize_t _stack_from_top(
             x += CACHE_LINE // 4
             if x >= box.right:
                 x, y, end = box.left, y + 1, end - x + box.left
-        if stacked and painter.kinds[bin.commands[stacked - 1].kind].has_quad:
-            _prefetch_quad(&bin.quads[bin.commands[stacked - 1].quad])
+        if survey.has_quads and stacked:
+            _prefetch_for(painter, bin.commands[stacked - 1], False)
         _stack(painter, bin.commands[stacked], bin.commands[stacked].hides)
     return stacked
 
@@ -246,6 +247,7 @@ cdef inline Survey _survey(
     cdef const Command* command
     cdef Survey survey
     for i in range(bin.count - 1, -1, -1):
+        prefetch(bin.commands[max(i - SURVEY_LEAD, 0)])
         command = bin.commands[i]
         box = overlap(command, strip)
         if is_empty(&box):
