@@ -1,5 +1,6 @@
 """Checks single values. `command` is the index that an error names, or None."""
 
+from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.number cimport PyNumber_Index
 from libc.float cimport DBL_MAX
 from libc.math cimport isfinite
@@ -54,11 +55,24 @@ cdef int refuse_number(str name, object value, double low, double high, object c
     raise ValueError(f"{where}{name} must be {rule}, not {brief(value)}")
 
 
+cdef inline bint _read_plain(object value, double* number) except -1:
+    """Whether this is a float or an int of ordinary size, which need no name and no `try`."""
+    cdef int overflow = 0
+    if type(value) is int:
+        number[0] = PyLong_AsLongAndOverflow(value, &overflow)
+    elif type(value) is float:
+        number[0] = <double>value
+    else:
+        return False
+    return not overflow
+
+
 cdef double as_number(object name, object value) except? -1:
-    if type(value) is float:
-        return <double>value
+    cdef double number = 0
+    if _read_plain(value, &number):
+        return number
     try:
-        return <double><long>value if type(value) is int else <double>value
+        return <double>value
     except OverflowError:
         return max(min(value, DBL_MAX), -DBL_MAX)
     except TypeError:
@@ -79,7 +93,8 @@ cdef tuple items_of(str name, object value, str form, int fewest, int most):
 
 cdef int read_number(int field, object value, object command, double* numbers) except -1:
     cdef Limits allowed = limits(field)
-    numbers[field] = as_number(NAMES[field], value)
+    if not _read_plain(value, &numbers[field]):
+        numbers[field] = as_number(NAMES[field], value)
     if not allowed.low <= numbers[field] <= allowed.high:
         refuse_number(NAMES[field], value, allowed.low, allowed.high, command)
     return 0
