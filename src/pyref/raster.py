@@ -156,8 +156,8 @@ def render_batch(
 
 
 def grey(frame: Picture) -> list[list[int]]:
-    """ITU-R 601's luma, with weights in 128ths."""
-    return [[divide(sum(map(mul, pixel, (38, 75, 15))), 128) for pixel in row] for row in frame]
+    """ITU-R 601's luma, with weights in 256ths."""
+    return [[divide(sum(map(mul, pixel, (77, 150, 29))), 256) for pixel in row] for row in frame]
 
 
 def divide(numerator: int, denominator: int) -> int:

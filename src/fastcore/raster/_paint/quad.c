@@ -1,11 +1,10 @@
 #include "fastcore/raster/_paint/quad.h"
 
 #include "fastcore/raster/_paint/places.h"
+#include "fastcore/raster/_paint/samples.h"
 #include "fastcore/raster/_paint/spans.h"
 #include "fastcore/raster/_pixels/pixels.h"
 
-/* Texels are looked up just right of and below the centre, so their ties fall as the edges' do. */
-#define SAMPLE_POINT (0.5 + 0x1p-24)
 /* Bilinear coordinates count from a texel's centre, and are rounded to the weights' 7 bits. */
 #define BILINEAR_OFFSET (0u - 0x8000u + 0x100u)
 
@@ -44,20 +43,6 @@ static void expose(const Strip *strip, const Box *box, const Command *command, c
     for (int j = 0; j < BUNDLE - 1 && groups->count; j++) places[j] = places[-1];
 }
 
-/* A texel coordinate is a term for the pixel's column plus one for its row. Each is computed from
- * the pixel's place in the frame, so no error builds up, and strips meet without a seam. */
-static void tabulate(uint32_t *us, uint32_t *vs, int from, int to, int pixel, double origin,
-                     double u_slope, double v_slope) {
-    static const double lane[GROUP] = {0, 1, 2, 3, 4, 5, 6, 7};
-    for (int at = from & -GROUP; at < to; at += GROUP) {
-        const double point = pixel + at + SAMPLE_POINT;
-        double distances[GROUP];
-        for (int i = 0; i < GROUP; i++) distances[i] = point + lane[i] - origin;
-        wide_store(us + at, floor_products(distances, u_slope));
-        wide_store(vs + at, floor_products(distances, v_slope));
-    }
-}
-
 typedef struct {
     uint32_t u_by_y[STRIP_HEIGHT], v_by_y[STRIP_HEIGHT], u_by_x[STRIP_WIDTH], v_by_x[STRIP_WIDTH];
 } Terms;
@@ -74,16 +59,6 @@ FC_INLINE void find_taps(const Image *image, const Terms *restrict terms,
             if (bilinear) bilinear_taps(image, u, v, taps + i + j);
             else nearest_taps(image, u, v, taps + i + j);
         }
-    }
-}
-
-/* Two at a time, which halves the loads of indices and the stores. */
-FC_INLINE void gather(const uint32_t *texels, const uint32_t *indices, uint32_t *samples) {
-    for (int i = 0; i < GROUP; i += 2) {
-        uint64_t two;
-        memcpy(&two, indices + i, 8);
-        two = texels[(uint32_t)two] | (uint64_t)texels[two >> 32] << 32;
-        memcpy(samples + i, &two, 8);
     }
 }
 

@@ -55,14 +55,22 @@ FC_INLINE void store24(uint8_t *to, Vector a, int swap) {
 }
 
 /* The rounding high multiply by 256 divides by 128. The last shuffle undoes the lanes' order. */
-FC_INLINE void store_lumas(uint8_t *to, const uint32_t *pixels) {
+/* The `fine_luma` of 16 pixels. One factor must be signed, so each channel is lowered by 128, and
+ * flipping the top bit of the sum makes up for it. */
+FC_INLINE Vector fine_lumas(const uint32_t *pixels) {
     const Vector weights = splat32(LUMA_RED << 16 | LUMA_GREEN << 8 | LUMA_BLUE);
-    Vector sums = _mm256_hadd_epi16(_mm256_maddubs_epi16(load(pixels), weights),
-                                    _mm256_maddubs_epi16(load(pixels + GROUP), weights));
-    sums = _mm256_mulhrs_epi16(sums, _mm256_set1_epi16(256));
+    const Vector low = _mm256_maddubs_epi16(weights, bit_xor(load(pixels), splat8(128)));
+    const Vector high = _mm256_maddubs_epi16(weights, bit_xor(load(pixels + GROUP), splat8(128)));
+    const Vector sums = bit_xor(_mm256_hadd_epi16(low, high), splat32(0x80008000));
+    return _mm256_permute4x64_epi64(sums, 0xD8);
+}
+
+FC_INLINE void store_lumas(uint8_t *to, const uint32_t *pixels) {
+    Vector sums = _mm256_add_epi16(fine_lumas(pixels), _mm256_set1_epi16(128));
+    sums = _mm256_srli_epi16(sums, 8);
     __m128i bytes =
         _mm_packus_epi16(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
-    _mm_storeu_si128((__m128i *)to, _mm_shuffle_epi32(bytes, 0xD8));
+    _mm_storeu_si128((__m128i *)to, bytes);
 }
 
 FC_INLINE Vector pixel_mask(int bits) {

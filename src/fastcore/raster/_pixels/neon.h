@@ -67,7 +67,7 @@ FC_INLINE void store_lumas(uint8_t *to, const uint32_t *pixels) {
     Products sums = multiply(channels.val[0], vdupq_n_u8(LUMA_BLUE));
     sums = multiply_add(sums, channels.val[1], vdupq_n_u8(LUMA_GREEN));
     sums = multiply_add(sums, channels.val[2], vdupq_n_u8(LUMA_RED));
-    vst1q_u8(to, vrshrn_high_n_u16(vrshrn_n_u16(sums.low, 7), sums.high, 7));
+    vst1q_u8(to, vrshrn_high_n_u16(vrshrn_n_u16(sums.low, 8), sums.high, 8));
 }
 
 /* Looked up, since the vector units are the bottleneck and the load units are not. */

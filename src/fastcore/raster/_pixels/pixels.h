@@ -50,13 +50,16 @@ typedef struct {
     uint32_t row;
 } Coordinates;
 
-/* ITU-R 601's weights in 128ths, which keep within 1 of Pillow's "L". */
-enum { LUMA_BLUE = 15, LUMA_GREEN = 75, LUMA_RED = 38 };
+/* ITU-R 601's weights in 256ths, which keep within 1 of Pillow's "L". */
+enum { LUMA_BLUE = 29, LUMA_GREEN = 150, LUMA_RED = 77 };
 
-FC_INLINE uint8_t luma(uint32_t pixel) {
+/* In 256ths of a level. */
+FC_INLINE uint16_t fine_luma(uint32_t pixel) {
     const uint32_t blue = pixel & 255, green = pixel >> 8 & 255, red = pixel >> 16 & 255;
-    return (uint8_t)((LUMA_BLUE * blue + LUMA_GREEN * green + LUMA_RED * red + 64) >> 7);
+    return (uint16_t)(LUMA_BLUE * blue + LUMA_GREEN * green + LUMA_RED * red);
 }
+
+FC_INLINE uint8_t luma(uint32_t pixel) { return (uint8_t)((fine_luma(pixel) + 128) >> 8); }
 
 #if defined(FC_NEON)
 #include "fastcore/raster/_pixels/neon.h"

@@ -24,6 +24,8 @@ cdef class FrameRenderer:
     cdef Py_ssize_t call_count
     cdef Py_ssize_t room  # The most commands that the calls add to a frame.
     cdef Buffer* scenes  # For each thread: a frame's commands, its quads and its bin.
+    cdef Buffer* grey_frames  # For each thread, if the frames are grey.
+    cdef bint grey
     cdef Target first_frame
     cdef Py_ssize_t frame_step
     cdef Renderer renderer

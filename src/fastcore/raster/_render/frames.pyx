@@ -1,3 +1,4 @@
+# distutils: sources = src/fastcore/raster/_paint/grey.c
 """Draws many small frames into one array, a frame to a thread.
 
 A call stays as its arguments until the frame's thread makes commands of it, which it then paints
@@ -11,6 +12,7 @@ from libc.stdint cimport int64_t, uint8_t
 
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, Views
+from fastcore.raster._paint.grey cimport GreyFrame, GreyTarget, grey_kernels
 from fastcore.raster._paint.painter cimport (
     Bin,
     paint_region,
@@ -31,6 +33,7 @@ from fastcore.raster._scene.types cimport STRIP_HEIGHT, Box, Command, Quad
 from fastcore.raster._targets.target cimport Target, array_target, grey_target
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, reserve
+from fastcore.runtime._simd.dispatch cimport isa_in_use
 from fastcore.runtime._system.threads cimport team_size
 
 
@@ -41,6 +44,7 @@ cdef class FrameRenderer:
     def __cinit__(self, Py_ssize_t frames):
         self.frames, self.held, self.renderer, self.arena = frames, [], Renderer(), Arena()
         self.call_buffer, self.scenes = self.arena.buffer(), self.arena.buffer()
+        self.grey_frames = self.arena.buffer()
 
     cdef int start(self, Source background, Views views) except -1:
         """Drop the calls so far, which the background hides."""
@@ -61,7 +65,8 @@ cdef class FrameRenderer:
         cdef Py_buffer view
         PyObject_GetBuffer(frames, &view, PyBUF_STRIDED)
         try:
-            self.first_frame = array_target(&view) if view.ndim == 4 else grey_target(&view)
+            self.grey = view.ndim == 3
+            self.first_frame = grey_target(&view) if self.grey else array_target(&view)
             self.frame_step = view.strides[0]
             _render_runs(self, threads)
         finally:
@@ -111,6 +116,9 @@ cdef int _render_alone(FrameRenderer self, Py_ssize_t frame, threads) except -1:
     cdef Scene scene = _empty_scene(self, 0)
     for i in range(self.call_count):
         (<Source>self.calls[i].source).add_frame_to(&scene, frame, _view(&self.calls[i], frame))
+    _reserve_grey_frames(self, 1)
+    if _paint_grey(self, 0, &target, &scene):
+        return 0
     return self.renderer.render(&scene, &target, False, threads)
 
 
@@ -118,6 +126,7 @@ cdef int _render_run(FrameRenderer self, Py_ssize_t first, Py_ssize_t last, int 
     cdef uint8_t* workspaces = self.renderer.reserve_workspaces(team)
     cdef Py_ssize_t frame
     reserve(self.scenes, team, _scene_size(self))
+    _reserve_grey_frames(self, team)
     for frame in prange(first, last, nogil=True, schedule="guided", num_threads=team):
         _render_frame(self, frame, threadid(), workspaces + threadid() * workspace_size())
     return 0
@@ -137,6 +146,8 @@ cdef void _render_frame(
         call = &self.calls[i]
         count = (<Source>call.source).count
         (<Source>call.source).add_to(&scene, frame, _view(call, frame), 0, count)
+    if _paint_grey(self, thread, &target, &scene):
+        return
     if scene.count and write_frame(&target, &scene.commands[scene.count - 1]):
         return
     if paint_small_frame(workspace, &target, &scene):
@@ -149,6 +160,28 @@ cdef void _render_frame(
         bin.count = count
         paint_region(workspace, &target, Box(0, top, target.width, bottom), &bin)
         top = bottom
+
+
+cdef int _reserve_grey_frames(FrameRenderer self, int team) except -1:
+    cdef GreyFrame* frames
+    cdef int thread
+    if self.grey:
+        frames = <GreyFrame*>reserve(self.grey_frames, team, sizeof(GreyFrame))
+        for thread in range(team):
+            frames[thread].background = NULL
+    return 0
+
+
+cdef inline bint _paint_grey(
+    FrameRenderer self, int thread, const Target* target, const Scene* scene
+) noexcept nogil:
+    """Every frame tries this first, so that its pixels cannot depend on how work is shared."""
+    cdef GreyTarget to = GreyTarget(
+        target.pixels, target.pitch, target.format.step, target.width, target.height
+    )
+    return self.grey and grey_kernels(isa_in_use()).paint(
+        <GreyFrame*>self.grey_frames.data + thread, &to, scene.commands, scene.count, scene.quads
+    )
 
 
 cdef inline const View* _view(const Call* call, Py_ssize_t frame) noexcept nogil:
