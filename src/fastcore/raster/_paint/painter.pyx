@@ -25,6 +25,7 @@ from fastcore.raster._scene.types cimport (
     ALPHA_BITS,
     BLEND_COPY,
     GROUP,
+    KIND_PLANK,
     STRIP_HEIGHT,
     STRIP_WIDTH,
     Box,
@@ -135,6 +136,7 @@ cdef void _paint_strip(
     cdef Survey survey = _survey(&bounds, bin, painter.kinds)
     cdef Strip* strip = &painter.strip
     cdef Py_ssize_t i, count = bin.count
+    cdef bint fetches
     if is_empty(&survey.bounds):
         return
     if target.direct:
@@ -160,7 +162,9 @@ cdef void _paint_strip(
     elif survey.has_quads:
         for i in range(survey.first, count):
             if i + 1 < count:
-                _prefetch_for(painter, bin.commands[i + 1], target.direct)
+                # A plank fetches its own few pixels, which is soon enough unless they are far away.
+                fetches = survey.sparse or bin.commands[i + 1].kind != KIND_PLANK
+                _prefetch_for(painter, bin.commands[i + 1], target.direct and fetches)
             _draw(painter, bin.commands[i])
     elif survey.sparse and target.direct:
         for i in range(survey.first, count):

@@ -30,9 +30,9 @@ typedef struct {
 FC_INLINE int32_t lesser(int32_t a, int32_t b) { return a < b ? a : b; }
 
 /* Coverage ends where a depth falls to -1. `reaches[0]` lead right and `reaches[1]` left, one for
- * each pair of opposite sides. They err on the wide side: the margin of 80 outweighs all rounding,
+ * each pair of opposite sides. They err on the wide side: the margin outweighs all rounding,
  * and a side that is nearly level, or that faces the same way as its opposite, may be left out. */
-FC_INLINE void find_reaches(const Plank *plank, int left, int top, Reach reaches[2][2]) {
+FC_INLINE void find_reaches(const Plank *plank, int left, int top, int height, Reach reaches[2][2]) {
     const Reach unbounded = {256 * PLANK_SIDE, 0};
     int32_t distances[4], steps[4];
     FC_ROLLED for (int side = 0; side < 4; side++) {
@@ -41,7 +41,7 @@ FC_INLINE void find_reaches(const Plank *plank, int left, int top, Reach reaches
         const float across = fabsf((float)plank->by_x[side]);
         const int bounds = across > 0x1p18f;
         const float scale = (float)(256 * bounds) / (across + 1);
-        const int32_t margin = bounds ? 80 : unbounded.distance;
+        const int32_t margin = bounds ? height + 4 : unbounded.distance;
         distances[side] = (int32_t)(((float)depth + 0x1p24f) * scale) + margin;
         steps[side] = (int32_t)((float)plank->by_y[side] * scale);
     }
@@ -97,7 +97,7 @@ FC_INLINE void cover_plank(const Strip *strip, Box box, const Plank *shape, Plan
     const uint8_t *const corner = strip->pixels + box.top * pitch + 4 * box.left;
     const Plank plank = *shape;
     Reach reaches[2][2];
-    find_reaches(shape, left, top, reaches);
+    find_reaches(shape, left, top, height, reaches);
     for (int x = 0; x < width; x += GROUP) {
         for (int side = 0; side < 4; side++) {
             const uint32_t step = plank.by_x[side];
