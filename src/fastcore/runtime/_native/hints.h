@@ -21,7 +21,9 @@ enum { CACHE_LINE = 64 };
 #endif
 
 /* For a function whose constant arguments must specialise it at each call. */
-#ifdef _MSC_VER
+#if defined(__SANITIZE_ADDRESS__) /* Guarding every inlined variable takes GCC many minutes. */
+#define FC_INLINE static inline
+#elif defined(_MSC_VER)
 #define FC_INLINE static __forceinline
 #else
 #define FC_INLINE static inline __attribute__((always_inline))
