@@ -210,7 +210,7 @@ cdef Py_ssize_t _fill_bins(
         region = reach.first
         while region <= reach.last:
             count = counts[region]
-            if unlikely(count * sizeof(command) >= buffers[region].capacity):
+            if unlikely((count + 1) * sizeof(command) > buffers[region].capacity):
                 reserve(&buffers[region], count + 1, sizeof(command))
             (<const Command**>buffers[region].data)[count] = command
             counts[region] = count + 1
