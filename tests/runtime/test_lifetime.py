@@ -7,12 +7,14 @@ from threading import Barrier
 import pytest
 
 from fastcore.runtime.caching import lazy
-from tests.support import run_python
+from tests.support import SANITIZED, run_python
 
 pytestmark = [
     pytest.mark.native,
     pytest.mark.skipif(sys.platform != "linux", reason="needs Linux"),
 ]
+
+forks = pytest.mark.skipif(SANITIZED, reason="AddressSanitizer's allocator can hang a forked child")
 
 SETUP = """
 import ctypes, os, signal, threading, time
@@ -82,6 +84,7 @@ def test_python_can_end_while_daemon_threads_are_in_kernels(calls):
     )
 
 
+@forks
 def test_a_child_fills_though_another_thread_was_indexing():
     run_python(
         SETUP,
@@ -96,6 +99,7 @@ def test_a_child_fills_though_another_thread_was_indexing():
     )
 
 
+@forks
 def test_a_child_is_refused_a_world_that_was_stepping_and_can_use_one_that_was_read():
     run_python(
         SETUP,
