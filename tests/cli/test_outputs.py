@@ -151,6 +151,8 @@ def test_a_remark_survives_in_place(cli, place, remark):
 
 @pytest.mark.parametrize("name", ["ring.txt", "ring.ipuz", "ring.puz"])
 def test_a_grid_is_filled_in_place(cli, name):
+    if name.endswith(".puz"):
+        pytest.importorskip("puz")
     Grid.load("ring.txt").save(name)
     assert cli("fill", name, "-d", "list.txt", "-o", name).status == 0
     assert Grid.load(name).rows == ("cat", "o#i", "win")
