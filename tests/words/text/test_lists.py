@@ -5,6 +5,12 @@ import pytest
 
 from fastcore.words import Dictionary
 
+
+def gzipped(content):
+    """Without a time in it, which would reach the tests' names and differ between workers."""
+    return gzip.compress(content, mtime=0)
+
+
 SCORED = [("3d", 40), ("café", 50), ("cat", 60), ("ice cream", 25)]
 
 
@@ -38,7 +44,7 @@ def read(tmp_path):
         "[CODE]\ncat;60\nice cream;25\n3d;40\ncafé\n[/CODE]\n",
         "cat;60\r\nice cream;25\r\n3d;40\r\ncafé\r\n\x1a",
         "cat;60\r\n\x1aice cream;25\r\ncafé\x1a\r\n3d;40\x1a\x1a",
-        gzip.compress("cat;60\nice cream;25\n3d;40\ncafé".encode()),
+        gzipped("cat;60\nice cream;25\n3d;40\ncafé".encode()),
     ],
 )
 def test_lists_as_people_keep_them(read, content):
@@ -171,7 +177,7 @@ def test_options(read):
         (b"\xef\xbb\xbfa\rb\r\xe9", "line 3: .* encoding option"),
         ("cat\n".encode("utf-16"), "line 1: .* encoding option"),
         ("cat\n".encode("utf-16-le"), "line 1: .* encoding option"),
-        (gzip.compress(b"cat\n")[:-3], "gzip data is damaged"),
+        (gzipped(b"cat\n")[:-3], "gzip data is damaged"),
         (Dictionary(["cat"]).to_bytes(), "use Dictionary.load"),
     ],
     ids=lambda value: repr(value)[:30],
