@@ -9,16 +9,16 @@ pytestmark = pytest.mark.native
 
 ECHO_KEYS = """
 import sys
-from fastcore.cli import terminal
+from fastcore.cli import signals, terminal
 
 try:
-    with terminal.full_screen():
+    with signals.caught(), terminal.full_screen():
         terminal.show("\\x1b[1m12345678\\x1b[0m\\nready\\nthird\\nfourth")
         while (keys := terminal.read_keys(None)) != b"q":
             assert keys != b"!"
             terminal.show(f"got {keys.hex()}")
 except KeyboardInterrupt:
-    sys.exit(130)
+    sys.exit(signals.exit_status())
 """
 
 

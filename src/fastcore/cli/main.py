@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import click
 
+from fastcore.cli import signals
 from fastcore.cli.console import describe, escape_what_cannot_be_encoded, printable
 from fastcore.cli.streams import named
 
@@ -61,11 +62,11 @@ def fastcore(context: click.Context) -> None:
 def main(arguments: list[str] | None = None) -> NoReturn:
     escape_what_cannot_be_encoded()
     try:
-        with warnings.catch_warnings(action="once", category=UserWarning):
+        with signals.caught(), warnings.catch_warnings(action="once", category=UserWarning):
             warnings.showwarning = _show_warning
             status = fastcore.main(arguments, prog_name="fastcore", standalone_mode=False)
-    except click.Abort:
-        sys.exit(130)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(signals.exit_status())
     except click.ClickException as error:
         _fail(error.format_message())
     except (OSError, MemoryError, ValueError, ModuleNotFoundError) as error:

@@ -11,6 +11,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from fastcore.cli import signals
 from fastcore.cli.console import describe
 from fastcore.cli.streams import is_standard_output, pour
 from fastcore.runtime.files import check_writable, is_stream
@@ -56,7 +57,8 @@ class Outputs:
         """Save each file, and yield those written to a block that prints the report.
 
         A file that fails costs neither the others nor the report: its error comes last. The report
-        keeps off a standard stream that has been given data.
+        keeps off a standard stream that has been given data. While signals are held, a save that
+        lets one through is left out, and the rest goes on.
         """
         out_taken, err_taken = map(self._goes_to, (sys.stdout, sys.stderr))
         out_taken = out_taken or any(map(is_standard_output, self.paths))
@@ -68,6 +70,9 @@ class Outputs:
                     pour(path)
             except (OSError, ValueError, MemoryError) as error:
                 failures.append(error)
+            except KeyboardInterrupt:
+                if not signals.are_held():
+                    raise
             else:
                 written.append(path)
         try:

@@ -94,8 +94,7 @@ def full_screen() -> Iterator[None]:
         _write(_on_screen)
 
     with ExitStack() as undo:
-        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
-            undo.callback(signal.signal, number, signal.signal(number, _exit))
+        undo.callback(signal.signal, signal.SIGQUIT, signal.signal(signal.SIGQUIT, _exit))
         undo.callback(signal.signal, signal.SIGTSTP, signal.signal(signal.SIGTSTP, suspend))
         undo.callback(leave)
         enter()

@@ -1,0 +1,103 @@
+"""Ctrl-C, SIGTERM and SIGHUP: each stops a command by raising KeyboardInterrupt.
+
+A command that has work to keep holds them, and lets them through only where it can be stopped:
+
+    with signals.held():
+        with suppress(KeyboardInterrupt), signals.let_through():
+            search(best)
+        save_and_report(best)
+"""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from time import monotonic
+from types import FrameType
+
+_NAMES = ("SIGINT", "SIGTERM", "SIGHUP")
+_PATIENCE = 5.0
+"""A signal that comes this many seconds after a waiting one gets through: the command is stuck."""
+
+
+@dataclass
+class _State:
+    terminals: list[int] = field(default_factory=list)  # Of the descriptors for output.
+    first: int | None = None  # The first signal that came.
+    in_held_block: bool = False
+    may_raise: bool = True  # Each raise clears this, so that the clean-up is not stopped in turn.
+    waiting_since: float | None = None  # When a signal came that has not been raised yet.
+
+
+_state = _State()
+
+
+@contextmanager
+def caught() -> Iterator[None]:
+    """Handle the signals in this block, but for any that is ignored, as under nohup."""
+    global _state
+    _state = _State([descriptor for descriptor in (1, 2) if os.isatty(descriptor)])
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            for number in (getattr(signal, name) for name in _NAMES if hasattr(signal, name)):
+                if signal.getsignal(number) not in (signal.SIG_IGN, None):
+                    undo.callback(signal.signal, number, signal.signal(number, _handle))
+        yield
+
+
+@contextmanager
+def held() -> Iterator[None]:
+    """Let the block finish, and then raise KeyboardInterrupt if any signal has come."""
+    _state.in_held_block, _state.may_raise = True, False
+    try:
+        yield
+    finally:
+        _state.in_held_block, _state.may_raise = False, True
+    if _state.first is not None:
+        _stop()
+
+
+@contextmanager
+def let_through() -> Iterator[None]:
+    """Within `held`, let one signal stop this block. One that is waiting stops it at once."""
+    _state.may_raise = True
+    try:
+        if _state.waiting_since is not None:
+            _stop()
+        yield
+    finally:
+        _state.may_raise = False
+
+
+def are_held() -> bool:
+    return _state.in_held_block
+
+
+def exit_status() -> int:
+    """What a shell gives for a program that the first signal ended."""
+    return 128 + (_state.first or signal.SIGINT)
+
+
+def _silence_lost_terminals() -> None:
+    """Writing to a terminal that has hung up fails, which would cost the files yet to save."""
+    for descriptor in _state.terminals:
+        if not os.isatty(descriptor):
+            with Path(os.devnull).open("wb") as nowhere:
+                os.dup2(nowhere.fileno(), descriptor)
+
+
+def _handle(number: int, frame: FrameType | None) -> None:
+    _state.first = _state.first or number
+    _silence_lost_terminals()
+    if _state.waiting_since is None:
+        _state.waiting_since = monotonic()
+    if _state.may_raise or monotonic() - _state.waiting_since > _PATIENCE:
+        _stop()
+
+
+def _stop() -> None:
+    _state.may_raise, _state.waiting_since = False, None
+    raise KeyboardInterrupt
