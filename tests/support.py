@@ -1,6 +1,8 @@
 """Checks that every family's tests share. Those that take source code run it in a new process."""
 
 import hashlib
+import inspect
+import itertools
 import os
 import signal
 import subprocess
@@ -64,6 +66,30 @@ def assert_interruptible(setup, call, after=""):
         after,
     )
     assert any(float(run_python(*script)) < (2.0 if SANITIZED else 0.2) for _ in range(3))
+
+
+def interrupted(instant, call):
+    """Run `call`, with Ctrl-C at the start or end of the function call numbered `instant` in it.
+
+    Returns False if `call` ended before then. Fails if it swallows the KeyboardInterrupt.
+    """
+    events = itertools.count()
+
+    def profile(frame, event, argument):
+        # A generator's close and a finaliser cannot pass an exception on, in any program.
+        resumed = frame.f_code.co_flags & inspect.CO_GENERATOR and event in ("call", "return")
+        if frame.f_code.co_filename != __file__ and not resumed and next(events) == instant:
+            raise KeyboardInterrupt
+
+    sys.setprofile(profile)
+    try:
+        call()
+    except KeyboardInterrupt:
+        return True
+    finally:
+        sys.setprofile(None)
+    assert next(events) <= instant, "the KeyboardInterrupt was swallowed"
+    return False
 
 
 def assert_memory_error(setup, call, after="", *, headroom=16 << 20):

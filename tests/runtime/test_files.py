@@ -1,5 +1,6 @@
 import errno
 import gzip
+import itertools
 import os
 import shutil
 import struct
@@ -10,17 +11,16 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from fastcore.runtime.files import check_writable, read_bytes, replacing
+from fastcore.runtime.files import check_writable, format_suffix, read_bytes, write_file
 from fastcore.runtime.pictures import check_picture, save_animation, save_picture
-from tests.support import run_python
+from tests.support import interrupted, run_python
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices and attributes")
 root = pytest.mark.skipif(os.name != "posix" or os.getuid() != 0, reason="needs to chown")
 
 
 def save(path, content=b"new"):
-    with replacing(path) as file:
-        file.write(content)
+    write_file(path, [content])
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
@@ -40,17 +40,43 @@ def test_truncated_gzip(tmp_path):
 
 @pytest.mark.parametrize("names", [1, 2])
 def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, names):
-    def interrupted_save():
-        with replacing(tmp_path / "kept") as file:
-            file.write(b"new")
-            raise KeyboardInterrupt
+    def interrupted_content():
+        yield b"new"
+        raise KeyboardInterrupt
 
     (tmp_path / "kept").write_bytes(b"old")
     if names == 2:
         (tmp_path / "other").hardlink_to(tmp_path / "kept")
     with pytest.raises(KeyboardInterrupt):
-        interrupted_save()
+        write_file(tmp_path / "kept", interrupted_content())
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"] * names
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("names", [0, 1, 2])
+def test_ctrl_c_at_any_instant_leaves_one_whole_file(tmp_path, names):
+    path, old, new = tmp_path / "kept", b"the old text", b"a new and longer text"
+    outcomes = set()
+    for instant in itertools.count():
+        for each in tmp_path.iterdir():
+            each.unlink()
+        if names:
+            path.write_bytes(old)
+        if names == 2:
+            (tmp_path / "other").hardlink_to(path)
+        stopped = interrupted(instant, lambda: (check_writable(path), save(path, new)))
+        found = tuple(each.read_bytes() for each in tmp_path.iterdir())
+        outcomes.add(found)
+        if not stopped:
+            break
+    assert outcomes == {(old,) * names, (new,) * max(names, 1)}
+
+
+@pytest.mark.parametrize("name", ["a.rle.gz", "A.RLE.GZ"])
+def test_a_name_that_ends_in_gz_is_compressed(tmp_path, name):
+    write_file(tmp_path / name, [b"x" * 1_000_000, b"", b"y"])
+    assert gzip.decompress((tmp_path / name).read_bytes()) == b"x" * 1_000_000 + b"y"
+    assert format_suffix(name) == ".rle"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
@@ -58,8 +84,7 @@ def test_saving_keeps_a_link_and_the_mode(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.touch(mode=0o600)
     link.symlink_to(real)
-    with replacing(link) as file:
-        file.write(b"new")
+    write_file(link, [b"new"])
     assert (link.is_symlink(), real.read_bytes()) == (True, b"new")
     assert real.stat().st_mode & 0o777 == 0o600
 
@@ -69,7 +94,7 @@ def test_a_read_only_file_is_not_replaced():
     shown = run_python(
         """
         import os, pathlib, tempfile
-        from fastcore.runtime.files import replacing
+        from fastcore.runtime.files import write_file
         if os.name == "posix" and os.getuid() == 0:
             os.setuid(65534)  # Root may write to any file.
             tempfile.tempdir = "/tmp"
@@ -78,8 +103,7 @@ def test_a_read_only_file_is_not_replaced():
             path.write_text("old")
             path.chmod(0o444)
             try:
-                with replacing(path) as file:
-                    file.write(b"new")
+                write_file(path, [b"new"])
             except PermissionError as error:
                 print(error.filename == str(path), path.read_text(), *os.listdir(folder))
         """
@@ -131,10 +155,7 @@ def test_saving_to_a_file_that_is_a_mount_point(tmp_path):
     mounted = ["unshare", "-rm", "sh", "-c", 'mount --bind host guest && "$@"', "sh"]
     if not shutil.which("unshare") or subprocess.call([*mounted, "true"], cwd=tmp_path):
         pytest.skip("needs a mount namespace")
-    script = (
-        "from fastcore.runtime.files import replacing\n"
-        "with replacing('guest') as file: file.write(b'new')"
-    )
+    script = "from fastcore.runtime.files import write_file\nwrite_file('guest', [b'new'])"
     subprocess.run([*mounted, sys.executable, "-c", script], cwd=tmp_path, check=True)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
         "host": "new",
@@ -149,7 +170,7 @@ def test_a_user_who_may_only_write_a_file_leaves_it_its_owners(folder_mode):
     shown = run_python(
         f"""
         import os, pathlib, tempfile
-        from fastcore.runtime.files import replacing
+        from fastcore.runtime.files import write_file
         with tempfile.TemporaryDirectory(dir="/tmp") as folder:
             os.chmod(folder, {folder_mode})
             path = pathlib.Path(folder, "shared")
@@ -157,8 +178,7 @@ def test_a_user_who_may_only_write_a_file_leaves_it_its_owners(folder_mode):
             os.chown(path, 1234, 2345)
             path.chmod(0o666)
             os.seteuid(65534)
-            with replacing(path) as file:
-                file.write(b"new")
+            write_file(path, [b"new"])
             os.seteuid(0)
             print(path.stat()[4:6], path.read_text(), os.listdir(folder))
         """
@@ -176,11 +196,10 @@ def test_running_out_of_room_leaves_the_old_file(tmp_path, names):
     shown = run_python(
         """
         import resource
-        from fastcore.runtime.files import replacing
+        from fastcore.runtime.files import write_file
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
         try:
-            with replacing("kept") as file:
-                file.write(bytes(1000))
+            write_file("kept", [bytes(1000)])
         except OSError as error:
             print(error.filename)
         """,
@@ -209,9 +228,9 @@ def test_an_open_file_is_added_to_where_it_stands(tmp_path, name, mode):
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
 def test_a_standard_stream_keeps_its_log_and_its_order(tmp_path, stream):
     script = (
-        "import sys; from fastcore.runtime.files import replacing\n"
+        "import sys; from fastcore.runtime.files import write_file\n"
         f"sys.{stream}.write('printed ')\n"
-        f"with replacing('/dev/{stream}') as file: file.write(b'saved ')\n"
+        f"write_file('/dev/{stream}', [b'saved '])\n"
         f"sys.{stream}.write('end')"
     )
     (tmp_path / "log").write_text("earlier ")

@@ -1,8 +1,7 @@
 """`Pattern`: cells, a rule and a generation, of any size."""
 
 import io
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, final
 
 import numpy as np
@@ -28,12 +27,10 @@ from fastcore.life._rules.files.library import Folders
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.life.drawing import draw
 from fastcore.runtime.checks import brief, choice, integer
-from fastcore.runtime.files import StrPath, replacing
+from fastcore.runtime.files import StrPath, write_file
 
 MAX_FILE_BYTES = 1 << 28
 MAX_ARRAY_CELLS = 1 << 32
-
-_GZIP_CHUNK = 1 << 18
 
 
 @final
@@ -300,14 +297,13 @@ class Pattern:
         Other programs read no rule from a `.cells` file, so that is for B3/S23 alone. They
         read 32-bit coordinates from RLE, so cells further out need `.mc`.
         """
-        kind, compressed = detect.format_of(path)
+        kind = detect.format_of(path)
         self.check_save(path)
         detect.check_bounds(path, self.bounds)
         content = detect.WRITERS[kind](self._contents()).encode(errors="surrogateescape")
         if len(content) > MAX_FILE_BYTES:
             raise ValueError(f"{path}: the text is over the limit of {MAX_FILE_BYTES:,} bytes")
-        with replacing(path) as file:
-            file.writelines(_gzipped(content) if compressed else [content])
+        write_file(path, [content])
 
     def check_save(self, path: StrPath) -> None:
         """Raise ValueError if the suffix names no format, or one that cannot hold this rule.
@@ -466,14 +462,6 @@ def loads(text: str, *, rules: Folders = None) -> Pattern:
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {brief(text)}; life.load reads a file")
     return Pattern(loading.read_text(text, rules))
-
-
-def _gzipped(content: bytes) -> Iterator[bytes]:
-    """Compress a piece at a time, so that Ctrl-C is answered."""
-    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)  # The 16 asks for gzip's wrapper.
-    for start in range(0, len(content), _GZIP_CHUNK):
-        yield packer.compress(content[start : start + _GZIP_CHUNK])
-    yield packer.flush()
 
 
 def _placed(contents: Contents) -> Pattern:

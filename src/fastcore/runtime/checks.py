@@ -1,14 +1,18 @@
 """Argument checks. Each error gives the argument's name, its value and the mend."""
 
+import hashlib
 import math
 import numbers
 import operator
+import os
 import reprlib
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+Function = TypeVar("Function", bound=Callable[..., object] | None)
 
 
 def integer(name: str, value: Any, *, low: int | None = None, high: int | None = None) -> int:
@@ -24,6 +28,40 @@ def integer(name: str, value: Any, *, low: int | None = None, high: int | None =
     if high is not None and number > high:
         raise ValueError(f"{name} must be at most {high:,}, not {brief(number)}")
     return number
+
+
+def flag(name: str, value: object) -> bool:
+    """`value` as a bool. It may be one of NumPy's, or 1 or 0."""
+    if value is True or value is False:
+        return value
+    if isinstance(value, int | np.integer | np.bool_) and value in (0, 1):
+        return bool(value)
+    raise TypeError(f"{name} must be True or False, not {brief(value)}")
+
+
+def random_seed(seed: object) -> int:
+    """A `seed` argument as an integer of any size and sign. None gives a fresh one."""
+    if seed is None:
+        return int.from_bytes(os.urandom(8))
+    try:
+        return integer("seed", seed)
+    except TypeError:
+        raise TypeError(f"seed must be an integer or None, not {brief(seed)}") from None
+
+
+def seed_bits(seed: object) -> int:
+    """A `seed` argument as 64 bits, for a compiled generator. One that does not fit is hashed."""
+    whole = random_seed(seed)
+    if 0 <= whole < 2**64:
+        return whole
+    return int.from_bytes(hashlib.blake2b(f"{whole:x}".encode(), digest_size=8).digest())
+
+
+def callback(name: str, value: Function) -> Function:
+    """`value` as a function, or None."""
+    if value is None or callable(value):
+        return value
+    raise TypeError(f"{name} must be a function or None, not {brief(value)}")
 
 
 def seconds(name: str, value: object) -> float:

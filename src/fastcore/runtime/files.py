@@ -8,16 +8,18 @@ import shutil
 import stat
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from io import BufferedIOBase, BytesIO, FileIO
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from io import BufferedIOBase, FileIO
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 StrPath: TypeAlias = str | os.PathLike[str]
+Chunks: TypeAlias = Iterable[bytes | memoryview]
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 1 << 20
+_GZIP_CHUNK = 1 << 18
 _MOST_LINKS = 40
 _DESCRIPTOR = re.compile(r"(?:/dev|(/proc/[0-9]+)(?:/task/[0-9]+)?)/fd/([0-9]{1,9})")
 
@@ -38,6 +40,11 @@ def read_bytes(path: StrPath, *, limit: int) -> bytes:
     return bytes(content)
 
 
+def format_suffix(path: StrPath) -> str:
+    """The suffix that names a file's format, in lower case: `.rle` for `Gun.RLE.gz`."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
 def is_stream(path: StrPath) -> bool:
     """Whether saving adds to what is there: a pipe, a device, or an open file like /dev/stdout."""
     status = _status(path)
@@ -49,9 +56,12 @@ def check_writable(path: StrPath) -> None:
     with _naming(path):
         status = _status(path)
         if status is None:
-            draft, file = _new_draft(Path(path).resolve(), 0o600)
-            file.close()
-            draft.unlink()
+            draft = _draft_name(Path(path).resolve())
+            try:
+                draft.touch(0o600, exist_ok=False)
+                draft.unlink()
+            finally:
+                _remove(draft)
         elif stat.S_ISDIR(status.st_mode):
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
         elif (number := _own_descriptor(path)) is not None:
@@ -63,29 +73,37 @@ def check_writable(path: StrPath) -> None:
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
 
 
-@contextmanager
-def replacing(path: StrPath) -> Iterator[BinaryIO]:
-    """Open a file that takes the place of `path` only if the block ends without an error.
+def write_file(path: StrPath, chunks: Chunks) -> None:
+    """Save `chunks` as the whole file, gzipped if its name ends in `.gz`.
 
-    It keeps the owner, group, mode and links of what was there. A stream is added to at once.
+    After an error or Ctrl-C there is the old file or the new one, and nothing else. The file keeps
+    its owner, group, mode and links. A stream is added to at once.
     """
-    with _naming(path), _open(path) as file:
-        yield file
+    if Path(path).name.lower().endswith(".gz"):
+        chunks = _gzipped(chunks)
+    with _naming(path):
+        old = _status(path)
+        if old is not None:
+            check_writable(path)  # A rename would ignore the file's mode.
+        if is_stream(path):
+            with _open_stream(path) as file:
+                file.writelines(chunks)
+            return
+        target = Path(path).resolve()
+        draft = _draft_name(target)
+        try:  # Not a context manager, as Ctrl-C can land between its code and the block's.
+            _replace(target, old, draft, chunks)
+        finally:
+            _remove(draft)
 
 
-def _open(path: StrPath) -> AbstractContextManager[BinaryIO]:
-    old = _status(path)
-    if old is not None:
-        check_writable(path)  # A rename would ignore the file's mode.
-    if is_stream(path):
-        return _open_stream(path)
-    target = Path(path).resolve()
-    if old is None:
-        return _renaming(*_new_draft(target, 0o666), target)
-    if old.st_nlink <= 1:
-        with suppress(OSError):  # Not everyone who may write a file may make one like it.
-            return _renaming(*_draft_like(target, old), target)
-    return _overwriting(target)
+def _gzipped(chunks: Chunks) -> Iterator[bytes]:
+    """Compress a little at a time, so that Ctrl-C is answered."""
+    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)  # The 16 asks for gzip's wrapper.
+    for chunk in chunks:
+        for start in range(0, len(chunk), _GZIP_CHUNK):
+            yield packer.compress(chunk[start : start + _GZIP_CHUNK])
+    yield packer.flush()
 
 
 def _open_stream(path: StrPath) -> BinaryIO:
@@ -99,52 +117,64 @@ def _open_stream(path: StrPath) -> BinaryIO:
     return os.fdopen(number, "wb", closefd=False)
 
 
-def _new_draft(target: Path, mode: int) -> tuple[Path, BinaryIO]:
-    draft = target.with_name(f".{os.urandom(6).hex()}.part")
-    return draft, open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode))
+def _draft_name(target: Path) -> Path:
+    return target.with_name(f".{os.urandom(6).hex()}.part")
 
 
-def _draft_like(target: Path, old: os.stat_result) -> tuple[Path, BinaryIO]:
-    draft, file = _new_draft(target, 0o600)
+def _remove(draft: Path) -> None:
+    with suppress(OSError):  # It has been renamed, or was never made.
+        draft.unlink()
+
+
+def _replace(target: Path, old: os.stat_result | None, draft: Path, chunks: Chunks) -> None:
+    """Write the draft and rename it. Where that cannot serve, write into the file that is there."""
+    file = _create(draft, 0o666) if old is None else _create_like(target, old, draft)
+    if file is None:
+        return _overwrite(target, b"".join(chunks))
+    with file:
+        file.writelines(chunks)
     try:
+        draft.replace(target)
+    except OSError as error:
+        if error.errno != errno.EBUSY:  # A mount point, as `docker run -v file:file` makes.
+            raise
+        content = draft.read_bytes()
+        draft.unlink()  # Its room may be needed.
+        _overwrite(target, content)
+
+
+def _create(draft: Path, mode: int) -> BinaryIO:
+    return open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode))
+
+
+def _create_like(target: Path, old: os.stat_result, draft: Path) -> BinaryIO | None:
+    """A draft with the target's owner and mode, or None if a rename would lose those or a link."""
+    if old.st_nlink > 1:
+        return None
+    with suppress(OSError), ExitStack() as undo:
+        undo.callback(_remove, draft)
+        file = undo.enter_context(_create(draft, 0o600))
         new = os.fstat(file.fileno())
         if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
             os.fchown(file.fileno(), old.st_uid, old.st_gid)
         shutil.copystat(target, draft)  # The mode, and on Linux the access control list.
         os.utime(draft)
-    except BaseException:
-        file.close()
-        draft.unlink()
-        raise
-    return draft, file
+        undo.pop_all()
+        return file
+    return None
 
 
-@contextmanager
-def _renaming(draft: Path, file: BinaryIO, target: Path) -> Iterator[BinaryIO]:
+def _overwrite(target: Path, content: bytes) -> None:
     try:
-        with file:
-            yield file
-        try:
-            draft.replace(target)
-        except OSError as error:
-            if error.errno != errno.EBUSY:  # A mount point, as `docker run -v file:file` makes.
-                raise
-            content = draft.read_bytes()
-            draft.unlink()  # Its room may be needed.
-            _overwrite(target, memoryview(content))
-    finally:
-        draft.unlink(missing_ok=True)
+        _write_in_place(target, memoryview(content))
+    except OSError:
+        raise
+    except BaseException:  # Ctrl-C: the old content may be partly gone, so finish the new.
+        _write_in_place(target, memoryview(content))
+        raise
 
 
-@contextmanager
-def _overwriting(target: Path) -> Iterator[BinaryIO]:
-    """Gather the content, and then put it into the file that is there."""
-    gathered = BytesIO()
-    yield gathered
-    _overwrite(target, gathered.getbuffer())
-
-
-def _overwrite(target: Path, content: memoryview) -> None:
+def _write_in_place(target: Path, content: memoryview) -> None:
     with FileIO(os.open(target, os.O_WRONLY | getattr(os, "O_BINARY", 0)), "w") as file:
         size = before = file.seek(0, os.SEEK_END)
         try:

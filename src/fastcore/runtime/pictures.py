@@ -1,6 +1,6 @@
 """Saving arrays as pictures. Pillow is imported on first use."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.runtime.files import StrPath, replacing
+from fastcore.runtime.files import StrPath, write_file
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -44,9 +44,7 @@ def save_picture(pixels: NDArray[np.uint8], path: StrPath) -> None:
         if pixels[..., 3].min() < 255:
             raise ValueError(f"{path}: {kind} cannot hold this picture's transparency; use .png")
         picture = picture.convert("RGB")
-    content = _encode(picture, path, kind)
-    with replacing(path) as file:
-        file.write(content)
+    write_file(path, [_encode(picture, path, kind)])
 
 
 def _format_for(path: StrPath, size: tuple[int, int]) -> str:
@@ -95,22 +93,26 @@ def save_animation(
 
     A frame is (H, W, 3), and gets 256 colours of its own; or (H, W), of rows of `palette`.
     """
+    if Path(path).suffix.lower() != ".gif":
+        raise ValueError(f"{path}: an animation is saved as a GIF; use the suffix .gif")
+    write_file(path, _gif(frames, delay_ms, palette))
+
+
+def _gif(
+    frames: Iterable[NDArray[np.uint8]], delay_ms: int, palette: NDArray[np.uint8] | None
+) -> Iterator[bytes]:
     # Image.save would hold every frame in memory, and merge those that are alike.
     from PIL import GifImagePlugin, Image
 
-    if Path(path).suffix.lower() != ".gif":
-        raise ValueError(f"{path}: an animation is saved as a GIF; use the suffix .gif")
-    with replacing(path) as file:
-        for number, pixels in enumerate(frames):
-            frame = Image.fromarray(pixels)
-            if palette is None:
-                frame = frame.quantize()
-            else:
-                frame.putpalette(palette.tobytes())
-            if not number:
-                file.writelines(GifImagePlugin.getheader(frame, info={"loop": 0})[0])
-            pieces = GifImagePlugin.getdata(
-                frame, duration=delay_ms, include_color_table=palette is None
-            )
-            file.writelines(pieces)
-        file.write(b";")
+    for number, pixels in enumerate(frames):
+        frame = Image.fromarray(pixels)
+        if palette is None:
+            frame = frame.quantize()
+        else:
+            frame.putpalette(palette.tobytes())
+        if not number:
+            yield from GifImagePlugin.getheader(frame, info={"loop": 0})[0]
+        yield from GifImagePlugin.getdata(
+            frame, duration=delay_ms, include_color_table=palette is None
+        )
+    yield b";"

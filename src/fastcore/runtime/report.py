@@ -5,14 +5,14 @@ from typing import NamedTuple
 from fastcore.runtime._simd import dispatch
 from fastcore.runtime._system import threads
 
-VERSION = "0.1.0"
+VERSION = "0.3.0"
 
 
 class Info(NamedTuple):
     """The package's version, and how its kernels run here.
 
     Attributes:
-        version: Such as `"0.1.0"`.
+        version: Such as `"0.3.0"`.
         isa: The instruction set in use.
         isas: The instruction sets that this processor can run. `FASTCORE_ISA` forces one.
         threads: What `threads=None` gives a large job.

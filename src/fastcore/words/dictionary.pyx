@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from fastcore.runtime.checks import brief, integer
-from fastcore.runtime.files import read_bytes, replacing
+from fastcore.runtime.files import read_bytes, write_file
 from fastcore.words._text.folding import check_fold, fold_text
 from fastcore.words._trie import limits
 from fastcore.words._queries import parsing
@@ -133,9 +133,7 @@ cdef class Dictionary:
         >>> list(Dictionary.load("cat.fcw"))
         ['cat']
         """
-        data = self.to_bytes()
-        with replacing(path) as file:
-            file.write(data)
+        write_file(path, [self.to_bytes()])
 
     def to_bytes(self):
         """The compiled form, as `save` writes it."""

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from fastcore.runtime.caching import lazy
 from fastcore.runtime.checks import brief, integer
-from fastcore.runtime.files import StrPath, read_bytes, replacing
+from fastcore.runtime.files import StrPath, read_bytes, write_file
 from fastcore.runtime.pickling import attributes_of, set_attributes
 from fastcore.runtime.pictures import save_picture
 from fastcore.words._grids.cells import (
@@ -172,8 +172,7 @@ class Grid:
             content = self._encode(suffix, font)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
-        with replacing(path) as file:
-            file.write(content)
+        write_file(path, [content])
 
     def draw(
         self,

@@ -1,7 +1,6 @@
 """Chooses a reader by a file's content, and a writer by its name."""
 
 import re
-from pathlib import Path
 
 from fastcore.life._formats import carried, macrocell, pastes, plain, rle, rule_lines, source
 from fastcore.life._formats.notes import remark_lines
@@ -9,7 +8,7 @@ from fastcore.life._formats.source import Contents, LineError
 from fastcore.life._quadtree.tree import Bounds
 from fastcore.life._rules.files.library import Search, Shelves
 from fastcore.runtime.checks import brief
-from fastcore.runtime.files import StrPath
+from fastcore.runtime.files import StrPath, format_suffix
 
 WRITERS = {"rle": rle.write, "plaintext": plain.write_plaintext, "macrocell": macrocell.write}
 SUFFIXES = {".rle": "rle", ".cells": "plaintext", ".txt": "plaintext", ".mc": "macrocell"}
@@ -111,18 +110,16 @@ def _has_blocks(text: str, search: Search) -> bool:
     )
 
 
-def format_of(path: StrPath) -> tuple[str, bool]:
-    """The format that a file's suffix names, and whether it is gzipped."""
-    name = Path(path).name.lower()
-    suffix = Path(name.removesuffix(".gz")).suffix
-    if suffix not in SUFFIXES:
+def format_of(path: StrPath) -> str:
+    """The format that a file's suffix names."""
+    if (suffix := format_suffix(path)) not in SUFFIXES:
         raise ValueError(f"{path}: use the suffix .rle, .cells or .mc, with or without .gz")
-    return SUFFIXES[suffix], name.endswith(".gz")
+    return SUFFIXES[suffix]
 
 
 def check_rule(path: StrPath, rule: str) -> None:
     """Refuse to save a file that other programs would run under another rule."""
-    if format_of(path)[0] == "plaintext" and rule != str(source.LIFE):
+    if format_of(path) == "plaintext" and rule != str(source.LIFE):
         raise ValueError(
             f"{path}: other programs would run plaintext as Life, not {rule}; use RLE (.rle), "
             "or set the rule to B3/S23 to save the cells alone"
@@ -134,7 +131,7 @@ def check_bounds(path: StrPath, bounds: Bounds | None) -> None:
     x, y, width, height = bounds or (0, 0, 0, 0)
     # Golly negates y, so for it -2**31 is too far up.
     far = min(x, y - 1) < -_GOLLY_REACH or max(x + width, y + height) > _GOLLY_REACH
-    if far and format_of(path)[0] == "rle":
+    if far and format_of(path) == "rle":
         raise ValueError(
             f"{path}: other programs misread RLE with a coordinate beyond a signed 32-bit "
             "integer; save this pattern as macrocell (.mc)"

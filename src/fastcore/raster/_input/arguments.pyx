@@ -19,7 +19,7 @@ from fastcore.raster._scene.types cimport (
     Box,
 )
 
-from fastcore.raster._input.colors import named_color
+from fastcore.runtime.colors import named_color
 from fastcore.runtime.checks import brief, choice
 
 

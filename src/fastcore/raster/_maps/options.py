@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from fastcore.raster._input.colors import named_color
 from fastcore.raster._maps.cells import MAX_OFFSET, MAX_TILE_SIDE, MAX_TILES, number, pair
 from fastcore.raster.sprite import Sprite
 from fastcore.runtime.checks import brief, integer
+from fastcore.runtime.colors import named_color
 
 
 def read_tiles(tiles: Any) -> tuple[Sprite, ...]:

@@ -5,6 +5,7 @@ is a subtraction, until enough has been spent to repay a look at the clock. A gu
 times out does no harm. A single piece should take less than 50 ms.
 """
 
+from cpython.ref cimport PyObject
 from cpython.time cimport monotonic
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
@@ -20,14 +21,17 @@ cdef struct Budget:
     int64_t left  # Nanoseconds of work until the next look at the clock.
     double signals_due  # 0 until the first look, so that a short call never reads the clock.
     double deadline
+    # NULL, or a function of no arguments that is called whenever signals are answered. It can
+    # report progress, and what it raises ends the loop. The owner keeps a reference to it.
+    PyObject* listener
 
 
-cdef double look_at_clock(double signals_due, double deadline) except -1 nogil
+cdef double look_at_clock(double signals_due, double deadline, PyObject* listener) except -1 nogil
 
 
 cdef inline Budget budget_until(double deadline) noexcept nogil:
     """The deadline is a value of `time.monotonic`."""
-    return Budget(NANOSECONDS_BETWEEN_LOOKS, 0, deadline)
+    return Budget(NANOSECONDS_BETWEEN_LOOKS, 0, deadline, NULL)
 
 
 cdef inline Budget start_budget() noexcept nogil:
@@ -35,10 +39,10 @@ cdef inline Budget start_budget() noexcept nogil:
 
 
 cdef inline int spend(Budget* budget, int64_t nanoseconds) except -1 nogil:
-    """Raise what a signal handler raises, or TimeoutError. Never call this inside a `prange`."""
+    """Raise OutOfTime, or what a signal handler or the listener raises. Not for parallel tasks."""
     budget.left -= nanoseconds
     if budget.left <= 0:
         # The fields go by value, so that the caller can keep `left` in a register.
-        budget.signals_due = look_at_clock(budget.signals_due, budget.deadline)
+        budget.signals_due = look_at_clock(budget.signals_due, budget.deadline, budget.listener)
         budget.left = NANOSECONDS_BETWEEN_LOOKS
     return 0
