@@ -1,15 +1,17 @@
 """Trains a small NumPy network by self-play, as AlphaZero does, on Connect Four with a 4x5 board.
 
-python examples/board_self_play.py [picture.png]
+python examples/board_self_play.py [picture.png] [--rounds N]
 
 It takes about a minute. After each round the exact solver marks the network's moves, though the
 network never learns from it. The picture needs matplotlib.
 """
 
-import sys
+import argparse
 from collections import deque
 from collections.abc import Iterator
+from importlib.util import find_spec
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -113,7 +115,7 @@ def train(rounds: int = ROUNDS, games: int = GAMES) -> Iterator[list[float]]:
         yield marks()
 
 
-def plot(history: list[list[float]], path: str) -> None:
+def plot(history: list[list[float]], path: Path) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(6.4, 3.4), layout="constrained")
@@ -126,10 +128,22 @@ def plot(history: list[list[float]], path: str) -> None:
     figure.savefig(path)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Train a small network by self-play.")
+    parser.add_argument("picture", nargs="?", type=Path, help="where to save a plot of the marks")
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
+    options = parser.parse_args()
+    if options.picture and not find_spec("matplotlib"):
+        parser.error("the picture needs matplotlib; install it, or leave the picture out")
+    if options.picture and not options.picture.parent.is_dir():
+        parser.error(f"there is no folder {options.picture.parent}")
     history = []
-    for number, (alone, searching) in enumerate(train()):
+    for number, (alone, searching) in enumerate(train(options.rounds)):
         print(f"Round {number:2}: {alone:.1%} of moves are perfect, {searching:.1%} with search")
         history.append([alone, searching])
-    if len(sys.argv) > 1:
-        plot(history, sys.argv[1])
+    if options.picture:
+        plot(history, options.picture)
+
+
+if __name__ == "__main__":
+    main()

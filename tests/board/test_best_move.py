@@ -138,7 +138,7 @@ def test_any_array_serves_and_is_left_alone():
         ({"seconds": "1"}, TypeError, "seconds must be a number"),
         ({"nodes": 0}, ValueError, "nodes must be at least 1"),
         ({"nodes": 1.5}, TypeError, "nodes must be an integer"),
-        ({"seed": -1}, ValueError, "seed must be at least 0"),
+        ({"seed": 0.5}, TypeError, "seed must be an integer or None"),
     ],
 )
 def test_bad_arguments(arguments, error, message):

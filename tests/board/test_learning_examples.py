@@ -10,6 +10,11 @@ from tests.support import ROOT
 pytestmark = pytest.mark.native
 
 
+def run_script(monkeypatch, name, *arguments):
+    monkeypatch.setattr("sys.argv", [name, *map(str, arguments)])
+    runpy.run_path(str(ROOT / f"examples/board_{name}.py"), run_name="__main__")
+
+
 @pytest.fixture
 def self_play():
     return runpy.run_path(str(ROOT / "examples/board_self_play.py"))
@@ -22,20 +27,31 @@ def test_self_play_improves_the_network(self_play):
 
 
 @pytest.mark.system
-def test_self_play_is_plotted(self_play, tmp_path):
+def test_self_play_is_plotted(tmp_path, monkeypatch, capsys):
     pytest.importorskip("matplotlib")
-    self_play["plot"]([[0.4, 0.8], [0.9, 0.99]], tmp_path / "marks.png")
+    with pytest.importorskip("threadpoolctl").threadpool_limits(1):
+        run_script(monkeypatch, "self_play", tmp_path / "marks.png", "--rounds", 1)
+    assert "\nRound  1: " in capsys.readouterr().out
     with Image.open(tmp_path / "marks.png") as picture:
         assert (31, 119, 180) in map(tuple, np.asarray(picture)[..., :3].reshape(-1, 3).tolist())
+
+
+def test_a_picture_with_no_folder_is_refused_before_training(tmp_path, monkeypatch, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        run_script(monkeypatch, "self_play", tmp_path / "missing/marks.png")
+    assert not capsys.readouterr().out
 
 
 # The test warns of what PettingZoo's own board games do too, but it knows those by name.
 @pytest.mark.filterwarnings("ignore:Observation .*(not a NumPy array|should be|zeros)")
 @pytest.mark.parametrize("game", [Game(6, 7, 4, gravity=True), Game(3, 3)], ids=repr)
-def test_the_wrapper_passes_pettingzoos_test(game, capsys):
+def test_the_wrapper_passes_pettingzoos_test(game, monkeypatch, capsys):
     api_test = pytest.importorskip("pettingzoo.test").api_test
     env = runpy.run_path(str(ROOT / "examples/board_pettingzoo.py"))["BoardEnv"](game)
-    api_test(env)
+    if game.gravity:
+        run_script(monkeypatch, "pettingzoo")
+    else:
+        api_test(env)
     assert "Passed API test" in capsys.readouterr().out
     env.reset()
     for action in [0, 1, 3, 2, 6] if game.k == 3 else [0, 1] * 3 + [0]:

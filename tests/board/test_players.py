@@ -107,7 +107,7 @@ def test_an_unreachable_position_is_named(player, text, fault):
         (lambda: Game(3, 3).mcts(parse("OOO/XX./...")), ValueError, "over on the board OOO/XX"),
         (lambda: Game(3, 3).mcts(parse("OXO/OXX/XOO")), ValueError, "the game is over"),
         (lambda: Game().mcts(iterations=0), ValueError, "iterations must be at least 1"),
-        (lambda: Game().mcts(seed=-1), ValueError, "seed must be at least 0"),
+        (lambda: Game().mcts(seed="1"), TypeError, "seed must be an integer or None"),
         (lambda: Game().solve(timeout=-1), ValueError, "0 seconds or more"),
         (lambda: Game().solve(np.zeros((3, 3))), ValueError, r"shape \(4, 4\), not \(3, 3\)"),
         (lambda: Game().solve(np.full((4, 4), 3)), ValueError, "holds 3 at row 0, column 0"),

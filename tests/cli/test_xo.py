@@ -88,6 +88,11 @@ def test_a_stream_that_ends_inside_a_frame_is_reported(cli, monkeypatch):
         (["--iterations", 0], "--iterations must be at least 1"),
         (["--delay", "nan"], "--delay must be"),
         (["-o", "plot.png"], "add --measure"),
+        (["--seconds", 1], "add --play, or limit the solver with --timeout"),
+        (["--play", "--timeout", 1], "--timeout does nothing with --play"),
+        (["--play", "--iterations", 1], "--iterations does nothing with --play"),
+        (["--measure", "--seconds", 1], "--seconds does nothing with --measure"),
+        (["--measure", "-k", 3], "-k does nothing with --measure"),
         (["--rows", 9, "--cols", 9, "-k", 5, "--timeout", 0.01], "a longer --timeout"),
     ],
 )
@@ -120,9 +125,10 @@ def test_pausing_stills_the_display_while_the_games_go_on():
         (lambda terminal, child: terminal.press(CTRL_Q), 0),
         (lambda terminal, child: terminal.press(CTRL_C), 130),
         (lambda terminal, child: terminal.process.terminate(), 128 + signal.SIGTERM),
+        (lambda terminal, child: terminal.process.send_signal(signal.SIGHUP), 128 + signal.SIGHUP),
         (lambda terminal, child: os.kill(child, signal.SIGKILL), 2),
     ],
-    ids=["Ctrl-Q", "Ctrl-C", "terminated", "child killed"],
+    ids=["Ctrl-Q", "Ctrl-C", "terminated", "hung up", "child killed"],
 )
 def test_the_terminal_is_restored_and_a_busy_child_is_gone(leave, status):
     with PseudoTerminal("xo", *ENDLESS_MOVE, "--delay", 0) as terminal:
@@ -165,6 +171,19 @@ def test_measure(cli, tmp_path):
     with Image.open(tmp_path / "xo-pipe.png") as picture:
         colors = {color for _, color in picture.getcolors(1 << 20)}
     assert {(0xDD, 0x6B, 0x20), (0x2B, 0x6C, 0xB0)} <= colors
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_a_measurement_and_leaves_nothing(number, tmp_path):
+    with PseudoTerminal("xo", "--measure", cwd=tmp_path) as terminal:
+        pid = terminal.process.pid
+        terminal.wait_until(lambda: pid in dict(processes().values()), "start its child")
+        child = child_of(terminal)
+        terminal.process.send_signal(number)
+        assert terminal.wait() == 128 + number
+        assert "Traceback" not in terminal.output
+        assert processes().get(child, (0, "Z"))[1].startswith("Z")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_statistics_are_of_the_middle_nine_tenths():

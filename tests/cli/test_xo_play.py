@@ -1,4 +1,5 @@
 import io
+import signal
 
 import pytest
 
@@ -105,3 +106,21 @@ def test_on_a_terminal():
         terminal.expect("Your move: ")
         terminal.press("\x04")
         assert terminal.wait() == 0
+
+
+@pytest.mark.native
+@pytest.mark.parametrize(
+    ("leave", "number"),
+    [
+        (lambda terminal: terminal.press("\x03"), signal.SIGINT),
+        (lambda terminal: terminal.process.terminate(), signal.SIGTERM),
+        (PseudoTerminal.hang_up, signal.SIGHUP),
+    ],
+    ids=["Ctrl-C", "terminated", "window closed"],
+)
+def test_a_signal_stops_the_computer_while_it_thinks(leave, number):
+    with PseudoTerminal("xo", "--play", "gomoku", "--second", "--seconds", 600) as terminal:
+        terminal.expect("undo or quit.\r\n")
+        leave(terminal)
+        assert terminal.wait() == 128 + number
+        assert "Traceback" not in terminal.output

@@ -4,12 +4,16 @@ import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.board.codec import pack, split_frames, to_text, unpack
 from fastcore.board.environments import Environments
 from fastcore.board.game import Game, Solution
+from fastcore.board.move import Move
+from fastcore.board.packed import Packed
 from fastcore.board.search import Search
 from fastcore.board.solver import Solver
 
 __all__ = [
     "Environments",
     "Game",
+    "Move",
+    "Packed",
     "Search",
     "Solution",
     "Solver",

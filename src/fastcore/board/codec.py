@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore.board._batch import arrays, codec
-from fastcore.board._batch.arrays import Bytes, Packed
+from fastcore.board._batch.arrays import Bytes
+from fastcore.board.packed import Packed, PackedLike
 from fastcore.runtime.checks import brief, integer, output
 
 
@@ -15,6 +16,9 @@ def pack(boards: ArrayLike, *, bitorder: str = "little", out: Bytes | None = Non
 
     Cells go row by row, and each board is padded with zeros to whole bytes. A byte's first cell is
     in its low bits if `bitorder` is "little", and in its high bits if it is "big".
+
+    The result is a `Packed` array, or `out`. An `out` that could then be taken for cells comes back
+    as a `Packed` view.
 
     >>> cells = [[2, 0, 1, 0], [0, 1, 2, 0], [0, 0, 1, 0], [2, 0, 2, 0]]
     >>> pack(cells).tobytes().hex(" ")
@@ -31,11 +35,15 @@ def pack(boards: ArrayLike, *, bitorder: str = "little", out: Bytes | None = Non
     invalid = codec.pack(cells.reshape(-1, rows * cols), packed.reshape(-1, packed.shape[-1]), big)
     if invalid >= 0:
         arrays.reject_board(cells, invalid)
-    return packed if out is None else arrays.copy_into(out, packed)
+    if out is None:
+        return packed.view(Packed)
+    arrays.copy_into(out, packed)
+    needs_type = not isinstance(out, Packed) and arrays.could_be_cells(packed, (rows, cols))
+    return out.view(Packed) if needs_type else out
 
 
 def unpack(
-    packed: Packed, shape: Sequence[int], *, bitorder: str = "little", out: Bytes | None = None
+    packed: PackedLike, shape: Sequence[int], *, bitorder: str = "little", out: Bytes | None = None
 ) -> Bytes:
     """Unpack (..., bytes) into (..., H, W) cells, where `shape` is (H, W).
 
@@ -47,6 +55,8 @@ def unpack(
     """
     big, (rows, cols) = arrays.is_big(bitorder), _board_shape(shape)
     source = arrays.as_packed(packed, (rows, cols))
+    if isinstance(out, Packed):
+        raise TypeError("out is for cells, so it cannot be a Packed array; pass np.asarray(out)")
     if out is not None:  # Or a fault in a late board would leave it half written.
         arrays.check_packed(source, (rows, cols), big)
     whole = (*source.shape[:-1], rows, cols)
@@ -71,7 +81,9 @@ def to_text(board: ArrayLike) -> str:
     return "\n\n" + "".join([f"{row}\n{rule}\n" for row in rows])
 
 
-def split_frames(chunks: Iterable[bytes], shape: Sequence[int]) -> Iterator[Bytes]:
+def split_frames(
+    chunks: Iterable[bytes | bytearray | memoryview], shape: Sequence[int]
+) -> Iterator[Packed]:
     """For each chunk read from a stream of packed boards, yield the (N, bytes) that it completes.
 
     A board may be split between chunks, and N may be 0. A stream that ends inside a board raises
@@ -80,16 +92,19 @@ def split_frames(chunks: Iterable[bytes], shape: Sequence[int]) -> Iterator[Byte
     >>> [frames.tolist() for frames in split_frames([b"abc", b"defgh"], (4, 4))]
     [[], [[97, 98, 99, 100], [101, 102, 103, 104]]]
     """
+    shape = _board_shape(shape)
     if isinstance(chunks, bytes | bytearray | memoryview):
-        chunks = [bytes(chunks)]
-    stride, pending, count = arrays.packed_size(_board_shape(shape)), bytearray(), 0
+        chunks = [chunks]
+    elif isinstance(chunks, np.ndarray) and chunks.dtype == np.uint8:
+        arrays.refuse_cells(chunks, chunks, shape)  # One by one, their rows would pass as chunks.
+    stride, pending, count = arrays.packed_size(shape), bytearray(), 0
     for chunk in chunks:
-        pending += arrays.as_chunk(chunk)
+        pending += arrays.as_chunk(chunk, shape)
         whole = len(pending) // stride
         frames = np.frombuffer(pending[: whole * stride], np.uint8).reshape(whole, stride)
         del pending[: whole * stride]
         count += whole
-        yield frames
+        yield frames.view(Packed)
     if pending:
         raise ValueError(
             f"the stream ended inside board {count}, after {len(pending)} of its {stride} bytes"

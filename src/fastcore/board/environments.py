@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.board._batch.arrays import Bytes
 from fastcore.board._batch.positions import DRAWN, OPEN, Positions, as_actions
 from fastcore.board.game import Game
+from fastcore.board.packed import Packed
 from fastcore.runtime._native.exclusive import Exclusive
 from fastcore.runtime.checks import brief, integer
 from fastcore.runtime.pickling import attributes_of, set_attributes
@@ -38,7 +38,7 @@ class Environments:
         return self._game
 
     @property
-    def packed(self) -> Bytes:
+    def packed(self) -> Packed:
         """The (count, bytes) packed boards."""
         return self._positions.packed()
 
@@ -53,14 +53,14 @@ class Environments:
         return self._positions.planes()
 
     def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        """Play one action in each game, and return the (count,) arrays `reward` and `done`.
+        """Play one action or `Move` in each game, and return (count,) `reward` and `done` arrays.
 
         The reward is for the side that moved: 1 if it won, and otherwise 0. A game that is done has
         already begun again. An illegal action raises ValueError, and no game changes.
         """
-        chosen = as_actions(actions)
+        chosen, rows = as_actions(actions, self._positions.geometry)
         with self._guard:
-            after = self._positions.play(chosen, restart=True)
+            after = self._positions.play(chosen, rows, restart=True)
             done = after.outcomes != OPEN
             reward = (done & (after.outcomes != DRAWN)).astype(np.float32)
             after.outcomes.fill(OPEN)
@@ -79,7 +79,7 @@ class Environments:
 
     def __setstate__(self, state: tuple[Game, bytes, dict[str, Any]]) -> None:
         game, stored, own = state
-        boards = np.frombuffer(stored, np.uint8).reshape(-1, (game.rows * game.cols + 3) // 4)
+        boards = Packed(stored).reshape(-1, (game.rows * game.cols + 3) // 4)
         self._game, self._guard = game, Exclusive("Environments")
         self._positions = game._positions(boards)
         set_attributes(self, own)

@@ -1,8 +1,9 @@
 """The rules of k in a row, and three players."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from time import monotonic
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,16 +11,17 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from fastcore.board._batch import arrays
 from fastcore.board._batch import packed as kernels
-from fastcore.board._batch.arrays import Bytes, Packed
+from fastcore.board._batch.arrays import Bytes
 from fastcore.board._batch.positions import Positions, as_actions, plane_type
-from fastcore.board._players import best_move, mcts
-from fastcore.board._players.exact import solver_for
+from fastcore.board._players import best_move, exact, mcts
 from fastcore.board._players.threats import Threats
 from fastcore.board._position.geometry import TABLE_CELLS, Geometry, geometry_of
 from fastcore.board._position.replay import replay
 from fastcore.board._position.screening import is_in_play
+from fastcore.board.move import Move
+from fastcore.board.packed import Packed, PackedLike
 from fastcore.runtime import checks
-from fastcore.runtime.checks import brief, integer, time_limit
+from fastcore.runtime.checks import brief, callback, flag, integer, seed_bits, time_limit
 
 _MAX_SIDE = 19
 _X, _O = 1, 2
@@ -35,12 +37,12 @@ class Solution(NamedTuple):
     Attributes:
         value: 1 if the player to move wins, 0 for a draw and -1 for a loss.
         plies: The moves left, by both players. A draw fills the board.
-        moves: Every (row, col) that wins soonest, loses latest or holds the draw, in reading order.
+        moves: Every `Move` that wins soonest, loses latest or holds the draw, in reading order.
     """
 
     value: int
     plies: int
-    moves: list[tuple[int, int]]
+    moves: list[Move]
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,7 @@ class Game:
         rows = integer("rows", self.rows, low=1, high=_MAX_SIDE)
         cols = integer("cols", self.cols, low=1, high=_MAX_SIDE)
         k = integer(f"k on a {rows}×{cols} board", self.k, low=1, high=max(rows, cols))
-        if not isinstance(self.gravity, bool | np.bool_):
-            raise TypeError(f"gravity must be True or False, not {brief(self.gravity)}")
-        vars(self).update(rows=rows, cols=cols, k=k, gravity=bool(self.gravity))
+        vars(self).update(rows=rows, cols=cols, k=k, gravity=flag("gravity", self.gravity))
 
     def __repr__(self) -> str:
         gravity = ", gravity=True" * self.gravity
@@ -103,6 +103,8 @@ class Game:
         """
         if isinstance(actions, str) or not np.iterable(actions):
             raise TypeError(f"actions must be a sequence of integers, not {brief(actions)}")
+        if isinstance(actions, Move):
+            raise TypeError(f"{actions} is a move, not a sequence of actions; play() takes a move")
         board = np.zeros(self.shape, np.uint8)
         given = enumerate(islice(actions, board.size + 1))  # One too many is enough to refuse.
         numbers = [integer(f"actions[{index}]", action) for index, action in given]
@@ -112,7 +114,7 @@ class Game:
             raise ValueError(f"actions[{played}] is {brief(numbers[played])}, but {fault}")
         return board
 
-    def winner(self, packed: Packed, *, bitorder: str = "little") -> Any:
+    def winner(self, packed: PackedLike, *, bitorder: str = "little") -> Any:
         """For (..., bytes) boards, a (...) uint8 array: 0 open, 1 X has won, 2 O has, 3 a draw.
 
         A board on which both have a line, which no game reaches, gives 3.
@@ -121,22 +123,10 @@ class Game:
         >>> print(Game(3, 3).winner(pack([[2, 1, 0], [1, 2, 0], [0, 0, 2]])))
         2
         """
-        big, geometry = arrays.is_big(bitorder), self._geometry
-        boards = arrays.as_packed(packed, self.shape)
-        outcomes = np.empty(boards.shape[:-1], np.uint8)
-        # The 4×4 kernels check as they go, and `check_packed` then only names the fault.
-        four_by_four = self.shape == (4, 4) and self.k >= 3
-        if not four_by_four:
-            arrays.check_packed(boards, self.shape, big)
-        for span, piece in _in_little_order(boards, big):
-            out = outcomes.reshape(-1)[span]
-            if not four_by_four:
-                kernels.outcomes(piece, out, geometry.size, geometry.starts, geometry.shifts)
-            elif not kernels.outcomes_4x4(piece, out, self.k):
-                arrays.check_packed(boards, self.shape, big)
-        return outcomes[()]
+        big = arrays.is_big(bitorder)
+        return self._outcomes(arrays.as_packed(packed, self.shape), big)[()]
 
-    def legal(self, packed: Packed, *, bitorder: str = "little") -> NDArray[np.bool_]:
+    def legal(self, packed: PackedLike, *, bitorder: str = "little") -> NDArray[np.bool_]:
         """For (..., bytes) boards, whether each of the (..., actions) is legal.
 
         A finished game has no legal action.
@@ -147,23 +137,23 @@ class Game:
         """
         return self._positions(packed, bitorder).legal()
 
-    def play(self, packed: Packed, actions: ArrayLike, *, bitorder: str = "little") -> Bytes:
+    def play(self, packed: PackedLike, actions: ArrayLike, *, bitorder: str = "little") -> Packed:
         """The (..., bytes) boards after one of the (...) actions on each. The two broadcast.
 
-        O is to move if the number of stones is even. An illegal action raises ValueError, which
-        names its board.
+        A `Move` counts as one action. O is to move if the number of stones is even. An illegal
+        action raises ValueError, which names its board.
 
         >>> from fastcore.board import pack, unpack
         >>> game = Game(2, 3, gravity=True)
         >>> unpack(game.play(pack([[0, 0, 0], [0, 2, 0]]), [0, 1]), game.shape).tolist()
         [[[0, 0, 0], [1, 2, 0]], [[0, 1, 0], [0, 2, 0]]]
         """
-        chosen = as_actions(actions)
+        chosen, rows = as_actions(actions, self._geometry)
         positions = self._positions(packed, bitorder).broadcast(chosen)
-        return positions.play(chosen).packed(arrays.is_big(bitorder))
+        return positions.play(chosen, rows).packed(arrays.is_big(bitorder))
 
     def planes(
-        self, packed: Packed, *, dtype: DTypeLike = np.float32, bitorder: str = "little"
+        self, packed: PackedLike, *, dtype: DTypeLike = np.float32, bitorder: str = "little"
     ) -> NDArray[Any]:
         """For (..., bytes) boards, a network's (..., 2, rows, cols) input.
 
@@ -176,7 +166,7 @@ class Game:
         chosen = plane_type(dtype)
         return self._positions(packed, bitorder).planes(chosen)
 
-    def canonical(self, packed: Packed, *, bitorder: str = "little") -> tuple[Bytes, Any]:
+    def canonical(self, packed: PackedLike, *, bitorder: str = "little") -> tuple[Packed, Any]:
         """For (..., bytes) boards, their canonical forms and the (...) symmetries that give them.
 
         The canonical form is the image that is smallest when compared from its last cell back. Of
@@ -206,13 +196,13 @@ class Game:
                 used *= geometry.symmetries.step
             if big:
                 forms[...] = _OTHER_BITORDER.take(forms)
-        return least, symmetries[()]
+        return least.view(Packed), symmetries[()]
 
     def map_move(self, move: ArrayLike, symmetry: ArrayLike, *, inverse: bool = False) -> Any:
         """Where `symmetry` takes the (row, col) `move`, or with `inverse`, where it came from.
 
         A symmetry transposes the board if 4 is among its bits, then mirrors it left to right if
-        2 is, and turns it upside down if 1 is. One move gives a tuple. Arrays of (..., 2) moves
+        2 is, and turns it upside down if 1 is. One move gives a `Move`. Arrays of (..., 2) moves
         and (...) symmetries broadcast, and give an array.
 
         >>> Game(4, 4).map_move((0, 1), 6)
@@ -232,26 +222,33 @@ class Game:
             allowed = "0 or 2 with gravity" if self.gravity else f"0 to {numbers[-1]}"
             raise ValueError(f"symmetry must be {allowed}, not {brief(symmetry)}")
         np.broadcast_shapes(moves.shape[:-1], chosen.shape)  # Raises ValueError if they do not.
-        table = self._geometry.sources if inverse else self._geometry.targets
+        table = self._geometry.sources if flag("inverse", inverse) else self._geometry.targets
         cells = table[chosen // numbers.step, moves.astype(np.intp) @ (self.cols, 1)].astype(
             np.intp
         )
         if cells.ndim == 0:
-            return divmod(int(cells), self.cols)
+            return Move(*divmod(int(cells), self.cols))
         return np.stack(np.divmod(cells, self.cols), axis=-1)
 
-    def solve(self, board: ArrayLike | None = None, *, timeout: float | None = None) -> Solution:
+    def solve(
+        self,
+        board: ArrayLike | None = None,
+        *,
+        timeout: float | None = None,
+        progress: Callable[[int], object] | None = None,
+    ) -> Solution:
         """The exact solution of a (rows, cols) position, by default the empty board.
 
-        Raises TimeoutError after `timeout` seconds. A finished game has no plies and no moves.
-        For many positions of one game, a `Solver` is faster.
+        Raises TimeoutError after `timeout` seconds. `progress` is given the number of positions
+        searched so far, several times a second. A finished game has no plies and no moves. For many
+        positions of one game, a `Solver` is faster.
 
         >>> Game(3, 3).solve([[2, 0, 0], [0, 0, 0], [0, 0, 0]])
         Solution(value=0, plies=8, moves=[(1, 1)])
         """
-        limit = time_limit(timeout)
-        cells = self._position(board)[0]
-        return Solution(*solver_for(self._geometry).solve(cells, limit, moves=True))
+        limit, progress = time_limit(timeout), callback("progress", progress)
+        cells, engine = self._position(board)[0], exact.solver_for(self._geometry)
+        return Solution(*exact.solve(engine, cells, limit, progress, moves=True))
 
     def best_move(
         self,
@@ -259,8 +256,8 @@ class Game:
         *,
         seconds: float = 1.0,
         nodes: int | None = None,
-        seed: int = 0,
-    ) -> tuple[int, int]:
+        seed: int | None = 0,
+    ) -> Move:
         """A strong (row, col) for a position, by default the empty board, within about `seconds`.
 
         The move is perfect if the exact solver finishes in its share of the time. Otherwise it
@@ -274,36 +271,61 @@ class Game:
         """
         seconds = checks.seconds("seconds", seconds)
         nodes = None if nodes is None else integer("nodes", nodes, low=1)
-        seed = integer("seed", seed, low=0, high=2**64 - 1)
+        seed = seed_bits(seed)
         cell = best_move.choose(self._unfinished(board), self._geometry, seconds, nodes, seed)
-        return divmod(cell, self.cols)
+        return Move(*divmod(cell, self.cols))
 
     def mcts(
-        self, board: ArrayLike | None = None, *, iterations: int = 100_000, seed: int = 0
-    ) -> tuple[int, int]:
+        self,
+        board: ArrayLike | None = None,
+        *,
+        iterations: int = 100_000,
+        seed: int | None = 0,
+        timeout: float | None = None,
+        progress: Callable[[int], object] | None = None,
+    ) -> Move:
         """The (row, col) that Monte Carlo tree search picks after `iterations` random games.
 
-        It stops sooner if it proves a win or a loss. However few the games, it takes a win, blocks
-        a threat, and stops an open three unless it makes a four.
+        It stops sooner if it proves a win or a loss, and after `timeout` seconds it returns the
+        best move so far. However few the games, it takes a win, blocks a threat, and stops an open
+        three unless it makes a four. `progress` is given the games so far, several times a second.
 
         >>> Game(3, 3).mcts([[2, 0, 0], [0, 0, 0], [0, 0, 0]])
         (1, 1)
         """
         iterations = integer("iterations", iterations, low=1, high=2**31 - 1)
-        seed = integer("seed", seed, low=0, high=2**64 - 1)
+        seed, progress = seed_bits(seed), callback("progress", progress)
+        deadline = monotonic() + time_limit(timeout)
         threats = Threats(self._unfinished(board), self._geometry.lines, self.gravity)
         moves = threats.sensible_moves()
-        cell = mcts.choose(threats, moves, iterations, seed) if len(moves) > 1 else moves[0]
-        return divmod(cell, self.cols)
+        if len(moves) == 1:
+            cell = moves[0]
+        else:
+            cell = mcts.choose(threats, moves, iterations, seed, deadline, progress)
+        return Move(*divmod(cell, self.cols))
 
     @property
     def _geometry(self) -> Geometry:
         return geometry_of(self.rows, self.cols, self.k, self.gravity)
 
-    def _positions(self, packed: Packed, bitorder: str = "little") -> Positions:
-        boards = arrays.as_packed(packed, self.shape)
-        outcomes = self.winner(boards, bitorder=bitorder)  # This checks the boards too.
-        return Positions.load(self._geometry, boards, outcomes, arrays.is_big(bitorder))
+    def _positions(self, packed: PackedLike, bitorder: str = "little") -> Positions:
+        big, boards = arrays.is_big(bitorder), arrays.as_packed(packed, self.shape)
+        return Positions.load(self._geometry, boards, self._outcomes(boards, big), big)
+
+    def _outcomes(self, boards: Bytes, big: bool) -> Bytes:
+        """What `winner` gives. This checks the boards too."""
+        geometry, outcomes = self._geometry, np.empty(boards.shape[:-1], np.uint8)
+        # The 4×4 kernels check as they go, and `check_packed` then only names the fault.
+        four_by_four = self.shape == (4, 4) and self.k >= 3
+        if not four_by_four:
+            arrays.check_packed(boards, self.shape, big)
+        for span, piece in _in_little_order(boards, big):
+            out = outcomes.reshape(-1)[span]
+            if not four_by_four:
+                kernels.outcomes(piece, out, geometry.size, geometry.starts, geometry.shifts)
+            elif not kernels.outcomes_4x4(piece, out, self.k):
+                arrays.check_packed(boards, self.shape, big)
+        return outcomes
 
     def _position(self, board: ArrayLike | None) -> tuple[Bytes, int, bool]:
         """The cells of a reachable board, the player to move, and whether the other has won."""
@@ -340,7 +362,9 @@ class Game:
         """A reachable (rows, cols) board on which there is a move to make."""
         cells, _, won = self._position(board)
         if won or cells.all():
-            raise ValueError(f"the game is over on {self._name(cells)}; check with winner() first")
+            raise ValueError(
+                f"the game is over on {self._name(cells)}; check with winner(pack(board)) first"
+            )
         return cells.reshape(self.shape)
 
     def _name(self, cells: Bytes) -> str:

@@ -7,12 +7,13 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.board._batch.arrays import Bytes, Packed, as_packed, board_name
+from fastcore.board._batch.arrays import as_packed, board_name
 from fastcore.board._batch.positions import DRAWN, OPEN, Positions, Words, as_actions, referee_of
 from fastcore.board._trees.forest import Forest
 from fastcore.board.game import Game
+from fastcore.board.packed import Packed, PackedLike
 from fastcore.runtime._native.exclusive import Exclusive
-from fastcore.runtime.checks import brief, integer
+from fastcore.runtime.checks import brief, integer, seed_bits
 
 Reals: TypeAlias = NDArray[np.float64]
 Evaluator: TypeAlias = Callable[
@@ -43,28 +44,28 @@ class Search:
     def __init__(
         self,
         game: Game,
-        packed: Packed,
+        packed: PackedLike,
         evaluate: Evaluator,
         *,
         c_puct: float = 1.25,
         noise: float = 0,
-        seed: int = 0,
+        seed: int | None = 0,
     ) -> None:
         if not isinstance(game, Game):
             raise TypeError(f"game must be a Game, not {brief(game)}")
         if not callable(evaluate):
             raise TypeError(f"evaluate must be a function, not {brief(evaluate)}")
         c_puct, noise = _up_to(1_000_000, "c_puct", c_puct), _up_to(1, "noise", noise)
-        seed = integer("seed", seed, low=0, high=2**64 - 1)
+        seed = seed_bits(seed)
         self._evaluate, self._guard = evaluate, Exclusive("Search")
         # A copy, which no other thread can change after the checks.
-        roots = game._positions(as_packed(packed, game.shape).copy())
+        roots = game._positions(as_packed(packed, game.shape).copy().view(Packed))
         if game.gravity:
             _refuse_floating_stones(roots)
         self._forest = Forest(referee_of(roots.geometry), roots, c_puct, noise, seed)
 
     @property
-    def packed(self) -> Bytes:
+    def packed(self) -> Packed:
         """The (B, bytes) packed boards at the roots."""
         return self._roots.packed()
 
@@ -104,14 +105,15 @@ class Search:
                     self._simulate(room, only_roots=False)
 
     def advance(self, actions: ArrayLike) -> None:
-        """Play one action at each root, and keep the part of its tree that follows from it.
+        """Play one action or `Move` at each root, and keep the part of its tree that follows.
 
         The action of a finished game is ignored. An illegal one raises ValueError, and no tree
         changes.
         """
-        chosen = as_actions(actions).copy()  # No other thread can change this after the checks.
+        chosen, rows = as_actions(actions, self._roots.geometry)
+        chosen = chosen.copy()  # No other thread can change this after the checks.
         with self._guard:
-            after = self._roots.play(chosen, keep_finished=True)
+            after = self._roots.play(chosen, rows, keep_finished=True)
             self._forest.advance(self._roots.flat(chosen), after)
 
     def __reduce__(self) -> NoReturn:

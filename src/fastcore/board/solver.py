@@ -1,13 +1,14 @@
 """An exact solver that remembers what it has learnt."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from fastcore.board._players.exact import solver_for
+from fastcore.board._players import exact
 from fastcore.board.game import Game, Solution
-from fastcore.runtime.checks import brief, integer, time_limit
+from fastcore.runtime.checks import brief, callback, flag, integer, time_limit
 from fastcore.runtime.pickling import attributes_of, set_attributes
 
 _MIN_MEMORY = 4 << 20
@@ -41,7 +42,7 @@ class Solver:
         if threads is not None:
             threads = integer("threads", threads, low=1)
         self._game, self._options = game, (max_memory, threads)
-        self._engine = solver_for(game._geometry, *self._options)
+        self._engine = exact.solver_for(game._geometry, *self._options)
 
     def __repr__(self) -> str:
         return f"<Solver of {self._game!r}>"
@@ -51,7 +52,7 @@ class Solver:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         set_attributes(self, state)
-        self._engine = solver_for(self._game._geometry, *self._options)
+        self._engine = exact.solver_for(self._game._geometry, *self._options)
 
     @property
     def game(self) -> Game:
@@ -64,15 +65,21 @@ class Solver:
         return self._engine.nodes
 
     def solve(
-        self, board: ArrayLike | None = None, *, timeout: float | None = None, moves: bool = True
+        self,
+        board: ArrayLike | None = None,
+        *,
+        timeout: float | None = None,
+        progress: Callable[[int], object] | None = None,
+        moves: bool = True,
     ) -> Solution:
         """The exact solution of a (rows, cols) position, as `Game.solve` gives it.
 
         With `moves=False` no moves are listed, which saves a search of each. After TimeoutError or
         Ctrl-C the table keeps what was found, so a second call takes less time.
         """
-        limit = time_limit(timeout)
-        return Solution(*self._engine.solve(self._game._position(board)[0], limit, moves))
+        limit, progress = time_limit(timeout), callback("progress", progress)
+        moves, cells = flag("moves", moves), self._game._position(board)[0]
+        return Solution(*exact.solve(self._engine, cells, limit, progress, moves=moves))
 
 
 Solver.__module__ = "fastcore.board"  # The path that pickles store.

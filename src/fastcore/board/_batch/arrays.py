@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastcore.board._batch import codec
+from fastcore.board.packed import PackedLike, is_packed
 from fastcore.runtime.checks import brief, choice
 
 Bytes: TypeAlias = NDArray[np.uint8]
-Packed: TypeAlias = ArrayLike | bytes | bytearray | memoryview
+
+_PIECE = 1 << 16  # Items. Python sees Ctrl-C between pieces.
 
 
 def is_big(bitorder: str) -> bool:
@@ -22,6 +24,8 @@ def packed_size(shape: tuple[int, ...]) -> int:
 
 def as_boards(boards: ArrayLike) -> Bytes:
     """(..., H, W) bytes, which may still hold cells above 2."""
+    if is_packed(boards):
+        raise ValueError("expected cells, but these boards are packed; unpack() gives their cells")
     array = _numbers("a board", boards)
     if array.ndim < 2 or 0 in array.shape[-2:]:
         raise ValueError(
@@ -50,14 +54,15 @@ def reject_board(boards: Bytes, number: int) -> NoReturn:
     _reject_cell(boards, number * size + int(np.argmax(boards.reshape(-1, size)[number] > 2)))
 
 
-def as_packed(packed: Packed, shape: tuple[int, int]) -> Bytes:
+def as_packed(packed: PackedLike, shape: tuple[int, int]) -> Bytes:
     """(..., bytes) boards of this shape, which `check_packed` may still reject."""
     array = _numbers("packed", memoryview(packed) if isinstance(packed, bytes) else packed)
     stride = packed_size(shape)
     if array.shape[-1:] != (stride,):
-        several = array.ndim == 1 and array.size > stride
+        several = array.ndim == 1 and array.size > stride and array.dtype == np.uint8
         mend = "; split_frames() cuts a run of bytes into boards" if several else ""
-        if array.shape[-2:] == shape or array.shape[-1:] == (shape[0] * shape[1],):
+        like_cells = array.shape[-2:] == shape or array.shape[-1:] == (shape[0] * shape[1],)
+        if like_cells and not is_packed(packed):
             mend += f"; if these are cells, call pack() on them in the shape {shape}"
         raise ValueError(
             f"a {shape[0]}×{shape[1]} board packs to {stride} bytes, so packed must have the "
@@ -68,16 +73,12 @@ def as_packed(packed: Packed, shape: tuple[int, int]) -> Bytes:
         name = board_name(array.shape[:-1], narrowed // stride)
         raise ValueError(f"{name} holds {array.flat[narrowed]}, which is not a byte (0 to 255)")
     # With four rows, and on a few small boards, a row has as many cells as a board has bytes.
-    like_cells = array.dtype != np.uint8 and array.shape[-2:] == shape and array.size
-    if like_cells and narrowed.max() <= 2:
-        raise ValueError(
-            f"packed looks like the cells of a {shape[0]}×{shape[1]} board; call pack() on them "
-            "first, or if these are packed boards, pass them as a uint8 array"
-        )
+    if array.shape[-2:] == shape:
+        refuse_cells(packed, narrowed, shape)
     return narrowed
 
 
-def as_chunk(chunk: Any) -> bytes:
+def as_chunk(chunk: Any, shape: tuple[int, int]) -> bytes:
     """One read from a stream of packed boards."""
     numbers = isinstance(chunk, list | tuple) or getattr(chunk, "dtype", np.uint8) != np.uint8
     if numbers or (data := memoryview(chunk)).itemsize != 1:
@@ -85,7 +86,26 @@ def as_chunk(chunk: Any) -> bytes:
             f"a chunk must be bytes or a uint8 array, not {brief(chunk)}; "
             "if these are cells, call pack() on them first"
         )
+    if data.ndim > 1:
+        refuse_cells(chunk, np.asarray(data), shape)
     return data.tobytes()
+
+
+def could_be_cells(array: NDArray[Any], shape: tuple[int, int]) -> bool:
+    """Whether an array of bytes has the shape and the values of one or more boards of cells."""
+    if array.shape[-2:] != shape or not array.size:
+        return False
+    pieces = np.nditer(array, ["external_loop", "buffered"], buffersize=min(array.size, _PIECE))
+    return all(np.max(piece) <= 2 for piece in pieces)
+
+
+def refuse_cells(given: object, array: NDArray[Any], shape: tuple[int, int]) -> None:
+    """`array` holds the bytes of `given`, which was passed as packed boards."""
+    if not is_packed(given) and could_be_cells(array, shape):
+        raise ValueError(
+            f"expected packed boards, but these could be the cells of a {shape[0]}×{shape[1]} "
+            "board; call pack() on cells, or Packed() on boards that are packed already"
+        )
 
 
 def check_packed(packed: Bytes, shape: tuple[int, int], big: bool) -> None:
@@ -139,7 +159,7 @@ def _pieces(source: NDArray[Any], target: Bytes) -> np.nditer:
         ["external_loop", "buffered", "zerosize_ok"],
         [["readonly"], ["writeonly"]],
         order="C",
-        buffersize=min(source.size, 1 << 16),
+        buffersize=min(source.size, _PIECE),
     )
 
 

@@ -11,6 +11,8 @@ from fastcore.board._batch.arrays import Bytes
 from fastcore.board._batch.moves import Referee
 from fastcore.board._batch.spread import spread
 from fastcore.board._position.geometry import Geometry
+from fastcore.board.move import Move
+from fastcore.board.packed import SEQUENCES, Packed
 from fastcore.runtime.checks import brief
 
 Words: TypeAlias = NDArray[np.uint64]
@@ -40,12 +42,12 @@ class Positions(NamedTuple):
         referee_of(geometry).load(rows, _split_and_join(big)[0], stones)
         return cls(geometry, boards.shape[:-1], stones, np.ravel(outcomes))
 
-    def packed(self, big: bool = False) -> Bytes:
+    def packed(self, big: bool = False) -> Packed:
         stride = (self.geometry.size + 3) // 4
         boards = np.empty((*self.shape, stride), np.uint8)
         join = _split_and_join(big)[1]
         referee_of(self.geometry).store(self.stones, join, boards.reshape(-1, stride))
-        return boards
+        return boards.view(Packed)
 
     def legal(self) -> NDArray[np.bool_]:
         actions = self.geometry.actions
@@ -59,7 +61,12 @@ class Positions(NamedTuple):
         return _spread(self.stones.reshape(-1, _words(geometry.size)), planes, geometry.size)
 
     def play(
-        self, actions: NDArray[Any], *, keep_finished: bool = False, restart: bool = False
+        self,
+        actions: NDArray[Any],
+        rows: NDArray[Any] | None,
+        *,
+        keep_finished: bool = False,
+        restart: bool = False,
     ) -> "Positions":
         """After one of `as_actions` on each. `Referee.play` describes the options."""
         stones, outcomes = np.empty_like(self.stones), np.empty_like(self.outcomes)
@@ -71,7 +78,24 @@ class Positions(NamedTuple):
             fault = self.geometry.why_illegal(action, over=bool(self.outcomes[illegal]))
             name = arrays.board_name(self.shape, illegal)
             raise ValueError(f"action {action} is illegal on {name}: {fault}")
+        if rows is not None:
+            self._check_landings(self.flat(rows), self.flat(actions))
         return Positions(self.geometry, self.shape, stones, outcomes)
+
+    def _check_landings(self, rows: NDArray[np.int64], cols: NDArray[np.int64]) -> None:
+        """Refuse a move whose stone would fall to another row, as it is for another position."""
+        height, width = self.geometry.rows, self.geometry.cols
+        planes = self.planes(np.bool_).reshape(-1, 2, height, width)
+        both = planes[np.arange(len(planes)), :, :, cols]
+        columns = both[:, 0] | both[:, 1]
+        landings = np.where(columns.any(axis=1), columns.argmax(axis=1), height) - 1
+        if (wrong := (landings != rows) & (self.outcomes == OPEN)).any():
+            first = int(wrong.argmax())
+            raise ValueError(
+                f"the move ({rows[first]}, {cols[first]}) is illegal on "
+                f"{arrays.board_name(self.shape, first)}: a stone in that column lands in row "
+                f"{landings[first]}"
+            )
 
     def flat(self, actions: NDArray[Any]) -> NDArray[np.int64]:
         """An action for each row."""
@@ -104,11 +128,29 @@ class Positions(NamedTuple):
         )
 
 
-def as_actions(actions: ArrayLike) -> NDArray[Any]:
-    array = np.asarray(actions)
+def as_actions(actions: ArrayLike, geometry: Geometry) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    """Actions or moves as actions, and for moves with gravity, the rows where they must land."""
+    try:
+        array = np.asarray(actions)
+    except ValueError:
+        raise ValueError(
+            f"actions must be all integers or all moves, in rows of one length: {brief(actions)}"
+        ) from None
     if array.dtype.kind not in "iu" and array.size:
         raise TypeError(f"actions must be integers, not {brief(actions)}")
-    return array
+    if array.shape[-1:] != (2,) or not _holds_move(actions):
+        return array, None
+    shape = geometry.rows, geometry.cols
+    if ((array < 0) | (array >= shape)).any():
+        raise ValueError(f"a move must be a (row, col) within {shape}, not {brief(actions)}")
+    rows, cols = np.moveaxis(array.astype(np.int64), -1, 0)
+    return (cols, rows) if geometry.gravity else (rows * geometry.cols + cols, None)
+
+
+def _holds_move(value: object) -> bool:
+    return isinstance(value, Move) or (
+        isinstance(value, SEQUENCES) and any(map(_holds_move, value))
+    )
 
 
 def plane_type(dtype: DTypeLike) -> np.dtype[Any]:

@@ -9,6 +9,7 @@ from fastcore.board._players import lookahead
 from fastcore.board._players.exact import solver_for
 from fastcore.board._players.threats import Threats
 from fastcore.board._position.geometry import Geometry
+from fastcore.runtime._native.budget import OutOfTime
 
 # With more empty cells than this, the solver finishes only if a win is near, and then quickly.
 _SOLVABLE_EMPTIES = 56
@@ -36,12 +37,9 @@ def choose(board: Bytes, geometry: Geometry, seconds: float, nodes: int | None, 
 
 def _perfect_moves(board: Bytes, geometry: Geometry, seconds: float, nodes: int) -> list[int]:
     """Empty if the solver does not finish."""
-    deadline = monotonic() + seconds
     solver = solver_for(geometry, threads=1)
     try:
         _, _, moves = solver.solve(board.ravel(), seconds, True, nodes)
-    except TimeoutError:
-        if solver.nodes <= nodes and monotonic() < deadline:
-            raise  # It came from a signal handler.
+    except OutOfTime:
         return []
     return [row * geometry.cols + col for row, col in moves]

@@ -34,7 +34,7 @@ cdef int out_of_nodes() except -1 nogil
 
 
 cdef inline int check_limits(Engine engine, int64_t nanoseconds) except -1 nogil:
-    """Raise TimeoutError when the time or the nodes have run out, and answer Ctrl-C."""
+    """Raise OutOfTime when the time or the nodes have run out, and answer Ctrl-C."""
     if engine.nodes > engine.most_nodes:
         return out_of_nodes()
     return spend(&engine.budget, nanoseconds)

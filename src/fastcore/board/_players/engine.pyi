@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from typing_extensions import disjoint_base
 
 from fastcore.board._batch.arrays import Bytes
@@ -9,5 +11,10 @@ class Engine:
     @property
     def nodes(self) -> int: ...
     def solve(
-        self, cells: Bytes, timeout: float, moves: bool, nodes: int | None = None
+        self,
+        cells: Bytes,
+        timeout: float,
+        moves: bool,
+        nodes: int | None = None,
+        listener: Callable[[], object] | None = None,
     ) -> tuple[int, int, list[tuple[int, int]]]: ...

@@ -1,5 +1,6 @@
 """The base of the exact solvers. `engine.pxd` describes it."""
 
+from cpython.ref cimport PyObject
 from cpython.time cimport monotonic
 from libc.stdint cimport INT64_MAX, int16_t, uint8_t
 
@@ -7,9 +8,11 @@ from fastcore.board._position.position cimport DRAWN, legal_cells, makes_line, s
 from fastcore.runtime._native.budget cimport budget_until
 from fastcore.runtime._native.guard cimport claim, release
 
+from fastcore.runtime._native.budget import OutOfTime
+
 
 cdef int out_of_nodes() except -1 nogil:
-    raise TimeoutError
+    raise OutOfTime
 
 
 cdef class Engine:
@@ -17,10 +20,13 @@ cdef class Engine:
         set_rules(&self.rules, geometry.rows, geometry.cols, geometry.k, geometry.gravity)
         self.max_memory = max_memory
 
-    def solve(self, const uint8_t[::1] cells, double timeout, bint moves, nodes=None):
+    def solve(
+        self, const uint8_t[::1] cells, double timeout, bint moves, nodes=None, listener=None
+    ):
         """The value, plies and best moves of a position that a game reaches.
 
-        Raises TimeoutError after `timeout` seconds, or soon after that many `nodes`.
+        Raises OutOfTime after `timeout` seconds, or soon after that many `nodes`. `budget.pxd`
+        describes `listener`.
         """
         cdef double deadline = monotonic() + timeout
         claim(&self.guard, "Solver")
@@ -28,14 +34,10 @@ cdef class Engine:
             self.nodes, self.most_nodes = 0, INT64_MAX if nodes is None else min(nodes, INT64_MAX)
             self.budget = budget_until(deadline)
             self.budget.left = 0  # The search looks at the clock first, so a timeout of 0 raises.
+            if listener is not None:
+                self.budget.listener = <PyObject*>listener
             set_cells(&self.rules, &self.position, &cells[0])
             return self.solve_position(moves)
-        except TimeoutError:
-            if monotonic() < deadline:  # It came from a signal handler, or the limit on nodes.
-                raise
-            raise TimeoutError(
-                f"not solved within {timeout:g} s; allow longer, or use best_move() instead"
-            ) from None
         finally:
             release(&self.guard)
 

@@ -1,9 +1,14 @@
-"""Chooses the exact solver for a game."""
+"""Chooses the exact solver for a game, and runs it for the public calls."""
 
+from collections.abc import Callable
+
+from fastcore.board._batch.arrays import Bytes
 from fastcore.board._connect4.search import Connect4Solver, suits
 from fastcore.board._players.engine import Engine
 from fastcore.board._players.solver import LineSolver
 from fastcore.board._position.geometry import Geometry
+from fastcore.board.move import Move
+from fastcore.runtime._native.budget import OutOfTime
 
 
 def solver_for(
@@ -13,3 +18,22 @@ def solver_for(
     if suits(geometry):
         return Connect4Solver(geometry, max_memory, threads)
     return LineSolver(geometry, max_memory)
+
+
+def solve(
+    engine: Engine,
+    cells: Bytes,
+    timeout: float,
+    progress: Callable[[int], object] | None,
+    *,
+    moves: bool,
+) -> tuple[int, int, list[Move]]:
+    """The fields of a `Solution`, or TimeoutError."""
+    listener = None if progress is None else lambda: progress(engine.nodes)
+    try:
+        value, plies, best = engine.solve(cells, timeout, moves, None, listener)
+    except OutOfTime:
+        raise TimeoutError(
+            f"not solved within {timeout:g} s; raise the timeout, or use Game.best_move() instead"
+        ) from None
+    return value, plies, list(map(Move._make, best))

@@ -6,7 +6,6 @@ words. Whoever makes a move looks at what it threatens, so no search starts with
 """
 
 cimport cython
-from cpython.time cimport monotonic
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint64_t
 from libc.stdlib cimport abs
 
@@ -16,6 +15,8 @@ from fastcore.board._position.position cimport legal_cells, stone_at
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.random cimport next_random
+
+from fastcore.runtime._native.budget import OutOfTime
 
 
 cdef enum:
@@ -71,9 +72,8 @@ def choose(Threats threats, list moves, double deadline, int64_t nodes, uint64_t
                 search.budget.deadline, search.nodes_left = deadline, nodes
                 if not search.finds_fours(SURE_FOURS + 1, ROOT_FOURS, False):
                     search.deepen()
-    except TimeoutError:
-        if search.nodes_left >= 0 and monotonic() < search.budget.deadline:
-            raise  # It came from a signal handler.
+    except OutOfTime:
+        pass
     return search.choice
 
 
@@ -111,7 +111,7 @@ cdef class Lookahead:
     cdef inline int count_node(self) except -1 nogil:
         self.nodes_left -= 1
         if self.nodes_left < 0:
-            raise TimeoutError
+            raise OutOfTime
         return spend(&self.budget, NANOSECONDS_A_NODE)
 
     cdef inline int win_in(self, int plies) noexcept nogil:

@@ -8,6 +8,7 @@ loses if every move leads to a won one.
 """
 
 cimport cython
+from cpython.ref cimport PyObject
 from libc.math cimport sqrt
 from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t
 from libc.string cimport memcpy
@@ -17,9 +18,11 @@ from fastcore.board._position.position cimport DRAWN, MAX_CELLS, OPEN, Position,
 from fastcore.board._position.position cimport copy_position, legal_cells, makes_run, play
 from fastcore.board._position.position cimport toggle_stone
 from fastcore.runtime._native.bits cimport highest_bit
-from fastcore.runtime._native.budget cimport spend, start_budget
+from fastcore.runtime._native.budget cimport Budget, budget_until, spend
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.random cimport next_random
+
+from fastcore.runtime._native.budget import OutOfTime
 
 
 cdef enum:
@@ -46,16 +49,20 @@ cdef struct Node:
     uint32_t points  # For the player who moved here: 2 a win and 1 a draw.
 
 
-def choose(Threats threats, list moves, int iterations, uint64_t seed):
-    """Which of the cells in `moves` to play."""
+def choose(Threats threats, list moves, int iterations, uint64_t seed, double deadline, progress):
+    """Which of the cells in `moves` to play. At least one game is played, whatever the deadline."""
     cdef Search search = Search(threats, moves, iterations, seed)
-    with nogil:
-        budget = start_budget()
-        for _ in range(iterations):
-            search.simulate()
-            if search.proved:
-                break
-            spend(&budget, NANOSECONDS_A_MOVE * search.root.position.empties)
+    cdef Budget budget = budget_until(deadline)
+
+    def report():
+        progress(search.nodes[0].visits - 1)
+
+    if progress is not None:
+        budget.listener = <PyObject*>report
+    try:
+        search.run(iterations, budget)
+    except OutOfTime:
+        pass
     return search.root.moves[search.most_visited() if search.winning < 0 else search.winning]
 
 
@@ -97,6 +104,15 @@ cdef class Search:
         except MemoryError:
             raise MemoryError("no memory for the search tree; ask for fewer iterations") from None
         self.nodes[0], self.node_count = Node(LEAF, 1, 0), 1
+
+    cdef int run(self, int iterations, Budget budget) except -1:
+        with nogil:
+            for _ in range(iterations):
+                self.simulate()
+                if self.proved:
+                    break
+                spend(&budget, NANOSECONDS_A_MOVE * self.root.position.empties)
+        return 0
 
     cdef inline int below(self, uint64_t count) noexcept nogil:
         return (next_random(&self.random) >> 32) * count >> 32

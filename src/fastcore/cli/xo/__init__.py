@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from click.core import ParameterSource
 from numpy.typing import NDArray
 
 from fastcore import board
@@ -24,6 +25,14 @@ from fastcore.runtime.pictures import check_picture, save_picture
 
 _CTRL_P, _CTRL_Q = b"\x10", b"\x11"
 _CHUNK = 1 << 16
+# The options that each mode has no use for. Watching is the mode with no option of its own.
+_UNUSED = {
+    "--play": ("--iterations", "--timeout", "--delay", "--output"),
+    "--measure": (
+        "--second", "--seconds", "-k", "--gravity", "--iterations", "--timeout", "--seed", "--delay"
+    ),
+    None: ("--second", "--seconds", "--output"),
+}  # fmt: skip
 
 
 @click.command("xo", context_settings={"show_default": True})
@@ -40,10 +49,10 @@ _CHUNK = 1 << 16
 @click.option("--cols", type=int, help="The board's width.  [default: 4, or that of --play]")
 @click.option("-k", type=int, help="How many in a row win.  [default: 3, or that of --play]")
 @click.option("--gravity", is_flag=True, help="Stones fall to the bottom, as in Connect Four.")
-@click.option("--iterations", default=1000, help="Random games for each MCTS move.")
-@click.option("--timeout", default=10.0, help="The most seconds for each of the solver's moves.")
+@click.option("--iterations", default=1000, help="To watch: random games for each MCTS move.")
+@click.option("--timeout", default=10.0, help="To watch: the most seconds for a solver's move.")
 @click.option("--seed", default=0, help="Chooses the games.")
-@click.option("--delay", default=0.4, help="Seconds between moves, on a terminal.")
+@click.option("--delay", default=0.4, help="To watch: seconds between moves, on a terminal.")
 @click.option("--measure", is_flag=True, help="Time text and packed frames over the pipe instead.")
 @click.option(
     "-o",
@@ -71,6 +80,9 @@ def command(
     While you watch, a child process plays, and sends packed boards through a pipe. Ctrl-P pauses
     the display and Ctrl-Q quits. Without a terminal, one game is printed.
     """
+    if play and measure:
+        raise ValueError("choose one of --play and --measure")
+    _refuse_unused("--play" if play else "--measure" if measure else None)
     usual = playing.GAMES[play] if play else board.Game()
     game = board.Game(
         usual.rows if rows is None else rows,
@@ -86,16 +98,10 @@ def command(
     }
     if not 0 <= delay <= 3600:
         raise ValueError(f"--delay must be 0 to 3600 seconds, not {delay}")
-    if play and measure:
-        raise ValueError("choose one of --play and --measure")
-    if second and not play:
-        raise ValueError("--second is for a game of your own; add --play")
     if measure:
         _measure(game.shape, output or Path("xo-pipe.png"))
-    elif output:
-        raise ValueError("--output is for the plot; add --measure")
     elif play:
-        playing.play(game, second=second, seconds=seconds("--seconds", thinking), seed=seed % 2**64)
+        playing.play(game, second=second, seconds=seconds("--seconds", thinking), seed=seed)
     elif terminal.is_interactive():
         games = sender.running("play", games=None, delay=delay, **players)
         with terminal.full_screen(), games as child:
@@ -103,6 +109,20 @@ def command(
     else:
         with sender.running("play", games=1, delay=0, **players) as child:
             _print_game(Match(game), child)
+
+
+def _refuse_unused(mode: str | None) -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        name, source = option.opts[-1], context.get_parameter_source(option.name or "")
+        if name not in _UNUSED[mode] or source is not ParameterSource.COMMANDLINE:
+            continue
+        if mode:
+            raise ValueError(f"{name} does nothing with {mode}; leave it out")
+        if name == "--output":
+            raise ValueError("--output is for the plot; add --measure")
+        other = ", or limit the solver with --timeout" * (name == "--seconds")
+        raise ValueError(f"{name} is for a game of your own; add --play{other}")
 
 
 class Match:
