@@ -27,7 +27,7 @@ def stored(kind):
 
 def _fill_within(grid, slices):
     session = session_for(grid, constructors_dictionary(), MIN_SCORE, _SEED)
-    search = session.first_fill(math.inf, repair=True, work=slices * SLICE)
+    search = session.first_fill(repair=True, work=slices * SLICE)
     return session.problem.filled(search.words) if search and search.status == "filled" else None
 
 

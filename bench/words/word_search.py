@@ -5,11 +5,10 @@ for that release only roughly: it ranks a slot's words even when it counts, whic
 `count_2` it takes 2.6 times as long as 0.1, against which the cell search is 4.6 times as fast.
 """
 
-import math
-from time import monotonic
 from unittest.mock import patch
 
 from fastcore.words import fill
+from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.effort import Effort
 from fastcore.words._filler.options import Options
 from fastcore.words._filler.problem import Problem
@@ -21,8 +20,8 @@ from fastcore.words._filler.session import Session
 _WHOLE = Effort(sample=4096, diligence=100, greed=0, patience=None)
 
 
-def session_for(grid, words, min_score, seed=0):
-    return Session(Problem(grid, words, Options(min_score), math.inf), seed, None, 1)
+def session_for(grid, words, min_score, seed=0, timeout=None):
+    return Session(Problem(grid, words, Options(min_score), Allowance(timeout)), seed, None, 1)
 
 
 def words_alone():
@@ -37,9 +36,9 @@ def fill_by_words(grid, words, **options):
 
 def count_by_words(grid, words, min_score, timeout):
     """None if the time runs out."""
-    session, deadline = session_for(grid, words, min_score), monotonic() + timeout
+    session = session_for(grid, words, min_score, timeout=timeout)
     search, count = Search(session.layout, _WHOLE, 0), 0
-    while session.finish(search, deadline) and search.status == "filled":
+    while session.finish(search) and search.status == "filled":
         search.resume()
         count += 1
     return count if search.status == "exhausted" else None

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,7 @@ THEME = ["papertiger", "cashcow", "lonewolves"]
         ["Paper tiger", "cash, cow!", "lone wolves"],
         ["paper", "tiger,", "cash", "cow,", "lone", "wolves"],
         THEME,
+        ["paper tiger\r\ncash, cow!\r\n\r\nlone wolves"],
     ],
 )
 def test_the_theme_may_be_typed_in_several_ways(cli, arguments):
@@ -44,3 +46,17 @@ def test_mistakes(cli, arguments, message):
     status, _, err = cli("design", *arguments)
     assert status == 2
     assert message in err
+
+
+@pytest.mark.parametrize("name", ["themes.txt", "themes", "my themes.list", "missing.txt"])
+def test_a_file_s_name_is_not_taken_for_an_entry(cli, name):
+    if name != "missing.txt":
+        Path(name).write_text("moat\nkeep\n")
+    status, out, err = cli("design", name)
+    assert (status, out) == (2, "")
+    assert f"{name} names a file" in err
+
+
+def test_a_comma_makes_an_entry_of_a_file_s_name(cli):
+    Path("ago").touch()
+    assert cli("design", "ago,", "--size", 3)[1].split()[1] == "ago"

@@ -76,6 +76,8 @@ def test_no_fill_is_status_1(cli, arguments, message):
         (("--live",), "needs a terminal"),
         (("--candidates", "99A"), "no slot"),
         (("--only", "1A,99A"), "no slot '99A'"),
+        (("--exclude", "words.txt"), "use --exclude-from"),
+        (("--prefer", "words.txt"), "use --prefer-from"),
         (("--verify",), "--verify needs --candidates"),
         (("--count", "--prefer", "cat"), "do not go together"),
         (("--previous", "ring.txt"), "previous is 3 by 3, and the grid is 15 by 15"),
@@ -132,6 +134,7 @@ def test_the_rules_have_options(cli):
         (("--allow-related",), 2),
         (("--allow-related", "--max-shared", 2), 0),
         (("--allow-related", "--exclude", "dog, CARS", "--exclude-from", "none.txt"), 1),
+        (("--exclude", "dog\r\nscar"), 0),
         (("--exclude-from", "banned.txt"), 0),
     ]:
         assert cli("fill", "pair.txt", "-d", "tests.txt", "--count", *options)[1] == f"{count}\n"
@@ -197,3 +200,9 @@ def test_undecided_candidates_are_named(cli):
     first, second = cli(*listing)[1].split()
     undecided = f"timeout: 2 undecided: {first}, {second}\n"
     assert cli(*listing, "--verify", "--timeout", 0) == (1, "", undecided)
+
+
+def test_advice_names_the_command_s_option(cli):
+    Path("pair.txt").write_text("...#....\n")
+    Path("cars.txt").write_text("car\ncars\n")
+    assert "are allowed (--allow-related)" in cli("fill", "pair.txt", "-d", "cars.txt")[2]

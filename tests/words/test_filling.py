@@ -1,12 +1,13 @@
 import itertools
 import pickle
 import random
+import warnings
 from statistics import fmean
 
 import pytest
 
 from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
-from fastcore.words._filler import effort, improving, session
+from fastcore.words._filler import allowance, effort, session
 from fastcore.words._filler.effort import Effort
 from tests.words.filler.cases import AMERICAN, RING, assert_fills, entries, invented, tiled
 
@@ -39,7 +40,6 @@ def test_a_given_entry_need_not_be_listed_and_is_not_scored():
     ("rows", "slot", "reason"),
     [
         (["cat", ".#.", "x.."], "3-across", "no word fits 3-across, 'x..'"),
-        (["cat", "###", "ca."], "2-across", "no word fits 2-across, 'ca.'"),
         (["zzz", "###", "zzz"], "2-across", "2-across repeats 1-across, 'zzz'"),
         (["...#", "####", "...."], "2-across", "no word fits 2-across, '....'"),
         (["t..", ".#.", "..."], None, "no choice of words fits all the crossings"),
@@ -137,7 +137,7 @@ def test_improve_raises_the_score_alike_on_any_threads(english, monkeypatch):
     steps = []
     for threads in (1, 3):
         ticks = itertools.count()
-        monkeypatch.setattr(improving, "monotonic", lambda t=ticks: 1e99 * (next(t) > 150))
+        monkeypatch.setattr(allowance.Allowance, "is_spent", lambda _, t=ticks: next(t) > 150)
         steps.append([])
         monkeypatch.setattr(session.Session, "show", lambda self, words: steps[-1].append(words))
         better = fill(AMERICAN, english, improve=1e6, timeout=None, threads=threads)
@@ -165,7 +165,7 @@ def test_a_large_grid_is_repaired_region_by_region(english, monkeypatch):
 def test_a_dead_corner_of_a_large_grid_is_proved(english):
     corner = ["z...", "....", "....", "...j", *["####"] * 28]
     grid = Grid([f"{a}#{b}" for a, b in zip(tiled(AMERICAN, 2).rows, corner, strict=True)])
-    assert fill(grid, english, timeout=None).reason == "no choice of words fits all the crossings"
+    assert fill(grid, english, timeout=None).status == "impossible"
 
 
 @pytest.mark.parametrize(("size", "improve"), [(4, 0), (3, 0.02), (5, 0)])
@@ -220,9 +220,55 @@ def test_candidates_are_ranked_and_respect_crossings_and_repeats():
         ({"seed": 1.5}, TypeError, "seed"),
         ({"min_score": "high"}, TypeError, "min_score"),
         ({"observer": 3}, TypeError, "observer"),
+        ({"progress": 3}, TypeError, "progress"),
+        ({"on_fill": 3}, TypeError, "on_fill"),
+        ({"allow_repeats": "no"}, TypeError, "allow_repeats"),
+        ({"allow_related": "no", "allow_repeats": 1}, TypeError, "allow_related"),
         ({"threads": 0}, ValueError, "threads"),
     ],
 )
 def test_bad_arguments(arguments, error, message):
     with pytest.raises(error, match=message):
         fill(**{"grid": RING, "dictionary": RING_WORDS} | arguments)
+
+
+@pytest.mark.parametrize("typed", ["cat\n", " cat\t", "\ufeffcat\r\n", "dog\ncat", "cat\u00a0"])
+def test_space_around_a_word_does_not_count(typed):
+    grid = Grid(["c.t"])
+    assert fill(grid, Dictionary({"cat": 90, "cot": 5}), exclude=[typed]).grid.rows == ("cot",)
+    assert fill(grid, Dictionary({"cat": 5, "cot": 90}), prefer=[typed]).grid.rows == ("cat",)
+
+
+@pytest.mark.parametrize("min_score", [None, 1, 50])
+def test_the_score_counts_every_listed_entry(min_score):
+    words = Dictionary({"cat": 10, "dog": 90, "emu": -10})
+    assert fill(Grid(["cat#dog"]), words, min_score=min_score).score == 50
+    assert fill(Grid(["CAT#d..#emu#zzz"]), words, min_score=min_score).score == 30
+
+
+def test_no_min_score_keeps_every_word():
+    words, row = Dictionary({"no": 0, "ex": -(2**53)}), Grid.empty(2, 1)
+    assert count_fills(row, words, min_score=None) == len([*fills(row, words, min_score=None)]) == 2
+    assert candidates(row, words, "1A", min_score=None, verify=1) == ["no", "ex"]
+    assert fill(row, words, min_score=None, improve=1).grid.rows == ("no",)
+
+
+def test_no_seed_is_a_fresh_one(english):
+    grid = Grid.empty(4, 4)
+    assert len({fill(grid, english, seed=None).grid for _ in range(8)}) > 1
+    assert len({next(fills(grid, english, seed=None)) for _ in range(8)}) > 1
+
+
+def test_a_refill_names_the_clue_of_a_changed_answer():
+    words, grid = Dictionary(["cat", "cut", "dog"]), Grid(["c.t#d.."], clues={"1A": "Mouser"})
+    first = fill(grid, words, exclude=["cut"]).grid
+    for previous in (first, Grid(["CAT#DOG"])):
+        with pytest.warns(UserWarning, match="is 'cut', with the clue 'Mouser'") as caught:
+            fill(grid, words, previous=previous, exclude=["cat"], on_fill=id)
+        assert [each.filename for each in caught] == [__file__]
+    with warnings.catch_warnings(action="error"):
+        assert fill(grid, words, previous=Grid(["CAT#DOG"])).grid == first
+        fill(grid.replace(clues={"1A": "Snip"}), words, previous=first, exclude=["cat"])
+        shouted = Grid(["CAT#DÓ."], clues={"1A": "Mouser", "2A": "Barker"})
+        folding = Dictionary(words, fold="letters")
+        assert fill(shouted, folding, improve=0.01).grid.clues == shouted.clues

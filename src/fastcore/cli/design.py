@@ -1,6 +1,8 @@
 """`fastcore design`."""
 
+import os
 import re
+import shlex
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -52,9 +54,10 @@ def command(
 ) -> None:
     """Lay out a crossword around theme entries, and fill it.
 
-    Quote an entry of several words, or part the entries with commas. An empty ENTRY, "", makes a
-    grid with no theme. Without any ENTRY, a 15x15 grid in the built-in English gets an example
-    theme. The exit status is 1 if the time runs out.
+    Quote an entry of several words, or part the entries with commas or line breaks. An empty
+    ENTRY, "", makes a grid with no theme. Without any ENTRY, a 15x15 grid in the built-in English
+    gets an example theme. The exit status is 1 if the time runs out. After Ctrl-C, the best fill so
+    far is printed and saved.
     """
     if not (sides := re.fullmatch(r"(\d{1,9})(?:\s*[xX×]\s*(\d{1,9}))?", size.strip())):
         raise ValueError(f"--size takes a width and a height, as in 15x15, not {size!r}")
@@ -69,20 +72,29 @@ def command(
         *(Input("a word list", each) for each in exclude_from),
     )
     dictionary = open_dictionary(word_list, fold=fold, language=language, encoding=encoding)
-    result = words.design(
+    run = partial(
+        words.design,
         _theme(entries),
         dictionary,
         size=(width, height),
-        exclude=options.listed(exclude, exclude_from, dictionary, encoding),
+        exclude=options.listed("--exclude", exclude, exclude_from, dictionary, encoding),
         timeout=30 + search["improve"] if timeout is None else timeout,
         **search,
     )
-    Report(as_json).result(result, outputs, font)
+    Report(as_json).search(run, outputs, font)
 
 
 def _theme(arguments: tuple[str, ...]) -> list[str]:
     """Without quotes the shell splits `paper tiger, cash cow`, so such words are joined again."""
-    if len(arguments) > 1 and any(" " in argument for argument in arguments):
-        return [argument for argument in arguments if argument.strip()]
+    for argument in arguments:
+        is_bare_name = len(arguments) == 1 and os.path.isfile(argument)  # noqa: PTH113
+        if is_bare_name or options.names_a_file(argument):
+            raise ValueError(
+                f'{argument} names a file; write "$(cat {shlex.quote(argument)})" for its lines, '
+                "or put a comma after it if it is an entry"
+            )
+    has_lines = any(len(argument.splitlines()) > 1 for argument in arguments)
+    if has_lines or (len(arguments) > 1 and any(" " in argument for argument in arguments)):
+        return list(arguments)
     line = " ".join(arguments)
     return options.items([line] if "," in line else arguments)

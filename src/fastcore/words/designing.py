@@ -1,18 +1,19 @@
 """`design`: from theme entries to a filled grid."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from random import Random
-from time import monotonic
 
+from fastcore.runtime._native.budget import OutOfTime
 from fastcore.runtime._system.threads import team_size
-from fastcore.runtime.checks import brief, integer, seconds, time_limit
+from fastcore.runtime.checks import brief, callback, integer, random_seed, seconds
 from fastcore.words._design.blocks import MAX_SIDE, MIN_ENTRY
 from fastcore.words._design.drafts import RUNS_A_DRAFT, drafts
 from fastcore.words._filler import improving
+from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.effort import SLICE, luby
 from fastcore.words._filler.obstacles import plain_obstacle
-from fastcore.words._filler.options import Options, word_list
+from fastcore.words._filler.options import Options, least_score, word_list
 from fastcore.words._filler.problem import Problem
 from fastcore.words._filler.session import Session
 from fastcore.words.dictionary import Dictionary
@@ -29,12 +30,14 @@ def design(
     *,
     size: tuple[int, int] = (15, 15),
     max_words: int | None = None,
-    min_score: int = 1,
+    min_score: int | None = 1,
     max_shared: int | None = None,
     exclude: Iterable[str] = (),
     timeout: float | None = 30.0,
     improve: float = 0.0,
-    seed: int = 0,
+    seed: int | None = 0,
+    progress: Callable[[float], object] | None = None,
+    on_fill: Callable[[FillResult], object] | None = None,
     threads: int | None = None,
 ) -> FillResult:
     """Lay out a new American-style grid around theme entries, and fill it.
@@ -45,6 +48,7 @@ def design(
     Args:
         entries: They run across, each opposite another of its length. One without a partner takes
             the middle row. Spaces and punctuation are dropped, and they need not be listed words.
+            A text of several lines is an entry for each line.
         dictionary: The words for the other slots.
         size: The width and the height, each from 3 to 32.
         max_words: The most entries that the grid may have, the theme's included. By default that
@@ -54,46 +58,52 @@ def design(
     >>> grid.rows[7][3:12]
     '#cashcow#'
     """
-    start, limit = monotonic(), time_limit(timeout)
-    deadline, improve = start + limit, seconds("improve", improve)
+    allowance, improve = Allowance(timeout, progress), seconds("improve", improve)
+    on_fill = callback("on_fill", on_fill)
     entries, (width, height) = word_list("entries", entries), _check_size(size)
     max_words = _check_max_words(max_words, width, height)
-    options = Options(min_score, max_shared=max_shared, exclude=exclude)
-    rng, team = Random(f"{integer('seed', seed):x}"), team_size(threads, RUNS_A_DRAFT)
+    options = Options(least_score(min_score), max_shared=max_shared, exclude=exclude)
+    rng, team = Random(f"{random_seed(seed):x}"), team_size(threads, RUNS_A_DRAFT)
     blank, work = Grid.empty(width, height), _WORK_A_CELL * width * height
-    session, words = None, None
-    tried = nodes = backtracks = attempts = 0
-    with suppress(TimeoutError):
-        empty = Problem(blank, dictionary, options, deadline)
-        for rows in drafts(entries, empty, max_words, rng, team, deadline):
-            problem = Problem(blank.replace(rows=rows), dictionary, options, deadline)
-            session, tried = Session(problem, rng.getrandbits(64), None, team), tried + 1
-            words = _fill_briefly(session, deadline, work * luby(tried // _QUICK_DRAFTS + 1))
-            if words is not None and improve:
-                words = improving.improve(session, words, min(deadline, monotonic() + improve))
-            nodes, backtracks = nodes + session.nodes, backtracks + session.backtracks
-            attempts += session.attempts
-            if words is not None:
-                break
+    session: Session | None = None
+    tried = nodes = backtracks = attempts = 0  # The last three are of the sessions before this one.
 
-    stats = FillStats(nodes, backtracks, attempts, monotonic() - start)
-    if session is None:
-        reason = f"no pattern of at most {max_words} entries, each with a word, was found"
-        return FillResult("timeout", None, None, stats, f"{reason} in {limit:g} s", partial=blank)
-    problem, postmortem = session.problem, session.postmortem
-    if words is None:
-        reason = f"none of {tried:,} patterns was filled in {limit:g} s"
-        partial = problem.filled(postmortem.fullest)
-        return FillResult(
-            "timeout", None, None, stats, reason, None, partial, postmortem.culprits()
+    def stats() -> FillStats:
+        last = (session.nodes, session.backtracks, session.attempts) if session else (0, 0, 0)
+        return FillStats(
+            nodes + last[0], backtracks + last[1], attempts + last[2], allowance.elapsed
         )
-    return FillResult("filled", problem.filled(words), problem.mean_score(words), stats)
+
+    def success(words: list[int]) -> FillResult:
+        return FillResult("filled", problem.filled(words), problem.mean_score(words), stats())
+
+    with suppress(OutOfTime):
+        empty = Problem(blank, dictionary, options, allowance)
+        for rows in drafts(entries, empty, max_words, rng, team):
+            problem = Problem(blank.replace(rows=rows), dictionary, options, allowance)
+            before, session = stats(), Session(problem, rng.getrandbits(64), None, team)
+            nodes, backtracks, attempts = before.nodes, before.backtracks, before.attempts
+            tried += 1
+            if (words := _fill_briefly(session, work * luby(tried // _QUICK_DRAFTS + 1))) is None:
+                continue
+            if on_fill is not None:
+                session.on_best = lambda best: on_fill(success(best))
+            session.adopt(words)
+            return success(improving.improve(session, words, improve) if improve else words)
+
+    in_time = f"in {allowance.limit:g} s"
+    if session is None:
+        reason = f"no pattern of at most {max_words} entries, each with a word, was found {in_time}"
+        return FillResult("timeout", None, None, stats(), reason, partial=blank)
+    reason, postmortem = f"none of {tried:,} patterns was filled {in_time}", session.postmortem
+    partial = session.problem.filled(postmortem.fullest)
+    return FillResult("timeout", None, None, stats(), reason, None, partial, postmortem.culprits())
 
 
-def _fill_briefly(session: Session, deadline: float, work: int) -> list[int] | None:
+def _fill_briefly(session: Session, work: int) -> list[int] | None:
     if plain_obstacle(session.problem):
         return None
-    search = session.first_fill(deadline, repair=True, work=work)
+    search = session.first_fill(repair=True, work=work)
     return search.words if search and search.status == "filled" else None
 
 

@@ -1,18 +1,21 @@
 """Filling a grid: once, in every way, or one slot at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from time import monotonic
 from typing import Literal
 
+from fastcore.runtime._native.budget import OutOfTime
 from fastcore.runtime._system.threads import team_size
-from fastcore.runtime.checks import brief, integer, seconds, time_limit
+from fastcore.runtime.checks import callback, flag, integer, random_seed, seconds
 from fastcore.words._filler import improving, steering
+from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.candidates import fitting
+from fastcore.words._filler.causes import full_reason
 from fastcore.words._filler.counting import start_count
 from fastcore.words._filler.obstacles import Obstacle, lone_obstacle, plain_obstacle
-from fastcore.words._filler.options import Options
+from fastcore.words._filler.options import Options, least_score
 from fastcore.words._filler.problem import Problem
+from fastcore.words._filler.refills import check_previous, warn_of_old_clues
 from fastcore.words._filler.salvage import fullest_grid
 from fastcore.words._filler.search.search import Search
 from fastcore.words._filler.session import Observer, Session
@@ -48,8 +51,7 @@ class FillResult:
     Attributes:
         status: How the search ended. `"impossible"` is a proof that there is no fill.
         grid: The fill, if there is one.
-        score: The mean score of its entries, leaving out given ones that the filler could not have
-            used.
+        score: The mean score of its entries, leaving out given ones that the dictionary lacks.
         stats: The work that it took.
         reason: Why there is no fill.
         slot: The slot that makes the grid impossible, when one alone does.
@@ -93,8 +95,8 @@ def fill(
     *,
     timeout: float | None = 30.0,
     improve: float = 0.0,
-    seed: int = 0,
-    min_score: int = 1,
+    seed: int | None = 0,
+    min_score: int | None = 1,
     allow_repeats: bool = False,
     allow_related: bool = False,
     max_shared: int | None = None,
@@ -102,6 +104,8 @@ def fill(
     prefer: Iterable[str] = (),
     only: Iterable[Slot | str] | None = None,
     previous: Grid | None = None,
+    progress: Callable[[float], object] | None = None,
+    on_fill: Callable[[FillResult], object] | None = None,
     observer: Observer | None = None,
     threads: int | None = None,
 ) -> FillResult:
@@ -113,7 +117,8 @@ def fill(
         timeout: Seconds for the whole call, or `None` for no limit.
         improve: Seconds to spend on raising the score after the first fill.
         seed: A seed gives the same fill on any number of threads, unless a clock ends the search.
-        min_score: Words with a lower score are not used.
+            `None` takes a fresh seed.
+        min_score: Words with a lower score are not used. `None` keeps every word.
         allow_repeats: Whether an entry may appear twice. This allows related entries too.
         allow_related: Whether an entry may be another plus -s, -es, -d, -ed or -ing.
         max_shared: The most letters in a row that two entries may have in common.
@@ -121,6 +126,10 @@ def fill(
         prefer: Words to use if they can be: as many of them as a short search can place.
         only: The slots to fill. Each slot that crosses them is left with some word that fits.
         previous: An earlier fill, of which as few entries as possible are changed.
+        progress: Is given the seconds that have passed, several times a second. What it raises
+            ends the call.
+        on_fill: Is given a result for the first fill and for each better one, so that the best is
+            not lost if the call is interrupted.
         observer: Called with a `FillEvent` for each word placed or taken back.
         threads: The most threads to use. The default is all usable cores.
 
@@ -131,48 +140,58 @@ def fill(
     >>> fill(Grid(["do.", ".#.", "..."]), words).reason
     "no word fits 1-across, 'do.'"
     """
-    start, limit = monotonic(), time_limit(timeout)
-    deadline, improve = start + limit, seconds("improve", improve)
-    late = f"no fill was found in {limit:g} s"
-    options = Options(min_score, allow_repeats, allow_related, max_shared, exclude, prefer, only)
-    steering.check_previous(previous, grid)
+    allowance, improve = Allowance(timeout, progress), seconds("improve", improve)
+    late, on_fill = f"no fill was found in {allowance.limit:g} s", callback("on_fill", on_fill)
+    least = least_score(min_score)
+    options = Options(least, allow_repeats, allow_related, max_shared, exclude, prefer, only)
+    check_previous(previous, grid)
     try:
-        problem = Problem(grid, dictionary, options, deadline)
+        problem = Problem(grid, dictionary, options, allowance)
         session = _session(problem, seed, observer, threads)
         preferred = steering.preferred(problem)
-    except TimeoutError:
-        nothing = FillStats(0, 0, 0, monotonic() - start)
+    except OutOfTime:
+        nothing = FillStats(0, 0, 0, allowance.elapsed)
         return FillResult("timeout", None, None, nothing, late, partial=grid)
+    best: Grid | None = None  # The last fill that the caller has been given.
 
     def stats() -> FillStats:
-        return FillStats(session.nodes, session.backtracks, session.attempts, monotonic() - start)
+        return FillStats(session.nodes, session.backtracks, session.attempts, allowance.elapsed)
+
+    def success(words: list[int]) -> FillResult:
+        nonlocal best
+        best = problem.filled(words)
+        return FillResult("filled", best, problem.mean_score(words), stats())
 
     def failure(status: Literal["impossible", "timeout"], obstacle: Obstacle) -> FillResult:
         session.show([])
-        reason, slot, trouble = obstacle
+        _, reason, slot, trouble = obstacle
+        reason = full_reason(session, obstacle) if status == "impossible" else reason
         partial = fullest_grid(session, trouble) if slot is None else problem.grid
         return FillResult(status, None, None, stats(), reason, slot, partial, trouble)
 
     if obstacle := plain_obstacle(problem):
         return failure("impossible", obstacle)
-    words = None if previous is None else steering.mend(session, previous, deadline)
+    words, heeds_scores = None if previous is None else steering.mend(session, previous), True
     if words is None:
-        search = session.first_fill(deadline, repair=True)
+        search = session.first_fill(repair=True)
         if search is None:
-            return failure("timeout", Obstacle(late, None, session.postmortem.culprits()))
+            return failure("timeout", Obstacle("search", late, None, session.postmortem.culprits()))
         if search.status == "exhausted":
             reason = "no choice of words fits all the crossings"
-            obstacle = lone_obstacle(problem)
-            return failure(
-                "impossible", obstacle or Obstacle(reason, None, session.postmortem.culprits())
-            )
-        words = search.words
-        if not isinstance(search, Search):  # A cell search gives little heed to scores.
-            words, _ = improving.by_regions(session, words, deadline, session.work // 2)
-    session, words = steering.steer(session, words, preferred, previous, deadline)
-    if improve:
-        words = improving.improve(session, words, min(deadline, monotonic() + improve))
-    return FillResult("filled", problem.filled(words), problem.mean_score(words), stats())
+            stuck = Obstacle("search", reason, None, session.postmortem.culprits())
+            return failure("impossible", lone_obstacle(problem) or stuck)
+        words, heeds_scores = search.words, isinstance(search, Search)
+    if on_fill is not None:
+        session.on_best = lambda better: on_fill(success(better))
+    try:
+        session.adopt(words)
+        if not heeds_scores:
+            words, _ = improving.by_regions(session, words, session.work // 2)
+        session, words = steering.steer(session, words, preferred, previous)
+        return success(improving.improve(session, words, improve) if improve else words)
+    finally:
+        if best is not None and previous is not None:
+            warn_of_old_clues(problem, previous, best)
 
 
 def fills(
@@ -180,8 +199,8 @@ def fills(
     dictionary: Dictionary,
     *,
     timeout: float | None = None,
-    seed: int = 0,
-    min_score: int = 1,
+    seed: int | None = 0,
+    min_score: int | None = 1,
     allow_repeats: bool = False,
     allow_related: bool = False,
     max_shared: int | None = None,
@@ -197,24 +216,26 @@ def fills(
     >>> sorted(grid.rows for grid in fills(Grid.empty(2, 2), words))
     [('an', 'to'), ('at', 'no')]
     """
-    start, limit = monotonic(), time_limit(timeout)
-    late = f"the next fill was not found in {limit:g} s"
-    options = Options(min_score, allow_repeats, allow_related, max_shared, exclude)
+    allowance = Allowance(timeout)
+    late = f"the next fill was not found in {allowance.limit:g} s"
+    options = Options(least_score(min_score), allow_repeats, allow_related, max_shared, exclude)
     try:
-        problem = Problem(grid, dictionary, options, start + limit)
+        problem = Problem(grid, dictionary, options, allowance)
         session = _session(problem, seed, observer, threads)
-    except TimeoutError:
+    except OutOfTime:
         raise TimeoutError(late) from None
-    left = start + limit - monotonic()
+    left = allowance.limit - allowance.elapsed
 
     def each_fill() -> Iterator[Grid]:
+        allowance.renew(left)
         if plain_obstacle(problem):
             return
-        search = session.first_fill(monotonic() + left, repair=False)
+        search = session.first_fill(repair=False)
         while search is not None and search.status == "filled":
             yield problem.filled(search.words)
             search.resume()
-            session.finish(search, monotonic() + limit)
+            allowance.renew(allowance.limit)
+            session.finish(search)
         session.show([])
         if search is None or search.status == "searching":
             raise TimeoutError(late)
@@ -227,35 +248,38 @@ def count_fills(
     dictionary: Dictionary,
     *,
     timeout: float | None = None,
-    min_score: int = 1,
+    min_score: int | None = 1,
     allow_repeats: bool = False,
     allow_related: bool = False,
     max_shared: int | None = None,
     exclude: Iterable[str] = (),
+    progress: Callable[[int], object] | None = None,
     threads: int | None = None,
 ) -> int:
     """The number of fills. Raises TimeoutError if counting takes more than `timeout` seconds.
 
+    `progress` is given the fills counted so far, several times a second and at the end. What it
+    raises ends the call.
+
     >>> count_fills(Grid.empty(2, 2), Dictionary(["at", "no", "an", "to"]))
     2
     """
-    limit = time_limit(timeout)
-    deadline, late = monotonic() + limit, f"the fills were not counted in {limit:g} s"
-    options = Options(min_score, allow_repeats, allow_related, max_shared, exclude)
+    allowance = Allowance(timeout, progress)
+    allowance.done, late = 0, f"the fills were not counted in {allowance.limit:g} s"
+    options = Options(least_score(min_score), allow_repeats, allow_related, max_shared, exclude)
     try:
-        problem = Problem(grid, dictionary, options, deadline)
+        problem = Problem(grid, dictionary, options, allowance)
         session = _session(problem, 0, None, threads)
-        if plain_obstacle(problem):
-            return 0
-        count_on = start_count(session)
-    except TimeoutError:
+        count_on = (lambda team: (0, True)) if plain_obstacle(problem) else start_count(session)
+    except OutOfTime:
         raise TimeoutError(late) from None
-    team = 1  # A count that is over in one slice wakes no thread.
-    while (count := count_on(team)) is None:
-        if monotonic() >= deadline:
+    allowance.done, is_whole = count_on(1)  # A count that is over in one slice wakes no thread.
+    while not is_whole:
+        if allowance.is_spent():
             raise TimeoutError(late)
-        team = session.team
-    return count
+        allowance.done, is_whole = count_on(session.team)
+    allowance.report()
+    return allowance.done
 
 
 def candidates(
@@ -266,7 +290,7 @@ def candidates(
     limit: int | None = None,
     verify: bool = False,
     timeout: float | None = None,
-    min_score: int = 1,
+    min_score: int | None = 1,
     allow_repeats: bool = False,
     allow_related: bool = False,
     max_shared: int | None = None,
@@ -294,29 +318,28 @@ def candidates(
     >>> candidates(Grid(["c..", ".#.", "..."]), words, "1-across", verify=True).fills["cow"].rows
     ('cow', 'a#i', 'tin')
     """
-    allowed = time_limit(timeout)
-    deadline = monotonic() + allowed
+    allowance, verify = Allowance(timeout), flag("verify", verify)
     limit = None if limit is None else integer("limit", limit, low=0)
-    options = Options(min_score, allow_repeats, allow_related, max_shared, exclude)
+    options = Options(least_score(min_score), allow_repeats, allow_related, max_shared, exclude)
     team = _team(threads)
     try:
-        near = Problem(grid, dictionary, replace(options, only=[slot]), deadline)
+        near = Problem(grid, dictionary, replace(options, only=[slot]), allowance)
         slot = grid.slot(slot)
         index = near.slots.index(slot) if slot in near.slots else None
         words = (
             {} if index is None else {n: near.spell(index, n) for n in fitting(near, index, limit)}
         )
-    except TimeoutError:
-        raise TimeoutError(f"the candidates were not listed in {allowed:g} s") from None
+    except OutOfTime:
+        raise TimeoutError(f"the candidates were not listed in {allowance.limit:g} s") from None
     if not verify:
         return list(words.values())
     if not words:
         return VerifiedWords({}, [])
     try:
-        session = _session(Problem(grid, dictionary, options, deadline), 0, None, team)
-    except TimeoutError:
+        session = _session(Problem(grid, dictionary, options, allowance), 0, None, team)
+    except OutOfTime:
         return VerifiedWords({}, list(words.values()))
-    check = Verification(session, session.problem.slots.index(slot), list(words), deadline)
+    check = Verification(session, session.problem.slots.index(slot), list(words))
     check.run()
     found = {word: check.fills[number] for number, word in words.items() if number in check.fills}
     return VerifiedWords(found, [words[number] for number in check.undecided])
@@ -327,11 +350,9 @@ def _team(threads: int | None) -> int:
 
 
 def _session(
-    problem: Problem, seed: int, observer: Observer | None, threads: int | None
+    problem: Problem, seed: int | None, observer: Observer | None, threads: int | None
 ) -> Session:
-    """Checks the arguments, and indexes the words. Raises TimeoutError if that takes too long."""
-    if observer is not None and not callable(observer):
-        raise TypeError(f"observer must be a function of one event, not {brief(observer)}")
-    seed, team = integer("seed", seed), _team(threads)
+    """Checks the arguments, and indexes the words. Raises OutOfTime if that takes too long."""
+    observer, seed, team = callback("observer", observer), random_seed(seed), _team(threads)
     problem.check_every_cell_is_in_a_slot()
     return Session(problem, seed, observer, team)

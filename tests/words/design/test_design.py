@@ -76,6 +76,15 @@ def test_the_theme_spells_no_excluded_word_downwards():
     ).grid
 
 
+def test_each_line_is_an_entry():
+    theme = design(["seaside\r\n\r\nharbour\n", " "], ENGLISH, size=(12, 9), min_score=None)
+    assert {"seaside", "harbour"} < set(across(theme.grid))
+
+
+def test_no_seed_is_a_fresh_one():
+    assert len({design([], ENGLISH, size=(4, 4), seed=None).grid for _ in range(4)}) > 1
+
+
 def test_seeds_differ():
     assert len({design([], ENGLISH, size=(7, 7), seed=seed).grid for seed in (0, 1, -1)}) == 3
 

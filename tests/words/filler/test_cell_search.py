@@ -1,6 +1,5 @@
 """The search by cells, alone and in its race with the search by words."""
 
-import math
 import random
 import time
 from itertools import islice
@@ -10,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastcore.words import Dictionary, Grid, count_fills, fill, fills
-from fastcore.words._filler import effort, exhaustion, racing
+from fastcore.words._filler import allowance, effort, exhaustion, racing
+from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.cell_search.search import CellSearch
 from fastcore.words._filler.effort import COUNTING, PROOF, SLICE, Effort
 from fastcore.words._filler.exhaustion import Exhaustion, mesh_of
@@ -25,7 +25,7 @@ NOTCHED = Grid(["#....", ".....", ".....", ".....", "....#"])
 
 
 def problem_of(grid, words, **rules):
-    return Problem(grid, words, Options(**rules), math.inf)
+    return Problem(grid, words, Options(**rules), Allowance())
 
 
 def all_fills(tree):
@@ -66,7 +66,7 @@ def test_a_count_in_many_parts_agrees_with_the_word_search(rules, isa, monkeypat
     grid, words = Grid(["#...", "....", "....", "c..#"]), invented(250)
     session = Session(problem_of(grid, words, **rules), 0, None, 1)
     search, expected = racing.Search(session.layout, Effort(512, 100, 0, None), 0), 0
-    while session.finish(search, math.inf) and search.status == "filled":
+    while session.finish(search) and search.status == "filled":
         search.resume()
         expected += 1
     monkeypatch.setattr(exhaustion, "SLICE", 20_000)
@@ -121,7 +121,7 @@ def test_fills_go_on_from_a_cell_search_s_first(shares, monkeypatch):
     monkeypatch.setattr(effort, "SHARES", shares)
     monkeypatch.setattr(effort, "SLICE", 2000)
     monkeypatch.setattr(exhaustion, "SLICE", 2000)
-    first = Session(problem_of(NOTCHED, words), 0, None, 1).first_fill(math.inf, repair=True)
+    first = Session(problem_of(NOTCHED, words), 0, None, 1).first_fill(repair=True)
     assert not isinstance(first, racing.Search)
     found = list(fills(NOTCHED, words))
     assert len(set(found)) == len(found) == count_fills(NOTCHED, words) > 1
@@ -150,7 +150,7 @@ def test_a_proof_by_cells_says_where(monkeypatch):
     without_word_searches(monkeypatch)
     grid = Grid([f"{row}#..." for row in NOTCHED.rows[:3]] + [f"{r}####" for r in NOTCHED.rows[3:]])
     session = Session(problem_of(grid, invented(150)), 0, None, 1)
-    assert isinstance(session.first_fill(math.inf, repair=True), racing.Leg)
+    assert isinstance(session.first_fill(repair=True), racing.Leg)
     result = fill(grid, invented(150))
     assert result.status == "impossible"
     assert result.partial != grid
@@ -161,7 +161,7 @@ def test_a_proof_by_cells_says_where(monkeypatch):
 def test_a_limit_on_work_ends_a_search_alike_on_any_threads(threads):
     def attempt(work, team):
         session = Session(problem_of(Grid.empty(5, 5), invented(400)), 1, None, team)
-        return session.first_fill(math.inf, repair=True, work=work), session.work
+        return session.first_fill(repair=True, work=work), session.work
 
     whole, work = attempt(100 * SLICE, 1)
     assert attempt(work, threads)[0].words == whole.words
@@ -170,15 +170,15 @@ def test_a_limit_on_work_ends_a_search_alike_on_any_threads(threads):
 
 def test_the_timeout_of_fills_does_not_run_while_its_caller_waits(monkeypatch):
     def mesh_in_time(problem):
-        assert problem.deadline > time.monotonic()
+        assert not problem.allowance.is_spent()
         meshed.append(problem)
         return mesh_of(problem)
 
-    meshed, session = [], Session(problem_of(NOTCHED, invented(150)), 0, None, 1)
-    session.problem.deadline = time.monotonic() - 1
+    meshed, waiting = [], fills(NOTCHED, invented(150), timeout=600)
+    monkeypatch.setattr(allowance, "monotonic", lambda: time.monotonic() + 1000)
     without_word_searches(monkeypatch)
     monkeypatch.setattr(racing, "mesh_of", mesh_in_time)
-    assert session.first_fill(time.monotonic() + 600, repair=False).status == "exhausted"
+    assert list(waiting) == []
     assert meshed
 
 

@@ -1,12 +1,13 @@
 """A failure says where."""
 
-import math
 import re
 
+import pytest
 from hypothesis import given, settings
 
 from fastcore.words import Dictionary, Grid, fill
 from fastcore.words._filler import salvage
+from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.effort import SLICE
 from fastcore.words._filler.options import Options
 from fastcore.words._filler.problem import Problem
@@ -48,8 +49,8 @@ def test_the_blame_falls_on_the_corner_that_cannot_be_filled():
 def test_a_timeout_blames_the_hard_part_and_fills_the_rest(monkeypatch):
     monkeypatch.setattr(salvage, "_MOST_SECONDS", 1000)
     english, grid = Dictionary.english(), Grid(["...#........"] * 3 + ["####........"] * 5)
-    session = Session(Problem(grid, english, Options(), math.inf), 0, None, 1)
-    assert session.first_fill(math.inf, repair=True, work=8 * SLICE) is None
+    session = Session(Problem(grid, english, Options(), Allowance()), 0, None, 1)
+    assert session.first_fill(repair=True, work=8 * SLICE) is None
     trouble = session.postmortem.culprits()
     assert {slot.length for slot in trouble} == {8}
     partial = salvage.fullest_grid(session, trouble)
@@ -65,3 +66,73 @@ def test_plain_obstacles_name_all_their_slots():
     assert trouble(["x..#...#y.."], ["cat", "cow", "tin"]) == ["1-across", "3-across"]
     assert trouble(["cat#cat"], ["cat"]) == ["2-across", "1-across"]
     assert len(trouble(RING.rows, ["cat", "tic"])) == 4
+
+
+RELATED = "related words are allowed (`allow_related`)"
+REPEATS = "repeats are allowed (`allow_repeats`)"
+NO_FILL, NO_WORD = "there is no fill unless ", "no word fits 2-across, 'c..', unless "
+
+
+@pytest.mark.parametrize(
+    ("rows", "words", "rules", "reason"),
+    [
+        (["...#...."], ["car", "cars"], {}, NO_FILL + RELATED),
+        (["...#...."], ["car", "cars"], {"exclude": ["x"], "max_shared": 3}, NO_FILL + RELATED),
+        (["...#...."], ["car", "scar"], {"max_shared": 2}, NO_FILL + "`max_shared` is raised"),
+        (["c..#c.."], ["car", "dog"], {}, NO_FILL + REPEATS),
+        (
+            ["...#...."],
+            ["car", "cars"],
+            {"max_shared": 2},
+            f"{NO_FILL}{RELATED} and `max_shared` is raised",
+        ),
+        (
+            ["..", ".#"],
+            ["at", "an", "no"],
+            {"exclude": ["an"]},
+            NO_FILL + "fewer words are excluded (`exclude`)",
+        ),
+        (
+            ["..", ".#"],
+            {"at": 60, "an": 10, "no": 60},
+            {"min_score": 50},
+            NO_FILL + "`min_score` is lowered",
+        ),
+        (["cat#c.."], ["cat"], {}, f"{NO_WORD}{REPEATS}, which lets in 'cat'"),
+        (
+            ["ant#c.."],
+            {"can": 30, "cow": 20},
+            {"min_score": 50},
+            NO_WORD + "`min_score` is lowered to 30",
+        ),
+        (
+            ["ant#c.."],
+            ["can"],
+            {"max_shared": 1},
+            NO_WORD + "`max_shared` is raised, which lets in 'can'",
+        ),
+        (
+            ["...#..."],
+            {"cat": 60, "dog": 10},
+            {"min_score": 50},
+            "2 slots need 3-letter words, and the list has only 1 after `min_score`; "
+            "there is no fill unless `min_score` is lowered",
+        ),
+    ],
+)
+def test_the_reason_names_the_rule_to_blame(rows, words, rules, reason):
+    assert fill(Grid(rows), Dictionary(words), **rules).reason == reason
+
+
+@settings(max_examples=150)
+@given(problems_with_rules())
+def test_the_advice_leads_to_a_fill_and_without_any_there_is_none(problem):
+    rows, words, rules = problem
+    grid, words, rules = Grid(rows), Dictionary(words), rules | {"min_score": 3}
+    result = fill(grid, words, **rules)
+    if result.status == "impossible" and result.slot is None:
+        lifted = {"allow_repeats": True, "allow_related": True, "exclude": ()}
+        lifted |= {"max_shared": None, "min_score": None}
+        named = re.findall(r"`(\w+)`", result.reason.partition("unless")[2])
+        again = fill(grid, words, **rules | {name: lifted[name] for name in named or lifted})
+        assert (again.status == "filled") == bool(named)

@@ -8,6 +8,7 @@ import pytest
 
 from fastcore.words import Dictionary, Grid, fill
 from fastcore.words._filler import improving, ladder, vocabulary
+from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.options import Options
 from fastcore.words._filler.problem import Problem
 from tests.words.filler.cases import assert_fills, invented
@@ -19,9 +20,7 @@ CORNER = Grid(["....#", ".....", ".....", ".....", "#...."])
 def ladder_alone(monkeypatch):
     """Regions gain nothing, and `improve` ends with the ladder's first pass."""
     monkeypatch.setattr(ladder, "_PASSES", ladder._PASSES[:1])
-    monkeypatch.setattr(
-        improving, "by_regions", lambda _, words, __, work: (words, work == math.inf)
-    )
+    monkeypatch.setattr(improving, "by_regions", lambda _, words, work: (words, work == math.inf))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -59,8 +58,8 @@ def test_the_ladder_keeps_every_rule(ladder_alone):
 
 def test_a_narrowed_vocabulary_has_the_tables_of_that_min_score():
     words = invented(300)
-    narrow = vocabulary.Vocabulary(words, 1, math.inf).narrowed(60).table(words, 5, math.inf)
-    direct = vocabulary.Vocabulary(words, 60, math.inf).table(words, 5, math.inf)
+    narrow = vocabulary.Vocabulary(words, 1, Allowance()).narrowed(60).table(words, 5, Allowance())
+    direct = vocabulary.Vocabulary(words, 60, Allowance()).table(words, 5, Allowance())
     assert all(map(np.array_equal, narrow, direct))
 
 
@@ -75,5 +74,5 @@ def test_a_narrowed_vocabulary_has_the_tables_of_that_min_score():
 )
 def test_the_rungs_are_the_scores_or_else_round_numbers(scores, rungs):
     words = Dictionary({f"{number:04}": score for number, score in enumerate(scores)})
-    problem = Problem(Grid(["...."]), words, Options(min_score=-9999), math.inf)
+    problem = Problem(Grid(["...."]), words, Options(min_score=-9999), Allowance())
     assert ladder._rungs_of(problem.tables) == rungs

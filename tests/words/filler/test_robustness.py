@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
-from fastcore.words._filler import problem, tables
+from fastcore.words._filler import allowance, problem, tables
+from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.cell_search.bitsets import WordBits
 from fastcore.words._filler.options import Options
 from fastcore.words._filler.rectangles import RectangleCount
@@ -83,15 +84,16 @@ def test_the_timeout_holds_while_three_million_words_are_indexed():
 
 
 def test_every_long_loop_of_indexing_keeps_to_a_deadline():
-    words, past = invented(9000), -math.inf
+    words, ample, past = invented(9000), Allowance(), Allowance()
+    past.renew(-1)
     points, scores = words._of_length(11, math.inf)
     letters = np.ascontiguousarray(np.unique(points - 97, axis=0), np.uint16)
-    order = tables.best_first(scores, math.inf)
-    rows, _ = tables.graded_rows(letters, scores, order, math.inf)
+    order = tables.best_first(scores, ample)
+    rows, _ = tables.graded_rows(letters, scores, order, ample)
     groups = np.empty((11, len(rows)), np.uint32), np.zeros((11, 22), np.uint32)
-    rulebook = problem.Problem(RING, words, Options(), math.inf).rulebook
+    rulebook = problem.Problem(RING, words, Options(), ample).rulebook
     for loop in (
-        partial(words._of_length, 11),
+        lambda spent: words._of_length(11, spent.indexing_deadline),
         partial(tables.usable_words, points, scores, np.zeros(128, np.uint16), 1, 0),
         partial(tables.best_first, np.arange(20_000, dtype=np.int64)),
         partial(tables.graded_rows, letters, scores, order),
@@ -108,7 +110,7 @@ def test_every_long_loop_of_indexing_keeps_to_a_deadline():
 def test_running_out_of_time_while_indexing_leaves_the_dictionary_usable(monkeypatch):
     words = Dictionary(["cat", "cow", "tin", "win"])
     with monkeypatch.context() as patch:
-        patch.setattr(problem, "_GRACE", 0)
+        patch.setattr(allowance, "_GRACE", 0)
         assert fill(RING, words, timeout=0).status == "timeout"
         for call in (fills, count_fills):
             with pytest.raises(TimeoutError, match="in 0 s"):

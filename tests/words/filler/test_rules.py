@@ -32,9 +32,7 @@ def test_a_given_entry_counts_though_the_list_lacks_it_and_its_letters():
     result = fill(apart("...", "owing"), Dictionary(["ow", "cow"]))
     assert result.status == "filled"
     result = fill(apart("..", "owing"), Dictionary(["ow", "cow"]))
-    assert (
-        result.reason == "no word fits 1-across, '..' ('ow' is excluded, or too like a given entry)"
-    )
+    assert result.reason.endswith("are allowed (`allow_related`), which lets in 'ow'")
     assert count_fills(apart("..", "owxyz"), Dictionary(["ow", "cow"])) == 1
 
 

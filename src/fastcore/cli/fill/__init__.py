@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -13,12 +14,13 @@ from fastcore import words
 from fastcore.cli import terminal
 from fastcore.cli.fill import options
 from fastcore.cli.fill.report import Report
-from fastcore.cli.fill.view import LiveView, Stopped, trace
+from fastcore.cli.fill.view import LiveView, trace
 from fastcore.cli.outputs import Input, Outputs
 from fastcore.cli.streams import InputPath
 from fastcore.cli.timing import DemoRow, median_seconds
 from fastcore.cli.words import language_option, open_dictionary
-from fastcore.words import Dictionary, FillResult, Grid
+from fastcore.runtime.files import format_suffix
+from fastcore.words import Dictionary, Grid
 
 _PICTURES = (".png", ".pdf", ".svg", ".html", ".htm")
 _EXAMPLE = """
@@ -113,6 +115,7 @@ def command(
 
     GRID is a .ipuz or .puz file, or text in which '#' is a block and '.' is empty. The exit status
     is 1 if there is no fill, or if the time runs out. A .png then shows where the trouble is.
+    After Ctrl-C, the best fill so far is printed and saved.
     """
     _check_modes(
         {"--fills": many, "--count": count, "--candidates": slot is not None},
@@ -141,7 +144,7 @@ def command(
         *(Input("a word list", each) for each in exclude_from + prefer_from),
     )
     dictionary, report = opened(), Report(as_json)
-    banned = options.listed(exclude, exclude_from, dictionary, encoding)
+    banned = options.listed("--exclude", exclude, exclude_from, dictionary, encoding)
     search = {"timeout": timeout, "threads": threads, "exclude": banned, **rules}
     if slot is not None:
         search["timeout"] = 30 if verify and timeout is None else timeout
@@ -157,15 +160,15 @@ def command(
         report.fills(islice(grids, min(many, sys.maxsize)))
     else:
         search |= {"seed": seed, "improve": improve, "previous": earlier}
-        search["prefer"] = options.listed(prefer, prefer_from, dictionary, encoding)
+        search["prefer"] = options.listed("--prefer", prefer, prefer_from, dictionary, encoding)
         search["only"] = options.items(only) if only else None
         if live:
-            result = _watch(grid, dictionary, search, report)
+            search["observer"] = _live_view(grid, dictionary)
         else:
             search["timeout"] = 30 + improve if timeout is None else timeout
-            observer = partial(trace, must_finish=bool(output)) if tracing else None
-            result = words.fill(grid, dictionary, observer=observer, **search)
-        report.result(result, outputs, font, earlier)
+            search["observer"] = partial(trace, must_finish=bool(output)) if tracing else None
+        run = partial(words.fill, grid, dictionary, **search)
+        report.search(run, outputs, font, earlier, terminal.full_screen if live else nullcontext)
 
 
 def demo(folder: Path) -> list[DemoRow]:
@@ -204,7 +207,7 @@ def _loss(
     grid: Grid, source: Path | None, opened: Callable[[], Dictionary], saved: Path
 ) -> str | None:
     """In its own format a grid keeps all that its file held, but a fill folds the given letters."""
-    if source is None or _format(source) != _format(saved) or saved.suffix.lower() in _PICTURES:
+    if source is None or _format(source) != _format(saved) or format_suffix(saved) in _PICTURES:
         return "it"
     folded = opened().normalize
     cased = Dictionary([], fold="case", language=opened().language).normalize
@@ -218,22 +221,15 @@ def _loss_of_previous(source: Path | None, partly: bool, saved: Path) -> str | N
     if partly:
         return "its entries outside --only"
     is_text = source is not None and _format(source) == _format(saved) == ".txt"
-    return None if is_text and saved.suffix.lower() not in _PICTURES else "it"
+    return None if is_text and format_suffix(saved) not in _PICTURES else "it"
 
 
 def _format(path: Path) -> str:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    suffix = format_suffix(path)
     return suffix if suffix in (".puz", ".ipuz") else ".txt"
 
 
-def _watch(
-    grid: Grid, dictionary: Dictionary, search: dict[str, Any], report: Report
-) -> FillResult:
+def _live_view(grid: Grid, dictionary: Dictionary) -> LiveView:
     if not terminal.is_interactive():
         raise ValueError("--live needs a terminal; --trace lists the same steps as text")
-    view = LiveView(grid.replace(language=dictionary.language or grid.language))
-    try:
-        with terminal.full_screen():
-            return words.fill(grid, dictionary, observer=view, **search)
-    except Stopped:
-        report.give_up("stopped", "the search had not ended")
+    return LiveView(grid.replace(language=dictionary.language or grid.language))

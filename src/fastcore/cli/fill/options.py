@@ -1,5 +1,7 @@
 """The options that `fastcore fill` and `fastcore design` share."""
 
+import os
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -56,14 +58,23 @@ as_json = click.option(
 
 
 def items(values: Iterable[str]) -> list[str]:
-    """What an option was given, as a repeated option or with commas."""
-    return [item.strip() for value in values for item in value.split(",") if item.strip()]
+    """What an option was given, as a repeated option or with commas, or in lines."""
+    lines = "\n".join(values).replace(",", "\n").splitlines()
+    return list(filter(None, map(str.strip, lines)))
+
+
+def names_a_file(text: str) -> bool:
+    """Whether text that should be a word is a file's name, as words.txt is and AC/DC is not."""
+    is_path = bool(re.search(r"[./\\]", text)) and os.path.isfile(text)  # noqa: PTH113
+    return is_path or bool(re.fullmatch(r".*\.(txt|csv|tsv|dict)(\.gz)?", text, re.IGNORECASE))
 
 
 def listed(
-    values: Iterable[str], files: Iterable[Path], like: Dictionary, encoding: str
+    option: str, values: Iterable[str], files: Iterable[Path], like: Dictionary, encoding: str
 ) -> Iterator[str]:
     """The words of an option such as --exclude, and of the lists of its --exclude-from."""
+    for name in filter(names_a_file, items(values)):
+        raise ValueError(f"{option} takes words, and {name} names a file; use {option}-from")
     read = partial(open_dictionary, fold=like.fold, language=like.language, encoding=encoding)
     return chain(items(values), *map(read, files))
 

@@ -2,18 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 import click
 
+from fastcore.cli import signals
 from fastcore.cli.console import duration
+from fastcore.cli.fill.view import Stopped
 from fastcore.cli.outputs import Outputs
 from fastcore.cli.streams import named
+from fastcore.runtime.files import format_suffix
 from fastcore.words import FillResult, Grid, Slot, VerifiedWords
 
 _MOST_NAMED = 8
@@ -23,14 +27,39 @@ class Report:
     def __init__(self, as_json: bool) -> None:
         self.as_json = as_json
 
-    def result(
-        self, result: FillResult, outputs: Outputs, font: Path | None, previous: Grid | None = None
+    def search(
+        self,
+        run: Callable[..., FillResult],
+        outputs: Outputs,
+        font: Path | None,
+        previous: Grid | None = None,
+        screen: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
+        """Run `fill` or `design`, and report its result or, if it is stopped, its best fill."""
+        best: deque[FillResult] = deque(maxlen=1)
+        with signals.held():
+            try:
+                with screen(), signals.let_through():
+                    best.append(run(on_fill=best.append))
+            except (KeyboardInterrupt, SystemExit, Stopped) as stop:  # A lost terminal exits.
+                if best:
+                    self._result(best[0], outputs, font, previous)
+                if not isinstance(stop, Stopped):
+                    raise
+                if not best:
+                    self.give_up("stopped", "the search had not ended")
+                raise click.exceptions.Exit(1) from None
+            self._result(best[0], outputs, font, previous)
+
+    def _result(
+        self, result: FillResult, outputs: Outputs, font: Path | None, previous: Grid | None
     ) -> None:
         """A failure saves only its pictures, so that no puzzle is replaced by a part of one."""
         shown = result.grid or result.partial
         assert shown is not None
+        result = replace(result, reason=re.sub(r"`(\w+)`", _as_option, result.reason))
         if result.grid is None:
-            outputs.paths = [path for path in outputs.paths if path.suffix.lower() == ".png"]
+            outputs.paths = [path for path in outputs.paths if format_suffix(path) == ".png"]
         changed = None if previous is None or result.grid is None else _changed(previous, shown)
         with outputs.saved(partial(shown.save, font=font, highlight=result.trouble)) as written:
             if self.as_json:
@@ -44,16 +73,21 @@ class Report:
         click.echo(json.dumps({"status": "counted", "count": count}) if self.as_json else count)
 
     def fills(self, grids: Iterator[Grid]) -> None:
-        """As text, each is printed when it is found. A timeout loses none in either form."""
+        """As text, each is printed when it is found. No timeout or signal loses one."""
         found: list[list[str]] = []
         none = True
-        with self.ending_on_timeout(fills=found):
-            for grid in grids:
-                if self.as_json:
-                    found.append(_rows(grid))
-                else:
-                    click.echo(grid if none else f"\n{grid}")
-                none = False
+        try:
+            with self.ending_on_timeout(fills=found):
+                for grid in grids:
+                    if self.as_json:
+                        found.append(_rows(grid))
+                    else:
+                        click.echo(grid if none else f"\n{grid}")
+                    none = False
+        except KeyboardInterrupt:
+            if found:
+                click.echo(json.dumps({"status": "stopped", "fills": found}))
+            raise
         if none:
             self.give_up("impossible", "the grid has no fill", fills=found)
         if self.as_json:
@@ -92,6 +126,10 @@ class Report:
         else:
             click.echo(f"{status}: {reason}", err=True)
         raise click.exceptions.Exit(1)
+
+
+def _as_option(argument: re.Match[str]) -> str:
+    return "--" + argument[1].replace("_", "-")
 
 
 def _describe(result: FillResult, changed: list[Slot] | None) -> None:

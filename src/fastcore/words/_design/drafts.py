@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from random import Random
 
+from fastcore.runtime._native.budget import OutOfTime
 from fastcore.words._design.blocks import MIN_ENTRY, Annealer, Frame, advance
 from fastcore.words._design.theme import Placed, Theme, spell_entries
+from fastcore.words._filler.options import ANY_SCORE
 from fastcore.words._filler.problem import Problem
-from fastcore.words._filler.vocabulary import keep_to
 from fastcore.words._grids.cells import BLOCK, EMPTY
 
 RUNS_A_DRAFT = 8
@@ -22,16 +23,17 @@ _MOST_DRAWS = 10_000
 
 
 def drafts(
-    texts: Sequence[str], empty: Problem, max_words: int, rng: Random, team: int, deadline: float
+    texts: Sequence[str], empty: Problem, max_words: int, rng: Random, team: int
 ) -> Iterator[list[list[str]]]:
-    """Rows of cells for an empty grid, each the best of several runs, until a TimeoutError."""
+    """Rows of cells for an empty grid, each the best of several runs, until it raises OutOfTime."""
     width, height, numbers = empty.grid.width, empty.grid.height, empty.vocabulary.numbers
     theme, area = Theme(spell_entries(texts, empty), width, height), width * height
     tables = {length: empty.table(length) for length in range(MIN_ENTRY, max(width, height) + 1)}
     if not any(len(table.scores) for table in tables.values()):
+        least = empty.options.min_score
+        scoring = "" if least == ANY_SCORE else f" with a score of at least {least}"
         raise ValueError(
-            f"the dictionary has no word of {MIN_ENTRY} to {max(tables)} letters with a score of "
-            f"at least {empty.options.min_score}"
+            f"the dictionary has no word of {MIN_ENTRY} to {max(tables)} letters{scoring}"
         )
     frame = Frame(width, height, min(max_words, area), area // _CELLS_A_BLOCK, tables)
     moves = _MOVES_A_CELL * area
@@ -41,7 +43,8 @@ def drafts(
     def runs(price: int) -> Iterator[tuple[Annealer, list[Placed]]]:
         nonlocal fits
         for draws in count():
-            keep_to(deadline)
+            if empty.allowance.is_spent():
+                raise OutOfTime
             if draws == _MOST_DRAWS and not fits:
                 raise ValueError(
                     f"found no place for the theme in a {width}×{height} grid, as the blocks at "
@@ -59,7 +62,8 @@ def drafts(
         batch = dict(islice(runs(price), RUNS_A_DRAFT))
         for _ in range(0, moves, _MOVES_A_SLICE):
             advance(list(batch), _MOVES_A_SLICE, team)
-            keep_to(deadline)
+            if empty.allowance.is_spent():
+                raise OutOfTime
         if found := [(best, placed) for run, placed in batch.items() if (best := run.best)]:
             (_, masks), placed = min(found)
             yield _cells(masks, placed, width)

@@ -12,8 +12,8 @@ from fastcore.words._filler.session import Session
 from fastcore.words._grids.cells import EMPTY
 
 
-def start_count(session: Session) -> Callable[[int], int | None]:
-    """A function that counts one slice more on so many threads, and at the end gives the total."""
+def start_count(session: Session) -> Callable[[int], tuple[int, bool]]:
+    """A function that counts a slice more on so many threads: the count, and if it is whole."""
     grid, vocabulary = session.problem.grid, session.problem.vocabulary
     is_empty = set("".join(grid.rows)) == {EMPTY} and not grid.bars
     is_open = is_empty and min(grid.width, grid.height) > 1
@@ -22,27 +22,27 @@ def start_count(session: Session) -> Callable[[int], int | None]:
     return _count_rectangle(session) if suits else _count_any(session)
 
 
-def _count_rectangle(session: Session) -> Callable[[int], int | None]:
+def _count_rectangle(session: Session) -> Callable[[int], tuple[int, bool]]:
     problem, sides = session.problem, {}
-    width, height, deadline = problem.grid.width, problem.grid.height, problem.deadline
+    width, height, allowance = problem.grid.width, problem.grid.height, problem.allowance
     for length in {width, height}:
         table = problem.table(length)
-        rows = tables.alphabetical_rows(table.rows, table.alphabetical, deadline)
+        rows = tables.alphabetical_rows(table.rows, table.alphabetical, allowance)
         usable = problem.usable(length)
         sides[length] = (
             rows if len(usable) == len(rows) else rows[np.sort(table.alphabetical[usable])]
         )
-    counter = RectangleCount(sides[width], sides[height], problem.rulebook, session.team, deadline)
+    counter = RectangleCount(sides[width], sides[height], problem.rulebook, session.team, allowance)
     return lambda team: counter.advance(SLICE // 4 * team // session.team, team)
 
 
-def _count_any(session: Session) -> Callable[[int], int | None]:
+def _count_any(session: Session) -> Callable[[int], tuple[int, bool]]:
     # Spare parts keep a thread busy when its first part ends early in a round.
     parts = 1 if session.team == 1 else 2 * session.team
     tree = Exhaustion(mesh_of(session.problem), COUNTING, 0, parts)
 
-    def count_on(team: int) -> int | None:
+    def count_on(team: int) -> tuple[int, bool]:
         tree.advance(team)
-        return None if tree.status == "searching" else tree.count
+        return tree.count, tree.status != "searching"
 
     return count_on

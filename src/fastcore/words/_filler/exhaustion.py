@@ -1,7 +1,6 @@
 """Searches a whole tree of cells, in parts that threads can run side by side."""
 
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,17 +10,14 @@ from fastcore.words._filler.cell_search.mesh import Mesh
 from fastcore.words._filler.cell_search.search import CellSearch, advance
 from fastcore.words._filler.effort import SLICE, Scope, side_by_side
 from fastcore.words._filler.problem import Problem
-from fastcore.words._filler.vocabulary import Vocabulary
-
-_BITS: WeakKeyDictionary[Vocabulary, dict[int, WordBits]] = WeakKeyDictionary()
 
 
 def mesh_of(problem: Problem) -> Mesh:
-    """The bitsets stay with the vocabulary. Raises TimeoutError if they are not made in time."""
+    """The bitsets stay with the vocabulary. Raises OutOfTime if they are not made in time."""
     vocabulary, lengths = problem.vocabulary, list(map(len, problem.spans))
-    bits = _BITS.setdefault(vocabulary, {})
+    bits = vocabulary.bits
     for length in set(lengths).difference(bits):
-        bits[length] = WordBits(problem.table(length).rows, vocabulary.unknown, problem.deadline)
+        bits[length] = WordBits(problem.table(length).rows, vocabulary.unknown, problem.allowance)
     return Mesh(problem.layout, [bits[length] for length in lengths])
 
 

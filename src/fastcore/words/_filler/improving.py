@@ -2,7 +2,6 @@
 
 import math
 import random
-from time import monotonic
 
 from fastcore.words._filler.effort import SLICE, Effort, luby
 from fastcore.words._filler.ladder import Ladder
@@ -14,25 +13,25 @@ _GREEDS = (4, 6, 8, 12, 18)
 _SETTING_UP = 1500  # The work, for each slot, that a trial takes outside its search.
 
 
-def improve(session: Session, words: list[int], deadline: float) -> list[int]:
-    """The best fill found by the deadline, or sooner if it is proved that none is better.
+def improve(session: Session, words: list[int], seconds: float) -> list[int]:
+    """The best fill found in so many seconds, or sooner if it is proved that none is better.
 
     The ladder of least scores gets twice the work of the regions, until it has no rung left.
     """
+    session.allowance.shorten(seconds)
     ladder, start = Ladder(session), session.work
-    while monotonic() < deadline:
+    while not session.allowance.is_spent():
         work = start + ladder.work // 2 + SLICE - session.work if ladder.left else math.inf
-        words, is_best = by_regions(session, words, deadline, work)
-        if is_best or not ladder.left or monotonic() >= deadline:
+        words, is_best = by_regions(session, words, work)
+        if is_best or not ladder.left or session.allowance.is_spent():
             break
-        words = ladder.climb(words, deadline)
-        session.show(words)
+        if (better := ladder.climb(words)) is not words:
+            words = better
+            session.adopt(words)
     return words
 
 
-def by_regions(
-    session: Session, words: list[int], deadline: float, work: float
-) -> tuple[list[int], bool]:
+def by_regions(session: Session, words: list[int], work: float) -> tuple[list[int], bool]:
     """The best fill found with about so much work, and whether it is proved that none is better.
 
     Threads try the next few regions at once. Those after a success are thrown away, so that the
@@ -41,7 +40,7 @@ def by_regions(
     problem, until = session.problem, session.work + work
     ceiling = problem.total_score([0] * len(words))
     while shortfall := ceiling - problem.total_score(words):
-        if session.work >= until or monotonic() >= deadline:
+        if session.work >= until or session.allowance.is_spent():
             return words, False
         attempts = range(session.attempts, session.attempts + session.team)
         trials = [_trial(session, words, attempt) for attempt in attempts]
@@ -49,7 +48,7 @@ def by_regions(
             search.limit_shortfall(shortfall - 1)
         while running := [search for search in trials if search.status == "searching"]:
             advance(running, SLICE, len(running))
-            if monotonic() >= deadline:
+            if session.allowance.is_spent():
                 break
         for search in trials:
             session.tally(search)
@@ -58,7 +57,7 @@ def by_regions(
                 return words, True
             if search.status == "filled":
                 words = search.words
-                session.show(words)
+                session.adopt(words)
             if search.status == "filled" or session.work >= until:
                 break
     return words, True

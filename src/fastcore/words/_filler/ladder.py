@@ -5,6 +5,7 @@ from itertools import count
 
 import numpy as np
 
+from fastcore.runtime._native.budget import OutOfTime
 from fastcore.words._filler.effort import SLICE, Effort
 from fastcore.words._filler.obstacles import plain_obstacle
 from fastcore.words._filler.problem import Problem
@@ -66,36 +67,36 @@ class Ladder:
         self.left += [(least, work) for work in _PASSES[:2] for least in fine]
         self.left += [(least, work) for work in _PASSES[2:] for least in reversed(rungs)]
 
-    def climb(self, words: list[int], deadline: float) -> list[int]:
+    def climb(self, words: list[int]) -> list[int]:
         """Try the next rung. Returns the better of its fill and `words`."""
         problem, (least, work) = self._session.problem, self.left.pop(0)
         worst = min(problem.tables[index].scores.item(words[index]) for index in self._open)
         if worst >= least and work > _AT_ONCE:  # A long search here would be a gamble.
             return words
         try:
-            found = self._fill_at(least, work, words, deadline)
-        except TimeoutError:
+            found = self._fill_at(least, work, words)
+        except OutOfTime:
             return words
         if found is None:
             return words
         self.left = [rung for rung in self.left if rung[0] != least]
         return max(words, found, key=problem.total_score)
 
-    def _fill_at(
-        self, least: int, work: int, words: list[int], deadline: float
-    ) -> list[int] | None:
+    def _fill_at(self, least: int, work: int, words: list[int]) -> list[int] | None:
         """The fill in the session's own numbers; `words` if there is none; None if undecided."""
         session, problem, held = self._session, self._session.problem, list(words)
         for index in self._open:
             held[index] = -1
         options = replace(problem.options, min_score=least)
         vocabulary = problem.vocabulary.narrowed(least)
-        strict = Problem(problem.filled(held), problem.dictionary, options, deadline, vocabulary)
+        strict = Problem(
+            problem.filled(held), problem.dictionary, options, problem.allowance, vocabulary
+        )
         self.work += _INDEXING
         if plain_obstacle(strict):
             return words
         inner = Session(strict, session.seed, None, session.team)
-        search = inner.first_fill(deadline, repair=True, work=work)
+        search = inner.first_fill(repair=True, work=work)
         self.work += min(inner.work, work)  # How far it overran depends on the threads.
         if search is None or search.status != "filled":
             return None if search is None else words
@@ -108,5 +109,5 @@ class Ladder:
         # This finds the words of the slots that the stricter problem left out.
         check = Search(session.layout, _CHECKING, 0)
         check.pin(pins)
-        Session(problem, 0, None, 1).finish(check, deadline)
+        Session(problem, 0, None, 1).finish(check)
         return check.words if check.status == "filled" else words

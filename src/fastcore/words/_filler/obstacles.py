@@ -1,7 +1,7 @@
 """Reasons why a grid has no fill that take no search to find."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fastcore.words._filler.problem import Problem
 from fastcore.words._grids.cells import Slot
@@ -10,6 +10,7 @@ from fastcore.words._grids.cells import Slot
 class Obstacle(NamedTuple):
     """Why a grid has no fill, the slot that is enough to cause that if any, and all to blame."""
 
+    kind: Literal["repeat", "shortage", "slot", "search"]
     reason: str
     slot: Slot | None
     trouble: tuple[Slot, ...]
@@ -23,7 +24,7 @@ def plain_obstacle(problem: Problem) -> Obstacle | None:
     for slot, entry in problem.entries.items():
         if seen.setdefault(entry, slot) != slot:
             reason = f"{slot.name} repeats {seen[entry].name}, {entry!r}"
-            return Obstacle(reason, slot, (slot, seen[entry]))
+            return Obstacle("repeat", reason, slot, (slot, seen[entry]))
     # A given entry may be an excluded word, and then it takes none of the usable ones.
     exempt = problem.entries if problem.options.exclude else {}
     lengths = {
@@ -35,7 +36,7 @@ def plain_obstacle(problem: Problem) -> Obstacle | None:
         if 0 < (words := len(problem.usable(length))) < count:
             reason = f"{count} slots need {length}-letter words, and the list has only {words}"
             slots = tuple(slot for slot in lengths if lengths[slot] == length)
-            return lone_obstacle(problem) or Obstacle(reason, None, slots)
+            return lone_obstacle(problem) or Obstacle("shortage", reason, None, slots)
     return None
 
 
@@ -44,12 +45,9 @@ def lone_obstacle(problem: Problem) -> Obstacle | None:
     dead = [index for index in range(len(problem.slots)) if not _has_a_word(problem, index)]
     if not dead:
         return None
-    slot, given = problem.slots[dead[0]], set(problem.entries.values())
+    slot = problem.slots[dead[0]]
     reason = f"no word fits {slot.name}, {problem.pattern(slot)!r}"
-    fitting = (problem.spell(dead[0], word) for word in problem.agreeing(dead[0]).tolist())
-    if word := next((word for word in fitting if word not in given), None):
-        reason += f" ({word!r} is excluded, or too like a given entry)"
-    return Obstacle(reason, slot, tuple(problem.slots[index] for index in dead))
+    return Obstacle("slot", reason, slot, tuple(problem.slots[index] for index in dead))
 
 
 def _has_a_word(problem: Problem, index: int) -> bool:

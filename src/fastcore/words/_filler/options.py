@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from fastcore.runtime.checks import brief, integer
+from fastcore.runtime.checks import brief, flag, integer
 from fastcore.words._grids.cells import Slot
+
+ANY_SCORE = -(2**62)
+"""What `min_score=None` stands for."""
 
 
 @dataclass(frozen=True)
@@ -20,10 +23,11 @@ class Options:
     only: Iterable[Slot | str] | None = None
 
     def __post_init__(self) -> None:
+        repeats = flag("allow_repeats", self.allow_repeats)
         checked: dict[str, object] = {
-            "min_score": integer("min_score", self.min_score, low=-(2**62), high=2**62),
-            "allow_repeats": bool(self.allow_repeats),
-            "allow_related": bool(self.allow_related) or bool(self.allow_repeats),
+            "min_score": integer("min_score", self.min_score, low=ANY_SCORE, high=2**62),
+            "allow_repeats": repeats,
+            "allow_related": flag("allow_related", self.allow_related) or repeats,
             "exclude": word_list("exclude", self.exclude),
             "prefer": word_list("prefer", self.prefer),
         }
@@ -36,11 +40,18 @@ class Options:
         vars(self).update(checked)
 
 
+def least_score(min_score: int | None) -> int:
+    return ANY_SCORE if min_score is None else min_score
+
+
 def word_list(name: str, given: Iterable[str]) -> tuple[str, ...]:
+    """Each line that is not blank, without the space around it or a file's byte-order mark."""
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
-        raise TypeError(f"{name} must be a list of words, not {brief(given)}")
+        advice = "; put it in a list, where each line counts" if isinstance(given, str) else ""
+        raise TypeError(f"{name} must be a list of words, not {brief(given)}{advice}")
     words = tuple(given)
     for word in words:
         if not isinstance(word, str):
             raise TypeError(f"{name} must be a list of words, and {brief(word)} is not one")
-    return words
+    lines = "\n".join(words).replace("\ufeff", "").splitlines()
+    return tuple(filter(None, map(str.strip, lines)))

@@ -12,17 +12,17 @@ from numpy.typing import NDArray
 
 from fastcore.runtime.caching import lazy
 from fastcore.runtime.checks import brief
+from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.options import Options
 from fastcore.words._filler.search.layout import Layout
 from fastcore.words._filler.search.ledger import Kind, Rulebook
 from fastcore.words._filler.tables import find_words
-from fastcore.words._filler.vocabulary import Vocabulary, WordTable, keep_to, vocabulary_of
+from fastcore.words._filler.vocabulary import Vocabulary, WordTable, vocabulary_of
 from fastcore.words._grids.cells import BLOCK, EMPTY, Slot, is_rebus, outline, split_cells
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.grid import Grid
 
 _Entry = tuple[Kind, NDArray[np.uint16], NDArray[np.uint64] | None, bytes | None]
-_GRACE = 0.05  # Seconds past the deadline, so that a zero timeout still fills an easy grid.
 
 
 class Problem:
@@ -36,7 +36,7 @@ class Problem:
     `cells` has one letter for each cell, row by row, and then the further letters of each rebus.
     `entries` has the text of every entry that is given whole.
 
-    Indexing a vast list is slow on its first use, and raises TimeoutError soon after `deadline`.
+    Indexing a vast list is slow on its first use, and raises OutOfTime if `allowance` runs out.
     """
 
     def __init__(
@@ -44,7 +44,7 @@ class Problem:
         grid: Grid,
         dictionary: Dictionary,
         options: Options,
-        deadline: float,
+        allowance: Allowance,
         vocabulary: Vocabulary | None = None,
     ) -> None:
         if not isinstance(grid, Grid):
@@ -54,8 +54,8 @@ class Problem:
         if dictionary.language not in (None, grid.language):
             grid = grid.replace(language=dictionary.language)
         self.grid, self.dictionary, self.options = grid, dictionary, options
-        self.deadline = deadline + _GRACE
-        self.vocabulary = vocabulary or vocabulary_of(dictionary, options.min_score, self.deadline)
+        self.allowance = allowance
+        self.vocabulary = vocabulary or vocabulary_of(dictionary, options.min_score, self.allowance)
 
         typed = [cell for row in grid.cells for cell in row]
         spelling = {cell: self._letters_of(cell) for cell in set(typed)}
@@ -119,6 +119,10 @@ class Problem:
         gaps = (any(self.given[at] < 0 for at in span) for span in self.spans)
         return sum(gap and not loose for gap, loose in zip(gaps, self.loose, strict=True))
 
+    def under(self, options: Options) -> "Problem":
+        """The same grid and words, with other options."""
+        return Problem(self.grid, self.dictionary, options, self.allowance)
+
     def holding(self, words: list[int]) -> "Problem":
         """The same problem, except that these words' letters are in `given`. -1 is no word."""
         held = copy.copy(self)
@@ -156,7 +160,7 @@ class Problem:
             )
 
     def table(self, length: int) -> WordTable:
-        return self.vocabulary.table(self.dictionary, length, self.deadline)
+        return self.vocabulary.table(self.dictionary, length, self.allowance)
 
     def span(self, slot: Slot) -> Sequence[int]:
         """Where in `cells` each letter of the slot's entry is."""
@@ -190,11 +194,13 @@ class Problem:
         lengths, number_of = set(map(len, self.spans)), cache(self._number_of)
         wanted: dict[int, dict[tuple[int, ...], None]] = defaultdict(dict)
         for word in words:
-            keep_to(self.deadline)
+            self.allowance.check()
             if len(cells := split_cells(self.dictionary.normalize(word))) in lengths:
                 wanted[len(cells)][tuple(map(number_of, cells))] = None
         found = {
-            length: find_words(self.table(length).rows, np.array([*rows], np.uint16), self.deadline)
+            length: find_words(
+                self.table(length).rows, np.array([*rows], np.uint16), self.allowance
+            )
             for length, rows in wanted.items()
         }
         return {length: places[places >= 0] for length, places in found.items()}
@@ -225,7 +231,16 @@ class Problem:
         return sum(table.scores.item(word) for table, word in zip(self.tables, words, strict=True))
 
     def mean_score(self, words: list[int]) -> float:
-        return self.total_score(words) / max(self.loose.count(False), 1)
+        """Of every whole entry that the dictionary has, whether or not it is usable."""
+        others = self._unusable_scores
+        count = self.loose.count(False) + len(others)
+        return (self.total_score(words) + sum(others)) / max(count, 1)
+
+    @lazy
+    def _unusable_scores(self) -> list[int]:
+        searched = set(self.slots) if self.entries else ()
+        others = [entry for slot, entry in self.entries.items() if slot not in searched]
+        return [self.dictionary.score(entry) for entry in others if self._is_listed(entry)]
 
     @lazy
     def _excluded(self) -> dict[int, NDArray[np.uint64]]:
@@ -243,9 +258,12 @@ class Problem:
         self.slots, self.spans = list(compress(self.slots, kept)), list(compress(self.spans, kept))
         self.loose = [not each <= chosen for each in compress(gaps, kept)]
 
+    def _is_listed(self, entry: str) -> bool:
+        return entry in self.dictionary and self.dictionary.normalize(entry) == entry
+
     def _is_usable(self, entry: str, span: Sequence[int]) -> bool:
         spelt = all(self.given[at] != self.vocabulary.unknown for at in span)
-        listed = spelt and entry in self.dictionary and self.dictionary.normalize(entry) == entry
+        listed = spelt and self._is_listed(entry)
         return listed and self.dictionary.score(entry) >= self.vocabulary.min_score
 
     def _given_entry(self, slot: Slot) -> _Entry:

@@ -7,7 +7,6 @@ likeliest letters, do better on hard ones. A proof tries every letter, and so mu
 import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import chain, count, islice, repeat
 from typing import Literal, cast
 
@@ -111,18 +110,21 @@ class Race:
         self._dead_ends = np.zeros(len(problem.slots), np.int64)
 
     def batches(self) -> Iterator[Sequence[Attempt]]:
-        """Each must have run before the next is asked for. They end if indexing is too slow."""
+        """Each must have run before the next is asked for. Indexing may raise OutOfTime.
+
+        No `with` or `finally` may enclose a `yield` here. It would run as the generator is freed,
+        where Python swallows a Ctrl-C.
+        """
         words, proof, probes = self._words(), self._proof(), self._probes()
-        with suppress(TimeoutError):
-            early = {words: 1, proof: effort.EARLY_PROOF_SHARE}
-            waits = {proof: effort.work_before_proof(len(self._problem.slots))}
-            for batch in _in_turns(early, waits):
-                yield batch
-                self._early_work += sum(attempt.work for attempt in batch)
-                if not self._is_opening:
-                    break
-            late = dict(zip((probes, words, proof), effort.SHARES, strict=True))
-            yield from _in_turns(late, {words: self._early_work})
+        early = {words: 1, proof: effort.EARLY_PROOF_SHARE}
+        waits = {proof: effort.work_before_proof(len(self._problem.slots))}
+        for batch in _in_turns(early, waits):
+            yield batch
+            self._early_work += sum(attempt.work for attempt in batch)
+            if not self._is_opening:
+                break
+        late = dict(zip((probes, words, proof), effort.SHARES, strict=True))
+        yield from _in_turns(late, {words: self._early_work})
 
     def retrace(self, words: list[int]) -> Leg:
         """A search that comes first to a probe's fill, and can then go on to all the others."""

@@ -3,6 +3,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.search.ledger import Rulebook
 
 MAX_LETTERS: int
@@ -15,6 +16,6 @@ class RectangleCount:
         down: NDArray[np.uint16],
         rulebook: Rulebook,
         shares: int,
-        deadline: float,
+        allowance: Allowance,
     ) -> RectangleCount: ...
-    def advance(self, steps: int, team: int) -> int | None: ...
+    def advance(self, steps: int, team: int) -> tuple[int, bool]: ...

@@ -4,8 +4,9 @@ from cython.parallel cimport prange
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
 from fastcore.runtime._native.bits cimport popcount64
-from fastcore.runtime._native.budget cimport Budget, budget_until, spend
+from fastcore.runtime._native.budget cimport Budget, spend
 from fastcore.runtime._native.buffer cimport Arena
+from fastcore.words._filler.budgets cimport budget_of
 from fastcore.words._filler.search.ledger cimport Rulebook, Rules, is_ending
 
 MAX_LETTERS = 64
@@ -40,7 +41,7 @@ cdef struct Rectangle:
 cdef class RectangleCount:
     """`across` and `down` are the two sides' words as rows of letters, in alphabetical order.
 
-    Raises TimeoutError if their tries are not built by the deadline.
+    Raises OutOfTime if their tries are not built within the allowance.
     """
 
     cdef Rectangle shape
@@ -53,7 +54,7 @@ cdef class RectangleCount:
         const uint16_t[:, ::1] down,
         Rulebook rulebook not None,
         int shares,
-        double deadline,
+        allowance,
     ):
         cdef int width = across.shape[1], height = down.shape[1], share
         self.arena = Arena()
@@ -63,7 +64,7 @@ cdef class RectangleCount:
         cdef bint has_stems = not rules.allow_related and 0 < abs(width - height) <= 3
         self.shape = Rectangle(nodes, width, height, shares, rules.allow_repeats, has_stems)
         cdef uint32_t down_root = 0, end
-        cdef Budget budget = budget_until(deadline)
+        cdef Budget budget = budget_of(allowance)
         with nogil:
             end = grow(nodes, 0, 1, across, 0, across.shape[0], 0, &budget)
             if width != height:
@@ -78,13 +79,12 @@ cdef class RectangleCount:
             self.walkers[share] = new_walker(&self.shape, share, down_root, self.arena)
 
     def advance(self, int64_t steps, int team):
-        """Take that many more steps in each share. Returns the count once it is complete."""
+        """Take that many more steps in each share. Returns the count, and whether it is whole."""
         cdef int share, shares = self.shape.shares
         for share in prange(shares, nogil=True, num_threads=team, use_threads_if=team > 1):
             walk(&self.shape, self.walkers[share], steps)
-        if any([self.walkers[share].y >= 0 for share in range(shares)]):
-            return None
-        return sum([self.walkers[share].count for share in range(shares)])
+        count = sum([self.walkers[share].count for share in range(shares)])
+        return count, all([self.walkers[share].y < 0 for share in range(shares)])
 
 
 cdef Walker* new_walker(

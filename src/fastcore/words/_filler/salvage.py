@@ -1,10 +1,9 @@
 """The fullest grid to show for a search that failed."""
 
 from dataclasses import replace
-from time import monotonic
 
+from fastcore.runtime._native.budget import OutOfTime
 from fastcore.words._filler.effort import SLICE
-from fastcore.words._filler.problem import Problem
 from fastcore.words._filler.session import Session
 from fastcore.words._grids.cells import EMPTY, Slot
 from fastcore.words.grid import Grid
@@ -28,15 +27,12 @@ def fullest_grid(session: Session, trouble: tuple[Slot, ...]) -> Grid:
     ]
     if not session.attempts or not stuck or not clear:
         return reached
-    deadline = monotonic() + _MOST_SECONDS
+    session.allowance.renew(_MOST_SECONDS)
     try:
-        options = replace(problem.options, only=clear)
-        rest = Session(
-            Problem(problem.grid, problem.dictionary, options, deadline), session.seed, None, 1
-        )
-    except TimeoutError:
+        rest = Session(problem.under(replace(problem.options, only=clear)), session.seed, None, 1)
+    except OutOfTime:
         return reached
-    rest.first_fill(deadline, repair=True, work=SLICE + min(session.work // 16, 5 * SLICE))
+    rest.first_fill(repair=True, work=SLICE + min(session.work // 16, 5 * SLICE))
     return min(reached, rest.problem.filled(rest.postmortem.fullest), key=_empty_cells)
 
 

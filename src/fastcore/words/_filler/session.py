@@ -4,9 +4,9 @@ import hashlib
 import math
 from collections.abc import Callable, Sequence
 from itertools import count
-from time import monotonic
 from typing import Literal, NamedTuple
 
+from fastcore.runtime._native.budget import OutOfTime
 from fastcore.runtime.caching import lazy
 from fastcore.words._filler.cell_search.search import CellSearch
 from fastcore.words._filler.effort import SLICE
@@ -38,18 +38,20 @@ Observer = Callable[[FillEvent], object]
 
 class Session:
     def __init__(self, problem: Problem, seed: int, observer: Observer | None, team: int) -> None:
-        self.problem = problem
+        self.problem, self.allowance = problem, problem.allowance
         self.seed, self.observer = seed, observer
         self.team = team if observer is None else 1
         self.nodes = self.backtracks = self.attempts = self.work = 0
         self.layout = problem.layout
         self.postmortem = Postmortem(problem)
+        self.on_best: Callable[[list[int]], object] = lambda words: None
+        """Is given each fill that is the best so far."""
         self._shown: dict[int, int] = {}
 
     def holding(self, words: list[int]) -> "Session":
         """A session that goes on from this one, on `problem.holding(words)`."""
         held = Session(self.problem.holding(words), self.seed, self.observer, self.team)
-        for name in ("nodes", "backtracks", "attempts", "work", "_shown"):
+        for name in ("nodes", "backtracks", "attempts", "work", "on_best", "_shown"):
             setattr(held, name, getattr(self, name))
         return held
 
@@ -62,38 +64,36 @@ class Session:
     def regions(self) -> Regions:
         return Regions(self.problem.spans)
 
-    def first_fill(
-        self, deadline: float, *, repair: bool, work: float = math.inf
-    ) -> Attempt | None:
+    def first_fill(self, *, repair: bool, work: float = math.inf) -> Attempt | None:
         """The first attempt in order that fills the grid or proves that nothing does.
 
         With `repair`, an attempt on a large grid keeps the words far from where the last one stuck.
         Without it, the attempt can be resumed to reach every other fill.
-        The result is None once the deadline has passed, or the session has done so much `work`.
+        The result is None once the time is spent, or the session has done so much `work`.
         """
-        # `fills` may be asked for its first fill long after the call, with bitsets still to make.
-        self.problem.deadline = max(self.problem.deadline, deadline)
+        try:
+            return self._race(repair, work)
+        except OutOfTime:  # While the words were indexed for a cell search.
+            return None
+
+    def _race(self, repair: bool, work: float) -> Attempt | None:
         race = Race(self.problem, map(self.stream, count(self.attempts)), repair)
         for batch in race.batches():
             for number, search in enumerate(batch):
-                in_time = self.finish(search, deadline, batch[number + 1 :], work - self.work)
+                in_time = self.finish(search, batch[number + 1 :], work - self.work)
                 self.tally(search)
                 if search.status in ("filled", "exhausted") and self.work <= work:
                     if search.status == "filled" and isinstance(search, CellSearch) and not repair:
                         retraced = race.retrace(search.words)
-                        return retraced if self.finish(retraced, deadline) else None
+                        return retraced if self.finish(retraced) else None
                     return search
                 self.show([])
-                if not in_time or self.work >= work or monotonic() >= deadline:
+                if not in_time or self.work >= work or self.allowance.is_spent():
                     return None
         return None
 
     def finish(
-        self,
-        search: Attempt,
-        deadline: float,
-        others: Sequence[Attempt] = (),
-        work: float = math.inf,
+        self, search: Attempt, others: Sequence[Attempt] = (), work: float = math.inf
     ) -> bool:
         """Run a search until it stops, and `others` on spare threads. False if time runs out."""
         while search.status == "searching":
@@ -102,7 +102,7 @@ class Session:
                 self.show(search.words)
             else:
                 advance([search, *others], self.team)
-            if search.status == "searching" and (search.work >= work or monotonic() >= deadline):
+            if search.status == "searching" and (search.work >= work or self.allowance.is_spent()):
                 return False
         if self.observer is not None and search.status == "filled":
             self.show(search.words)
@@ -114,6 +114,11 @@ class Session:
         self.work += search.work
         self.nodes += search.nodes
         self.backtracks += search.backtracks
+
+    def adopt(self, words: list[int]) -> None:
+        """Make known a fill that is the best so far."""
+        self.on_best(words)
+        self.show(words)
 
     def show(self, words: list[int]) -> None:
         """Tell the observer how these words differ from those that it last saw. -1 is no word."""

@@ -5,13 +5,11 @@ import math
 import random
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.runtime.checks import brief
 from fastcore.words._filler.effort import SLICE, Effort
 from fastcore.words._filler.problem import Problem
 from fastcore.words._filler.search.search import Search, advance
@@ -67,24 +65,8 @@ def preferred(problem: Problem) -> Wishes | None:
     return Wishes([found[length] for length in lengths], most, distinct=True)
 
 
-def check_previous(previous: object, grid: Grid) -> None:
-    if previous is not None and not isinstance(previous, Grid):
-        raise TypeError(f"previous must be a Grid, such as a result's .grid, not {brief(previous)}")
-    if previous is None or not isinstance(grid, Grid):
-        return
-    if (previous.width, previous.height) != (grid.width, grid.height):
-        raise ValueError(
-            f"previous is {previous.width} by {previous.height}, "
-            f"and the grid is {grid.width} by {grid.height}"
-        )
-
-
 def steer(
-    session: Session,
-    words: list[int],
-    wishes: Wishes | None,
-    previous: Grid | None,
-    deadline: float,
+    session: Session, words: list[int], wishes: Wishes | None, previous: Grid | None
 ) -> tuple[Session, list[int]]:
     """From any fill, go to the preferred words, and then with those towards `previous`.
 
@@ -92,22 +74,22 @@ def steer(
     """
     if wishes is not None:
         if previous is not None:  # Small regions first, as those disturb it least.
-            words = _region_by_region(session, wishes, words, wishes.most, deadline)
-        words = _pursue(session, wishes, words, deadline, _PROVING_WORK)
+            words = _region_by_region(session, wishes, words, wishes.most)
+        words = _pursue(session, wishes, words, _PROVING_WORK)
         session = session.holding(wishes.granted(words))
     if previous is not None:
         earlier = _earlier_words(session.problem, previous)
         each = [np.array([word] * (word >= 0), np.uint32) for word in earlier]
         keeping = Wishes(each, len(earlier) - earlier.count(-1), distinct=False)
         if wishes is not None:
-            words = max(words, mend(session, previous, deadline) or words, key=keeping.score)
-        words = _pursue(session, keeping, words, deadline, math.inf)
-        session.show(words)
+            words = max(words, mend(session, previous) or words, key=keeping.score)
+            session.adopt(words)
+        words = _pursue(session, keeping, words, math.inf)
         session = session.holding(keeping.granted(words))
     return session, words
 
 
-def mend(session: Session, previous: Grid, deadline: float) -> list[int] | None:
+def mend(session: Session, previous: Grid) -> list[int] | None:
     """A fill that keeps much of `previous`, if one is soon found.
 
     It pins every entry that may stay. After each failure it frees a few more, where it got stuck.
@@ -117,10 +99,10 @@ def mend(session: Session, previous: Grid, deadline: float) -> list[int] | None:
         rng = random.Random(session.stream(session.attempts))
         search = Search(session.layout, _MENDING, rng.getrandbits(64))
         search.pin(pins)
-        status = _run(session, search, deadline)
+        status = _run(session, search)
         if status == "filled":
             return search.words
-        if status == "exhausted" or monotonic() >= deadline:
+        if status == "exhausted" or session.allowance.is_spent():
             break
         pins = _loosened(pins, search.dead_ends.tolist(), session.regions.crossings, rng)
     return None
@@ -149,36 +131,34 @@ def _earlier_words(problem: Problem, previous: Grid) -> list[int]:
     return words
 
 
-def _pursue(
-    session: Session, wishes: Wishes, words: list[int], deadline: float, proving: float
-) -> list[int]:
+def _pursue(session: Session, wishes: Wishes, words: list[int], proving: float) -> list[int]:
     """A fill that grants as many wishes as can be found, and no fewer than `words` does.
 
     A small grid gets `proving` more work, to find the best one.
     """
     most, had, spare = wishes.most, wishes.score(words), session.work + _WHOLE_GRID_WORK
     # Ask for everything, and then for one less each time: the first success is the best.
-    while most > had and monotonic() < deadline:
+    while most > had and not session.allowance.is_spent():
         search = _demanding(session, wishes, most, _THOROUGH)
-        status = _run(session, search, deadline, spare - session.work)
+        status = _run(session, search, spare - session.work)
         if status == "filled":
+            session.adopt(search.words)
             return search.words
         if status != "exhausted":
             break
         most -= 1
-    words = _region_by_region(session, wishes, words, most, deadline)
+    words = _region_by_region(session, wishes, words, most)
     until = session.work + proving
     while session.problem.open_slots <= _SMALL and most > wishes.score(words):
         search = _demanding(session, wishes, wishes.score(words) + 1, _THOROUGH)
-        if _run(session, search, deadline, until - session.work) != "filled":
+        if _run(session, search, until - session.work) != "filled":
             break
         words = search.words
+        session.adopt(words)
     return words
 
 
-def _region_by_region(
-    session: Session, wishes: Wishes, words: list[int], most: int, deadline: float
-) -> list[int]:
+def _region_by_region(session: Session, wishes: Wishes, words: list[int], most: int) -> list[int]:
     """Clear a region around a slot whose wish is not granted, and demand one wish more."""
     fruitless = 0
     while fruitless < _FRUITLESS_REGIONS and (count := wishes.score(words)) < most:
@@ -187,10 +167,11 @@ def _region_by_region(
         search = _demanding(session, wishes, count + 1, _LOCAL)
         size = _REGION_SIZES[fruitless * len(_REGION_SIZES) // _FRUITLESS_REGIONS]
         search.pin(session.regions.clear(words, rng.choice(wanting), size, rng))
-        status, fruitless = _run(session, search, deadline), fruitless + 1
+        status, fruitless = _run(session, search), fruitless + 1
         if status == "filled":
             words, fruitless = search.words, 0
-        elif status == "exhausted" or monotonic() >= deadline:
+            session.adopt(words)
+        elif status == "exhausted" or session.allowance.is_spent():
             break
     return words
 
@@ -201,13 +182,11 @@ def _demanding(session: Session, wishes: Wishes, demand: int, effort: Effort) ->
     return search
 
 
-def _run(session: Session, search: Search, deadline: float, work: float = math.inf) -> str:
-    """Its status once it has stopped, or used up the time or the work. An observer sees a fill."""
+def _run(session: Session, search: Search, work: float = math.inf) -> str:
+    """Its status once it has stopped, or used up the time or the work."""
     while search.status == "searching":
         advance([search], SLICE, 1)
-        if search.work >= work or monotonic() >= deadline:
+        if search.work >= work or session.allowance.is_spent():
             break
     session.tally(search)
-    if search.status == "filled":
-        session.show(search.words)
     return search.status

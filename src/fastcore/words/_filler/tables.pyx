@@ -1,6 +1,6 @@
 """The loops that turn a dictionary's words into a `vocabulary.WordTable`.
 
-Each answers Ctrl-C, and raises TimeoutError at its deadline.
+Each answers Ctrl-C, and raises OutOfTime when its `Allowance` runs out.
 """
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
@@ -8,8 +8,9 @@ from libc.string cimport memcmp, memset
 
 import numpy as np
 
-from fastcore.runtime._native.budget cimport Budget, budget_until, spend
+from fastcore.runtime._native.budget cimport Budget, spend
 from fastcore.runtime._native.random cimport next_random
+from fastcore.words._filler.budgets cimport budget_of
 from fastcore.words._filler.search.state cimport GRADES
 
 
@@ -24,7 +25,7 @@ def usable_words(
     const uint16_t[::1] letter_of,
     int unknown,
     int64_t min_score,
-    double deadline,
+    allowance,
 ):
     """The letters and scores of the words that score enough and have no unknown letter."""
     letters = np.empty((code_points.shape[0], code_points.shape[1]), np.uint16)
@@ -33,7 +34,7 @@ def usable_words(
     cdef int64_t[::1] out_scores = kept_scores
     cdef Py_ssize_t word, position, count = 0
     cdef bint usable
-    cdef Budget budget = budget_until(deadline)
+    cdef Budget budget = budget_of(allowance)
     with nogil:
         for word in range(code_points.shape[0]):
             usable = scores[word] >= min_score
@@ -46,15 +47,15 @@ def usable_words(
     return letters[:count], kept_scores[:count]
 
 
-def best_first(const int64_t[::1] scores, double deadline):
+def best_first(const int64_t[::1] scores, allowance):
     """The words from the best score down, with ties shuffled: a radix sort of a shuffle."""
     cdef Py_ssize_t i, digit, count = scores.shape[0]
-    cdef uint32_t[::1] order = shuffled(count, deadline), spare = np.empty(count, np.uint32)
+    cdef uint32_t[::1] order = shuffled(count, allowance), spare = np.empty(count, np.uint32)
     cdef int64_t best = np.max(scores) if count else 0
     cdef int64_t spread = best - np.min(scores) if count else 0
     cdef uint32_t starts[RADIX + 1]
     cdef int shift = 0
-    cdef Budget budget = budget_until(deadline)
+    cdef Budget budget = budget_of(allowance)
     while spread >> shift:
         with nogil:
             memset(starts, 0, sizeof(starts))
@@ -71,13 +72,13 @@ def best_first(const int64_t[::1] scores, double deadline):
     return order.base
 
 
-cdef shuffled(Py_ssize_t count, double deadline):
+cdef shuffled(Py_ssize_t count, allowance):
     """A permutation that is the same on every machine and with every NumPy."""
     numbers = np.zeros(count, np.uint32)
     cdef uint32_t[::1] out = numbers
     cdef uint64_t random = 0
     cdef Py_ssize_t i, j
-    cdef Budget budget = budget_until(deadline)
+    cdef Budget budget = budget_of(allowance)
     with nogil:
         for i in range(count):
             j = (next_random(&random) >> 32) * (i + 1) >> 32  # From 0 to i.
@@ -91,7 +92,7 @@ def graded_rows(
     const uint16_t[:, ::1] letters,
     const int64_t[::1] scores,
     const uint32_t[::1] order,
-    double deadline,
+    allowance,
 ):
     """The words in the order of `best_first`, each followed by its grade; and their scores."""
     cdef Py_ssize_t word, position, count = order.shape[0], length = letters.shape[1]
@@ -100,7 +101,7 @@ def graded_rows(
     cdef int64_t[::1] out_scores = sorted_scores
     cdef int64_t best = scores[order[0]] if count else 0
     cdef int64_t spread = max(best - scores[order[count - 1]], 1) if count else 1
-    cdef Budget budget = budget_until(deadline)
+    cdef Budget budget = budget_of(allowance)
     with nogil:
         for word in range(count):
             for position in range(length):
@@ -111,12 +112,12 @@ def graded_rows(
     return rows, sorted_scores
 
 
-def alphabetical_rows(const uint16_t[:, ::1] rows, const uint32_t[::1] order, double deadline):
+def alphabetical_rows(const uint16_t[:, ::1] rows, const uint32_t[::1] order, allowance):
     """The `letters` that `graded_rows` was given."""
     cdef Py_ssize_t word, position, length = rows.shape[1] - 1
     letters = np.empty((order.shape[0], length), np.uint16)
     cdef uint16_t[:, ::1] out = letters
-    cdef Budget budget = budget_until(deadline)
+    cdef Budget budget = budget_of(allowance)
     with nogil:
         for word in range(order.shape[0]):
             for position in range(length):
@@ -125,14 +126,14 @@ def alphabetical_rows(const uint16_t[:, ::1] rows, const uint32_t[::1] order, do
     return letters
 
 
-def find_words(const uint16_t[:, ::1] rows, const uint16_t[:, ::1] wanted, double deadline):
+def find_words(const uint16_t[:, ::1] rows, const uint16_t[:, ::1] wanted, allowance):
     """The number of each wanted word among the graded rows, or -1. No two are the same."""
     cdef Py_ssize_t word, length = wanted.shape[1]
     cdef size_t at, size = 8 * wanted.shape[0] + 64
     cdef int64_t[::1] hashed = np.full(size, -1, np.int64)
     numbers = np.full(wanted.shape[0], -1, np.int64)
     cdef int64_t[::1] out = numbers
-    cdef Budget budget = budget_until(deadline)
+    cdef Budget budget = budget_of(allowance)
     with nogil:
         for word in range(wanted.shape[0]):
             at = home_of(&wanted[word, 0], length, size)
@@ -160,12 +161,12 @@ cdef inline size_t home_of(const uint16_t* letters, Py_ssize_t length, size_t si
 
 
 def group_by_letter(
-    const uint16_t[:, ::1] rows, uint32_t[:, ::1] postings, uint32_t[:, ::1] starts, double deadline
+    const uint16_t[:, ::1] rows, uint32_t[:, ::1] postings, uint32_t[:, ::1] starts, allowance
 ):
     """For each position, a counting sort of the words by their letters. `starts` comes zeroed."""
     cdef Py_ssize_t word, position, letter, length = postings.shape[0]
     cdef uint32_t* start
-    cdef Budget budget = budget_until(deadline)
+    cdef Budget budget = budget_of(allowance)
     with nogil:
         # Each entry runs one letter ahead, and filling its group moves it on to its true value.
         for word in range(rows.shape[0]):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from time import monotonic
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.runtime._native.budget import OutOfTime
 from fastcore.words._filler.cell_search.search import CellSearch
 from fastcore.words._filler.effort import SLICE, Effort, Scope
 from fastcore.words._filler.exhaustion import mesh_of
@@ -63,8 +63,8 @@ class Verification:
     A whole search is longer in each round, so that one hard word does not keep the rest waiting.
     """
 
-    def __init__(self, session: Session, index: int, words: list[int], deadline: float) -> None:
-        self.session, self.index, self.deadline = session, index, deadline
+    def __init__(self, session: Session, index: int, words: list[int]) -> None:
+        self.session, self.index, self.allowance = session, index, session.allowance
         self.undecided = dict.fromkeys(words)
         self.fills: dict[int, Grid] = {}
         self._known: list[list[int]] = []
@@ -84,8 +84,8 @@ class Verification:
         if plain_obstacle(self.session.problem):
             self.undecided.clear()
         tactics = self._tactics()
-        with suppress(TimeoutError):  # From indexing the words for a cell search.
-            while self.undecided and monotonic() < self.deadline:
+        with suppress(OutOfTime):  # From indexing the words for a cell search.
+            while self.undecided and not self.allowance.is_spent():
                 if not self._known:
                     self._find_any_fill()
                 words = list(self.undecided)
@@ -117,7 +117,7 @@ class Verification:
 
     def _decide(self, words: list[int], tactics: list[_Tactic]) -> None:
         for tactic in sorted(tactics, key=_Tactic.cost):
-            if not words or monotonic() >= self.deadline:
+            if not words or self.allowance.is_spent():
                 return
             tactic.work += tactic.run(words) + _SETTING_UP * len(words)
             left = [word for word in words if word in self.undecided]
@@ -127,7 +127,7 @@ class Verification:
 
     def _find_any_fill(self) -> None:
         work = self.session.work + _BATCH * self._allowed
-        search = self.session.first_fill(self.deadline, repair=True, work=work)
+        search = self.session.first_fill(repair=True, work=work)
         if search is not None and search.status == "filled":
             self._remember(search.words)
         elif search is not None:
@@ -172,11 +172,11 @@ class Verification:
     def _search_whole(self, words: list[int]) -> int:
         session, work = self.session, 0
         for word in words:
-            if monotonic() >= self.deadline:
+            if self.allowance.is_spent():
                 break
             problem = session.problem.holding(self._with(word))
             alone = Session(problem, session.seed, None, session.team)
-            search = alone.first_fill(self.deadline, repair=True, work=self._allowed)
+            search = alone.first_fill(repair=True, work=self._allowed)
             if search is not None:
                 self._record(word, search)
             work += min(alone.work, self._allowed)  # How far it overran depends on the threads.
@@ -204,7 +204,9 @@ class Verification:
         return self.session.stream(self.session.attempts)
 
     def _finish(self, searches: Sequence[Attempt]) -> int:
-        while any(each.status == "searching" for each in searches) and monotonic() < self.deadline:
+        while any(each.status == "searching" for each in searches):
+            if self.allowance.is_spent():
+                break
             advance(searches, self.session.team)
         return sum(search.work for search in searches)
 

@@ -3,14 +3,15 @@
 import copy
 from array import array
 from collections import defaultdict
-from time import monotonic
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import ref
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.words._filler import tables
+from fastcore.words._filler.allowance import Allowance
+from fastcore.words._filler.cell_search.bitsets import WordBits
 from fastcore.words._filler.search.ledger import ENDING_LETTERS
 from fastcore.words._filler.search.revise import LEAST_WEIGHT
 from fastcore.words._grids.cells import cell_splitter, marks_in
@@ -65,11 +66,11 @@ class Vocabulary:
     A letter with combining marks fills one cell, so it counts as a letter of its own.
     """
 
-    def __init__(self, dictionary: Dictionary, min_score: int, deadline: float) -> None:
+    def __init__(self, dictionary: Dictionary, min_score: int, allowance: Allowance) -> None:
         self.min_score = min_score
         plain = list(filter(str.isalnum, dictionary.alphabet))
         self.numbers = {letter: number for number, letter in enumerate(plain)}
-        self.marked = self._read_marked_words(dictionary, deadline)
+        self.marked = self._read_marked_words(dictionary, allowance)
         self.alphabet = list(self.numbers)
         if len(self.alphabet) > MAX_LETTERS:
             raise ValueError(
@@ -90,18 +91,19 @@ class Vocabulary:
         self._by_code = np.full(ord(dictionary.alphabet[-1:] or "\0") + 1, self.unknown, np.uint16)
         self._by_code[[ord(letter) for letter in plain]] = range(len(plain))
         self.tables: dict[int, WordTable] = {}
+        self.bits: dict[int, WordBits] = {}
         self._wider: Vocabulary | None = None
 
     def narrowed(self, min_score: int) -> "Vocabulary":
         """The words that score at least this. Its tables are quickly cut from this one's."""
         narrow = copy.copy(self)
-        narrow.min_score, narrow.tables, narrow._wider = min_score, {}, self
+        narrow.min_score, narrow.tables, narrow.bits, narrow._wider = min_score, {}, {}, self
         return narrow
 
-    def table(self, dictionary: Dictionary, length: int, deadline: float) -> WordTable:
-        """Raises TimeoutError if it has yet to be made, and cannot be by the deadline."""
+    def table(self, dictionary: Dictionary, length: int, allowance: Allowance) -> WordTable:
+        """Raises OutOfTime if it has yet to be made, and the allowance runs out first."""
         if length not in self.tables:
-            self.tables.setdefault(length, self._build(dictionary, length, deadline))
+            self.tables.setdefault(length, self._build(dictionary, length, allowance))
         return self.tables[length]
 
     def cells(self, table: WordTable, word: int) -> list[str]:
@@ -110,14 +112,16 @@ class Vocabulary:
     def spell(self, table: WordTable, word: int) -> str:
         return "".join(self.cells(table, word))
 
-    def _read_marked_words(self, dictionary: Dictionary, deadline: float) -> dict[int, _Marked]:
+    def _read_marked_words(
+        self, dictionary: Dictionary, allowance: Allowance
+    ) -> dict[int, _Marked]:
         """Adds each new letter with marks to `numbers`."""
         marks, numbers = marks_in(dictionary.alphabet), self.numbers
         split, is_plain = cell_splitter(marks), set(marks).isdisjoint
         is_usable = {*marks, *numbers}.issuperset
         found: dict[int, _Marked] = defaultdict(lambda: _Marked(array("I"), array("q")))
         for word, score in dictionary.items() if marks else ():
-            keep_to(deadline)
+            allowance.check()
             if score < self.min_score or is_plain(word) or not is_usable(word) or word[0] in marks:
                 continue
             cells = split(word)
@@ -127,19 +131,19 @@ class Vocabulary:
         return dict(found)
 
     def _words(
-        self, dictionary: Dictionary, length: int, deadline: float
+        self, dictionary: Dictionary, length: int, allowance: Allowance
     ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
         """The letters and scores, in the order of `WordTable.alphabetical`."""
         if self._wider is not None:
-            table = self._wider.table(dictionary, length, deadline)
+            table = self._wider.table(dictionary, length, allowance)
             scores = np.empty_like(table.scores)
             scores[table.alphabetical] = table.scores
             kept = scores >= self.min_score
-            letters = tables.alphabetical_rows(table.rows, table.alphabetical, deadline)
+            letters = tables.alphabetical_rows(table.rows, table.alphabetical, allowance)
             return letters.compress(kept, axis=0), scores[kept]
-        code_points, scores = dictionary._of_length(length, deadline)
+        code_points, scores = dictionary._of_length(length, allowance.indexing_deadline)
         letters, scores = tables.usable_words(
-            code_points, scores, self._by_code, self.unknown, self.min_score, deadline
+            code_points, scores, self._by_code, self.unknown, self.min_score, allowance
         )
         del code_points
         if length in self.marked:
@@ -148,37 +152,33 @@ class Vocabulary:
             scores = np.concatenate([scores, more_scores])
         return letters, scores
 
-    def _build(self, dictionary: Dictionary, length: int, deadline: float) -> WordTable:
-        keep_to(deadline)
-        letters, scores = self._words(dictionary, length, deadline)
-        count, order = len(scores), tables.best_first(scores, deadline)
-        rows, scores = tables.graded_rows(letters, scores, order, deadline)
+    def _build(self, dictionary: Dictionary, length: int, allowance: Allowance) -> WordTable:
+        allowance.check()
+        letters, scores = self._words(dictionary, length, allowance)
+        count, order = len(scores), tables.best_first(scores, allowance)
+        rows, scores = tables.graded_rows(letters, scores, order, allowance)
 
         postings = np.empty((length, count), np.uint32)
         starts = np.zeros((length, self.unknown + 2), np.uint32)
-        tables.group_by_letter(rows, postings, starts, deadline)
+        tables.group_by_letter(rows, postings, starts, allowance)
         shares = np.diff(starts[:, :-1]) / max(count, 1)
         frequencies = np.where(shares > 0, shares + LEAST_WEIGHT, 0).astype(np.float32)
         everything = np.arange(count, dtype=np.uint32)
         return WordTable(rows, scores, everything, postings, starts, frequencies, order)
 
 
-def keep_to(deadline: float) -> None:
-    if monotonic() >= deadline:
-        raise TimeoutError
-
-
-# A vocabulary does not refer to its dictionary, so both are freed together.
-_VOCABULARIES: WeakKeyDictionary[Dictionary, tuple[Vocabulary, ...]] = WeakKeyDictionary()
+# A vocabulary does not refer to its dictionary, so both are freed together. A WeakKeyDictionary
+# would do that by a callback in Python, which swallows a Ctrl-C that lands in it.
+_VOCABULARIES: dict[ref[Dictionary], tuple[Vocabulary, ...]] = {}
 _KEPT = 4
 
 
-def vocabulary_of(dictionary: Dictionary, min_score: int, deadline: float) -> Vocabulary:
+def vocabulary_of(dictionary: Dictionary, min_score: int, allowance: Allowance) -> Vocabulary:
     """A dictionary keeps the vocabularies of its last few values of `min_score`."""
-    kept = _VOCABULARIES.get(dictionary, ())
+    kept = _VOCABULARIES.get(ref(dictionary), ())
     for vocabulary in kept:
         if vocabulary.min_score == min_score:
             return vocabulary
-    vocabulary = Vocabulary(dictionary, min_score, deadline)
-    _VOCABULARIES[dictionary] = (vocabulary, *kept)[:_KEPT]
+    vocabulary = Vocabulary(dictionary, min_score, allowance)
+    _VOCABULARIES[ref(dictionary, _VOCABULARIES.pop)] = (vocabulary, *kept)[:_KEPT]
     return vocabulary

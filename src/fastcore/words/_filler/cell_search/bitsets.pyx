@@ -3,8 +3,9 @@
 from libc.stdint cimport uint16_t
 
 from fastcore.runtime._native.bits cimport lowest_bit, popcount64
-from fastcore.runtime._native.budget cimport Budget, budget_until, spend
+from fastcore.runtime._native.budget cimport Budget, spend
 from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.words._filler.budgets cimport budget_of
 
 
 cdef extern from "fastcore/words/_filler/cell_search/bitsets.h" nogil:
@@ -21,9 +22,9 @@ cdef extern from "fastcore/words/_filler/cell_search/bitsets.h" nogil:
 
 
 cdef class WordBits:
-    """`rows` are those of a `WordTable`. Raises TimeoutError if the deadline passes."""
+    """`rows` are those of a `WordTable`. Raises OutOfTime if the allowance runs out."""
 
-    def __cinit__(self, const uint16_t[:, ::1] rows, int letters, double deadline):
+    def __cinit__(self, const uint16_t[:, ::1] rows, int letters, allowance):
         cdef Words* words = &self.words
         cdef Arena arena = Arena()
         cdef int cells = rows.shape[1] - 1, digits = 1, word, cell, digit
@@ -38,7 +39,7 @@ cdef class WordBits:
         words.everything = <uint64_t*>arena.aligned_zeros(words.limbs, 8)
         words.letters = <uint32_t*>arena.zeros(words.length, sizeof(uint32_t))
         words.ease = <double*>arena.zeros(words.length * LETTERS, sizeof(double))
-        cdef Budget budget = budget_until(deadline)
+        cdef Budget budget = budget_of(allowance)
         with nogil:
             for word in range(words.count):
                 for cell in range(cells):
