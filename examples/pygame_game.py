@@ -1,4 +1,6 @@
-"""A small pygame-ce game, drawn straight onto the display. Steer with the arrow keys.
+"""A small pygame-ce game, drawn straight onto the display.
+
+The left and right arrow keys steer, up and down change the speed, and Escape quits.
 
 python examples/pygame_game.py            # play
 python examples/pygame_game.py 90 out.png  # stop after 90 frames, and save the last
@@ -33,6 +35,20 @@ def terrain(column: np.ndarray, row: np.ndarray) -> np.ndarray:
     return np.digitize(height, [-0.5, 0.2, 0.5, 1.3])
 
 
+def read_events(held: set[int]) -> bool:
+    """Keep `held` to the keys that are down. Returns False once the player quits."""
+    for event in pygame.event.get():
+        if event.type == pygame.QUIT:
+            return False
+        if event.type == pygame.KEYDOWN:
+            if event.key == pygame.K_ESCAPE:
+                return False
+            held.add(event.key)
+        elif event.type == pygame.KEYUP:
+            held.discard(event.key)
+    return True
+
+
 def main(last_frame: int | None, screenshot: str | None) -> None:
     pygame.display.init()
     screen = pygame.display.set_mode((WIDTH, HEIGHT), depth=32)
@@ -48,13 +64,13 @@ def main(last_frame: int | None, screenshot: str | None) -> None:
     sparks = np.tile(places, (30, 1))  # A row for each of the last 30 frames, newest first.
     life = np.repeat(np.linspace(1, 0, 30), 25)
 
-    frame = 0
-    while frame != last_frame and not pygame.event.get(pygame.QUIT):
-        keys = pygame.key.get_pressed()
+    frame, held, speeds = 0, set(), np.full(25, 2.5)
+    while frame != last_frame and read_events(held):
         turns = 0.02 * np.sign(np.angle((places[0] - places) / headings))
-        turns[0] = 0.06 * (keys[pygame.K_RIGHT] - keys[pygame.K_LEFT])
+        turns[0] = 0.06 * ((pygame.K_RIGHT in held) - (pygame.K_LEFT in held))
+        speeds[0] = 2.5 + 1.5 * ((pygame.K_UP in held) - (pygame.K_DOWN in held))
         headings *= np.exp(1j * turns)
-        places += 2.5 * headings
+        places += speeds * headings
         sparks = np.vstack([places - 10 * headings, sparks[:-1]])
         sparks += rng.normal(0, 0.5, sparks.shape) + 1j * rng.normal(0, 0.5, sparks.shape)
         camera = places[0] - complex(WIDTH, HEIGHT) / 2
