@@ -15,8 +15,9 @@ class Batch:
     """B frames of one size, with a queue of calls that `render` draws into one array.
 
     It has the verbs of `Canvas`. Their arguments broadcast against (B, N) as in NumPy, for N
-    commands in each frame: an array of shape (N,) is the same in every frame, and one of shape
-    (B, 1) has a value for each frame. Colours, anchors and points have their own axes after those.
+    commands in each frame: an array of shape (1, N) or (N,) is the same in every frame, and one of
+    shape (B, 1) has a value for each frame. Shape (B,) could mean either, so it is refused.
+    Colours, anchors and points have their own axes after those.
 
     Args:
         frames: How many frames there are.
@@ -212,7 +213,7 @@ def render_batch(
     """Draw B frames of N commands each, as a (B, H, W, 3) uint8 array.
 
     Any argument that is not listed here is that of `Canvas.draw_many`, and arrays broadcast
-    against (B, N) as in NumPy. At least one of them must have the axis of frames.
+    against (B, N) as for a `Batch`. At least one of them must have the axis of frames.
 
     Args:
         sprites: The sprites that `index` picks from.

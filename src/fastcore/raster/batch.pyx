@@ -2,6 +2,7 @@
 
 cimport cython
 
+from fastcore.raster._input.arguments cimport read_flag
 from fastcore.raster._input.background cimport Background
 from fastcore.raster._input.columns cimport UNKNOWN_FRAMES, Columns
 from fastcore.raster._input.shapes cimport Circles, Lines, Polygons, Rects
@@ -25,8 +26,9 @@ cdef class Batch:
     B frames of one size, with a queue of calls that `render` draws into one array.
 
     It has the verbs of `Canvas`. Their arguments broadcast against (B, N) as in NumPy, for N
-    commands in each frame: an array of shape (N,) is the same in every frame, and one of shape
-    (B, 1) has a value for each frame. Colours, anchors and points have their own axes after those.
+    commands in each frame: an array of shape (1, N) or (N,) is the same in every frame, and one of
+    shape (B, 1) has a value for each frame. Shape (B,) could mean either, so it is refused.
+    Colours, anchors and points have their own axes after those.
 
     Args:
         frames: How many frames there are.
@@ -194,7 +196,7 @@ cdef class Batch:
         Returns:
             A uint8 array of shape (B, H, W, 3), or (B, H, W) if it is grey.
         """
-        frames = _frames(out, self.count, self.size, grey)
+        frames = _frames(out, self.count, self.size, read_flag("grey", grey))
         team_size(threads, 0)
         claim(&self.guard, "Batch")
         try:
@@ -224,7 +226,7 @@ def render_batch(
     """Draw B frames of N commands each, as a (B, H, W, 3) uint8 array.
 
     Any argument that is not listed here is that of `Canvas.draw_many`, and arrays broadcast
-    against (B, N) as in NumPy. At least one of them must have the axis of frames.
+    against (B, N) as for a `Batch`. At least one of them must have the axis of frames.
 
     Args:
         sprites: The sprites that `index` picks from.
@@ -244,7 +246,10 @@ def render_batch(
         columns, sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
     )
     if columns.framed_by is None:
-        raise ValueError("one of index, x and y must be an array of shape (B, N)")
+        raise ValueError(
+            "no argument gives the number of frames; make one an array of shape (B, N), "
+            "as x[:, None] does for one command a frame"
+        )
     size = _read_size(size)
     cdef FrameRenderer renderer = FrameRenderer(columns.frames)
     cdef Views views = Views(None, *size, columns.frames)

@@ -283,7 +283,7 @@ class Canvas:
     def blits(self, blit_sequence: Iterable[Sequence[Any]], doreturn: bool = True) -> Any:
         """Queue a `blit` for each tuple of its arguments, and return their Rects if `doreturn`.
 
-        A Surface that comes up many times may be read only once, so do not change it meanwhile.
+        A generator may change a source between its items. Each is drawn as it was when yielded.
         """
     def fblits(self, blit_sequence: Iterable[Sequence[Any]], special_flags: int = 0) -> None:
         """Queue a `blit` for each (source, dest), as `blits` does, and return nothing."""
@@ -291,8 +291,8 @@ class Canvas:
         """Do as pygame's `Surface.fill` does, in order with the queued commands."""
     def get_clip(self) -> Any:
         """The `Rect` that limits pygame's calls. For a wrapped Surface, it is that Surface's."""
-    def set_clip(self, rect: Any = None) -> None:
-        """Limit pygame's calls to a rectangle, or with None to the whole frame."""
+    def set_clip(self, rect: Any = None, *rest: Any) -> None:
+        """Limit pygame's calls to a rectangle, four numbers or two pairs. None lifts the limit."""
     def get_rect(self, **attributes: Any) -> Any:
         """The frame as a pygame `Rect`, moved by any attributes such as `center=(x, y)`."""
     def get_size(self) -> tuple[int, int]:

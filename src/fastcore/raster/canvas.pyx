@@ -16,6 +16,7 @@ from fastcore.raster._input.arguments cimport (
     X,
     Y,
     read_color,
+    read_flag,
     read_number,
     read_scale,
     read_style,
@@ -377,9 +378,9 @@ cdef class Canvas(Screen):
     def blits(self, blit_sequence, doreturn=True):
         """Queue a `blit` for each tuple of its arguments, and return their Rects if `doreturn`.
 
-        A Surface that comes up many times may be read only once, so do not change it meanwhile.
+        A generator may change a source between its items. Each is drawn as it was when yielded.
         """
-        return self._blits(blit_sequence, False, 0, doreturn)
+        return self._blits(blit_sequence, False, 0, read_flag("doreturn", doreturn))
 
     def fblits(self, blit_sequence, special_flags=0):
         """Queue a `blit` for each (source, dest), as `blits` does, and return nothing."""
@@ -393,9 +394,9 @@ cdef class Canvas(Screen):
         """The `Rect` that limits pygame's calls. For a wrapped Surface, it is that Surface's."""
         return self._get_clip()
 
-    def set_clip(self, rect=None):
-        """Limit pygame's calls to a rectangle, or with None to the whole frame."""
-        self._set_clip(rect)
+    def set_clip(self, rect=None, *rest):
+        """Limit pygame's calls to a rectangle, four numbers or two pairs. None lifts the limit."""
+        self._set_clip((rect, *rest) if rest else rect)
 
     def get_rect(self, **attributes):
         """The frame as a pygame `Rect`, moved by any attributes such as `center=(x, y)`."""

@@ -36,13 +36,13 @@ class Sprite:
     def region(
         self,
         x: int | Sequence[int],
-        y: int | None = None,
+        y: int | Sequence[int] | None = None,
         width: int | None = None,
         height: int | None = None,
     ) -> Sprite:
         """A rectangle of this sprite, as a sprite that no neighbouring texel can bleed into.
 
-        In place of the four numbers, it takes one rectangle, such as a pygame Rect.
+        In place of the four numbers, it takes two pairs, or one rectangle such as a pygame Rect.
 
         >>> import numpy as np
         >>> from fastcore.raster import Sprite

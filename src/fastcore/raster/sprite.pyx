@@ -20,6 +20,8 @@ from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.hints cimport CACHE_LINE
 
+from os import PathLike
+
 import numpy as np
 
 from fastcore.raster._pictures.pillow import load_pixels
@@ -169,15 +171,15 @@ cdef class Sprite:
     def region(self, x, y=None, width=None, height=None):
         """A rectangle of this sprite, as a sprite that no neighbouring texel can bleed into.
 
-        In place of the four numbers, it takes one rectangle, such as a pygame Rect.
+        In place of the four numbers, it takes two pairs, or one rectangle such as a pygame Rect.
 
         >>> import numpy as np
         >>> from fastcore.raster import Sprite
         >>> Sprite(np.zeros((32, 64, 4), np.uint8)).region(16, 0, 24, 8)
         <Sprite 24x8>
         """
-        if y is None and width is None and height is None:
-            x, y, width, height = read_rectangle("a region", x)
+        if width is None and height is None:
+            x, y, width, height = read_rectangle("a region", x if y is None else (x, y))
         x, y = integer("x", x, low=0), integer("y", y, low=0)
         width, height = integer("width", width, low=0), integer("height", height, low=0)
         if x + width > self.image.width or y + height > self.image.height:
@@ -227,7 +229,8 @@ cdef Sprite as_sprite(str name, object value):
     """A sprite itself, or a canvas as it is at this moment."""
     sprite = value.to_sprite() if hasattr(value, "to_sprite") else value
     if type(sprite) is not Sprite:
-        raise TypeError(f"{name} must be a Sprite, not {type(value).__name__}; use Sprite(...)")
+        maker = "Sprite.load(path)" if isinstance(value, (str, PathLike)) else "Sprite(...)"
+        raise TypeError(f"{name} must be a Sprite, not {type(value).__name__}; use {maker}")
     return sprite
 
 

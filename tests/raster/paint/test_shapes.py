@@ -218,7 +218,7 @@ def test_giant_shapes(isa, far, smooth):
 
 
 @pytest.mark.parametrize(
-    "make", [lambda: Canvas(4, 4), lambda: Batch(2, 4, 4)], ids=["Canvas", "Batch"]
+    "make", [lambda: Canvas(4, 4), lambda: Batch(5, 4, 4)], ids=["Canvas", "Batch"]
 )
 @pytest.mark.parametrize(
     ("verb", "arguments", "options", "error", "message"),

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from fastcore.raster import Batch, Camera, Canvas, Sprite
+from fastcore.raster._pygame.groups import is_plain_group
 from tests.raster.helpers import noise, solid
 from tests.raster.targets.test_pygame import FORMATS, SIZE, pixels_of
 from tests.support import assert_interruptible, assert_memory_error, assert_no_leak
@@ -146,6 +147,118 @@ def test_a_surface_is_drawn_as_it_was_at_each_call(kind, call):
             arguments = (source, (0, i * SIZE[1]))
             target.blit(*arguments) if call == "blit" else target.fblits([arguments])
     source.fill("black")
+    assert_alike(canvas, screen)
+
+
+@pytest.mark.parametrize("kind", ["display", "srcalpha", "bgr", "palette"])
+@pytest.mark.parametrize("call", ["blits", "fblits"])
+@pytest.mark.parametrize("wraps", ["surface", "array"])
+@pytest.mark.parametrize("cut", [False, True], ids=["whole", "subsurface"])
+def test_a_generator_may_change_anything_between_its_items(cut, wraps, call, kind):
+    def trail(target):
+        source = source_of(kind).subsurface(1, 1, 41, 35) if cut else source_of(kind)
+        place = pygame.Rect(0, 0, 1, 1)
+        for change in [
+            lambda: None,
+            lambda: source.set_alpha(90),
+            lambda: source.set_alpha(255),
+            lambda: source.set_at((40, 34), "red"),
+            lambda: source.set_colorkey("red"),
+            lambda: source.set_colorkey(None),
+            lambda: source.set_palette([(7, 7, 70)] * 256) if kind == "palette" else None,
+            lambda: source.scroll(1),
+            lambda: target.set_clip(5, 0, 9, 999),
+        ]:
+            change()
+            yield source, (-99, 0)
+            yield source, place
+            place.y += SIZE[1]
+
+    screen, canvas = screens((SIZE[0], 9 * SIZE[1]))
+    if wraps == "array":
+        canvas = Canvas.wrap(pixels_of(screen, "RGB"))
+    ours, theirs = (getattr(target, call)(trail(target)) for target in (canvas, screen))
+    assert call == "fblits" or ours[1::2] == theirs[1::2]
+    assert_alike(canvas, screen)
+
+
+def test_a_group_whose_sprites_compute_their_images():
+    shared = pygame.Surface((1, 1))
+
+    class Fading(pygame.sprite.Sprite):
+        @property
+        def image(self):
+            shared.fill((self.rect.x + 1, 0, 0))
+            return shared
+
+    canvas, sprites = Canvas(3, 1), [Fading() for _ in range(3)]
+    for x, sprite in enumerate(sprites):
+        sprite.rect = pygame.Rect(x, 0, 1, 1)
+    pygame.sprite.Group(sprites).draw(canvas)
+    assert canvas.to_array()[0, :, 0].tolist() == [1, 2, 3]
+
+
+def test_an_ordinary_group_is_spared_the_checks():
+    class Target:
+        def blits(self, sequence):
+            assert is_plain_group(sequence)
+            return [rect for _, rect, *_ in sequence]
+
+    sprite = type("Ship", (pygame.sprite.Sprite,), {"image": pygame.Surface((1, 1))})()
+    sprite.rect = pygame.Rect(1, 2, 3, 4)
+    (group := pygame.sprite.Group(sprite)).draw(Target())
+    assert group.spritedict == {sprite: sprite.rect}
+
+
+def test_a_generator_may_have_pygame_encode_its_source():
+    def trail():
+        source = noisy(pygame.Surface((9, 9)))
+        source.set_colorkey("red", pygame.RLEACCEL)
+        for x in range(0, 36, 9):
+            yield source, (x, 0)
+            source.set_at((x // 9, 0), "red")
+            pygame.Surface(SIZE).blit(source, (0, 0))  # This frees its pixels.
+
+    screen, canvas = screens()
+    assert canvas.blits(trail()) == screen.blits(trail())
+    assert_alike(canvas, screen)
+
+
+def test_a_generator_may_draw_on_the_canvas_that_it_yields():
+    def trail():
+        layer = Canvas(1, 1)
+        for x in range(3):
+            layer.clear((x + 1, 0, 0))
+            yield layer, (x, 0)
+
+    canvas = Canvas(3, 1)
+    canvas.fblits(trail())
+    assert canvas.to_array()[0, :, 0].tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("opacity", [255, 100, None])
+@pytest.mark.parametrize("keyed", [False, True])
+@pytest.mark.parametrize("kind", FORMATS)
+def test_every_kind_of_source_on_a_surface_with_alpha(kind, keyed, opacity):
+    source, screen = source_of(kind, keyed, opacity), from_array(noise(2, *SIZE))
+    canvas = Canvas.wrap(twin := screen.copy())
+    assert canvas.blit(source, (3, 4)) == screen.blit(source, (3, 4))
+    canvas.render()
+    assert_allclose(pixels_of(twin).astype(int), pixels_of(screen), atol=2)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [(1, 2, 3, 4), ((1, 2), (3, 4)), (-1.5, 2.5, 99, 4), (5, 5, -2, 3), ([1, 2, 3, 4],), (None,)],
+)
+@pytest.mark.parametrize("wraps", [False, True])
+def test_set_clip_takes_what_pygames_does(wraps, arguments):
+    screen = pygame.Surface(SIZE)
+    canvas = Canvas.wrap(screen.copy()) if wraps else Canvas(*SIZE)
+    for target in screen, canvas:
+        target.set_clip(*arguments)
+        target.fill("tan")
+    assert canvas.get_clip() == screen.get_clip()
     assert_alike(canvas, screen)
 
 

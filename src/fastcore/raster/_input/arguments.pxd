@@ -16,6 +16,7 @@ cdef Limits limits(int field) noexcept nogil
 cdef str field_name(int field)
 cdef int refuse_number(str name, object value, double low, double high, object command) except -1
 cdef double as_number(object name, object value) except? -1
+cdef bint read_flag(str name, object value) except -1
 cdef bint has_length(object value) except -1
 cdef tuple items_of(str name, object value, str form, int fewest, int most)
 cdef tuple read_rectangle(str name, object rectangle)

@@ -19,8 +19,8 @@ from fastcore.raster._scene.types cimport (
     Box,
 )
 
+from fastcore.runtime.checks import brief, choice, flag
 from fastcore.runtime.colors import named_color
-from fastcore.runtime.checks import brief, choice
 
 
 cdef enum:
@@ -77,6 +77,11 @@ cdef double as_number(object name, object value) except? -1:
         return max(min(value, DBL_MAX), -DBL_MAX)
     except TypeError:
         raise TypeError(f"{name} must be a number, not {brief(value)}") from None
+
+
+cdef bint read_flag(str name, object value) except -1:
+    """`flag`, without the cost of calling it for True and False."""
+    return value is True or (value is not False and flag(name, value))
 
 
 cdef tuple items_of(str name, object value, str form, int fewest, int most):
@@ -150,6 +155,8 @@ cdef inline int _option(str name, object value, dict options) except -1:
 cdef tuple read_rectangle(str name, object rectangle):
     """(x, y, width, height) as integers. pygame's FRect is cut to whole numbers, as pygame does."""
     cdef str form = "(x, y, width, height)"
+    if type(rectangle) is not tuple and not has_length(rectangle):
+        rectangle = getattr(rectangle, "rect", rectangle)  # As pygame takes one of its sprites.
     cdef tuple items = items_of(name, rectangle, form, 2, 4)
     if len(items) == 2 and has_length(items[0]):
         items = items_of(name, items[0], form, 2, 2) + items_of(name, items[1], form, 2, 2)
@@ -160,7 +167,7 @@ cdef tuple read_rectangle(str name, object rectangle):
     try:
         return tuple([PyNumber_Index(item) for item in items])
     except TypeError:
-        raise TypeError(f"{name} must hold integers, not {brief(rectangle)}") from None
+        raise TypeError(f"{name} must hold integers, four in all, not {brief(rectangle)}") from None
 
 
 cdef int _read_clip(object clip, Box* box) except -1:

@@ -42,6 +42,8 @@ cdef class Background(Source):
             given = _read_sprites(self, name, tuple(sprites), size)
         elif getattr(value, "ndim", 0) > 2:
             given = _read_pixels(self, name, np.asarray(value), size)
+        elif getattr(value, "ndim", 0) == 2 and value.shape[1] not in (3, 4):
+            raise _wrong_shape(name, value, size)
         else:
             given = _read_colors(self, name, value)
         if given not in (1, frames):
@@ -67,6 +69,13 @@ cdef class Background(Source):
 cdef bint _is_picture(value) except -1:
     """This takes in Surfaces and Pillow's images, so that their error can say what to do."""
     return hasattr(value, "width")
+
+
+cdef object _wrong_shape(str name, array, tuple size):
+    return ValueError(
+        f"{name} must have shape (B, 3) for colours or (B, {size[1]}, {size[0]}, 3) for pictures, "
+        f"with or without the B, not {array.shape}"
+    )
 
 
 cdef Py_ssize_t _read_colors(Background self, str name, value) except -1:
@@ -101,11 +110,11 @@ cdef Py_ssize_t _read_pixels(Background self, str name, array, tuple size) excep
     cdef Py_buffer view
     cdef Target source
     cdef Box row
-    if array.dtype != np.uint8:
-        raise TypeError(f"{name} must have dtype uint8, not {array.dtype}")
     pictures = np.expand_dims(array, 0) if array.ndim == 3 else array
     if pictures.shape[1:] not in ((height, width, 3), (height, width, 4)):
-        raise ValueError(f"{name} must have shape (B, {height}, {width}, 3), not {array.shape}")
+        raise _wrong_shape(name, array, size)
+    if array.dtype != np.uint8:
+        raise TypeError(f"{name} must have dtype uint8, not {array.dtype}")
     check_size(width, height, MAX_SPRITE_SIDE)
     count = len(pictures)
     # A kernel may read a group before the texels, and one after.

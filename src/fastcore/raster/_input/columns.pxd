@@ -22,6 +22,7 @@ cdef class Columns:
     cdef Py_ssize_t frames, count
     cdef bint batched, copies
     cdef list arrays
+    cdef list unframed  # The names and arrays of a batch's arguments that have one axis, or None.
     cdef tuple counted_by, framed_by
 
     cdef int numbers(self, str name, object value, Field* field) except -1
@@ -31,6 +32,7 @@ cdef class Columns:
     cdef int colors(self, str name, object value, Field* four) except -1
     cdef object as_array(self, str name, object value, bint integers)
     cdef int spread(self, str name, object array, int trailing, Field* field) except -1
+    cdef int finish(self) except -1
     cdef int check(self, str name, const Field* field, double low, double high) except -1
     cdef Py_ssize_t find_outside(self, const Field* field, double low, double high) noexcept
     cdef object label(self, Py_ssize_t frame, Py_ssize_t i)

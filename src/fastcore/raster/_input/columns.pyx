@@ -26,8 +26,8 @@ cdef class Columns:
     """Owns the arrays that fields point into, and finds the shape of the call from them.
 
     For a canvas, arrays have shape (N,). For a batch they broadcast against (B, N), and `frames`
-    is B. With `copies`, later changes to users' arrays do not show. Read every argument before
-    checking any, and do not move a field once it is read.
+    is B. With `copies`, later changes to users' arrays do not show. Read every argument and
+    call `finish` before checking any, and do not move a field once it is read.
     """
 
     def __cinit__(self, Py_ssize_t frames, bint copies):
@@ -112,11 +112,32 @@ cdef class Columns:
             wanted = str(wanted).replace("'", "")
             raise ValueError(f"{name} must be one value, or have shape {wanted}, not {array.shape}")
         field[0] = Field(numbers.data, 0, 0, cnp.PyArray_ISINTEGER(numbers), 0)
-        if axes >= 1 and _match_count(self, name, array, numbers.shape[axes - 1]):
+        if axes == 1 and self.batched and numbers.shape[0] != 1:
+            field.step = numbers.strides[0]
+            if self.unframed is None:
+                self.unframed = []
+            self.unframed.append((name, array))
+        elif axes >= 1 and _match_count(self, name, array, numbers.shape[axes - 1]):
             field.step = numbers.strides[axes - 1]
         if axes == 2 and _match_frames(self, name, array, numbers.shape[0]):
             field.frame_step = numbers.strides[0]
         self.arrays.append(array)
+        return 0
+
+    cdef int finish(self) except -1:
+        """Count the arrays of one axis, which had to wait until B was known.
+
+        One of B entries may be meant for the frames. That would broadcast against any other
+        argument, so none of those can show that it is meant for the commands.
+        """
+        doubtful = None
+        for name, array in self.unframed or ():
+            if len(array) != self.frames or self.frames == 0:
+                _match_count(self, name, array, len(array))
+            elif doubtful is None:
+                doubtful = name, array
+        if doubtful is not None:
+            _refuse_doubtful(self, doubtful[0], doubtful[1])
         return 0
 
     cdef int check(self, str name, const Field* field, double low, double high) except -1:
@@ -181,6 +202,8 @@ cdef object _without_names(str name, value, int depth):
     """Colours in lists, with four channels for each: names, RGB and RGBA may be mixed."""
     if isinstance(value, np.ndarray) and value.dtype.kind in "UO":
         value = value.tolist()
+    elif type(value) is np.ndarray and value.shape == (3,) and value.dtype.kind in "iuf":
+        value = value.tolist()
     if isinstance(value, str):
         return color_channels(name, value)
     if not isinstance(value, (list, tuple)) or not value:
@@ -225,7 +248,7 @@ cdef bint _match_count(Columns self, str name, array, Py_ssize_t count) except -
     if self.counted_by is None:
         self.count, self.counted_by = count, (name, array)
     elif count != self.count:
-        _refuse_shape(self.label(0, min(count, self.count)), self.counted_by, name, array)
+        _refuse_shape(self, self.label(0, min(count, self.count)), self.counted_by, name, array)
     return True
 
 
@@ -235,13 +258,38 @@ cdef bint _match_frames(Columns self, str name, array, Py_ssize_t frames) except
         self.frames, self.framed_by = frames, (name, array)
     elif frames != self.frames and frames != 1:
         if self.framed_by[1] is None:
-            raise ValueError(f"{name} has shape {array.shape}, but there are {self.frames} frames")
-        _refuse_shape(self.label(min(frames, self.frames), 0), self.framed_by, name, array)
+            raise ValueError(
+                f"{name} has shape {array.shape}, but there are {self.frames} frames"
+                + _about_pairs(self, name, array)
+            )
+        _refuse_shape(self, self.label(min(frames, self.frames), 0), self.framed_by, name, array)
     return frames != 1
 
 
-cdef int _refuse_shape(command, tuple earlier, str name, array) except -1:
+cdef int _refuse_shape(Columns self, command, tuple earlier, str name, array) except -1:
     raise ValueError(
         f"command {command} is incomplete: {earlier[0]} has shape {earlier[1].shape} and "
         f"{name} has {array.shape}; give each one entry a command"
+        + _about_pairs(self, name, array) + _about_pairs(self, earlier[0], earlier[1])
+    )
+
+
+cdef str _about_pairs(Columns self, str name, array):
+    """A canvas takes scales of shape (N, 2), which a batch reads as (B, N)."""
+    if self.batched and name == "scale" and array.shape[1:] == (2,):
+        return "; scales in pairs need three axes, as (B, 1, 2) or (1, N, 2)"
+    return ""
+
+
+cdef int _refuse_doubtful(Columns self, str name, array) except -1:
+    if self.counted_by is not None and self.count != self.frames:
+        raise ValueError(
+            f"{name} has {self.frames:,} entries, but {self.counted_by[0]} makes {self.count:,} "
+            f"commands in each frame; pass {name}[:, None] for one value a frame "
+            f"(with a list, [[v] for v in {name}])"
+        )
+    raise ValueError(
+        f"{name} has {self.frames:,} entries, which could be for the frames or for the commands; "
+        f"pass {name}[:, None] for one value a frame, or {name}[None] for {self.frames:,} commands "
+        f"in every frame (with a list, [[v] for v in {name}] or [{name}])"
     )

@@ -5,7 +5,7 @@ cimport numpy as cnp
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, fabs, sqrt
 
-from fastcore.raster._input.arguments cimport read_style
+from fastcore.raster._input.arguments cimport read_flag, read_style
 from fastcore.raster._input.columns cimport Columns, Field, color_at, value_at
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, view_point
@@ -15,8 +15,6 @@ from fastcore.raster._scene.shapes cimport add_circle, add_polygon, next_outline
 from fastcore.raster._scene.types cimport FILTER_SMOOTH, Outline
 
 import numpy as np
-
-from fastcore.runtime.checks import brief
 
 cnp.import_array()
 
@@ -52,10 +50,10 @@ cdef class Shapes(Source):
 cdef int _finish(Shapes self, Columns columns, color, blend, clip, smooth) except -1:
     """Read what all shapes share. It comes after the other arguments, and before their checks."""
     cdef int channel
-    if not isinstance(smooth, (bool, np.bool_)):
-        raise TypeError(f"smooth must be True or False, not {brief(smooth)}")
-    read_style((0, 0), blend, "smooth" if smooth else "nearest", clip, &self.style)
+    filter = "smooth" if read_flag("smooth", smooth) else "nearest"
+    read_style((0, 0), blend, filter, clip, &self.style)
     columns.colors("color", color, self.color)
+    columns.finish()
     for channel in range(4):
         columns.check("color", &self.color[channel], 0, 255)
     self.columns, self.count = columns, columns.count

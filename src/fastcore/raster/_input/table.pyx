@@ -25,6 +25,7 @@ from fastcore.raster._input.columns cimport (
     any_varies,
     color_at,
     is_always,
+    is_single,
     value_at,
 )
 from fastcore.raster._input.source cimport Source
@@ -68,9 +69,13 @@ cdef class CommandTable(Source):
         columns.scales("scale", scale, &self.fields[SCALE_X])
         columns.pairs("anchor", anchor, self.anchors)
         columns.colors("tint", tint, &self.fields[RED])
-        if columns.find_outside(&self.fields[ALPHA], 255, 255) >= 0:
-            raise ValueError(f"tint must be opaque, not {brief(tint)}; fade a sprite with alpha=")
+        cdef Field tint_alpha = self.fields[ALPHA]  # `alpha` takes its place.
+        if is_single(&self.fields[ALPHA]):
+            tint_alpha.data = <char*>&tint_alpha.single
         columns.numbers("alpha", alpha, &self.fields[ALPHA])
+        columns.finish()
+        if columns.find_outside(&tint_alpha, 255, 255) >= 0:
+            raise ValueError(f"tint must be opaque, not {brief(tint)}; fade a sprite with alpha=")
         self.count = columns.count
         _check(self)
 

@@ -17,7 +17,7 @@ from fastcore.raster._pygame.rects cimport (
     read_position,
     read_rect,
 )
-from fastcore.raster._pygame.snapshots cimport Snapshots
+from fastcore.raster._pygame.snapshots cimport Snapshot, Snapshots, Watch
 from fastcore.raster._render.queue cimport Queue
 from fastcore.raster._scene.scene cimport Pose, Style, add_blit, add_fill
 from fastcore.raster._scene.types cimport (
@@ -35,6 +35,7 @@ from fastcore.raster.sprite cimport Sprite
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.guard cimport claim, release
 
+from fastcore.raster._pygame.groups import is_plain_group
 from fastcore.runtime.checks import brief
 
 
@@ -59,6 +60,7 @@ cdef struct Picture:
     void* source
     long flags
     const Image* image
+    void* watch  # A Watch, or NULL if the source cannot change during the call.
     int left, top  # Where the image starts within the source.
     Rect whole
     bint moves_void  # Whether pygame clips the corner of the result even if nothing shows.
@@ -67,7 +69,8 @@ cdef struct Picture:
 # What the blits of one call share.
 cdef struct Call:
     Rect clip
-    bint has_alpha, moves_void
+    bint has_alpha
+    bint lazy  # Whether the caller's code runs between the blits, as a generator's does.
     Py_ssize_t first, renders  # To tell which commands are this call's.
     Picture* seen  # SLOTS of whole sources, placed by their addresses, or NULL.
 
@@ -96,7 +99,11 @@ cdef class Screen(Queue):
         try:
             _begin(self, &call)
             call.seen = <Picture*>memset(seen, 0, sizeof(seen))
+            if type(sequence) is not list and type(sequence) is not tuple:
+                call.lazy = not is_plain_group(sequence)
             for entry in sequence:
+                if call.lazy:
+                    call.clip = _clip(self)
                 item = entry if type(entry) is tuple else _as_tuple(entry)
                 length = len(item)
                 if not 2 <= length <= (2 if pairs else 4):
@@ -158,6 +165,8 @@ cdef class Screen(Queue):
             return 0
         if rect is not None:
             read_rect("rect", rect, &self.clip)
+            if is_void(self.clip):
+                self.clip = Rect(0, 0, 0, 0)
         self.clipped = rect is not None
         return 0
 
@@ -183,7 +192,7 @@ cdef int _begin(Screen self, Call* call) except -1:
     load_pygame()
     if self.snapshots is None:
         self.snapshots = Snapshots()
-    call.clip, call.seen, call.moves_void = _clip(self), NULL, True
+    call.clip, call.seen, call.lazy = _clip(self), NULL, False
     if self.surface is not None:
         call.has_alpha = <unsigned long>self.surface.get_flags() & SRCALPHA != 0
     else:
@@ -203,7 +212,7 @@ cdef inline Rect _add(Screen self, Call* call, source, dest, area, long flags) e
         place.x, place.y = place.x - part.x, place.y - part.y
     if call.seen:
         picture = _slot(call.seen, <void*>source)
-    if not call.seen or picture.source != <void*>source or picture.flags != flags:
+    if not (call.seen and _serves(picture, source, flags, area is None, place, call.clip)):
         if not _prepare(self, call, source, flags, place, NULL if area is None else &part, &own):
             return _blit_by_pygame(self, call, source, dest, area, flags, place)
         if own.source:
@@ -221,6 +230,20 @@ cdef inline Rect _add(Screen self, Call* call, source, dest, area, long flags) e
         self, picture.image, place.x + picture.left, place.y + picture.top, shown, _blend(flags)
     )
     return shown
+
+
+cdef inline bint _serves(
+    const Picture* picture, source, long flags, bint whole, Rect place, Rect clip
+) except -1:
+    """Whether a picture from an earlier blit of this call will do for another."""
+    if picture.source != <void*>source or picture.flags != flags:
+        return False
+    if picture.watch == NULL:
+        return True
+    # For an area, a snapshot of just that is quicker than comparing the whole Surface.
+    return whole and (<Watch>picture.watch).is_unchanged(
+        not is_void(_shown(picture.whole, picture.whole, place, clip))
+    )
 
 
 cdef inline Picture* _slot(Picture* seen, void* source) noexcept:
@@ -256,7 +279,7 @@ cdef bint _prepare(
     The picture's `source` is left NULL unless other blits of this call may use it.
     """
     cdef Sprite sprite = None
-    picture[0] = Picture(NULL, flags, NULL, 0, 0, Rect(0, 0, 0, 0), flags != 0)
+    picture[0] = Picture(NULL, flags, NULL, NULL, 0, 0, Rect(0, 0, 0, 0), flags != 0)
     if self.snapshots.new_bytes > PENDING_BYTES:
         _flush(self, call)
     if self.aged_at != self.renders:
@@ -273,15 +296,20 @@ cdef bint _prepare(
     sprite = _as_sprite(self, call, source)
     self.held.append((source, sprite))
     picture.image, picture.whole = &sprite.image, Rect(0, 0, sprite.width, sprite.height)
-    picture.source = NULL if source is self else <void*>source
+    if source is sprite or not (call.lazy or _shares_target(self, source)):
+        picture.source = <void*>source
     return True
+
+
+cdef inline bint _shares_target(Screen self, Queue canvas) noexcept:
+    return canvas is self or self.wrapped is not None and canvas.wrapped is self.wrapped
 
 
 cdef Sprite _as_sprite(Screen self, Call* call, source):
     if type(source) is Sprite:
         return source
     cdef Queue canvas = source
-    if canvas is self or self.wrapped is not None and canvas.wrapped is self.wrapped:
+    if _shares_target(self, canvas):
         _flush(self, call)
     cdef Sprite sprite = self._copy_as_sprite() if canvas is self else source.to_sprite()
     self.snapshots.new_bytes += <Py_ssize_t>4 * sprite.image.width * sprite.image.height
@@ -309,6 +337,11 @@ cdef bint _prepare_surface(
     elif call.has_alpha and self.surface is not None and opacity is not None:
         if per_pixel or opacity < 255:
             return False  # pygame mixes two translucent colours in a way of its own.
+    if self.surface is not None and not flags:
+        if opacity is None and masks[3] and self.surface.get_masks()[3]:
+            return False  # pygame copies the alpha channel, with the colours under clear pixels.
+        if call.lazy and not masks[0]:
+            return False  # pygame draws it in less time than it takes to read its palette.
     picture.whole.width, picture.whole.height = surface.get_size()
     part = picture.whole if area == NULL else intersection(area[0], picture.whole)
     shown = _shown(picture.whole, part, place, call.clip)
@@ -323,13 +356,21 @@ cdef bint _prepare_surface(
                 return False
     if part.width * part.height > WHOLE_PIXELS:
         part = Rect(shown.x - place.x, shown.y - place.y, shown.width, shown.height)
-    cdef Sprite sprite = self.snapshots.take(surface, owner, look, _box(part), flags != 0)
-    self.held.append(sprite)
-    picture.image, picture.left, picture.top = &sprite.image, part.x, part.y
+    cdef Snapshot snapshot = self.snapshots.take(surface, owner, look, _box(part), flags != 0)
+    self.held.append(snapshot.sprite)
+    picture.image, picture.left, picture.top = &snapshot.sprite.image, part.x, part.y
     cdef bint whole = part.width == picture.whole.width and part.height == picture.whole.height
-    if call.seen and whole and owner is not self.owner:
-        self.held.append(surface)  # No other source may take its address.
-        picture.source = <void*>surface
+    if not (call.seen and whole) or owner is self.owner:
+        return True
+    if call.lazy:
+        if snapshot.look is None or not masks[0]:
+            return True
+        watch = Watch(surface, owner, snapshot)
+        self.held.append(watch)
+        self.snapshots.new_bytes += snapshot.source.capacity
+        picture.watch = <void*>watch
+    self.held.append(surface)  # No other source may take its address.
+    picture.source = <void*>surface
     return True
 
 

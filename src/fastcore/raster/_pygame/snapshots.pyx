@@ -18,7 +18,7 @@ from fastcore.raster._pictures.surface cimport (
 )
 from fastcore.raster._scene.types cimport Box, area
 from fastcore.raster.sprite cimport Sprite, blank_sprite
-from fastcore.runtime._native.buffer cimport Buffer, discard, set_capacity
+from fastcore.runtime._native.buffer cimport discard, set_capacity
 
 from fastcore.raster._targets.surfaces import surface_pixels
 
@@ -31,14 +31,32 @@ cdef enum:
 
 
 @cython.final
-@cython.internal
 cdef class Snapshot:
-    cdef Sprite sprite
-    cdef tuple look
-    cdef Buffer source
-
     def __dealloc__(self):
         discard(&self.source)
+
+
+@cython.final
+cdef class Watch:
+    """Tells whether a Surface is still as in the snapshot just taken of it, faster than `take`.
+
+    The snapshot must be of the whole Surface, with its bytes kept and with no palette.
+    """
+
+    def __cinit__(self, surface, owner, Snapshot snapshot):
+        self.snapshot, self.memory = snapshot, snapshot.memory
+        self.owner, self.address, self.size = owner, owner._pixels_address, owner.get_size()
+        self.get_size = owner.get_size
+        self.get_alpha, self.get_colorkey = surface.get_alpha, surface.get_colorkey
+
+    cdef bint is_unchanged(self, bint pixels) except -1:
+        """Its pixels are compared only if `pixels` is set."""
+        cdef tuple look = self.snapshot.look
+        if self.owner._pixels_address != self.address or self.get_size() != self.size:
+            return False
+        if self.get_colorkey() != look[1] or self.get_alpha() != look[2]:
+            return False
+        return not pixels or _has_bytes(self.snapshot, self.memory)
 
 
 @cython.final
@@ -48,8 +66,8 @@ cdef class Snapshots:
     def __cinit__(self):
         self.recent, self.older = {}, {}
 
-    cdef Sprite take(self, object surface, object owner, tuple look, Box part, bint masks):
-        """A sprite of a part of the Surface. Unless `masks` is set, a large opaque one has none."""
+    cdef Snapshot take(self, object surface, object owner, tuple look, Box part, bint masks):
+        """A part of the Surface. Unless `masks` is set, a large opaque one's sprite has none."""
         cdef Memory memory = find_memory(surface, owner)
         cdef Py_ssize_t width = part.right - part.left, height = part.bottom - part.top
         cdef Py_ssize_t y, pixels = area(&part), row = width * memory.step
@@ -57,14 +75,17 @@ cdef class Snapshots:
         cdef Snapshot snapshot
         if copied or pixels > MOST_PIXELS or <Py_ssize_t>part.right * memory.step > memory.pitch:
             self.new_bytes += 4 * pixels
-            return _convert(surface, look, part, not copied)
+            snapshot = Snapshot.__new__(Snapshot)
+            snapshot.sprite = _convert(surface, look, part, not copied)
+            return snapshot
         meaning = (*look, surface.get_palette()) if memory.step == 1 and not look[0][0] else look
         memory.pixels += part.top * memory.pitch + part.left * memory.step
         # Any number would serve as the key, since what it finds is checked.
         key = <uintptr_t>memory.pixels + (height << 16 | width) * 0x9E3779B1 + masks
         snapshot = self.recent.get(key)
         if snapshot is not None and _matches(snapshot, meaning, memory, width, height):
-            return snapshot.sprite
+            snapshot.memory = memory
+            return snapshot
         snapshot = self.older.pop(key, None)
         if snapshot is None or not _matches(snapshot, meaning, memory, width, height):
             snapshot = Snapshot.__new__(Snapshot)
@@ -75,7 +96,8 @@ cdef class Snapshots:
             self.new_bytes += 4 * pixels + OVERHEAD_BYTES
         self.recent[key] = snapshot
         self.recent_bytes += 8 * pixels + OVERHEAD_BYTES
-        return snapshot.sprite
+        snapshot.memory = memory
+        return snapshot
 
     cdef void age(self) noexcept:
         """Call this between frames, so that all that one frame uses stays."""
@@ -88,18 +110,23 @@ cdef class Snapshots:
 cdef bint _matches(
     Snapshot snapshot, tuple look, Memory memory, Py_ssize_t width, Py_ssize_t height
 ) except -1:
-    cdef const uint8_t* kept = <uint8_t*>snapshot.source.data
-    cdef Py_ssize_t y, row = width * memory.step
     if snapshot.sprite.image.width != width or snapshot.sprite.image.height != height:
         return False
-    if snapshot.source.capacity != <size_t>(row * height):
+    if snapshot.source.capacity != <size_t>(width * memory.step * height):
         return False
+    return _has_bytes(snapshot, memory) and snapshot.look == look
+
+
+cdef bint _has_bytes(Snapshot snapshot, Memory memory) noexcept:
+    cdef const uint8_t* kept = <uint8_t*>snapshot.source.data
+    cdef Py_ssize_t y, row = snapshot.sprite.image.width * memory.step
+    cdef Py_ssize_t height = snapshot.sprite.image.height
     if row == memory.pitch:
         row, height = row * height, 1
     for y in range(height):
         if memcmp(kept + y * row, memory.pixels + y * memory.pitch, row):
             return False
-    return snapshot.look == look
+    return True
 
 
 cdef Sprite _convert(surface, tuple look, Box part, bint masks):
