@@ -1,4 +1,4 @@
-"""Spread a census over a Dask cluster, and add up the parts. This needs `dask[distributed]`.
+"""Spread a census over a Dask cluster, and add up the parts. This needs the `dask` extra.
 
     python life_census_dask.py [SOUPS]
 
