@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from fastcore.life._pictures import loops, timelines
 from fastcore.life._pictures.framing import (
@@ -17,18 +17,20 @@ from fastcore.life._pictures.framing import (
     fitting_zoom,
     scaled_down,
 )
-from fastcore.life._pictures.palettes import as_palette
+from fastcore.life._pictures.palettes import Palette, as_palette
 from fastcore.life._pictures.timelines import Cycle, Launch, find_cycle, patterns_at, worlds_at
 from fastcore.life._quadtree.tree import Bounds
 from fastcore.life._rules.rule import parse_rule
 from fastcore.life.pattern import Pattern
 from fastcore.life.universe import Universe
 from fastcore.life.world import World
-from fastcore.runtime.checks import brief, integer
+from fastcore.runtime.checks import brief, callback, integer
 from fastcore.runtime.files import StrPath, check_writable
 from fastcore.runtime.pictures import save_animation
 
 MAX_FRAMES = 100_000
+
+_SCALING_ADVICE = ", or leave out zoom to have the picture scaled down"
 
 
 class _Camera(NamedTuple):
@@ -51,7 +53,7 @@ def animate(
     max_frames: int | None = None,
     bounds: Sequence[int] | None = None,
     zoom: int | None = None,
-    palette: ArrayLike | None = None,
+    palette: Palette | None = None,
     fps: int = 20,
     engine: Literal["auto", "tiles", "hashlife"] = "auto",
     max_memory: int | None = None,
@@ -69,9 +71,10 @@ def animate(
         generations: Or else show a run of this length, in frames that meet every phase.
         max_frames: The most for such a run or the default one: 101, unless a period needs more.
         bounds: The viewport, (x, y, width, height). By default it is the whole of a world or a
-            bounded grid, and otherwise holds the cells of every frame, scaled down if need be.
-        zoom: Pixels a cell. By default the picture is about 640 pixels wide or high.
-        palette: An (r, g, b) for each age from 0, the last serving all older cells; or for each
+            bounded grid, and otherwise holds the cells of every frame.
+        zoom: Pixels a cell. By default the picture is about 640 pixels wide or high, and a view of
+            a pattern that is too large for a picture is scaled down.
+        palette: A colour for each age from 0, the last serving all older cells; or for each
             state of a Generations rule. Unless a `World` keeps ages, they are counted in frames.
         fps: Frames a second, 1 to 50.
         engine: As for `Pattern.advance`. A `World` has no use for it.
@@ -91,8 +94,7 @@ def animate(
     check_writable(path)
     every = integer("every", every, low=1)
     fps = integer("fps", fps, low=1, high=50)
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function of one number, not {brief(progress)}")
+    callback("progress", progress)
     if isinstance(source, World) and len(source.shape) != 2:
         raise ValueError(f"animate shows one grid, and this World is a batch: {source.shape}")
     rule = parse_rule(cast(str, source.rule))
@@ -103,8 +105,9 @@ def animate(
     view = None if bounds is None else check_bounds(bounds)
     if isinstance(source, World):
         view = _view_of_world(source, view)
-    if view:
         fitting_zoom(view, zoom)
+    elif view and zoom is not None:
+        fitting_zoom(view, zoom, _SCALING_ADVICE)
 
     launch = partial(Universe, engine=engine, max_memory=max_memory)
     times, cycle = _timeline(source, frames, every, generations, max_frames, launch)
@@ -177,9 +180,10 @@ def _camera(
         return _Camera(partial(worlds_at, source), lambda world: world.cells[window], zoom)
     run = partial(patterns_at, source, launch=launch)
     view = bounds or box_around(run(times))
-    if bounds is None and zoom is None and not fits(view):
+    if zoom is None and not fits(view):
         return _Camera(run, partial(scaled_down, view=view), 1)
-    return _Camera(run, partial(Pattern.to_array, bounds=view), fitting_zoom(view, zoom))
+    zoom = fitting_zoom(view, zoom, _SCALING_ADVICE)
+    return _Camera(run, partial(Pattern.to_array, bounds=view), zoom)
 
 
 def _view_of_world(world: World, view: Bounds | None) -> Bounds:

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastcore.life._arrays.cells import as_numbers, as_states, check_shape, contiguous
 from fastcore.life._pictures.paint import paint
-from fastcore.life._pictures.palettes import as_palette
+from fastcore.life._pictures.palettes import Palette, as_palette
 from fastcore.life._rules.definition import MAX_STATES
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.runtime.checks import brief, integer
@@ -16,7 +16,7 @@ MAX_PIXELS = 2**32
 def draw(
     cells: ArrayLike,
     *,
-    palette: ArrayLike | None = None,
+    palette: Palette | None = None,
     zoom: int = 1,
     states: int = 2,
     rule: str | Rule | None = None,
@@ -25,14 +25,15 @@ def draw(
 
     Args:
         cells: One world, (H, W), or a batch of them, (N, H, W).
-        palette: An (r, g, b) for each value that the cells hold. By default 0 is nearly black, 1
-            is nearly white, and ages cool through orange to blue at 15 and over.
+        palette: A colour for each value that the cells hold: a name, "#rrggbb" or (r, g, b). By
+            default 0 is nearly black, 1 is nearly white, and ages cool through orange to blue at
+            15 and over.
         zoom: Pixels a cell, across and down.
         states: The number of states of a Generations rule. The default palette then cools over
             those, and not over 15 ages.
         rule: Takes the place of `states`, and gives the default palette its file's @COLORS.
 
-    >>> draw([[0, 1]], palette=[(0, 0, 0), (0, 255, 0)]).tolist()
+    >>> draw([[0, 1]], palette=[(0, 0, 0), "green"]).tolist()
     [[[0, 0, 0], [0, 255, 0]]]
     >>> draw(np.eye(4), zoom=10).shape
     (40, 40, 3)
@@ -48,7 +49,7 @@ def draw(
     if max(array.size, 1) * zoom**2 > MAX_PIXELS:
         raise ValueError(
             f"cells of shape {array.shape} at zoom {brief(zoom)} pass the limit of "
-            f"{MAX_PIXELS:,} pixels; draw a part, or zoom less"
+            f"{MAX_PIXELS:,} pixels; draw a part" + ", or zoom less" * (array.size <= MAX_PIXELS)
         )
     *batch, height, width = array.shape
     values = as_states(array, len(colors), "the values that the palette has colours for")

@@ -39,7 +39,8 @@ class Viewport:
         self._scale = scale = integer("scale", scale, low=1)
         if scale.bit_count() > 1 or scale >> MAX_BITS + 1:
             raise ValueError(f"scale must be a power of two, up to 2**{MAX_BITS}: {brief(scale)}")
-        self._zoom = framing.fitting_zoom((0, 0, -(-width // scale), -(-height // scale)), zoom)
+        seen = 0, 0, -(-width // scale), -(-height // scale)
+        self._zoom = framing.fitting_zoom(seen, zoom, " or a larger scale")
         self._ageing = framing.Ageing()
 
     @staticmethod

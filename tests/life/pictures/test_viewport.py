@@ -25,6 +25,8 @@ def test_the_box_holds_every_pattern():
 def test_mistakes():
     with pytest.raises(ValueError, match="less zoom"):
         life.Viewport((0, 0, 3000, 3000), zoom=2)
+    with pytest.raises(ValueError, match="smaller bounds or a larger scale"):
+        life.Viewport((0, 0, 5000, 5000))
     with pytest.raises(TypeError, match="shows a Pattern"):
         life.Viewport((0, 0, 1, 1)).see([[1]])
     with pytest.raises(TypeError, match="shows a Pattern"):

@@ -19,7 +19,7 @@ from fastcore.life._rules.diagram import Diagram
 from fastcore.life._rules.patches import Patches
 from fastcore.life._rules.rule import Rule, parse_rule, transposed
 from fastcore.life._rules.totals import Totals
-from fastcore.runtime.checks import brief, choice, integer
+from fastcore.runtime.checks import choice, flag, integer
 
 MAX_GENERATIONS = 2**62
 
@@ -59,8 +59,7 @@ def check_options(
     rule = parse_rule(rule)
     boundary = choice("boundary", boundary, ("torus", "dead"))
     method = choice("method", method, ("auto", "halo", "bitsliced", "plain"))
-    if isinstance(ages, np.ndarray) or ages not in (False, True):
-        raise TypeError(f"ages must be True or False, not {brief(ages)}")
+    ages = flag("ages", ages)
     if ages and rule.states > 2:
         raise ValueError(
             f"ages need a two-state rule, and {rule} has {rule.states}; leave them out"
@@ -72,7 +71,7 @@ def check_options(
     elif rule.topology and boundary == "dead":
         raise ValueError(f"rule {rule} joins its edges, so leave out boundary='dead'")
     count = None if threads is None else integer("threads", threads, low=1)
-    return Options(rule, boundary, bool(ages), method, count)
+    return Options(rule, boundary, ages, method, count)
 
 
 def start(

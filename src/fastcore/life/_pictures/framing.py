@@ -50,21 +50,25 @@ def fits(view: Bounds, zoom: int = 1) -> bool:
     return max(width, height) <= MAX_SIDE and width * height <= MAX_PIXELS
 
 
-def fitting_zoom(view: Bounds, zoom: int | None) -> int:
-    """`zoom`, or else one that suits the view. A picture that would be too large is refused."""
+def fitting_zoom(view: Bounds, zoom: int | None, otherwise: str = "") -> int:
+    """`zoom`, or else one that suits the view. A picture that would be too large is refused.
+
+    `otherwise` is the caller's own advice for a view that is too large at any zoom.
+    """
     if zoom is None:
         zoom = max(1, min(_USUAL_SIDE // max(view[2:]), _LARGEST_ZOOM))
     zoom = integer("zoom", zoom, low=1)
     if not fits(view, zoom):
         raise ValueError(
             f"{brief(view[2])} by {brief(view[3])} cells at zoom {brief(zoom)} pass the limit of "
-            f"{MAX_PIXELS:,} pixels, or {MAX_SIDE:,} a side; give smaller bounds or less zoom"
+            f"{MAX_PIXELS:,} pixels, or {MAX_SIDE:,} a side; give smaller bounds"
+            + (" or less zoom" if fits(view) else otherwise)
         )
     return zoom
 
 
 def scaled_down(pattern: Pattern, view: Bounds) -> NDArray[np.uint8]:
-    """A huge view that holds all the cells, with a 1 for each square of them that is not empty."""
+    """A huge view, with a 1 for each square of cells that is not empty."""
     level = max(LEAF_LEVEL, (max(view[2:]) // _SCALED_SIDE).bit_length())
     return shrunk(pattern._tree, view, level, highest_shown(pattern._rule))
 
