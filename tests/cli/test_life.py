@@ -1,6 +1,11 @@
+import gzip
 import json
+import os
 import re
+import signal
+import sys
 import zipfile
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +15,7 @@ from PIL import Image, ImageSequence
 from fastcore import life
 from fastcore.cli.life import demo
 from fastcore.cli.life.watch import as_text
+from fastcore.runtime import files
 from tests.cli.pseudo_terminal import PseudoTerminal
 from tests.life.soups import soup
 
@@ -44,9 +50,9 @@ def test_the_soup_takes_a_rule(cli, rule, name):
     assert report["rule"] == (name or "B3/S23:T0,9")
 
 
-@pytest.mark.parametrize("count", ["1073741824", "1,073,741,824", "2^30", "2**30"])
-def test_advance_and_report(cli, count):
-    report = rows(cli("life", "glider.rle", "-g", count, "--classify", "--max-memory", "64MB"))
+@pytest.mark.parametrize("number", ["1073741824", "1,073,741,824", "2^30", "2**30"])
+def test_advance_and_report(cli, number):
+    report = rows(cli("life", "glider.rle", "-g", number, "--classify", "--max-memory", "64MB"))
     assert report.pop("time")
     assert report == {
         "rule": "B3/S23",
@@ -139,6 +145,7 @@ def test_a_png_of_a_huge_pattern_is_scaled_down(cli):
         (["-o", "nowhere/a.rle"], "no folder nowhere"),
         (["--bounds", "1,2,3"], "no box"),
         (["--bounds", "0,0,-3,4"], "at least 1, not -3"),
+        (["--bounds", "0,0,5000,5000", "--zoom", 1, "-o", "a.png"], "any --zoom; leave it out"),
         (["--max-memory", "lots"], "no amount of memory"),
         (["--watch"], "needs a terminal"),
     ],
@@ -147,6 +154,84 @@ def test_mistakes(cli, arguments, message):
     status, out, err = cli("life", *arguments)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+@pytest.mark.parametrize(("name", "scale"), [("a.png", 4), ("a.gif", 16)])
+def test_huge_bounds_are_scaled_down(cli, name, scale):
+    block = life.loads("2o$2o!")
+    (block.shift(4000, 1600) | block.shift(-900, 0) | block.shift(0, 6000)).save("far.rle")
+    rows(cli("life", "far.rle", "--bounds", "0,0,5000,5000", "--frames", 2, "-o", name))
+    with Image.open(name) as picture:
+        alive = (np.array(picture.convert("RGB")) != life.draw([[0]])).any(axis=2)
+    assert alive.shape == (-(-5000 // scale),) * 2
+    assert np.argwhere(alive).tolist() == [[1600 // scale, 4000 // scale]]
+
+
+def test_a_save_that_loses_something_says_so_once(cli):
+    Path("marked.rle").write_text("x = 3, y = 1, rule = LifeHistory\nACA!")
+    status, _, err = cli("life", "marked.rle", "-o", "a.rle", "-o", "a.mc")
+    assert (status, err) == (0, "fastcore: warning: saving loses the LifeHistory marks\n")
+    rows(cli("life", "marked.rle", "-o", "a.png"))
+
+
+def test_a_zip_is_not_replaced_by_its_pattern(cli):
+    with zipfile.ZipFile("a.rle", "w") as archive:
+        archive.writestr("glider.rle", GLIDER)
+    assert "would lose it" in cli("life", "a.rle", "-o", "a.rle").err
+
+
+@pytest.mark.parametrize("name", ["a.rle.gz", "a.cells.gz", "a.MC.GZ"])
+def test_gzip_goes_out_as_it_came_in(cli, name):
+    rows(cli("life", "glider.rle", "-o", name))
+    rows(cli("life", name, "-g", 4, "-o", name))
+    text = gzip.decompress(Path(name).read_bytes()).decode()
+    assert life.loads(text) == life.loads(GLIDER).shift(1, 1)
+
+
+@pytest.fixture(params=["SIGINT", "SIGTERM", "SIGHUP"])
+def stop(request):
+    """A signal, which a suite that runs in the background might otherwise ignore."""
+    number = getattr(signal, request.param, None) or pytest.skip("needs POSIX signals")
+    before = signal.signal(number, signal.default_int_handler)
+    yield number
+    signal.signal(number, before)
+
+
+# A signal between `open` and `with` leaves the closing to Python.
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_signal_during_a_save_leaves_the_old_file_or_the_new(cli, stop, linked):
+    old, new, left = "o" * 20 + "!", life.loads(GLIDER).dumps(), set()
+    Path("x.rle").touch()
+    if linked:
+        os.link("x.rle", "link.rle")
+    names = set(Path().iterdir())
+
+    def signal_at(instant):
+        """Counts the calls and returns in the module that writes, from the start of the save."""
+        events = []
+
+        def profile(frame, event, argument):
+            code = frame.f_code
+            if code.co_filename == files.__file__ and (events or code.co_name == "write_file"):
+                events.append(event)
+                if len(events) == instant:
+                    signal.raise_signal(stop)
+
+        return profile
+
+    for instant in count(1):
+        Path("x.rle").write_text(old)
+        sys.setprofile(signal_at(instant))
+        try:
+            status = cli("life", "glider.rle", "-o", "x.rle").status
+        finally:
+            sys.setprofile(None)
+        if not status:
+            break
+        assert (status, set(Path().iterdir())) == (128 + stop, names)
+        left.add(Path("link.rle" if linked else "x.rle").read_text())
+    assert left == {old, new}
 
 
 def test_cells_as_text():
@@ -258,4 +343,6 @@ def test_rule_files_and_zips(cli):
         assert (1, 2, 3) in {color for _, color in picture.getcolors()}
     assert rows(cli(*start, "-r", "mine/Fade.rule:T9,9"))["rule"] == "Fade:T9,9"
     assert rows(cli("life", "-r", "mine/Fade.rule"))["rule"] == "Fade:T80,64"
+    Path("mine/Old.table").write_text(Path("mine/Fade.rule").read_text().split("@TABLE")[1])
+    assert rows(cli("life", "-r", "mine/Old.table"))["rule"] == "Old:T80,64"
     assert "needs FILE" in cli("life", "--member", "dot.rle").err

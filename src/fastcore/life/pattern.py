@@ -303,6 +303,7 @@ class Pattern:
         content = detect.WRITERS[kind](self._contents()).encode(errors="surrogateescape")
         if len(content) > MAX_FILE_BYTES:
             raise ValueError(f"{path}: the text is over the limit of {MAX_FILE_BYTES:,} bytes")
+        detect.warn_of_losses(self._notes)
         write_file(path, [content])
 
     def check_save(self, path: StrPath) -> None:

@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 import time
+import warnings
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,18 +16,21 @@ from numpy.typing import NDArray
 from fastcore import life
 from fastcore.cli import terminal
 from fastcore.cli.console import progress_bar
-from fastcore.cli.life import in_place, options, report
+from fastcore.cli.life import options, report
 from fastcore.cli.life.options import Bounds
 from fastcore.cli.life.watch import as_text, terminal_colors, watch
-from fastcore.cli.outputs import Input, Outputs
+from fastcore.cli.outputs import Input, Outputs, rehearsal
 from fastcore.cli.streams import InputPath, OutputPath, named
 from fastcore.cli.timing import DemoRow, median_seconds
+from fastcore.runtime.files import read_bytes
 from fastcore.runtime.pictures import save_picture
 
 _SOUP_WIDTH, _SOUP_HEIGHT = 80, 64
 _LARGEST_SOUP = 2048
 _SOUP_GENERATIONS = 200
 _OLDEST = 15
+_SCALED_SIDE, _LARGEST_SCALE = 2048, 2**1000
+_FILE_LIMIT = 1 << 30  # Over that of `life.load`, which has read the file already.
 _USUAL_FRAMES, _MOST_FRAMES = 101, 100_000
 _GOSPER_GUN = (
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$"
@@ -167,16 +171,25 @@ def _check_output(path: Path, start: life.Pattern, bounds: Bounds | None, zoom: 
             ) from None
         start.check_save(path)
     elif bounds:
-        life.Viewport(bounds, zoom=zoom)  # It refuses a picture that would be too large.
+        _view(bounds, zoom)  # It refuses a picture that would be too large.
 
 
 def _loss(pattern: life.Pattern, file: Path | None, output: Path) -> str | None:
-    return in_place.loss(pattern, file, output) if file and not _is_picture(output) else "it"
+    """What `file`, which held `pattern`, would lose if `output` replaced it."""
+    if not file or _is_picture(output) or read_bytes(file, limit=_FILE_LIMIT).startswith(b"PK"):
+        return "it"  # A zip holds more than its pattern.
+    try:
+        with warnings.catch_warnings(action="error"), rehearsal(pattern.save, output):
+            return None
+    except UserWarning as warning:
+        return str(warning).removeprefix("saving loses ")
 
 
 def _find_rule(text: str, folders: list[Path], pattern: life.Pattern | None = None) -> life.Rule:
     """A rule by its name or by the path of its file, with any grid after a colon."""
-    if file := re.fullmatch(r"(.+\.rule)(?::([^:]*))?", text, re.IGNORECASE):
+    if file := re.fullmatch(
+        r"(.+\.(?:rule(?:\.gz)?|table|tree))(?::([^:]*))?", text, re.IGNORECASE
+    ):
         return life.load_rule(file[1]).on(file[2])
     if pattern is not None:  # Its rule may have come from inside its file, and be in no folder.
         own, (name, _, grid) = life.Rule.from_name(pattern.rule), text.partition(":")
@@ -208,14 +221,29 @@ def _soup(rule: life.Rule, seed: int) -> life.Pattern:
 
 def _show(recent: life.Pattern, result: life.Pattern, bounds: Bounds | None) -> None:
     if sys.stdout.encoding.lower() == "utf-8":
-        view = life.Viewport(bounds or life.Viewport.box_around([result]))
-        cells = _aged(recent, result, view)
-        click.echo(as_text(cells[:, : shutil.get_terminal_size().columns], terminal_colors(result)))
+        columns = shutil.get_terminal_size().columns
+        view = _view(bounds or life.Viewport.box_around([result]), None, columns)
+        click.echo(as_text(_aged(recent, result, view)[:, :columns], terminal_colors(result)))
+
+
+def _view(bounds: Bounds, zoom: int | None, side: int = _SCALED_SIDE) -> life.Viewport:
+    """Bounds that are too large for a picture are scaled down to at most `side` pixels a side."""
+    try:
+        life.Viewport(bounds)
+    except ValueError:
+        if zoom:
+            raise ValueError(
+                f"{bounds[2]:,} by {bounds[3]:,} cells are too many for a picture at any --zoom; "
+                "leave it out to have the picture scaled down, or give smaller --bounds"
+            ) from None
+        scale = 1 << ((max(bounds[2:]) - 1) // side).bit_length()
+        return life.Viewport(bounds, scale=min(scale, _LARGEST_SCALE))
+    return life.Viewport(bounds, zoom=zoom)
 
 
 def _aged(start: life.Pattern, result: life.Pattern, view: life.Viewport) -> NDArray[np.uint8]:
     """A view of `result`, with the ages that its cells have reached since `start`."""
-    if result.states > 2:
+    if result.states > 2 or view.scale > 1:
         return view.see(result)
     generations = result.generation - start.generation
     universe = life.Universe(start.advance(max(generations - _OLDEST, 0)))
@@ -228,12 +256,9 @@ def _aged(start: life.Pattern, result: life.Pattern, view: life.Viewport) -> NDA
 def _picture(
     start: life.Pattern, result: life.Pattern, bounds: Bounds | None, zoom: int | None
 ) -> NDArray[np.uint8]:
-    try:
-        view = life.Viewport(bounds or life.Viewport.box_around([result]), zoom=zoom)
-    except ValueError:
-        if bounds or zoom:
-            raise
-        return result.thumbnail(2048)
+    view = _view(bounds or life.Viewport.box_around([result]), zoom)
+    if view.scale > 1 and not bounds:
+        return result.thumbnail(_SCALED_SIDE)
     return life.draw(_aged(start, result, view), zoom=view.zoom, rule=result.rule)
 
 

@@ -1,9 +1,10 @@
 """Chooses a reader by a file's content, and a writer by its name."""
 
 import re
+import warnings
 
 from fastcore.life._formats import carried, macrocell, pastes, plain, rle, rule_lines, source
-from fastcore.life._formats.notes import remark_lines
+from fastcore.life._formats.notes import Notes, remark_lines
 from fastcore.life._formats.source import Contents, LineError
 from fastcore.life._quadtree.tree import Bounds
 from fastcore.life._rules.files.library import Search, Shelves
@@ -35,14 +36,16 @@ def read(text: str, name: str, given: Shelves = (), beside: Shelves = ()) -> Con
                 break
             text = parts[0]
             around += remark_lines(parts[1])
-        text, within = carried.taken_out(text, name)
+        text, rule_text, within = carried.taken_out(text, name)
         contents = _read(pastes.unjoined(text), Search([*given, *within, *beside]))
     except LineError as error:
         raise ValueError(f"{name}, {error}") from None
-    if not around:
+    notes, rule = contents.notes, contents.rule
+    dropped = ["the LifeHistory marks"] * rule.history + carried.left_out(rule_text, rule)
+    if not (around or dropped):
         return contents
-    notes = contents.notes
-    return contents._replace(notes=notes._replace(comments=(*notes.comments, *around)))
+    notes = notes._replace(comments=(*notes.comments, *around), dropped=(*dropped, *notes.dropped))
+    return contents._replace(notes=notes)
 
 
 def _tidied(text: str) -> str:
@@ -124,6 +127,12 @@ def check_rule(path: StrPath, rule: str) -> None:
             f"{path}: other programs would run plaintext as Life, not {rule}; use RLE (.rle), "
             "or set the rule to B3/S23 to save the cells alone"
         )
+
+
+def warn_of_losses(notes: Notes) -> None:
+    """Every format holds all of a pattern, but a pattern may not hold all of its file."""
+    if notes.dropped:
+        warnings.warn(f"saving loses {', '.join(notes.dropped)}", stacklevel=3)
 
 
 def check_bounds(path: StrPath, bounds: Bounds | None) -> None:

@@ -1,7 +1,8 @@
 """Golly's macrocell format: a quadtree, one square a line, children first.
 
-Two-state files start from 8×8 pictures, and others from 2×2 states. The root is centred on the
-top left corner of cell (0, 1).
+Two-state files start from 8×8 pictures, and others from 2×2 states. Under a rule from a file Golly
+reads only the latter, however many states it has. The root is centred on the top left corner of
+cell (0, 1).
 
 Version 0.1.0 wrote the true cells of a finite grid under B0, and not those that differ from the
 background. Its files and pickles are known by their first line.
@@ -152,19 +153,22 @@ class _Squares:
 
 def write(contents: Contents) -> str:
     tree, rule, generation, notes = contents
-    lines = [_HEADER, f"#R {rule}"] + [f"#G {generation}"] * (generation > 0)
-    lines += labelled_lines(notes, "#C") + carried.as_comments(rule)
+    lines = [_HEADER + carried.length_field(rule), f"#R {rule}"]
+    lines += [f"#G {generation}"] * (generation > 0)
+    lines += labelled_lines(notes, "#C")
     if bounds := tree.bounds():
         x, y, width, height = bounds
         reach = max(-x, 1 - y, x + width, y + height - 1, 8)
         half = 1 << (reach - 1).bit_length()
-        lines += _square_lines(framed(tree, -half, 1 - half, half.bit_length()))
-    return "\n".join(lines) + "\n"
+        root = framed(tree, -half, 1 - half, half.bit_length())
+        lines += _square_lines(root, as_pictures=tree.layers == 1 and not rule.source)
+    # The rule comes last, so that its length shows a cut anywhere in the file.
+    return "\n".join(lines + carried.as_comments(rule)) + "\n"
 
 
-def _square_lines(tree: Tree) -> list[str]:
+def _square_lines(tree: Tree, *, as_pictures: bool) -> list[str]:
     levels = list(tree.nodes)
-    if tree.layers == 1:
+    if as_pictures:
         pictures, numbers = distinct(_quarters(tree.leaves.view(np.uint8).reshape(-1, 16, 2)))
         levels.insert(0, numbers.reshape(-1, 4))
         rows = (map(_ROWS.__getitem__, picture.tobytes()) for picture in pictures[1:])

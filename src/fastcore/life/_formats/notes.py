@@ -10,6 +10,7 @@ MAX_LINE_BYTES = 9_000
 """Golly takes what follows a line's 10,000th byte for cells, so a longer note is folded."""
 
 _FOLD = MAX_LINE_BYTES // 4  # A character takes up to four bytes.
+_MOST_DROPPED = 12  # So that the warning stays short.
 _CONTROLS = "\0-\x08\n-\x1f\x7f-\x9f\u2028\u2029"
 _NOT_TEXT = re.compile(f"[{_CONTROLS}\ud800-\udfff]")
 # U+DC80 to U+DCFF stand for the bytes of a file that were not UTF-8, which `save` writes back.
@@ -25,6 +26,8 @@ class Notes(NamedTuple):
     name: str = ""
     author: str = ""
     comments: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
+    """What the pattern's file held and the pattern does not, for the warning that a save gives."""
 
     def changed(
         self, name: str | None, author: str | None, comments: str | Iterable[str] | None
@@ -34,6 +37,7 @@ class Notes(NamedTuple):
             self.name if name is None else _checked("name", name).strip(),
             self.author if author is None else _checked("author", author).strip(),
             self.comments if comments is None else _comment_lines(comments),
+            self.dropped,
         )
 
 
@@ -47,10 +51,12 @@ class Notebook:
         self._labels = labels
         self._fields: dict[str, str] = {}
         self._comments: list[str] = []
+        self._dropped: list[str] = []
 
     def add(self, line: str) -> None:
         """Take a line that starts with `#` or `!`."""
         letter, text = _split_mark(line)
+        self._mind_controls(text)
         field, value = {"N": "name", "O": "author"}.get(letter), text
         if field and not text:
             return
@@ -64,10 +70,21 @@ class Notebook:
     def add_remark(self, text: str) -> None:
         if text:
             self._comments += remark_lines(text)
+            for line in text.strip().splitlines():
+                self._mind_controls(line)
+
+    def drop(self, what: str) -> None:
+        """Record something in the file that a pattern has no place for."""
+        if len(self._dropped) < _MOST_DROPPED and what not in self._dropped:
+            self._dropped.append(what)
 
     def finish(self) -> Notes:
         name, author = self._fields.get("name", ""), self._fields.get("author", "")
-        return Notes(name, author, tuple(self._comments))
+        return Notes(name, author, tuple(self._comments), tuple(self._dropped))
+
+    def _mind_controls(self, line: str) -> None:
+        if _NEITHER_TEXT_NOR_BYTE.search(line.rstrip()):
+            self.drop(f"a control character in {brief(line)}")
 
 
 def remark_lines(text: str) -> list[str]:
@@ -83,7 +100,7 @@ def legible(text: str) -> str:
 
 def lettered_lines(notes: Notes) -> list[str]:
     """The lines `#N`, `#O` and `#C` of an RLE file."""
-    name, author, comments = _folded(notes)
+    name, author, comments, _ = _folded(notes)
     fields = [f"{mark} {value}" for mark, value in (("#N", name), ("#O", author)) if value]
     return fields + [f"#C {comment}".rstrip() for comment in comments]
 
@@ -93,7 +110,7 @@ def labelled_lines(notes: Notes, mark: str, settings: Iterable[str] = ()) -> lis
 
     Only the first line with a label counts, so a comment that has one cannot pass for a field.
     """
-    name, author, comments = _folded(notes)
+    name, author, comments, _ = _folded(notes)
     imitated = {label[1].lower() for label in map(_LABEL.match, comments) if label}
     fields = [
         f"{label}: {value}"

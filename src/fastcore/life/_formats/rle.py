@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastcore.life._formats import rle_header, rule_lines, source
+from fastcore.life._formats import carried, rle_header, rule_lines, source
 from fastcore.life._formats.notes import Notebook, lettered_lines
 from fastcore.life._formats.rle_header import Header
 from fastcore.life._formats.runs import Sheet, encode
@@ -29,6 +29,9 @@ _COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
 _CORNER_BEFORE_WORDS = re.compile(rf"(?=#P){source.CORNER.pattern}(?=\s)")
 _MCELL_NOTE = re.compile(r"#(?:[CDNO]?(?!\S)|D(?![a-z]))", re.IGNORECASE)
 _MCELL_GAMES = "life", "generations", "larger than life"
+_MCELL_FIELDS = "#MCELL", "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP"
+_MCELL_AGE = re.compile("[B-Xa-j]")
+_OTHER_KEYWORD = re.compile(r"\b(?!(?:pos|gen|rulelength)\b)[a-z]\S*+", re.IGNORECASE)
 _KEYWORD = re.compile(r"\b(pos|gen)\s*+=\s*+([^\s,]*+(?:,\s*+[-+0-9]\S*+)?)", re.IGNORECASE)
 
 
@@ -50,8 +53,14 @@ def read(text: str, search: Search) -> Contents:
         notebook.add(remark)
     notebook.add_remark(header.remark)
     notebook.add_remark(text[end + 1 :])
+    for extension in (comment for _, comment in comments if _is_extension(comment)):
+        for keyword in _OTHER_KEYWORD.findall(extension, len("#CXRLE")):
+            notebook.drop(brief(keyword))
 
-    runs = _standard_letters(_COMMENT.sub("", text[start:end]), rule)
+    written = _COMMENT.sub("", text[start:end])
+    if rule.states == 2 and (marks := "".join(mark for mark in "xyz" if mark in written)):
+        notebook.drop(f"the marks {marks!r} on live cells")
+    runs = _standard_letters(written, rule)
     sheet = Sheet(rule, source.state_map(rule), FREE_BLOCKS + len(text))
     sheet.line = first_line
     sheet.draw((runs.rstrip() + text[end : end + 1]).encode(errors="replace"), 0, 0)
@@ -182,6 +191,7 @@ def write(contents: Contents) -> str:
     if count > FREE_BLOCKS + len(runs):
         raise ValueError("these runs are too long to be read back; save as macrocell (.mc)")
     extra = f"#CXRLE Pos={x},{y}" + (f" Gen={generation}" if generation else "")
+    extra += carried.length_field(rule)
     header = f"x = {width}, y = {height}, rule = {rule}"
     # Golly heeds #CXRLE only at the top of a file.
     return "\n".join([extra, *lettered_lines(contents.notes), header, runs, rule.source])
@@ -201,6 +211,8 @@ def read_mcell(text: str, search: Search) -> Contents:
             notebook.add(line)
         else:
             fields[keyword.upper()] = number, "".join(rest)
+            if keyword.upper() not in _MCELL_FIELDS:
+                notebook.drop(f"MCell's {brief(keyword)}")
     if not runs:
         raise LineError(number, "no #L line holds cells; the file may be cut short")
 
@@ -218,12 +230,14 @@ def read_mcell(text: str, search: Search) -> Contents:
         except ValueError as error:
             raise LineError(board_line, str(error)) from None
 
-    states = source.state_map(rule)
+    states, letters = source.state_map(rule), _uppercased("".join(runs), rule)
     if rule.states == 2 and not rule.history:
         states[1:] = 1  # MCell colours live cells by their age.
+        if _MCELL_AGE.search(letters):
+            notebook.drop("MCell's ages")
     sheet = Sheet(rule, states, FREE_BLOCKS + len(text))
     sheet.line = 1
-    sheet.draw(_uppercased("".join(runs), rule).encode(errors="replace"), 0, 0, ord("a"))
+    sheet.draw(letters.encode(errors="replace"), 0, 0, ord("a"))
     tree = Tree(*sheet.finish())
     placed = _on_board(tree, rule) if on_board else tree
     tree = placed if source.on_grid(placed, rule) else source.centred(tree, rule)

@@ -51,7 +51,8 @@ def _start_of_runs(line: str, start: int) -> int:
     first, previous = None, ""
     for match in _WORD.finditer(line, start):
         word = match[0]
-        if not previous.endswith("=") and ("$" in word or _RUNS.fullmatch(word)):
+        is_value = previous.endswith("=") or "=" in word  # A rule's name may hold a `$`.
+        if not is_value and ("$" in word or _RUNS.fullmatch(word)):
             first = first or match.start()
             if "$" in word or _COUNT_OR_END.search(word):
                 return first

@@ -85,7 +85,7 @@ def state_error(line: int, state: int, rule: Rule) -> LineError:
         return LineError(
             line,
             "LifeHistory's state 6 kills its neighbours, so it is not Life; to run all seven "
-            "states, name Golly's LifeHistory.rule file in rules=",
+            "states, name Golly's LifeHistory.rule file in rules=, or after --rules",
         )
     name = "LifeHistory" if rule.history else rule.name
     return LineError(line, f"rule {name} has no state {state}")

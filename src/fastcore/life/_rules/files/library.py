@@ -155,8 +155,11 @@ def _files(name: str, shelves: Shelves) -> Iterator[RuleFile]:
 def define(file: RuleFile) -> Definition:
     name, about, transitions, colors = file
     if not NAME.fullmatch(name):
-        reason = f"a rule's name is one word of letters, digits, _ and -, not {brief(name)}"
-        raise about.error(about.line, reason)
+        raise about.error(
+            about.line,
+            "a rule's name is one word of up to 200 characters, without / \\ or :, a first . or #, "
+            f"or a , or ; at its end or before a key=; not {brief(name)}",
+        )
     if not transitions:
         raise about.error(about.line, "no @TABLE or @TREE follows; the file may be cut short")
     neighbourhood, diagram = _compiled(transitions)

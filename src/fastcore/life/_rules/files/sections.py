@@ -1,7 +1,7 @@
 """Cuts a `.rule` file into its sections, and reads its name and its colours."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -11,10 +11,12 @@ from fastcore.runtime.checks import brief
 MAX_BYTES = 1 << 24
 SUFFIXES = ".rule", ".table", ".tree"
 """The last two are older, and hold one section without its heading."""
-NAME = re.compile(r"\w[\w+.=()'-]{0,199}")
-"""What a rule may be called. It holds nothing that could make it a path."""
+NAME = re.compile(r"(?![.#])(?:(?![,;](?:$|\w*+=))[^\s/\\:\0-\x1f\x7f-\x9f\ud800-\udfff]){1,200}")
+"""What a rule may be called. Nothing in it could make it a path, or end it in an RLE header."""
 
 _HEADING = re.compile(r"^[ \t]*+@([A-Z]\w*+)(.*)", re.MULTILINE)
+_ONE_WORD = re.compile(r"\s*+([^\s#]\S*+)\s*+(?:#.*)?")  # It may hold a #, as C# does.
+_SIZE = re.compile("n(?:um)?_states", re.IGNORECASE)
 _NUMBERS = re.compile(r"(?:[0-9]{1,9}+(?:[\s,]++|$)){4}(?:(?:[0-9]{1,9}+(?:[\s,]++|$)){2})?")
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -56,7 +58,7 @@ class RuleFile(NamedTuple):
     name: str
     about: Section
     transitions: Section | None
-    """The first @TABLE or @TREE."""
+    """The @TABLE or @TREE."""
     colors: Section | None
 
 
@@ -75,17 +77,40 @@ def split(text: str, origin: str, first_line: int = 1) -> RuleFile:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     text = _CONTROLS.sub(" ", text)  # The text is written again, into patterns' files.
     headings = list(_HEADING.finditer(text))
-    ends = [*(heading.start() for heading in headings[1:]), len(text)]
-    sections: dict[str, Section] = {}
-    line, position = first_line, 0
-    for heading, end in zip(headings, ends, strict=False):
-        line, position = line + text.count("\n", position, heading.start()), heading.start()
-        section = Section(origin, line, heading[1], text[heading.end() : end])
-        sections.setdefault("TABLE" if section.kind == "TREE" else section.kind, section)
     if not headings or headings[0][1] != "RULE":
         raise RuleFileError(f"{origin}, line {first_line}: a rule file starts with '@RULE name'")
-    name, about = headings[0][2].partition("#")[0].strip(), sections["RULE"]
-    return RuleFile(name, about, sections.get("TABLE"), sections.get("COLORS"))
+    ends = dict(zip(headings, [*(each.start() for each in headings[1:]), len(text)], strict=True))
+
+    def section(heading: re.Match[str], end: int) -> Section:
+        line = first_line + text.count("\n", 0, heading.start())
+        return Section(origin, line, heading[1], text[heading.end() : end])
+
+    def best(candidates: Iterable[re.Match[str]]) -> re.Match[str] | None:
+        """Golly takes the first that is all of its line. Failing that, an untidy one will do."""
+        return min(candidates, key=lambda h: (h[0] != f"@{h[1]}", _has_words(h)), default=None)
+
+    chosen = (
+        best(
+            heading
+            for heading, end in ends.items()
+            if heading[1] in ("TABLE", "TREE")
+            and (not _has_words(heading) or _SIZE.search(text, heading.end(), end))
+        ),
+        best(heading for heading in headings if heading[1] == "COLORS"),
+    )
+    transitions, colors = (section(each, ends[each]) if each else None for each in chosen)
+    # A sentence that starts like a heading is part of the description. It gets a #, so that no
+    # reader of a pattern that carries the rule can mistake it.
+    after = (each.start() for each in headings[1:] if each in chosen or not _has_words(each))
+    about = section(headings[0], next(after, len(text)))
+    about = about._replace(body=_HEADING.sub(r"# \g<0>", about.body))
+    word = _ONE_WORD.fullmatch(headings[0][2])
+    name = word[1] if word else headings[0][2].partition("#")[0].strip()
+    return RuleFile(name, about, transitions, colors)
+
+
+def _has_words(heading: re.Match[str]) -> bool:
+    return bool(heading[2].partition("#")[0].strip())
 
 
 def read_colors(section: Section, states: int) -> Colors:
