@@ -67,7 +67,7 @@ def controls(by_itself: bool) -> tuple[pygame.Vector2, int, int]:
         keys[pygame.K_RIGHT] - keys[pygame.K_LEFT],
         keys[pygame.K_DOWN] - keys[pygame.K_UP],
     )
-    zooming, turning = keys[pygame.K_Z] - keys[pygame.K_X], keys[pygame.K_A] - keys[pygame.K_S]
+    zooming, turning = keys[pygame.K_z] - keys[pygame.K_x], keys[pygame.K_a] - keys[pygame.K_s]
     return pygame.Vector2(right, down), zooming, turning
 
 

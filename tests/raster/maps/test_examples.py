@@ -1,4 +1,6 @@
 import runpy
+import sys
+from collections import defaultdict
 
 import numpy as np
 import pytest
@@ -14,6 +16,29 @@ def test_tiled_game(monkeypatch, tmp_path, capsys):
     assert screen[186, 320].min() > 230, "the white player is in the middle"
     assert tuple(screen[16, 16]) == (255, 214, 60), "the score's group is in the corner"
     assert (screen == (88, 156, 72)).all(axis=2).mean() > 0.3, "much of the island is grass"
+
+
+def test_tiled_game_answers_each_key(monkeypatch):
+    """The game runs with no arguments. Each key is held for one frame, and then it is closed."""
+    pygame = pytest.importorskip("pygame")
+    keys = [getattr(pygame, f"K_{key}") for key in ("RIGHT", "DOWN", "LEFT", "UP", *"zxas")]
+    presses, views = [None, *keys], []
+
+    def flip():
+        camera = sys._getframe(1).f_locals["canvas"].camera
+        views.append((camera.x, camera.y, camera.zoom, camera.angle))
+        if not presses:
+            pygame.event.post(pygame.event.Event(pygame.QUIT))
+
+    monkeypatch.setattr(
+        pygame.key, "get_pressed", lambda: defaultdict(bool, {presses.pop(0): True})
+    )
+    monkeypatch.setattr(pygame.display, "flip", flip)
+    monkeypatch.setattr(sys, "argv", ["tiled_game.py"])
+    runpy.run_path(str(ROOT / "examples" / "tiled_game.py"), run_name="__main__")
+    x, y, zoom, angle = np.eye(4)
+    changes = np.sign(np.diff(views, axis=0))
+    assert np.array_equal(changes, [x, y, -x, -y, zoom, -zoom, angle, -angle])
 
 
 @pytest.fixture
