@@ -163,6 +163,12 @@ def weighted(terms: Iterator[tuple[Pixel, int]]) -> Pixel:
     return tuple(divide(sum(channel), 128) for channel in zip(*products, strict=True))
 
 
+def origin(place: float, offset: float) -> float:
+    """As in Tiled, a half rounds up for a layer whose offset is not whole: it starts just past."""
+    on_half = offset % 1 and place % 1 >= 0.5 and snap(place) % 1 == 0.5
+    return snap(place) + (1 / 256 if on_half else 0)
+
+
 class Plane:
     """Some layers as one picture, and where a frame sees it."""
 
@@ -175,6 +181,8 @@ class Plane:
             x, y = camera.point(x, y, size)
         zoom, angle = (camera.zoom, camera.angle) if camera else (1, 0)
         self.x, self.y, self.turn = snap(x), snap(y), turn(angle)
+        if draw.filter == "nearest" and self.turn[1] == 1:
+            self.x, self.y = origin(x, first.offset[0]), origin(y, first.offset[1])
         self.filter, self.repeat = draw.filter, first.repeat
         self.texels = flatten(tilemap, layers, draw.time)
         cell = (len(first.sprite[0]), len(first.sprite)) if first.sprite else tilemap.tile_size

@@ -1,5 +1,6 @@
 """The layers that a tile map is made of."""
 
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from fastcore.raster._maps.cells import integer_array, number, pair, point
 from fastcore.raster._maps.options import read_sprite, read_tint
 from fastcore.raster.sprite import Sprite
-from fastcore.runtime.checks import brief
+from fastcore.runtime.checks import brief, flag
 from fastcore.runtime.pickling import set_attributes
 
 
@@ -25,6 +26,7 @@ class MapLayer:
             looks far away, and 0 stays on the screen.
         tint: (red, green, blue) from 0 to 255, which multiply its colours. A name may be given.
         alpha: From 0 to 255, which multiplies its opacity.
+        fault: Why it cannot be drawn, for a hidden layer of a Tiled map. It is usually empty.
     """
 
     name: str = ""
@@ -34,18 +36,24 @@ class MapLayer:
     parallax: tuple[float, float] = (1, 1)
     tint: tuple[float, float, float] = (255, 255, 255)
     alpha: float = 255
+    fault: str = ""
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str):
             raise TypeError(f"name must be a string, not {brief(self.name)}")
         checked = {
-            "groups": tuple(self.groups),
+            "groups": (self.groups,) if isinstance(self.groups, str) else tuple(self.groups),
+            "visible": flag("visible", self.visible),
             "offset": point("offset", self.offset),
             "parallax": point("parallax", self.parallax),
             "tint": read_tint(self.tint),
             "alpha": number("alpha", self.alpha, 0, 255),
         }
         set_attributes(self, checked)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # In the pickles of 0.2.0, `visible` may be any true or false value.
+        set_attributes(self, state | {"visible": bool(state["visible"])})
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +69,7 @@ class TileLayer(MapLayer):
             looks far away, and 0 stays on the screen.
         tint: (red, green, blue) from 0 to 255, which multiply its colours. A name may be given.
         alpha: From 0 to 255, which multiplies its opacity.
+        fault: Why it cannot be drawn, for a hidden layer of a Tiled map. It is usually empty.
         cells: (H, W) indexes into the map's tiles. -1 is an empty cell.
 
     >>> from fastcore.raster import TileLayer
@@ -91,6 +100,7 @@ class ImageLayer(MapLayer):
             looks far away, and 0 stays on the screen.
         tint: (red, green, blue) from 0 to 255, which multiply its colours. A name may be given.
         alpha: From 0 to 255, which multiplies its opacity.
+        fault: Why it cannot be drawn, for a hidden layer of a Tiled map. It is usually empty.
         sprite: The picture.
         repeat: Whether it repeats without end, across and down.
     """
@@ -101,7 +111,9 @@ class ImageLayer(MapLayer):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        repeat = tuple(map(bool, pair("repeat", self.repeat)))
+        single = isinstance(self.repeat, str) or not isinstance(self.repeat, Iterable)
+        both = (self.repeat, self.repeat) if single else pair("repeat", self.repeat)
+        repeat = tuple(flag("repeat", each) for each in both)
         set_attributes(self, {"sprite": read_sprite("sprite", self.sprite), "repeat": repeat})
 
 

@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastcore.raster._maps import cells as limits
-from fastcore.raster._maps.cells import check_extent, checked_cells, integer_array, point
+from fastcore.raster._maps.cells import check_extent, integer_array, point
+from fastcore.raster._maps.copies import read_only_copy
 from fastcore.raster._maps.options import read_animations, read_offsets, read_tile_size, read_tiles
 from fastcore.raster._maps.planes import Plane
 from fastcore.raster._maps.stacks import TileSet
+from fastcore.raster._maps.tiles import Tiles
 from fastcore.raster.layers import ImageLayer, MapLayer, TileLayer
 from fastcore.raster.sprite import Sprite
 from fastcore.runtime.checks import brief, choice, integer
@@ -85,10 +87,10 @@ class TileMap:
             "order": choice("order", order, _ORDERS),
             "background": background,
         }
-        self._layers, self._cells = _copy_layers(_as_layers(layers), len(sprites))
+        self._layers, self._cells = _copy_layers(_as_layers(layers), sprites)
         self._tiles, self._options = sprites, options
         self._tileset = TileSet(
-            sprites, options["tile_size"], options["tile_offsets"], options["animations"]
+            tuple(sprites), options["tile_size"], options["tile_offsets"], options["animations"]
         )
         self._planes: dict[object, list[Plane]] = {}
 
@@ -96,10 +98,11 @@ class TileMap:
     def load(cls, path: StrPath) -> "TileMap":
         """Read an orthogonal Tiled map, in XML (.tmx) or JSON (.tmj), with its tilesets.
 
-        A tile's index is its global number in Tiled, less 1. Object layers are left out.
+        A tile's index is its global number in Tiled, less 1. Object layers are left out. A tile
+        that cannot be read is refused only if a cell holds it, and a hidden layer only when drawn.
         """
+        from fastcore.raster._maps.documents import within
         from fastcore.raster._maps.tiled import read_map
-        from fastcore.raster._maps.tilesets import within
 
         with within(str(Path(path))):
             return cls(**read_map(Path(path)))
@@ -149,23 +152,25 @@ class TileMap:
         return self._options["background"]
 
     def __getitem__(self, key: Any) -> Any:
-        """`tilemap[layer]` copies a layer's cells, and `tilemap[layer, y, x]` some of them."""
+        """A read-only copy of the cells of `tilemap[layer]`, or of `tilemap[layer, y, x]`."""
         cells, place = self._locate(key)
         found = cells[place]
-        return found.copy() if found.ndim else int(found)
+        return read_only_copy(found) if found.ndim else int(found)
 
     def __setitem__(self, key: Any, value: ArrayLike) -> None:
         """Change cells. `y` and `x` are as in NumPy, so they may be slices, arrays or one mask."""
         cells, place = self._locate(key)
-        cells[place] = checked_cells("a cell", integer_array("a cell", value), len(self._tiles))
+        cells[place] = self._tiles.checked("a cell", integer_array("a cell", value))
 
     def __getstate__(self) -> dict[str, Any]:
         own = ("_tiles", "_layers", "_cells", "_options", "_tileset", "_planes")
         arguments = {"tiles": self._tiles, "layers": self._layers, **self._options}
-        return {"arguments": arguments, "attributes": attributes_of(self, without=own)}
+        attributes = attributes_of(self, without=own)
+        return {"arguments": arguments, "faults": self._tiles.faults, "attributes": attributes}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         TileMap.__init__(self, **state["arguments"])
+        self._tiles = Tiles(self._tiles, state.get("faults", ()))
         set_attributes(self, state["attributes"])
 
     def __repr__(self) -> str:
@@ -175,14 +180,18 @@ class TileMap:
     def _locate(self, key: Any) -> tuple[NDArray[np.int32], Any]:
         layer, *place = key if isinstance(key, tuple) and key else (key,)
         if len(place) == 1 and np.ndim(place[0]) != 2:
-            raise TypeError("a cell is tilemap[layer, y, x]; give the layer's name or number too")
+            raise TypeError("a cell is tilemap[layer, y, x], and a row is tilemap[layer, y, :]")
         if isinstance(layer, str):
             found = [i for i in self._cells if self._layers[i].name == layer]
         else:
             found = [i for i in self._find(layer) if i in self._cells]
-        if len(found) != 1:
+        if len(found) > 1:
+            raise ValueError(
+                f"{len(found)} layers are named {brief(layer)}; use a number, from {brief(found)}"
+            )
+        if not found:
             self._find(layer)
-            raise ValueError(f"{brief(layer)} must be one tile layer, but it is {len(found)}")
+            raise ValueError(f"layer {brief(layer)} is a picture or a group, so it has no cells")
         return self._cells[found[0]], tuple(place)
 
     def _find(self, layer: object) -> list[int]:
@@ -226,6 +235,9 @@ class TileMap:
 
     def _plane(self, numbers: list[int]) -> Plane:
         first, order = self._layers[numbers[0]], self._options["order"]
+        for layer in (self._layers[i] for i in numbers):
+            if layer.fault:
+                raise ValueError(f"layer {brief(layer.name)} cannot be drawn: {layer.fault}")
         if isinstance(first, ImageLayer):
             width, height = first.sprite.size
             picture = TileSet((first.sprite,), (max(width, 1), max(height, 1)), {}, {})
@@ -247,7 +259,7 @@ class TileMap:
             )
         _, count, height, width = array.shape
         check_extent(count, width, height, count * width * height)
-        checked = checked_cells("cells", array, len(self._tiles))
+        checked = self._tiles.checked("cells", array)
         layers = [(_PLAIN, checked[:, i]) for i in range(count)] or [(_PLAIN, checked)]
         return Plane(self._tileset, layers, self._options["order"], (False, False))
 
@@ -273,7 +285,7 @@ def _is_layer(item: Any) -> bool:
 
 
 def _copy_layers(
-    layers: list[MapLayer], tile_count: int
+    layers: list[MapLayer], tiles: Tiles
 ) -> tuple[tuple[MapLayer, ...], dict[int, NDArray[np.int32]]]:
     """Layers with read-only views of new cells, and those cells by the layer's number."""
     if not all(isinstance(layer, TileLayer | ImageLayer) for layer in layers):
@@ -283,7 +295,7 @@ def _copy_layers(
     copies = {}
     for i, layer in grids.items():
         check_extent(len(layers), layer.cells.shape[1], layer.cells.shape[0], total)
-        copies[i] = checked_cells(f"layer {i}", layer.cells, tile_count)
+        copies[i] = tiles.checked(f"layer {i}", layer.cells)
         view = copies[i].view()
         view.flags.writeable = False
         layers[i] = dataclasses.replace(layer, cells=view)

@@ -169,7 +169,8 @@ def test_regions_of_pictures_as_tiles(folder):
         ("flips.tmx", "eJx9", "eJ!9", "base64 data is damaged"),
         ("flips.tmx", "ExEj<", "<", "zlib data is cut short"),
         ("flips.tmx", 'width="12" height="9"', 'width="60000" height="60000"', "at most 67,108"),
-        ("layers.tmx", 'firstgid="30"', 'firstgid="200000000"', "may reach 1,048,576"),
+        ("layers.tmx", 'firstgid="30"', 'firstgid="200000000"', "31, which no tileset has"),
+        ("flips.tmx", "<map", '<!DOCTYPE map [<!ENTITY a "b">]><map', "entities are not"),
         ("infinite.tmx", 'x="-16"', 'x="-1600000"', "65,536 cells each way"),
         pytest.param(
             "animated.tmj", '"layers": [', '"layers": ' + "[" * 10**5, "deeply", id="deep"
@@ -184,7 +185,7 @@ def test_a_broken_map_names_its_file_and_the_cause(folder, name, old, new, cause
 
 def test_a_broken_tileset_is_named_too(folder):
     edited(folder, "sets/water.tsj", '"tileid": 7', '"tileid": 8')
-    with pytest.raises(ValueError, match=r"animated\.tmj: .*water\.tsj: .* missing tile, 8"):
+    with pytest.raises(ValueError, match=r"animated\.tmj: .*water\.tsj: .* is missing or .*, 8"):
         TileMap.load(folder / "animated.tmj")
     with pytest.raises(FileNotFoundError, match=r"lost\.tmx"):
         TileMap.load(folder / "lost.tmx")
@@ -196,6 +197,47 @@ def test_a_layer_that_unpacks_past_its_size(folder):
     (folder / "bomb.tmj").write_text(json.dumps(document))
     with pytest.raises(ValueError, match="layer 'sea': unpacks to more than its own 108 cells"):
         TileMap.load(folder / "bomb.tmj")
+
+
+def test_a_tile_number_past_the_limit(folder):
+    edited(folder, "flips.tmx", 'firstgid="13"', 'firstgid="2000000"')
+    with pytest.raises(ValueError, match="may reach 1,048,576"):
+        TileMap.load(edited(folder, "flips.tmx", ",10,\n", ",2000000,\n"))
+
+
+@pytest.mark.parametrize(
+    ("offset", "pixel"), [(2.5, 3), (2.499, 2), (2.501, 3), (-0.5, 0), (-2.5, -2), (-2.501, -3)]
+)
+@pytest.mark.parametrize(("name", "layer"), [("flips.tmx", "ground"), ("pictures.tmx", "mist")])
+def test_half_a_pixel_of_offset_rounds_up(folder, name, layer, offset, pixel):
+    """The pixels are where tmxrasterizer 1.8.2 puts such layers."""
+    text = (folder / name).read_text().replace(' offsetx="30" offsety="12"', "")
+    head, _, tail = text.rpartition(f'name="{layer}"')
+    frames = []
+    for value in (offset, pixel):
+        (folder / name).write_text(f'{head}offsetx="{value}" offsety="{value}"{tail}')
+        frames.append(drawn(folder / name, x=5, y=5))
+    assert np.array_equal(*frames)
+
+
+def test_a_sheet_is_not_turned_by_its_exif_tag(folder):
+    exif = Image.Exif()
+    exif[0x112] = 6  # The orientation: a quarter turn.
+    with Image.open(DATA / "ground.png") as image:
+        image.save(folder / "ground.png", exif=exif)
+    assert np.array_equal(drawn(folder / "flips.tmx"), drawn(DATA / "flips.tmx"))
+    assert Sprite.load(folder / "ground.png").size == (54, 71)
+
+
+@pytest.mark.parametrize("sign", ["\u3000", "\xa0", "\u200d", "\ue000", "%20#", "\\", "\t"])
+def test_any_name_of_a_picture_or_a_tileset(folder, sign):
+    if os.name == "nt" and sign in "\\\t":
+        pytest.skip("Windows has no such names")
+    written = "".join(f"&#{ord(each)};" for each in sign)
+    for old in ("ground.png", "sets/soft.tsx"):
+        (folder / old).rename(folder / old.replace(".", f"{sign}."))
+        edited(folder, "layers.tmx", old, old.replace(".", f"{written}."))
+    assert np.array_equal(drawn(folder / "layers.tmx"), drawn(DATA / "layers.tmx"))
 
 
 def test_a_long_csv_layer(folder):

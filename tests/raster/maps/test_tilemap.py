@@ -4,6 +4,7 @@ import copy
 import gc
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,6 +67,66 @@ def test_changing_cells():
         tilemap.layers[0].cells[0, 0] = 9
     assert row(tilemap) == [20, 10, 30, 30]
     assert tilemap[0, 0, 0] & TileMap.INDEX_MASK == 1
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        'level["ground"][0, 1] = 1',
+        'level["ground"][0][1] = 1',
+        'level["ground"][0, :] |= TileMap.FLIP_X',
+        'level["ground", 0, :][1] = 1',
+        'level["ground", [0], [1]][0] = 1',
+        'level["ground"].fill(1)',
+        'level["ground"].flat[1] = 1',
+        'np.add.at(level["ground"], (0, 1), 1)',
+        'np.copyto(level["ground"], 1)',
+        'cells = level["ground"]; np.add(cells, 1, out=cells)',
+        'np.asarray(level["ground"])[0, 1] = 1',
+        'for row in level["ground"]: row += 1',
+        "level.layers[0].cells[0, 1] = 1",
+    ],
+)
+def test_a_write_that_would_be_lost_raises(write):
+    level = TileMap(TILES, TileLayer([[0, 0]], name="ground"))
+    with pytest.raises(ValueError, match="read-only"):
+        exec(write, {"level": level, "np": np, "TileMap": TileMap})
+
+
+def test_cells_that_were_read():
+    level = TileMap(TILES, TileLayer([[0, 1, -1]], name="ground"))
+    before = level["ground"]
+    level["ground", 0, :] |= TileMap.FLIP_X
+    assert level["ground"].tolist() == [[TileMap.FLIP_X, 1 | TileMap.FLIP_X, -1]]
+    level["ground", level["ground"] >= 0] &= TileMap.INDEX_MASK
+    level["ground"] += 1
+    assert row(level) == [20, 30, 10, 0]
+    assert repr(before) == repr(np.int32([[0, 1, -1]]))
+    for own in (
+        before.copy(),
+        before + 0,
+        copy.deepcopy(before),
+        pickle.loads(pickle.dumps(before)),
+    ):
+        own[0, 0] = 2
+    assert type(before.max()) is np.int32
+
+
+def test_a_key_that_is_not_one_tile_layer():
+    twin = TileLayer([[0]], name="twin", groups="all")
+    level = TileMap(TILES, [twin, twin, ImageLayer(TILES[0], name="sky")])
+    for key, cause in (("twin", r"number, from \[0, 1\]"), ("sky", "picture"), ("all", "group")):
+        with pytest.raises(ValueError, match=cause):
+            level[key]
+
+
+def test_flags():
+    layer = ImageLayer(TILES[0], visible=0, repeat=np.True_)
+    assert layer.visible is False
+    assert layer.repeat == (True, True)
+    for name, value in (("visible", "no"), ("repeat", "yes"), ("repeat", (1, "no"))):
+        with pytest.raises(TypeError, match=f"{name} must be True or False"):
+            ImageLayer(TILES[0], **{name: value})
 
 
 def test_animation():
@@ -190,6 +251,14 @@ def test_pickles_and_copies():
     twins = pickle.loads(stored), copy.copy(tilemap)
     tilemap[0] = -1
     assert scene(twins[0]) == scene(twins[1]) == expected != scene(tilemap)
+
+
+def test_a_pickle_of_0_2_0():
+    """Its second layer was made with `visible=None`."""
+    level = pickle.loads((Path(__file__).parent / "data" / "map_0.2.0.pickle").read_bytes())
+    level["ground", 0, 0] = 2
+    assert row(level) == [30, 20, 0, 0]
+    assert row(level, layers="sky") == [30, 0, 0, 0]
 
 
 def test_threads_share_a_map():

@@ -2,25 +2,42 @@
 
 import json
 import math
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
+from fastcore.raster._maps.tmx import parse_xml
 from fastcore.runtime.checks import brief
 from fastcore.runtime.files import read_bytes
 
-MAX_FILE_BYTES = 1 << 28
+# In a map and its tilesets together. Cells count only as bytes.
+MAX_BYTES = 1 << 28
+MAX_OBJECTS = 500_000
+MAX_VALUES = 2_000_000
 
-_LAYER_TYPES = {
-    "layer": "tilelayer",
-    "objectgroup": "objectgroup",
-    "imagelayer": "imagelayer",
-    "group": "group",
-}
+_XML_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0 \t\r\n]*+<")
+_JSON_CELLS = re.compile(r'("data"\s*+:\s*+)\[([0-9, \t\r\n]*+)\]')
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Say where an error was found. A file's name may hold controls, which are escaped."""
+    try:
+        yield
+    except (ValueError, RecursionError) as error:
+        cause = "is nested too deeply" if isinstance(error, RecursionError) else str(error)
+        message = f"{place}: {cause.removeprefix(place + ': ')}" if place else cause
+        raise ValueError(_CONTROLS.sub(lambda found: ascii(found[0])[1:-1], message)) from None
 
 
 class Node:
     """An object of a document. Its fields are checked as they are read, and XML's are all text."""
+
+    __slots__ = ("fields",)
 
     def __init__(self, fields: object) -> None:
         if not isinstance(fields, dict):
@@ -53,12 +70,13 @@ class Node:
             raise ValueError(f"{key} must be a number, not {brief(value)}")
         return number
 
-    def whole(self, key: str, default: int | None = None, *, low: int = 0) -> int:
+    def whole(
+        self, key: str, default: int | None = None, *, low: int = 0, high: int = 2**31 - 1
+    ) -> int:
         number = self.number(key, default)
-        if not (number.is_integer() and low <= number < 2**31):
+        if not (number.is_integer() and low <= number <= high):
             raise ValueError(
-                f"{key} must be a whole number from {low:,} to {2**31 - 1:,}, "
-                f"not {brief(self.get(key))}"
+                f"{key} must be a whole number from {low:,} to {high:,}, not {brief(self.get(key))}"
             )
         return int(number)
 
@@ -68,6 +86,15 @@ class Node:
             raise ValueError(f"{key} must be true or false, not {brief(value)}")
         return value in (True, "1", "true")
 
+    def color(self, key: str) -> tuple[int, int, int, int] | None:
+        """Tiled's #RRGGBB or #AARRGGBB, as RGBA."""
+        if not (text := self.text(key, "")):
+            return None
+        if not (found := re.fullmatch(r"#?([0-9a-fA-F]{2})?([0-9a-fA-F]{6})", text)):
+            raise ValueError(f"{key} must be a colour such as #ff00ff, not {brief(text)}")
+        red, green, blue, alpha = bytes.fromhex(found[2] + (found[1] or "ff"))
+        return red, green, blue, alpha
+
     def children(self, key: str) -> list["Node"]:
         value = self.get(key, [])
         if not isinstance(value, list):
@@ -75,51 +102,60 @@ class Node:
         return [Node(child) for child in value]
 
 
-def read_document(path: Path, kind: str) -> Node:
-    """A "map" or a "tileset". Its content tells its format, whatever its suffix."""
-    content = read_bytes(path, limit=MAX_FILE_BYTES)
-    try:
-        if content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-            root = ElementTree.fromstring(content)
-            document = Node(_fields(root) | {"type": root.tag})
+class Documents:
+    """Reads the files of one map, and holds them to the limits."""
+
+    def __init__(self) -> None:
+        self._bytes = self._objects = self._values = 0
+        self._failed: dict[str, str] = {}
+
+    def read(self, path: Path, kind: str) -> Node:
+        """A "map" or a "tileset". Its content tells its format, whatever its suffix."""
+        self._check_bytes()
+        if (file := os.path.realpath(path)) in self._failed:
+            raise ValueError(self._failed[file])
+        try:
+            content = read_bytes(path, limit=MAX_BYTES)
+        except ValueError as error:  # It may have taken long to unpack, so it is not tried again.
+            self._failed[file] = str(error)
+            raise
+        self._bytes += len(content)
+        self._check_bytes()
+        if not content:
+            raise ValueError("is empty")
+        if _XML_START.match(content):
+            document = Node(parse_xml(content, self._count))
         else:
-            document = Node(json.loads(content))
-    except ElementTree.ParseError as error:
-        raise ValueError(f"is not valid XML: {error}") from None
-    except (json.JSONDecodeError, UnicodeError, LookupError) as error:
-        raise ValueError(f"is neither XML nor valid JSON: {error}") from None
-    if document.text("type", kind) != kind:
-        raise ValueError(f"holds a {brief(document.text('type'))}, not a Tiled {kind}")
-    return document
+            document = Node(self._parse_json(content))
+        if document.text("type", kind) != kind:
+            raise ValueError(f"holds a {brief(document.text('type'))}, not a Tiled {kind}")
+        return document
 
+    def _parse_json(self, content: bytes) -> object:
+        """A list of cells is quoted first. It is then CSV, and takes no object for each cell."""
 
-def _fields(element: ElementTree.Element) -> dict[str, Any]:
-    fields: dict[str, Any] = dict(element.attrib)
-    lists: dict[str, list[Any]] = {"layers": [], "tilesets": [], "tiles": []}
-    for child in element:
-        if child.tag in _LAYER_TYPES:
-            lists["layers"].append(_fields(child) | {"type": _LAYER_TYPES[child.tag]})
-        elif child.tag in ("tileset", "tile"):
-            lists[child.tag + "s"].append(_fields(child))
-        elif child.tag == "tileoffset":
-            fields["tileoffset"] = child.attrib
-        elif child.tag == "animation":
-            fields["animation"] = [frame.attrib for frame in child]
-        elif child.tag == "image":
-            if child.find("data") is not None:
-                raise ValueError("embedded pictures are not supported; save each as a file")
-            fields |= {"image": child.get("source"), "transparentcolor": child.get("trans")}
-        elif child.tag == "data":
-            fields |= {key: child.get(key) for key in ("encoding", "compression")}
-            if chunks := child.findall("chunk"):
-                fields["chunks"] = [part.attrib | {"data": _data(part, child)} for part in chunks]
-            else:
-                fields["data"] = _data(child, child)
-    return fields | lists
+        def quoted(found: re.Match[str]) -> str:
+            self._values -= found[2].count(",")
+            return f'{found[1]}"{found[2]}"'
 
+        try:
+            text = content.decode(json.detect_encoding(content))
+            self._count(text.count("{"), text.count("{") + text.count("["))
+            text = _JSON_CELLS.sub(quoted, text)
+            self._count(0, text.count(","))
+            return json.loads(text, strict=False)  # The quoted lists may hold line breaks.
+        except (json.JSONDecodeError, UnicodeError) as error:
+            raise ValueError(f"is neither XML nor valid JSON: {error}") from None
 
-def _data(holder: ElementTree.Element, data: ElementTree.Element) -> str:
-    """The text of a layer or a chunk. One element a cell, the oldest form, becomes CSV."""
-    if data.get("encoding"):
-        return holder.text or ""
-    return ",".join(tile.get("gid", "0") for tile in holder.findall("tile"))
+    def _count(self, objects: int, values: int) -> None:
+        self._objects += objects
+        self._values += values
+        if self._objects > MAX_OBJECTS or self._values > MAX_VALUES:
+            raise ValueError(
+                f"besides cells, a map and its tilesets may hold at most {MAX_OBJECTS:,} objects "
+                f"and {MAX_VALUES:,} values"
+            )
+
+    def _check_bytes(self) -> None:
+        if self._bytes > MAX_BYTES:
+            raise ValueError(f"a map and its tilesets may hold at most {MAX_BYTES:,} bytes")

@@ -5,7 +5,7 @@ sees, so a later change to the map does not show in it.
 """
 
 cimport cython
-from libc.math cimport isfinite
+from libc.math cimport INFINITY, isfinite
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 from fastcore.raster._input.arguments cimport (
@@ -20,7 +20,8 @@ from fastcore.raster._input.arguments cimport (
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View
 from fastcore.raster._maps.pieces cimport Size
-from fastcore.raster._maps.planes cimport Plane, area_of, join
+from fastcore.raster._maps.planes cimport OPAQUE, TOO_MANY_STACKS, Plane, area_of, join
+from fastcore.raster._maps.samples cimport sample_sight
 from fastcore.raster._maps.sights cimport Sight, find_sight
 from fastcore.raster._maps.stacks cimport Extent, Stacks
 from fastcore.raster._paint.kinds cimport all_kinds
@@ -30,8 +31,10 @@ from fastcore.raster._scene.scene cimport Scene, Style, pack_color
 from fastcore.raster._scene.types cimport (
     BLEND_COPY,
     BLEND_OVER,
+    FILTER_NEAREST,
     KIND_MOSAIC_BLIT,
     WHITE,
+    Box,
     Command,
     is_empty,
 )
@@ -58,6 +61,7 @@ cdef struct Shown:
     Extent window
     Size size
     bint opaque
+    bint sampled  # Whether it has no mosaic, and each frame finds its own pixels.
 
 
 # What it takes to turn a plane's sights into commands.
@@ -173,7 +177,7 @@ cdef int _look_at_plane(MapDrawing drawing, Plane plane, Stacks stacks, Job* job
     cdef bint animated = plane.tileset.animation_count != 0, alike = not plane.varies
     cdef bint blits = True
     cdef Py_ssize_t frame, first = -1
-    cdef double seen = 0
+    cdef double seen = 0, pixels = 0
     cdef const View* camera
     cdef Sight* sight
     cdef Shown shown
@@ -193,6 +197,7 @@ cdef int _look_at_plane(MapDrawing drawing, Plane plane, Stacks stacks, Job* job
         shown.window, seen = join(shown.window, sight.window), seen + area_of(sight.window)
         alike &= sight.size.width == shown.size.width and sight.size.height == shown.size.height
         alike &= not animated or times[frame] == times[first]
+        pixels += _pixels_to_sample(drawing, sight)
         blits &= sight.kind == KIND_MOSAIC_BLIT
     if first < 0:
         return 0
@@ -210,13 +215,23 @@ cdef int _look_at_plane(MapDrawing drawing, Plane plane, Stacks stacks, Job* job
             first = frame
         if not alike:
             shown.window, shown.size = sight.window, sight.size
-            _tabulate(plane, stacks, frame, &shown, job)
+            _tabulate(plane, stacks, frame, &shown, _pixels_to_sample(drawing, sight), job)
         elif frame == first:
-            _tabulate(plane, stacks, frame, &shown, job)
+            _tabulate(plane, stacks, frame, &shown, pixels, job)
             if blits and shown.opaque and seen >= 4 * area_of(shown.window):
                 _finish(drawing.arena, &shown.mosaic)
+        if shown.sampled:
+            sample_sight(sight, stacks, shown.window, drawing.arena, &job.budget)
         _set_command(job.commands + frame * drawing.count, sight, &shown, _tint(drawing, frame))
     return 0
+
+
+cdef inline double _pixels_to_sample(MapDrawing drawing, const Sight* sight) noexcept nogil:
+    """The other filters need every texel, and keep their cells small by shrinking them."""
+    if drawing.filter != FILTER_NEAREST:
+        return INFINITY
+    cdef Box box = sight.bounds
+    return <double>(box.right - box.left) * (box.bottom - box.top)
 
 
 cdef inline bint _looks_alike(MapDrawing drawing, const Job* job, Py_ssize_t frame) noexcept nogil:
@@ -253,13 +268,14 @@ cdef inline bint _fits(Extent window, Size size) noexcept nogil:
 
 
 cdef int _tabulate(
-    Plane plane, Stacks stacks, Py_ssize_t frame, Shown* shown, Job* job
+    Plane plane, Stacks stacks, Py_ssize_t frame, Shown* shown, double pixels, Job* job
 ) except -1 nogil:
     """Make the mosaic of a window, in the next of the job's tables."""
     cdef Extent window = shown.window
     cdef int columns = <int>(window.right - window.left), rows = <int>(window.bottom - window.top)
     cdef Size size = shown.size
-    shown.opaque = plane.fill(stacks, window, size, frame, job.tables, &job.budget)
+    cdef int outcome = plane.fill(stacks, window, size, frame, job.tables, pixels, &job.budget)
+    shown.opaque, shown.sampled = outcome == OPAQUE, outcome == TOO_MANY_STACKS
     shown.mosaic = Mosaic(job.tables, stacks.blank, NULL, columns, rows, size.width, size.height)
     job.tables += columns * rows
     return 0
@@ -284,9 +300,10 @@ cdef int _refuse_window(Extent window) except -1 nogil:
 cdef inline void _set_command(
     Command* command, Sight* sight, const Shown* shown, uint32_t tint
 ) noexcept nogil:
-    cdef int64_t left = shown.window.left * shown.size.width
-    cdef int64_t top = shown.window.top * shown.size.height
-    sight.view.mosaic = shown.mosaic
+    cdef int64_t left = 0, top = 0
+    if not shown.sampled:
+        left, top = shown.window.left * shown.size.width, shown.window.top * shown.size.height
+        sight.view.mosaic = shown.mosaic
     sight.view.u.first, sight.view.v.first = left * 65536, top * 65536
     command.details, command.kind, command.tint = &sight.view, sight.kind, tint
     if sight.kind == KIND_MOSAIC_BLIT:

@@ -4,6 +4,7 @@ import binascii
 import re
 import zlib
 from array import array
+from typing import NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,15 +23,21 @@ def read_cells(layer: Node, data: object, width: int, height: int) -> NDArray[np
     if encoding == "base64" and isinstance(data, str):
         gids = _from_base64(data, layer.text("compression", ""), width * height)
     elif encoding == "csv":
+        if isinstance(data, str) and (commas := data.count(",")) > width * height:
+            _refuse_count(commas + (not data.rstrip().endswith(",")), width, height)
         gids = _from_numbers(data)
     else:
         raise ValueError(f"data in the encoding {brief(encoding)} cannot be {brief(data)}")
     if gids.size != width * height:
-        raise ValueError(f"holds {gids.size:,} cells, but its size is {width:,} by {height:,}")
+        _refuse_count(gids.size, width, height)
     cells = (gids & INDEX_MASK).view(np.int32) - 1
     # Tiled's flips are one bit higher than ours. An empty cell has every bit set already.
     cells |= (gids >> 1 & (FLIP_X | FLIP_Y | FLIP_DIAGONAL)).view(np.int32)
     return cells.reshape(height, width)
+
+
+def _refuse_count(count: int, width: int, height: int) -> NoReturn:
+    raise ValueError(f"holds {count:,} cells, but its size is {width:,} by {height:,}")
 
 
 def _from_numbers(data: object) -> NDArray[np.uint32]:
@@ -55,7 +62,7 @@ def _from_base64(text: str, compression: str, count: int) -> NDArray[np.uint32]:
             "set the tile layer format to CSV or zlib"
         )
     try:
-        content = binascii.a2b_base64("".join(text.split()), strict_mode=True)
+        content = binascii.a2b_base64(text.encode().translate(None, b" \t\r\n"), strict_mode=True)
     except ValueError as error:
         raise ValueError(f"its base64 data is damaged ({error})") from None
     if compression:

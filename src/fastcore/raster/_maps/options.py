@@ -5,18 +5,21 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from fastcore.raster._maps.cells import MAX_OFFSET, MAX_TILE_SIDE, MAX_TILES, number, pair
+from fastcore.raster._maps.tiles import Tiles
 from fastcore.raster.sprite import Sprite
 from fastcore.runtime.checks import brief, integer
 from fastcore.runtime.colors import named_color
 
 
-def read_tiles(tiles: Any) -> tuple[Sprite, ...]:
+def read_tiles(tiles: Any) -> Tiles:
+    if isinstance(tiles, Tiles):
+        return tiles
     if not isinstance(tiles, Iterable):
         raise TypeError(f"tiles must be a list of Sprites, not {brief(tiles)}; see Sprite.split")
     sprites = tuple(itertools.islice(tiles, MAX_TILES + 1))
     if len(sprites) > MAX_TILES:
         raise ValueError(f"a map may have at most {MAX_TILES:,} tiles")
-    return tuple(read_sprite(f"tile {i}", sprite) for i, sprite in enumerate(sprites))
+    return Tiles(read_sprite(f"tile {i}", sprite) for i, sprite in enumerate(sprites))
 
 
 def read_sprite(name: str, value: Any) -> Sprite:

@@ -55,9 +55,29 @@ cdef inline int lay_piece(
             if source >= ALPHA_BITS:
                 row[x] = source
             elif source:
-                row[x] = source + _scaled(row[x], 255 - (source >> 24))
+                row[x] = laid_over(source, row[x])
         spend(budget, 3 * cell.width)
     return 0
+
+
+cdef inline uint32_t piece_texel(const Image* image, Piece piece, int x, int y) noexcept nogil:
+    """What `lay_piece` lays at one place of the cell."""
+    cdef Size size = flipped_size(image, piece.tile)
+    x, y = x - piece.x, y - piece.y
+    if not (0 <= x < size.width and 0 <= y < size.height):
+        return 0
+    if piece.tile & FLIP_X:
+        x = size.width - 1 - x
+    if piece.tile & FLIP_Y:
+        y = size.height - 1 - y
+    if piece.tile & FLIP_DIAGONAL:
+        x, y = y, x
+    cdef uint32_t texel = image.texels[<Py_ssize_t>y * image.pitch + x]
+    return texel if piece.tint == WHITE else _tinted(texel, piece.tint)
+
+
+cdef inline uint32_t laid_over(uint32_t source, uint32_t beneath) noexcept nogil:
+    return source + _scaled(beneath, 255 - (source >> 24))
 
 
 cdef inline uint32_t _scaled(uint32_t pixel, uint32_t gain) noexcept nogil:

@@ -16,6 +16,11 @@ cdef struct Grid:
     uint32_t tint
 
 
+# What came of filling a table.
+cdef enum:
+    TRANSLUCENT, OPAQUE, TOO_MANY_STACKS
+
+
 @cython.final
 cdef class Plane:
     cdef TileSet tileset
@@ -30,7 +35,7 @@ cdef class Plane:
 
     cdef int fill(
         self, Stacks stacks, Extent window, Size size, Py_ssize_t frame, const uint32_t** table,
-        Budget* budget,
+        double pixels, Budget* budget,
     ) except -1 nogil
 
 

@@ -68,9 +68,12 @@ cdef class Plane:
 
     cdef int fill(
         self, Stacks stacks, Extent window, Size size, Py_ssize_t frame, const uint32_t** table,
-        Budget* budget,
+        double pixels, Budget* budget,
     ) except -1 nogil:
-        """Point to each cell's texels at this size, row by row. Returns whether all are opaque."""
+        """Point to each cell's texels at this size, row by row. Returns OPAQUE if all of them are.
+
+        If sampling that many `pixels` is the lesser job, it only fills in `stacks.numbers`.
+        """
         cdef bint whole = size.width == stacks.cell.width and size.height == stacks.cell.height
         if self.simple and whole:
             return _fill_simply(
@@ -80,6 +83,8 @@ cdef class Plane:
         cdef const uint32_t* numbers = _stack_up(self, stacks, window, frame, budget)
         cdef const Stack* stack
         cdef bint opaque = True
+        if stacks.outgrows(<Py_ssize_t>area_of(window), pixels, budget):
+            return TOO_MANY_STACKS
         for row in range(window.bottom - window.top):
             for i in range(row * columns, (row + 1) * columns):
                 stack = stack_at(stacks, numbers[i])
@@ -88,7 +93,7 @@ cdef class Plane:
                 table[i] = stack.texels
                 opaque &= stack.opaque
             spend(budget, 5 * columns)
-        return opaque
+        return OPAQUE if opaque else TRANSLUCENT
 
 
 cdef int _fill_simply(
@@ -114,7 +119,7 @@ cdef int _fill_simply(
             table[x] = texels
         table += columns
         spend(budget, 2 * columns)
-    return opaque
+    return OPAQUE if opaque else TRANSLUCENT
 
 
 cdef inline int64_t _look_up(

@@ -41,6 +41,8 @@ cdef inline bint find_sight(
     cdef double step = 1 / camera.zoom
     view_point(camera, &x, &y)
     view.x, view.y = _subpixels(x) / 256, _subpixels(y) / 256
+    if filter == FILTER_NEAREST and camera.cosine == 1:
+        view.x, view.y = _past_half(view.x, x, plane.x), _past_half(view.y, y, plane.y)
     # From further away than this, no map reaches the frame, and coordinates would overflow.
     if not (fabs(view.x) + fabs(view.y) + 2 * 65536) * max(step, 1.0) < 1e14:
         return False
@@ -55,6 +57,13 @@ cdef inline bint find_sight(
     view.u = _axis(camera.cosine, camera.sine, camera.zoom, sight.size.width, cell.width, filter)
     view.v = _axis(-camera.sine, camera.cosine, camera.zoom, sight.size.height, cell.height, filter)
     return _find_window(sight, plane, clip)
+
+
+cdef inline double _past_half(double snapped, double exact, double offset) noexcept nogil:
+    """A sprite on a half pixel goes down, but a layer whose offset puts it there goes up."""
+    if offset != floor(offset) and snapped - floor(snapped) == 0.5 and exact >= snapped:
+        return snapped + 1.0 / 256
+    return snapped
 
 
 cdef inline bint _find_blit(Sight* sight, Plane plane, Box clip) noexcept nogil:

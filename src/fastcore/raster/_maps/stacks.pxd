@@ -57,6 +57,7 @@ cdef struct Stack:
     Piece piece
     const uint32_t* texels  # NULL until it is flattened.
     bint opaque
+    uint32_t counted  # The last call of `outgrows` that met it.
 
 
 @cython.final
@@ -74,11 +75,15 @@ cdef class Stacks:
     cdef Buffer* pieces  # Room for those of one stack.
     cdef Buffer* filled  # Room for the columns of one row.
     cdef Buffer* numbers  # Room for the stacks of one window.
-    cdef size_t texel_bytes, most_bytes
+    cdef uint32_t* spare  # What is left of the block that small cells are cut from.
+    cdef size_t spare_texels, texel_bytes, most_bytes
+    cdef size_t borrowed_bytes  # What `texel_bytes` was at the start of this call.
+    cdef uint32_t countings
 
     cdef void animate(
         self, const Animation* animations, Py_ssize_t count, double time
     ) noexcept nogil
+    cdef bint outgrows(self, Py_ssize_t count, double pixels, Budget* budget) except -1 nogil
     cdef const Stack* flatten(self, uint32_t number, Size size, Budget* budget) except NULL nogil
 
 

@@ -12,13 +12,16 @@ from libc.string cimport memset
 from fastcore.raster._maps.pieces cimport INDEX_MASK, Piece, Size, lay_piece, shrink
 from fastcore.raster._scene.types cimport ALPHA_BITS, GROUP
 from fastcore.raster.sprite cimport Sprite
-from fastcore.runtime._native.budget cimport Budget
+from fastcore.runtime._native.budget cimport Budget, spend
 from fastcore.runtime._native.buffer cimport Arena, append, discard
 from fastcore.runtime._native.table cimport close_table, intern, open_table, table_bytes
 
 
 cdef enum:
     KEPT_BYTES = 64 << 20
+    FEW_STACKS = 256
+    SMALL_TEXELS = 32  # A cell of up to this many shares a block with others.
+    BLOCK_TEXELS = 1024
     SHRUNK = 0x7FFFFFFF  # In place of a tile: the stack beneath, at the size (x, y).
 
 
@@ -68,6 +71,7 @@ cdef class TileSet:
         if stacks.numbers.capacity > KEPT_BYTES // 16:
             discard(stacks.numbers)
         if size <= stacks.most_bytes:
+            stacks.borrowed_bytes = stacks.texel_bytes
             self.idle.append(stacks)
         return 0
 
@@ -120,6 +124,29 @@ cdef class Stacks:
                 step += 1
             self.shown[animations[i].tile], self.solids[animations[i].tile] = step.tile, NULL
 
+    cdef bint outgrows(self, Py_ssize_t count, double pixels, Budget* budget) except -1 nogil:
+        """Whether the first stacks of `numbers` are too many to flatten for so few pixels.
+
+        They are if this call would add over KEPT_BYTES, and they take twice what the pixels do.
+        A few large cells, as of an image layer, are always worth keeping.
+        """
+        cdef const uint32_t* numbers = <const uint32_t*>self.numbers.data
+        cdef double left = KEPT_BYTES - <double>(self.texel_bytes - self.borrowed_bytes)
+        cdef double room = max(left / 4, 2 * pixels) / self.cell.width / self.cell.height
+        cdef Stack* stack
+        cdef Py_ssize_t i
+        if count <= room or self.table.count <= max(room, <double>FEW_STACKS):
+            return False
+        self.countings += 1
+        for i in range(count):
+            stack = stack_at(self, numbers[i])
+            room -= not stack.texels and stack.counted != self.countings
+            stack.counted = self.countings
+            if room < 0:
+                return True
+            spend(budget, 5)
+        return False
+
     cdef const Stack* flatten(self, uint32_t number, Size size, Budget* budget) except NULL nogil:
         """A stack whose texels are ready, at the cell's size or less. The next call may move it."""
         cdef bint whole = size.width == self.cell.width and size.height == self.cell.height
@@ -133,8 +160,7 @@ cdef class Stacks:
         cdef uint32_t common = ALPHA_BITS
         if stack.texels:
             return stack
-        texels = <uint32_t*>self.arena.aligned_zeros(count + GROUP, sizeof(uint32_t))
-        self.texel_bytes += (count + 4 * GROUP) * sizeof(uint32_t)  # With the block's overhead.
+        texels = _new_texels(self, count)
         if whole:
             _lay_stack(self, number, texels, budget)
         else:
@@ -144,6 +170,19 @@ cdef class Stacks:
             common &= texels[i]
         stack.texels, stack.opaque = texels, common == ALPHA_BITS
         return stack
+
+
+cdef uint32_t* _new_texels(Stacks stacks, size_t count) except NULL nogil:
+    """They are clear, and a group may be read past them."""
+    if count > SMALL_TEXELS:
+        stacks.texel_bytes += (count + 4 * GROUP) * sizeof(uint32_t)  # With the block's overhead.
+        return <uint32_t*>stacks.arena.aligned_zeros(count + GROUP, sizeof(uint32_t))
+    if stacks.spare_texels < count:
+        stacks.spare = <uint32_t*>stacks.arena.aligned_zeros(BLOCK_TEXELS + GROUP, sizeof(uint32_t))
+        stacks.spare_texels = BLOCK_TEXELS
+        stacks.texel_bytes += BLOCK_TEXELS * sizeof(uint32_t)
+    stacks.spare_texels -= count
+    return stacks.spare + stacks.spare_texels
 
 
 cdef uint32_t* _cleared_cell(Stacks stacks) except NULL nogil:

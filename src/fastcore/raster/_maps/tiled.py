@@ -1,17 +1,20 @@
 """Turns a Tiled map into the arguments of `TileMap`."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.raster._maps.cells import INDEX_MASK, check_extent
-from fastcore.raster._maps.documents import Node, read_document
+from fastcore.raster._maps.cells import MAX_LAYERS, check_extent
+from fastcore.raster._maps.documents import Documents, Node, within
 from fastcore.raster._maps.gids import read_cells
-from fastcore.raster._maps.tilesets import NO_TILE, Pictures, Tilesets, read_color, within
+from fastcore.raster._maps.pictures import NO_PICTURE, Pictures, has_picture
+from fastcore.raster._maps.tiles import Tiles
+from fastcore.raster._maps.tilesets import IN_NO_TILESET, Tilesets
 from fastcore.raster.layers import ImageLayer, MapLayer, TileLayer
 from fastcore.runtime.checks import brief
 
@@ -27,49 +30,55 @@ class Area:
 
 
 def read_map(path: Path) -> dict[str, Any]:
-    document = read_document(path, "map")
+    documents, pictures = Documents(), Pictures()
+    document = documents.read(path, "map")
     if (orientation := document.text("orientation")) != "orthogonal":
         raise ValueError(f"{brief(orientation)} maps are not supported, only orthogonal ones")
     cell = document.whole("tilewidth", low=1), document.whole("tileheight", low=1)
+    _check_layer_count(document)
     found = list(_flatten(document, MapLayer(), ()))
     grids = [node for node, _ in found if node.text("type") == "tilelayer"]
     infinite = document.flag("infinite", False)
     area = _chunks_area(grids) if infinite else _area_of(document)
     check_extent(len(found), area.width, area.height, len(grids) * area.width * area.height)
 
-    pictures = Pictures()
-    tilesets = Tilesets(document, path.parent, pictures)
-    usable = np.array([tile is not NO_TILE for tile in tilesets.tiles] + [False])
-    usable[list(tilesets.unsupported)] = False
+    tilesets = Tilesets(document, path.parent, documents, pictures)
+    tiles = tilesets.tiles()
     layers: list[MapLayer] = []
     for node, look in found:
         with within(f"layer {brief(look.name)}"):
-            options = dict(vars(look))
             if node.text("type") == "tilelayer":
                 cells = _join_chunks(node, area) if infinite else _whole_layer(node, area)
-                _check_tiles(cells, usable, tilesets, area)
+                _check_tiles(cells, tiles, area)
                 left, top = area.left, area.top
                 if not infinite:
                     left, top = node.number("x", 0), node.number("y", 0)  # type: ignore[assignment]
-                options["offset"] = look.offset[0] + left * cell[0], look.offset[1] + top * cell[1]
-                layers.append(TileLayer(cells, **options))
+                offset = look.offset[0] + left * cell[0], look.offset[1] + top * cell[1]
+                layers.append(TileLayer(cells, **vars(replace(look, offset=offset))))
             else:
-                sprite = pictures.of(node, path.parent) if node.text("image", "") else NO_TILE
-                if "offsetx" not in node:  # Before Tiled 0.15, a picture had a position instead.
-                    x, y = look.offset
-                    options["offset"] = x + node.number("x", 0), y + node.number("y", 0)
-                repeat = node.flag("repeatx", False), node.flag("repeaty", False)
-                layers.append(ImageLayer(sprite, repeat=repeat, **options))
+                layers.append(_image_layer(node, look, path.parent, pictures))
+            if look.visible and layers[-1].fault:
+                raise ValueError(layers[-1].fault)
     return {
-        "tiles": tilesets.tiles,
+        "tiles": tiles,
         "layers": layers,
         "tile_size": cell,
         "animations": tilesets.animations,
         "tile_offsets": tilesets.offsets,
         "parallax_origin": [document.number(f"parallaxorigin{axis}", 0) for axis in "xy"],
         "order": document.text("renderorder", "right-down"),
-        "background": read_color(document, "backgroundcolor"),
+        "background": document.color("backgroundcolor"),
     }
+
+
+def _check_layer_count(document: Node) -> None:
+    nodes = document.children("layers")
+    for node in nodes:  # The list grows as it is read.
+        nodes += node.children("layers")
+    kinds = Counter(node.text("type", "") for node in nodes)
+    if kinds["group"] > MAX_LAYERS:
+        raise ValueError(f"a map may have at most {MAX_LAYERS:,} groups, not {kinds['group']:,}")
+    check_extent(kinds["tilelayer"] + kinds["imagelayer"], 0, 0, 0)
 
 
 def _flatten(
@@ -84,8 +93,6 @@ def _flatten(
                 continue
             if kind not in ("tilelayer", "imagelayer", "group"):
                 raise ValueError(f"layers of the type {brief(kind)} are not supported")
-            if (mode := node.text("mode", "normal")) != "normal":
-                raise ValueError(f"the blend mode {brief(mode)} is not supported")
             look = _look(node, outer, groups)
         if kind == "group":
             yield from _flatten(node, look, (*groups, name))
@@ -94,8 +101,9 @@ def _flatten(
 
 
 def _look(node: Node, outer: MapLayer, groups: tuple[str, ...]) -> MapLayer:
-    red, green, blue, alpha = (value / 255 for value in read_color(node, "tintcolor") or [255] * 4)
+    red, green, blue, alpha = (value / 255 for value in node.color("tintcolor") or [255] * 4)
     (x, y), (across, down) = outer.offset, outer.parallax
+    mode = node.text("mode", "normal")
     return MapLayer(
         name=node.text("name", ""),
         groups=groups,
@@ -104,7 +112,21 @@ def _look(node: Node, outer: MapLayer, groups: tuple[str, ...]) -> MapLayer:
         parallax=(across * node.number("parallaxx", 1), down * node.number("parallaxy", 1)),
         tint=(outer.tint[0] * red, outer.tint[1] * green, outer.tint[2] * blue),
         alpha=outer.alpha * alpha * min(max(node.number("opacity", 1), 0), 1),
+        fault=outer.fault if mode == "normal" else f"the blend mode {brief(mode)} is not supported",
     )
+
+
+def _image_layer(node: Node, look: MapLayer, folder: Path, pictures: Pictures) -> ImageLayer:
+    try:
+        with within(""):
+            sprite = pictures.of(node, folder) if has_picture(node) else NO_PICTURE
+    except (ValueError, OSError) as error:
+        sprite, look = NO_PICTURE, replace(look, fault=str(error))
+    x, y = look.offset
+    if "offsetx" not in node:  # Before Tiled 0.15, a picture had a position instead.
+        x, y = x + node.number("x", 0), y + node.number("y", 0)
+    repeat = node.flag("repeatx", False), node.flag("repeaty", False)
+    return ImageLayer(sprite, repeat=repeat, **vars(replace(look, offset=(x, y))))
 
 
 def _area_of(node: Node) -> Area:
@@ -145,16 +167,11 @@ def _whole_layer(layer: Node, area: Area) -> NDArray[np.int32]:
     return read_cells(layer, layer.get("data"), width, height)
 
 
-def _check_tiles(
-    cells: NDArray[np.int32], usable: NDArray[np.bool_], tilesets: Tilesets, area: Area
-) -> None:
-    """The last of `usable` stands for every index past the tiles."""
-    bad = (cells >= 0) & ~usable[np.minimum(cells & INDEX_MASK, len(usable) - 1)]
-    if bad.any():
-        y, x = divmod(int(bad.argmax()), cells.shape[1])
-        index = int(cells[y, x]) & INDEX_MASK
-        cause = tilesets.unsupported.get(index)
+def _check_tiles(cells: NDArray[np.int32], tiles: Tiles, area: Area) -> None:
+    if found := tiles.first_unusable(cells):
+        place, index, cause = found
+        y, x = divmod(place, cells.shape[1])
         raise ValueError(
-            f"the cell at ({x + area.left}, {y + area.top}) holds tile {index + 1}, "
-            + (f"but {cause} is not supported" if cause else "which no tileset has")
+            f"the cell at ({x + area.left}, {y + area.top}) holds tile {index + 1}, which "
+            + ("no tileset has" if cause in ("", IN_NO_TILESET) else f"cannot be drawn: {cause}")
         )

@@ -25,13 +25,14 @@ _BMP_PLAIN, _BMP_MASKS, _BMP_ALPHA_MASKS = 0, 3, 6  # Values of a BMP's "compres
 _ARGB_1555 = (0x7C00, 0x3E0, 0x1F, 0x8000)
 
 
-def load_pixels(path: StrPath, max_side: int) -> NDArray[np.uint8]:
-    """The first frame of a picture file, turned as its EXIF data says."""
+def load_pixels(path: StrPath, max_side: int, *, heed_exif: bool = True) -> NDArray[np.uint8]:
+    """The first frame of a picture file. With `heed_exif`, it is turned as its EXIF data says."""
     from PIL import UnidentifiedImageError
 
     with Path(path).open("rb") as file:
         try:
-            return _file_pixels(file if file.seekable() else io.BytesIO(file.read()), max_side)
+            seekable = file if file.seekable() else io.BytesIO(file.read())
+            return _file_pixels(seekable, max_side, heed_exif)
         except UnidentifiedImageError:
             raise ValueError(f"{path}: is not a picture that can be read; save it as PNG") from None
         except MemoryError:
@@ -50,7 +51,7 @@ def image_pixels(image: "Image") -> NDArray[np.uint8]:
     return _converted(image, header)
 
 
-def _file_pixels(file: BinaryIO, max_side: int) -> NDArray[np.uint8]:
+def _file_pixels(file: BinaryIO, max_side: int, heed_exif: bool) -> NDArray[np.uint8]:
     from PIL import Image, ImageOps
 
     header = file.read(_HEADER_BYTES)
@@ -65,7 +66,8 @@ def _file_pixels(file: BinaryIO, max_side: int) -> NDArray[np.uint8]:
         if opened.format == "BMP" and (raw_mode := _bmp_alpha_mode(header)):
             return _bmp_pixels(opened, file, raw_mode)
         image = _loadable_tga(opened, header) if opened.format == "TGA" else opened
-        ImageOps.exif_transpose(image, in_place=True)
+        if heed_exif:
+            ImageOps.exif_transpose(image, in_place=True)
         return _converted(image, header)
 
 

@@ -1,0 +1,111 @@
+"""Turns Tiled's XML into the form of its JSON as it is parsed, and keeps only what a map needs."""
+
+from collections.abc import Callable
+from io import StringIO
+from typing import Any, NoReturn
+from xml.parsers import expat
+
+MAX_TAG_BYTES = 1 << 22
+MAX_DEPTH = 1000
+_STEP = 1 << 20  # How many bytes the parser is given at a time.
+
+_LAYER_TYPES = {"layer": "tilelayer", "imagelayer": "imagelayer", "group": "group"}
+# The children that matter, for each element that has any.
+_CHILDREN = {
+    "map": {"tileset", *_LAYER_TYPES},
+    "group": {*_LAYER_TYPES},
+    "layer": {"data"},
+    "imagelayer": {"image"},
+    "data": {"chunk"},
+    "tileset": {"tile", "tileoffset", "image"},
+    "tile": {"image", "animation"},
+    "animation": {"frame"},
+    "image": {"data"},
+}
+
+Fields = dict[str, Any]
+
+
+def parse_xml(content: bytes, count: Callable[[int, int], None]) -> Fields:
+    """`count` is told of the objects that are kept, and of the values that are not cells."""
+    builder, parser = _Builder(count), expat.ParserCreate()
+    parser.buffer_text = parser.specified_attributes = True
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler, parser.EntityDeclHandler = builder.text, _refuse_entity
+    try:
+        for start in range(0, len(content), _STEP):
+            if builder.pending >= MAX_TAG_BYTES + _STEP:
+                raise ValueError(f"a tag or a comment may take at most {MAX_TAG_BYTES:,} bytes")
+            builder.pending += _STEP
+            parser.Parse(content[start : start + _STEP], False)
+        parser.Parse(b"", True)
+    except (expat.ExpatError, LookupError) as error:
+        raise ValueError(f"is not valid XML: {error}") from None
+    return builder.root
+
+
+def _refuse_entity(*_: object) -> NoReturn:
+    raise ValueError("XML entities are not supported; write their text in their place")
+
+
+class _Builder:
+    def __init__(self, count: Callable[[int, int], None]) -> None:
+        self.root: Fields = {}
+        self.pending = 0  # The bytes that have been fed since the parser last reported anything.
+        self._count = count
+        self._open: list[tuple[str, Fields]] = []  # From the root down. A skipped one has no tag.
+        self._cells = StringIO()  # Those of the open layer or chunk.
+        self._encoded = False  # Whether they come as text, or else as an element each.
+
+    def start(self, tag: str, fields: Fields) -> None:
+        self.pending = 0
+        if not self._open:
+            self.root = fields | {"type": tag}
+            self._open.append((tag, self.root))
+            return
+        if len(self._open) >= MAX_DEPTH:
+            raise ValueError("is nested too deeply")
+        outer, parent = self._open[-1]
+        if tag == "tile" and outer in ("data", "chunk") and not self._encoded:
+            self._cells.write(fields.get("gid", "0") + ",")
+            self._open.append(("", parent))
+        elif tag in _CHILDREN.get(outer, ()):
+            self._count(1, 1 + len(fields))
+            self._open.append(self._add(tag, fields, outer, parent))
+        else:
+            self._count(0, 1)
+            self._open.append(("", parent))
+
+    def text(self, text: str) -> None:
+        self.pending = 0
+        if self._encoded and self._open[-1][0] in ("data", "chunk"):
+            self._cells.write(text)
+
+    def end(self, _: str) -> None:
+        tag, fields = self._open.pop()
+        if tag in ("data", "chunk"):
+            fields["data"], self._cells = self._cells.getvalue(), StringIO()
+
+    def _add(self, tag: str, fields: Fields, outer: str, parent: Fields) -> tuple[str, Fields]:
+        """Returns the element's tag, and the fields that its children add to."""
+        if outer == "image":
+            parent["embedded"] = True
+            return "", parent
+        if tag == "image":
+            parent |= {"image": fields.get("source"), "transparentcolor": fields.get("trans")}
+        elif tag == "data":
+            parent |= {key: fields.get(key) for key in ("encoding", "compression")}
+            self._encoded = bool(parent["encoding"])
+        elif tag == "tileoffset":
+            parent[tag] = fields
+        elif tag != "animation":
+            key = "animation" if tag == "frame" else "layers" if tag in _LAYER_TYPES else tag + "s"
+            if not isinstance(parent.get(key), list):  # An attribute may have that name.
+                parent[key] = []
+            parent[key].append(fields)
+            if tag in _LAYER_TYPES:
+                fields["type"] = _LAYER_TYPES[tag]
+            elif tag == "chunk":
+                self._cells = StringIO()
+            return tag, fields
+        return tag, parent
