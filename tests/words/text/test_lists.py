@@ -65,6 +65,22 @@ def test_only_a_first_row_with_a_score_column_is_a_header(read):
     assert read("word;score\n") == read("") == read("# nothing\n") == []
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word;score\nemu\ncat;20\ndog;30",
+        "emu\ncat;20\ndog;30\nfox",
+        "cat;20\ndog;30\ntotal;51",
+        "cat;20\ndog;30\nzebra;50",
+        "cat;20\ndog;30\ntotal;50\nzebra",
+        "#NOTE!\n#REF! is no word\nword;# of uses\ncat;20\ndog;30\ninf;50",
+    ],
+)
+def test_rows_that_only_resemble_a_title_a_total_or_an_error(read, content):
+    rows = (row.split(";")[0] for row in content.splitlines() if not row.startswith(("#", "word")))
+    assert [word for word, _ in read(content)] == sorted(rows)
+
+
 def test_entries_may_end_in_a_number(read):
     missions = [f"apollo {number}" for number in range(10, 20)]
     assert [word for word, _ in read("\n".join([*missions, "moon"]))] == [*missions, "moon"]
@@ -156,6 +172,19 @@ def test_options(read):
         ("score,word\n60,cat\n", "line 1: .* swap the columns"),
         ("cat;N/A\npear;40\n", "line 1: .* a header or an entry"),
         ("cat;?\npear;40\n", "line 1: .* a header or an entry"),
+        *(
+            (f"name;{score}\nmoss;60\n", "line 1: the score .* is not a whole number")
+            for score in ("inf", "-Infinity", "#REF!", "#VALUE!", "#N/A", "#ЗНАЧ!", "TRUE")
+        ),
+        ("cat;60\n#NAME?;50\n", "line 2: '#NAME.' is a spreadsheet's error"),
+        ("cat\n#REF!\n", "line 2: '#REF!' is a spreadsheet's error"),
+        ("Garden words\n\nfern;50\nmoss;60\n", "line 1: 'Garden words' may be a title"),
+        ("Garden\nfern;50\nmoss;60\n", "line 1: .* may be a title"),
+        ("Garden,\n,\nfern,50\nmoss,60\n", "line 1: .* may be a title"),
+        ("Garden;\nword;score\nfern;50\n", "line 1: .* above the header"),
+        ("word;score\nfern;50\nmoss;60\ntotal;110\n", "line 4: 'total;110' may be a total"),
+        ("fern,50\nmoss,60\nGrand Total:,110\n,\n", "line 3: .* may be a total"),
+        (b"PK\x03\x04\xff", "is a workbook"),
         ("cat\n1,500\n", "line 2: '1,500' may end in a score or in thousands"),
         ("1,500\n2,500\n", "line 1: .* thousands"),
         ("cat;60\n$12,500\n", "line 2: .* thousands"),

@@ -1,6 +1,7 @@
 """Settles the rows of a list that can be read in two ways, by what the other rows show.
 
 `entry;rating` is a header and `hello, world` is none. `747,100` has a score, or is a number.
+`Pets` may be a word or a title, and `total;130` an entry or a sum.
 """
 
 import re
@@ -20,15 +21,31 @@ _SCORE_LABEL = re.compile(
     "|puntuación|wert|частота"
 )
 _MISSING_SCORES = frozenset(["", "n a", "na", "nan", "none", "null", "tbd"])
+_NO_NUMBER = re.compile(r"[-+]?(?:inf|infinity|∞)|true|false|nil|undefined|error", re.IGNORECASE)
+_TOTAL_LABEL = re.compile(
+    "totals?|subtotal|sum|totaal|totale|totalt|gesamt|gesamtergebnis|gesamtsumme|summe|soma|somma"
+    "|somme|suma|summa|razem|toplam|итог|итого|всего|сумма"
+)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LONGEST_LABEL = 3  # Words.
+_FEWEST_SCORES = 2  # One scored row shows neither a title above it nor a total below it.
+
+
+def is_failed_score(text: str) -> bool:
+    """Whether a program wrote this for want of a number, as with `inf` or `#REF!`."""
+    is_error = text.startswith("#") and text.isupper() and " " not in text
+    return is_error or bool(_NO_NUMBER.fullmatch(text))
 
 
 class Doubts:
     """The rows that can be read in two ways, and what the other rows say about them."""
 
     def __init__(self) -> None:
-        self.has_bare_words = False
+        self._has_bare_words = False
+        self._title: Line | None = None  # The first row, while it alone has no score.
+        self._last_entry: tuple[Line, str, int] | None = None  # The last row, if it has a score.
+        self._scores = self._sum = 0
+        self._is_empty = True
         self._has_comma_scores = False
         self._has_other_scores = False
         self._header: Line | None = None
@@ -36,8 +53,13 @@ class Doubts:
         self._thousands: Line | None = None
         self._decimal: Line | None = None
 
+    def note_bare_word(self, line: Line, separator: str) -> None:
+        self._title = line if self._is_empty else None
+        self._is_empty, self._last_entry = False, None
+        self._has_bare_words |= separator != ","
+
     def note_header(self, line: Line, word: str, separator: str, score: str) -> None:
-        gap = _gap(line[1], word, separator)
+        gap, self._is_empty = _gap(line[1], word, separator), False
         if _names_columns(word, score):
             self._has_comma_scores = separator == ","
             if gap == ", " and not (_is_label(word, _WORD_LABEL) and score.lower() == "score"):
@@ -50,8 +72,12 @@ class Doubts:
             raise _doubtful_header(line)
         self._header, self._header_gap = line, gap
 
-    def note_score(self, line: Line, word: str, separator: str) -> None:
-        text = line[1]
+    def note_score(self, line: Line, word: str, separator: str, score: str) -> None:
+        text, self._is_empty = line[1], False
+        if self._title and not self._scores and not score.isdigit() and _names_columns(word, score):
+            raise LineError(
+                self._title[0], f"{brief(self._title[1])} stands above the header; put # before it"
+            )
         if self._header:
             if self._header_gap not in ("", _gap(text, word, separator)):
                 raise _doubtful_header(self._header)
@@ -65,15 +91,34 @@ class Doubts:
         else:
             self._has_comma_scores = True
 
+    def add_to_total(self, line: Line, word: str, score: int) -> None:
+        self._scores += 1
+        self._sum += score
+        self._last_entry = line, word, score
+
     def settle(self) -> None:
         """Raise LineError for a row that is still in doubt at the end."""
         if self._header:
             raise _doubtful_header(self._header)
-        is_mixed = self.has_bare_words or self._has_other_scores
+        is_mixed = self._has_bare_words or self._has_other_scores
         if self._thousands and (is_mixed or not self._has_comma_scores):
             raise _doubtful_number(self._thousands, "thousands")
         if self._decimal and is_mixed and not self._has_comma_scores:
             raise _doubtful_number(self._decimal, "decimals")
+        if self._title and self._scores >= _FEWEST_SCORES:
+            raise LineError(
+                self._title[0],
+                f"{brief(self._title[1])} may be a title, as every row below it has a score;"
+                " put # before a title, or give a word its score",
+            )
+        if self._last_entry and self._scores > _FEWEST_SCORES:
+            (number, text), word, score = self._last_entry
+            if score and score == self._sum - score and _is_label(word, _TOTAL_LABEL):
+                raise LineError(
+                    number,
+                    f"{brief(text)} may be a total, as it scores the sum of the other rows;"
+                    " put # before a total, or move a word further up",
+                )
 
 
 def _gap(text: str, word: str, separator: str) -> str:

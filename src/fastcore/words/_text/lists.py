@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from fastcore.runtime.checks import brief
 from fastcore.runtime.files import StrPath, read_bytes
-from fastcore.words._text.list_doubts import Doubts
+from fastcore.words._text.list_doubts import Doubts, is_failed_score
 from fastcore.words._text.list_shapes import Line, LineError, refuse_other_formats, unfenced
 from fastcore.words._trie import limits, storage
 
@@ -19,6 +19,12 @@ _QUOTED_WORD = re.compile(r'"((?:[^"]|"")*+)" *+(?:([\t;,])(.*))?', re.DOTALL)
 # Spreadsheets write 50.0 or 50,00. Three zeros could as well mean thousands.
 _SCORE = re.compile(r"([-+]?\d{1,30})(?:[.,]00?)?")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
+# What a spreadsheet shows for a failed formula. In the first column it looks like a comment.
+_FAILED_WORD = re.compile(
+    r"(#(?:(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT|VALEUR|¡REF|¡VALOR)!"
+    r"|(?:NAME|NOM|¿NOMBRE)\?|N/[AD]|NV)) *(?:[\t;,]|$)"
+)
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # How .xlsx, .ods and .xls files start.
 _PADDED_THOUSANDS = re.compile(r"[^,]*\d,0\d\d")
 
 
@@ -31,6 +37,11 @@ class WordList:
         self._data = read_bytes(path, limit=limits.MAX_LIST_BYTES)
         if self._data.startswith(storage.MAGIC):
             raise ValueError(f"{self._name}: is a compiled dictionary; use Dictionary.load")
+        if self._data.startswith(_WORKBOOKS):
+            raise ValueError(
+                f"{self._name}: is a workbook, a document or a zip archive, and not text;"
+                " save the list in it as CSV or as plain text"
+            )
 
     def items(self) -> Iterator[tuple[str, int]]:
         try:
@@ -47,6 +58,12 @@ class WordList:
                 line = line.strip("\ufeff\x1a\n").strip()
                 if line and line[0] != "#":
                     yield number + 1, line
+                elif failed := _FAILED_WORD.match(line):
+                    raise LineError(
+                        number + 1,
+                        f"{brief(failed[1])} is a spreadsheet's error, where a word should be;"
+                        " mend that cell, or remove the line",
+                    )
         except LookupError:
             raise ValueError(
                 f"encoding must name a text encoding, such as 'cp1252', not {brief(self._encoding)}"
@@ -73,7 +90,8 @@ def _entries(lines: Iterator[Line]) -> Iterator[tuple[str, int]]:
     for line in lines:
         number, text = line
         if text.isalpha() and len(text) <= limits.MAX_WORD_LENGTH:  # Most rows of most lists.
-            doubts.has_bare_words, is_first_row = True, False
+            doubts.note_bare_word(line, "")
+            is_first_row = False
             yield text, limits.DEFAULT_SCORE
             continue
         try:
@@ -81,13 +99,15 @@ def _entries(lines: Iterator[Line]) -> Iterator[tuple[str, int]]:
             if not (word or score) or (is_first_row and word == "sep="):  # As Excel writes.
                 continue
             if not score:
-                doubts.has_bare_words |= separator != ","
+                doubts.note_bare_word(line, separator)
                 yield _checked(word), limits.DEFAULT_SCORE
-            elif is_first_row and not any(map(str.isdigit, score)):
+            elif is_first_row and not (any(map(str.isdigit, score)) or is_failed_score(score)):
                 doubts.note_header(line, word, separator, score)
             else:
-                doubts.note_score(line, word, separator)
-                yield _checked(word), _parse_score(score)
+                doubts.note_score(line, word, separator, score)
+                entry = _checked(word), _parse_score(score)
+                doubts.add_to_total(line, *entry)
+                yield entry
             is_first_row = False
         except LineError:
             raise
@@ -149,7 +169,9 @@ def _fields(text: str, separator: str) -> list[str]:
 
 def _checked(word: str) -> str:
     if not word:
-        raise ValueError("has no word in its first column; add one, or remove the line")
+        raise ValueError(
+            "has no word in its first column; add one, or remove the line or an empty column"
+        )
     if len(word) > limits.MAX_WORD_LENGTH:
         raise ValueError(
             f"{brief(word)} has more than the limit of {limits.MAX_WORD_LENGTH:,} letters;"
@@ -160,6 +182,8 @@ def _checked(word: str) -> str:
 
 def _parse_score(text: str) -> int:
     number = _SCORE.fullmatch(text)
+    if number is None and is_failed_score(text):
+        raise ValueError(f"the score {brief(text)} is not a whole number; write one, or remove it")
     if number is None:
         raise ValueError(
             f"the score {brief(text)} is not a plain whole number; write the word and then its"
