@@ -23,6 +23,11 @@ def ladder(english: Dictionary, start: str, goal: str) -> list[str]:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) not in (1, 3) or "--help" in sys.argv:
+        sys.exit(__doc__)
     english = Dictionary.english()
     start, goal = map(english.normalize, sys.argv[1:] or ["grid", "game"])
+    for word in (start, goal):
+        if word not in english:
+            sys.exit(f"{word!r} is not in the English list")
     print(" > ".join(ladder(english, start, goal)) or "There is no ladder.")

@@ -5,8 +5,8 @@ python examples/words_tile_bots.py [PICTURE [SEED]]
 Greedy takes the most points. Thrifty also counts what the tiles that it keeps are worth.
 """
 
+import argparse
 import random
-import sys
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -78,8 +78,14 @@ def draw(game: TileGame, board: Board) -> Image.Image:
 
 
 if __name__ == "__main__":
-    path = sys.argv[1] if len(sys.argv) > 1 else "tile_game.png"
-    seed = int(sys.argv[2]) if len(sys.argv) > 2 else 0
-    game = TileGame(Dictionary(Dictionary.english().match("*", min_score=40)))
-    draw(game, play_out(game, seed)).save(path)
-    print(f"The board is in {path}.")
+    parser = argparse.ArgumentParser(description="Two bots play a game, and its board is drawn.")
+    parser.add_argument("picture", nargs="?", default="tile_game.png")
+    parser.add_argument("seed", nargs="?", type=int, default=0)
+    given = parser.parse_args()
+    game = TileGame(Dictionary.english(), min_score=40)
+    picture = draw(game, play_out(game, given.seed))
+    try:
+        picture.save(given.picture)
+    except (OSError, ValueError) as error:
+        parser.error(f"cannot save the picture as {given.picture}: {error}")
+    print(f"The board is in {given.picture}.")

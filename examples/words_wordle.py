@@ -36,9 +36,11 @@ def play(english: Dictionary, answer: str) -> None:
             known or f"[^{''.join(letters)}]"
             for known, letters in zip(green, ruled_out, strict=True)
         )
-    sys.exit(f"{answer} is not a common word")
+    sys.exit(f"{answer!r} is not a common word")
 
 
 if __name__ == "__main__":
+    if len(sys.argv) > 2 or "--help" in sys.argv:
+        sys.exit(__doc__)
     english = Dictionary.english()
     play(english, english.normalize(sys.argv[1]) if len(sys.argv) > 1 else "pixel")

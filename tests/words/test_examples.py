@@ -1,34 +1,43 @@
-import runpy
-import sys
+"""Each example runs in a terminal, as a person starts it."""
+
 from itertools import pairwise
 
+import pytest
 from PIL import Image
 
 from pyref.words.dictionary import levenshtein
+from tests.cli.pseudo_terminal import PseudoTerminal
 from tests.support import ROOT
 
-
-def run(name, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", [name])
-    runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
-    return capsys.readouterr().out
+pytestmark = pytest.mark.native
 
 
-def test_wordle_is_won_in_six_guesses(monkeypatch, capsys):
-    guesses = [line[:5] for line in run("words_wordle.py", monkeypatch, capsys).splitlines()]
+def run(name, *arguments, status=0, cwd=None):
+    script = ROOT / "examples" / f"words_{name}.py"
+    with PseudoTerminal(script, *arguments, module=None, cwd=cwd) as terminal:
+        assert terminal.wait() == status
+        return terminal.output.splitlines()
+
+
+def test_wordle_is_won_in_six_guesses():
+    guesses = [line[:5] for line in run("wordle")]
     assert guesses[-1] == "pixel"
     assert len(guesses) <= 6
 
 
-def test_the_ladder_changes_one_letter_a_step(monkeypatch, capsys):
-    steps = run("words_ladder.py", monkeypatch, capsys).strip().split(" > ")
-    assert (steps[0], steps[-1]) == ("grid", "game")
+def test_the_ladder_changes_one_letter_a_step():
+    steps = run("ladder", "Cold", "WARM")[0].split(" > ")
+    assert (steps[0], steps[-1]) == ("cold", "warm")
     assert {levenshtein(*pair) for pair in pairwise(steps)} == {1}
 
 
-def test_two_bots_play_a_game_and_draw_it(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    turns = [line.split() for line in run("words_tile_bots.py", monkeypatch, capsys).splitlines()]
+def test_the_ladder_names_a_mistake():
+    assert "[START GOAL]" in run("ladder", "cold", status=1)[2]
+    assert run("ladder", "cold", "wxrm", status=1) == ["'wxrm' is not in the English list"]
+
+
+def test_two_bots_play_a_game_and_draw_it(tmp_path):
+    turns = [line.split() for line in run("tile_bots", cwd=tmp_path)]
     for bot in ("greedy", "thrifty"):
         own = [turn for turn in turns if turn[0] == bot]
         assert sum(int(turn[2]) for turn in own) == int(own[-1][3]) > 200

@@ -83,6 +83,9 @@ class Dictionary:
     def save(self, path: StrPath) -> None:
         """Write the compiled form, which loads far faster than a list compiles.
 
+        A name that ends in `.gz` is gzipped. Saving over a word list or any other file that is not
+        compiled raises ValueError, unless its suffix is `.fcw`.
+
         >>> Dictionary(["cat"]).save("cat.fcw")
         >>> list(Dictionary.load("cat.fcw"))
         ['cat']
@@ -104,7 +107,7 @@ class Dictionary:
     def __len__(self) -> int: ...
     def __contains__(self, word: str, /) -> bool: ...
     def __or__(self, other: _Words, /) -> Dictionary: ...
-    def __sub__(self, words: _Words, /) -> Dictionary: ...
+    def __sub__(self, words: _Words | Mapping[str, object], /) -> Dictionary: ...
     def __iter__(self) -> Iterator[str]: ...
     def items(self) -> Iterator[tuple[str, int]]:
         """Iterate over the pairs of word and score."""
@@ -186,7 +189,11 @@ class Dictionary:
         ['quit', 'quite', 'tie']
         """
     def boggle_scores(
-        self, boards: Iterable[Iterable[str | Iterable[str]]], *, threads: int | None = None
+        self,
+        boards: Iterable[Iterable[str | Iterable[str]]],
+        *,
+        min_score: int | None = None,
+        threads: int | None = None,
     ) -> NDArray[np.int64]:
         """The points on each Boggle board, as an int64 array. The tile `q` stands for `qu`.
 
@@ -196,8 +203,10 @@ class Dictionary:
         >>> Dictionary(["quit", "quite", "tie"]).boggle_scores([["qi", "te"], ["ti", "ex"]])
         array([4, 1])
         """
-    def node(self, prefix: str = "") -> Node | None:
+    def node(self, prefix: str = "", *, min_score: int | None = None) -> Node | None:
         """The trie's `Node` for this prefix, or None if no word starts with it.
+
+        With `min_score`, the node and all that it leads to know only the words that score so much.
 
         >>> Dictionary(["car", "cat"]).node("ca").letters
         'rt'

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from fastcore.runtime.checks import brief, integer
+from fastcore.runtime.checks import brief, flag, integer
 from fastcore.runtime.files import read_bytes, write_file
 from fastcore.words._text.folding import check_fold, fold_text
 from fastcore.words._trie import limits
@@ -29,7 +29,9 @@ from fastcore.words._queries.glob cimport walk_matches
 from fastcore.words._queries.index cimport LengthIndex
 from fastcore.words._queries.near cimport words_near
 from fastcore.words._queries.racks cimport words_from_rack
-from fastcore.words._trie.ranks cimport completions, holds, rank_of, scoring, words_between
+from fastcore.words._trie.ranks cimport (
+    Position, completions, holds, rank_of, scoring, words_between
+)
 from fastcore.words._trie.strings cimport STR_COST, PyUnicode_IS_ASCII, Text, recorded_words, view
 from fastcore.words._trie.trie cimport ROOT, Trie, score_at
 from fastcore.words.node cimport node_at
@@ -129,10 +131,14 @@ cdef class Dictionary:
     def save(self, path):
         """Write the compiled form, which loads far faster than a list compiles.
 
+        A name that ends in `.gz` is gzipped. Saving over a word list or any other file that is not
+        compiled raises ValueError, unless its suffix is `.fcw`.
+
         >>> Dictionary(["cat"]).save("cat.fcw")
         >>> list(Dictionary.load("cat.fcw"))
         ['cat']
         """
+        storage.check_replaceable(path)
         write_file(path, [self.to_bytes()])
 
     def to_bytes(self):
@@ -190,6 +196,8 @@ cdef class Dictionary:
             raise TypeError(f"give the words to leave out as a list, such as [{brief(words)}]")
         if not is_collection(words):
             return NotImplemented
+        if isinstance(words, Mapping):  # Its values play no part, so they need not be scores.
+            words = words.keys()
         cdef Dictionary gone = Dictionary(words, fold=self.fold, language=self.language)
         return combined(self, gone, False)
 
@@ -224,7 +232,7 @@ cdef class Dictionary:
             raise KeyError(word)
         return score_at(self.graph, rank)
 
-    def complete(self, prefix, *, limit=None, bint by_score=False, min_score=None):
+    def complete(self, prefix, *, limit=None, by_score=False, min_score=None):
         """The first `limit` words that start with `prefix`, or with `by_score` the best.
 
         Words of equal score stay in code-point order.
@@ -235,7 +243,8 @@ cdef class Dictionary:
         """
         cdef int64_t most = INT64_MAX if limit is None else whole("limit", limit, 0, INT64_MAX)
         key = query_key(self, "prefix", prefix)
-        return completions(self.graph, key, most, by_score, least_score(min_score))
+        cdef bint best_first = is_set("by_score", by_score)
+        return completions(self.graph, key, most, best_first, least_score(min_score))
 
     def match(self, pattern, *, require="", min_score=0):
         r"""The words that fit, hold each letter of `require` and score `min_score` or more.
@@ -270,7 +279,7 @@ cdef class Dictionary:
             return self.index(wanted.length).tally(wanted)
         return walk_matches(self.graph, wanted, NULL)
 
-    def anagrams(self, letters, *, bint partial=False, min_score=None):
+    def anagrams(self, letters, *, partial=False, min_score=None):
         """The words that use all these tiles, or with `partial` some of them. `?` is a blank.
 
         >>> d = Dictionary(["act", "at", "cat", "cut"])
@@ -286,7 +295,7 @@ cdef class Dictionary:
         size = len(letters) + blanks
         cdef Filter wanted = new_filter(&self.graph.alphabet, size, letters)
         wanted.min_score = least_score(min_score)
-        if partial:
+        if is_set("partial", partial):
             found = words_from_rack(self.graph, wanted, blanks)
             return scoring(self.graph, found, wanted.min_score)
         if size > self.graph.longest:
@@ -295,7 +304,7 @@ cdef class Dictionary:
         wanted.add_pattern("?" * size)
         return self.index(size).words(wanted)
 
-    def near(self, word, distance=1, *, bint swaps=False, min_score=None):
+    def near(self, word, distance=1, *, swaps=False, min_score=None):
         """The words at most `distance` insertions, deletions and substitutions from `word`.
 
         With `swaps`, a swap of two neighbouring letters is one edit too.
@@ -307,7 +316,8 @@ cdef class Dictionary:
         """
         key = query_key(self, "word", word)
         cdef int64_t least = least_score(min_score)
-        found = words_near(self.graph, key, whole("distance", distance, 0, MAX_DISTANCE), swaps)
+        cdef int64_t edits = whole("distance", distance, 0, MAX_DISTANCE)
+        found = words_near(self.graph, key, edits, is_set("swaps", swaps))
         return scoring(self.graph, found, least)
 
     def boggle(self, rows, *, min_length=3, min_score=None):
@@ -324,7 +334,7 @@ cdef class Dictionary:
         tiles, width = parsing.parse_board(rows, self.folding)
         return scoring(self.graph, words_on_board(self.trie, tiles, width, shortest), least)
 
-    def boggle_scores(self, boards, *, threads=None):
+    def boggle_scores(self, boards, *, min_score=None, threads=None):
         """The points on each Boggle board, as an int64 array. The tile `q` stands for `qu`.
 
         Words of 3 or 4 letters score 1, of 5 score 2, of 6 score 3, of 7 score 5, and longer ones
@@ -338,15 +348,18 @@ cdef class Dictionary:
         packed = self.indexes.get("packed")
         if packed is None:
             packed = self.indexes.setdefault("packed", PackedTrie(self.trie))
-        return score_boards(packed, self.folding, list(boards), threads)
+        return score_boards(packed, self.folding, list(boards), least_score(min_score), threads)
 
-    def node(self, prefix=""):
+    def node(self, prefix="", *, min_score=None):
         """The trie's `Node` for this prefix, or None if no word starts with it.
+
+        With `min_score`, the node and all that it leads to know only the words that score so much.
 
         >>> Dictionary(["car", "cat"]).node("ca").letters
         'rt'
         """
-        return node_at(self.trie, self.folding, ROOT, query_key(self, "prefix", prefix))
+        key = query_key(self, "prefix", prefix)
+        return node_at(self.trie, self.folding, Position(ROOT, 0), key, least_score(min_score))
 
     def _of_length(self, length, deadline):
         """For the filler: the code points of the words of one length, and their scores."""
@@ -453,6 +466,11 @@ cdef int64_t checked_score(word, score) except? -1:
 
 cdef inline int64_t least_score(min_score) except? -1:
     return INT64_MIN if min_score is None else whole("min_score", min_score, -INT64_MAX, INT64_MAX)
+
+
+cdef inline bint is_set(str name, value) except -1:
+    """`checks.flag`, without its Python frame for a bool."""
+    return value is True or (value is not False and flag(name, value))
 
 
 cdef int64_t whole(str name, value, int64_t low, int64_t high) except? -1:

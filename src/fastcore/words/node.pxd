@@ -1,6 +1,7 @@
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int64_t
 
+from fastcore.words._trie.ranks cimport Position
 from fastcore.words._trie.trie cimport Trie
 
 
@@ -8,7 +9,8 @@ from fastcore.words._trie.trie cimport Trie
 cdef class Node:
     cdef Trie trie
     cdef object fold
-    cdef uint32_t unit
+    cdef Position at  # Its rank is kept up only if `min_score` leaves some word out.
+    cdef int64_t min_score
 
 
-cdef Node node_at(Trie trie, object fold, uint32_t unit, letters)
+cdef Node node_at(Trie trie, object fold, Position at, letters, int64_t min_score)

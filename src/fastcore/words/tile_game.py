@@ -60,6 +60,7 @@ class TileGame:
         values: The points for each capital. These letters are the game's alphabet.
         rack_size: How many tiles a full rack has.
         bonus: The points for laying that many tiles in one play.
+        min_score: Words that score less in the dictionary may not be played. None allows all.
 
     >>> game = TileGame(Dictionary(["cat", "cats"]), premiums=["....D"])
     >>> game.best([".CAT."], "SE")
@@ -72,6 +73,7 @@ class TileGame:
     values: Mapping[str, int] = field(default_factory=_VALUES.copy)
     rack_size: int = 7
     bonus: int = 50
+    min_score: int | None = None
     _notation: Notation = field(init=False)
     _generator: Generator = field(init=False)
 
@@ -82,7 +84,9 @@ class TileGame:
         rack_size = integer("rack_size", self.rack_size, low=1, high=RACK_LIMIT)
         bonus = integer("bonus", self.bonus, low=0, high=MAX_VALUE)
         notation = Notation(values, len(premiums), len(premiums[0]))
-        anagrams = Anagrams(notation.words(self.dictionary), max(notation.height, notation.width))
+        min_score = None if self.min_score is None else integer("min_score", self.min_score)
+        words = notation.words(self.dictionary, min_score)
+        anagrams = Anagrams(words, max(notation.height, notation.width))
         if self.dictionary.alphabet and not any(
             sign in notation.smalls or sign.upper() in values for sign in self.dictionary.alphabet
         ):
@@ -93,6 +97,7 @@ class TileGame:
             "values": MappingProxyType(values),
             "rack_size": rack_size,
             "bonus": bonus,
+            "min_score": min_score,
             "_notation": notation,
             "_generator": Generator(anagrams, premiums, letters, rack_size, bonus),
         }

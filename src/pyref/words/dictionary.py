@@ -129,17 +129,21 @@ class Dictionary:
             if len(word) >= max(min_length, 1) and traces(word, board)
         ]
 
-    def boggle_scores(self, boards: Iterable[Sequence[Sequence[str]]]) -> list[int]:
+    def boggle_scores(
+        self, boards: Iterable[Sequence[Sequence[str]]], *, min_score: int | None = None
+    ) -> list[int]:
         points = {3: 1, 4: 1, 5: 2, 6: 3, 7: 5}
         scores = []
         for board in boards:
             rows = [[{"q": "qu", "Q": "QU"}.get(tile, tile) for tile in row] for row in board]
-            scores.append(sum(points.get(len(word), 11) for word in self.boggle(rows)))
+            words = self.boggle(rows, min_score=min_score)
+            scores.append(sum(points.get(len(word), 11) for word in words))
         return scores
 
-    def node(self, prefix: str = "") -> "Node | None":
+    def node(self, prefix: str = "", *, min_score: int | None = None) -> "Node | None":
         prefix = self.normalize(prefix)
-        endings = {word.removeprefix(prefix) for word in self if word.startswith(prefix)}
+        words = self.scoring(min_score)
+        endings = {word.removeprefix(prefix) for word in words if word.startswith(prefix)}
         return Node(endings) if endings else None
 
     def _regex(self, token: str) -> str:

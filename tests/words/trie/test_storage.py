@@ -1,3 +1,4 @@
+import gzip
 import pickle
 import random
 from pathlib import Path
@@ -106,3 +107,28 @@ def test_a_right_checksum_does_not_excuse_a_wrong_structure(tmp_path, data, mess
     (tmp_path / "bad.fcw").write_bytes(data)
     with pytest.raises(ValueError, match=rf"bad\.fcw: .*{message}"):
         Dictionary.load(tmp_path / "bad.fcw")
+
+
+def test_a_name_in_gz_is_gzipped_and_an_uncompressed_one_still_loads(tmp_path):
+    path, words = tmp_path / "a.fcw.gz", Dictionary(["cat"])
+    words.save(path)
+    assert gzip.decompress(path.read_bytes()) == words.to_bytes()
+    for content in (path.read_bytes(), words.to_bytes()):
+        path.write_bytes(content)
+        assert (Dictionary.is_compiled(path), list(Dictionary.load(path))) == (True, ["cat"])
+    for content in (gzip.compress(b"cat\n"), b"\x1f\x8b", b""):
+        path.write_bytes(content)
+        assert not Dictionary.is_compiled(path)
+
+
+def test_a_save_never_replaces_a_word_list(tmp_path):
+    words = Dictionary(["cat"])
+    for name, content in [("list.txt", b"dog\n"), ("list.gz", gzip.compress(b"dog\n"))]:
+        (tmp_path / name).write_bytes(content)
+        with pytest.raises(ValueError, match="not a compiled dictionary, and would be lost"):
+            words.save(tmp_path / name)
+        assert (tmp_path / name).read_bytes() == content
+    for name, content in [("a.FCW", b"dog"), ("empty", b""), ("old", Dictionary([]).to_bytes())]:
+        (tmp_path / name).write_bytes(content)
+        words.save(tmp_path / name)
+        assert list(Dictionary.load(tmp_path / name)) == ["cat"]

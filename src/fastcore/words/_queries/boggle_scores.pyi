@@ -17,5 +17,6 @@ def score_boards(
     packed: PackedTrie,
     fold: Fold | None,
     boards: list[Iterable[str | Iterable[str]]],
+    min_score: int,
     threads: int | None,
 ) -> NDArray[np.int64]: ...

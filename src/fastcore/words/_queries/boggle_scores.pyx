@@ -24,10 +24,11 @@ from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.hints cimport prefetch
 from fastcore.runtime._system.threads cimport team_size
+from fastcore.words._trie.ranks cimport scoring
 from fastcore.words._trie.strings cimport PyUnicode_IS_ASCII, Text, letter_at, view
 from fastcore.words._trie.trie cimport (
     BASE_SHIFT, DIGIT_BITS, DIGITS, ROOT, WORD_END, Graph, Trie, base_of, code_of, ends_word,
-    follow,
+    follow, score_at,
 )
 
 
@@ -109,7 +110,9 @@ cdef struct Scratch:
     uint64_t* seen  # A bit for each rank. It is clear between boards.
 
 
-def score_boards(PackedTrie packed not None, fold, list boards not None, threads):
+def score_boards(
+    PackedTrie packed not None, fold, list boards not None, int64_t min_score, threads
+):
     cdef Trie trie = packed.trie
     cdef const Graph* graph = &trie.graph
     cdef Py_ssize_t start, index, size, count = len(boards)
@@ -136,12 +139,12 @@ def score_boards(PackedTrie packed not None, fold, list boards not None, threads
                 read_tiles(graph, parsed[index][0], parsed[index][1], &batch[index])
                 spend(&budget, 500 * len(parsed[index][0]))
         for index in prange(size, nogil=True, num_threads=team, schedule="dynamic", chunksize=4):
-            points[start + index] = score(graph, &batch[index], &scratch[threadid()])
+            points[start + index] = score(graph, &batch[index], min_score, &scratch[threadid()])
         for index in range(size):
             spend(&budget, 10_000)
             if points[start + index] == UNSUITED:
                 tiles, width = parsed.get(index) or tiles_of(boards, start + index, fold)
-                words = words_on_board(trie, tiles, width, SHORTEST)
+                words = scoring(graph, words_on_board(trie, tiles, width, SHORTEST), min_score)
                 points[start + index] = sum([POINTS[min(len(word), LONGEST)] for word in words])
                 spend(&budget, 1_000_000)
     return scores
@@ -255,7 +258,9 @@ cdef inline uint32_t cells_with(const Masks* masks, uint32_t digits) noexcept no
     )
 
 
-cdef int64_t score(const Graph* graph, const Board* board, Scratch* scratch) noexcept nogil:
+cdef int64_t score(
+    const Graph* graph, const Board* board, int64_t min_score, Scratch* scratch
+) noexcept nogil:
     if board.size == UNSUITED:
         return UNSUITED
     cdef Masks masks
@@ -270,7 +275,10 @@ cdef int64_t score(const Graph* graph, const Board* board, Scratch* scratch) noe
             return UNSUITED
         room -= count
         count = take_steps(graph, board, &masks, scratch, count, &word)
-    return total(scratch, word - scratch.words, masks.doubles)
+    count = word - scratch.words
+    if min_score > graph.lowest_score:
+        count = keep_scoring(graph, scratch.words, count, min_score)
+    return total(scratch, count, masks.doubles)
 
 
 cdef inline Py_ssize_t list_steps(
@@ -329,6 +337,17 @@ cdef inline Py_ssize_t take_steps(
         kept += untried != 0
     words[0] = word
     return kept - scratch.paths
+
+
+cdef Py_ssize_t keep_scoring(
+    const Graph* graph, Word* words, Py_ssize_t count, int64_t min_score
+) noexcept nogil:
+    """Move the words that score enough to the front, and count them."""
+    cdef Py_ssize_t index, kept = 0
+    for index in range(count):
+        words[kept] = words[index]
+        kept += score_at(graph, words[index].rank) >= min_score
+    return kept
 
 
 cdef int64_t total(Scratch* scratch, Py_ssize_t count, uint32_t doubles) noexcept nogil:

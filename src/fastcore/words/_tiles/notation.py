@@ -73,7 +73,7 @@ class Notation:
         self._not_square = re.compile(f"[^.{self.capitals}{self.smalls}]")
         self._not_tile = re.compile(f"[^?{self.capitals}]")
 
-    def words(self, dictionary: Dictionary) -> Iterator[str]:
+    def words(self, dictionary: Dictionary, min_score: int | None) -> Iterator[str]:
         """Each word once, whatever its case, in the form that `Anagrams` takes."""
         for capital, small in zip(self.capitals, self.smalls, strict=True):
             if dictionary.fold == "letters" and dictionary.normalize(small) != small.casefold():
@@ -82,11 +82,12 @@ class Notation:
                     f" {brief(dictionary.normalize(small))}; make the dictionary with the game's"
                     " language, or with fold='case'"
                 )
+        kept = dictionary if min_score is None else dictionary.complete("", min_score=min_score)
         if dictionary.fold is None and any(map(unicodedata.combining, dictionary.alphabet)):
-            dictionary = Dictionary(unicodedata.normalize("NFC", word) for word in dictionary)
+            kept = dictionary = Dictionary(unicodedata.normalize("NFC", word) for word in kept)
         table = {ord(sign): self._spelling(sign) for sign in dictionary.alphabet}
         spellings = [spelling for spelling in table.values() if _NO_LETTER not in spelling]
-        words = (word.translate(table) for word in dictionary)
+        words = (word.translate(table) for word in kept)
         return words if len(set("".join(spellings))) == len("".join(spellings)) else _once(words)
 
     def _spelling(self, sign: str) -> str:

@@ -62,4 +62,5 @@ cdef inline bint holds(const Graph* graph, Text word) noexcept nogil:
 cdef list words_between(const Graph* graph, uint32_t start, uint32_t stop)
 cdef list words_at(const Graph* graph, const uint32_t* ranks, size_t count)
 cdef list completions(const Graph* graph, prefix, size_t limit, bint by_score, int64_t min_score)
+cdef bint leads_to_score(const Graph* graph, Position at, int64_t min_score) except -1
 cdef list scoring(const Graph* graph, list words, int64_t min_score)

@@ -32,6 +32,12 @@ cdef list completions(const Graph* graph, prefix, size_t limit, bint by_score, i
     return words_at(graph, chosen, limit)
 
 
+cdef bint leads_to_score(const Graph* graph, Position at, int64_t min_score) except -1:
+    """Whether a word at or under this position scores `min_score` or more."""
+    cdef uint32_t first, stop = at.rank + words_under(graph, at.node)
+    return select_first(graph, at.rank, stop, &first, 1, min_score) != 0
+
+
 cdef list scoring(const Graph* graph, list words, int64_t min_score):
     """Those of these words, which are all in the graph, that score `min_score` or more."""
     if min_score <= graph.lowest_score:

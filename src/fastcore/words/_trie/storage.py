@@ -1,5 +1,6 @@
 """The compiled form of a dictionary. docs/word-lists.md gives the format."""
 
+import gzip
 import struct
 import zlib
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcore.runtime.checks import brief
-from fastcore.runtime.files import StrPath
+from fastcore.runtime.files import StrPath, format_suffix, is_stream
 from fastcore.words._text.folding import Fold
 from fastcore.words._text.languages import ALPHABETS
 from fastcore.words._trie.double_array import from_arcs, to_arcs
@@ -36,11 +37,26 @@ class _Header(NamedTuple):
 
 
 def is_compiled(path: StrPath) -> bool:
-    """Whether this is a regular file that starts like a compiled dictionary."""
+    """Whether this is a regular file that starts like a compiled dictionary, gzipped or not."""
     if not Path(path).is_file():
         return False  # A look at a pipe would eat its start.
     with Path(path).open("rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
+        if file.peek(len(MAGIC)).startswith(MAGIC):
+            return True
+        try:
+            return gzip.GzipFile(fileobj=file).read(len(MAGIC)) == MAGIC
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            return False
+
+
+def check_replaceable(path: StrPath) -> None:
+    """Refuse to save over a file that may be a word list."""
+    has_content = Path(path).is_file() and not is_stream(path) and Path(path).stat().st_size
+    if has_content and format_suffix(path) != ".fcw" and not is_compiled(path):
+        raise ValueError(
+            f"{path}: is not a compiled dictionary, and would be lost;"
+            " save under another name, such as one that ends in .fcw"
+        )
 
 
 def encode(trie: Trie, fold: Fold | None) -> bytes:
