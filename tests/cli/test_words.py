@@ -1,3 +1,4 @@
+import gzip
 import shlex
 from pathlib import Path
 
@@ -114,5 +115,13 @@ def test_a_language_is_compiled_in_and_reaches_the_filler(cli, words):
 
 def test_fill_says_once_that_text_has_no_shading(cli):
     Grid(["ca."], shaded=[(0, 0)]).save("a.ipuz")
-    status, _, err = cli("fill", "a.ipuz", "-o", "a.txt", "-o", "a.svg")
-    assert (status, err.count("fastcore: warning: text has no shading")) == (0, 1)
+    status, _, err = cli("fill", "a.ipuz", "-o", "a.txt.gz", "-o", "a.svg")
+    assert (status, err.count("warning"), "text has no shading" in err) == (0, 1, True)
+    assert gzip.decompress(Path("a.txt.gz").read_bytes()).startswith(b"ca")
+
+
+def test_a_compiled_list_may_be_gzipped(words):
+    for _ in range(2):
+        assert words("compile list.fcw.gz").status == 0
+    assert len(Dictionary.from_bytes(gzip.decompress(Path("list.fcw.gz").read_bytes()))) == 5
+    assert words("match c?t", "list.fcw.gz").out == "cat\ncot\n"

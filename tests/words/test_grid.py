@@ -109,7 +109,7 @@ def test_entries():
 
 def test_text_files(tmp_path):
     path = tmp_path / "grid.txt"
-    CLUED.save(path)
+    Grid(ROWS).save(path)
     assert path.read_bytes() == b"cat\n.#.\n..n\n"
     path.write_bytes(gzip.compress(path.read_bytes()))
     assert Grid.load(str(path)) == Grid(ROWS)
@@ -158,7 +158,7 @@ SQUARE = Grid(["cat", "are", "tea"], clues={"4A": "Exist"}, circles={(1, 1)})
     ("rows", "name", "circle"),
     [
         (["#at", "are", "tea"], "3-across", (1, 1)),
-        (["cat", "ore", "tea"], "4-across", (1, 1)),
+        (["cot", "are", "tea"], "4-across", (1, 1)),
         (["dog", "cat", "are", "tea"], "5-across", (2, 1)),
         (["#cat#", "#are#", "#tea#", "#####"], "4-across", (1, 2)),
         (["are", "tea"], "1-across", (0, 1)),

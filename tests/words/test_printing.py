@@ -12,7 +12,7 @@ from PIL import ImageFont
 from fastcore.words import Grid
 from fastcore.words._printing import fonts
 from tests.words.filler.cases import AMERICAN
-from tests.words.puzzle_files.puzzles import DATA
+from tests.words.puzzle_files.puzzles import DATA, ZONE, farm_ipuz
 
 MARKUP = '<script>alert("x")</script> &amp; {nb} **b** $title'
 SMALL = Grid(
@@ -186,3 +186,61 @@ def test_the_picture_has_bars_shading_tints_and_whole_rebuses():
         assert (pixels[:, [0, -1]] > 200).all()
     with pytest.raises(TypeError, match="list of slots"):
         SMALL.draw(highlight="1A")
+
+
+@pytest.mark.parametrize(
+    ("link", "number", "pointer"),
+    [
+        ({"number": 1, "continued": [{"direction": "Across", "number": 3}]}, "1,3", "3See1"),
+        ({"number": 1, "label": "1/3"}, "1,3", "3See1"),
+        ({"numbers": [1, 2]}, "1,2Down", "2See1Across"),
+        ({"number": "1, 1d"}, "1,1Down", "1See1Across"),
+        ({"cells": [[x, y] for y in (1, 3) for x in (1, 2, 3)]}, "1,3", "3See1"),
+    ],
+)
+def test_links_zones_and_the_intro_are_printed(link, number, pointer, pdf, tmp_path):
+    clues = {"Across": [link | {"clue": "Both"}], "Zones:Extra": [ZONE | {"number": "<b>"}]}
+    grid = farm_ipuz(tmp_path, intro="<p>Read on.</p>", notes="A note", clues=clues)
+    pages = [text_of(pdf(grid)[0])]
+    for name in ("a.svg", "a.html"):
+        grid.save(tmp_path / name)
+        texts, parser = [], HTMLParser()
+        parser.handle_data = texts.append
+        parser.feed((tmp_path / name).read_text("utf-8"))
+        pages.append("".join("".join(texts).split()))
+    for text in ("Readon.Anote", f"Across{number}Both", pointer, "Extra<b>Thecorners"):
+        assert [text in page for page in pages] == [True] * 3
+
+
+def test_every_page_tints_the_highlighted_slots(pdf, tmp_path):
+    for name in ("a.svg", "a.html"):
+        SMALL.save(tmp_path / name, highlight=["2D"])
+        assert (tmp_path / name).read_text("utf-8").count("rgb(255,140,130)") == 2
+    for page in pdf(SMALL, highlight=["2D"]):
+        pixels = np.asarray(page.render().to_pil().convert("RGB"))
+        assert (pixels == (255, 140, 130)).all(axis=2).sum() > 44 * 44
+
+
+@pytest.mark.parametrize(
+    ("name", "highlight", "message"),
+    [
+        ("a.svg", ["9A"], "no slot '9A'"),
+        ("a.ipuz", ["1A"], "`highlight` is for a .png"),
+        ("a.png.gz", [], "leave out the .gz"),
+    ],
+)
+def test_what_a_save_cannot_heed_is_refused(name, highlight, message, tmp_path):
+    with pytest.raises(ValueError, match=message):
+        SMALL.save(tmp_path / name, highlight=highlight)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_font_is_not_ignored_in_silence(tmp_path):
+    with pytest.warns(UserWarning, match="a font is for a .png or a .pdf"):
+        SMALL.save(tmp_path / "a.svg", font="any.ttf")
+
+
+def test_letters_is_a_flag():
+    assert (SMALL.draw(letters=0) == SMALL.draw(letters=False)).all()
+    with pytest.raises(TypeError, match="letters must be True or False"):
+        SMALL.draw(letters="no")

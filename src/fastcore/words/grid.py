@@ -2,13 +2,13 @@
 
 import dataclasses
 import inspect
+import os
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from itertools import accumulate, pairwise
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeVar
 
@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.runtime.caching import lazy
-from fastcore.runtime.checks import brief, integer
-from fastcore.runtime.files import StrPath, read_bytes, write_file
+from fastcore.runtime.checks import brief, flag, integer
+from fastcore.runtime.files import StrPath, format_suffix, read_bytes, write_file
 from fastcore.runtime.pickling import attributes_of, set_attributes
 from fastcore.runtime.pictures import save_picture
 from fastcore.words._grids.cells import (
@@ -44,7 +44,9 @@ from fastcore.words._printing.web import write_html, write_svg
 from fastcore.words._printing.wording import Wording, wording_of
 from fastcore.words._puzzle_files.ipuz_reading import Document, read_ipuz
 from fastcore.words._puzzle_files.ipuz_writing import write_ipuz
+from fastcore.words._puzzle_files.losses import describe_losses
 from fastcore.words._puzzle_files.other_formats import refuse_other_formats
+from fastcore.words._puzzle_files.outdated import outdated_clues, quoted
 from fastcore.words._puzzle_files.puz import read_puz, write_puz
 from fastcore.words._puzzle_files.text import read_text, without_end_mark, write_text
 from fastcore.words._text.languages import check_language, has_dotless_i, printed
@@ -53,6 +55,8 @@ Content = TypeVar("Content", str, bytes)
 
 MAX_FILE_BYTES = 4 << 20
 
+_PICTURES = (".png", ".pdf", ".svg", ".html")
+_OTHER_SUFFIXES = {"": ".txt", ".text": ".txt", ".grid": ".txt", ".htm": ".html"}
 _SLOT_NAME = re.compile(r"([0-9]{1,5})[-\s]?(a|across|d|down)", re.IGNORECASE)
 
 
@@ -140,7 +144,7 @@ class Grid:
         """Read a `.ipuz` or `.puz` file, or text. Other puzzle formats are refused by name."""
         language = check_language(language)
         content = read_bytes(path, limit=MAX_FILE_BYTES)
-        suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+        suffix = format_suffix(path)
         try:
             refuse_other_formats(suffix, content)
             if suffix == ".puz":
@@ -158,20 +162,30 @@ class Grid:
         """Write the format that the suffix names.
 
         `.ipuz` and `.puz` are puzzle files. A grid that is saved in the format that it came from
-        keeps that file's other fields. `.txt` has only the cells and bars. `.pdf` is a page with
-        the empty grid and the clues, and then one with the solution. `.svg` and `.html` hold the
-        first of those. `.png` is the picture that `draw` gives.
+        keeps that file's other fields. `.txt` has only the cells and bars. A warning names whatever
+        one of these three leaves out, and `.gz` after the suffix gzips it.
 
-        `font` is for a `.pdf` or a `.png`, and `highlight` for a `.png`: see `draw`.
+        `.pdf` is a page with the empty grid and the clues, and then one with the solution. `.svg`
+        and `.html` hold the first of those. `.png` is the picture that `draw` gives.
+
+        `font` is for a `.pdf` or a `.png`, and `highlight` for any picture or page: see `draw`.
         """
-        suffix = Path(path).suffix.lower()
-        if suffix == ".png":
-            save_picture(self.draw(font=font, highlight=highlight), path)
-            return
+        slots = self._highlighted(highlight)
         try:
-            content = self._encode(suffix, font)
+            suffix = _format_to_save(path)
+            if slots and suffix not in _PICTURES:
+                raise ValueError("`highlight` is for a .png, .pdf, .svg or .html; leave it out")
+            content = None if suffix == ".png" else self._encode(suffix, font, slots)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
+        if font is not None and suffix not in (".png", ".pdf"):
+            warnings.warn(f"a font is for a .png or a .pdf, and {suffix} uses none", stacklevel=2)
+        if content is None:
+            save_picture(self.draw(font=font, highlight=slots), path)
+            return
+        source = self._source[0] if self._source else None
+        if suffix not in _PICTURES and (losses := describe_losses(self, source, suffix)):
+            warnings.warn(losses, stacklevel=2)
         write_file(path, [content])
 
     def draw(
@@ -187,10 +201,9 @@ class Grid:
         `font` is a TrueType or OpenType file. Letters that it lacks come from the system's fonts.
         The slots in `highlight` are tinted red, and the first of them most.
         """
-        if isinstance(highlight, str | Slot) or not isinstance(highlight, Iterable):
-            raise TypeError(f"highlight must be a list of slots, not {brief(highlight)}")
+        slots = self._highlighted(highlight)
         size = integer("cell_size", cell_size, low=12, high=128)
-        return picture.draw(self, size, letters, font, list(map(self.slot, highlight)))
+        return picture.draw(self, size, flag("letters", letters), font, slots)
 
     @lazy
     def cells(self) -> Cells:
@@ -253,6 +266,8 @@ class Grid:
 
         A word also fits if it has the letters of the slot's rebus cells in their places.
 
+        Each entry that loses a letter, crossing ones too, loses its clue, and a warning quotes it.
+
         >>> grid = Grid(["..."]).with_entry("1A", ".[ear].")
         >>> grid.with_entry("1A", "heart").cells
         (('h', 'ear', 't'),)
@@ -268,44 +283,25 @@ class Grid:
             raise ValueError(f"{slot.name} takes {takes}, not {brief(letters)}")
         for (row, col), letter in zip(slot.cells, cells, strict=True):
             rows[row][col] = letter
-        return self.replace(rows=rows)
+        grid, edit = self._replaced({"rows": rows})
+        if edit:
+            self._warn_of_changed_answers(edit, drop=True)
+        return grid
 
     def replace(self, **changes: Any) -> "Grid":
         """A copy with other values for some fields, such as `title` or `clues`.
 
         With new `rows` or `bars`, the clues, circles, shading and bars follow their cells, unless
-        they are given too. A clue whose cells are no longer a slot is a ValueError.
+        they are given too. A clue whose cells are no longer a slot is a ValueError. One whose
+        entry loses a letter stays, and a warning quotes it.
 
         >>> grid = Grid(["cat", "are", "tea"], clues={"4A": "Exist"})
         >>> dict(grid.replace(rows=["#at", "are", "tea"]).clues)
         {'3-across': 'Exist'}
         """
-        if "language" in changes and "rows" not in changes:
-            changes["rows"] = self._reread(check_language(changes["language"]))
-        follows = self.clues or self.circles or self.shaded or self.bars or self._source
-        if not follows or changes.keys().isdisjoint(("rows", "bars")):
-            return dataclasses.replace(self, **changes)
-        cells = check_rows(changes.pop("rows", self.cells))
-        shift = find_shift(self.cells, cells)
-        bars = moved_bars(self.bars, shift, cells)
-        bare: dict[str, Any] = {
-            "rows": cells,
-            "bars": bars,
-            "clues": {},
-            "circles": (),
-            "shaded": (),
-        }
-        grid = dataclasses.replace(self, **bare | changes)
-        edit = Edit(self.cells, grid, shift)
-        set_field = partial(object.__setattr__, grid)
-        if "clues" not in changes:
-            set_field("clues", MappingProxyType(self._clues_after(edit)))
-        if "circles" not in changes:
-            set_field("circles", check_circles(map(edit.moved, self.circles), cells))
-        if "shaded" not in changes:
-            set_field("shaded", edit.surviving(self.shaded))
-        if self._source:
-            set_field("_source", (self._source[0], edit.moved(self._source[1])))
+        grid, edit = self._replaced(dict(changes))
+        if edit and "clues" not in changes and not changes.keys().isdisjoint(("rows", "bars")):
+            self._warn_of_changed_answers(edit, drop=False)
         return grid
 
     __replace__ = replace
@@ -335,33 +331,74 @@ class Grid:
     def _slots_by_name(self) -> dict[str, Slot]:
         return {slot.name: slot for slot in self.slots}
 
-    def _encode(self, suffix: str, font: StrPath | None) -> bytes:
+    def _replaced(self, changes: dict[str, Any]) -> tuple["Grid", Edit | None]:
+        """The copy, and the edit that led to it if anything had to follow its cells."""
+        if "language" in changes and "rows" not in changes:
+            changes["rows"] = self._reread(check_language(changes["language"]))
+        follows = self.clues or self.circles or self.shaded or self.bars or self._source
+        if not follows or changes.keys().isdisjoint(("rows", "bars")):
+            return dataclasses.replace(self, **changes), None
+        cells = check_rows(changes.pop("rows", self.cells))
+        shift = find_shift(self.cells, cells)
+        bars = moved_bars(self.bars, shift, cells)
+        bare: dict[str, Any] = {
+            "rows": cells,
+            "bars": bars,
+            "clues": {},
+            "circles": (),
+            "shaded": (),
+        }
+        grid = dataclasses.replace(self, **bare | changes)
+        edit = Edit(self.cells, grid, shift)
+        set_field = partial(object.__setattr__, grid)
+        if "clues" not in changes:
+            set_field("clues", MappingProxyType(self._clues_after(edit)))
+        if "circles" not in changes:
+            set_field("circles", check_circles(map(edit.moved, self.circles), cells))
+        if "shaded" not in changes:
+            set_field("shaded", edit.surviving(self.shaded))
+        if self._source:
+            set_field("_source", (self._source[0], edit.moved(self._source[1])))
+        return grid, edit
+
+    def _warn_of_changed_answers(self, edit: Edit, *, drop: bool) -> None:
+        """With `drop`, their clues also leave the grid that the edit has just made."""
+        source, shift = self._source_if(str)
+        in_slots, outside = outdated_clues(self, edit, source, shift, folding_counts=drop)
+        grid, parts = edit.grid, []
+        if in_slots and drop:
+            kept = {name: clue for name, clue in grid.clues.items() if name not in in_slots}
+            set_attributes(grid, {"clues": MappingProxyType(kept)})
+            parts.append(f"removed the clue of each changed answer: {quoted(in_slots.items())}")
+        if stay := [*([] if drop else in_slots.items()), *outside]:
+            parts.append(f"check the old clue that stays with each changed answer: {quoted(stay)}")
+        if parts:
+            warnings.warn("; ".join(parts), stacklevel=3)
+
+    def _highlighted(self, highlight: Iterable[Slot | str]) -> list[Slot]:
+        if isinstance(highlight, str | Slot) or not isinstance(highlight, Iterable):
+            raise TypeError(f"highlight must be a list of slots, not {brief(highlight)}")
+        return list(map(self.slot, highlight))
+
+    def _encode(self, suffix: str, font: StrPath | None, highlight: Sequence[Slot]) -> bytes:
         match suffix:
             case ".puz":
                 return write_puz(self, *self._source_if(bytes))
             case ".ipuz":
                 return write_ipuz(self, *self._source_if(str))
             case ".pdf":
-                return write_pdf(self, self._wording(), font)
+                return write_pdf(self, self._wording(), font, highlight)
             case ".svg":
-                return write_svg(self, self._wording())
-            case ".html" | ".htm":
-                return write_html(self, self._wording())
-            case "" | ".txt" | ".text" | ".grid":
-                if self.shaded:
-                    warnings.warn("text has no shading; .ipuz would keep it", stacklevel=3)
-                return f"{self}\n".encode()
-        raise ValueError(
-            "the suffix names no grid format; use .txt, .ipuz, .puz, .png, .pdf, .svg or .html"
-        )
+                return write_svg(self, self._wording(), highlight)
+            case ".html":
+                return write_html(self, self._wording(), highlight)
+        return f"{self}\n".encode()
 
     def _wording(self) -> Wording:
-        """Only the `.ipuz` that a grid came from knows how its answers divide into words."""
+        """Only the `.ipuz` that a grid came from knows its enumerations, links and instructions."""
         source, shift = self._source_if(str)
-        if source is None:
-            return wording_of(self, self.clues)
-        current = Document(write_ipuz(self, source, shift).decode(), self.language)
-        return wording_of(self, current.enumerated_clues())
+        current = source and write_ipuz(self, source, shift).decode()
+        return wording_of(self, Document(current, self.language) if current else None)
 
     def _source_if(self, kind: type[Content]) -> tuple[Content | None, Place]:
         content, shift = self._source or (None, (0, 0))
@@ -382,18 +419,17 @@ class Grid:
 
     def _clues_after(self, edit: Edit) -> dict[str, str]:
         """In a grid of another size, only its letters show that a slot is the same one."""
-        clues, lost = {}, []
+        clues, lost = {}, {}
         for name, clue in self.clues.items():
             old = self._slots_by_name[name]
             slot = edit.follow(old)
             if slot and not (edit.resized and any(map(edit.overwritten, old.cells))):
                 clues[slot.name] = clue
             else:
-                lost.append(f"{name} ({brief(clue)})")
+                lost[name] = clue
         if lost:
-            more = f" and {len(lost) - 5} more" if len(lost) > 5 else ""
             raise ValueError(
-                f"the new grid has no slot for the clue of {', '.join(lost[:5])}{more}; "
+                f"the new grid has no slot for the clue of {quoted(lost.items())}; "
                 "remove such clues first, or give `clues` for the new grid"
             )
         return clues
@@ -407,6 +443,18 @@ _signature = inspect.signature(Grid.__init__)
 vars(Grid.__init__)["__signature__"] = _signature.replace(
     parameters=[each for each in _signature.parameters.values() if each.name != "_source"]
 )
+
+
+def _format_to_save(path: StrPath) -> str:
+    suffix = format_suffix(path)
+    suffix = _OTHER_SUFFIXES.get(suffix, suffix)
+    if suffix not in (".txt", ".ipuz", ".puz", *_PICTURES):
+        raise ValueError(
+            "the suffix names no grid format; use .txt, .ipuz, .puz, .png, .pdf, .svg or .html"
+        )
+    if suffix in _PICTURES and os.fspath(path).lower().endswith(".gz"):
+        raise ValueError("only a .txt, .ipuz or .puz is gzipped; leave out the .gz")
+    return suffix
 
 
 def _read_puzzle(content: str | bytes, language: str | None) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import warnings
 from importlib.util import find_spec
 
 from fastcore.words import Dictionary, Grid, fill
@@ -18,7 +19,8 @@ def target(suffix):
         contents = []
         marked = {"txt": [MARKED], "ipuz": [MARKED.replace(shaded=[(1, 1)])]}.get(suffix, [])
         for grid in (*SAMPLES, *marked):
-            grid.save(folder / f"seed.{suffix}")
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                grid.save(folder / f"seed.{suffix}")
             contents.append((folder / f"seed.{suffix}").read_bytes())
         return contents + [path.read_bytes() for path in sorted(DATA.glob(f"*.{suffix}"))]
 

@@ -1,5 +1,6 @@
 """Grids and files that the tests of the formats share."""
 
+import json
 from pathlib import Path
 
 from fastcore.words import Dictionary, Grid
@@ -16,6 +17,15 @@ CLUED = Grid(
     clues={"1A": "1 < 2", "3-across": "Triumph", "2 down": "Métal"},
     circles={(0, 0), (2, 1)},
 )
+ZONE = {"clue": "The corners", "cells": [[1, 1], [3, 1], [1, 3], [3, 3]]}
+
+
+def farm_ipuz(folder, **fields):
+    """CAT, COW, TIN and WIN, loaded from a file with these other fields."""
+    path = folder / "farm.ipuz"
+    Grid(["cat", "o#i", "win"]).save(path)
+    path.write_text(json.dumps(json.loads(path.read_text()) | fields))
+    return Grid.load(path)
 
 
 def named_entries(grid):

@@ -61,12 +61,14 @@ def test_a_clue_is_added_in_order_and_like_its_neighbours(edited):
     ]
 
 
+@pytest.mark.filterwarnings("ignore:.*changed answer")
 def test_a_given_letter_follows_the_solution(edited):
     for entry, cell in [("bat", {"cell": 1, "value": "B"}), (".at", {"cell": 1})]:
         fields = edited(sample("fields"), rows=[entry, "o#i", "win"])
         assert (fields["puzzle"][0][0], fields["saved"]) == (cell, sample("fields")["saved"])
 
 
+@pytest.mark.filterwarnings("ignore:.*changed answer")
 def test_a_new_letter_drops_the_answer_and_checksum_that_had_the_old(edited):
     expected = sample("linked")
     expected["solution"][0][2]["value"] = "P"
@@ -93,6 +95,7 @@ def test_a_new_block_renumbers_all_that_holds_a_number(edited):
     assert fields["clues"]["Down"] == [[1, "Unit of land", "3"], [3, ""]]
 
 
+@pytest.mark.filterwarnings("ignore:.*changed answer")
 def test_a_link_to_a_slot_that_is_gone_is_dropped(edited):
     ben = edited(sample("linked"), rows=["ca#", "are", "ben"])["clues"]["Across:Level"][-1]
     assert (ben["continued"], ben["enumeration"]) == ([], "3")
@@ -132,6 +135,7 @@ def test_a_codeword_keeps_its_numbers(edited):
     ]
 
 
+@pytest.mark.filterwarnings("ignore:.*changed answer")
 def test_a_letter_that_the_file_keeps_for_blocks_is_refused(edited):
     fields = json.loads(json.dumps(sample("fields")).replace('"#"', '"X"')) | {"block": "X"}
     with pytest.raises(ValueError, match="keeps 'X' for blocks"):

@@ -22,10 +22,10 @@ def test_what_puz_cannot_hold_or_give_is_refused(tmp_path):
     assert path.read_bytes() == before
 
     rebus, locked = puz.load(before), puz.load(before)
-    rebus.rebus().add_rebus_squares(1, "B/C")
+    rebus.rebus().add_rebus_squares(1, "$")
     locked.lock_solution(1234)
     for content, message in [
-        (rebus.tobytes(), "row 1, column 2: 'b/c' is not a rebus"),
+        (rebus.tobytes(), "row 1, column 2: '.' is not a letter"),
         (locked.tobytes(), "scrambled"),
         (before[:-9], r"a\.puz: not a valid"),
     ]:
@@ -62,6 +62,7 @@ def test_an_unchanged_file_keeps_every_byte(progress, tmp_path):
     assert (tmp_path / "b.puz").read_bytes() == (tmp_path / "a.puz").read_bytes()
 
 
+@pytest.mark.filterwarnings("ignore:.*changed answer")
 def test_version_1_is_windows_1252(edited):
     grid = Grid.load(DATA / "windows_1252.puz")
     assert grid.clues["1-across"] == "It’s “puss” — for CAT"
@@ -89,6 +90,7 @@ def test_progress_outlives_a_fill(progress, edited):
     assert vars(puzzle) == vars(puz.read(DATA / "progress.puz"))
 
 
+@pytest.mark.filterwarnings("ignore:.*changed answer")
 def test_marks_that_a_new_letter_makes_untrue_are_cleared(progress, edited):
     assert progress.extensions[b"GEXT"][:3] == b"\x40\x20\x80"  # Revealed, wrong and circled.
     puzzle = edited(progress, lambda grid: grid.with_entry("1A", "hut"))
@@ -106,6 +108,7 @@ def test_progress_moves_with_its_cells(progress, edited):
     }
 
 
+@pytest.mark.filterwarnings("ignore:.*changed answer")
 def test_a_rebus_of_one_letter_goes_with_that_letter(progress, edited):
     progress.rebus().add_rebus_squares(1, "Å")
     assert edited(progress, title="猫").rebus().get_rebus_solution(1) == "Å"

@@ -35,8 +35,9 @@ def test_a_file_from_release_0_1_0_opens(suffix):
 
 def test_a_pickle_from_release_0_1_0_opens_and_can_be_changed(tmp_path):
     grid = pickle.loads((DATA / "release_0_1_0.pickle").read_bytes())
-    grid.with_entry("1A", "cot").save(tmp_path / "a.ipuz")
-    assert Grid.load(tmp_path / "a.ipuz").with_entry("1A", "cat") == grid == CLUED
+    grid.with_entry("1D", "cow").save(tmp_path / "a.ipuz")
+    assert grid == CLUED
+    assert Grid.load(tmp_path / "a.ipuz") == CLUED.with_entry("1D", "cow")
 
 
 def test_a_stored_pickle_keeps_its_file(tmp_path):
@@ -76,6 +77,7 @@ def edits(draw, grid, suffix):
 
 
 @pytest.mark.parametrize("source", sorted(DATA.glob("*puz")), ids=lambda path: path.name)
+@pytest.mark.filterwarnings("ignore:the saved .* has no")
 @settings(max_examples=12)
 @given(data=st.data())
 def test_any_edit_reads_back_in_either_format(source, tmp_path_factory, data):

@@ -130,7 +130,8 @@ def test_a_new_ipuz_holds_all_three(tmp_path):
 def test_puz_keeps_rebus_cells_and_shows_shading_as_circles(tmp_path):
     puz, path = pytest.importorskip("puz"), tmp_path / "a.puz"
     grid = Grid(["[heart]b[heart]", "[café]e[10]"], shaded=[(1, 1)])
-    grid.save(path)
+    with pytest.warns(UserWarning, match="no shading, and shows shaded cells as circles"):
+        grid.save(path)
     theirs = puz.read(path)
     answers = [theirs.rebus().get_rebus_solution(at) for at in range(6)]
     assert (theirs.solution, answers) == ("HBHCE1", ["HEART", None, "HEART", "CAFÉ", None, "10"])

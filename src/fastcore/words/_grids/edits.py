@@ -8,6 +8,7 @@ from fastcore.runtime.caching import lazy
 from fastcore.words._grids.cells import BLOCK, EMPTY, Bar, Cells, Place, Slot
 from fastcore.words._grids.marks import inner
 from fastcore.words._grids.puzzle import Puzzle
+from fastcore.words._text.folding import Fold, fold_text
 from fastcore.words._text.languages import small
 
 Item = TypeVar("Item")
@@ -84,6 +85,13 @@ class Edit:
         return not self.origin(*moved) or (
             _at(self.before, place) != EMPTY and self.changed(*moved)
         )
+
+    def is_folded(self, place: Place) -> bool:
+        """Whether an old cell has only been folded, as a fill turns `é` into `e`."""
+        old, new = _at(self.before, place), _at(self.grid.cells, self.moved(place))
+        language = self.grid.language
+        folds = Fold(True, language), Fold(False, language)
+        return bool(new) and any(fold_text(old, fold) == small(new, language) for fold in folds)
 
     def follow(self, slot: Slot) -> Slot | None:
         """The slot that has the cells of an old one."""

@@ -2,10 +2,10 @@
 
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fastcore.words._grids.cells import split_cells
+from fastcore.words._grids.cells import Slot, split_cells
 from fastcore.words._grids.puzzle import Puzzle
 from fastcore.words._printing.shapes import (
     Measure,
@@ -23,6 +23,7 @@ _LEADING = 1.2
 _BOLD = 1.12  # How much wider bold type may be.
 _LEAST_CELL, _MOST_CELL = 13, 44
 _CLOSING = ",.:;!?)、。，．：；！？）」』ーะาำ"
+_LONGEST_NUMBER = 5  # Characters, as in "1, 13". A longer one stands above its clue.
 _LONGEST_WORD = 200  # Characters. A longer one is not measured whole.
 _GROWTH, _MAX_GROWTH = 2**0.25, 17  # Viewers take pages of up to 14,400 points.
 
@@ -50,12 +51,18 @@ class _Row(NamedTuple):
     text: str
     right_to_left: bool = False
     is_heading: bool = False
+    is_long_number: bool = False
 
 
 class Layout:
-    def __init__(self, grid: Puzzle, wording: Wording, measure: Measure) -> None:
+    def __init__(
+        self, grid: Puzzle, wording: Wording, measure: Measure, highlight: Sequence[Slot]
+    ) -> None:
         self._grid, self._wording, self._measure = grid, wording, functools.cache(measure)
         self._pieces = functools.cache(_pieces)
+        self._grid_shapes = functools.partial(
+            grid_shapes, grid, measure=self._measure, highlight=highlight
+        )
 
     def puzzle(self) -> Page:
         """On A4 or, if the type would be too small to read, on larger paper of the same shape."""
@@ -75,7 +82,7 @@ class Layout:
         top = self._paragraph(shapes, self._wording.solution, top, width, 12) + _GUTTER
         side = self._cell_side(width - 2 * _MARGIN, height - _MARGIN - top)
         left = (width - side * self._grid.width) / 2
-        shapes += grid_shapes(self._grid, left, top, side, self._measure, letters=True)
+        shapes += self._grid_shapes(left, top, side, letters=True)
         return Page(width, height, shapes)
 
     def _frame(self, width: float, height: float) -> tuple[list[Shape], float, float]:
@@ -107,7 +114,7 @@ class Layout:
         clues = self._columns(starts, pitch - _GUTTER, bottom, plan.size)
         if clues is None:
             return None
-        return [*grid_shapes(grid, left, top, side, self._measure, letters=False), *clues]
+        return [*self._grid_shapes(left, top, side, letters=False), *clues]
 
     def _cell_side(self, width: float, height: float) -> float:
         return min(width / self._grid.width, height / self._grid.height, _MOST_CELL)
@@ -139,7 +146,8 @@ class Layout:
     ) -> list[Text] | None:
         """The clues, or None if they do not fit. One is split only if no column could hold it."""
         numbers = (number for clues in self._wording.lists.values() for number, _ in clues)
-        indent = (max(map(self._measure, numbers), default=0) * _BOLD + 0.5) * size
+        widths = (self._measure(number) for number in numbers if len(number) <= _LONGEST_NUMBER)
+        indent = (max(widths, default=1) * _BOLD + 0.5) * size
         leading, shortest = size * _LEADING, bottom - max(y for _, y in starts)
         columns, placed = iter(starts), []
         x, y = start = next(columns)
@@ -164,7 +172,11 @@ class Layout:
                 _Row("", line, is_heading=True) for line in self._wrap(heading, heading_ems / _BOLD)
             ]
             for number, text in clues:
-                numbers = itertools.chain([number], itertools.repeat(""))
+                is_long = len(number) > _LONGEST_NUMBER
+                if is_long:
+                    above = itertools.islice(self._wrap(number, heading_ems / _BOLD), most)
+                    rows += [_Row("", line, is_long_number=True) for line in above]
+                numbers = itertools.chain([] if is_long else [number], itertools.repeat(""))
                 backwards = itertools.repeat(is_right_to_left(text))
                 lines = itertools.islice(self._wrap(text, ems), most)
                 yield [*rows, *map(_Row, numbers, lines, backwards)]
@@ -198,7 +210,7 @@ def _pieces(word: str) -> list[str]:
 
 
 def _set(row: _Row, x: float, y: float, width: float, indent: float, size: float) -> list[Text]:
-    if row.is_heading:
+    if row.is_heading or row.is_long_number:
         return [Text(x, y, row.text, size, bold=True)]
     if row.right_to_left:
         number = Text(x + width - indent + size / 2, y, row.number, size, bold=True)

@@ -1,11 +1,13 @@
 """A puzzle and its solution as a PDF, through the `fpdf2` package."""
 
 import unicodedata
+from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
 from fastcore.runtime.files import StrPath
+from fastcore.words._grids.cells import Slot
 from fastcore.words._grids.puzzle import Puzzle
 from fastcore.words._printing.fonts import covering
 from fastcore.words._printing.layout import Layout
@@ -19,10 +21,12 @@ _BASELINE = 0.3  # fpdf2 sets a line this share of its size below the middle of 
 _OFFSETS = {"left": 0, "centre": 0.5, "right": 1}
 
 
-def write_pdf(grid: Puzzle, wording: Wording, font: StrPath | None) -> bytes:
+def write_pdf(
+    grid: Puzzle, wording: Wording, font: StrPath | None, highlight: Sequence[Slot]
+) -> bytes:
     letters = printed("".join(cell for row in grid.cells for cell in row), grid.language)
     document = _Document(set(f"{wording.all_text()}{letters}0123456789"), font)
-    layout = Layout(grid, wording, document.measure)
+    layout = Layout(grid, wording, document.measure, highlight)
     first = layout.puzzle()
     for page in (first, layout.solution(first.width, first.height)):
         document.add(page)
@@ -59,8 +63,8 @@ class _Document:
         pdf.add_page(format=(page.width, page.height))
         for shape in page.shapes:
             match shape:
-                case Box(x, y, width, height, grey):
-                    pdf.set_fill_color(grey)
+                case Box(x, y, width, height, colour):
+                    pdf.set_fill_color(*colour)
                     pdf.rect(x, y, width, height, style="F")
                 case Ring(x, y, radius, weight):
                     pdf.set_line_width(weight)

@@ -11,14 +11,13 @@ from fastcore.runtime.files import StrPath
 from fastcore.words._grids.cells import BLOCK, EMPTY, Slot
 from fastcore.words._grids.puzzle import Puzzle
 from fastcore.words._printing.fonts import covering, lacking
-from fastcore.words._printing.shapes import SHADE, bar_box, cell_lines
+from fastcore.words._printing.shapes import bar_box, cell_colours, cell_lines
 from fastcore.words._text.languages import printed
 
 if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont
 
 _PAPER, _INK, _LETTER, _CIRCLE = (255, 255, 255), (24, 26, 32), (22, 62, 140), (140, 140, 140)
-_FIRST_TINT, _TINT = (255, 140, 130), (255, 200, 194)
 _SAMPLE_SIZE = 64
 
 
@@ -31,9 +30,7 @@ def draw(
     shown = {cell: printed(cell, grid.language) for cell in cells}
     font_for = _fonts(set(shown.values()), font)
     lines = {cell: _lines(text, font_for(text, _SAMPLE_SIZE)) for cell, text in shown.items()}
-    colours = dict.fromkeys(grid.shaded, (SHADE, SHADE, SHADE))
-    colours |= {place: _TINT for slot in highlight for place in slot.cells}
-    colours |= {place: _FIRST_TINT for slot in highlight[:1] for place in slot.cells}
+    colours = cell_colours(grid, highlight)
 
     number_font = ImageFont.load_default(round(0.25 * size))
     border = max(size // 24, 1)

@@ -2,17 +2,20 @@
 
 import math
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from fastcore.words._grids.cells import BLOCK, EMPTY, Bar, split_cells
+from fastcore.words._grids.cells import BLOCK, EMPTY, Bar, Place, Slot, split_cells
 from fastcore.words._grids.puzzle import Puzzle
 from fastcore.words._text.languages import printed
 
 Measure: TypeAlias = Callable[[str], float]
 """The width of some text, in ems."""
 
-INK, SHADE, PAPER = 0, 210, 255  # Levels of grey.
+Colour: TypeAlias = tuple[int, int, int]
+
+INK, SHADE, PAPER = (0, 0, 0), (210, 210, 210), (255, 255, 255)
+_FIRST_TINT, _TINT = (255, 140, 130), (255, 200, 194)
 LETTER_SIZE, NUMBER_SIZE, LEAST_MARGIN = 0.56, 0.27, 0.06  # Shares of a cell's side.
 
 
@@ -21,7 +24,7 @@ class Box(NamedTuple):
     y: float
     width: float
     height: float
-    grey: int = INK
+    colour: Colour = INK
 
 
 class Ring(NamedTuple):
@@ -52,22 +55,36 @@ class Page(NamedTuple):
     shapes: list[Shape]
 
 
+def cell_colours(grid: Puzzle, highlight: Sequence[Slot]) -> dict[Place, Colour]:
+    """Those of the open cells that are not white."""
+    colours = dict.fromkeys(grid.shaded, SHADE)
+    colours |= {place: _TINT for slot in highlight for place in slot.cells}
+    return colours | {place: _FIRST_TINT for slot in highlight[:1] for place in slot.cells}
+
+
 def grid_shapes(
-    grid: Puzzle, left: float, top: float, side: float, measure: Measure, *, letters: bool
+    grid: Puzzle,
+    left: float,
+    top: float,
+    side: float,
+    measure: Measure,
+    *,
+    letters: bool,
+    highlight: Sequence[Slot],
 ) -> Iterator[Shape]:
     """From the back to the front. `side` is that of a cell."""
     cells = [(y, x, cell) for y, row in enumerate(grid.cells) for x, cell in enumerate(row)]
     width, height, thin, thick = grid.width * side, grid.height * side, side / 50, side / 9
     numbers = {(slot.row, slot.col): str(slot.number) for slot in grid.slots}
+    colours = cell_colours(grid, highlight)
     for y, x, cell in cells:
-        if cell == BLOCK or (y, x) in grid.shaded:
-            yield Box(left + x * side, top + y * side, side, side, INK if cell == BLOCK else SHADE)
+        if cell == BLOCK or (y, x) in colours:
+            yield Box(left + x * side, top + y * side, side, side, colours.get((y, x), INK))
     for y, x in sorted(grid.circles):
         yield Ring(left + (x + 0.5) * side, top + (y + 0.5) * side, 0.48 * side, thin * 0.7)
         if (y, x) in numbers:  # The ring gives way to the number.
             gap = (0.08 + NUMBER_SIZE * measure(numbers[y, x])) * side, 0.33 * side
-            grey = SHADE if (y, x) in grid.shaded else PAPER
-            yield Box(left + x * side, top + y * side, *gap, grey)
+            yield Box(left + x * side, top + y * side, *gap, colours.get((y, x), PAPER))
     for y in range(grid.height + 1):
         weight = thin if 0 < y < grid.height else 3 * thin
         yield Box(left - weight / 2, top + y * side - weight / 2, width + weight, weight)

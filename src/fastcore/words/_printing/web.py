@@ -1,10 +1,11 @@
 """A puzzle as SVG or as HTML. Both leave the choice of font to whatever shows them."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from string import Template
 
+from fastcore.words._grids.cells import Slot
 from fastcore.words._grids.puzzle import Puzzle
 from fastcore.words._printing.layout import Layout
 from fastcore.words._printing.shapes import Box, Ring, Shape, Text, grid_shapes
@@ -36,7 +37,7 @@ svg { display: block; max-width: 100%; height: auto; margin: 1em auto; }
 main { columns: 14em; }
 ul { list-style: none; margin: 0 0 1em; padding: 0; }
 li { display: flex; gap: 0.5em; margin-bottom: 0.25em; break-inside: avoid; }
-li b { flex: none; min-width: 1.8em; text-align: end; }
+li b { flex: none; min-width: 1.8em; max-width: 40%; text-align: end; }
 footer { font-size: 0.8em; }
 @media print { body { font-size: 9pt; margin: 0; } svg { max-height: 11cm; } }
 </style>
@@ -48,24 +49,27 @@ $body
 """)
 
 
-def write_svg(grid: Puzzle, wording: Wording) -> bytes:
-    width, height, shapes = Layout(grid, wording, _estimate).puzzle()
+def write_svg(grid: Puzzle, wording: Wording, highlight: Sequence[Slot]) -> bytes:
+    width, height, shapes = Layout(grid, wording, _estimate, highlight).puzzle()
     return f"{_svg(shapes, width, height, 'pt', wording.title)}\n".encode()
 
 
-def write_html(grid: Puzzle, wording: Wording) -> bytes:
+def write_html(grid: Puzzle, wording: Wording, highlight: Sequence[Slot]) -> bytes:
     """The browser breaks the lines, so that the page suits any screen."""
 
     def tagged(tag: str, text: str) -> list[str]:
         return [f'<{tag} dir="auto">{escape(text)}</{tag}>'] if text else []
 
     edge = 2
-    shapes = grid_shapes(grid, edge, edge, _CELL, _estimate, letters=False)
+    shapes = grid_shapes(grid, edge, edge, _CELL, _estimate, letters=False, highlight=highlight)
     body = [*tagged("h1", wording.title), *tagged("p", wording.author), *tagged("p", wording.notes)]
     body += [_svg(shapes, grid.width * _CELL + 2 * edge, grid.height * _CELL + 2 * edge, "", "")]
     body.append("<main>")
     for heading, clues in wording.lists.items():
-        items = (f'<li dir="auto"><b>{n}</b> <span>{escape(text)}</span></li>' for n, text in clues)
+        items = (
+            f'<li dir="auto"><b>{escape(number)}</b> <span>{escape(text)}</span></li>'
+            for number, text in clues
+        )
         body += [*tagged("h2", heading), "<ul>", *items, "</ul>"]
     body += ["</main>", *tagged("footer", wording.copyright)]
     return _HTML.substitute(
@@ -92,9 +96,9 @@ def _svg(shapes: Iterable[Shape], width: float, height: float, unit: str, title:
 
 def _element(shape: Shape) -> str:
     match shape:
-        case Box(x, y, width, height, grey):
+        case Box(x, y, width, height, (red, green, blue)):
             place = f'x="{x:.2f}" y="{y:.2f}" width="{width:.2f}" height="{height:.2f}"'
-            return f'<rect {place} fill="rgb({grey},{grey},{grey})"/>'
+            return f'<rect {place} fill="rgb({red},{green},{blue})"/>'
         case Ring(x, y, radius, weight):
             place = f'cx="{x:.2f}" cy="{y:.2f}" r="{radius:.2f}"'
             return f'<circle {place} fill="none" stroke="black" stroke-width="{weight:.2f}"/>'

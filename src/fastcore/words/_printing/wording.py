@@ -2,27 +2,31 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from fastcore.words._grids.cells import Slot
 from fastcore.words._grids.puzzle import Puzzle
+from fastcore.words._puzzle_files.ipuz_answers import answer_slots
+from fastcore.words._puzzle_files.ipuz_reading import Document
+from fastcore.words._puzzle_files.markup import from_html
 
 MAX_CHARACTERS = 300_000
 
-_ENGLISH = ("Across", "Down", "Solution")
+_ENGLISH = ("Across", "Down", "Solution", "See")
 _HEADINGS = {
-    "da": ("Vandret", "Lodret", "Løsning"),
-    "de": ("Waagerecht", "Senkrecht", "Lösung"),
-    "el": ("Οριζόντια", "Κάθετα", "Λύση"),
-    "es": ("Horizontales", "Verticales", "Solución"),
-    "fr": ("Horizontalement", "Verticalement", "Solution"),
-    "it": ("Orizzontali", "Verticali", "Soluzione"),
-    "nl": ("Horizontaal", "Verticaal", "Oplossing"),
-    "pl": ("Poziomo", "Pionowo", "Rozwiązanie"),
-    "pt": ("Horizontais", "Verticais", "Solução"),
-    "ru": ("По горизонтали", "По вертикали", "Ответы"),
-    "sv": ("Vågrätt", "Lodrätt", "Lösning"),
-    "tr": ("Soldan sağa", "Yukarıdan aşağıya", "Çözüm"),
+    "da": ("Vandret", "Lodret", "Løsning", "Se"),
+    "de": ("Waagerecht", "Senkrecht", "Lösung", "Siehe"),
+    "el": ("Οριζόντια", "Κάθετα", "Λύση", "Βλέπε"),
+    "es": ("Horizontales", "Verticales", "Solución", "Ver"),
+    "fr": ("Horizontalement", "Verticalement", "Solution", "Voir"),
+    "it": ("Orizzontali", "Verticali", "Soluzione", "Vedi"),
+    "nl": ("Horizontaal", "Verticaal", "Oplossing", "Zie"),
+    "pl": ("Poziomo", "Pionowo", "Rozwiązanie", "Patrz"),
+    "pt": ("Horizontais", "Verticais", "Solução", "Ver"),
+    "ru": ("По горизонтали", "По вертикали", "Ответы", "См."),
+    "sv": ("Vågrätt", "Lodrätt", "Lösning", "Se"),
+    "tr": ("Soldan sağa", "Yukarıdan aşağıya", "Çözüm", "Bkz."),
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NO_CHARACTER = re.compile(r"[\ud800-\udfff\ufffe\uffff]")
@@ -36,6 +40,7 @@ class Wording(NamedTuple):
     author: str
     copyright: str
     notes: str
+    """The file's intro, if it has one, and then the grid's notes."""
     lists: dict[str, list[tuple[str, str]]]
     """Under each heading, the number and text of each clue."""
     solution: str
@@ -47,21 +52,57 @@ class Wording(NamedTuple):
         return "".join([*fields, *self.lists, *clues])
 
 
-def wording_of(grid: Puzzle, clues: Mapping[str, str]) -> Wording:
-    """`clues` is by the slot's name, as the solver is to see them."""
-    texts = grid.title, grid.author, grid.copyright, grid.notes
-    if (size := sum(map(len, (*texts, *clues.values())))) > MAX_CHARACTERS:
+def wording_of(grid: Puzzle, document: Document | None) -> Wording:
+    """`document` is the grid as an `.ipuz`, if it came from one."""
+    across, down, solution, see = _HEADINGS.get(grid.language or "", _ENGLISH)
+    headings = {"across": across, "down": down}
+
+    def called(slot: Slot, beside: Slot) -> str:
+        same_way = slot.direction == beside.direction
+        return str(slot.number) if same_way else f"{slot.number} {headings[slot.direction]}"
+
+    clues = dict(grid.clues)
+    if document:
+        shown = document.shown_clues.items()
+        clues = {slot.name: document.enumerated(clue) for slot, clue in shown if clue.text}
+    numbers = {slot: str(slot.number) for slot in grid.slots}
+    for first, *rest in _linked_answers(document) if document else ():
+        numbers[first] = ", ".join(called(slot, first) for slot in (first, *rest))
+        for slot in rest:
+            clues.setdefault(slot.name, f"{see} {called(first, slot)}")
+    rows = [(headings[s.direction], numbers[s], clues[s.name]) for s in numbers if s.name in clues]
+    notes = grid.notes
+    if document:
+        rows += _clues_outside_slots(document)
+        intro = document.fields.get("intro")
+        intro = from_html(intro) if isinstance(intro, str) else ""
+        notes = notes if intro == notes else f"{intro}\n{notes}"
+
+    texts = grid.title, grid.author, grid.copyright, notes
+    if (size := sum(map(len, texts)) + sum(len(row[2]) for row in rows)) > MAX_CHARACTERS:
         raise ValueError(
             f"the puzzle has {size:,} characters of text, and a page's limit is {MAX_CHARACTERS:,}"
         )
-    across, down, solution = _HEADINGS.get(grid.language or "", _ENGLISH)
     lists: dict[str, list[tuple[str, str]]] = {}
-    for slot in grid.slots:
-        if slot.name in clues:
-            heading = across if slot.direction == "across" else down
-            lists.setdefault(heading, []).append((str(slot.number), _printable(clues[slot.name])))
+    for heading, number, text in rows:
+        lists.setdefault(_printable(heading), []).append((_printable(number), _printable(text)))
     title, author, copyright_, notes = map(_printable, texts)
     return Wording(title, author, copyright_, notes, lists, solution)
+
+
+def _linked_answers(document: Document) -> Iterator[list[Slot]]:
+    for clue in document.shown_clues.values():
+        if clue.text and len(slots := answer_slots(document, clue)) > 1:
+            yield slots
+
+
+def _clues_outside_slots(document: Document) -> Iterator[tuple[str, str, str]]:
+    """The heading, number and text of each. `Zones:Corners` is shown as its second part."""
+    for clue in document.clues:
+        if clue.text and not clue.slot:
+            direction, _, shown = from_html(clue.heading).partition(":")
+            number = clue.fields.get("label") or clue.fields.get("number") or ""
+            yield shown or direction, str(number), document.enumerated(clue)
 
 
 def _printable(text: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from fastcore.words._grids.cells import Place, Slot
 from fastcore.words._grids.edits import Edit
+from fastcore.words._puzzle_files.ipuz_answers import answer_cells, answer_slots
 from fastcore.words._puzzle_files.ipuz_reading import (
     CLUE_ITEMS,
     DIRECTIONS,
@@ -39,9 +40,9 @@ class ClueWriter:
             for slot in self._added
         )
         """Whether the file's own numbers no longer serve, and give way to the grid's."""
-        starts = {(slot.row, slot.col): slot.number for slot in self._grid.slots}
+        self._starts = {(slot.row, slot.col): slot.number for slot in self._grid.slots}
         self._numbers = {
-            number: starts.get(edit.moved((slot.row, slot.col)))
+            number: self._starts.get(edit.moved((slot.row, slot.col)))
             for slot, number in document.numbers.items()
         }
 
@@ -51,6 +52,8 @@ class ClueWriter:
         for clue in self._document.clues:
             if clue.slot and (slot := self._edit.follow(clue.slot)):
                 lists[clue.heading].append((slot.number, self._updated(clue, clue.slot, slot)))
+            elif clue.text and not clue.slot:
+                lists[clue.heading].append((0, self._outside_slots(clue)))
             elif not self.renumbering:
                 lists[clue.heading].append((0, clue.written))
         for direction in DIRECTIONS:
@@ -83,7 +86,7 @@ class ClueWriter:
         if text != clue.text and (clue is self._shown[old] or not text):
             fields["clue"] = self._html(slot)
         if not self._edit.same_cells or self._document.bars != self._grid.bars:
-            self._update_answer(fields, old)
+            self._update_answer(fields, clue)
         if self.renumbering:
             self._renumber(fields, slot)
         if isinstance(clue.written, dict):
@@ -93,21 +96,32 @@ class ClueWriter:
         more = clue.written[len(CLUE_ITEMS) :] if isinstance(clue.written, list) else []
         return [fields[key] for key in CLUE_ITEMS if key in fields] + more
 
+    def _outside_slots(self, clue: Clue) -> Any:
+        """The clue of a zone or a diagonal, which stays with the cells that are left to it."""
+        fields, cells = dict(clue.fields), answer_cells(self._document, clue)
+        if not self._edit.same_cells:
+            self._update_answer(fields, clue)
+        start = self._document.by_label.get(str(fields.get("number")))
+        if self.renumbering and start in cells:
+            fields["number"] = self._starts.get(self._edit.moved(start))
+            if fields["number"] is None:
+                del fields["number"]
+        return clue.written if fields == clue.fields else fields
+
     def _html(self, slot: Slot) -> str:
         """A clue that went to another slot takes its formatting along."""
         text = self._grid.clues.get(slot.name, "")
         return self._markup.get(text) or to_html(text)
 
-    def _update_answer(self, fields: dict[str, Any], slot: Slot) -> None:
+    def _update_answer(self, fields: dict[str, Any], clue: Clue) -> None:
         """Drops an answer that the cells no longer spell, and its division into words."""
         edit = self._edit
-        listed = self._document.places(fields)
-        slots = [slot] if listed else self._linked(fields, slot)
-        before = listed or [place for each in slots for place in each.cells]
+        before = answer_cells(self._document, clue)
         after = [at for at in map(edit.moved, before) if edit.origin(*at)]
-        if not listed:
-            after = [place for each in map(edit.follow, slots) if each for place in each.cells]
-        elif self.renumbering:
+        if clue.slot and not fields.get("cells"):
+            slots = map(edit.follow, answer_slots(self._document, clue))
+            after = [place for slot in slots if slot for place in slot.cells]
+        elif self.renumbering and before:
             fields["cells"] = self._pairs(after)
         lost = len(after) != len(before) or any(map(edit.overwritten, before))
         if lost or any(edit.changed(y, x) for y, x in after):
@@ -118,19 +132,6 @@ class ClueWriter:
             fields.pop("answer", None)
         if lost and fields.get("enumeration") and str(fields["enumeration"]) != str(len(after)):
             fields["enumeration"] = str(len(after))
-
-    def _linked(self, fields: dict[str, Any], slot: Slot) -> list[Slot]:
-        """The slots that a clue's answer runs through."""
-        slots = [slot]
-        for key in ("number", "numbers", "continued"):
-            value = fields.get(key)
-            for link in value if isinstance(value, list) else _NUMBER.findall(str(value)):
-                parts = link if isinstance(link, dict) else {"number": link}
-                named = direction_of(str(parts.get("direction", slot.direction)))
-                ways = [named] if "direction" in parts else [named, *DIRECTIONS]
-                found = (self._document.numbered(parts.get("number"), way) for way in ways)
-                slots += list(filter(None, found))[:1]
-        return list(dict.fromkeys(slots))
 
     def _renumber(self, fields: dict[str, Any], slot: Slot) -> None:
         for key in _NUMBERED_FIELDS:

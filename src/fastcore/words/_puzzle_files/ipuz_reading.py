@@ -23,6 +23,13 @@ from fastcore.words._text.languages import ALPHABETS, small
 Value = TypeVar("Value")
 
 DIRECTIONS = ("across", "down")
+DIAGONALS = {
+    "diagonal": (1, 1),
+    "diagonal up": (-1, 1),
+    "diagonal down left": (1, -1),
+    "diagonal up left": (-1, -1),
+}
+"""The step down and right of each. Their clues are in no slot, and nor are those of zones."""
 CLUE_ITEMS = ("number", "clue", "enumeration")
 """The keys that the items of a clue stand for, if it is a list."""
 LANGUAGE_FIELD = "fastcore:language"
@@ -42,7 +49,7 @@ class Clue(NamedTuple):
     """The same, as an object."""
     text: str
     slot: Slot | None
-    """Only a clue without text may have none."""
+    """A clue without text may have none, and one for a zone or a diagonal never has one."""
 
 
 def read_ipuz(text: str, language: str | None) -> dict[str, Any]:
@@ -100,21 +107,20 @@ class Document:
         self._by_number: dict[tuple[str, str], Slot] = {
             (number, slot.direction): slot for slot, number in self.numbers.items()
         }
-        self._by_start = {tuple(slot.cells[:2]): slot for slot in self.slots}
+        self.by_label = {label: place for place, label in self.labels.items()}
+        self.by_start = {tuple(slot.cells[:2]): slot for slot in self.slots}
         self._read_clues()
         self.shown_clues = {clue.slot: clue for clue in self.clues if clue.slot}
         """Of several clues for one slot, the grid has the last with any text."""
         self.shown_clues |= {clue.slot: clue for clue in self.clues if clue.slot and clue.text}
 
-    def enumerated_clues(self) -> dict[str, str]:
-        """By slot, each with the lengths of its answer's words if the file asks to show those."""
-        clues = {slot.name: clue for slot, clue in self.shown_clues.items() if clue.text}
-        texts = {name: clue.text for name, clue in clues.items()}
-        for name, clue in clues.items() if self.fields.get("showenumerations") is True else ():
-            lengths = ",".join(str(clue.fields.get("enumeration") or "").replace(",", " ").split())
-            if lengths and not _ENUMERATED.search(clue.text[-40:]):
-                texts[name] += f" ({lengths.strip('()')})"
-        return texts
+    def enumerated(self, clue: Clue) -> str:
+        """Its text, with the lengths of its answer's words if the file asks to show those."""
+        lengths = ",".join(str(clue.fields.get("enumeration") or "").replace(",", " ").split())
+        is_wanted = self.fields.get("showenumerations") is True
+        if is_wanted and lengths and not _ENUMERATED.search(clue.text[-40:]):
+            return f"{clue.text} ({lengths.strip('()')})"
+        return clue.text
 
     def style(self, cell: Any) -> dict[str, Any]:
         style = cell.get("style") if isinstance(cell, dict) else None
@@ -198,7 +204,8 @@ class Document:
         }
         listed = [f["cells"] for clues in lists.values() for _, f in clues if f.get("cells")]
         # Some programs count a clue's cells from 1, and others from 0.
-        self.first = max((1, 0), key=lambda first: sum(bool(self._led(c, first)) for c in listed))
+        firsts = (0, 1) if any(0 in pair for cells in listed for pair in cells) else (1, 0)
+        self.first = max(firsts, key=lambda first: sum(bool(self._led(c, first)) for c in listed))
         self.clues: list[Clue] = []
         in_order = {
             way: [slot for slot in self.slots if slot.direction == way] for way in DIRECTIONS
@@ -208,11 +215,21 @@ class Document:
             slots = in_order.get(direction, [])
             for index, (written, fields) in enumerate(clues):
                 text = from_html(_optional(fields, "clue", str))
+                if direction == "zones" or direction in DIAGONALS:
+                    self.clues.append(Clue(heading, written, fields, text, None))
+                    continue
                 slot = self._slot_of(
                     fields, direction, slots[index] if len(slots) == len(clues) else None
                 )
                 if text and not slot:
-                    raise ValueError(f"the clue {brief(text)} under {brief(heading)} fits no slot")
+                    advice = (
+                        "check its number or its cells"
+                        if direction in DIRECTIONS
+                        else "list its cells, or name its heading Across or Down"
+                    )
+                    raise ValueError(
+                        f"the clue {brief(text)} under {brief(heading)} fits no slot; {advice}"
+                    )
                 self.clues.append(Clue(heading, written, fields, text, slot))
 
     def _slot_of(self, clue: dict[str, Any], direction: str, in_turn: Slot | None) -> Slot | None:
@@ -233,7 +250,7 @@ class Document:
     def _led(self, cells: list[list[int]], first: int) -> Slot | None:
         """The slot whose cells lead these `[column, row]` pairs."""
         places = [(y - first, x - first) for x, y in cells]
-        slot = self._by_start.get(tuple(places[:2]))
+        slot = self.by_start.get(tuple(places[:2]))
         return slot if slot and slot.cells == places[: slot.length] else None
 
 

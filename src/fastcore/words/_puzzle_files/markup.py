@@ -38,6 +38,11 @@ def from_html(markup: str) -> str:
     return html.unescape("\n".join(parts))
 
 
+def has_formatting(markup: str) -> bool:
+    """Whether it has italics, a link, a picture or the like, which plain text loses."""
+    return bool(_INLINE_TAG.search(markup))
+
+
 def to_html(text: str) -> str:
     return html.escape(text, quote=False).replace("\n", "<br>")
 

@@ -25,6 +25,7 @@ Item = TypeVar("Item")
 
 _BLOCKS, _BLANK = ".:", "-"  # A diagramless puzzle has the second kind of block.
 _MARKS, _REBUS_KEYS, _REBUS_ANSWERS, _REBUS_GUESSES = b"GEXT", b"GRBS", b"RTBL", b"RUSR"
+_TIMER = b"LTIM"
 _WRONG, _REVEALED, _CIRCLED = 0x20, 0x40, 0x80
 _MAX_REBUSES = 100  # A key has two digits.
 
@@ -58,7 +59,7 @@ def read_puz(content: bytes, language: str | None) -> dict[str, Any]:
         if cell in _BLOCKS
         else EMPTY
         if unsolved or cell in "-? "
-        else small(_decoded(puzzle, answers.get(at) or "") or cell, language)
+        else small(_first_answer(_decoded(puzzle, answers.get(at) or ""), cell), language)
         for at, cell in enumerate(puzzle.solution)
     ]
     rows = check_rows(cells[at : at + width] for at in range(0, area, width))
@@ -73,6 +74,25 @@ def read_puz(content: bytes, language: str | None) -> dict[str, Any]:
         "circles": [divmod(at, width) for at, mark in enumerate(marks) if mark & _CIRCLED],
         **{name: getattr(puzzle, name) for name in TEXT_FIELDS},
     }
+
+
+def extras_of_puz(content: bytes) -> list[str]:
+    """Names what a valid file holds and a grid does not."""
+    puzzle = _load(content)
+    sections, rebus = puzzle.extensions, puzzle.rebus()
+    known = (_MARKS, _REBUS_KEYS, _REBUS_ANSWERS, _REBUS_GUESSES, _TIMER)
+    extras = {
+        "solver's letters": puzzle.fill.strip(f"{_BLOCKS}{_BLANK} ") or any(rebus.fill),
+        "timer": sections.get(_TIMER, b"").partition(b",")[0].strip(b"0"),
+        "marks of wrong or revealed letters": any(m & ~_CIRCLED for m in sections.get(_MARKS, b"")),
+        "second answers of cells": any(
+            "/" in rebus.get_rebus_solution(at) for at in rebus.get_rebus_squares()
+        ),
+        "diagramless layout": puzzle.puzzletype == _puzpy().PuzzleType.Diagramless,
+        "text around the puzzle": puzzle.preamble.strip() or puzzle.postscript.strip(b"\0\r\n "),
+    }
+    unknown = [name.decode("latin-1") for name in sections if name not in known and sections[name]]
+    return [name for name in extras if extras[name]] + [f"section {brief(n)}" for n in unknown]
 
 
 def write_puz(grid: Puzzle, source: bytes | None, shift: Place) -> bytes:
@@ -105,6 +125,12 @@ def write_puz(grid: Puzzle, source: bytes | None, shift: Place) -> bytes:
         _translate(puzzle, _TO_LATIN)
     puzzle._extensions_order = []  # puzpy drops the empty sections that are listed here.
     return bytes(puzzle.tobytes())
+
+
+def _first_answer(rebus: str, letter: str) -> str:
+    """A rebus such as `B/M` is a choice. The solution's own letter tells which comes first."""
+    choices = [choice.strip() for choice in rebus.split("/") if choice.strip()] or [rebus or letter]
+    return next((choice for choice in choices if choice.startswith(letter)), choices[0])
 
 
 def _write_cells(puzzle: Any, edit: Edit) -> None:
