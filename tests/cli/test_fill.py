@@ -206,3 +206,24 @@ def test_advice_names_the_command_s_option(cli):
     Path("pair.txt").write_text("...#....\n")
     Path("cars.txt").write_text("car\ncars\n")
     assert "are allowed (--allow-related)" in cli("fill", "pair.txt", "-d", "cars.txt")[2]
+
+
+def test_each_warning_is_shown_once_and_only_for_what_is_saved(cli):
+    Grid(["c..", ".#.", "..."], title="Farm", clues={"1A": "Mouser"}).save("farm.ipuz")
+    Path("old.txt").write_text("cat\no#i\nwin\n")
+    refill = ("fill", "farm.ipuz", "-d", "words.txt", "--previous", "old.txt", "-o", "a.txt")
+    status, _, err = cli(*refill, "-o", "b.txt.gz", "--prefer", "cow", "--improve", 1)
+    assert (status, err.count("warning")) == (0, 1)
+    assert "title" in err
+    Path("words.txt").write_text("cow\ncat\ntin\nwin\n")
+    Path("old.txt").write_text("cab\no#i\nwin\n")
+    assert cli(*refill)[2].count("Mouser") == 1
+    assert "warning" not in cli(*refill, "--exclude", "cat")[2]
+
+
+@pytest.mark.parametrize("command", [("fill", *RING), ("design", "--size", 3)])
+def test_gzipped_outputs(cli, command):
+    status, out, _ = cli(*command, "-o", "x.ipuz.gz", "-o", "x.txt.gz")
+    for name in ("x.ipuz.gz", "x.txt.gz"):
+        assert Path(name).read_bytes().startswith(b"\x1f\x8b")
+        assert (status, str(Grid.load(name)).lower()) == (0, out.strip())

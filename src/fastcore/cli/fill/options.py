@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -81,5 +82,5 @@ def listed(
 
 def check_output(grid: Grid, font: Path | None, path: Path) -> None:
     """What would refuse the filled grid mostly refuses this one: suffix, font, text or package."""
-    with rehearsal(partial(grid.save, font=font), path):
+    with warnings.catch_warnings(action="ignore"), rehearsal(partial(grid.save, font=font), path):
         pass

@@ -2,9 +2,10 @@
 
 import json
 import re
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -37,7 +38,7 @@ class Report:
     ) -> None:
         """Run `fill` or `design`, and report its result or, if it is stopped, its best fill."""
         best: deque[FillResult] = deque(maxlen=1)
-        with signals.held():
+        with signals.held(), _warnings_last():
             try:
                 with screen(), signals.let_through():
                     best.append(run(on_fill=best.append))
@@ -126,6 +127,19 @@ class Report:
         else:
             click.echo(f"{status}: {reason}", err=True)
         raise click.exceptions.Exit(1)
+
+
+@contextmanager
+def _warnings_last() -> Iterator[None]:
+    """Shown at once, a warning could vanish with the live view, or fail and cost a save."""
+    caught: list[warnings.WarningMessage] = []
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            yield
+    finally:
+        with suppress(OSError):
+            for each in caught:
+                warnings.showwarning(each.message, each.category, each.filename, each.lineno)
 
 
 def _as_option(argument: re.Match[str]) -> str:
