@@ -1,4 +1,6 @@
 import json
+import signal
+import time
 from importlib import import_module
 
 import numpy as np
@@ -8,6 +10,7 @@ from PIL import Image
 from fastcore import life
 from fastcore.cli.census.gallery import rarity
 from fastcore.cli.census.names import _NAMES
+from tests.cli.pseudo_terminal import PseudoTerminal
 
 
 def test_the_table_and_the_picture(cli, tmp_path):
@@ -52,16 +55,58 @@ def test_soups_that_leave_no_objects(cli, tmp_path, rule, shown):
     assert (tmp_path / "finds.gif").exists()
 
 
+def test_a_seed_of_digits_is_text(cli):
+    for text, seed in ("7", "7"), ("7:", 7):
+        report = json.loads(cli("census", 3, "--seed", text, "--json", "--no-picture").out)
+        assert report["counts"] == life.census(3, seed=seed).counts
+
+
 def test_ctrl_c_keeps_what_was_found(cli, tmp_path, monkeypatch):
-    def census(soups, *, real=life.census, **options):
-        if options["start"] > 40:
-            raise KeyboardInterrupt
-        return real(soups, **options)
+    def census(soups, *, real=life.census, progress=None, **options):
+        def interrupt(done):
+            signal.raise_signal(signal.SIGINT)
+            progress(done)
+
+        return real(min(soups, 48), progress=progress and interrupt, threads=1)
 
     monkeypatch.setattr(import_module("fastcore.life"), "census", census)
+    monkeypatch.setattr("fastcore.life._objects.searching._REPORT_SECONDS", 600)
     status, out, _ = cli("census", "1e9")
     assert (status, "Soups: 48 " in out, "use --start 48" in out) == (130, True, True)
     assert (tmp_path / "census.png").exists()
+
+
+def _signal_until_it_ends(terminal):
+    terminal.process.terminate()
+    while terminal.process.poll() is None:
+        terminal.read()
+        time.sleep(0.005)
+        terminal.process.send_signal(signal.SIGINT)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize(
+    ("stop", "status"),
+    [
+        (lambda terminal: terminal.press("\x03"), 130),
+        (lambda terminal: terminal.process.terminate(), 143),
+        (PseudoTerminal.hang_up, 129),
+        (_signal_until_it_ends, None),
+    ],
+    ids=["ctrl-c", "sigterm", "closed terminal", "many"],
+)
+def test_a_signal_leaves_the_report(tmp_path, stop, status):
+    path = tmp_path / "report.json"
+    arguments = "census", "1e9", "--json", "--threads", 2
+    with path.open("w") as out, PseudoTerminal(*arguments, cwd=tmp_path, stdout=out) as terminal:
+        terminal.expect("Soups")
+        stop(terminal)
+        assert terminal.wait() == status if status else terminal.wait() != 0
+    report = json.loads(path.read_text())
+    assert report["counts"] == life.census(report["soups"]).counts
+    files = {file.name for file in tmp_path.iterdir()} - {path.name}
+    assert files == set(report["wrote"])
+    assert files == {"census.png"} or not status
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 import copy
+import itertools
 import pickle
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -141,6 +143,53 @@ def test_it_goes_on_after_an_error(engine):
     expected = seeds.advance(universe.generation)
     assert 0 < universe.generation < 2000
     assert (universe.pattern, universe.population) == (expected, expected.population)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "generations", "options"),
+    [
+        (soup(1, 99, 99), 3000, {}),
+        (soup(1, 99, 99), 3000, {"engine": "hashlife", "max_memory": 300_000}),
+        (soup(1, 99, 99, "B03/S23:T99,99"), 999, {}),
+        (soup(1, 99, 99, "R5,C0,M1,S34..58,B34..45,NM:T99,99"), 999, {}),
+        (GLIDER.with_rule("B3/S23:T90000,90001"), 10**6, {}),
+        ((GUN.shift(-49_990, 0) | GUN.shift(9999, 0)).with_rule("B3/S23:P100000,99999"), 9999, {}),
+    ],
+)
+def test_steps_that_are_stopped_again_and_again_get_there(pattern, generations, options):
+    universe, reports, stops = Universe(pattern, **options), itertools.count(1), 0
+
+    def give_up(done):
+        if next(reports) % 2 == 0:
+            raise TimeoutError
+
+    while left := generations - universe.generation:
+        stops += 1
+        assert stops < 5000
+        with suppress(TimeoutError):
+            universe.step(left, progress=give_up)
+        assert universe.population == universe.pattern.population
+    assert stops > 1
+    assert universe.pattern == pattern.advance(generations)
+
+
+def test_a_timeout_keeps_the_generations_and_the_engine():
+    seeds = soup(3, 20, 20, "B2/S")
+    universe = Universe(seeds, engine="tiles")
+    universe.step()
+    run = universe._run
+    with pytest.raises(TimeoutError, match="timeout of 0 s"):
+        universe.step(10**9, timeout=0)
+    assert universe.generation > 1
+    universe.step(timeout=0)
+    assert (universe._run, universe.pattern) == (run, seeds.advance(universe.generation))
+
+
+def test_a_large_array_reports_between_its_generations():
+    universe = Universe(soup(3, 999, 999, "R5,C0,M1,S34..58,B34..45,NM:T999,999"))
+    with pytest.raises(TimeoutError):
+        universe.step(999, timeout=0)
+    assert universe.generation == 1
 
 
 def test_short_steps_go_over_to_hashlife_when_the_tiles_are_full():

@@ -17,7 +17,7 @@ from fastcore.life._objects.apgcodes import read_apgcode
 from fastcore.life._objects.classifying import classify
 from fastcore.life._objects.results import Classification, Settlement
 from fastcore.life._plane.engines import check_settings
-from fastcore.life._plane.runs import Resting, Run, advance_by, check_progress, check_target
+from fastcore.life._plane.runs import Resting, Run, check_target, watch_run
 from fastcore.life._quadtree import algebra, listing
 from fastcore.life._quadtree.fields import Leaves
 from fastcore.life._quadtree.overview import highest_shown, overview
@@ -26,7 +26,7 @@ from fastcore.life._rules.background import background
 from fastcore.life._rules.files.library import Folders
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.life.drawing import draw
-from fastcore.runtime.checks import brief, choice, integer
+from fastcore.runtime.checks import brief, callback, choice, integer, time_limit
 from fastcore.runtime.files import StrPath, write_file
 
 MAX_FILE_BYTES = 1 << 28
@@ -185,6 +185,7 @@ class Pattern:
         engine: Literal["auto", "tiles", "hashlife"] = "auto",
         max_memory: int | None = None,
         progress: Callable[[int], object] | None = None,
+        timeout: float | None = None,
     ) -> "Pattern":
         """The pattern so many generations later. Every engine gives the same.
 
@@ -196,17 +197,20 @@ class Pattern:
             max_memory: A cap on the engine's tables, in bytes: by default half of the machine's.
             progress: Is given the generations done, several times a second and at the end. What
                 it raises ends the run.
+            timeout: Seconds, after which it raises TimeoutError.
 
         >>> loads("b2o$2o$bo!").advance(1103).population
         116
         """
         target = check_target(self._generation, generations)
         settings = check_settings(self._rule, engine, max_memory)
-        check_progress(progress)
+        watch = watch_run(self._generation, target, progress, timeout)
         run: Run = Resting(self._tree, self._generation)
         if target > self._generation:
             run = start_run(self._tree, self._generation, settings)
-        advance_by(run, target, progress)
+        run.advance(target, watch)
+        if watch:
+            watch(target)
         return self._after(run)
 
     def classify(self, *, max_generations: int = 2048) -> Classification:
@@ -219,18 +223,26 @@ class Pattern:
         limit = integer("max_generations", max_generations, low=0)
         return classify(self._tree, self._rule, self._generation, limit)
 
-    def settle(self, *, max_generations: int = 100_000) -> Settlement:
+    def settle(
+        self,
+        *,
+        max_generations: int = 100_000,
+        progress: Callable[[int], object] | None = None,
+        timeout: float | None = None,
+    ) -> Settlement:
         """When the pattern becomes periodic objects that never meet, and which those are.
 
         The rule must be a B/S or Hensel rule without B0, on the unbounded plane. The lifespan is
         None if it would be over `max_generations`, or if the pattern first grows to twice its
-        population and a million cells more.
+        population and a million cells more. `progress` is given the furthest generation that it has
+        looked at, and is otherwise as for `advance`. So is `timeout`.
 
         >>> loads("b2o$2o$bo!").settle()
         Settlement(lifespan=1103, objects={'xs4_33': 8, 'xq4_153': 6, 'xp2_7': 4, 'xs6_696': 4, ...
         """
         limit = integer("max_generations", max_generations, low=0, high=searching.MAX_GENERATIONS)
-        return searching.settle(self._tree, self._rule, limit)
+        progress, seconds = callback("progress", progress), time_limit(timeout)
+        return searching.settle(self._tree, self._rule, limit, progress, seconds)
 
     def to_array(self, bounds: Sequence[int] | None = None) -> NDArray[np.uint8]:
         """The states within an (x, y, width, height), which by default is `self.bounds`.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fastcore.life._bounded.turns import start_run
 from fastcore.life._plane.engines import check_settings
-from fastcore.life._plane.runs import Run, advance_by, check_progress, check_target
+from fastcore.life._plane.runs import Run, check_target, watch_run
 from fastcore.life._plane.tiles.lane import Lane
 from fastcore.life._quadtree.tree import MAX_BITS, Bounds
 from fastcore.life.pattern import Pattern
@@ -22,8 +22,9 @@ _LAST_GENERATION = 2**MAX_BITS - 1
 class Universe:
     """A pattern that is stepped again and again. The options are those of `Pattern.advance`.
 
-    It keeps its engine, and all that HashLife has learnt, from one step to the next. After Ctrl-C
-    or a MemoryError it stands at a whole generation, which `generation` gives, and can go on.
+    It keeps its engine, and all that HashLife has learnt, from one step to the next. After Ctrl-C,
+    a timeout or a MemoryError it stands at a whole generation, which `generation` gives, and can
+    go on.
 
     >>> from fastcore.life import loads
     >>> universe = Universe(loads("b2o$2o$bo!"))
@@ -55,12 +56,16 @@ class Universe:
         self._sound = False  # Whether there is a run, and no error has cut into it.
 
     def step(
-        self, generations: int = 1, *, progress: Callable[[int], object] | None = None
+        self,
+        generations: int = 1,
+        *,
+        progress: Callable[[int], object] | None = None,
+        timeout: float | None = None,
     ) -> None:
-        """Advance in place by so many generations. `progress` is as for `Pattern.advance`."""
+        """Advance in place. `progress` and `timeout` are as for `Pattern.advance`."""
         with self._guard:
             lane = self._lane
-            if lane and progress is None and type(generations) is int:
+            if lane and progress is None and timeout is None and type(generations) is int:
                 self._lane, self._sound = None, False
                 try:
                     if lane.hop(generations):
@@ -70,7 +75,7 @@ class Universe:
                 except MemoryError:  # The other engine may still fit.
                     generations = lane.shortfall
             del lane  # Its tiles may be about to go.
-            self._step(generations, progress)
+            self._step(generations, progress, timeout)
 
     def populations(self, count: int, *, every: int = 1) -> list[int]:
         """Take `count` steps of `every` generations, and give the population after each."""
@@ -136,18 +141,27 @@ class Universe:
         Universe.__init__(self, state["pattern"], **state["options"])
         set_attributes(self, state["added"])
 
-    def _step(self, generations: object, progress: Callable[[int], object] | None) -> None:
+    def _step(
+        self, generations: object, progress: Callable[[int], object] | None, timeout: object
+    ) -> None:
         run = self._run
-        target = check_target((run or self._latest).generation, generations)
-        check_progress(progress)
+        start = (run or self._latest).generation
+        target = check_target(start, generations)
+        watch = watch_run(start, target, progress, timeout)
         self._lane = None
         if not (run and self._sound):
             pattern = self._pattern()
             self._run = run = None  # Its memory is needed.
             self._run = run = start_run(pattern._tree, pattern.generation, self._settings)
         self._sound = False
-        advance_by(run, target, progress)
+        try:
+            run.advance(target, watch)
+        except BaseException:
+            self._sound = watch is not None and watch.raised
+            raise
         self._lane, self._sound = run.lane(_LAST_GENERATION), True
+        if watch:
+            watch(target)
 
     def _pattern(self) -> Pattern:
         run, latest = self._run, self._latest

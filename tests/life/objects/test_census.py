@@ -1,8 +1,11 @@
+import itertools
+import math
 import pickle
 import threading
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from fastcore import life, runtime
@@ -78,14 +81,14 @@ def test_the_same_on_any_threads(threads):
 
 def test_a_few_soups_of_a_rule_that_may_be_slow_get_threads(monkeypatch):
     teams = []
-    monkeypatch.setattr(searching.Search, "run", lambda _, team, __: teams.append(team) or ({}, {}))
+    monkeypatch.setattr(searching.Search, "run", lambda _, team, *rest: teams.append(team))
     life.census(16)
     life.census(16, rule="B37/S23")
     assert teams == [1, min(runtime.info().threads, 16)]
 
 
 def test_a_thread_can_be_stopped_while_it_names_its_objects():
-    tally = Tally(life.soup("")._rule, pace := Pace())
+    tally = Tally(life.soup("")._rule, pace := Pace(math.inf))
     tally.add_soups(soup_bits("abcdefgh", "C1"), images("C1"), 0, searching.CACHE_BYTES)
     pace.cancel()
     with pytest.raises(TimeoutError):
@@ -116,6 +119,61 @@ def test_pickles():
         assert pickle.loads(pickle.dumps(value)) == value
 
 
+def test_integer_seeds_share_no_soup():
+    def first_soups(seed):
+        return {life.census(1, seed=seed, start=n).samples.popitem()[1][0] for n in range(12)}
+
+    seeds = [1, 11, -1, 0, 10**5000, 10**5000 + 1]
+    assert len(set().union(*map(first_soups, seeds))) == 12 * len(seeds)
+    assert life.census(5, seed=np.int8(7)) == life.census(5, seed="7:")
+    assert (life.soup(7), life.soup(7).name) == (life.soup("7:0"), "7:0")
+
+
+def test_a_fresh_seed_can_be_read_back():
+    found, soup = life.census(9, seed=None), life.soup(None)
+    sample = found.samples["xs4_33"][0]
+    assert found == life.census(9, seed=int(sample.partition(":")[0])) != life.census(9, seed=None)
+    assert soup == life.soup(soup.name) != life.soup(None)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23"])
+def test_a_timeout_gives_the_first_soups(threads, rule):
+    timeout = 0.02
+    while not (found := life.census(10**12, rule=rule, threads=threads, timeout=timeout)).soups:
+        timeout *= 2
+    assert repr(vars(found)) == repr(vars(life.census(found.soups, rule=rule)))
+    assert life.census(30, threads=threads, timeout=600) == life.census(30)
+
+
+def test_a_timeout_cuts_a_soup_short_but_one_from_progress_is_raised(threads):
+    options = {"rule": "B34/S34", "threads": threads}
+    assert life.census(9, timeout=0, **options).soups == 0
+
+    def give_up(done):
+        raise TimeoutError(done)
+
+    with pytest.raises(TimeoutError, match=r"^\d+$"):
+        life.census(10**12, progress=give_up, **options)
+
+
+def test_ctrl_c_at_any_instant_gives_the_first_soups():
+    wanted, seen = [life.census(soups) for soups in range(5)], set()
+
+    def call():
+        try:
+            life.census(4, threads=1)
+        except KeyboardInterrupt as stop:
+            if found := getattr(stop, "census", None):
+                assert found == wanted[found.soups]
+                seen.add(found.soups)
+            raise
+
+    for instant in itertools.count(step=3):
+        if not support.interrupted(instant, call):
+            break
+    assert {0, 1, 4} <= seen
+
+
 def test_progress(threads, monkeypatch):
     monkeypatch.setattr(searching, "_REPORT_SECONDS", 0)
     seen = []
@@ -138,7 +196,7 @@ def test_an_error_on_another_thread_is_raised(monkeypatch):
     monkeypatch.setattr(searching, "soup_bits", failing)
     search = searching.Search(10**12, str, life.soup("")._rule, "C1")
     with pytest.raises(MemoryError):
-        search.run(2, lambda done: None)
+        search.run(2, lambda done: None, math.inf)
 
 
 @pytest.mark.parametrize(
@@ -146,7 +204,10 @@ def test_an_error_on_another_thread_is_raised(monkeypatch):
     [
         ({"soups": -1}, ValueError),
         ({"soups": 1e3}, TypeError),
-        ({"seed": 7}, TypeError),
+        ({"seed": 7.0}, TypeError),
+        ({"seed": True}, TypeError),
+        ({"timeout": -1}, ValueError),
+        ({"timeout": "1"}, TypeError),
         ({"seed": "\udcff"}, ValueError),
         ({"start": -1}, ValueError),
         ({"rule": "B9"}, ValueError),

@@ -178,3 +178,25 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(searching, "default_max_memory", lambda: 10_000)
     with pytest.raises(MemoryError, match="scattered cells"):
         life.loads(filled_macrocell(8)).settle()
+
+
+def test_progress_and_a_timeout():
+    reports = []
+    assert life.loads("b2o$2o$bo!").settle(progress=reports.append, timeout=600).lifespan == 1103
+    assert reports[-1] >= 1103
+
+    endless = life.soup("0", rule="B4567/S2345")
+    with pytest.raises(TimeoutError, match=r"timeout of 0\.01 s") as caught:
+        endless.settle(max_generations=10**8, timeout=0.01)
+    assert caught.type is TimeoutError
+
+    def give_up(done):
+        reports.append(done)
+        if len(reports) == 3:
+            raise TimeoutError("enough")
+
+    reports.clear()
+    with pytest.raises(TimeoutError, match="enough"):
+        endless.settle(max_generations=10**8, progress=give_up)
+    assert reports == sorted(reports)
+    assert 0 < reports[-1] < 10**8

@@ -141,13 +141,23 @@ def test_progress(engine, total):
     assert reports[-1] == total
 
 
+@pytest.mark.parametrize("error", [TimeoutError, MemoryError])
 @pytest.mark.parametrize("engine", ENGINES)
-def test_progress_can_end_a_run(engine):
-    def give_up(done):
-        raise TimeoutError
+def test_progress_can_end_a_run(engine, error):
+    errors = [error("enough")]
 
-    with pytest.raises(TimeoutError):
+    def give_up(done):
+        raise errors.pop()
+
+    with pytest.raises(error, match="enough"):
         soup(7, 30, 30, "B2/S").advance(10**9, engine=engine, progress=give_up)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_timeout(engine):
+    with pytest.raises(TimeoutError, match=r"timeout of 0\.01 s"):
+        soup(7, 30, 30, "B2/S").advance(10**12, engine=engine, timeout=0.01)
+    assert GLIDER.advance(4, engine=engine, timeout=600) == GLIDER.shift(1, 1)
 
 
 @pytest.mark.parametrize(
@@ -158,6 +168,7 @@ def test_progress_can_end_a_run(engine):
         (lambda: GLIDER.advance(1, engine="quick"), ValueError, "'auto', 'tiles', 'hashlife'"),
         (lambda: GLIDER.advance(1, max_memory=64), ValueError, "max_memory must be at least"),
         (lambda: GLIDER.advance(1, progress=True), TypeError, "progress must be a function"),
+        (lambda: GLIDER.advance(1, timeout=-1), ValueError, "timeout must be 0 seconds or more"),
         (lambda: Pattern([[1]]), TypeError, "from_array"),
     ],
 )

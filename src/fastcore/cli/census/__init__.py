@@ -7,6 +7,7 @@ from time import perf_counter
 import click
 
 from fastcore import life
+from fastcore.cli import signals
 from fastcore.cli.census.gallery import gallery
 from fastcore.cli.census.names import common_name
 from fastcore.cli.console import duration, print_table, printable, progress_bar
@@ -18,7 +19,6 @@ from fastcore.runtime.pictures import check_picture, save_picture
 
 MAX_SOUPS = 10**18
 _COMMONEST, _RAREST = 30, 20
-_PIECE_SECONDS = 2
 
 
 def _count(text: str) -> int:
@@ -39,7 +39,7 @@ def _count(text: str) -> int:
     show_default=True,
     help="C1 for none, or C2_4, D2_x, D8_1 and so on.",
 )
-@click.option("--seed", default="", help="The text before each soup's number.")
+@click.option("--seed", default="", help="The text before each soup's number, such as mine or 7:")
 @click.option("--start", type=click.IntRange(0), default=0, help="The number of the first soup.")
 @click.option("--threads", type=click.IntRange(1, 256), help="[default: all cores]")
 @click.option(
@@ -65,60 +65,63 @@ def command(
 ) -> None:
     """Run random soups, and count the objects that they leave.
 
-    SOUPS is how many: 10000 by default, or for instance 1e6. Ctrl-C ends the search early, and
-    reports what it has found.
+    SOUPS is how many: 10000 by default, or for instance 1e6. Ctrl-C, SIGTERM or SIGHUP ends the
+    search early, and it reports what it has found.
     """
     integer("SOUPS", soups, low=1, high=MAX_SOUPS)
     if output and no_picture:
         raise click.UsageError("give either --output or --no-picture")
-    found = life.census(0, seed=seed, start=start, rule=rule, symmetry=symmetry)
-    paths = [] if no_picture else [output or Path("census.png")]
-    outputs = Outputs(paths, lambda path: check_picture(path, gallery(found).shape[1::-1]))
+    with signals.held():
+        found = life.census(0, seed=seed, start=start, rule=rule, symmetry=symmetry)
+        paths = [] if no_picture else [output or Path("census.png")]
+        outputs = Outputs(paths, lambda path: check_picture(path, gallery(found).shape[1::-1]))
 
-    started = perf_counter()
-    found = _search(found, soups, seed, start, threads)
-    seconds = perf_counter() - started
-    with outputs.saved(lambda path: save_picture(gallery(found), path)) as written:
-        if as_json:
-            details = {"seed": seed, "start": start, "seconds": seconds}
-            click.echo(json.dumps(vars(found) | details | {"wrote": list(map(named, written))}))
-        else:
-            _print_report(found, seconds, every_row)
-            if found.soups < soups:
-                click.echo(f"Stopped early. To go on, use --start {start + found.soups}")
-            for path in written:
-                click.echo(f"The rarest finds are drawn in {printable(named(path))}")
-    if found.soups < soups:
-        raise click.Abort
+        started = perf_counter()
+        found = _search(found, soups, seed, start, threads)
+        seconds = perf_counter() - started
+        with outputs.saved(lambda path: _save_gallery(found, path)) as written:
+            if as_json:
+                details = {"seed": seed, "start": start, "seconds": seconds}
+                click.echo(json.dumps(vars(found) | details | {"wrote": list(map(named, written))}))
+            else:
+                _print_report(found, seconds, every_row)
+                if found.soups < soups:
+                    click.echo(f"Stopped early. To go on, use --start {start + found.soups}")
+                for path in written:
+                    click.echo(f"The rarest finds are drawn in {printable(named(path))}")
 
 
 def _search(
     found: life.Census, soups: int, seed: str, start: int, threads: int | None
 ) -> life.Census:
-    """Add to an empty census a piece at a time, so that Ctrl-C costs only the last few seconds."""
-    piece = 16
-    try:
-        with progress_bar("Soups") as show:
+    """Fill an empty census, until a signal. One can only get through at a report of progress."""
+    with progress_bar("Soups") as show:
 
-            def progress(done: int) -> None:
-                show((found.soups + done) / soups)
+        def progress(done: int) -> None:
+            with signals.let_through():
+                pass
+            show(done / soups)
 
-            while found.soups < soups:
-                started = perf_counter()
-                found += life.census(
-                    min(piece, soups - found.soups),
-                    seed=seed,
-                    start=start + found.soups,
-                    rule=found.rule,
-                    symmetry=found.symmetry,
-                    threads=threads,
-                    progress=progress,
-                )
-                piece *= 2 if perf_counter() - started < _PIECE_SECONDS else 1
-    except KeyboardInterrupt:
-        if not found.soups:
-            raise
+        try:
+            return life.census(
+                soups,
+                seed=seed,
+                start=start,
+                rule=found.rule,
+                symmetry=found.symmetry,
+                threads=threads,
+                progress=progress,
+            )
+        except KeyboardInterrupt as stop:
+            found = getattr(stop, "census", found)
     return found
+
+
+def _save_gallery(found: life.Census, path: Path) -> None:
+    """Drawing can take seconds, so a further signal leaves the picture out."""
+    with signals.let_through():
+        pixels = gallery(found)
+    save_picture(pixels, path)
 
 
 def _print_report(found: life.Census, seconds: float, every_row: bool) -> None:

@@ -1,5 +1,7 @@
 """Runs a finite grid, or a window of one, as an array."""
 
+from time import monotonic
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,6 +19,9 @@ _BYTES_PER_CELL = 4
 # The cells are compared at multiples of this, which most periods divide. It is even, so that they
 # are compared against the same background.
 _STRIDE = 120
+_REPORT_SECONDS = 0.1
+_FIRST_PIECE = 1 << 22
+"""Cells times generations before the first report, which is soon enough under any rule."""
 
 
 def array_fits(window: Bounds, settings: Settings) -> bool:
@@ -46,6 +51,7 @@ class ArrayRun:
             first = second = rule
         self._engine = _start_engine(cells[None], first, second)
         self._period = 0
+        self._piece = _FIRST_PIECE // (width * height * rule.radius**2) + 1
         self._remembered, self._remembered_at = b"", 0
 
     @property
@@ -68,7 +74,7 @@ class ArrayRun:
             if self._period and left >= self._period:
                 self._start += left - left % self._period
             else:
-                engine.step(min(left, _STRIDE))
+                self._step(min(left, _STRIDE), progress)
                 if left > _STRIDE and not self._period:
                     self._look_for_period()
             if progress:
@@ -76,6 +82,17 @@ class ArrayRun:
 
     def lane(self, until: int) -> None:
         return None
+
+    def _step(self, generations: int, progress: Progress) -> None:
+        """A large array takes seconds over a stride, so it reports between pieces of one."""
+        while progress and generations > (piece := self._piece):
+            started = monotonic()
+            self._engine.step(piece)
+            generations -= piece
+            quick = monotonic() - started < _REPORT_SECONDS / 2
+            self._piece = 2 * piece if quick else max(piece // 2, 1)
+            progress(self.generation)
+        self._engine.step(generations)
 
     def _look_for_period(self) -> None:
         """Brent's method: compare with one remembered state, and replace it ever more rarely."""

@@ -70,6 +70,8 @@ class GridRun:
         self._run: Run = Resting(tree, generation)
         self._turn_end: float = generation
         self._on_plane = False
+        self._parts: list[Run] = []  # Of a turn that was stopped, for the next step to finish.
+        self._parts_span = generation, generation
         self._turns, self._earlier, self._earlier_at = 0, tree, generation
 
     @property
@@ -174,22 +176,26 @@ class GridRun:
         rule = self._settings.rule
         copies = with_copies(tree, self._grid, turn * rule.radius)
         run = start_run(copies, now, self._settings._replace(rule=rule.on(None)))
-        self._rest(on_grid(_finish(run, now + turn, progress), self._grid), now + turn)
+        try:
+            run.advance(now + turn, progress)
+        finally:  # A turn that is stopped keeps its generations.
+            self._rest(on_grid(run.tree(), self._grid), run.generation)
 
     def _run_apart(self, parts: list[Tree], turn: int, progress: Progress) -> None:
-        now = self.generation
+        now, (start, end) = self.generation, self._parts_span
+        if not start == now < end <= now + turn:
+            self._parts = [GridRun(part, now, self._settings, self._grid) for part in parts]
+            self._parts_span = _, end = now, now + turn
         report = None if progress is None else lambda _: progress(now)
-        runs = (GridRun(part, now, self._settings, self._grid) for part in parts)
-        self._rest(union([_finish(run, now + turn, report) for run in runs]), now + turn)
+        for index, run in enumerate(self._parts):
+            run.advance(end, report)
+            self._parts[index] = Resting(run.tree(), end)
+        self._rest(union([run.tree() for run in self._parts]), end)
+        self._parts = []
 
     def _rest(self, tree: Tree, generation: int) -> None:
         """End the turn, and let go of its engine."""
         self._run, self._turn_end, self._on_plane = Resting(tree, generation), generation, False
-
-
-def _finish(run: Run, target: int, progress: Progress) -> Tree:
-    run.advance(target, progress)
-    return run.tree()
 
 
 def _whole(grid: Topology) -> Bounds:

@@ -5,9 +5,11 @@ each thread must be able to raise, and to be stopped in the middle of one.
 """
 
 import threading
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from time import monotonic
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +22,7 @@ from fastcore.life._quadtree.listing import to_list
 from fastcore.life._quadtree.tree import Tree
 from fastcore.life._rules.patches import Patches
 from fastcore.life._rules.rule import Rule
+from fastcore.runtime._native.budget import OutOfTime
 from fastcore.runtime._system.memory import default_max_memory
 from fastcore.runtime.checks import brief
 
@@ -35,6 +38,10 @@ _BYTES_A_BLOCK = 1024  # At worst a block of 16×16 cells has four plots to itse
 _MAX_BATCH = 256
 _BATCH_SECONDS = 0.02
 _REPORT_SECONDS = 0.1
+
+_Harvest: TypeAlias = list[tuple[str, int, list[int]]]
+_Totals: TypeAlias = dict[str, tuple[int, list[int]]]
+"""For each name, its count and the numbers of the first soups that gave it."""
 
 
 def check_rule(rule: Rule, job: str) -> None:
@@ -60,9 +67,37 @@ def commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
-def settle(tree: Tree, rule: Rule, max_generations: int) -> Settlement:
+def settle(
+    tree: Tree,
+    rule: Rule,
+    max_generations: int,
+    progress: Callable[[int], object] | None,
+    seconds: float,
+) -> Settlement:
     check_rule(rule, "settle")
-    xy, tally = _live_cells(tree), Tally(rule, Pace())
+    pace, furthest = Pace(monotonic() + seconds), 0
+    xy, tally = _live_cells(tree), Tally(rule, pace)
+
+    def report() -> None:
+        nonlocal furthest
+        if progress is not None:
+            furthest = max(furthest, tally.generation)  # The lifespan takes a second run.
+            progress(min(furthest, max_generations))
+
+    pace.listen(report)
+    try:
+        settlement = _settlement(xy, tally, max_generations)
+    except OutOfTime:
+        raise TimeoutError(
+            f"the timeout of {seconds:g} s ran out before the pattern was seen to settle"
+        ) from None
+    finally:
+        pace.listen(None)  # It would keep the tally's memory in a cycle.
+    report()
+    return settlement
+
+
+def _settlement(xy: NDArray[np.int32], tally: Tally, max_generations: int) -> Settlement:
     # The proof that a pattern has settled comes some time after it has.
     horizon = max_generations + min(max_generations, 1 << 15) + 1024
     lifespan = tally.add_pattern(xy, horizon, 2 * len(xy) + MAX_GROWTH)
@@ -88,27 +123,38 @@ def _live_cells(tree: Tree) -> NDArray[np.int32]:
 
 
 class Search:
-    """Counts the objects of the soups `text(0)` to `text(soups - 1)`."""
+    """Counts the objects of the soups `text(0)` to `text(soups - 1)`.
+
+    Batches are added up in order, so whenever it is stopped it has the census of its first soups.
+    """
 
     def __init__(self, soups: int, text: Callable[[int], str], rule: Rule, symmetry: str) -> None:
         self._soups, self._text, self._rule, self._symmetry = soups, text, rule, symmetry
         self._lock = threading.Lock()  # For all that follows.
-        self._taken = self._done = 0
-        self._counts: Counter[str] = Counter()
-        self._samples: dict[str, list[int]] = defaultdict(list)
+        self._taken = 0
+        self._waiting: dict[int, tuple[int, _Harvest]] = {}  # By first soup: the end, and finds.
+        self._totals: _Totals = {}
+        # The soups done, and the totals that the last batch changed. Ctrl-C cannot part the two.
+        self._latest: tuple[int, _Totals] = 0, {}
 
-    def run(
-        self, threads: int, progress: Callable[[int], object]
-    ) -> tuple[dict[str, int], dict[str, tuple[str, ...]]]:
-        """The counts and the samples. The calling thread is one of the `threads`."""
-        paces = [Pace() for _ in range(threads)]
+    def found(self) -> tuple[int, dict[str, int], dict[str, tuple[str, ...]]]:
+        """The soups done, their counts and their samples, once `run` has ended in any way."""
+        done, changes = self._latest
+        totals = self._totals | changes
+        counts = commonest_first({name: count for name, (count, _) in totals.items()})
+        return done, counts, {name: tuple(map(self._text, totals[name][1])) for name in counts}
+
+    def run(self, threads: int, progress: Callable[[int], object], seconds: float) -> None:
+        """Search until the end, or for so long. The calling thread is one of the `threads`."""
+        deadline = monotonic() + seconds
+        paces = [Pace(deadline) for _ in range(threads)]
         helpers: list[threading.Thread] = []
         failures: list[BaseException] = []
         reported = monotonic()
 
         def help_at(pace: Pace) -> None:
             try:
-                self._work(pace, threads, lambda: None)
+                self._work(pace, threads)
             except BaseException as error:
                 failures.append(error)
 
@@ -117,17 +163,18 @@ class Search:
             if failures:
                 raise failures[0]
             if monotonic() - reported >= _REPORT_SECONDS:
-                progress(self._done)
+                progress(self._latest[0])
                 reported = monotonic()
 
         try:
             for pace in paces[1:]:
                 helpers.append(threading.Thread(target=help_at, args=[pace], name="census"))
                 helpers[-1].start()
-            self._work(paces[0], threads, look_up)
+            paces[0].listen(look_up)
+            self._work(paces[0], threads)
             for helper in helpers:
                 while helper.is_alive():
-                    helper.join(_REPORT_SECONDS)
+                    helper.join(_REPORT_SECONDS / 2)
                     look_up()
             look_up()
         finally:
@@ -136,24 +183,23 @@ class Search:
             for helper in filter(threading.Thread.is_alive, helpers):
                 helper.join()
             failures.clear()  # Their tracebacks would keep the threads' memory in a cycle.
-        counts = commonest_first(self._counts)
-        return counts, {name: tuple(map(self._text, self._samples[name])) for name in counts}
 
-    def _work(self, pace: Pace, threads: int, between_batches: Callable[[], None]) -> None:
+    def _work(self, pace: Pace, threads: int) -> None:
         tally, batch = Tally(self._rule, pace), 1
         places = images(self._symmetry) + SIDE // 2  # Midway across a plot, where it wakes fewest.
-        while numbers := self._take(batch, threads):
-            started = monotonic()
-            soups, first = soup_bits(map(self._text, numbers), self._symmetry), numbers.start
-            while (added := tally.add_soups(soups, places, first, CACHE_BYTES)) < len(soups):
-                self._harvest(tally)
-                soups, first = soups[added:], first + added
-            with self._lock:
-                self._done += len(numbers)
-            quick = monotonic() - started < _BATCH_SECONDS
-            batch = min(2 * batch, _MAX_BATCH) if quick else max(batch // 2, 1)
-            between_batches()
-        self._harvest(tally)
+        with suppress(OutOfTime):
+            while numbers := self._take(batch, threads):
+                started = monotonic()
+                soups, first = soup_bits(map(self._text, numbers), self._symmetry), numbers.start
+                while len(soups):
+                    added = tally.add_soups(soups, places, first, CACHE_BYTES)
+                    if added:
+                        self._add(first, first + added, tally.harvest())
+                    if added < len(soups):
+                        tally.clear_cache()
+                    soups, first = soups[added:], first + added
+                quick = monotonic() - started < _BATCH_SECONDS
+                batch = min(2 * batch, _MAX_BATCH) if quick else max(batch // 2, 1)
 
     def _take(self, batch: int, threads: int) -> range:
         """Batches shrink towards the end, so that the threads finish together."""
@@ -162,8 +208,17 @@ class Search:
             self._taken += min(batch, left // (2 * threads) + 1, left)
             return range(first, self._taken)
 
-    def _harvest(self, tally: Tally) -> None:
-        for name, count, samples in tally.harvest():
-            with self._lock:
-                self._counts[name] += count
-                self._samples[name] = sorted({*self._samples[name], *samples})[:SAMPLES]
+    def _add(self, first: int, end: int, harvest: _Harvest) -> None:
+        """Take the finds of some soups, which wait until all before them are in."""
+        with self._lock:
+            self._waiting[first] = end, harvest
+            while self._latest[0] in self._waiting:
+                self._totals |= self._latest[1]
+                end, harvest = self._waiting.pop(self._latest[0])
+                changes: _Totals = {}
+                for name, count, numbers in harvest:
+                    total, samples = changes.get(name) or self._totals.get(name) or (0, [])
+                    if len(samples) < SAMPLES or numbers[0] < samples[-1]:
+                        samples = sorted({*samples, *numbers})[:SAMPLES]
+                    changes[name] = total + count, samples
+                self._latest = end, changes

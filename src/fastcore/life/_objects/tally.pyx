@@ -38,11 +38,18 @@ cdef class Tally:
     cdef Buffer* entries  # One for each cycle. An object has a cycle for each way that it lay.
     cdef Entry grown, unsettled
     cdef Buffer* soup
+    cdef dict names  # Of the cycles that have been harvested.
 
     def __cinit__(self, rule, Pace pace not None):
         self.arena, self.settler = Arena(), Settler(rule, pace)
         self.separator = Separator(rule, self.settler.cycles, pace)
         self.entries, self.soup = self.arena.buffer(), self.arena.buffer()
+        self.names = {}
+
+    @property
+    def generation(self):
+        """Of the soup or pattern that is being run."""
+        return self.settler.dish.culture.generation
 
     def add_soups(
         self,
@@ -86,17 +93,23 @@ cdef class Tally:
         return None if lifespan < 0 else lifespan
 
     def harvest(self):
-        """Give (name, count, soups' numbers) for all so far, and start afresh. Names may repeat."""
+        """Give (name, count, soups' numbers) for all since the last time. Names may repeat."""
         cdef Entry* entries = <Entry*>self.entries.data
         cdef size_t number
         found = [report("zz_GROWS", &self.grown), report("zz_UNSETTLED", &self.unsettled)]
         for number in range(self.entries.size // sizeof(Entry)):
             if entries[number].count:
-                found.append(report(self.separator.name(number), &entries[number]))
-                tick(self.settler.pace, NAME_COST)
+                if number not in self.names:
+                    self.names[number] = self.separator.name(number)
+                    tick(self.settler.pace, NAME_COST)
+                found.append(report(self.names[number], &entries[number]))
+        return [entry for entry in found if entry[1]]
+
+    def clear_cache(self):
+        """Forget the shapes that have been met. Call it right after `harvest`."""
         self.entries.size = self.separator.objects.size = 0
         self.settler.cycles.clear()
-        return [entry for entry in found if entry[1]]
+        self.names.clear()
 
     cdef size_t cache_size(self) noexcept nogil:
         cdef size_t cycles = self.settler.cycles.table.count * (sizeof(Cycle) + sizeof(Entry))

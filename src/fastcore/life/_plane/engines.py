@@ -194,7 +194,7 @@ class LeapRun:
                 self._life.due = 0  # The limit has changed.
             if left > gained:
                 left = min(left, 1 << max(gained, _FIRST_LEAP).bit_length() - 1)
-            self._life.leap(left, self._watch)
+            self._life.leap(left, self._watch, self._report if progress else None)
             self._other_work += _LEAP_OVERHEAD
             if progress:
                 progress(now + left)
@@ -210,9 +210,12 @@ class LeapRun:
         life.load(tree.leaves, tree.nodes)
         self._life, self._start, self._centre = life, generation, (tree.x + half, tree.y + half)
 
-    def _watch(self) -> int:
+    def _report(self) -> None:
         if self._progress:
             self._progress(self.generation)
+
+    def _watch(self) -> int:
+        self._report()
         more = self._judge.limit - self.cost if self._judge else math.inf
         if more <= 0:
             raise OutrunError

@@ -48,7 +48,7 @@ def _islands(tree: Tree) -> list[Tree]:
     if tree.above(_LEVEL).block_count() > MAX_SQUARES:
         raise ValueError(
             f"the tiles are limited to cells in {MAX_SQUARES} squares of side 2**{_LEVEL}; "
-            "run the parts of this pattern one at a time"
+            'use engine="auto", or run the parts of this pattern one at a time'
         )
 
     def subtree(x: int, y: int, row: int) -> Tree:

@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable
+from time import monotonic
 from typing import NamedTuple, Protocol, TypeAlias
 
 from fastcore.life._plane.tiles.lane import Lane
 from fastcore.life._quadtree.tree import MAX_BITS, Tree
 from fastcore.life._rules.rule import Rule
 from fastcore.runtime._system.memory import default_max_memory
-from fastcore.runtime.checks import brief, integer
+from fastcore.runtime.checks import brief, callback, integer, time_limit
 
 MIN_MEMORY = 1 << 16
 
@@ -26,6 +27,7 @@ class Run(Protocol):
     """Cells that stay in an engine's own layout between steps.
 
     After any error a run stands at a whole generation, and only `generation` and `tree` are of use.
+    But if it was `progress` that raised, the run can go on.
     """
 
     @property
@@ -72,16 +74,34 @@ def check_target(generation: int, generations: object) -> int:
     return target
 
 
-def advance_by(run: Run, target: int, progress: Callable[[int], object] | None) -> None:
-    """Advance for a user, whose `progress` counts from here and is also called at the end."""
-    if progress is None:
-        run.advance(target, None)
-        return
-    start = run.generation
-    run.advance(target, lambda generation: progress(generation - start))
-    progress(target - start)
+class Relay:
+    """Passes reports on, and knows whether an error came from them or from an engine."""
+
+    def __init__(self, progress: Callable[[int], object]) -> None:
+        self._progress, self.raised = progress, False
+
+    def __call__(self, generation: int) -> None:
+        self.raised = True
+        self._progress(generation)
+        self.raised = False
 
 
-def check_progress(progress: object) -> None:
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function of one number, not {brief(progress)}")
+def watch_run(
+    start: int, target: int, progress: Callable[[int], object] | None, timeout: object
+) -> Relay | None:
+    """What a run reports to, for a user's `progress` and `timeout`. Both count from here."""
+    if progress is None and timeout is None:
+        return None
+    callback("progress", progress)
+    seconds = time_limit(timeout)
+    deadline = monotonic() + seconds
+
+    def report(generation: int) -> None:
+        if progress is not None:
+            progress(generation - start)
+        if generation < target and monotonic() >= deadline:
+            raise TimeoutError(
+                f"the timeout of {seconds:g} s ran out before generation {brief(target)}"
+            )
+
+    return Relay(report)

@@ -16,7 +16,7 @@ from fastcore.life._plane.engines import (
     within_words,
 )
 from fastcore.life._plane.islands import IslandRun
-from fastcore.life._plane.runs import Progress, Resting, Run, Settings
+from fastcore.life._plane.runs import Progress, Relay, Resting, Run, Settings
 from fastcore.life._plane.tiles.lane import Lane
 from fastcore.life._plane.trials import Forecast, Trial
 from fastcore.life._quadtree.tree import Tree, occupied
@@ -59,6 +59,7 @@ class AutoRun:
         self._settings, self._forecast = settings, Forecast(settings, generation)
         self._run: Run = Resting(tree, generation)
         self._may_leap = self._may_step = True  # Until that engine runs out of memory.
+        self._shortage = ""  # What the first one to run out said.
         self._was_soup = False
         self._spent = 0.0  # By the runs before the present one.
         self._failed = 0.0  # The cost of the last trial.
@@ -94,17 +95,18 @@ class AutoRun:
 
     def _continue(self, target: int, progress: Progress) -> bool:
         """Go on with the trial or turn that is under way. Returns whether a trial has failed."""
-        run = self._run
+        run, relay = self._run, Relay(progress) if progress else None
         try:
             if isinstance(run, TileRun):
-                run.advance(target, progress, self._turn_end)
+                run.advance(target, relay, self._turn_end)
             elif isinstance(run, LeapRun):
-                run.advance(target, progress)
+                run.advance(target, relay)
         except OutrunError:
             return True
-        except MemoryError:
-            if not (self._may_leap and self._may_step):
+        except MemoryError as error:
+            if (relay and relay.raised) or not (self._may_leap and self._may_step):
                 raise
+            self._shortage = str(error)
             self._may_leap, self._may_step = isinstance(run, TileRun), isinstance(run, LeapRun)
             self._rest(run.tree())
         return False
@@ -135,17 +137,17 @@ class AutoRun:
         judge = Trial(self._forecast, now, hope, _STAKE * self._spent)
         try:
             self._run = LeapRun(tree, now, self._settings, judge if self._may_step else None)
-        except MemoryError:
+        except MemoryError as error:
             if not self._may_step or self._forecast.rate == math.inf:
                 raise
-            self._may_leap = False
+            self._may_leap, self._shortage = False, str(error)
 
     def _start_turn(self, tree: Tree) -> None:
         if not isinstance(self._run, TileRun):
             now = self._rest(tree)
             try:
                 if not (narrow := within_words(tree)):
-                    raise MemoryError("HashLife needs more than max_memory")
+                    raise MemoryError(self._shortage)
                 self._run = TileRun(narrow, now, self._settings)
             except MemoryError:
                 if not self._may_leap:

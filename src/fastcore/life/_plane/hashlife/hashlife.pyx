@@ -10,6 +10,7 @@ level has one remainder, and leaps of one length share all their results.
 """
 
 cimport cython
+from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -18,8 +19,8 @@ from fastcore.life._plane.hashlife.byte_leaves cimport (
 )
 from fastcore.life._plane.hashlife.store cimport (
     BIT_LEAF_LEVEL, BYTE_LEAF_LEVEL, CURRENT, LAYER_WORDS, PARTS, RESULTS, UNKNOWN, Level, Node,
-    Store, close_store, collect, copy_tree, cover, join, leaf_of, leaf_population, load_tree,
-    node_at, open_store, reach_height
+    Store, close_store, collect, copy_tree, cover, finish_compacting, join, leaf_of,
+    leaf_population, load_tree, node_at, open_store, reach_height
 )
 from fastcore.life._rules.native cimport MAX_STATE_BITS, NativeRule, fill_rule
 from fastcore.life._tables.lookups cimport Lookups, lookups_for
@@ -69,7 +70,7 @@ cdef inline const uint32_t* quarters_of(const Level* level, uint32_t number) noe
 cdef class HashLife:
     """After any error, `cells` and `generation` still hold.
 
-    Nothing else may be used then, unless it was `watch` that raised it.
+    Nothing else may be used then, unless it was `watch` or `listener` that raised it.
     """
 
     cdef Arena arena
@@ -123,25 +124,29 @@ cdef class HashLife:
         cdef int64_t count
         self.budget = start_budget()
         with nogil:
+            if self.store.compacting:
+                finish_compacting(&self.store)
             count = self.count(self.store.levels + self.store.height, self.store.root)
         return count if <uint64_t>count < TOO_MANY else None
 
-    def leap(self, generations, watch):
+    def leap(self, generations, watch, listener):
         """Advance by 1 generation or more. The two rules start anew in each leap.
 
-        `watch()` is called now and then, and returns the `work` at which to call it next. What it
-        raises ends the leap, and leaves the root as it was.
+        `watch()` is called now and then, and returns the `work` at which to call it next. While
+        garbage is collected `listener()` is called instead, unless it is None. What either raises
+        ends the leap, and leaves the root as it was.
         """
         if generations != self.length:
             self.set_length(generations)
         later = self.generation + generations
         self.watch, self.budget = watch, start_budget()
+        self.store.budget.listener = NULL if listener is None else <PyObject*>listener
         try:
             with nogil:
                 self.advance_root()
             self.generation = later
         finally:
-            self.watch = None
+            self.watch, self.store.budget.listener = None, NULL
 
     cdef int set_length(self, generations) except -1:
         """Forget the partial results of the levels whose remainder changes."""

@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
 from fastcore.runtime._native.bits cimport popcount64
+from fastcore.runtime._native.budget cimport Budget
 from fastcore.runtime._native.buffer cimport Arena, Buffer
 from fastcore.runtime._native.table cimport (
     Table, append, find, hash_key, is_blank, row_at, word_at
@@ -31,6 +32,7 @@ cdef struct Node:
 cdef struct Level:
     Table table  # Of nodes, or at height 0 of leaves.
     uint32_t limit  # The count at which the table should grow.
+    uint32_t sampled  # The rows before this one have had their turn in the store's `sample`.
     # What is known of some squares, by number. Collection forgets it, and 0 stands for unknown.
     Buffer partials  # Of uint32_t: 1 more than the middle after the leap's remainder.
     Buffer populations  # Of uint64_t.
@@ -45,8 +47,13 @@ cdef struct Store:
     int height  # Of the root.
     uint32_t root
     size_t max_memory
+    size_t allowance  # The bytes at which to collect. It rises as needed, up to `max_memory`.
+    size_t refused_at  # The bytes in use when the system had no more, or 0. Collection clears it.
+    size_t live  # The squares that were last marked.
+    Buffer sample  # Of uint32_t: the fingerprints of a few of the squares that have been made.
+    Budget budget  # Of collection.
     bint crowded  # Asks for `collect`.
-    # How far the compaction has come, so that one that Ctrl-C has stopped can be finished.
+    # How far the compaction has come, so that one that was stopped can be finished.
     bint compacting
     int compacted_levels
     uint32_t rows_seen, rows_kept
@@ -59,6 +66,7 @@ cdef void close_store(Store* store) noexcept
 cdef int reach_height(Store* store, int height) except -1 nogil
 cdef int make_room(Store* store, Level* level) except -1 nogil
 cdef int collect(Store* store) except -1 nogil
+cdef int finish_compacting(Store* store) except -1 nogil
 cdef int cover(Buffer* memo, const Level* level, size_t each) except -1 nogil
 cdef int load_tree(Store* store, leaves, tuple nodes) except -1
 cdef tuple copy_tree(Store* store)

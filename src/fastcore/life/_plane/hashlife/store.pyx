@@ -3,15 +3,19 @@
 A square is named by its row in the table of its height. Leaves have height 0.
 
 Collection renumbers squares, so it cannot happen at any allocation. A table that may not grow
-within `max_memory` sets `crowded` and goes on into a few spare rows. The recursion collects at
+within the allowance sets `crowded` and goes on into a few spare rows. The recursion collects at
 its next safe point, where every square that it needs is pinned.
+
+The allowance starts small, since most of what a small pattern leaves behind is never met again. It
+rises for a large pattern, and for one that has to make again the squares that were collected.
 """
 
 from libc.stdint cimport uint16_t
+from libc.stdlib cimport free, malloc, realloc
 from libc.string cimport memcpy, memmove, memset
 
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
-from fastcore.runtime._native.buffer cimport discard, set_capacity
+from fastcore.runtime._native.buffer cimport append_zeros, discard, set_capacity
 from fastcore.runtime._native.table cimport (
     close_table, drop_index, intern, larger_room, open_table, reindex, resize, row_at, table_bytes
 )
@@ -23,12 +27,18 @@ cdef enum:
     SPARE_ROWS = 24  # More than the recursion adds to one table between two safe points.
     FIRST_ROOM = 128
     ROW_COST = 10  # Nanoseconds to mark or move a row.
+    FIRST_ALLOWANCE = 96 << 20
+    ALLOWANCE_PER_SQUARE = 16 << 10  # Bytes for each that is in use.
+    SAMPLE_SIZE = 1 << 15
+    SAMPLE_ONE_IN = 1 << 10
+    SMALL_STORE = 1 << 20  # Bytes. Below this the system is not asked whether it has more.
 
 
 cdef int open_store(
     Store* store, Arena arena, size_t max_memory, int leaf_level, int leaf_words
 ) except -1:
     store.max_memory, store.leaf_level, store.leaf_words = max_memory, leaf_level, leaf_words
+    store.allowance, store.budget = min(max_memory, <size_t>FIRST_ALLOWANCE), start_budget()
     store.levels = <Level*>arena.zeros(MAX_HEIGHT + 1, sizeof(Level))
     return 0
 
@@ -38,6 +48,7 @@ cdef void close_store(Store* store) noexcept:
     for height in range(store.opened):
         close_table(&store.levels[height].table)
         forget(store.levels + height)
+    discard(&store.sample)
 
 
 cdef void forget(Level* level) noexcept nogil:
@@ -71,6 +82,8 @@ cdef int reach_height(Store* store, int height) except -1 nogil:
 
 
 cdef int refuse(const Store* store) except -1 with gil:
+    if store.refused_at:
+        raise MemoryError(f"the system gives HashLife no more than {store.refused_at:,} bytes")
     raise MemoryError(f"HashLife needs more than max_memory, {store.max_memory:,} bytes")
 
 
@@ -86,10 +99,14 @@ cdef size_t bytes_used(const Store* store) noexcept nogil:
 cdef int make_room(Store* store, Level* level) except -1 nogil:
     """Make sure of one more row in a table that has reached its limit."""
     cdef Table* table = &level.table
-    cdef size_t room = larger_room(table.room)
-    cdef size_t others = bytes_used(store) - table_bytes(table.stride, table.room)
+    cdef size_t room = larger_room(table.room), used = bytes_used(store)
+    cdef size_t others = used - table_bytes(table.stride, table.room)
     while room > table.room + SPARE_ROWS + table.room // 32:
-        if others + table_bytes(table.stride, room) <= store.max_memory:
+        if others + table_bytes(table.stride, room) <= store.allowance:
+            # The extra quarter is for the memos, a copy of the cells, and the rest of the program.
+            if used > SMALL_STORE and not system_has(table_bytes(table.stride, room) + used // 4):
+                store.refused_at = used
+                break
             resize(table, room)
             level.limit = room - SPARE_ROWS
             return 0
@@ -100,15 +117,88 @@ cdef int make_room(Store* store, Level* level) except -1 nogil:
     return 0
 
 
+cdef bint system_has(size_t size) noexcept nogil:
+    """Asked beforehand, as a table that fails to grow is lost."""
+    cdef void* block = malloc(size)
+    if block == NULL:
+        return False
+    # It shrinks first. Once glibc has freed a large block, it puts such blocks on its heap, where
+    # growing tables leave holes. The address is volatile so that the compiler keeps these calls.
+    cdef volatile size_t address = <size_t>realloc(block, 1)
+    free(<void*>address if address else block)
+    return True
+
+
 cdef int collect(Store* store) except -1 nogil:
-    """Keep the root, the pins and, unless they take over half of the memory, their results."""
-    cdef bint keep_results = <size_t>mark(store, True) <= store.max_memory // 2
-    if not keep_results and <size_t>mark(store, False) > store.max_memory // 8 * 7:
+    """Keep the root, the pins and, unless they take over half of the memory, their results.
+
+    If it is stopped, the store stays crowded, and the next call finishes the work.
+    """
+    if store.compacting:
+        return finish_compacting(store)
+    cdef size_t most = store.refused_at or store.max_memory
+    cdef bint may_rise = store.allowance < store.max_memory and not store.refused_at
+    cdef bint relearning = may_rise and is_relearning(store)
+    cdef bint keep_results = <size_t>mark(store, True) <= most // 2
+    cdef int height
+    if relearning or (may_rise and store.live * ALLOWANCE_PER_SQUARE > store.allowance):
+        raise_allowance(store, 2 * store.allowance)
+        for height in range(store.opened):
+            reindex(&store.levels[height].table)
+        store.crowded = False
+        return 0
+    if not keep_results and <size_t>mark(store, False) > most // 8 * 7:
         refuse(store)
     store.compacting, store.compacted_levels, store.rows_seen, store.rows_kept = True, 0, 1, 1
-    finish_compacting(store)
-    fit(store.levels + store.opened - 1)
-    store.crowded = False
+    return finish_compacting(store)
+
+
+cdef void raise_allowance(Store* store, size_t least) noexcept nogil:
+    store.allowance = min(max(least, store.live * ALLOWANCE_PER_SQUARE), store.max_memory)
+
+
+cdef int is_relearning(Store* store) except -1 nogil:
+    """Whether over two thirds of the new squares had been made before, and then collected.
+
+    A square's number changes, so it is known by a fingerprint of its cells. As in `mark`, the
+    index holds those. The fingerprint also decides whether a square is in the sample, and where.
+    """
+    cdef size_t met = 0, known = 0
+    cdef uint32_t number, fingerprint
+    cdef uint32_t* entry
+    cdef Level* level
+    cdef int height
+    if not store.sample.size:
+        append_zeros(&store.sample, SAMPLE_SIZE * sizeof(uint32_t))
+    for height in range(store.opened):
+        level = store.levels + height
+        take_fingerprints(store, level)
+        for number in range(max(level.sampled, 1U), level.table.count):
+            fingerprint = level.table.slots[number]
+            if fingerprint % SAMPLE_ONE_IN == 0:
+                entry = <uint32_t*>store.sample.data + fingerprint // SAMPLE_ONE_IN % SAMPLE_SIZE
+                met, known = met + 1, known + (entry[0] == fingerprint)
+                entry[0] = fingerprint
+        level.sampled = level.table.count
+    return 3 * known > 2 * met
+
+
+cdef int take_fingerprints(Store* store, Level* level) except -1 nogil:
+    """The level below has its own."""
+    cdef uint32_t quarters[4]
+    cdef uint32_t number
+    cdef uint64_t code
+    cdef int index
+    level.table.slots[0] = 0
+    for number in range(1, level.table.count):
+        spend(&store.budget, ROW_COST)
+        if level == store.levels:
+            code = hash_key(row_at(&level.table, number), store.leaf_words)
+        else:
+            for index in range(4):
+                quarters[index] = (level - 1).table.slots[node_at(level, number).quarters[index]]
+            code = hash_key(quarters, 2)
+        level.table.slots[number] = code ^ code >> 32
     return 0
 
 
@@ -121,6 +211,8 @@ cdef int finish_compacting(Store* store) except -1 nogil:
         if height:
             fit(store.levels + height - 1)
     store.compacting = False
+    fit(store.levels + store.opened - 1)
+    store.crowded, store.refused_at = False, 0
     return 0
 
 
@@ -133,7 +225,6 @@ cdef int64_t mark(Store* store, bint with_results) except -1 nogil:
 
     A table's index is about to be built anew, so it holds the marks and then the new numbers.
     """
-    cdef Budget budget = start_budget()
     cdef size_t needed = 0, kept
     cdef Level* level
     cdef uint32_t* below
@@ -145,14 +236,15 @@ cdef int64_t mark(Store* store, bint with_results) except -1 nogil:
         memset(level.table.slots, 0, level.table.count * sizeof(uint32_t))
         for index in range(PINS):
             level.table.slots[level.pins[index]] = 1
-        spend(&budget, level.table.count)
+        spend(&store.budget, level.table.count)
+    store.live = 0
     store.levels[store.height].table.slots[store.root] = 1
     for height in reversed(range(store.opened)):
         level = store.levels + height
         below = (level - 1).table.slots if height else NULL
         kept = 1
         for number in range(1, level.table.count):
-            spend(&budget, ROW_COST)
+            spend(&store.budget, ROW_COST)
             if level.table.slots[number]:
                 kept += 1
                 if height:
@@ -161,13 +253,13 @@ cdef int64_t mark(Store* store, bint with_results) except -1 nogil:
                         below[node.quarters[index]] = 1
                     if with_results and node.result != UNKNOWN:
                         below[node.result] = 1
+        store.live += kept
         needed += table_bytes(level.table.stride, room_for(kept))
     return needed
 
 
 cdef int compact(Store* store, int height) except -1 nogil:
     """Move the marked rows of a level together. The level below has its new numbers."""
-    cdef Budget budget = start_budget()
     cdef Level* level = store.levels + height
     cdef uint32_t* numbers = level.table.slots
     cdef uint32_t* below = (level - 1).table.slots if height else NULL
@@ -177,7 +269,7 @@ cdef int compact(Store* store, int height) except -1 nogil:
     numbers[0] = 0
     for number in range(store.rows_seen, level.table.count):
         store.rows_seen, store.rows_kept = number, kept
-        spend(&budget, ROW_COST)
+        spend(&store.budget, ROW_COST)
         if not numbers[number]:
             continue
         memmove(row_at(&level.table, kept), row_at(&level.table, number), level.table.stride)
@@ -189,7 +281,7 @@ cdef int compact(Store* store, int height) except -1 nogil:
                 node.result = below[node.result] if below[node.result] else <uint32_t>UNKNOWN
         numbers[number] = kept
         kept += 1
-    level.table.count = kept
+    level.table.count = level.sampled = kept
     for index in range(PINS):
         level.pins[index] = numbers[level.pins[index]]
     if height == store.height:
@@ -224,6 +316,7 @@ cdef int load_tree(Store* store, leaves, tuple nodes) except -1:
             take_rows(store, level, &quarters[0, 0], quarters.shape[0])
             for number in range(1, level.table.count):
                 node_at(level, number).result = UNKNOWN
+    raise_allowance(store, store.allowance)
     return 0
 
 
@@ -237,6 +330,7 @@ cdef int take_rows(Store* store, Level* level, const void* keys, size_t count) e
     for number in range(count):
         memcpy(row_at(table, number), <const char*>keys + number * size, size)
     table.count = count
+    store.live += count
     return reindex(table)
 
 
