@@ -1,5 +1,6 @@
 import copy
 import itertools
+import math
 import pickle
 from contextlib import suppress
 
@@ -160,12 +161,12 @@ def test_steps_that_are_stopped_again_and_again_get_there(pattern, generations, 
     universe, reports, stops = Universe(pattern, **options), itertools.count(1), 0
 
     def give_up(done):
-        if next(reports) % 2 == 0:
+        if math.sqrt(next(reports)).is_integer():
             raise TimeoutError
 
     while left := generations - universe.generation:
         stops += 1
-        assert stops < 5000
+        assert stops < 500
         with suppress(TimeoutError):
             universe.step(left, progress=give_up)
         assert universe.population == universe.pattern.population

@@ -1,5 +1,6 @@
 """Runs a finite grid, or a window of one, as an array."""
 
+from collections.abc import Callable
 from time import monotonic
 
 import numpy as np
@@ -51,7 +52,7 @@ class ArrayRun:
             first = second = rule
         self._engine = _start_engine(cells[None], first, second)
         self._period = 0
-        self._piece = _FIRST_PIECE // (width * height * rule.radius**2) + 1
+        self._piece = 0  # Generations between two reports, once there is one to make.
         self._remembered, self._remembered_at = b"", 0
 
     @property
@@ -74,7 +75,8 @@ class ArrayRun:
             if self._period and left >= self._period:
                 self._start += left - left % self._period
             else:
-                self._step(min(left, _STRIDE), progress)
+                stride = min(left, _STRIDE)
+                engine.step(self._step_in_pieces(stride, progress) if progress else stride)
                 if left > _STRIDE and not self._period:
                     self._look_for_period()
             if progress:
@@ -83,16 +85,18 @@ class ArrayRun:
     def lane(self, until: int) -> None:
         return None
 
-    def _step(self, generations: int, progress: Progress) -> None:
-        """A large array takes seconds over a stride, so it reports between pieces of one."""
-        while progress and generations > (piece := self._piece):
+    def _step_in_pieces(self, generations: int, progress: Callable[[int], object]) -> int:
+        """A large array takes seconds over a stride. Returns the last piece, which is yet to do."""
+        _, _, width, height = self._window
+        self._piece = self._piece or _FIRST_PIECE // (width * height * self._rule.radius**2) + 1
+        while generations > (piece := self._piece):
             started = monotonic()
             self._engine.step(piece)
             generations -= piece
             quick = monotonic() - started < _REPORT_SECONDS / 2
             self._piece = 2 * piece if quick else max(piece // 2, 1)
             progress(self.generation)
-        self._engine.step(generations)
+        return generations
 
     def _look_for_period(self) -> None:
         """Brent's method: compare with one remembered state, and replace it ever more rarely."""

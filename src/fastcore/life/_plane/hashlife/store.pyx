@@ -136,7 +136,8 @@ cdef int collect(Store* store) except -1 nogil:
     """
     if store.compacting:
         return finish_compacting(store)
-    cdef size_t most = store.refused_at or store.max_memory
+    # Nobody chose the system's limit, so a pattern that nearly fills it fails, and does not crawl.
+    cdef size_t most = store.refused_at // 4 or store.max_memory
     cdef bint may_rise = store.allowance < store.max_memory and not store.refused_at
     cdef bint relearning = may_rise and is_relearning(store)
     cdef bint keep_results = <size_t>mark(store, True) <= most // 2
