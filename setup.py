@@ -9,6 +9,7 @@ bounds checks on.
 """
 
 import copy
+import gc
 import os
 import re
 import sys
@@ -29,6 +30,8 @@ CHECKED = os.environ.get("FASTCORE_CHECKED") == "1"
 # Cython's memoryview support is compiled once, into this module, and not into each extension.
 SHARED_UTILITY = "fastcore.runtime._native.cyutility"
 PRELUDE = "fastcore/runtime/_native/gil.h"
+
+gc.set_threshold(100_000)  # Otherwise Cython spends a third of its time collecting garbage.
 
 DIRECTIVES = {
     "language_level": 3,

@@ -8,15 +8,15 @@ FC_INLINE float limited_lane(float a, float limit) {
 }
 
 FC_INLINE Floats limited(Floats a, Floats limit) {
-    RETURN_LANES(f32, limited_lane(a.f32[i], limit.f32[i]));
+    RETURN_LANES(Floats, number, limited_lane(a.number[i], limit.number[i]));
 }
 
-FC_INLINE Floats magnitudes(Floats a) { RETURN_LANES(f32, fabsf(a.f32[i])); }
+FC_INLINE Floats magnitudes(Floats a) { RETURN_LANES(Floats, number, fabsf(a.number[i])); }
 
 /* Adding 1.5 * 2^23 rounds a float to a whole number, and leaves that in its low bits. */
 FC_INLINE Vector rounded(Floats a) {
     Floats shifted = add_floats(a, splat_float(0x1.8p23f));
-    for (int i = 0; i < 4; i++) shifted.u32[i] -= 0x4B400000;
+    for (int i = 0; i < 4; i++) shifted.bits[i] -= 0x4B400000;
     return load(&shifted);
 }
 
@@ -76,7 +76,7 @@ typedef Floats Channels;
 FC_INLINE Channels no_channels(void) { return splat_float(0); }
 
 FC_INLINE Channels channels_of(const uint32_t *texel) {
-    RETURN_LANES(f32, (float)(int32_t)(*texel >> 8 * i & 255));
+    RETURN_LANES(Floats, number, (float)(int32_t)(*texel >> 8 * i & 255));
 }
 
 FC_INLINE Channels add_weighted(Channels sum, Channels a, float weight) {

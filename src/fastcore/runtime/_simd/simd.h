@@ -50,6 +50,13 @@
 #include "fastcore/runtime/_simd/scalar.h"
 #endif
 
+/* As FC_INLINE, for a large loop with many variants. The baseline compiles it only once. */
+#if defined(FC_SCALAR) && defined(__GNUC__)
+#define FC_VARIANTS static __attribute__((noinline))
+#else
+#define FC_VARIANTS FC_INLINE
+#endif
+
 enum { VECTOR_BYTES = sizeof(Vector) };
 
 static_assert(sizeof(Vector) <= WIDEST_VECTOR, "data layouts leave room for WIDEST_VECTOR");

@@ -76,7 +76,7 @@ FC_INLINE NAME(Row) NAME(start_row)(const Strip *strip, int number, const real *
 FC_INLINE void NAME(interact)(NAME(Row) *row, const real *column, Reals reaction[3],
                               NAME(Shared) all, Variant is) {
     const int axes = is.dimensions;
-    Reals d[3], apart = SPLAT(0);
+    Reals d[3] = {0}, apart = SPLAT(0);
     EACH_AXIS(d[k] = OP(sub)(OP(load)(column + k * all.stride), row->place[k]);
               apart = OP(or)(apart, d[k]));
     Reals weight = is.guarded ? OP(unless_zero)(apart, row->weight) : row->weight;
@@ -117,7 +117,7 @@ FC_INLINE void NAME(tile)(const Strip *strip, int row, int first, int end, Varia
 }
 
 /* A tile's columns stay in the first cache while all the rows pass. */
-FC_INLINE void NAME(tiles)(const Strip *strip, Variant is) {
+FC_VARIANTS void NAME(tiles)(const Strip *strip, Variant is) {
     const int width = MOST_TERMS * SUMS, count = strip->column_count;
     for (int first = 0; first < count; first += width)
         for (int row = 0; row < strip->row_count; row += 2)

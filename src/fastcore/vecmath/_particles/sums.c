@@ -50,7 +50,7 @@ FC_INLINE double value_at(const Sums *sums, size_t at) {
 FC_INLINE void meet(Terms64 *terms, const Doubles own[3], const Ruler *ruler, size_t j,
                     const double *not_self, const Doubles values[COLUMNS], Pass pass) {
     const int axes = pass.axes;
-    Doubles d[3], square = measure(ruler, own, j, d, axes, pass.wraps);
+    Doubles d[3] = {0}, square = measure(ruler, own, j, d, axes, pass.wraps);
     Doubles within = at_most_doubles(square, ruler->limit);
     if (pass.wraps) EACH_AXIS(d[k] = and_doubles(within, d[k])); /* It may be infinite. */
     add_terms64(terms, and_doubles(within, load_doubles(not_self)), d, square, values, pass);
@@ -62,7 +62,7 @@ FC_INLINE void wide_pass(const Search *search, const Candidates *near, const Sum
     const Ruler ruler = ruler_of(search, pass.axes);
     const size_t first = search->first, width = sums->columns;
     Terms64 low = {0}, high = {0};
-    Doubles own[2][3], values[COLUMNS];
+    Doubles own[2][3] = {0}, values[COLUMNS] = {0};
     load_part_of(search, 0, own[0], pass.axes);
     if (PARTS == 2) load_part_of(search, 1, own[1], pass.axes);
     EACH_CANDIDATE(near) {
@@ -106,11 +106,11 @@ FC_INLINE int narrow_pass(const Search *search, const Candidates *near, const Su
     const size_t first = search->first, width = sums->columns;
     const double limit = search->layout->radius_squared;
     const Floats beyond = splat_float((float)(limit * (1 + DOUBT)));
-    const float *others[3];
+    const float *others[3] = {0};
     float shifts[3] = {0};
     if (pass.wraps && !find_shifts(search, shifts)) return 0;
     Terms32 terms = {0};
-    Floats own[3], d[3], values[COLUMNS], closest = splat_float((float)-limit);
+    Floats own[3] = {0}, d[3] = {0}, values[COLUMNS] = {0}, closest = splat_float((float)-limit);
     EACH_AXIS(others[k] = search->points->rough[k];
               own[k] = shifted(load_floats(others[k] + first), shifts[k], pass));
     EACH_CANDIDATE(near) {
@@ -131,8 +131,8 @@ FC_INLINE int narrow_pass(const Search *search, const Candidates *near, const Su
     return 1;
 }
 
-FC_INLINE void sum_pass(const Search *search, const Candidates *near, const Sums *sums,
-                        size_t column, Pass pass) {
+FC_VARIANTS void sum_pass(const Search *search, const Candidates *near, const Sums *sums,
+                          size_t column, Pass pass) {
     int narrow = sums->narrow && near->points <= MOST_NARROW;
     if (!(narrow && narrow_pass(search, near, sums, column, pass)))
         wide_pass(search, near, sums, column, pass);
