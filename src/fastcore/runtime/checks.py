@@ -20,14 +20,37 @@ def integer(name: str, value: Any, *, low: int | None = None, high: int | None =
     try:
         if isinstance(value, bool):
             raise TypeError
-        number = operator.index(value)
+        whole = operator.index(value)
     except TypeError:
         raise TypeError(f"{name} must be an integer, not {brief(value)}") from None
-    if low is not None and number < low:
-        raise ValueError(f"{name} must be at least {low:,}, not {brief(number)}")
-    if high is not None and number > high:
-        raise ValueError(f"{name} must be at most {high:,}, not {brief(number)}")
-    return number
+    if low is not None and whole < low:
+        raise ValueError(f"{name} must be at least {low:,}, not {brief(whole)}")
+    if high is not None and whole > high:
+        raise ValueError(f"{name} must be at most {high:,}, not {brief(whole)}")
+    return whole
+
+
+def number(name: str, value: object, *, low: float = -math.inf, high: float = math.inf) -> float:
+    """`value` as a finite float between `low` and `high`, inclusive."""
+    real = _real(name, value, "a number")
+    if not math.isfinite(real):
+        raise ValueError(f"{name} must be finite, not {brief(value)}")
+    if real < low:
+        raise ValueError(f"{name} must be at least {low:,}, not {brief(value)}")
+    if real > high:
+        raise ValueError(f"{name} must be at most {high:,}, not {brief(value)}")
+    return real
+
+
+def pair(name: str, value: Any, form: str) -> tuple[Any, Any]:
+    """The two items of `value`. `form` says what they are, as in "(width, height)"."""
+    try:
+        if isinstance(value, str | bytes):
+            raise TypeError
+        first, second = value
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{name} must be {form}, not {brief(value)}") from None
+    return first, second
 
 
 def flag(name: str, value: object) -> bool:
@@ -66,14 +89,10 @@ def callback(name: str, value: Function) -> Function:
 
 def seconds(name: str, value: object) -> float:
     """`value` as a duration: zero or more, and possibly infinite."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number of seconds, not {brief(value)}")
-    if value < 0 or value != value:
+    duration = _real(name, value, "a number of seconds")
+    if not duration >= 0:
         raise ValueError(f"{name} must be 0 seconds or more, not {brief(value)}")
-    try:
-        return float(value)
-    except OverflowError:
-        return math.inf
+    return duration
 
 
 def time_limit(timeout: object) -> float:
@@ -107,6 +126,15 @@ def brief(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 256:
         return f"a number of {value.bit_length():,} bits"
     return " ".join(line.strip() for line in _BRIEF.repr(value).splitlines())
+
+
+def _real(name: str, value: object, kind: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be {kind}, not {brief(value)}")
+    try:
+        return float(value)
+    except OverflowError:
+        return -math.inf if value < 0 else math.inf
 
 
 _BRIEF = reprlib.Repr()
