@@ -42,6 +42,26 @@ def test_omp_num_threads_lowers_the_default_and_never_raises_it():
 
 
 @pytest.mark.native
+@pytest.mark.parametrize("limit", ["1", "2"])
+def test_all_the_work_is_done_when_openmp_gives_fewer_threads_than_were_asked_for(limit):
+    run_python(
+        """
+        import numpy as np
+        from fastcore import life, vecmath
+
+        points = np.random.default_rng(0).random((3000, 3))
+        cells = np.random.default_rng(0).integers(0, 2, (600, 600), np.uint8)
+        for call in (
+            lambda threads: vecmath.inverse_square(points, points[:, 0], threads=threads),
+            lambda threads: life.step(cells, 70, threads=threads),
+        ):
+            assert np.array_equal(call(5), call(1))
+        """,
+        env={"OMP_THREAD_LIMIT": limit},
+    )
+
+
+@pytest.mark.native
 @needs_linux
 def test_affinity_limits_the_default():
     pin = "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])"

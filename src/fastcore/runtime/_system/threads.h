@@ -2,6 +2,9 @@
 #ifndef FASTCORE_OPENMP_H
 #define FASTCORE_OPENMP_H
 
+/* OpenMP ends the process when it cannot start a thread, so larger requests are cut to this. */
+enum { MAX_THREADS = 256 };
+
 #ifdef _OPENMP
 #include <omp.h>
 #define FC_OPENMP 1

@@ -6,14 +6,11 @@ from fastcore.runtime.checks import integer
 
 cdef extern from "fastcore/runtime/_system/threads.h" nogil:
     const bint FC_OPENMP
+    const int MAX_THREADS
     int openmp_threads()
     void start_openmp()
     void survive_fork()
 
-
-cdef enum:
-    # OpenMP ends the process when it cannot start a thread, so larger requests are cut to this.
-    MAX_THREADS = 256
 
 cdef int thread_cap = min(cpu_quota() or MAX_THREADS, MAX_THREADS)
 

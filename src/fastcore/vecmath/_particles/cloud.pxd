@@ -1,11 +1,11 @@
-"""One or two sets of points, sorted into one grid and cut into pieces, for a single search."""
+"""One or two sets of points, sorted into one grid and cut into chunks, for a single search."""
 
 cimport cython
 
 from fastcore.runtime._native.buffer cimport Arena
+from fastcore.runtime._system.parallel cimport TaskFunction
 from fastcore.vecmath._particles.cells cimport Grid, Search, Sorted
-from fastcore.vecmath._particles.sorting cimport Table
-from fastcore.vecmath._particles.stages cimport Crew
+from fastcore.vecmath._particles.sorting cimport Table, Team
 
 
 cdef enum:
@@ -26,14 +26,15 @@ cdef struct Span:
 @cython.final
 cdef class Cloud:
     cdef Arena arena
-    cdef Crew crew
+    cdef Team team
     cdef Grid grid
     cdef Sorted points, others
     cdef Search search
-    cdef Py_ssize_t pieces
+    cdef Py_ssize_t chunks
 
     cdef int sort(self, points, others, double radius, box, threads, Rough rough) except -1
-    cdef Span span_of(self, Py_ssize_t piece) noexcept nogil
+    cdef int for_each_chunk(self, TaskFunction function, void* job) except -1 nogil
+    cdef Span span_of(self, Py_ssize_t chunk) noexcept nogil
 
 
 cdef void* address(array) except? NULL

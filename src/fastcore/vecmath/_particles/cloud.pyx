@@ -5,6 +5,7 @@ from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.math cimport INFINITY
 
 from fastcore.runtime._native.budget cimport start_budget
+from fastcore.runtime._system.parallel cimport parallel_for
 from fastcore.runtime._system.threads cimport team_size
 from fastcore.vecmath._particles.cells cimport GROUP, Bounds, plan_grid, rough_in_radii
 from fastcore.vecmath._particles.sorting cimport sort_points, take_in
@@ -12,8 +13,8 @@ from fastcore.vecmath._particles.sorting cimport sort_points, take_in
 
 cdef enum:
     SHARE = 4096  # The points that repay waking a thread.
-    PIECES_A_THREAD = 32
-    LEAST_GROUPS = 16  # In a piece.
+    CHUNKS_A_THREAD = 32
+    LEAST_GROUPS = 16  # In a chunk.
 
 
 cdef void* address(array) except? NULL:
@@ -37,26 +38,29 @@ cdef class Cloud:
             sides[axis] = INFINITY if box is None else box[axis]
             bounds.low[axis], bounds.high[axis] = INFINITY, -INFINITY
         self.arena = Arena()
-        self.crew.team, self.crew.budget = team_size(threads, <double>count / SHARE), start_budget()
-        self.pieces = min(own.rows // (GROUP * LEAST_GROUPS) + 1, self.crew.team * PIECES_A_THREAD)
+        self.team.size, self.team.budget = team_size(threads, <double>count / SHARE), start_budget()
+        self.chunks = min(own.rows // (GROUP * LEAST_GROUPS) + 1, self.team.size * CHUNKS_A_THREAD)
         self.search = Search(&self.grid.layout, &self.points, &self.points, 0)
         with nogil:
-            take_in(&own, &bounds, sides, &self.crew, self.arena)
+            take_in(&own, &bounds, sides, &self.team, self.arena)
             if two_sets:
-                take_in(&other, &bounds, sides, &self.crew, self.arena)
+                take_in(&other, &bounds, sides, &self.team, self.arena)
             self.grid = plan_grid(own.columns, &bounds, sides, radius, count)
             if rough == ROUGH_IN_RADII:
                 rough_in_radii(&self.grid, radius)
             elif rough == ROUGH_AS_GIVEN:
                 self.grid.rough_scale = 1
-            sort_points(&self.points, own, &self.grid, &self.crew, self.arena)
+            sort_points(&self.points, own, &self.grid, &self.team, self.arena)
             if two_sets:
-                sort_points(&self.others, other, &self.grid, &self.crew, self.arena)
+                sort_points(&self.others, other, &self.grid, &self.team, self.arena)
                 self.search.others = &self.others
         return 0
 
-    cdef Span span_of(self, Py_ssize_t piece) noexcept nogil:
+    cdef int for_each_chunk(self, TaskFunction function, void* job) except -1 nogil:
+        return parallel_for(function, job, self.chunks, self.team.size, &self.team.budget)
+
+    cdef Span span_of(self, Py_ssize_t chunk) noexcept nogil:
         cdef Py_ssize_t groups = (self.points.count + GROUP - 1) // GROUP
         return Span(
-            groups * piece // self.pieces * GROUP, groups * (piece + 1) // self.pieces * GROUP
+            groups * chunk // self.chunks * GROUP, groups * (chunk + 1) // self.chunks * GROUP
         )

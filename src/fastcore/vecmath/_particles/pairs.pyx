@@ -4,13 +4,13 @@ from libc.stdint cimport int64_t, uint32_t
 
 from fastcore.runtime._native.buffer cimport Buffer, try_reserve
 from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._system.parallel cimport FINISHED, STOPPED, UNFINISHED, Task, TaskStatus
 from fastcore.vecmath._particles.cells cimport (
     GROUP, MOST_POINTS, Candidates, Search, find_candidates,
 )
 from fastcore.vecmath._particles.cloud cimport (
     CANDIDATE_COST, GROUP_COST, ROUGH_IN_RADII, Cloud, Span, address,
 )
-from fastcore.vecmath._particles.stages cimport FINISHED, STOPPED, UNFINISHED, Progress, run_stage
 
 import numpy as np
 
@@ -34,7 +34,7 @@ cdef enum:
 LIMIT = MOST_POINTS
 
 
-cdef struct Piece:
+cdef struct Chunk:
     Span span
     Buffer* kept  # The hits of the points from `start` to `resume`.
     Py_ssize_t start, resume
@@ -50,9 +50,9 @@ cdef struct Worker:
 cdef struct Job:
     Search search
     const PairKernels* kernels
-    Piece* pieces
+    Chunk* chunks
     Worker* workers
-    size_t kept_bytes  # For each piece.
+    size_t kept_bytes  # For each chunk.
     int64_t most_pairs
     bint failed
     Py_ssize_t* i
@@ -67,10 +67,10 @@ def list_pairs(points, others, double radius, box, threads, int64_t most_pairs):
     cdef int64_t total = 0
     cdef Py_ssize_t n
     with nogil:
-        run_stage(&cloud.crew, count_piece, &job, cloud.pieces)
-    for n in range(cloud.pieces):
-        job.pieces[n].place, job.pieces[n].span.next = total, job.pieces[n].resume
-        total += job.pieces[n].found
+        cloud.for_each_chunk(count_chunk, &job)
+    for n in range(cloud.chunks):
+        job.chunks[n].place, job.chunks[n].span.next = total, job.chunks[n].resume
+        total += job.chunks[n].found
     if total > most_pairs:
         raise MemoryError(
             f"there are more than {most_pairs:,} pairs, which would fill half of the memory; "
@@ -80,35 +80,35 @@ def list_pairs(points, others, double radius, box, threads, int64_t most_pairs):
         i, j = np.empty((2, total), np.intp)
         job.i, job.j = <Py_ssize_t*>address(i), <Py_ssize_t*>address(j)
         with nogil:
-            run_stage(&cloud.crew, write_piece, &job, cloud.pieces)
+            cloud.for_each_chunk(write_chunk, &job)
         if not job.failed:
             return i, j
     raise MemoryError("there is no memory to search for the pairs")
 
 
 cdef Job start_job(Cloud cloud, int64_t most_pairs) except *:
-    cdef Piece* pieces = <Piece*>cloud.arena.zeros(cloud.pieces, sizeof(Piece))
-    cdef Worker* workers = <Worker*>cloud.arena.unset(cloud.crew.team, sizeof(Worker))
+    cdef Chunk* chunks = <Chunk*>cloud.arena.zeros(cloud.chunks, sizeof(Chunk))
+    cdef Worker* workers = <Worker*>cloud.arena.unset(cloud.team.size, sizeof(Worker))
     cdef Py_ssize_t n
-    for n in range(cloud.pieces):
-        pieces[n].span, pieces[n].kept = cloud.span_of(n), cloud.arena.buffer()
-        pieces[n].start = pieces[n].resume = pieces[n].span.next
-    for n in range(cloud.crew.team):
+    for n in range(cloud.chunks):
+        chunks[n].span, chunks[n].kept = cloud.span_of(n), cloud.arena.buffer()
+        chunks[n].start = chunks[n].resume = chunks[n].span.next
+    for n in range(cloud.team.size):
         workers[n] = Worker(cloud.arena.buffer(), 0)
     return Job(
-        cloud.search, pair_kernels(isa_in_use()), pieces, workers, KEPT_BYTES // cloud.pieces,
+        cloud.search, pair_kernels(isa_in_use()), chunks, workers, KEPT_BYTES // cloud.chunks,
         most_pairs, False, NULL, NULL,
     )
 
 
-cdef bint find_batch(Job* job, Span* span, Buffer* out, int64_t* allowance) noexcept nogil:
+cdef bint find_batch(Job* job, Span* span, Buffer* out, Task* task) noexcept nogil:
     """Append the hits of the span's next groups. False if there is no memory."""
     cdef Search search = job.search
     cdef Buffer hits = out[0]  # A copy, as threads would slow each other by writing side by side.
     cdef Candidates near
     cdef size_t needed
     search.first = span.next
-    while search.first < span.end and allowance[0] > 0 and hits.size < out.size + BATCH_BYTES:
+    while search.first < span.end and task.allowance > 0 and hits.size < out.size + BATCH_BYTES:
         find_candidates(&search, search.first + 1 if search.points == search.others else 0, &near)
         needed = hits.size + (near.points + 1) * sizeof(uint32_t)
         if needed > hits.capacity and not try_reserve(&hits, needed + BATCH_BYTES, 1):
@@ -117,65 +117,61 @@ cdef bint find_batch(Job* job, Span* span, Buffer* out, int64_t* allowance) noex
         hits.size += sizeof(uint32_t) * job.kernels.find(
             &search, &near, <uint32_t*>(hits.data + hits.size)
         )
-        allowance[0] -= GROUP_COST + near.points * CANDIDATE_COST
+        task.allowance -= GROUP_COST + near.points * CANDIDATE_COST
         search.first += GROUP
     span.next, out[0] = search.first, hits
     return not job.failed
 
 
-cdef Progress count_piece(
-    void* data, Py_ssize_t number, int worker_number, int64_t* allowance
-) noexcept nogil:
+cdef TaskStatus count_chunk(void* data, Task* task) noexcept nogil:
     cdef Job* job = <Job*>data
-    cdef Piece* piece = &job.pieces[number]
-    cdef Worker* worker = &job.workers[worker_number]
+    cdef Chunk* chunk = &job.chunks[task.index]
+    cdef Worker* worker = &job.workers[task.worker]
     cdef Buffer* hits
     cdef size_t before
     cdef Py_ssize_t count
-    while piece.span.next < piece.span.end and allowance[0] > 0:
+    while chunk.span.next < chunk.span.end and task.allowance > 0:
         worker.hits.size = 0
-        hits = piece.kept if piece.kept.size < job.kept_bytes else worker.hits
+        hits = chunk.kept if chunk.kept.size < job.kept_bytes else worker.hits
         before = hits.size
-        if not find_batch(job, &piece.span, hits, allowance):
+        if not find_batch(job, &chunk.span, hits, task):
             return STOPPED
-        if hits == piece.kept:
-            piece.resume = piece.span.next
+        if hits == chunk.kept:
+            chunk.resume = chunk.span.next
         count = job.kernels.tally(
             <uint32_t*>(hits.data + before), (hits.size - before) // sizeof(uint32_t)
         )
-        piece.found += count
+        chunk.found += count
         worker.found += count
         if worker.found > job.most_pairs:
             return STOPPED
-    return FINISHED if piece.span.next == piece.span.end else UNFINISHED
+    return FINISHED if chunk.span.next == chunk.span.end else UNFINISHED
 
 
-cdef Progress write_piece(
-    void* data, Py_ssize_t number, int worker_number, int64_t* allowance
-) noexcept nogil:
+cdef TaskStatus write_chunk(void* data, Task* task) noexcept nogil:
     cdef Job* job = <Job*>data
-    cdef Piece* piece = &job.pieces[number]
-    cdef Buffer* hits = job.workers[worker_number].hits
+    cdef Chunk* chunk = &job.chunks[task.index]
+    cdef Buffer* hits = job.workers[task.worker].hits
     cdef Py_ssize_t first
-    write_pairs(job, piece, piece.start, piece.kept, allowance)
-    piece.kept.size = 0
-    while piece.span.next < piece.span.end and allowance[0] > 0:
-        first, hits.size = piece.span.next, 0
-        if not find_batch(job, &piece.span, hits, allowance):
+    write_pairs(job, chunk, chunk.start, chunk.kept, task)
+    chunk.kept.size = 0
+    while chunk.span.next < chunk.span.end and task.allowance > 0:
+        first, hits.size = chunk.span.next, 0
+        if not find_batch(job, &chunk.span, hits, task):
             return STOPPED
-        write_pairs(job, piece, first, hits, allowance)
-    return FINISHED if piece.span.next == piece.span.end else UNFINISHED
+        write_pairs(job, chunk, first, hits, task)
+    return FINISHED if chunk.span.next == chunk.span.end else UNFINISHED
 
 
 cdef void write_pairs(
-    const Job* job, Piece* piece, Py_ssize_t first, const Buffer* hits, int64_t* allowance
+    const Job* job, Chunk* chunk, Py_ssize_t first, const Buffer* hits, Task* task
 ) noexcept nogil:
     """The hits begin with the group at `first`."""
     cdef Search search = job.search
     search.first = first
     cdef Py_ssize_t count = job.kernels.expand(
         &search, <uint32_t*>hits.data, hits.size // sizeof(uint32_t),
-        job.i + piece.place, job.j + piece.place,
+        job.i + chunk.place, job.j + chunk.place,
     )
-    piece.place += count
-    allowance[0] -= count * PAIR_COST
+    chunk.place += count
+    task.allowance -= count * PAIR_COST

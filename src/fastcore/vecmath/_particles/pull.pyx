@@ -4,17 +4,14 @@ The cuts, and the order in which their sums are added, depend on the counts of b
 """
 
 from cython cimport floating
-from cython.parallel cimport prange
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from fastcore.runtime._native.budget cimport start_budget
 from fastcore.runtime._native.buffer cimport Arena
-from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._simd.dispatch cimport cost_of_fused, isa_in_use
+from fastcore.runtime._system.parallel cimport FINISHED, UNFINISHED, Task, TaskStatus, parallel_for
 from fastcore.runtime._system.threads cimport team_size
-from fastcore.vecmath._particles.stages cimport (
-    FINISHED, UNFINISHED, Crew, Progress, cost_of_fused, run_stage,
-)
 from fastcore.vecmath._roots.kernels cimport Method, Recipe
 
 
@@ -56,6 +53,7 @@ cdef struct Job:
     const Strip* block
     size_t item_size
     int* rows_done  # Of each strip.
+    double* column_field  # The field of the block's columns, which the reactions go to.
 
 
 def add_fields(
@@ -83,10 +81,9 @@ def add_fields(
             (width // MOST_TERMS + 1) * block.reaction_stride, 3 * sizeof(floating)
         )
     cdef Job job = Job(
-        &block, sizeof(floating), <int*>arena.unset(height // MOST_TERMS + 1, sizeof(int))
+        &block, sizeof(floating), <int*>arena.unset(height // MOST_TERMS + 1, sizeof(int)), NULL
     )
-    cdef Crew crew
-    crew.team, crew.budget = team, start_budget()
+    budget = start_budget()
     with nogil:
         while top < rows:
             block.rows, block.field = &targets[0, top], &field[top, 0]
@@ -96,9 +93,11 @@ def add_fields(
                 block.columns = &sources[0, left]
                 block.column_count = min(width, columns - left)
                 memset(job.rows_done, 0, strips_of(&block) * sizeof(int))
-                run_stage(&crew, add_strip, &job, strips_of(&block))
+                parallel_for(add_strip, &job, strips_of(&block), team, &budget)
                 if mutual:
-                    add_reactions(&block, <floating*>block.reaction, &field[left, 0], team)
+                    job.column_field = &field[left, 0]
+                    parts = (block.column_count + MOST_TERMS - 1) // MOST_TERMS
+                    parallel_for(add_reactions, &job, parts, team, &budget)
                 left += width
             top += height
 
@@ -112,14 +111,12 @@ cdef inline int shared_columns(const Strip* block, int strip) noexcept nogil:
     return strip * MOST_TERMS if block.rows == block.columns else block.column_count
 
 
-cdef Progress add_strip(
-    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
-) noexcept nogil:
+cdef TaskStatus add_strip(void* data, Task* task) noexcept nogil:
     """Add as many of a strip's rows as the allowance pays for. Where it pauses changes no sum."""
     cdef const Job* job = <Job*>data
     cdef const Strip* block = job.block
     cdef Strip strip = block[0]
-    cdef int number = strips_of(block) - 1 - piece  # The longest go first.
+    cdef int number = strips_of(block) - 1 - task.index  # The longest go first.
     cdef int top = number * MOST_TERMS, done = job.rows_done[number], axis
     cdef int height = min(<int>MOST_TERMS, block.row_count - top)
     cdef size_t line = block.reaction_stride * job.item_size
@@ -134,23 +131,26 @@ cdef Progress add_strip(
     cdef int64_t row_cost = (strip.column_count + ROW_COST) * (1 + cost_of_fused(FUSED_A_PAIR))
     strip.rows = <const char*>block.rows + (top + done) * job.item_size
     strip.field += (top + done) * block.dimensions
-    strip.row_count = min(height - done, allowance[0] // row_cost // 2 * 2 + 2)
+    strip.row_count = min(height - done, task.allowance // row_cost // 2 * 2 + 2)
     pull(&strip)
     if block.reaction and block.rows == block.columns:
         strip.columns = <const char*>block.rows + top * job.item_size
         strip.column_count, strip.reaction = height, NULL
         pull(&strip)
-    allowance[0] -= strip.row_count * row_cost
+    task.allowance -= strip.row_count * row_cost
     job.rows_done[number] += strip.row_count
     return FINISHED if job.rows_done[number] == height else UNFINISHED
 
 
-cdef void add_reactions(
-    const Strip* block, const floating* reactions, double* field, int team
-) noexcept nogil:
-    cdef int part, parts = (block.column_count + MOST_TERMS - 1) // MOST_TERMS
-    for part in prange(parts, num_threads=team, schedule="static", chunksize=1):
-        add_reactions_from(block, reactions, field, part * MOST_TERMS)
+cdef TaskStatus add_reactions(void* data, Task* task) noexcept nogil:
+    cdef const Job* job = <Job*>data
+    cdef int first = task.index * MOST_TERMS
+    if job.item_size == sizeof(float):
+        add_reactions_from(job.block, <float*>job.block.reaction, job.column_field, first)
+    else:
+        add_reactions_from(job.block, <double*>job.block.reaction, job.column_field, first)
+    task.allowance -= strips_of(job.block) * MOST_TERMS
+    return FINISHED
 
 
 cdef void add_reactions_from(

@@ -1,8 +1,13 @@
 """Sorts the caller's points by cell, on all threads. Points of one cell keep their order."""
 
+from fastcore.runtime._native.budget cimport Budget
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.vecmath._particles.cells cimport Bounds, Grid, Sorted
-from fastcore.vecmath._particles.stages cimport Crew
+
+
+cdef struct Team:
+    int size
+    Budget budget
 
 
 # A contiguous array of the caller's, of floats if `single` and otherwise of doubles.
@@ -15,12 +20,12 @@ cdef struct Table:
 # Widens the bounds to hold the points. If any lies outside the box, whose sides may be infinite,
 # `points` first becomes a wrapped copy.
 cdef int take_in(
-    Table* points, Bounds* bounds, const double* box, Crew* crew, Arena arena
+    Table* points, Bounds* bounds, const double* box, Team* team, Arena arena
 ) except -1 nogil
 # There must be at least one point.
 cdef int sort_points(
-    Sorted* out, Table points, const Grid* grid, Crew* crew, Arena arena
+    Sorted* out, Table points, const Grid* grid, Team* team, Arena arena
 ) except -1 nogil
 cdef void* sort_values(
-    Table values, const Sorted* points, Crew* crew, Arena arena
+    Table values, const Sorted* points, Team* team, Arena arena
 ) except NULL nogil

@@ -5,12 +5,12 @@ from libc.math cimport INFINITY, NAN, fmod
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
+from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
 from fastcore.vecmath._particles.cells cimport SPARE, direct_cell, hashed_cell
-from fastcore.vecmath._particles.stages cimport FINISHED, Progress, run_stage
 
 
 cdef enum:
-    PIECE = 1 << 13  # The points that a thread takes at a time.
+    CHUNK = 1 << 13  # The points that a thread takes at a time.
     BUCKETS = 64
     LANES = 24  # Coordinates that make whole vectors, and whole points in 2-D and in 3-D.
     POINT_COST = 10  # Nanoseconds in each stage, where the cache is too small.
@@ -25,23 +25,23 @@ cdef struct Job:
     const double* box
     const Grid* grid
     Sorted* out
-    Bounds* bounds  # Of each piece.
+    Bounds* bounds  # Of each chunk.
     int shift  # From a key to its bucket.
-    uint32_t* places  # For each piece and bucket: a count, and later where its entries go.
+    uint32_t* places  # For each chunk and bucket: a count, and later where its entries go.
     uint32_t[BUCKETS + 1] bucket_start
     Entry* entries
     double* copy  # Of the table, wrapped.
     void* rows  # Of the table, in sorted order.
 
 
-cdef inline Py_ssize_t pieces_of(Table table) noexcept nogil:
-    return (table.rows + PIECE - 1) // PIECE
+cdef inline Py_ssize_t chunks_of(Table table) noexcept nogil:
+    return (table.rows + CHUNK - 1) // CHUNK
 
 
-cdef inline Py_ssize_t end_of(const Job* job, Py_ssize_t piece, int64_t* allowance) noexcept nogil:
-    """Where a piece ends. This also charges for it."""
-    cdef Py_ssize_t end = min((piece + 1) * PIECE, job.table.rows)
-    allowance[0] -= (end - piece * PIECE) * (POINT_COST + job.table.columns)
+cdef inline Py_ssize_t end_of(const Job* job, Task* task) noexcept nogil:
+    """Where a chunk ends. This also charges for it."""
+    cdef Py_ssize_t end = min((task.index + 1) * CHUNK, job.table.rows)
+    task.allowance -= (end - task.index * CHUNK) * (POINT_COST + job.table.columns)
     return end
 
 
@@ -57,39 +57,39 @@ cdef inline Job start_job(Table table) noexcept nogil:
 
 
 cdef int take_in(
-    Table* points, Bounds* bounds, const double* box, Crew* crew, Arena arena
+    Table* points, Bounds* bounds, const double* box, Team* team, Arena arena
 ) except -1 nogil:
     cdef Job job = start_job(points[0])
-    cdef Py_ssize_t pieces = pieces_of(job.table), piece, axis
+    cdef Py_ssize_t chunks = chunks_of(job.table), chunk, axis
     cdef bint outside = False
-    job.box, job.bounds = box, <Bounds*>arena.unset(pieces, sizeof(Bounds))
-    run_stage(crew, measure, &job, pieces)
-    for piece in range(pieces):
+    job.box, job.bounds = box, <Bounds*>arena.unset(chunks, sizeof(Bounds))
+    parallel_for(measure, &job, chunks, team.size, &team.budget)
+    for chunk in range(chunks):
         for axis in range(points.columns):
             if box[axis] < INFINITY:
-                outside |= job.bounds[piece].low[axis] < 0
-                outside |= job.bounds[piece].high[axis] >= box[axis]
+                outside |= job.bounds[chunk].low[axis] < 0
+                outside |= job.bounds[chunk].high[axis] >= box[axis]
     if outside:
         job.copy = <double*>arena.unset(points.rows, points.columns * sizeof(double))
-        run_stage(crew, wrap, &job, pieces)
+        parallel_for(wrap, &job, chunks, team.size, &team.budget)
         points.data, points.single = job.copy, False
         job.table = points[0]
-        run_stage(crew, measure, &job, pieces)
-    for piece in range(pieces):
+        parallel_for(measure, &job, chunks, team.size, &team.budget)
+    for chunk in range(chunks):
         for axis in range(points.columns):
-            bounds.low[axis] = min(bounds.low[axis], job.bounds[piece].low[axis])
-            bounds.high[axis] = max(bounds.high[axis], job.bounds[piece].high[axis])
+            bounds.low[axis] = min(bounds.low[axis], job.bounds[chunk].low[axis])
+            bounds.high[axis] = max(bounds.high[axis], job.bounds[chunk].high[axis])
     return 0
 
 
-cdef Progress measure(void* data, Py_ssize_t piece, int _worker, int64_t* allowance) noexcept nogil:
+cdef TaskStatus measure(void* data, Task* task) noexcept nogil:
     cdef Job* job = <Job*>data
-    cdef Py_ssize_t axes = job.table.columns, first = piece * PIECE * axes
-    cdef Py_ssize_t end = end_of(job, piece, allowance) * axes
+    cdef Py_ssize_t axes = job.table.columns, first = task.index * CHUNK * axes
+    cdef Py_ssize_t end = end_of(job, task) * axes
     if job.table.single:
-        find_bounds(<const float*>job.table.data, first, end, axes, &job.bounds[piece])
+        find_bounds(<const float*>job.table.data, first, end, axes, &job.bounds[task.index])
     else:
-        find_bounds(<const double*>job.table.data, first, end, axes, &job.bounds[piece])
+        find_bounds(<const double*>job.table.data, first, end, axes, &job.bounds[task.index])
     return FINISHED
 
 
@@ -116,12 +116,12 @@ cdef inline void find_bounds(
         bounds.high[axis] = max(bounds.high[axis], high[lane])
 
 
-cdef Progress wrap(void* data, Py_ssize_t piece, int _worker, int64_t* allowance) noexcept nogil:
+cdef TaskStatus wrap(void* data, Task* task) noexcept nogil:
     """Take each coordinate `% side`, as Python does."""
     cdef Job job = (<Job*>data)[0]  # The compiler can keep the fields of a copy in registers.
     cdef Py_ssize_t axes = job.table.columns, i, axis
     cdef double x, side
-    for i in range(piece * PIECE, end_of(&job, piece, allowance)):
+    for i in range(task.index * CHUNK, end_of(&job, task)):
         for axis in range(axes):
             x, side = item(job.table, i * axes + axis), job.box[axis]
             if not 0 <= x < side:
@@ -132,29 +132,30 @@ cdef Progress wrap(void* data, Py_ssize_t piece, int _worker, int64_t* allowance
 
 
 cdef int sort_points(
-    Sorted* out, Table points, const Grid* grid, Crew* crew, Arena arena
+    Sorted* out, Table points, const Grid* grid, Team* team, Arena arena
 ) except -1 nogil:
     cdef Job job = start_job(points)
-    cdef Py_ssize_t pieces = pieces_of(points), room = points.rows + SPARE, piece, axis, i
+    cdef Py_ssize_t chunks = chunks_of(points), room = points.rows + SPARE, chunk, axis, i
     cdef uint32_t place = 0, count
     cdef int bucket
     job.grid, job.out, out.count = grid, out, points.rows
     while (grid.layout.keys - 1) >> job.shift >= BUCKETS:
         job.shift += 1
-    job.places = <uint32_t*>arena.zeros(pieces * BUCKETS, sizeof(uint32_t))
+    job.places = <uint32_t*>arena.zeros(chunks * BUCKETS, sizeof(uint32_t))
     allocate(out, room, grid, arena)
     job.entries = <Entry*>out.axes[0]  # The coordinates arrive when the entries are done with.
 
-    run_stage(crew, count_keys, &job, pieces)
+    parallel_for(count_keys, &job, chunks, team.size, &team.budget)
     for bucket in range(BUCKETS):
-        for piece in range(pieces):
-            count = job.places[piece * BUCKETS + bucket]
-            job.places[piece * BUCKETS + bucket] = place
+        for chunk in range(chunks):
+            count = job.places[chunk * BUCKETS + bucket]
+            job.places[chunk * BUCKETS + bucket] = place
             place += count
         job.bucket_start[bucket + 1] = place
-    run_stage(crew, fill_buckets, &job, pieces)
-    run_stage(crew, sort_bucket, &job, ((grid.layout.keys - 1) >> job.shift) + 1)
-    run_stage(crew, gather_points, &job, pieces)
+    parallel_for(fill_buckets, &job, chunks, team.size, &team.budget)
+    buckets = ((grid.layout.keys - 1) >> job.shift) + 1
+    parallel_for(sort_bucket, &job, buckets, team.size, &team.budget)
+    parallel_for(gather_points, &job, chunks, team.size, &team.budget)
 
     out.start[grid.layout.keys] = points.rows
     for i in range(points.rows, room):
@@ -209,35 +210,31 @@ cdef inline uint32_t hashed_key(Table points, const Grid* grid, Py_ssize_t i) no
     return key & (grid.layout.keys - 1)
 
 
-cdef Progress count_keys(
-    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
-) noexcept nogil:
+cdef TaskStatus count_keys(void* data, Task* task) noexcept nogil:
     cdef Job job = (<Job*>data)[0]
     cdef uint32_t* keys = job.out.key
-    cdef Py_ssize_t end = end_of(&job, piece, allowance), i
+    cdef Py_ssize_t end = end_of(&job, task), i
     if job.grid.layout.hashed:
-        for i in range(piece * PIECE, end):
+        for i in range(task.index * CHUNK, end):
             keys[i] = hashed_key(job.table, job.grid, i)
     elif job.table.single:
-        direct_keys(<const float*>job.table.data, job.grid[0], piece * PIECE, end, keys)
+        direct_keys(<const float*>job.table.data, job.grid[0], task.index * CHUNK, end, keys)
     else:
-        direct_keys(<const double*>job.table.data, job.grid[0], piece * PIECE, end, keys)
-    for i in range(piece * PIECE, end):
-        job.places[piece * BUCKETS + (keys[i] >> job.shift)] += 1
+        direct_keys(<const double*>job.table.data, job.grid[0], task.index * CHUNK, end, keys)
+    for i in range(task.index * CHUNK, end):
+        job.places[task.index * BUCKETS + (keys[i] >> job.shift)] += 1
     return FINISHED
 
 
-cdef Progress fill_buckets(
-    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
-) noexcept nogil:
+cdef TaskStatus fill_buckets(void* data, Task* task) noexcept nogil:
     cdef Job* job = <Job*>data
-    cdef uint32_t* places = job.places + piece * BUCKETS
+    cdef uint32_t* places = job.places + task.index * BUCKETS
     cdef const uint32_t* keys = job.out.key
     cdef Entry* entries = job.entries
     cdef int shift = job.shift
     cdef Py_ssize_t i
     cdef uint32_t key, place
-    for i in range(piece * PIECE, end_of(job, piece, allowance)):
+    for i in range(task.index * CHUNK, end_of(job, task)):
         key = keys[i]
         place = places[key >> shift]
         places[key >> shift] = place + 1
@@ -245,15 +242,13 @@ cdef Progress fill_buckets(
     return FINISHED
 
 
-cdef Progress sort_bucket(
-    void* data, Py_ssize_t bucket, int _worker, int64_t* allowance
-) noexcept nogil:
+cdef TaskStatus sort_bucket(void* data, Task* task) noexcept nogil:
     cdef Job* job = <Job*>data
     cdef Sorted out = job.out[0]
     cdef const Entry* entries = job.entries
-    cdef Py_ssize_t first = job.bucket_start[bucket], end = job.bucket_start[bucket + 1], i
-    cdef int64_t low = bucket << job.shift, key
-    cdef int64_t high = min((bucket + 1) << job.shift, job.grid.layout.keys)
+    cdef Py_ssize_t first = job.bucket_start[task.index], end = job.bucket_start[task.index + 1], i
+    cdef int64_t low = task.index << job.shift, key
+    cdef int64_t high = min((task.index + 1) << job.shift, job.grid.layout.keys)
     cdef uint32_t place = first
     cdef Entry entry
     memset(out.start + low, 0, (high - low) * sizeof(uint32_t))
@@ -267,50 +262,46 @@ cdef Progress sort_bucket(
         entry = entries[i]
         place = out.start[entry.key] - 1
         out.start[entry.key], out.key[place], out.index[place] = place, entry.key, entry.index
-    allowance[0] -= (end - first) * POINT_COST + high - low
+    task.allowance -= (end - first) * POINT_COST + high - low
     return FINISHED
 
 
-cdef Progress gather_points(
-    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
-) noexcept nogil:
+cdef TaskStatus gather_points(void* data, Task* task) noexcept nogil:
     cdef Job job = (<Job*>data)[0]
     cdef Sorted out = job.out[0]
-    cdef Py_ssize_t end = end_of(&job, piece, allowance), i, at, axis
+    cdef Py_ssize_t end = end_of(&job, task), i, at, axis
     cdef double origin, scale = job.grid.rough_scale
-    for i in range(piece * PIECE, end):
+    for i in range(task.index * CHUNK, end):
         at = out.index[i] * job.table.columns
         out.axes[0][i], out.axes[1][i] = item(job.table, at), item(job.table, at + 1)
         if job.table.columns == 3:
             out.axes[2][i] = item(job.table, at + 2)
     for axis in range(job.table.columns if scale else 0):
         origin = job.grid.rough_origin[axis]
-        for i in range(piece * PIECE, end):
+        for i in range(task.index * CHUNK, end):
             out.rough[axis][i] = (out.axes[axis][i] - origin) * scale
     return FINISHED
 
 
 cdef void* sort_values(
-    Table values, const Sorted* points, Crew* crew, Arena arena
+    Table values, const Sorted* points, Team* team, Arena arena
 ) except NULL nogil:
     """The rows of `values`, in the order of the points."""
     cdef Job job = start_job(values)
     job.out = <Sorted*>points
     job.rows = arena.unset(values.rows * values.columns, 4 if values.single else 8)
     if values.columns:
-        run_stage(crew, gather_values, &job, pieces_of(values))
+        parallel_for(gather_values, &job, chunks_of(values), team.size, &team.budget)
     return job.rows
 
 
-cdef Progress gather_values(
-    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
-) noexcept nogil:
+cdef TaskStatus gather_values(void* data, Task* task) noexcept nogil:
     cdef Job* job = <Job*>data
-    cdef Py_ssize_t end = end_of(job, piece, allowance)
+    cdef Py_ssize_t end = end_of(job, task)
     if job.table.single:
-        copy_rows(job, <const float*>job.table.data, <float*>job.rows, piece * PIECE, end)
+        copy_rows(job, <const float*>job.table.data, <float*>job.rows, task.index * CHUNK, end)
     else:
-        copy_rows(job, <const double*>job.table.data, <double*>job.rows, piece * PIECE, end)
+        copy_rows(job, <const double*>job.table.data, <double*>job.rows, task.index * CHUNK, end)
     return FINISHED
 
 

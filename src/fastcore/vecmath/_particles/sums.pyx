@@ -3,15 +3,13 @@
 from libc.math cimport fabsf
 from libc.stdint cimport int64_t
 
-from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._simd.dispatch cimport cost_of_fused, isa_in_use
+from fastcore.runtime._system.parallel cimport FINISHED, UNFINISHED, Task, TaskStatus
 from fastcore.vecmath._particles.cells cimport GROUP, Candidates, Search, find_candidates
 from fastcore.vecmath._particles.cloud cimport (
     CANDIDATE_COST, GROUP_COST, NO_ROUGH, ROUGH_AS_GIVEN, Cloud, Span, address, table_of,
 )
 from fastcore.vecmath._particles.sorting cimport Table, sort_values
-from fastcore.vecmath._particles.stages cimport (
-    FINISHED, UNFINISHED, Progress, cost_of_fused, run_stage,
-)
 
 
 cdef extern from "fastcore/vecmath/_particles/sums.h" nogil:
@@ -45,28 +43,26 @@ def sum_into(points, double radius, box, threads, values, count, offset, push, t
     cdef Table table = table_of(values)
     cdef Cloud cloud = Cloud()
     cdef Job job
-    cdef Py_ssize_t piece
+    cdef Py_ssize_t chunk
     job.sums = Sums(
         NULL, table.columns, table.single, table.single and LEAST <= radius <= MOST,
         <Py_ssize_t*>address(count), address(offset), address(push), address(totals),
     )
     cloud.sort(points, None, radius, box, threads, ROUGH_AS_GIVEN if job.sums.narrow else NO_ROUGH)
     with nogil:
-        job.search, job.spans = cloud.search, <Span*>cloud.arena.unset(cloud.pieces, sizeof(Span))
-        for piece in range(cloud.pieces):
-            job.spans[piece] = cloud.span_of(piece)
-        job.sums.values = sort_values(table, &cloud.points, &cloud.crew, cloud.arena)
+        job.search, job.spans = cloud.search, <Span*>cloud.arena.unset(cloud.chunks, sizeof(Span))
+        for chunk in range(cloud.chunks):
+            job.spans[chunk] = cloud.span_of(chunk)
+        job.sums.values = sort_values(table, &cloud.points, &cloud.team, cloud.arena)
         if job.sums.narrow:
-            run_stage(&cloud.crew, check_narrow, &job, cloud.pieces)
-        run_stage(&cloud.crew, sum_piece, &job, cloud.pieces)
+            cloud.for_each_chunk(check_narrow, &job)
+        cloud.for_each_chunk(sum_chunk, &job)
 
 
-cdef Progress check_narrow(
-    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
-) noexcept nogil:
+cdef TaskStatus check_narrow(void* data, Task* task) noexcept nogil:
     """Clear `narrow` if a coordinate is too large or small, or gained digits as it wrapped."""
     cdef Job* job = <Job*>data
-    cdef Span span = job.spans[piece]
+    cdef Span span = job.spans[task.index]
     cdef const float* rough
     cdef const double* exact
     cdef Py_ssize_t end = min(span.end, job.search.points.count), axis, i
@@ -79,24 +75,22 @@ cdef Progress check_narrow(
             unfit |= (rough[i] != exact[i]) | (size > MOST) | (size < LEAST) & (size != 0)
     if unfit:
         job.sums.narrow = False
-    allowance[0] -= end - span.next
+    task.allowance -= end - span.next
     return FINISHED
 
 
-cdef Progress sum_piece(
-    void* data, Py_ssize_t piece, int _worker, int64_t* allowance
-) noexcept nogil:
+cdef TaskStatus sum_chunk(void* data, Task* task) noexcept nogil:
     cdef Job* job = <Job*>data
-    cdef Span span = job.spans[piece]
+    cdef Span span = job.spans[task.index]
     cdef Search search = job.search
     cdef Candidates near
     cdef int64_t cost = CANDIDATE_COST + job.sums.columns + cost_of_fused(3 * GROUP)
     kernels = sum_kernels(isa_in_use())
     search.first = span.next
-    while search.first < span.end and allowance[0] > 0:
+    while search.first < span.end and task.allowance > 0:
         find_candidates(&search, 0, &near)
         kernels.sum(&search, &near, &job.sums)
-        allowance[0] -= GROUP_COST + near.points * cost
+        task.allowance -= GROUP_COST + near.points * cost
         search.first += GROUP
-    job.spans[piece].next = search.first
+    job.spans[task.index].next = search.first
     return FINISHED if search.first == span.end else UNFINISHED

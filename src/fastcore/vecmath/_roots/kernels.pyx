@@ -1,17 +1,16 @@
 """Shares rsqrt and normalize among threads, for contiguous arrays."""
 
 from cython cimport floating
-from cython.parallel cimport prange
 
-from fastcore.runtime._native.budget cimport spend, start_budget
+from fastcore.runtime._native.budget cimport start_budget
 from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
 from fastcore.runtime._system.threads cimport team_size
 
 
 cdef enum:
     SHARE = 1 << 17  # The elements that repay waking a thread.
-    ROUND = 1 << 23  # The elements of one parallel region. Ctrl-C waits for its end.
-    PIECE = 1 << 15  # The elements that a thread takes at a time.
+    CHUNK = 1 << 15  # The elements that a thread takes at a time.
 
 
 cdef const VecmathKernels* kernels() noexcept nogil:
@@ -31,6 +30,15 @@ def normalize(
         share_out(&vectors[0, 0], &out[0, 0], count, width, Recipe(<Method>method, steps), threads)
 
 
+cdef struct Job:
+    const void* source
+    void* out
+    Py_ssize_t count, width
+    Py_ssize_t chunk  # The rows of one task.
+    bint single
+    Recipe recipe
+
+
 cdef int share_out(
     const floating* source, floating* out, Py_ssize_t count, Py_ssize_t width,
     Recipe recipe, threads,
@@ -38,30 +46,31 @@ cdef int share_out(
     """Normalize `count` vectors of this width or, with width 0, take `count` inverse roots."""
     cdef Py_ssize_t stride = max(width, 1)
     cdef int team = team_size(threads, <double>count * stride / SHARE)
-    cdef Py_ssize_t piece = max(1, min(PIECE // stride, count // team))
-    cdef Py_ssize_t per_round = max(ROUND // stride, team)
-    cdef Py_ssize_t start = 0, end, i, first
+    cdef Py_ssize_t chunk = max(1, min(CHUNK // stride, count // team))
+    cdef Job job
+    job.source, job.out, job.single, job.recipe = source, out, floating is float, recipe
+    job.count, job.width, job.chunk = count, width, chunk
     budget = start_budget()
     with nogil:
-        while start < count:
-            end = min(start + per_round, count)
-            for i in prange(
-                (end - start + piece - 1) // piece, num_threads=team, schedule="guided"
-            ):
-                first = start + i * piece
-                do_piece(
-                    source + first * stride,
-                    out + first * stride,
-                    min(piece, end - first),
-                    width,
-                    recipe,
-                )
-            spend(&budget, (end - start) * stride)
-            start = end
+        parallel_for(run_task, &job, (count + chunk - 1) // chunk, team, &budget)
     return 0
 
 
-cdef inline void do_piece(
+cdef TaskStatus run_task(void* data, Task* task) noexcept nogil:
+    cdef const Job* job = <Job*>data
+    cdef Py_ssize_t first = task.index * job.chunk, count = min(job.chunk, job.count - first)
+    cdef Py_ssize_t at = first * max(job.width, 1)
+    if job.single:
+        do_chunk(<const float*>job.source + at, <float*>job.out + at, count, job.width, job.recipe)
+    else:
+        do_chunk(
+            <const double*>job.source + at, <double*>job.out + at, count, job.width, job.recipe
+        )
+    task.allowance -= count * max(job.width, 1)
+    return FINISHED
+
+
+cdef inline void do_chunk(
     const floating* source, floating* out, Py_ssize_t count, Py_ssize_t width, Recipe recipe
 ) noexcept nogil:
     if not width:

@@ -1,0 +1,105 @@
+/* One parallel region of a loop: whole stages, until a worker has used up its allowance. */
+#ifndef FASTCORE_REGION_H
+#define FASTCORE_REGION_H
+
+#include "fastcore/runtime/_system/tasks.h"
+#include "fastcore/runtime/_system/threads.h"
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#define fetch_and_increment(counter) _InterlockedExchangeAdd64(counter, 1)
+#else
+#define fetch_and_increment(counter) __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED)
+#endif
+
+/* The padding keeps what different threads write in different cache lines. */
+typedef struct {
+    Task task;
+    char padding[128 - sizeof(Task)];
+} Worker;
+
+/* Stages take these in turn, so that one can be reset while the other is in use. */
+typedef struct {
+    int64_t next_task;
+    volatile int last_in_region;
+    char padding[116];
+} StageState;
+
+typedef struct {
+    StageState states[2];
+    TaskFunction function;
+    void *job;
+    ptrdiff_t tasks;
+    int64_t stage, end;
+    int team;
+    volatile int stopped;
+    Worker workers[MAX_THREADS];
+} Loop;
+
+static inline void begin_stage(Loop *loop) {
+    for (int worker = 0; worker < loop->team; worker++)
+        loop->workers[worker].task = (Task){worker, loop->stage, worker, 0};
+    loop->states[loop->stage & 1].next_task = loop->team;
+}
+
+static inline void run_tasks(Loop *loop, Task *task) {
+    StageState *state = &loop->states[task->stage & 1];
+    while (task->index < loop->tasks && task->allowance > 0) {
+        TaskStatus status = loop->function(loop->job, task);
+        if (status == STOPPED) loop->stopped = 1;
+        if (status == FINISHED) {
+            if (loop->tasks <= loop->team) task->index = loop->tasks;
+            else if (loop->team == 1) task->index++;
+            else task->index = fetch_and_increment(&state->next_task);
+        }
+        if (loop->stopped) break;
+    }
+    if (task->allowance <= 0 || loop->stopped) state->last_in_region = 1;
+}
+
+/* OpenMP may give fewer threads than were asked for. Each then acts for several workers. */
+static inline void run_stages(Loop *loop, int thread, int threads) {
+    for (int64_t stage = loop->stage;; stage++) {
+        if (thread == 0) loop->states[~stage & 1].next_task = loop->team;
+        for (int worker = thread; worker < loop->team; worker += threads) {
+            Task *task = &loop->workers[worker].task;
+            if (task->stage != stage) task->stage = stage, task->index = worker;
+            run_tasks(loop, task);
+        }
+        if (stage + 1 == loop->end) return; /* The region ends with a barrier of its own. */
+#ifdef _OPENMP
+        if (threads > 1) {
+#pragma omp barrier
+        }
+#endif
+        if (loop->states[stage & 1].last_in_region) return;
+    }
+}
+
+/* Gives each worker this allowance, and moves `stage` past the stages that they finish. Returns
+ * the most that one of them spent. */
+static inline int64_t run_region(Loop *loop, int64_t allowance) {
+    loop->states[0].last_in_region = loop->states[1].last_in_region = 0;
+    for (int worker = 0; worker < loop->team; worker++)
+        loop->workers[worker].task.allowance = allowance;
+#ifdef _OPENMP
+    if (loop->team > 1) {
+#pragma omp parallel num_threads(loop->team)
+        run_stages(loop, omp_get_thread_num(), omp_get_num_threads());
+    } else
+#endif
+        run_stages(loop, 0, 1);
+
+    int64_t least_left = allowance;
+    int finished = !loop->stopped;
+    for (int worker = 0; worker < loop->team; worker++) {
+        const Task *task = &loop->workers[worker].task;
+        if (task->allowance < least_left) least_left = task->allowance;
+        finished &= task->index >= loop->tasks;
+    }
+    loop->stage = loop->workers[0].task.stage + finished;
+    if (finished) begin_stage(loop);
+    return allowance - least_left;
+}
+
+#endif
