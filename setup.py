@@ -2,7 +2,8 @@
 
 A module takes in the C file of its own stem, and any others that it names in a line
 `# distutils: sources = ...`. Each is compiled once for each instruction set: see
-`runtime/_simd/dispatch.h`.
+`runtime/_simd/dispatch.h`. C files get the most optimisation, and so does a module that has the
+line `# fastcore: hot loops`.
 
 FASTCORE_OPENMP=0 builds without OpenMP. FASTCORE_CHECKED=1 makes a debugging build, with Cython's
 bounds checks on.
@@ -29,6 +30,7 @@ SOURCE = Path("src")
 CHECKED = os.environ.get("FASTCORE_CHECKED") == "1"
 # Cython's memoryview support is compiled once, into this module, and not into each extension.
 SHARED_UTILITY = "fastcore.runtime._native.cyutility"
+HOT = "\n# fastcore: hot loops\n"
 PRELUDE = "fastcore/runtime/_native/gil.h"
 
 gc.set_threshold(100_000)  # Otherwise Cython spends a third of its time collecting garbage.
@@ -46,6 +48,7 @@ DIRECTIVES = {
 
 class Flags(NamedTuple):
     always: list[str]
+    modules: list[str]  # For what Cython writes, unless its source has the line `HOT`.
     x86_64: list[str]
     avx2: list[str]
     openmp: list[str]
@@ -55,6 +58,7 @@ class Flags(NamedTuple):
 GNU_FLAGS = Flags(
     # Without contraction into fused multiply-adds, every instruction set rounds alike.
     always=["-O3", "-fno-math-errno", "-ffp-contract=off", "-fvisibility=hidden"],
+    modules=["-O2", "-ftree-vectorize"],  # Most of their C is Cython's own.
     x86_64=["-msse4.2", "-mpopcnt"],  # x86-64-v2, in words that older compilers know too.
     avx2=["-mavx2", "-mbmi", "-mbmi2", "-mfma"],
     openmp=["-fopenmp"],
@@ -62,6 +66,7 @@ GNU_FLAGS = Flags(
 )
 MSVC_FLAGS = Flags(
     always=["/O2", "/fp:precise", "/std:c11"],
+    modules=[],
     x86_64=["/arch:SSE4.2"],
     avx2=["/arch:AVX2"],
     openmp=["/openmp"],
@@ -94,6 +99,11 @@ def last_change(path: Path) -> float:
     """When a C file, or any header of ours that it includes, was last changed."""
     headers = re.findall(rb'^#include "(fastcore/.+)"', path.read_bytes(), re.MULTILINE)
     return max([path.stat().st_mtime, *(last_change(SOURCE / name.decode()) for name in headers)])
+
+
+def is_hot(extension: Extension) -> bool:
+    source = SOURCE.joinpath(*extension.name.split(".")).with_suffix(".pyx")
+    return source.exists() and HOT in source.read_text("utf-8")
 
 
 class BuildKernels(build_ext):
@@ -129,7 +139,9 @@ class BuildKernels(build_ext):
                     flags = [f"-DFC_ISA={isa}", *flags]
                     objects.append(self.compiled(extension, source, f"isa{isa}", flags))
             else:
-                objects.append(self.compiled(extension, source, "module", self.flags.prelude))
+                lighter = [] if CHECKED or is_hot(extension) else self.flags.modules
+                flags = lighter + self.flags.prelude
+                objects.append(self.compiled(extension, source, "module", flags))
         linked = copy.copy(extension)
         linked.sources, linked.depends, linked.extra_objects = [], objects, objects
         super().build_extension(linked)
