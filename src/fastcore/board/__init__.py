@@ -8,6 +8,7 @@ from fastcore.board.move import Move
 from fastcore.board.packed import Packed
 from fastcore.board.search import Search
 from fastcore.board.solver import Solver
+from fastcore.runtime.pickling import name_by_package
 
 __all__ = [
     "Environments",
@@ -22,3 +23,4 @@ __all__ = [
     "to_text",
     "unpack",
 ]
+name_by_package(globals())

@@ -83,6 +83,3 @@ class Environments:
         self._game, self._guard = game, Exclusive("Environments")
         self._positions = game._positions(boards)
         set_attributes(self, own)
-
-
-Environments.__module__ = "fastcore.board"  # The path that pickles store.

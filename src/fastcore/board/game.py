@@ -372,9 +372,6 @@ class Game:
         return f"the board {'/'.join(rows)}"
 
 
-Game.__module__ = Solution.__module__ = "fastcore.board"  # The path that pickles store.
-
-
 def _in_little_order(boards: Bytes, big: bool) -> Iterator[tuple[slice, Bytes]]:
     """Pieces of the flattened batch, each with its place in it."""
     rows = boards.reshape(-1, boards.shape[-1])

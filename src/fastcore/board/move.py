@@ -21,6 +21,3 @@ class Move(NamedTuple):
 
     def __repr__(self) -> str:
         return repr(tuple(self))
-
-
-Move.__module__ = "fastcore.board"  # The path that pickles store.

@@ -31,7 +31,6 @@ class Packed(np.ndarray[Any, np.dtype[np.uint8]]):
     Packed([0, 1, 0], dtype=uint8)
     """
 
-    __module__ = "fastcore.board"  # The path that pickles store.
     __slots__ = ()
 
     def __new__(cls, boards: PackedLike) -> Self:

@@ -157,9 +157,6 @@ class Search:
         return priors, values
 
 
-Search.__module__ = "fastcore.board"
-
-
 def _refuse_floating_stones(roots: Positions) -> None:
     """Under one, every column could close with the game still open, and leave a node no action."""
     geometry = roots.geometry

@@ -80,6 +80,3 @@ class Solver:
         limit, progress = time_limit(timeout), callback("progress", progress)
         moves, cells = flag("moves", moves), self._game._position(board)[0]
         return Solution(*exact.solve(self._engine, cells, limit, progress, moves=moves))
-
-
-Solver.__module__ = "fastcore.board"  # The path that pickles store.

@@ -11,6 +11,7 @@ from fastcore.life.pattern import Pattern, load, loads
 from fastcore.life.universe import Universe
 from fastcore.life.viewport import Viewport
 from fastcore.life.world import World
+from fastcore.runtime.pickling import name_by_package
 
 __all__ = [
     "Census",
@@ -31,8 +32,4 @@ __all__ = [
     "soup",
     "step",
 ]
-
-# Pickles name these by this path, which stays when a file moves.
-Census.__module__ = Settlement.__module__ = census.__module__ = soup.__module__ = __name__
-Classification.__module__ = Pattern.__module__ = loads.__module__ = __name__
-Rule.__module__ = Universe.__module__ = Viewport.__module__ = World.__module__ = __name__
+name_by_package(globals())

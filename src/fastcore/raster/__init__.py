@@ -7,6 +7,7 @@ from fastcore.raster.canvas import Canvas
 from fastcore.raster.layers import ImageLayer, MapLayer, TileLayer
 from fastcore.raster.sprite import Sprite, sprite_from_rgba
 from fastcore.raster.tilemap import TileMap
+from fastcore.runtime.pickling import name_by_package
 
 __all__ = [
     "Batch",
@@ -20,3 +21,4 @@ __all__ = [
     "render_batch",
     "sprite_from_rgba",
 ]
+name_by_package(globals())

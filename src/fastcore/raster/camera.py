@@ -31,8 +31,6 @@ class Camera:
     (340.0, 240.0)
     """
 
-    __module__ = "fastcore.raster"  # The path that pickles store.
-
     x: Any = 0
     y: Any = 0
     _: KW_ONLY

@@ -118,4 +118,3 @@ class ImageLayer(MapLayer):
 
 
 # The paths that pickles store.
-MapLayer.__module__ = TileLayer.__module__ = ImageLayer.__module__ = "fastcore.raster"

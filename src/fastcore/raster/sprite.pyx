@@ -283,6 +283,3 @@ def sprite_from_rgba(width, height, pixels):
             f"not {array.size:,}"
         )
     return Sprite(array.reshape(height, width, 4))
-
-
-sprite_from_rgba.__module__ = "fastcore.raster"  # The path that pickles store.

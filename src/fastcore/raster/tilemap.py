@@ -59,8 +59,6 @@ class TileMap:
     [[10, 20, 0, 0, 20, 10]]
     """
 
-    __module__ = "fastcore.raster"  # The path that pickles store.
-
     FLIP_X: ClassVar[int] = limits.FLIP_X
     FLIP_Y: ClassVar[int] = limits.FLIP_Y
     FLIP_DIAGONAL: ClassVar[int] = limits.FLIP_DIAGONAL

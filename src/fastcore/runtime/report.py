@@ -26,9 +26,6 @@ class Info(NamedTuple):
     openmp: bool
 
 
-Info.__module__ = "fastcore.runtime"  # The path that pickles store.
-
-
 def info() -> Info:
     """Report the version, instruction set and thread count.
 

@@ -1,6 +1,7 @@
 """Forces, flocks and collisions, unit vectors, and the fast inverse square root."""
 
 import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
+from fastcore.runtime.pickling import name_by_package
 from fastcore.vecmath._roots.methods import METHODS
 from fastcore.vecmath.arrays import normalize, rsqrt
 from fastcore.vecmath.magic import best_magic, worst_error
@@ -17,3 +18,4 @@ __all__ = [
     "rsqrt",
     "worst_error",
 ]
+name_by_package(globals())

@@ -28,8 +28,6 @@ class Neighbours:
         values: The sum of `values[j]`, or None if no values were given.
     """
 
-    __module__ = "fastcore.vecmath"
-
     count: NDArray[np.intp]
     offset: NDArray[Any]
     push: NDArray[Any]

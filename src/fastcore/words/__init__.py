@@ -1,6 +1,7 @@
 """One dictionary for every word game, and a crossword filler."""
 
 import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
+from fastcore.runtime.pickling import name_by_package
 from fastcore.words._filler.session import FillEvent
 from fastcore.words._grids.cells import Slot
 from fastcore.words.designing import design
@@ -35,3 +36,4 @@ __all__ = [
     "fill",
     "fills",
 ]
+name_by_package(globals())

@@ -86,9 +86,6 @@ class VerifiedWords(list[str]):
         self.fills, self.undecided = fills, undecided
 
 
-FillStats.__module__ = FillResult.__module__ = VerifiedWords.__module__ = "fastcore.words"
-
-
 def fill(
     grid: Grid,
     dictionary: Dictionary,

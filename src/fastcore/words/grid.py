@@ -315,8 +315,7 @@ class Grid:
         return f"Grid({self.rows!r}{title}{bars})"
 
     def __getstate__(self) -> dict[str, Any]:
-        cached = [name for name, value in vars(Grid).items() if isinstance(value, lazy)]
-        return attributes_of(self, without=cached) | {"clues": dict(self.clues)}
+        return attributes_of(self) | {"clues": dict(self.clues)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         later: dict[str, Any] = {"shaded": frozenset(), "bars": frozenset(), "language": None}
@@ -436,7 +435,6 @@ class Grid:
 
 
 # Pickles name the class by its public path, which stays when this file moves.
-Grid.__module__ = "fastcore.words"
 
 # `_source` is a parameter so that `dataclasses.replace` carries it over, but help leaves it out.
 _signature = inspect.signature(Grid.__init__)

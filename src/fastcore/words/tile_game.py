@@ -153,4 +153,3 @@ class TileGame:
 
 
 # Pickles name these by their public path, which stays when this file moves.
-Play.__module__ = TileGame.__module__ = "fastcore.words"

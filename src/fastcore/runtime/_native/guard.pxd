@@ -13,6 +13,7 @@ cdef inline int claim(Guard* guard, str owner) except -1:
     """Take the guard, which starts zeroed. Release it in a `finally`."""
     if not try_claim(guard):
         raise RuntimeError(
-            f"this {owner} is in use by another thread; give each thread its own, or hold a lock"
+            f"this {owner} is in use by another thread, or by a call that has not returned; "
+            "give each thread its own, or hold a lock"
         )
     return 0

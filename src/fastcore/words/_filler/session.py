@@ -32,7 +32,6 @@ class FillEvent(NamedTuple):
     word: str
 
 
-FillEvent.__module__ = "fastcore.words"
 Observer = Callable[[FillEvent], object]
 
 

@@ -56,9 +56,6 @@ class Slot(NamedTuple):
         return [(self.row + step, self.col) for step in range(self.length)]
 
 
-Slot.__module__ = "fastcore.words"
-
-
 def marks_in(text: str) -> str:
     """Its combining marks, such as the vowel signs of Hindi and the tone marks of Thai."""
     return "".join(sorted(char for char in set(text) if unicodedata.category(char)[0] == "M"))
