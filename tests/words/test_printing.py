@@ -235,8 +235,8 @@ def test_what_a_save_cannot_heed_is_refused(name, highlight, message, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_font_is_not_ignored_in_silence(tmp_path):
-    with pytest.warns(UserWarning, match="a font is for a .png or a .pdf"):
+def test_a_font_is_refused_where_it_has_no_use(tmp_path):
+    with pytest.raises(ValueError, match="`font` is for a"):
         SMALL.save(tmp_path / "a.svg", font="any.ttf")
 
 

@@ -175,11 +175,11 @@ class Grid:
             suffix = _format_to_save(path)
             if slots and suffix not in _PICTURES:
                 raise ValueError("`highlight` is for a .png, .pdf, .svg or .html; leave it out")
+            if font is not None and suffix not in (".png", ".pdf"):
+                raise ValueError("`font` is for a .png or a .pdf; leave it out")
             content = None if suffix == ".png" else self._encode(suffix, font, slots)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
-        if font is not None and suffix not in (".png", ".pdf"):
-            warnings.warn(f"a font is for a .png or a .pdf, and {suffix} uses none", stacklevel=2)
         if content is None:
             save_picture(self.draw(font=font, highlight=slots), path)
             return

@@ -13,7 +13,8 @@ import click
 from fastcore.cli.outputs import rehearsal
 from fastcore.cli.streams import InputPath, OutputPath
 from fastcore.cli.words import open_dictionary
-from fastcore.words import Dictionary, Grid
+from fastcore.runtime.files import format_suffix
+from fastcore.words import Dictionary, Grid, Slot
 
 dictionary = click.option(
     "-d", "--dictionary", "word_list", type=InputPath(), help="A word list or compiled file."
@@ -80,7 +81,13 @@ def listed(
     return chain(items(values), *map(read, files))
 
 
+def save(grid: Grid, font: Path | None, highlight: Iterable[Slot], path: Path) -> None:
+    """One --font serves all the outputs, so it goes only to those that use one."""
+    uses_font = format_suffix(path) in (".png", ".pdf")
+    grid.save(path, font=font if uses_font else None, highlight=highlight)
+
+
 def check_output(grid: Grid, font: Path | None, path: Path) -> None:
     """What would refuse the filled grid mostly refuses this one: suffix, font, text or package."""
-    with warnings.catch_warnings(action="ignore"), rehearsal(partial(grid.save, font=font), path):
+    with warnings.catch_warnings(action="ignore"), rehearsal(partial(save, grid, font, ()), path):
         pass

@@ -15,6 +15,7 @@ import click
 
 from fastcore.cli import signals
 from fastcore.cli.console import duration
+from fastcore.cli.fill.options import save
 from fastcore.cli.fill.view import Stopped
 from fastcore.cli.outputs import Outputs
 from fastcore.cli.streams import named
@@ -62,7 +63,7 @@ class Report:
         if result.grid is None:
             outputs.paths = [path for path in outputs.paths if format_suffix(path) == ".png"]
         changed = None if previous is None or result.grid is None else _changed(previous, shown)
-        with outputs.saved(partial(shown.save, font=font, highlight=result.trouble)) as written:
+        with outputs.saved(partial(save, shown, font, result.trouble)) as written:
             if self.as_json:
                 click.echo(json.dumps(_fields(result, changed, written)))
             else:
