@@ -34,7 +34,7 @@ class InputPath(click.Path):
             raise ValueError(f"{_INPUT} is closed")
         path = _stand_in(ctx, _INPUT, "")
         with path.open("wb") as file:
-            while chunk := sys.stdin.buffer.read(_CHUNK):
+            while chunk := sys.stdin.buffer.read1(_CHUNK):
                 if file.tell() + len(chunk) > MAX_INPUT_BYTES:
                     raise ValueError(
                         f"{_INPUT}: holds more than the limit of {MAX_INPUT_BYTES:,} bytes"

@@ -429,9 +429,13 @@ cdef Dictionary combined(Dictionary first, Dictionary second, bint adding):
     return Dictionary(builder.finish(), fold=first.fold, language=first.language)
 
 
+# Cython unrolls a tuple that is written in `isinstance`, and then misses a Ctrl-C inside it.
+cdef tuple _SCORED = (Mapping, Dictionary, WordList)
+
+
 cdef Trie build(Dictionary dictionary, words):
     cdef Builder builder = Builder()
-    if isinstance(words, (Mapping, Dictionary, WordList)):
+    if isinstance(words, _SCORED):
         for word, score in words.items():
             builder.add(dictionary.key("a word", word), checked_score(word, score))
     elif is_collection(words):
