@@ -8,8 +8,9 @@ import os
 import shutil
 import sys
 import tempfile
+from io import BufferedIOBase
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -33,8 +34,9 @@ class InputPath(click.Path):
         if sys.stdin is None:
             raise ValueError(f"{_INPUT} is closed")
         path = _stand_in(ctx, _INPUT, "")
+        stream = cast(BufferedIOBase, sys.stdin.buffer)
         with path.open("wb") as file:
-            while chunk := sys.stdin.buffer.read1(_CHUNK):
+            while chunk := stream.read1(_CHUNK):  # `read` would wait for a second Ctrl-D.
                 if file.tell() + len(chunk) > MAX_INPUT_BYTES:
                     raise ValueError(
                         f"{_INPUT}: holds more than the limit of {MAX_INPUT_BYTES:,} bytes"
