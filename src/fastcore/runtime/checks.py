@@ -62,6 +62,11 @@ def flag(name: str, value: object) -> bool:
     raise TypeError(f"{name} must be True or False, not {brief(value)}")
 
 
+def thread_count(threads: object) -> int | None:
+    """A `threads` argument, checked ahead of its use."""
+    return None if threads is None else integer("threads", threads, low=1)
+
+
 def random_seed(seed: object) -> int:
     """A `seed` argument as an integer of any size and sign. None gives a fresh one."""
     if seed is None:
