@@ -90,3 +90,15 @@ def test_a_finished_game_ignores_its_move():
 def test_a_move_is_no_list_of_actions():
     with pytest.raises(TypeError, match=r"\(0, 1\) is a move"):
         Game().from_actions(Move(0, 1))
+
+
+@pytest.mark.parametrize("game", GAMES, ids=repr)
+@pytest.mark.parametrize("play", [played, stepped, advanced])
+def test_an_array_from_map_move_holds_moves(game, play):
+    move = Move(game.rows - 1, 0)
+    mapped, moves = game.map_move(move, [0, 2]), [move, game.map_move(move, 2)]
+    for given in mapped, mapped.copy(), mapped[:2], mapped[[0, 1]], list(mapped):
+        np.testing.assert_array_equal(play(game, 2, given), play(game, 2, moves))
+    np.testing.assert_array_equal(play(game, 2, mapped[1]), play(game, 2, moves[1]))
+    for columns in mapped[:, 1], mapped.T[1], mapped[[0, 1], 1].copy(), mapped @ (0, 1):
+        np.testing.assert_array_equal(play(game, 2, columns), play(game, 2, [0, game.cols - 1]))

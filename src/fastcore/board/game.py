@@ -18,7 +18,7 @@ from fastcore.board._players.threats import Threats
 from fastcore.board._position.geometry import TABLE_CELLS, Geometry, geometry_of
 from fastcore.board._position.replay import replay
 from fastcore.board._position.screening import is_in_play
-from fastcore.board.move import Move
+from fastcore.board.move import Move, MoveArray
 from fastcore.board.packed import Packed, PackedLike
 from fastcore.runtime import checks
 from fastcore.runtime.checks import brief, callback, flag, integer, seed_bits, time_limit
@@ -203,7 +203,7 @@ class Game:
 
         A symmetry transposes the board if 4 is among its bits, then mirrors it left to right if
         2 is, and turns it upside down if 1 is. One move gives a `Move`. Arrays of (..., 2) moves
-        and (...) symmetries broadcast, and give an array.
+        and (...) symmetries broadcast, and give an array, which `play` takes as moves.
 
         >>> Game(4, 4).map_move((0, 1), 6)
         (1, 3)
@@ -228,7 +228,9 @@ class Game:
         )
         if cells.ndim == 0:
             return Move(*divmod(int(cells), self.cols))
-        return np.stack(np.divmod(cells, self.cols), axis=-1)
+        mapped = np.stack(np.divmod(cells, self.cols), axis=-1).view(MoveArray)
+        mapped.holds_moves = True
+        return mapped
 
     def solve(
         self,

@@ -1,6 +1,8 @@
-"""The pair type that tells a move from two actions."""
+"""The types that tell a move from two actions."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 
 class Move(NamedTuple):
@@ -21,3 +23,29 @@ class Move(NamedTuple):
 
     def __repr__(self) -> str:
         return repr(tuple(self))
+
+
+class MoveArray(np.ndarray[Any, np.dtype[np.intp]]):
+    """What `Game.map_move` gives for several moves. It prints as a plain array.
+
+    NumPy passes a type on to all that is made from an array, such as its last column. So only an
+    array with `holds_moves` counts as moves. `copy` passes that on, as does indexing that keeps
+    the pairs whole.
+    """
+
+    holds_moves = False
+
+    def __getitem__(self, key: Any) -> Any:
+        item: Any = super().__getitem__(key)
+        if self.holds_moves and isinstance(item, MoveArray):
+            places = np.broadcast_to((0, 1), self.shape)[key]  # Where each number was in its pair.
+            item.holds_moves = places.shape[-1:] == (2,) and bool((places == (0, 1)).all())
+        return item
+
+    def copy(self, order: Any = "C") -> Self:
+        copied = super().copy(order)
+        copied.holds_moves = self.holds_moves
+        return copied
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))

@@ -11,7 +11,7 @@ from fastcore.board._batch.arrays import Bytes
 from fastcore.board._batch.moves import Referee
 from fastcore.board._batch.spread import spread
 from fastcore.board._position.geometry import Geometry
-from fastcore.board.move import Move
+from fastcore.board.move import Move, MoveArray
 from fastcore.board.packed import SEQUENCES, Packed
 from fastcore.runtime.checks import brief
 
@@ -148,6 +148,8 @@ def as_actions(actions: ArrayLike, geometry: Geometry) -> tuple[NDArray[Any], ND
 
 
 def _holds_move(value: object) -> bool:
+    if isinstance(value, MoveArray):
+        return value.holds_moves
     return isinstance(value, Move) or (
         isinstance(value, SEQUENCES) and any(map(_holds_move, value))
     )
