@@ -49,7 +49,6 @@ def test_ipuz_as_other_programs_write_it(load_ipuz):
         ({"title": 2}, "not a valid ipuz file .title must be a string"),
         ({"dimensions": {"width": 3, "height": -2}}, "a width and a height"),
         ({"solution": [[{"Across": "C", "Down": "B"}, 0, "#"], [0, 0, 0]]}, "column 1 holds 'b/c'"),
-        ({"solution": [[["C", "B"], 0, "#"], [0, 0, 0]]}, "column 1 holds 'b/c'"),
         ({"clues": {"Across": ["One of two"]}}, "'One of two' under 'Across' fits no slot"),
         ({"clues": {"Across": [{"clue": "Part", "cells": [[1, 2], [2, 2]]}]}}, "fits no slot"),
         ({"puzzle": [[3, 0, "#"], [0, 0, 0]], "clues": {"Across": [[1, "Who?"]]}}, "fits no slot"),

@@ -137,3 +137,17 @@ def test_a_puz_cell_may_have_two_answers(tmp_path):
     grid.with_entry("3A", "a[rt]").save(path)
     assert puz.read(path).rebus().get_rebus_solution(0) == "M/B"
     assert "second answers" in warned(grid.save, tmp_path / "a.ipuz")[1]
+
+
+def test_an_ipuz_cell_with_a_choice_is_its_first_answer(tmp_path):
+    solution = [["C", ["U", "A"], "T"], ["O", "#", "I"], ["W", "I", "N"]]
+    grid = farm_ipuz(tmp_path, solution=solution)
+    assert grid.entry("1A") == "cut"
+    grid.with_entry("3A", "won").save(tmp_path / "kept.ipuz")
+    assert json.loads((tmp_path / "kept.ipuz").read_text())["solution"][0] == solution[0]
+    assert "second answers of cells" in warned(grid.save, tmp_path / "a.puz")[1]
+
+
+def test_a_puz_does_not_say_that_its_capital_i_has_no_dot(tmp_path):
+    grid = Grid(["k\N{LATIN SMALL LETTER DOTLESS I}r"], language="tr")
+    assert "has no language" in warned(grid.save, tmp_path / "a.puz")[1]

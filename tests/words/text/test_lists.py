@@ -238,3 +238,10 @@ def test_a_phrase_of_column_names_is_a_header_only_over_scores(row, tmp_path):
     path.write_text(f"{row}\npear\n")
     with pytest.raises(ValueError, match=r"line 1: .* may be a header or an entry"):
         Dictionary.from_file(path)
+
+
+def test_a_score_with_an_exponent_must_show_all_its_digits(read):
+    assert read("a;5.0E+01\nb;-1,25E+02\nc;7.000000e+00") == [("a", 50), ("b", -125), ("c", 7)]
+    for score in "1.2E+03", "5.05E+01", "5.0E-01":
+        with pytest.raises(ValueError, match="not a plain whole number"):
+            read(f"a;{score}")

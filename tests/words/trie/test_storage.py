@@ -132,3 +132,10 @@ def test_a_save_never_replaces_a_word_list(tmp_path):
         (tmp_path / name).write_bytes(content)
         words.save(tmp_path / name)
         assert list(Dictionary.load(tmp_path / name)) == ["cat"]
+
+
+def test_a_link_to_a_word_list_is_not_replaced_for_its_suffix(tmp_path):
+    (tmp_path / "list.txt").write_text("dog")
+    (tmp_path / "link.fcw").symlink_to("list.txt")
+    with pytest.raises(ValueError, match="would be lost"):
+        Dictionary(["cat"]).save(tmp_path / "link.fcw")

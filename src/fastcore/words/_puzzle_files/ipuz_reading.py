@@ -91,6 +91,7 @@ class Document:
         numbers = [(y, x) for y, x in places if self.solution and _is_number(self.solution[y][x])]
         self.repeats_labels = all(str(self.solution[y][x]) == labels[y, x] for y, x in numbers)
         """Crossword Compiler puts an empty cell's number in the solution, where it is no answer."""
+        self.has_second_answers = False
         self.cells = check_rows(
             [self._cell(y, x) for x in range(self.width)] for y in range(self.height)
         )
@@ -161,7 +162,7 @@ class Document:
         return None if label is None else str(_scalar("a cell's label", label))
 
     def _cell(self, y: int, x: int) -> str:
-        """The solution's letter, or else the one that the solver is given."""
+        """The solution's first answer, or else the letter that the solver is given."""
         if (y, x) in self.shown_blocks:
             return BLOCK
         shown, answer = self.puzzle[y][x], self.solution[y][x] if self.solution else 0
@@ -174,12 +175,14 @@ class Document:
             if str(self.block) in choices:
                 return BLOCK
             blanks = (None, 0, "", " ", "?", _digit(self.empty))
-            letters = sorted({small(each, self.language) for each in choices if each not in blanks})
-            if len(letters) > 1:
-                raise ValueError(
-                    f"row {y + 1}, column {x + 1} holds {brief('/'.join(letters))}, "
-                    "and a cell takes only one answer"
-                )
+            letters = [small(each, self.language) for each in choices if each not in blanks]
+            if len(set(letters)) > 1:
+                if isinstance(value, dict) and value.get("value") is None:
+                    raise ValueError(
+                        f"row {y + 1}, column {x + 1} holds {brief('/'.join(sorted(letters)))}, "
+                        "and a cell must read the same across and down"
+                    )
+                self.has_second_answers = True
             if letters:
                 return str(letters[0])
         return EMPTY

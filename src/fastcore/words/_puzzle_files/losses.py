@@ -10,6 +10,7 @@ from fastcore.words._puzzle_files.ipuz_answers import answer_slots
 from fastcore.words._puzzle_files.ipuz_reading import LANGUAGE_FIELD, Document
 from fastcore.words._puzzle_files.markup import has_formatting
 from fastcore.words._puzzle_files.puz import extras_of_puz
+from fastcore.words._text.languages import DOTLESS_I, has_dotless_i
 
 # These hold the grid itself or say how to read the file, or what they hold is named another way.
 _PLAIN_FIELDS = frozenset(
@@ -28,6 +29,8 @@ def describe_losses(grid: Puzzle, source: str | bytes | None, suffix: str) -> st
     names = ["shading"] if grid.shaded and suffix != ".ipuz" else []
     if suffix == ".txt":
         names += [name for name in (*TEXT_FIELDS, "clues", "circles") if getattr(grid, name)]
+    if suffix == ".puz" and has_dotless_i(grid.language) and any(DOTLESS_I in r for r in grid.rows):
+        names.append("language")  # Without it, the file's I is read as i.
     keeper: str | None = ".ipuz"
     if isinstance(source, str) and suffix != ".ipuz":
         names += dict.fromkeys(_extras_of_ipuz(Document(source, grid.language)))
@@ -50,6 +53,8 @@ def _extras_of_ipuz(document: Document) -> Iterator[str]:
     yield from (_named(key) for key in fields if key not in _PLAIN_FIELDS and _is_set(fields[key]))
     if document.diagramless:
         yield "diagramless layout"
+    if document.has_second_answers:
+        yield "second answers of cells"
     texts = [fields.get(name) for name in TEXT_FIELDS]
     texts += [clue.fields.get("clue") for clue in document.clues]
     if any(has_formatting(text) for text in texts if text):

@@ -5,7 +5,7 @@ import unicodedata
 
 from fastcore.runtime.checks import brief
 
-_DOTLESS_I = "\N{LATIN SMALL LETTER DOTLESS I}"
+DOTLESS_I = "\N{LATIN SMALL LETTER DOTLESS I}"
 _LATIN = "abcdefghijklmnopqrstuvwxyz"
 _CROATIAN = "abcčćdđefghijklmnopqrsštuvwxyzž"
 
@@ -57,14 +57,14 @@ def check_language(language: object) -> str | None:
 
 def has_dotless_i(language: str | None) -> bool:
     """Whether İ is the capital of i, and I that of ı."""
-    return language is not None and _DOTLESS_I in ALPHABETS[language]
+    return language is not None and DOTLESS_I in ALPHABETS[language]
 
 
 def pair_the_is(text: str) -> str:
     """Makes İ and I small as Turkish does. `str.lower` may have left the first as i and a dot."""
     for dotted in ("İ", "I\N{COMBINING DOT ABOVE}", "i\N{COMBINING DOT ABOVE}"):
         text = text.replace(dotted, "i")
-    return text.replace("I", _DOTLESS_I)
+    return text.replace("I", DOTLESS_I)
 
 
 def small(text: str, language: str | None) -> str:
@@ -74,7 +74,7 @@ def small(text: str, language: str | None) -> str:
 
 def capital(text: str, language: str | None) -> str:
     """In capitals, but for a letter that would not turn back, as with `ß`."""
-    pairs = {"i": "İ", _DOTLESS_I: "I"} if has_dotless_i(language) else {}
+    pairs = {"i": "İ", DOTLESS_I: "I"} if has_dotless_i(language) else {}
     return "".join(
         pairs.get(char) or (char.upper() if char.upper().lower() == char else char) for char in text
     )

@@ -18,6 +18,7 @@ _PLAIN_ROW = re.compile(r"([^\W\d]++)([\t;,])(\d++)")  # Needs none of the other
 _QUOTED_WORD = re.compile(r'"((?:[^"]|"")*+)" *+(?:([\t;,])(.*))?', re.DOTALL)
 # Spreadsheets write 50.0 or 50,00. Three zeros could as well mean thousands.
 _SCORE = re.compile(r"([-+]?\d{1,30})(?:[.,]00?)?")
+_SCIENTIFIC = re.compile(r"([-+]?\d)[.,](\d{1,30})[eE]\+(\d\d)")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
 # What a spreadsheet shows for a failed formula. In the first column it looks like a comment.
 _FAILED_WORD = re.compile(
@@ -181,7 +182,7 @@ def _checked(word: str) -> str:
 
 
 def _parse_score(text: str) -> int:
-    number = _SCORE.fullmatch(text)
+    number = _SCORE.fullmatch(text) or _SCORE.fullmatch(_without_exponent(text))
     if number is None and is_failed_score(text):
         raise ValueError(f"the score {brief(text)} is not a whole number; write one, or remove it")
     if number is None:
@@ -193,3 +194,12 @@ def _parse_score(text: str) -> int:
     if abs(score) > limits.MAX_SCORE:
         raise ValueError(f"the score {score:,} is beyond the limit of ±{limits.MAX_SCORE:,}")
     return score
+
+
+def _without_exponent(text: str) -> str:
+    """`5.0E+01` is 50. `1.2E+03` stays as it is, since a spreadsheet may have rounded it."""
+    if parts := _SCIENTIFIC.fullmatch(text):
+        first, decimals, exponent = parts[1], parts[2], int(parts[3])
+        if len(decimals.rstrip("0")) <= exponent <= len(decimals):
+            return first + decimals[:exponent]
+    return text

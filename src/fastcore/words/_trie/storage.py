@@ -50,9 +50,9 @@ def is_compiled(path: StrPath) -> bool:
 
 
 def check_replaceable(path: StrPath) -> None:
-    """Refuse to save over a file that may be a word list."""
+    """Refuse to save over a file that may be a word list, or over a link to one."""
     has_content = Path(path).is_file() and not is_stream(path) and Path(path).stat().st_size
-    if has_content and format_suffix(path) != ".fcw" and not is_compiled(path):
+    if has_content and format_suffix(Path(path).resolve()) != ".fcw" and not is_compiled(path):
         raise ValueError(
             f"{path}: is not a compiled dictionary, and would be lost;"
             " save under another name, such as one that ends in .fcw"
