@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastcore.life._rules.diagram import Diagram
+from fastcore.life._rules.forms.diagram import Diagram
 from fastcore.life._rules.rule import Rule
 
 MOORE, VON_NEUMANN = (0, 2, 6, 8, 1, 3, 5, 7, 4), (1, 3, 5, 7, 4)

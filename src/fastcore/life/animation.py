@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._pictures import loops, timelines
-from fastcore.life._pictures.framing import (
+from fastcore.life._frames import loops, timelines
+from fastcore.life._frames.framing import (
     Ageing,
     box_around,
     check_bounds,
@@ -17,8 +17,8 @@ from fastcore.life._pictures.framing import (
     fitting_zoom,
     scaled_down,
 )
+from fastcore.life._frames.timelines import Cycle, Launch, find_cycle, patterns_at, worlds_at
 from fastcore.life._pictures.palettes import Palette, as_palette
-from fastcore.life._pictures.timelines import Cycle, Launch, find_cycle, patterns_at, worlds_at
 from fastcore.life._quadtree.tree import Bounds
 from fastcore.life._rules.rule import parse_rule
 from fastcore.life.pattern import Pattern

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from fastcore.life._arrays.cells import as_numbers, as_states, check_shape, contiguous
 from fastcore.life._pictures.paint import paint
 from fastcore.life._pictures.palettes import Palette, as_palette
-from fastcore.life._rules.definition import MAX_STATES
+from fastcore.life._rules.forms.definition import MAX_STATES
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.runtime.checks import brief, integer
 

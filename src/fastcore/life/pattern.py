@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastcore.life._arrays.cells import as_cells, as_numbers
 from fastcore.life._bounded.turns import start_run
-from fastcore.life._formats import detect, loading
+from fastcore.life._formats import loading, saving
 from fastcore.life._formats.notes import Notes, legible
 from fastcore.life._formats.source import Contents
 from fastcore.life._objects import searching
@@ -301,7 +301,7 @@ class Pattern:
         x = 1, y = 3, rule = B3/S23
         o$o$o!
         """
-        return legible(detect.WRITERS[choice("format", format, detect.WRITERS)](self._contents()))
+        return legible(saving.WRITERS[choice("format", format, saving.WRITERS)](self._contents()))
 
     def save(self, path: StrPath) -> None:
         """Write an `.rle`, `.cells` or `.mc` file. A further `.gz` compresses it.
@@ -309,13 +309,13 @@ class Pattern:
         Other programs read no rule from a `.cells` file, so that is for B3/S23 alone. They
         read 32-bit coordinates from RLE, so cells further out need `.mc`.
         """
-        kind = detect.format_of(path)
+        kind = saving.format_of(path)
         self.check_save(path)
-        detect.check_bounds(path, self.bounds)
-        content = detect.WRITERS[kind](self._contents()).encode(errors="surrogateescape")
+        saving.check_bounds(path, self.bounds)
+        content = saving.WRITERS[kind](self._contents()).encode(errors="surrogateescape")
         if len(content) > MAX_FILE_BYTES:
             raise ValueError(f"{path}: the text is over the limit of {MAX_FILE_BYTES:,} bytes")
-        detect.warn_of_losses(self._notes)
+        saving.warn_of_losses(self._notes)
         write_file(path, [content])
 
     def check_save(self, path: StrPath) -> None:
@@ -323,7 +323,7 @@ class Pattern:
 
         It writes nothing. Call it before a long run, to learn early what `save` would refuse.
         """
-        detect.check_rule(path, self.rule)
+        saving.check_rule(path, self.rule)
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         """Move every cell right by `dx` and down by `dy`."""
@@ -418,7 +418,7 @@ class Pattern:
             dx = dy = 0
         bare = Contents(self._tree.shifted(-dx, -dy), self._rule, self._generation)
         state = {"shift": (dx, dy), "notes": tuple(self._notes)}
-        return loads, (detect.WRITERS["macrocell"](bare),), state
+        return loads, (saving.WRITERS["macrocell"](bare),), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Finish a pattern that unpickling has only just read."""

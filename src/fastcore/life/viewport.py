@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._pictures import framing
+from fastcore.life._frames import framing
 from fastcore.life._quadtree.overview import highest_shown, shrunk
 from fastcore.life._quadtree.tree import MAX_BITS, Bounds
 from fastcore.life.pattern import Pattern

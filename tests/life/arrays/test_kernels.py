@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from fastcore import life
 from fastcore.life._arrays.choosing import suits_decks
-from fastcore.life._rules.patches import Patches
+from fastcore.life._rules.forms.truth_table import TruthTable
 from fastcore.life._rules.rule import parse_rule
 from pyref import life as pyref
 from tests.life.soups import LETTERS, METHODS, grids, rules, soup
@@ -154,7 +154,7 @@ def test_a_dying_cell_passes_through_every_state(isa, states):
 @pytest.mark.parametrize("shape", [(40, 70), (600, 5), (300, 5, 7)])
 def test_an_engine_assumes_no_symmetry(method, shape, isa):
     table = soup(512, seed=5)
-    rule = replace(parse_rule("B2-a/S12"), form=Patches(table.tobytes()))
+    rule = replace(parse_rule("B2-a/S12"), form=TruthTable(table.tobytes()))
     cells = soup(*shape)
     patches = sum(
         np.roll(cells, (1 - bit // 3, 1 - bit % 3), (-2, -1)).astype(int) << bit for bit in range(9)

@@ -8,8 +8,8 @@ import pytest
 from fastcore import life
 from fastcore.life._arrays.choosing import check_options, start
 from fastcore.life._arrays.larger.larger import Larger
+from fastcore.life._rules.forms.totals import SHAPES
 from fastcore.life._rules.rule import parse_rule
-from fastcore.life._rules.totals import SHAPES
 from pyref import life as pyref
 from tests.life.soups import soup
 

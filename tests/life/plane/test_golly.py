@@ -9,9 +9,9 @@ import pytest
 
 from fastcore import life
 from fastcore.life._rules.background import strobes
-from fastcore.life._rules.diagram import Diagram
+from fastcore.life._rules.forms.diagram import Diagram
+from fastcore.life._rules.forms.totals import Totals
 from fastcore.life._rules.rule import parse_rule
-from fastcore.life._rules.totals import Totals
 from tests.life.samples import GENERATIONS_RULES, GUN, TWO_STATE_RULES, soup
 from tests.life.soups import grids
 

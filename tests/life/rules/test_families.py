@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fastcore import life
-from fastcore.life._rules.symmetry import SQUARE
+from fastcore.life._rules.forms.symmetry import SQUARE
 from pyref import life as pyref
 from tests.life import samples
 from tests.life.rules.samples import HROT, LARGER, PATCHES, RULES, TABLES, as_rule

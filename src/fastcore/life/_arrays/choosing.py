@@ -15,15 +15,15 @@ from fastcore.life._arrays.larger.larger import Larger
 from fastcore.life._arrays.larger.plans import plan_for
 from fastcore.life._arrays.plain.plain import Plain
 from fastcore.life._rules.abilities import Abilities
-from fastcore.life._rules.diagram import Diagram
-from fastcore.life._rules.patches import Patches
+from fastcore.life._rules.forms.diagram import Diagram
+from fastcore.life._rules.forms.totals import Totals
+from fastcore.life._rules.forms.truth_table import TruthTable
 from fastcore.life._rules.rule import Rule, parse_rule, transposed
-from fastcore.life._rules.totals import Totals
 from fastcore.runtime.checks import choice, flag, integer
 
 MAX_GENERATIONS = 2**62
 
-_ABILITIES = {"halo": Abilities((Patches,), OLDEST + 1), "bitsliced": Abilities((Patches,))}
+_ABILITIES = {"halo": Abilities((TruthTable,), OLDEST + 1), "bitsliced": Abilities((TruthTable,))}
 _FEWEST_SLICED_CELLS = 64  # In a smaller world, vectors are mostly padding.
 _MOST_STACKED_CELLS = 128 * 128  # A deck of larger worlds outgrows the cache.
 _MOST_HALO = 16  # Under Larger than Life: times the world's own cells.
@@ -99,7 +99,7 @@ def _start_unjoined(
     rule, boundary, ages, method, threads = options
     worlds, height, width = cells.shape
     torus = boundary == "torus"
-    if method in ("halo", "plain") or not isinstance(rule.form, Patches):
+    if method in ("halo", "plain") or not isinstance(rule.form, TruthTable):
         return _start_in_bytes(contiguous(cells), options)
     if counts is not None or (worlds > 1 and suits_decks(worlds, height, width)):
         return Stacked(contiguous(cells), rule, torus, ages, threads, counts)

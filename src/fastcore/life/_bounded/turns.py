@@ -26,7 +26,7 @@ from fastcore.life._plane.tiles.lane import Lane
 from fastcore.life._quadtree.algebra import same_cells, union
 from fastcore.life._quadtree.tree import Bounds, Tree
 from fastcore.life._rules.background import background
-from fastcore.life._rules.diagram import Diagram
+from fastcore.life._rules.forms.diagram import Diagram
 from fastcore.life._rules.rule import Rule
 from fastcore.life._rules.topology import Topology
 

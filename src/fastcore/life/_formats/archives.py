@@ -26,7 +26,7 @@ _DAMAGE = (
 
 
 class Archive:
-    """A zip in memory. It is also a shelf of rules."""
+    """A zip in memory. It is also a `Location` of rules."""
 
     def __init__(self, content: bytes, name: str, limit: int) -> None:
         self._name, self._limit, self._folder = name, limit, PurePosixPath()

@@ -14,7 +14,7 @@ from collections import Counter
 from fastcore.life._formats.notes import MAX_LINE_BYTES
 from fastcore.life._formats.source import LineError, line_at
 from fastcore.life._rules.files import sections
-from fastcore.life._rules.files.library import Single
+from fastcore.life._rules.files.library import OneFile
 from fastcore.life._rules.rule import Rule
 from fastcore.runtime.checks import brief
 
@@ -43,8 +43,8 @@ def as_comments(rule: Rule) -> list[str]:
     ]
 
 
-def taken_out(text: str, name: str) -> tuple[str, str, list[Single]]:
-    """The pattern alone, with its lines where they were; the rule's text; and a shelf for it."""
+def taken_out(text: str, name: str) -> tuple[str, str, list[OneFile]]:
+    """The pattern alone, with its lines where they were; the rule's text; and a location for it."""
     pattern, rule, start = _parted(text)
     stated = _LENGTH.match(pattern)
     if stated and _length(rule) < int(stated[2]):
@@ -61,7 +61,7 @@ def taken_out(text: str, name: str) -> tuple[str, str, list[Single]]:
             line_at(text, len(text.rstrip())),
             "the rule that this file carries is cut short; get the whole file",
         )
-    return pattern, rule, [Single(file)]
+    return pattern, rule, [OneFile(file)]
 
 
 def left_out(text: str, rule: Rule) -> list[str]:

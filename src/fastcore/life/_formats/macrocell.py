@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from fastcore.life._bounded.sparse import complement
 from fastcore.life._formats import carried, rule_lines, source
-from fastcore.life._formats.notes import Notebook, labelled_lines
+from fastcore.life._formats.notes import NoteReader, labelled_lines
 from fastcore.life._formats.source import LIFE, Contents, LineError
 from fastcore.life._quadtree.algebra import assemble, framed
 from fastcore.life._quadtree.build import distinct
@@ -30,7 +30,7 @@ from fastcore.life._quadtree.tree import (
     pack_leaves,
 )
 from fastcore.life._rules.background import background
-from fastcore.life._rules.files.library import Search
+from fastcore.life._rules.files.library import RuleFinder
 from fastcore.life._rules.rule import Rule
 from fastcore.runtime.checks import brief
 
@@ -44,15 +44,15 @@ _ROWS = [f"{bits:08b}"[::-1].translate({48: ".", 49: "*"}).rstrip(".") for bits 
 _ROW_BITS = {row: bits for bits, row in enumerate(_ROWS)}
 
 
-def read(text: str, search: Search) -> Contents:
+def read(text: str, finder: RuleFinder) -> Contents:
     rule, rule_line, generation = LIFE, 1, 0
-    squares, notebook = _Squares(), Notebook(labels=True)
+    squares, notes = _Squares(), NoteReader(labels=True)
     lines = source.numbered_lines(text)
     number, header = next(lines)
     for number, line in lines:
-        if found := rule_lines.marked(number, line, search):
+        if found := rule_lines.marked(number, line, finder):
             (rule, remark), rule_line = found, number
-            notebook.add_remark(remark)
+            notes.add_remark(remark)
         elif line[:2].upper() == "#G" and not line[2:3].isalpha():
             generation = source.read_generation(number, line[2:])
         elif line.startswith("#FRAME"):
@@ -60,7 +60,7 @@ def read(text: str, search: Search) -> Contents:
         elif line[0] in ".*$":
             squares.add_picture(number, line)
         elif line[0] == "#":
-            notebook.add(line)
+            notes.add(line)
         else:
             squares.add_node(number, line)
     tree = squares.tree(number, rule)
@@ -68,7 +68,7 @@ def read(text: str, search: Search) -> Contents:
     grid, true_cells = rule.topology, header.lower().split() == _TRUE_CELLS_HEADER.lower().split()
     if true_cells and grid and grid.width and grid.height and background(rule, generation):
         tree = complement(tree, grid)
-    return Contents(tree, rule, generation, notebook.finish())
+    return Contents(tree, rule, generation, notes.finish())
 
 
 class _Squares:

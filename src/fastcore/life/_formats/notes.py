@@ -41,7 +41,7 @@ class Notes(NamedTuple):
         )
 
 
-class Notebook:
+class NoteReader:
     """Collects a file's notes. A second name or author is kept as a comment.
 
     With `labels`, a comment `Name: …` or `Author: …` gives that note, as on LifeWiki.
@@ -132,12 +132,12 @@ def _marked(mark: str, text: str) -> str:
 
 
 def _folded(notes: Notes) -> Notes:
-    (name, *more_name), (author, *more_author) = _pieces(notes.name), _pieces(notes.author)
-    comments = (piece for comment in notes.comments for piece in _pieces(comment))
+    (name, *more_name), (author, *more_author) = _wrapped(notes.name), _wrapped(notes.author)
+    comments = (part for comment in notes.comments for part in _wrapped(comment))
     return Notes(name, author, (*more_name, *more_author, *comments))
 
 
-def _pieces(text: str) -> list[str]:
+def _wrapped(text: str) -> list[str]:
     if len(text.encode(errors="surrogateescape")) <= MAX_LINE_BYTES:
         return [text]
     return [text[start : start + _FOLD] for start in range(0, len(text), _FOLD)]

@@ -2,7 +2,7 @@
 
 import re
 
-from fastcore.life._formats import rle_header, source
+from fastcore.life._formats import source
 from fastcore.life._formats.source import LineError
 
 _CODE = r"(?P<tag>\[code(?:=[^\]\n]{0,40})?\])"
@@ -15,7 +15,7 @@ _ANOTHER_BLOCK = re.compile(rf"\[/?code[]=]|```|~~~|{_SELECT_ALL}", _FLAGS)
 _LAST_RUN = re.compile(r"[0-9$][bo.A-X]++!")
 _QUOTING = re.compile(r"^(?:[ \t]*+>)++ ?", _FLAGS)
 _QUOTE_TAG = re.compile(r"\[/?quote(?:=[^\]\n]{0,200})?\]", _FLAGS)
-_JOINED_LINE = re.compile(rf"(?<=\s)(?:#[CNOPR]\s|{rle_header.SIZE.pattern})", re.IGNORECASE)
+_JOINED_LINE = re.compile(rf"(?<=\s)(?:#[CNOPR]\s|{source.SIZE.pattern})", re.IGNORECASE)
 
 
 def unwrapped(text: str) -> tuple[str, str] | None:

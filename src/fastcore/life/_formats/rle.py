@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from fastcore.life._formats import carried, rle_header, rule_lines, source
-from fastcore.life._formats.notes import Notebook, lettered_lines
-from fastcore.life._formats.rle_header import Header
-from fastcore.life._formats.runs import Sheet, encode
+from fastcore.life._formats import carried, rule_lines, source
+from fastcore.life._formats.notes import NoteReader, lettered_lines
+from fastcore.life._formats.runs import RunDecoder, encode
 from fastcore.life._formats.source import FREE_BLOCKS, LIFE, Contents, LineError
 from fastcore.life._quadtree.algebra import trimmed
 from fastcore.life._quadtree.tree import Tree
-from fastcore.life._rules.files.library import Search
+from fastcore.life._rules.files.library import RuleFinder
 from fastcore.life._rules.rule import Rule
 from fastcore.runtime.checks import brief
 
@@ -33,13 +33,31 @@ _MCELL_FIELDS = "#MCELL", "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP"
 _MCELL_AGE = re.compile("[B-Xa-j]")
 _OTHER_KEYWORD = re.compile(r"\b(?!(?:pos|gen|rulelength)\b)[a-z]\S*+", re.IGNORECASE)
 _KEYWORD = re.compile(r"\b(pos|gen)\s*+=\s*+([^\s,]*+(?:,\s*+[-+0-9]\S*+)?)", re.IGNORECASE)
+_RULE_KEY = re.compile(r"\br(?:ules?)?\s*+=\s*+", re.IGNORECASE)
+_KEY = re.compile(r"(?<=[\s,;])[a-z]\w*+\s*+=", re.IGNORECASE)
+_KEYS = re.compile(r"(?:[\s,;]*+[a-z]\w*+\s*+=\s*+[^\s,;]++)*+[\s,;]*+", re.IGNORECASE)
+_WORD = re.compile(r"(?<=\s)\S++")
+_WORD_OF_RUNS = re.compile(r"(?:[0-9]*+(?:[bo.]|[p-y]?[A-X]))*+!?")
+_COUNT_OR_END = re.compile("[0-9!]")
 
 
-def read(text: str, search: Search) -> Contents:
+class _Header(NamedTuple):
+    """The line `x = 3, y = 3, rule = B3/S23`, with whatever people add to it."""
+
+    width: int = 0
+    height: int = 0
+    rule: Rule | None = None
+    remark: str = ""
+    """Further keys, and words after the rule."""
+    length: int = 0
+    """How much of the line it takes. In a paste the cells may follow on the same line."""
+
+
+def read(text: str, finder: RuleFinder) -> Contents:
     start = _end_of_preamble(text)
-    first_line, header = source.line_at(text, start), Header()
+    first_line, header = source.line_at(text, start), _Header()
     if line := _HEADER_LINE.match(text, start):
-        header = rle_header.read(first_line, line[0], search)
+        header = _read_header(first_line, line[0], finder)
     start += header.length
     end = _end_of_runs(text, start)
     if line and end < line.end() and _RUNS_BELOW.match(text, end):
@@ -47,33 +65,64 @@ def read(text: str, search: Search) -> Contents:
 
     comments = list(_comments(text, end))
     position, generation = _place_and_time(comments)
-    rule, remarks = _rule_and_remarks(comments, header.rule, search)
-    notebook = Notebook(labels=False)
+    rule, remarks = _rule_and_remarks(comments, header.rule, finder)
+    notes = NoteReader(labels=False)
     for remark in remarks:
-        notebook.add(remark)
-    notebook.add_remark(header.remark)
-    notebook.add_remark(text[end + 1 :])
+        notes.add(remark)
+    notes.add_remark(header.remark)
+    notes.add_remark(text[end + 1 :])
     for extension in (comment for _, comment in comments if _is_extension(comment)):
         for keyword in _OTHER_KEYWORD.findall(extension, len("#CXRLE")):
-            notebook.drop(brief(keyword))
+            notes.drop(brief(keyword))
 
     written = _COMMENT.sub("", text[start:end])
     if rule.states == 2 and (marks := "".join(mark for mark in "xyz" if mark in written)):
-        notebook.drop(f"the marks {marks!r} on live cells")
+        notes.drop(f"the marks {marks!r} on live cells")
     runs = _standard_letters(written, rule)
-    sheet = Sheet(rule, source.state_map(rule), FREE_BLOCKS + len(text))
-    sheet.line = first_line
-    sheet.draw((runs.rstrip() + text[end : end + 1]).encode(errors="replace"), 0, 0)
+    decoder = RunDecoder(rule, source.state_map(rule), FREE_BLOCKS + len(text))
+    decoder.line = first_line
+    decoder.draw((runs.rstrip() + text[end : end + 1]).encode(errors="replace"), 0, 0)
     # Without its "!" a file is known to be whole only if it ends in its last cell.
-    if not sheet.ended and (sheet.x, sheet.y + 1) != (header.width, header.height):
+    if not decoder.ended and (decoder.x, decoder.y + 1) != (header.width, header.height):
         raise LineError(
-            sheet.line, "the cells do not end with '!'; add it, unless the file was cut short"
+            decoder.line, "the cells do not end with '!'; add it, unless the file was cut short"
         )
 
-    tree = Tree(*sheet.finish())
+    tree = Tree(*decoder.finish())
     tree = tree.shifted(*position or _corner(tree, rule, header))
     source.check_grid(first_line, tree, rule)
-    return Contents(tree, rule, generation, notebook.finish())
+    return Contents(tree, rule, generation, notes.finish())
+
+
+def _read_header(number: int, line: str, finder: RuleFinder) -> _Header:
+    if size := source.SIZE.match(line):
+        length = _start_of_runs(line, size.end())
+        keys, *stated = _RULE_KEY.split(line[size.end() : length], maxsplit=1)
+        if _KEYS.fullmatch(keys) and not rule_lines.NOTATION.search(keys):
+            rule, remarks = None, [keys]
+            if stated:
+                end = key.start() if (key := _KEY.search(stated[0])) else len(stated[0])
+                rule, words = rule_lines.stated(number, stated[0][:end].rstrip(",; \t"), finder)
+                remarks += words, stated[0][end:]
+            remark = ", ".join(filter(None, (part.strip(",; \t") for part in remarks)))
+            return _Header(int(size[1]), int(size[2]), rule, remark, length)
+    raise LineError(number, f"expected 'x = 3, y = 3, rule = B3/S23', not {brief(line)}")
+
+
+def _start_of_runs(line: str, start: int) -> int:
+    """Words such as `bob` are runs only if they lead up to a count, a `$` or a `!`."""
+    first, previous = None, ""
+    for match in _WORD.finditer(line, start):
+        word = match[0]
+        is_value = previous.endswith("=") or "=" in word  # A rule's name may hold a `$`.
+        if not is_value and ("$" in word or _WORD_OF_RUNS.fullmatch(word)):
+            first = first or match.start()
+            if "$" in word or _COUNT_OR_END.search(word):
+                return first
+        else:
+            first = None
+        previous = word
+    return len(line)
 
 
 def _end_of_runs(text: str, start: int) -> int:
@@ -125,12 +174,12 @@ def _place_and_time(comments: list[tuple[int, str]]) -> tuple[tuple[int, int] | 
 
 
 def _rule_and_remarks(
-    comments: list[tuple[int, str]], rule: Rule | None, search: Search
+    comments: list[tuple[int, str]], rule: Rule | None, finder: RuleFinder
 ) -> tuple[Rule, list[str]]:
     """The header's rule or else that of the last `#R`, and the lines that are left as notes."""
     remarks = []
     for number, comment in reversed(comments):
-        if not rule and (found := rule_lines.marked(number, comment, search)):
+        if not rule and (found := rule_lines.marked(number, comment, finder)):
             rule, words = found
             remarks += [f"# {words}"] * bool(words)
         elif not (_is_extension(comment) or source.CORNER.fullmatch(comment)):
@@ -138,7 +187,7 @@ def _rule_and_remarks(
     return rule or LIFE, remarks[::-1]
 
 
-def _corner(tree: Tree, rule: Rule, header: Header) -> tuple[int, int]:
+def _corner(tree: Tree, rule: Rule, header: _Header) -> tuple[int, int]:
     """Where Golly starts a file that has no position: it centres a header that fits the grid."""
     grid = rule.topology
     if not grid or (not header.length and source.on_grid(tree, rule)):
@@ -197,9 +246,9 @@ def write(contents: Contents) -> str:
     return "\n".join([extra, *lettered_lines(contents.notes), header, runs, rule.source])
 
 
-def read_mcell(text: str, search: Search) -> Contents:
+def read_mcell(text: str, finder: RuleFinder) -> Contents:
     fields: dict[str, tuple[int, str]] = {}
-    runs, previous, notebook = [], 1, Notebook(labels=True)
+    runs, previous, notes = [], 1, NoteReader(labels=True)
     for number, line in source.numbered_lines(text):
         if not line.startswith("#"):
             raise LineError(number, "every line of an MCell file starts with #")
@@ -208,18 +257,18 @@ def read_mcell(text: str, search: Search) -> Contents:
             runs += ["\n" * (number - previous), *rest]
             previous = number
         elif _MCELL_NOTE.match(line):
-            notebook.add(line)
+            notes.add(line)
         else:
             fields[keyword.upper()] = number, "".join(rest)
             if keyword.upper() not in _MCELL_FIELDS:
-                notebook.drop(f"MCell's {brief(keyword)}")
+                notes.drop(f"MCell's {brief(keyword)}")
     if not runs:
         raise LineError(number, "no #L line holds cells; the file may be cut short")
 
     game_line, game = fields.get("#GAME", (1, "Life"))
     if "#GOLLY" not in fields and game.lower() not in _MCELL_GAMES:
         raise LineError(game_line, f"MCell's game {brief(game)} is not supported")
-    rule = source.read_rule(*fields.get("#GOLLY", fields.get("#RULE", (1, "B3/S23"))), search)
+    rule = source.read_rule(*fields.get("#GOLLY", fields.get("#RULE", (1, "B3/S23"))), finder)
     board_line, board = fields.get("#BOARD", (1, ""))
     if on_board := bool(board and not rule.topology):
         if not (size := re.fullmatch(r"([0-9]+)\s*x\s*([0-9]+)", board, re.IGNORECASE)):
@@ -234,15 +283,15 @@ def read_mcell(text: str, search: Search) -> Contents:
     if rule.states == 2 and not rule.history:
         states[1:] = 1  # MCell colours live cells by their age.
         if _MCELL_AGE.search(letters):
-            notebook.drop("MCell's ages")
-    sheet = Sheet(rule, states, FREE_BLOCKS + len(text))
-    sheet.line = 1
-    sheet.draw(letters.encode(errors="replace"), 0, 0, ord("a"))
-    tree = Tree(*sheet.finish())
+            notes.drop("MCell's ages")
+    decoder = RunDecoder(rule, states, FREE_BLOCKS + len(text))
+    decoder.line = 1
+    decoder.draw(letters.encode(errors="replace"), 0, 0, ord("a"))
+    tree = Tree(*decoder.finish())
     placed = _on_board(tree, rule) if on_board else tree
     tree = placed if source.on_grid(placed, rule) else source.centred(tree, rule)
     source.check_grid(board_line, tree, rule)
-    return Contents(tree, rule, 0, notebook.finish())
+    return Contents(tree, rule, 0, notes.finish())
 
 
 def _on_board(tree: Tree, rule: Rule) -> Tree:

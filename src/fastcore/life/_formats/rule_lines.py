@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from fastcore.life._formats import source
-from fastcore.life._rules.files.library import Search
+from fastcore.life._rules.files.library import RuleFinder
 from fastcore.life._rules.files.sections import RuleFileError
 from fastcore.life._rules.rule import MAX_LENGTH, Rule, parse_rule
 
@@ -29,7 +29,7 @@ _MORE_RULE = re.compile(
 _GAP = re.compile(r"[\s;]++")
 
 
-def stated(line: int, text: str, search: Search) -> tuple[Rule, str]:
+def stated(line: int, text: str, finder: RuleFinder) -> tuple[Rule, str]:
     """The rule that the text must start with, and the remark after it."""
     text = _plain(text)
     readings = [(text, "")]
@@ -41,7 +41,7 @@ def stated(line: int, text: str, search: Search) -> tuple[Rule, str]:
     errors = []
     for name, remark in readings:
         try:
-            return parse_rule(name, search), remark
+            return parse_rule(name, finder), remark
         except RuleFileError as error:
             raise source.LineError(line, f"its rule's file is at fault: {error}") from None
         except ValueError as error:
@@ -49,22 +49,22 @@ def stated(line: int, text: str, search: Search) -> tuple[Rule, str]:
     raise source.LineError(line, errors[0])
 
 
-def offered(line: int, text: str, search: Search) -> tuple[Rule, str] | None:
+def offered(line: int, text: str, finder: RuleFinder) -> tuple[Rule, str] | None:
     """As `stated`, but None for prose: several words, which neither spell nor name a rule."""
     text = _plain(text)
     one_word = len(text.split(maxsplit=1)) == 1
     spelled = NOTATION.search(text) or _SURVIVAL_BIRTH.search(text)
     if one_word or spelled or _RULE_WORD.match(text) or _NAME_IN_WORDS.match(text):
-        return stated(line, text, search)
+        return stated(line, text, finder)
     with suppress(ValueError):
         return parse_rule(text), ""
     return None
 
 
-def marked(line: int, text: str, search: Search) -> tuple[Rule, str] | None:
+def marked(line: int, text: str, finder: RuleFinder) -> tuple[Rule, str] | None:
     """As `offered`, for a line `#R rule`. `#Rotor` is no such line, nor is XLife's `#R x y`."""
     if _RULE_MARK.match(text) and not source.CORNER.fullmatch(text):
-        return offered(line, text[2:], search)
+        return offered(line, text[2:], finder)
     return None
 
 

@@ -24,8 +24,8 @@ cdef int64_t REACH = <int64_t>1 << 59
 
 
 @cython.final
-cdef class Sheet:
-    """Cells, drawn run by run. `limit` is the most 16×16 blocks that they may touch."""
+cdef class RunDecoder:
+    """Turns runs into cells. `limit` is the most 16×16 blocks that they may touch."""
 
     cdef Table blocks
     cdef int layers
@@ -94,7 +94,7 @@ cdef class Sheet:
                     self.x += count
                 elif letter == b"o" or b"A" <= letter <= b"X":
                     state = 1 if letter == b"o" else LETTERS * prefix + letter - c"A" + 1
-                    self.stroke(count, state)
+                    self.put_run(count, state)
                 else:
                     self.unexpected(letter)
                 if max(self.x, self.y) > REACH:
@@ -104,7 +104,7 @@ cdef class Sheet:
             self.refuse("the cells end in the middle of a run; the file may be cut short")
         return 0
 
-    cdef int stroke(self, int64_t count, int written) except -1 nogil:
+    cdef int put_run(self, int64_t count, int written) except -1 nogil:
         cdef int state = self.states[written] if written < 256 else -1, layer, span
         cdef int64_t place[2]
         cdef int64_t* key
@@ -168,7 +168,7 @@ cdef class Sheet:
 
 @cython.final
 @cython.internal
-cdef class Writer:
+cdef class RunEncoder:
     """Joins neighbouring cells into runs, and runs into lines."""
 
     cdef Arena arena
@@ -229,13 +229,13 @@ def encode(
     const int64_t[:, ::1] blocks, const uint16_t[:, :, ::1] leaves, int64_t left, int64_t top
 ):
     """The runs from (left, top) on, for `Tree.blocks` sorted by row and then by column."""
-    cdef Writer writer = Writer()
+    cdef RunEncoder encoder = RunEncoder()
     cdef Py_ssize_t layers = leaves.shape[1], first = 0, stop = 0, block
     cdef Budget budget = start_budget()
     cdef int row, layer, column, state
     cdef const uint16_t* rows
     cdef uint32_t bits
-    writer.lettered = layers > 1
+    encoder.lettered = layers > 1
     with nogil:
         while first < blocks.shape[0]:
             while stop < blocks.shape[0] and blocks[stop, 1] == blocks[first, 1]:
@@ -252,13 +252,13 @@ def encode(
                         state = 0
                         for layer in range(layers):
                             state |= (rows[16 * layer] >> column & 1) << layer
-                        writer.cell(
+                        encoder.cell(
                             16 * blocks[block, 0] + column - left,
                             16 * blocks[block, 1] + row - top,
                             state,
                         )
                     spend(&budget, BLOCK_COST)
             first = stop
-        writer.run(writer.pending, writer.state)
-        writer.token(1, 0, b"!")
-    return writer.text.data[:writer.text.size].decode("ascii")
+        encoder.run(encoder.pending, encoder.state)
+        encoder.token(1, 0, b"!")
+    return encoder.text.data[:encoder.text.size].decode("ascii")

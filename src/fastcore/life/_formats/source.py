@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fastcore.life._formats.notes import Notes
 from fastcore.life._quadtree.tree import MAX_BITS, Tree
-from fastcore.life._rules.files.library import Search
+from fastcore.life._rules.files.library import RuleFinder
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.runtime.checks import brief
 
@@ -18,6 +18,10 @@ FREE_BLOCKS = 1 << 18
 LIFE = parse_rule("B3/S23")
 CORNER = re.compile(r"#[PR]\s*+([+-]?[0-9]++)[\s,]++([+-]?[0-9]++)", re.IGNORECASE)
 """The top left corner, as Life32 (`#P x y`) and XLife (`#R x y`) write it."""
+SIZE = re.compile(
+    r"x\s*+=\s*+([+-]?[0-9]{1,20}+)[\s,]*+y\s*+=\s*+([+-]?[0-9]{1,20}+)(?![0-9])", re.IGNORECASE
+)
+"""The start of an RLE header."""
 
 _LINE = re.compile(r"^.*$", re.MULTILINE)
 _INTEGER = re.compile(r"[+-]?[0-9]{1,400}")
@@ -31,7 +35,7 @@ class Contents(NamedTuple):
 
 
 class LineError(ValueError):
-    """A fault in a file. `detect.read` adds the file's name."""
+    """A fault in a file. `loading.py` adds the file's name."""
 
     def __init__(self, line: int, reason: str) -> None:
         super().__init__(f"line {line}: {reason}")
@@ -48,9 +52,9 @@ def line_at(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
 
 
-def read_rule(line: int, text: str, search: Search) -> Rule:
+def read_rule(line: int, text: str, finder: RuleFinder) -> Rule:
     try:
-        return parse_rule(text.strip(), search)
+        return parse_rule(text.strip(), finder)
     except ValueError as error:
         raise LineError(line, str(error)) from None
 

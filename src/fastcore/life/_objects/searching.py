@@ -20,7 +20,7 @@ from fastcore.life._objects.soups import SIDE, images, soup_bits
 from fastcore.life._objects.tally import SAMPLES, Tally
 from fastcore.life._quadtree.listing import to_list
 from fastcore.life._quadtree.tree import Tree
-from fastcore.life._rules.patches import Patches
+from fastcore.life._rules.forms.truth_table import TruthTable
 from fastcore.life._rules.rule import Rule
 from fastcore.runtime._native.budget import OutOfTime
 from fastcore.runtime._system.memory import default_max_memory
@@ -47,7 +47,7 @@ _Totals: TypeAlias = dict[str, tuple[int, list[int]]]
 def check_rule(rule: Rule, job: str) -> None:
     if rule.states > 2:
         fault = f"has {rule.states} states"
-    elif not isinstance(rule.form, Patches):
+    elif not isinstance(rule.form, TruthTable):
         fault = "is one of Larger than Life"
     elif rule.b0:
         fault = "has B0"

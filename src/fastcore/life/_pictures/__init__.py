@@ -1,1 +1,1 @@
-"""What `draw` and `animate` are made of."""
+"""Turns states into colours, and colours into pixels."""

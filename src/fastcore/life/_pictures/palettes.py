@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastcore.life._arrays.cells import OLDEST
-from fastcore.life._rules.definition import Colors
+from fastcore.life._rules.forms.definition import Colors
 from fastcore.runtime.checks import brief
 from fastcore.runtime.colors import named_color
 

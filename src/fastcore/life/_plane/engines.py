@@ -16,16 +16,16 @@ from fastcore.life._quadtree.algebra import IN_CORNER, trimmed
 from fastcore.life._quadtree.tree import LEAF_LEVEL, WORD_LEVEL, Tree, layers_for
 from fastcore.life._rules.abilities import Abilities
 from fastcore.life._rules.background import rules_from, strobes
-from fastcore.life._rules.diagram import Diagram
-from fastcore.life._rules.patches import Patches
+from fastcore.life._rules.forms.diagram import Diagram
+from fastcore.life._rules.forms.truth_table import TruthTable
 from fastcore.life._rules.rule import Rule
 from fastcore.life._rules.topology import Topology
 from fastcore.life._tables.stages import stages_of
 from fastcore.runtime.checks import choice
 
-TILES = Abilities((Patches, Diagram))
-TILES_ON_GRIDS = Abilities((Patches, Diagram))
-HASHLIFE = Abilities((Patches, Diagram))
+TILES = Abilities((TruthTable, Diagram))
+TILES_ON_GRIDS = Abilities((TruthTable, Diagram))
+HASHLIFE = Abilities((TruthTable, Diagram))
 
 REPORT_COST = 1 << 20
 """Of the work between two reports of progress: some tens of milliseconds."""

@@ -20,7 +20,7 @@ from fastcore.life._plane.runs import Progress, Relay, Resting, Run, Settings
 from fastcore.life._plane.tiles.lane import Lane
 from fastcore.life._plane.trials import Forecast, Trial
 from fastcore.life._quadtree.tree import Tree, occupied
-from fastcore.life._rules.diagram import Diagram
+from fastcore.life._rules.forms.diagram import Diagram
 
 _WORTH_A_TRIAL = 20_000
 """The least that the tiles must be expected to cost for the rest of the run."""

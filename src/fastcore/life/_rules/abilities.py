@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from fastcore.life._rules.definition import MAX_STATES, Form
-from fastcore.life._rules.diagram import Diagram
-from fastcore.life._rules.patches import Patches
+from fastcore.life._rules.forms.definition import MAX_STATES, Form
+from fastcore.life._rules.forms.diagram import Diagram
+from fastcore.life._rules.forms.totals import Totals
+from fastcore.life._rules.forms.truth_table import TruthTable
 from fastcore.life._rules.rule import Rule
-from fastcore.life._rules.totals import Totals
 
 _KINDS = {
-    Patches: "a rule of live and dead neighbours",
+    TruthTable: "a rule of live and dead neighbours",
     Diagram: "a rule table of more than two states",
     Totals: "a rule of Larger than Life",
 }

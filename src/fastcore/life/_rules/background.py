@@ -7,7 +7,7 @@ and on every grid. With S8 the background is always alive. Without, it is alive 
 from dataclasses import replace
 from functools import lru_cache
 
-from fastcore.life._rules.patches import Patches
+from fastcore.life._rules.forms.truth_table import TruthTable
 from fastcore.life._rules.rule import Rule
 
 
@@ -38,4 +38,4 @@ def rules_from(rule: Rule, generation: int) -> tuple[Rule, Rule]:
 def _between_backgrounds(rule: Rule, before: int, after: int) -> Rule:
     table = bytes(rule.table[patch ^ 511 * before] ^ after for patch in range(512))
     name = f"{rule.name} from background {before} to {after}"
-    return replace(rule, name=name, form=Patches(table))
+    return replace(rule, name=name, form=TruthTable(table))

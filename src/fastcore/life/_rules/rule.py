@@ -6,16 +6,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from fastcore.life._rules.circuits import circuit
-from fastcore.life._rules.definition import Colors, Form
-from fastcore.life._rules.diagram import Diagram, from_patches
 from fastcore.life._rules.files import library, sections
-from fastcore.life._rules.files.library import Folder, Folders, Search, Single
+from fastcore.life._rules.files.library import Folder, Folders, OneFile, RuleFinder
 from fastcore.life._rules.files.sections import RuleFileError
+from fastcore.life._rules.forms.definition import Colors, Form
+from fastcore.life._rules.forms.diagram import Diagram, from_truth_table
+from fastcore.life._rules.forms.symmetry import SQUARE, TRANSPOSE, Symmetry
+from fastcore.life._rules.forms.totals import Totals
+from fastcore.life._rules.forms.truth_table import TruthTable
 from fastcore.life._rules.notations import bits, counts, larger, wireworld
-from fastcore.life._rules.patches import Patches
-from fastcore.life._rules.symmetry import SQUARE, TRANSPOSE, Symmetry
 from fastcore.life._rules.topology import Topology, parse_topology
-from fastcore.life._rules.totals import Totals
 from fastcore.runtime.checks import brief
 from fastcore.runtime.files import StrPath
 
@@ -90,7 +90,7 @@ class Rule:
 
         :meta private:
         """
-        return isinstance(self.form, Patches) and not self.form.quiescent
+        return isinstance(self.form, TruthTable) and not self.form.quiescent
 
     @property
     def fills_space(self) -> bool:
@@ -98,27 +98,27 @@ class Rule:
 
         :meta private:
         """
-        return not (isinstance(self.form, Patches) or self.form.quiescent)
+        return not (isinstance(self.form, TruthTable) or self.form.quiescent)
 
     @property
     def table(self) -> bytes:
-        """That of its `Patches`.
+        """That of its `TruthTable`.
 
         :meta private:
         """
-        return self._patches.table
+        return self._truth_table.table
 
     @property
     def counts(self) -> tuple[int, int] | None:
-        """Those of its `Patches`, if it has both.
+        """Those of its `TruthTable`, if it has both.
 
         :meta private:
         """
-        return self.form.counts if isinstance(self.form, Patches) else None
+        return self.form.counts if isinstance(self.form, TruthTable) else None
 
     @property
     def gates(self) -> bytes:
-        """Its `Patches` as a `circuit`, or nothing if `counts` describes them.
+        """Its `TruthTable` as a `circuit`, or nothing if `counts` describes them.
 
         :meta private:
         """
@@ -130,11 +130,13 @@ class Rule:
 
         :meta private:
         """
-        return self.form if isinstance(self.form, Diagram) else _diagram(self._patches, self.states)
+        if isinstance(self.form, Diagram):
+            return self.form
+        return _diagram(self._truth_table, self.states)
 
     @property
-    def _patches(self) -> Patches:
-        if not isinstance(self.form, Patches):
+    def _truth_table(self) -> TruthTable:
+        if not isinstance(self.form, TruthTable):
             raise ValueError(f"this engine cannot run the rule {self}")
         return self.form
 
@@ -149,7 +151,7 @@ class Rule:
     @classmethod
     def from_name(cls, name: str, *, rules: Folders = None) -> "Rule":
         """The rule that a string names, in any notation. `rules` is as for `load`."""
-        return parse_rule(name, Search(library.given(rules)))
+        return parse_rule(name, RuleFinder(library.given(rules)))
 
     @classmethod
     def from_text(cls, text: str) -> "Rule":
@@ -163,11 +165,16 @@ class Rule:
         if isinstance(grid, str):
             grid = parse_topology(grid.strip().removeprefix(":"))
             if grid and isinstance(self.form, Totals):
-                grid = larger.widened(grid, self.radius)
+                # Golly takes a side of under twice the range, 0 included, for twice the range.
+                least = 2 * self.radius
+                grid = grid._replace(width=max(grid.width, least), height=max(grid.height, least))
         elif not isinstance(grid, Topology | None):
             raise TypeError(f"grid must be a string such as 'T40,30', not {brief(grid)}")
-        if grid and isinstance(self.form, Totals):
-            larger.check_grid(grid)
+        plain = not grid or (grid.kind in "PT" and not grid.shift_x and not grid.shift_y)
+        if isinstance(self.form, Totals) and not plain:
+            raise ValueError(
+                "Larger than Life runs on the plane, or on a :P or :T grid with no shift"
+            )
         return replace(self, topology=grid)
 
     def __str__(self) -> str:
@@ -195,25 +202,25 @@ class _Label(str):
         return getattr, (self.rule, "label")
 
 
-_diagram = lru_cache(maxsize=16)(from_patches)
+_diagram = lru_cache(maxsize=16)(from_truth_table)
 
 
 def transposed(rule: Rule) -> Rule:
-    """The rule of `Patches` for the same world with x and y swapped."""
+    """The rule of `TruthTable` for the same world with x and y swapped."""
     if TRANSPOSE in rule.symmetries:
         return rule
-    form = Patches(rule.table).seen_through(TRANSPOSE)
+    form = TruthTable(rule.table).seen_through(TRANSPOSE)
     return replace(rule, name=f"{rule.name} transposed", form=form)
 
 
 def load_rule(path: StrPath) -> Rule:
     """Read one of Golly's `.rule` files. The result is taken wherever a rule's name is."""
     file = library.read_file(path)
-    found = library.find(file.name, [Single(file), Folder(Path(path).parent)])
+    found = library.find(file.name, [OneFile(file), Folder(Path(path).parent)])
     return Rule(*(found if found and file.transitions else library.define(file)))
 
 
-def parse_rule(rule: str | Rule, search: Search | None = None) -> Rule:
+def parse_rule(rule: str | Rule, finder: RuleFinder | None = None) -> Rule:
     """The rule that a string names. One that is malformed or unsupported raises ValueError."""
     if isinstance(rule, Rule):
         return rule
@@ -222,29 +229,29 @@ def parse_rule(rule: str | Rule, search: Search | None = None) -> Rule:
     if not isinstance(rule, str):
         raise TypeError(f"rule must be a string such as 'B3/S23', not {brief(rule)}")
     try:
-        return _parse(rule, search)
+        return _parse(rule, finder)
     except RuleFileError:
         raise
     except ValueError as error:
         raise ValueError(f"rule {brief(rule)} is not supported: {error}") from None
 
 
-def _parse(text: str, search: Search | None) -> Rule:
+def _parse(text: str, finder: RuleFinder | None) -> Rule:
     if len(text) > MAX_LENGTH:
         raise ValueError(f"it is longer than {MAX_LENGTH} characters")
-    if search and (definition := search.in_place_of_built_in(_split(text)[0])):
+    if finder and (definition := finder.in_place_of_built_in(_split(text)[0])):
         return Rule(*definition).on(_split(text)[1])
     try:
         return _from_notation(text)
     except ValueError as error:
-        (name, suffix), search = _split(text), search or Search()
-        if name.lower() not in _BUILT_IN and (definition := search.anywhere(name)):
+        (name, suffix), finder = _split(text), finder or RuleFinder()
+        if name.lower() not in _BUILT_IN and (definition := finder.anywhere(name)):
             return Rule(*definition).on(suffix)
         if not (isinstance(error, _NoNotationError) and sections.NAME.fullmatch(name)):
             raise
     if name.lower().endswith(sections.SUFFIXES):
         raise ValueError("a rule's name is never taken as a path; life.load_rule reads a file")
-    places = ", ".join(dict.fromkeys(map(str, search.shelves())))
+    places = ", ".join(dict.fromkeys(map(str, finder.locations())))
     raise ValueError(
         f"there is no {name}.rule with a @TABLE or @TREE in {places}; add its folder to "
         "FASTCORE_RULES, or use B/S or another notation"

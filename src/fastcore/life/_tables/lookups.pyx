@@ -4,7 +4,7 @@ cimport cython
 
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
-from fastcore.life._rules.diagram import Diagram
+from fastcore.life._rules.forms.diagram import Diagram
 from fastcore.life._tables.stages import stages_of
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._rules.diagram import Diagram
+from fastcore.life._rules.forms.diagram import Diagram
 
 _PIECE = 16
 """The entries that one vector instruction can look up."""

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._rules.totals import Spans, Totals
+from fastcore.life._rules.forms.totals import Spans, Totals
 
 CELLS = -1
 """Stands for the live cells, where a sheet's number could stand."""

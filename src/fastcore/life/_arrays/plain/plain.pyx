@@ -11,7 +11,7 @@ import numpy as np
 from cython.parallel cimport prange
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from fastcore.life._rules.totals import Totals
+from fastcore.life._rules.forms.totals import Totals
 
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena

@@ -4,9 +4,9 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
-from fastcore.life._rules.diagram import Diagram, from_levels
 from fastcore.life._rules.files.overlays import Overlays
-from fastcore.life._rules.symmetry import SQUARE, Symmetry, moved_cell
+from fastcore.life._rules.forms.diagram import Diagram, from_levels
+from fastcore.life._rules.forms.symmetry import SQUARE, Symmetry, moved_cell
 
 MAX_WORK = 10**8
 """A step is an entry of a diagram that is made on the way, or other work that takes as long."""

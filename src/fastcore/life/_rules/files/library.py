@@ -9,10 +9,10 @@ from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
-from fastcore.life._rules.definition import Definition
-from fastcore.life._rules.diagram import Diagram
 from fastcore.life._rules.files import sections, tables, trees
 from fastcore.life._rules.files.sections import NAME, RuleFile, Section
+from fastcore.life._rules.forms.definition import Definition
+from fastcore.life._rules.forms.diagram import Diagram
 from fastcore.life._rules.notations import wireworld
 from fastcore.runtime.checks import brief
 from fastcore.runtime.files import StrPath, read_bytes
@@ -21,13 +21,13 @@ AnyPath = TypeVar("AnyPath", bound=PurePath)
 Folders: TypeAlias = StrPath | Iterable[StrPath] | None
 
 
-class Shelf(Protocol):
+class Location(Protocol):
     """A place that may hold rule files. `str` says where."""
 
     def get(self, name: str) -> RuleFile | None: ...
 
 
-Shelves: TypeAlias = Sequence[Shelf]
+Locations: TypeAlias = Sequence[Location]
 
 
 class Folder(NamedTuple):
@@ -46,7 +46,7 @@ class Folder(NamedTuple):
         return str(self.path)
 
 
-class Single(NamedTuple):
+class OneFile(NamedTuple):
     """One rule, which takes the place of any other of its name, built in or not."""
 
     file: RuleFile
@@ -73,17 +73,17 @@ def best_match(name: str, paths: Iterable[AnyPath]) -> AnyPath | None:
     )
 
 
-def given(rules: Folders) -> list[Shelf]:
+def given(rules: Folders) -> list[Location]:
     """What a user passed as `rules=`. A path that is missing raises FileNotFoundError."""
     paths = [rules] if isinstance(rules, str | os.PathLike) else [] if rules is None else rules
     try:
         places = [Path(path) for path in paths]
     except TypeError:
         raise TypeError(f"rules must be a folder or a list of them, not {brief(rules)}") from None
-    return [Folder(path) if path.is_dir() else Single(read_file(path)) for path in places]
+    return [Folder(path) if path.is_dir() else OneFile(read_file(path)) for path in places]
 
 
-def installed() -> list[Shelf]:
+def installed() -> list[Location]:
     """The folders of FASTCORE_RULES, and then Golly's: the user's own, and those it comes with."""
     folders = [Path(p) for p in os.environ.get("FASTCORE_RULES", "").split(os.pathsep) if p]
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home raises if there is none)
@@ -100,25 +100,25 @@ def installed() -> list[Shelf]:
     return [Folder(folder) for folder in dict.fromkeys(folders)]
 
 
-class Search:
-    """The shelves that come before the installed ones, and what each name has led to."""
+class RuleFinder:
+    """The locations that come before the installed ones, and what each name has led to."""
 
-    def __init__(self, near: Shelves = ()) -> None:
+    def __init__(self, near: Locations = ()) -> None:
         self.near = near
         self._found: dict[str, Definition | None] = {}
 
     def in_place_of_built_in(self, name: str) -> Definition | None:
         """A file that was named or carried may define any name, and one that is near, WireWorld."""
-        if any(isinstance(shelf, Single) and shelf.get(name) for shelf in self.near):
+        if any(isinstance(location, OneFile) and location.get(name) for location in self.near):
             return self._once(name, lambda: find(name, self.near))
         return self._once(name, lambda: self._wireworld(name)) if wireworld.parse(name) else None
 
     def anywhere(self, name: str) -> Definition | None:
         return (
-            self._once(name, lambda: find(name, self.shelves())) if NAME.fullmatch(name) else None
+            self._once(name, lambda: find(name, self.locations())) if NAME.fullmatch(name) else None
         )
 
-    def shelves(self) -> Shelves:
+    def locations(self) -> Locations:
         return [*self.near, *installed()]
 
     def _once(self, name: str, look: Callable[[], Definition | None]) -> Definition | None:
@@ -133,23 +133,23 @@ class Search:
         return found or built_in
 
 
-def find(name: str, shelves: Shelves) -> Definition | None:
+def find(name: str, locations: Locations) -> Definition | None:
     """The first file with transitions. As in Golly, an earlier one without may give the colours,
     and failing that `Prefix-shared.rule` gives those of `Prefix-anything`."""
     if not NAME.fullmatch(name):
         return None
     colors = None
-    for file in _files(name, shelves):
+    for file in _files(name, locations):
         colors = colors or file.colors
         if file.transitions:
             if not colors and (prefix := name.rpartition("-")[0]):
-                colors = next((each.colors for each in _files(f"{prefix}-shared", shelves)), None)
+                colors = next((each.colors for each in _files(f"{prefix}-shared", locations)), None)
             return define(file._replace(colors=colors))
     return None
 
 
-def _files(name: str, shelves: Shelves) -> Iterator[RuleFile]:
-    return filter(None, (shelf.get(name) for shelf in shelves))
+def _files(name: str, locations: Locations) -> Iterator[RuleFile]:
+    return filter(None, (location.get(name) for location in locations))
 
 
 def define(file: RuleFile) -> Definition:
@@ -167,7 +167,7 @@ def define(file: RuleFile) -> Definition:
         name,
         diagram.states,
         neighbourhood,
-        diagram.as_patches() if diagram.states == 2 else diagram,
+        diagram.as_truth_table() if diagram.states == 2 else diagram,
         sections.read_colors(colors, diagram.states) if colors else (),
         f"@RULE {name}{about.body.rstrip()}\n{transitions}{colors or ''}",
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from fastcore.life._rules.definition import Colors
+from fastcore.life._rules.forms.definition import Colors
 from fastcore.runtime.checks import brief
 
 MAX_BYTES = 1 << 24

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
-from fastcore.life._rules.definition import MAX_STATES
-from fastcore.life._rules.diagram import Diagram
 from fastcore.life._rules.files.compiling import NEIGHBOURHOODS, Compiler, Inputs
 from fastcore.life._rules.files.sections import Section
+from fastcore.life._rules.forms.definition import MAX_STATES
+from fastcore.life._rules.forms.diagram import Diagram
 from fastcore.runtime.checks import brief
 
 MAX_TRANSITIONS = 1 << 18
@@ -122,7 +122,7 @@ class _Reader:
     def _add_transition(self, number: int, entries: list[str]) -> None:
         count = len(NEIGHBOURHOODS[self.settings["neighborhood"]].cells) + 1
         if self.states <= 10 and entries and entries[0].isdecimal() and len(entries[0]) == count:
-            entries[:1] = entries[0]  # Single digits need no commas.
+            entries[:1] = entries[0]  # OneFile digits need no commas.
         # Words may follow without a #. A further state is more likely a slip.
         surplus = entries[count:] and (
             entries[count].isdecimal() or entries[count] in self.variables

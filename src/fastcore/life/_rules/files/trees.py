@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fastcore.life._rules.definition import MAX_STATES
-from fastcore.life._rules.diagram import Diagram, from_levels
 from fastcore.life._rules.files.sections import MAX_BYTES, Section
+from fastcore.life._rules.forms.definition import MAX_STATES
+from fastcore.life._rules.forms.diagram import Diagram, from_levels
 from fastcore.runtime.checks import brief
 
 _CELLS = {4: ("von neumann", (1, 3, 5, 7, 4)), 8: ("moore", (0, 2, 6, 8, 1, 3, 5, 7, 4))}

@@ -5,9 +5,9 @@ import re
 
 import numpy as np
 
-from fastcore.life._rules.definition import Definition
+from fastcore.life._rules.forms.definition import Definition
+from fastcore.life._rules.forms.truth_table import CENTRE, NEIGHBOURS, TruthTable
 from fastcore.life._rules.notations.counts import generations_states
-from fastcore.life._rules.patches import CENTRE, NEIGHBOURS, Patches
 
 _DIGIT = "[A-Za-z0-9+/]"
 _MAP = re.compile(rf"(?i:map)({_DIGIT}{{86}}|{_DIGIT}{{22}}|{_DIGIT}{{6}})(?:==)?(?:/([0-9]+))?")
@@ -26,7 +26,7 @@ def parse_map(text: str) -> Definition | None:
     for cell in (6, 7, 8, 3, 4, 5, 0, 1, 2) if upwards else range(9):
         if (NEIGHBOURS[neighbourhood] | CENTRE) >> cell & 1:
             places = 2 * places + (patches >> cell & 1)
-    form = Patches(np.unpackbits(np.frombuffer(packed, np.uint8))[places].tobytes())
+    form = TruthTable(np.unpackbits(np.frombuffer(packed, np.uint8))[places].tobytes())
     states = generations_states(match[2], form)
     name = f"MAP{base64.b64encode(packed).decode().rstrip('=')}" + f"/{states}" * (states > 2)
     return Definition(name, states, neighbourhood, form)
@@ -41,4 +41,4 @@ def parse_wolfram(text: str) -> Definition | None:
         raise ValueError("a Wolfram rule is an even number up to 254; an odd one fills the plane")
     above = (4 * (patch & 1) + (patch & 2) + (patch >> 2 & 1) for patch in range(512))
     table = bytes(patch >> 4 & 1 | number >> row & 1 for patch, row in enumerate(above))
-    return Definition(f"W{number}", 2, "one-dimensional", Patches(table))
+    return Definition(f"W{number}", 2, "one-dimensional", TruthTable(table))

@@ -3,9 +3,9 @@
 import re
 from functools import cache, lru_cache
 
-from fastcore.life._rules.definition import MAX_STATES, Definition
-from fastcore.life._rules.patches import CENTRE, NEIGHBOURS, Patches, images
-from fastcore.life._rules.symmetry import SQUARE
+from fastcore.life._rules.forms.definition import MAX_STATES, Definition
+from fastcore.life._rules.forms.symmetry import SQUARE
+from fastcore.life._rules.forms.truth_table import CENTRE, NEIGHBOURS, TruthTable, images
 
 # One arrangement of live neighbours for each of Hensel's letters, as the three rows of a 3×3
 # patch. For five to seven neighbours, a letter names the arrangement of the dead ones.
@@ -58,13 +58,13 @@ def parse(text: str) -> Definition | None:
     if suffix and "".join(halves).strip("0123456"):
         raise ValueError("Hensel's letters are for eight neighbours; write it as a MAP rule")
     (born, births), (survives, survivals) = map(_half, halves)
-    form = Patches(_kinds_of_patches(neighbours).translate((births + survivals).ljust(256)))
+    form = TruthTable(_kinds_of_patches(neighbours).translate((births + survivals).ljust(256)))
     states = generations_states(parts.get("states"), form)
     name = f"B{born}/S{survives}" if states == 2 else f"{survives}/{born}/{states}"
     return Definition(name + suffix.upper(), states, neighbourhood, form)
 
 
-def generations_states(digits: str | None, form: Patches) -> int:
+def generations_states(digits: str | None, form: TruthTable) -> int:
     states = int(digits or 2)
     if not 2 <= states <= MAX_STATES:
         raise ValueError(f"a Generations rule has 2 to {MAX_STATES} states")

@@ -2,9 +2,8 @@
 
 import re
 
-from fastcore.life._rules.definition import MAX_STATES, Definition
-from fastcore.life._rules.topology import Topology
-from fastcore.life._rules.totals import SHAPES, Spans, Totals
+from fastcore.life._rules.forms.definition import MAX_STATES, Definition
+from fastcore.life._rules.forms.totals import SHAPES, Spans, Totals
 
 MAX_RADIUS = 500
 MAX_GAUSSIAN_RADIUS = 50
@@ -91,13 +90,3 @@ def _listed(shape: str, radius: int, states: int) -> tuple[tuple[int, ...], tupl
     numbers = (int(weighted[at : at + each], 16) for at in range(0, len(weighted), each))
     weights = tuple(number if number < sign else sign - number for number in numbers)
     return weights, tuple(int(digit, 16) for digit in by_state)
-
-
-def check_grid(grid: Topology) -> None:
-    if grid.kind not in "PT" or grid.shift_x or grid.shift_y:
-        raise ValueError("Larger than Life runs on the plane, or on a :P or :T grid with no shift")
-
-
-def widened(grid: Topology, radius: int) -> Topology:
-    """Golly takes a side of under twice the range, 0 included, for twice the range."""
-    return grid._replace(width=max(grid.width, 2 * radius), height=max(grid.height, 2 * radius))

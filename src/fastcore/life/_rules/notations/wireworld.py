@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from fastcore.life._rules.definition import Definition
-from fastcore.life._rules.diagram import Diagram, by_live_neighbours
-from fastcore.life._rules.symmetry import SQUARE
+from fastcore.life._rules.forms.definition import Definition
+from fastcore.life._rules.forms.diagram import Diagram, by_live_neighbours
+from fastcore.life._rules.forms.symmetry import SQUARE
 
 _EMPTY, _HEAD, _TAIL, _WIRE = range(4)
 _COLORS = (16, 18, 24), (90, 190, 255), (255, 255, 255), (205, 120, 40)

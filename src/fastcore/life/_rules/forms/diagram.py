@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._rules.patches import CENTRE, Patches
-from fastcore.life._rules.symmetry import IDENTITY, Symmetry
+from fastcore.life._rules.forms.symmetry import IDENTITY, Symmetry
+from fastcore.life._rules.forms.truth_table import CENTRE, TruthTable
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,10 @@ class Diagram:
             at = array[np.add(at, patch[cell], dtype=np.int32)]
         return at
 
-    def as_patches(self) -> Patches:
+    def as_truth_table(self) -> TruthTable:
         """The same rule, if it has two states."""
         alive = [np.arange(512) >> cell & 1 for cell in range(9)]
-        return Patches(self.next_states(alive).astype(np.uint8).tobytes())
+        return TruthTable(self.next_states(alive).astype(np.uint8).tobytes())
 
 
 def by_live_neighbours(
@@ -78,12 +78,12 @@ def by_live_neighbours(
     return Diagram(states, (*neighbours, 4), array.tobytes(), symmetries)
 
 
-def from_patches(patches: Patches, states: int) -> Diagram:
-    table, older = patches.table, [(state + 1) % states for state in range(states)]
+def from_truth_table(form: TruthTable, states: int) -> Diagram:
+    table, older = form.table, [(state + 1) % states for state in range(states)]
     return by_live_neighbours(
         states,
         lambda patch: (table[patch], table[patch | CENTRE] or older[1], *older[2:]),
-        patches.symmetries,
+        form.symmetries,
     )
 
 

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple, TypeAlias
 
-from fastcore.life._rules.diagram import Diagram
-from fastcore.life._rules.patches import Patches
-from fastcore.life._rules.totals import Totals
+from fastcore.life._rules.forms.diagram import Diagram
+from fastcore.life._rules.forms.totals import Totals
+from fastcore.life._rules.forms.truth_table import TruthTable
 
 MAX_STATES = 256
 
-Form: TypeAlias = Patches | Diagram | Totals
+Form: TypeAlias = TruthTable | Diagram | Totals
 Colors: TypeAlias = tuple[tuple[int, int, int] | None, ...]
 
 

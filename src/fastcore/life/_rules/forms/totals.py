@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._rules.symmetry import SQUARE, Symmetry
+from fastcore.life._rules.forms.symmetry import SQUARE, Symmetry
 from fastcore.runtime.caching import lazy
 
 Spans: TypeAlias = tuple[tuple[int, int], ...]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cache
 
-from fastcore.life._rules.symmetry import SQUARE, Symmetry, moved_cell
+from fastcore.life._rules.forms.symmetry import SQUARE, Symmetry, moved_cell
 from fastcore.runtime.caching import lazy
 
 CENTRE = 1 << 4
@@ -22,7 +22,7 @@ _EXAMPLES = [_CASES.index(case) for case in range(18)]
 
 
 @dataclass(frozen=True)
-class Patches:
+class TruthTable:
     """Only state 1 is alive. One that does not survive counts up through any further states."""
 
     table: bytes = field(repr=False)
@@ -47,9 +47,9 @@ class Patches:
     def symmetries(self) -> frozenset[Symmetry]:
         return frozenset(symmetry for symmetry in SQUARE if self.seen_through(symmetry) == self)
 
-    def seen_through(self, symmetry: Symmetry) -> "Patches":
+    def seen_through(self, symmetry: Symmetry) -> "TruthTable":
         """The rule that does to a patch what this one does to its image."""
-        return Patches(bytes(map(self.table.__getitem__, images(symmetry))))
+        return TruthTable(bytes(map(self.table.__getitem__, images(symmetry))))
 
 
 @cache

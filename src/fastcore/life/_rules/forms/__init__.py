@@ -1,0 +1,1 @@
+"""The three forms of a rule: a truth table, a decision diagram, or weighted totals."""
