@@ -47,6 +47,9 @@ def test_solve(clock, report):
 
 
 def test_mcts(clock, report):
-    calls = lambda: GAME.mcts(iterations=1000), lambda: ref.mcts(EMPTY, 3, 1000, 0)
+    calls = (
+        lambda: GAME.mcts(iterations=1000),
+        lambda: ref.mcts(EMPTY, 3, 1000, 0, score=ref.rounded_ucb1),
+    )
     ours, plain = compare(clock, report, "MCTS, 1,000 simulations, 3×3", *calls)
     assert ours == plain

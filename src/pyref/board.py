@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 Rows: TypeAlias = Sequence[Sequence[int]]
 Board: TypeAlias = tuple[tuple[int, ...], ...]
 Move: TypeAlias = tuple[int, int]
+Score: TypeAlias = Callable[[float, int, int], float]
 
 OPEN, CROSS, NOUGHT, DRAW = range(4)
 _SHIFTS = {"little": (0, 2, 4, 6), "big": (6, 4, 2, 0)}
@@ -100,6 +101,10 @@ def mover(board: Rows) -> int:
     return CROSS if sum(cell != 0 for row in board for cell in row) % 2 else NOUGHT
 
 
+def opponent(board: Rows) -> int:
+    return CROSS + NOUGHT - mover(board)
+
+
 def play(board: Rows, move: Move, player: int | None = None) -> Board:
     rows = [list(row) for row in board]
     rows[move[0]][move[1]] = player or mover(board)
@@ -146,7 +151,7 @@ def winning_moves(board: Rows, k: int, player: int, gravity: bool = False) -> li
 
 def wins_by_fours(board: Rows, k: int, fours: int, gravity: bool = False) -> list[Move]:
     """The moves that win at once, or by at most `fours` moves that each threaten to win at once."""
-    player, other = mover(board), CROSS + NOUGHT - mover(board)
+    player, other = mover(board), opponent(board)
 
     def forces_a_win(move: Move) -> bool:
         after = play(board, move)
@@ -162,7 +167,7 @@ def wins_by_fours(board: Rows, k: int, fours: int, gravity: bool = False) -> lis
 
 def sensible_moves(board: Rows, k: int, gravity: bool = False) -> list[Move]:
     """A win, or else a block, or else the forks, or else what allows the fewest forks."""
-    player, other = mover(board), CROSS + NOUGHT - mover(board)
+    player, other = mover(board), opponent(board)
     moves = list(landings(board, gravity).values())
 
     def forks(position: Rows) -> list[Move]:
@@ -172,7 +177,7 @@ def sensible_moves(board: Rows, k: int, gravity: bool = False) -> list[Move]:
             move
             for move in landings(position, gravity).values()
             if len(winning_moves(after := play(position, move), k, side, gravity)) > 1
-            and not winning_moves(after, k, CROSS + NOUGHT - side, gravity)
+            and not winning_moves(after, k, opponent(position), gravity)
         ]
 
     def danger(move: Move) -> float:
@@ -190,84 +195,80 @@ def sensible_moves(board: Rows, k: int, gravity: bool = False) -> list[Move]:
     return [move for move in moves if dangers[move] == min(dangers.values())]
 
 
+def ucb1(wins: float, visits: int, parent_visits: int) -> float:
+    """How much a child deserves the next visit. A draw counts as half a win."""
+    return wins / visits + math.sqrt(0.35 * math.log2(parent_visits) / visits)
+
+
 @dataclass
 class _Node:
+    board: Rows
+    k: int
+    moves: list[Move]  # Every legal one. Child i follows move i.
+    width: int  # How many of those may have a child.
     visits: int = 0
-    points: int = 0  # For the player who moved here: 2 a win and 1 a draw.
-    refuted: bool = False  # The player to move from here is proved to win.
+    wins: float = 0  # For the player who moved here.
+    refuted: bool = False  # The move that led here is proved to lose.
     children: list["_Node"] = field(default_factory=list)
 
-    def select(self, choices: int) -> int | None:
-        """Each child once, and then by UCT in fixed point, with ties going to the last.
+    def outcome(self) -> int:
+        """The result of the game, if it is over or if every move is refuted."""
+        if sum(child.refuted for child in self.children) == self.width > 0:
+            return opponent(self.board)
+        return winner(self.board, self.k)
 
-        None if every child is refuted.
-        """
-        if len(self.children) < choices:
-            self.children.append(_Node())
-            return len(self.children) - 1
-        fraction, power = math.frexp(self.visits)
-        log2 = power - 2 + 2 * fraction  # Linear between powers of two.
-        urge = int(math.sqrt(0.35 * log2) * 2**10)
-        scores = {
-            index: child.points * 2**27 // child.visits
-            + urge * int(2**18 / math.sqrt(child.visits))
-            for index, child in enumerate(self.children)
-            if not child.refuted
-        }
-        return max(scores, key=lambda index: (scores[index] // 2**9, index), default=None)
+    def select(self, score: Score, gravity: bool) -> "_Node":
+        """A new child if a move is untried, and otherwise the best. Ties go to the last."""
+        if (tried := len(self.children)) < self.width:
+            rest = _moves_after(self.moves, tried, gravity)
+            self.children.append(
+                _Node(play(self.board, self.moves[tried]), self.k, rest, len(rest))
+            )
+            return self.children[-1]
+        hopeful = [child for child in reversed(self.children) if not child.refuted]
+        return max(hopeful, key=lambda child: score(child.wins, child.visits, self.visits))
+
+    def play_out(self, random: Iterator[int], gravity: bool) -> int:
+        """The result of random moves from here."""
+        board, moves = self.board, self.moves
+        while not (outcome := winner(board, self.k)):
+            index = _below(len(moves), random)
+            board, moves = play(board, moves[index]), _moves_after(moves, index, gravity)
+        return outcome
 
 
-def mcts(board: Rows, k: int, iterations: int, seed: int, gravity: bool = False) -> Move:
-    """The kernel's move, for as long as its tree stays within its limit of nodes."""
+def mcts(
+    board: Rows, k: int, iterations: int, seed: int, gravity: bool = False, score: Score = ucb1
+) -> Move:
+    """UCT over the sensible moves, which also proves wins and losses, as MCTS-Solver does.
+
+    With `score=rounded_ucb1` this is the kernel's move, unless its tree runs out of nodes.
+    """
     random = _splitmix64(seed)
-
-    def below(count: int) -> int:
-        return (next(random) >> 32) * count >> 32
-
-    def take(moves: list[Move], index: int) -> Move:
-        """The move, whose place goes to the cell above or to the last move."""
-        row, col = moves[index]
-        moves[index] = (row - 1, col) if gravity and row else moves[-1]
-        if not (gravity and row):
-            moves.pop()
-        return row, col
-
-    choices = sensible_moves(board, k, gravity)
+    choices = _shuffled(sensible_moves(board, k, gravity), random)
     others = sorted(set(landings(board, gravity).values()) - set(choices))
-    for place in range(len(choices)):
-        other = below(place + 1)
-        choices[place], choices[other] = choices[other], choices[place]
-
-    root = _Node(visits=1)
+    root = _Node(board, k, choices + others, len(choices), visits=1)
     for _ in range(iterations):
-        position, moves, path, outcome = board, choices + others, [root], OPEN
-        while path[-1].visits and not outcome:
-            index = path[-1].select(len(choices if path[-1] is root else moves))
-            if index is None:
-                outcome = CROSS + NOUGHT - mover(position)
-            else:
-                position = play(position, take(moves, index))
-                outcome = winner(position, k)
-                path.append(path[-1].children[index])
-        if outcome in (CROSS, NOUGHT):  # The player to move from the last node has lost.
-            if len(path) == 1:
+        path = [root]
+        while path[-1].visits and not path[-1].outcome():
+            path.append(path[-1].select(score, gravity))
+        leaf = path[-1]
+        if leaf.outcome() == opponent(leaf.board):  # The move to the leaf is proved to win.
+            if leaf is root:
                 break
-            if len(path) == 2:
-                return next(m for m, c in zip(choices, root.children, strict=False) if c is path[1])
+            if path[-2] is root:
+                return choices[root.children.index(leaf)]
             path[-2].refuted = True
-        while not outcome:
-            position = play(position, take(moves, below(len(moves))))
-            outcome = winner(position, k)
-        for depth, node in enumerate(path):
+        outcome = leaf.outcome() or leaf.play_out(random, gravity)
+        for node in path:
             node.visits += 1
-            player = mover(board) if depth % 2 else CROSS + NOUGHT - mover(board)
-            node.points += 2 if outcome == player else outcome == DRAW
-    merits = [(not child.refuted, child.visits, child.points) for child in root.children]
+            node.wins += 0.5 if outcome == DRAW else outcome == opponent(node.board)
+    merits = [(not child.refuted, child.visits, child.wins) for child in root.children]
     return choices[merits.index(max(merits))]
 
 
 def planes(board: Rows) -> list[list[list[int]]]:
-    sides = mover(board), CROSS + NOUGHT - mover(board)
+    sides = mover(board), opponent(board)
     return [[[int(cell == side) for cell in row] for row in board] for side in sides]
 
 
@@ -336,12 +337,12 @@ class Search:
                 for action in moves
             }
             return value
-        urge = math.sqrt(1 + sum(child.visits for child in node.children.values()))
+        exploration = math.sqrt(1 + sum(child.visits for child in node.children.values()))
 
         def score(action: int) -> float:
             child = node.children[action]
             mean = child.total / child.visits if child.visits else 0
-            return mean + self.c_puct * child.prior * urge / (1 + child.visits)
+            return mean + self.c_puct * child.prior * exploration / (1 + child.visits)
 
         action = max(moves, key=score)
         child = node.children[action]
@@ -358,8 +359,42 @@ class Search:
         for sticks_left in reversed(range(128)):
             fraction = (min(islice(self.random, 10)) >> 11) / 2**53
             length = left * fraction if sticks_left else left
-            children[(next(self.random) >> 32) * len(children) >> 32].prior += length
+            children[_below(len(children), self.random)].prior += length
             left -= length
+
+
+# The rest makes the searches above agree with the kernels move for move. It is no part of their
+# methods: any rounding, order of moves and source of random numbers would do.
+
+
+def rounded_ucb1(wins: float, visits: int, parent_visits: int) -> float:
+    """`ucb1` in the kernel's fixed point, with a logarithm that is linear between powers of two."""
+    fraction, power = math.frexp(parent_visits)
+    exploration = int(math.sqrt(0.35 * (power - 2 + 2 * fraction)) * 2**10)
+    score = int(wins * 2**28) // visits + exploration * int(2**18 / math.sqrt(visits))
+    return score // 2**9 / 2**19
+
+
+def _moves_after(moves: list[Move], index: int, gravity: bool) -> list[Move]:
+    """The played move's place in the list goes to the cell above it, or else to the last move."""
+    (row, col), rest = moves[index], list(moves)
+    if gravity and row:
+        rest[index] = row - 1, col
+        return rest
+    rest[index] = rest[-1]
+    return rest[:-1]
+
+
+def _shuffled(moves: list[Move], random: Iterator[int]) -> list[Move]:
+    moves = list(moves)
+    for place in range(len(moves)):
+        other = _below(place + 1, random)
+        moves[place], moves[other] = moves[other], moves[place]
+    return moves
+
+
+def _below(count: int, random: Iterator[int]) -> int:
+    return (next(random) >> 32) * count >> 32
 
 
 def _splitmix64(state: int) -> Iterator[int]:

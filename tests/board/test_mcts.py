@@ -21,7 +21,7 @@ def test_it_matches_the_reference(game, seed, stones, iterations):
     if game.rows * game.cols > 25:
         iterations = iterations // 5 + 1
     move = game.mcts(position, iterations=iterations, seed=seed)
-    assert move == ref.mcts(position, game.k, iterations, seed, game.gravity)
+    assert move == ref.mcts(position, game.k, iterations, seed, game.gravity, ref.rounded_ucb1)
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -38,7 +38,14 @@ def test_it_matches_the_reference(game, seed, stones, iterations):
 )
 def test_it_matches_the_reference_in_a_deep_tree(game, text, seed):
     move = game.mcts(parse(text), iterations=500, seed=seed)
-    assert move == ref.mcts(parse(text), 3, 500, seed, game.gravity)
+    assert move == ref.mcts(parse(text), 3, 500, seed, game.gravity, ref.rounded_ucb1)
+
+
+@given(st.integers(2, 2**31), st.floats(0, 1), st.floats(0, 1))
+def test_the_rounded_score_is_close_to_ucb1(parent_visits, share_of_visits, share_of_wins):
+    visits = max(int(parent_visits**share_of_visits), 1)
+    counts = round(2 * visits * share_of_wins) / 2, visits, parent_visits
+    assert 0 <= ref.ucb1(*counts) - ref.rounded_ucb1(*counts) + 1e-9 < 0.022
 
 
 @pytest.mark.parametrize("game", GAMES, ids=str)
