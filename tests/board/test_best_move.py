@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from fastcore.board import Game, pack
-from fastcore.board._players import lookahead
+from fastcore.board._players import best_move, lookahead
 from fastcore.board._players.threats import Threats
 from pyref import board as ref
 from tests import support
@@ -156,22 +156,22 @@ def test_threads_share_a_game():
 @pytest.mark.parametrize("share", [0, 1], ids=["threat search", "solver"])
 def test_ctrl_c(share):
     setup = "from fastcore.board._players import best_move\n"
-    setup += f"best_move._SOLVER_SHARE_ON_OPEN_BOARD = {share}"
-    support.assert_interruptible(IMPORTS + setup, "gomoku.best_move(seconds=600)")
+    setup += "empty, geometry = gomoku.from_actions([]), gomoku._geometry"
+    call = f"best_move.choose(empty, geometry, 600, None, 0, share={share})"
+    support.assert_interruptible(IMPORTS + setup, call)
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
 @pytest.mark.parametrize("share", [0, 1], ids=["threat search", "solver"])
-def test_a_timeout_from_a_signal_handler_is_not_taken_for_its_own(monkeypatch, share):
+def test_a_timeout_from_a_signal_handler_is_not_taken_for_its_own(share):
     def ring(*_):
         raise TimeoutError("the alarm")
 
-    monkeypatch.setattr("fastcore.board._players.best_move._SOLVER_SHARE_ON_OPEN_BOARD", share)
     before = signal.signal(signal.SIGPROF, ring)
     try:
         signal.setitimer(signal.ITIMER_PROF, 0.05)
         with pytest.raises(TimeoutError, match="the alarm"):
-            GOMOKU.best_move(seconds=600)
+            best_move.choose(GOMOKU.from_actions([]), GOMOKU._geometry, 600, None, 0, share=share)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, before)

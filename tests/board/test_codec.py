@@ -49,7 +49,7 @@ def test_matches_the_reference(isa, batch, shape, bitorder):
 
 
 @pytest.mark.parametrize(("count", "shape"), [(70_001, (3, 3)), (40_001, (4, 4)), (3, (771, 773))])
-def test_batches_and_boards_of_several_pieces(isa, count, shape):
+def test_batches_and_boards_of_several_chunks(isa, count, shape):
     cells = scattered(2, count, shape)
     padded = np.pad(cells.reshape(count, -1), [(0, 0), (0, -cells[0].size % 4)])
     packed = board.pack(cells)

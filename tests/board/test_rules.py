@@ -122,7 +122,7 @@ def test_the_unused_code_is_found_in_any_cell_of_any_board(isa, method, game):
 
 
 @pytest.mark.parametrize("shape", [(3, 3), (4, 4), (6, 6)], ids=str)
-def test_a_batch_of_several_pieces(isa, shape):
+def test_a_batch_of_several_chunks(isa, shape):
     game, packed = Game(*shape), board.pack(scattered(4, 101, shape))
     copies = (1800 if shape < (6, 6) else 600, 1)
     many = np.tile(packed, (*copies, 1))

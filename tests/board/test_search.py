@@ -180,7 +180,7 @@ def test_a_running_search_keeps_others_out():
         (lambda: Search(None, EMPTY, constant), TypeError, "must be a Game"),
         (lambda: Search(CONNECT_FOUR, EMPTY, None), TypeError, "must be a function"),
         (lambda: Search(CONNECT_FOUR, EMPTY + 3, constant), ValueError, "unused code"),
-        (lambda: Search(CONNECT_FOUR, EMPTY, constant, noise=2), ValueError, "from 0 to 1,"),
+        (lambda: Search(CONNECT_FOUR, EMPTY, constant, noise=2), ValueError, "at most 1,"),
         (lambda: Search(CONNECT_FOUR, EMPTY, constant, noise=True), TypeError, "a number"),
         (lambda: Search(CONNECT_FOUR, EMPTY, constant, c_puct=np.nan), ValueError, "c_puct"),
         (lambda: Search(CONNECT_FOUR, EMPTY, constant).run(-1), ValueError, "at least 0"),

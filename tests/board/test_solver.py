@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastcore.board import Game, Solver
-from fastcore.board._players.exact import solver_for
-from fastcore.board._players.solver import LineSolver
+from fastcore.board._solvers.exact import solver_for
+from fastcore.board._solvers.solver import LineSolver
 from pyref import board as ref
 from tests import support
 from tests.board.connect4 import CONNECT_FOUR, cases

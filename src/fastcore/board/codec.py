@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from fastcore.board._batch import arrays, codec
 from fastcore.board._batch.arrays import Bytes
 from fastcore.board.packed import Packed, PackedLike
-from fastcore.runtime.checks import brief, integer, output
+from fastcore.runtime.checks import integer, output, pair
 
 
 def pack(boards: ArrayLike, *, bitorder: str = "little", out: Bytes | None = None) -> Bytes:
@@ -112,8 +112,5 @@ def split_frames(
 
 
 def _board_shape(shape: Sequence[int]) -> tuple[int, int]:
-    try:
-        rows, cols = shape
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"shape must be one board's (rows, cols), not {brief(shape)}") from None
+    rows, cols = pair("shape", shape, "one board's (rows, cols)")
     return integer("rows", rows, low=1, high=2**31), integer("cols", cols, low=1, high=2**31)

@@ -13,11 +13,11 @@ from fastcore.board._batch import arrays
 from fastcore.board._batch import packed as kernels
 from fastcore.board._batch.arrays import Bytes
 from fastcore.board._batch.positions import Positions, as_actions, plane_type
-from fastcore.board._players import best_move, exact, mcts
+from fastcore.board._players import best_move, mcts
 from fastcore.board._players.threats import Threats
 from fastcore.board._position.geometry import TABLE_CELLS, Geometry, geometry_of
-from fastcore.board._position.replay import replay
-from fastcore.board._position.screening import is_in_play
+from fastcore.board._position.position import is_in_play, replay
+from fastcore.board._solvers import exact
 from fastcore.board.move import Move, MoveArray
 from fastcore.board.packed import Packed, PackedLike
 from fastcore.runtime import checks
@@ -25,7 +25,7 @@ from fastcore.runtime.checks import brief, callback, flag, integer, seed_bits, t
 
 _MAX_SIDE = 19
 _X, _O = 1, 2
-_PIECE = 1 << 19  # Bytes of boards for one kernel call. Python sees Ctrl-C between calls.
+_CHUNK = 1 << 19  # Bytes of boards for one kernel call. Python sees Ctrl-C between calls.
 _OTHER_BITORDER = np.array(
     [(b & 3) << 6 | (b & 12) << 2 | b >> 2 & 12 | b >> 6 for b in range(256)], np.uint8
 )
@@ -183,15 +183,15 @@ class Game:
         four_by_four = self.shape == (4, 4) and not self.gravity
         if not four_by_four:
             arrays.check_packed(boards, self.shape, big)
-        for span, piece in _in_little_order(boards, big):
+        for span, chunk in _in_little_order(boards, big):
             forms, used = least.reshape(symmetries.size, -1)[span], symmetries.reshape(-1)[span]
             if four_by_four:
-                if not kernels.canonical_4x4(piece, forms, used):
+                if not kernels.canonical_4x4(chunk, forms, used):
                     arrays.check_packed(boards, self.shape, big)
             elif geometry.size <= TABLE_CELLS:
-                kernels.canonical_by_table(piece, forms, used, geometry.byte_images)
+                kernels.canonical_by_table(chunk, forms, used, geometry.byte_images)
             else:
-                kernels.canonical_by_cells(piece, forms, used, geometry.sources)
+                kernels.canonical_by_cells(chunk, forms, used, geometry.sources)
             if self.gravity:
                 used *= geometry.symmetries.step
             if big:
@@ -321,11 +321,11 @@ class Game:
         four_by_four = self.shape == (4, 4) and self.k >= 3
         if not four_by_four:
             arrays.check_packed(boards, self.shape, big)
-        for span, piece in _in_little_order(boards, big):
+        for span, chunk in _in_little_order(boards, big):
             out = outcomes.reshape(-1)[span]
             if not four_by_four:
-                kernels.outcomes(piece, out, geometry.size, geometry.starts, geometry.shifts)
-            elif not kernels.outcomes_4x4(piece, out, self.k):
+                kernels.outcomes(chunk, out, geometry.size, geometry.starts, geometry.shifts)
+            elif not kernels.outcomes_4x4(chunk, out, self.k):
                 arrays.check_packed(boards, self.shape, big)
         return outcomes
 
@@ -375,9 +375,9 @@ class Game:
 
 
 def _in_little_order(boards: Bytes, big: bool) -> Iterator[tuple[slice, Bytes]]:
-    """Pieces of the flattened batch, each with its place in it."""
+    """Chunks of the flattened batch, each with its place in it."""
     rows = boards.reshape(-1, boards.shape[-1])
-    step = _PIECE // rows.shape[1]
+    step = _CHUNK // rows.shape[1]
     for first in range(0, len(rows), step):
         span = slice(first, first + step)
         yield span, _OTHER_BITORDER.take(rows[span]) if big else rows[span]

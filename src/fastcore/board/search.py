@@ -1,6 +1,5 @@
 """Tree search that a network guides, on many boards at once."""
 
-import numbers
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeAlias
 
@@ -8,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastcore.board._batch.arrays import as_packed, board_name
-from fastcore.board._batch.positions import DRAWN, OPEN, Positions, Words, as_actions, referee_of
+from fastcore.board._batch.positions import DRAWN, OPEN, Positions, Words, as_actions, rules_of
 from fastcore.board._trees.forest import Forest
 from fastcore.board.game import Game
 from fastcore.board.packed import Packed, PackedLike
 from fastcore.runtime._native.exclusive import Exclusive
-from fastcore.runtime.checks import brief, integer, seed_bits
+from fastcore.runtime.checks import brief, integer, number, seed_bits
 
 Reals: TypeAlias = NDArray[np.float64]
 Evaluator: TypeAlias = Callable[
@@ -55,14 +54,14 @@ class Search:
             raise TypeError(f"game must be a Game, not {brief(game)}")
         if not callable(evaluate):
             raise TypeError(f"evaluate must be a function, not {brief(evaluate)}")
-        c_puct, noise = _up_to(1_000_000, "c_puct", c_puct), _up_to(1, "noise", noise)
-        seed = seed_bits(seed)
+        c_puct = number("c_puct", c_puct, low=0, high=1_000_000)
+        noise, seed = number("noise", noise, low=0, high=1), seed_bits(seed)
         self._evaluate, self._guard = evaluate, Exclusive("Search")
         # A copy, which no other thread can change after the checks.
         roots = game._positions(as_packed(packed, game.shape).copy().view(Packed))
         if game.gravity:
             _refuse_floating_stones(roots)
-        self._forest = Forest(referee_of(roots.geometry), roots, c_puct, noise, seed)
+        self._forest = Forest(rules_of(roots.geometry), roots, c_puct, noise, seed)
 
     @property
     def packed(self) -> Packed:
@@ -164,19 +163,11 @@ def _refuse_floating_stones(roots: Positions) -> None:
     stones = planes[:, 0] | planes[:, 1]
     floating = stones[:, :-1] > stones[:, 1:]
     if floating.any():
-        number, row, col = map(int, np.unravel_index(floating.argmax(), floating.shape))
+        index, row, col = map(int, np.unravel_index(floating.argmax(), floating.shape))
         raise ValueError(
-            f"on {board_name(roots.shape, number)} the stone at row {row}, column {col} floats, "
+            f"on {board_name(roots.shape, index)} the stone at row {row}, column {col} floats, "
             "but stones fall to the last row"
         )
-
-
-def _up_to(high: int, name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {brief(value)}")
-    if value < 0 or not value <= high:
-        raise ValueError(f"{name} must be from 0 to {high:,}, not {brief(value)}")
-    return float(value)
 
 
 def _reals(name: str, value: ArrayLike) -> Reals:

@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from fastcore.board._players import exact
+from fastcore.board._solvers import exact
 from fastcore.board.game import Game, Solution
-from fastcore.runtime.checks import brief, callback, flag, integer, time_limit
+from fastcore.runtime.checks import brief, callback, flag, integer, thread_count, time_limit
 from fastcore.runtime.pickling import attributes_of, set_attributes
 
 _MIN_MEMORY = 4 << 20
@@ -39,9 +39,7 @@ class Solver:
             raise TypeError(f"game must be a Game, not {brief(game)}")
         if max_memory is not None:
             max_memory = min(integer("max_memory", max_memory, low=_MIN_MEMORY), sys.maxsize)
-        if threads is not None:
-            threads = integer("threads", threads, low=1)
-        self._game, self._options = game, (max_memory, threads)
+        self._game, self._options = game, (max_memory, thread_count(threads))
         self._engine = exact.solver_for(game._geometry, *self._options)
 
     def __repr__(self) -> str:

@@ -1,5 +1,5 @@
 #include "checkasm.h"
-#include "fastcore/board/_connect4/search.h"
+#include "fastcore/board/_solvers/connect4.h"
 
 enum { INDEX_BITS = 8 };
 

@@ -11,7 +11,7 @@ from fastcore.runtime.checks import brief, choice
 
 Bytes: TypeAlias = NDArray[np.uint8]
 
-_PIECE = 1 << 16  # Items. Python sees Ctrl-C between pieces.
+_CHUNK = 1 << 16  # Items. Python sees Ctrl-C between chunks.
 
 
 def is_big(bitorder: str) -> bool:
@@ -95,8 +95,8 @@ def could_be_cells(array: NDArray[Any], shape: tuple[int, int]) -> bool:
     """Whether an array of bytes has the shape and the values of one or more boards of cells."""
     if array.shape[-2:] != shape or not array.size:
         return False
-    pieces = np.nditer(array, ["external_loop", "buffered"], buffersize=min(array.size, _PIECE))
-    return all(np.max(piece) <= 2 for piece in pieces)
+    chunks = np.nditer(array, ["external_loop", "buffered"], buffersize=min(array.size, _CHUNK))
+    return all(np.max(chunk) <= 2 for chunk in chunks)
 
 
 def refuse_cells(given: object, array: NDArray[Any], shape: tuple[int, int]) -> None:
@@ -123,9 +123,9 @@ def check_packed(packed: Bytes, shape: tuple[int, int], big: bool) -> None:
 
 
 def copy_into(target: NDArray[Any], source: NDArray[Any]) -> NDArray[Any]:
-    """`target[...] = source`, in pieces between which Python sees Ctrl-C."""
-    with _pieces(source, target) as pieces:
-        for given, written in pieces:
+    """`target[...] = source`, in chunks between which Python sees Ctrl-C."""
+    with _chunks(source, target) as chunks:
+        for given, written in chunks:
             written[...] = given
     return target
 
@@ -145,21 +145,21 @@ def _narrow(array: NDArray[Any]) -> Bytes | int:
     if array.dtype == np.uint8 and array.flags.c_contiguous:
         return array
     narrowed = np.empty(array.shape, np.uint8)
-    with _pieces(array, narrowed) as pieces, np.errstate(invalid="ignore"):
-        for given, written in pieces:
+    with _chunks(array, narrowed) as chunks, np.errstate(invalid="ignore"):
+        for given, written in chunks:
             written[...] = given
             if (changed := written != given).any():
-                return pieces.iterindex + int(changed.argmax())
+                return chunks.iterindex + int(changed.argmax())
     return narrowed
 
 
-def _pieces(source: NDArray[Any], target: Bytes) -> np.nditer:
+def _chunks(source: NDArray[Any], target: Bytes) -> np.nditer:
     return np.nditer(
         [source, target],
         ["external_loop", "buffered", "zerosize_ok"],
         [["readonly"], ["writeonly"]],
         order="C",
-        buffersize=min(source.size, _PIECE),
+        buffersize=min(source.size, _CHUNK),
     )
 
 

@@ -4,5 +4,5 @@ from fastcore.board._position.bitboards cimport Layout
 
 
 @cython.final
-cdef class Referee:
+cdef class BitboardRules:
     cdef Layout layout

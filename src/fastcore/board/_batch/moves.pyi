@@ -7,7 +7,7 @@ _Bytes: TypeAlias = NDArray[np.uint8]
 _Words: TypeAlias = NDArray[np.uint64]
 
 @final
-class Referee:
+class BitboardRules:
     def __new__(
         cls, rows: int, cols: int, k: int, gravity: bool, starts: list[int], steps: list[int]
     ) -> Self: ...
@@ -24,3 +24,5 @@ class Referee:
         keep_finished: bool,
         restart: bool,
     ) -> int: ...
+
+def spread(bitboards: _Words, table: _Bytes, out: _Bytes) -> None: ...

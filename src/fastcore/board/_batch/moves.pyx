@@ -1,4 +1,5 @@
-"""Makes a move on each of many positions, and turns them into packed boards and back.
+# distutils: sources = src/fastcore/board/_batch/spread.c
+"""Makes a move on each of many positions, and converts them: to and from packed boards, to planes.
 
 `stones` has a row for each position, as bitboards.pxd describes. A packed byte holds four cells.
 Split, it has X's four bits below O's, and the caller's tables split bytes and join them.
@@ -10,15 +11,26 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from fastcore.board._position.bitboards cimport count_stones, has_room, landing_cell
 from fastcore.board._position.bitboards cimport outcome_after, place
 from fastcore.runtime._native.budget cimport spend, start_budget
+from fastcore.runtime._simd.dispatch cimport isa_in_use
+
+
+cdef extern from "fastcore/board/_batch/spread.h" nogil:
+    ctypedef struct SpreadKernels:
+        void (*spread)(
+            const uint64_t*, uint8_t*, size_t, size_t, const uint8_t*, size_t
+        ) noexcept nogil
+
+    const SpreadKernels* spread_kernels(int isa)
 
 
 cdef enum:
+    CHUNK = 1 << 12  # The bitboards that are spread between two chances for Ctrl-C.
     NANOSECONDS_A_WORD = 10
     BYTES_A_WORD = 16  # The packed bytes whose cells fill one word of a bitboard.
 
 
 @cython.final
-cdef class Referee:
+cdef class BitboardRules:
     """The rules of one game. It never changes, so threads can share it."""
 
     def __cinit__(self, int rows, int cols, int k, bint gravity, list starts, list steps):
@@ -129,3 +141,17 @@ cdef class Referee:
                             after[word] = 0
                 next_outcomes[index] = outcome
         return illegal
+
+
+def spread(const uint64_t[:, ::1] bitboards, const uint8_t[:, ::1] table, uint8_t[:, ::1] out):
+    """Write an item for each bit. `out` has a row for each bitboard, and `table` for each byte."""
+    cdef Py_ssize_t first = 0, count, item = table.shape[1] // 8, bits = out.shape[1] // item
+    with nogil:
+        budget = start_budget()
+        while first < out.shape[0]:
+            count = min(out.shape[0] - first, <Py_ssize_t>CHUNK)
+            spread_kernels(isa_in_use()).spread(
+                &bitboards[first, 0], &out[first, 0], count, bits, &table[0, 0], item
+            )
+            first += count
+            spend(&budget, count * out.shape[1] // 8)

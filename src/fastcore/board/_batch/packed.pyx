@@ -1,6 +1,6 @@
 """Outcomes and canonical forms of packed boards in little bit order, one row a board.
 
-The caller passes one piece of a batch at a time, never empty. geometry.py makes the tables.
+The caller passes one chunk of a batch at a time, never empty. geometry.py makes the tables.
 The 4x4 kernels check as they go, and return whether all was valid. The others need valid boards.
 """
 

@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from fastcore.board._batch import arrays
 from fastcore.board._batch.arrays import Bytes
-from fastcore.board._batch.moves import Referee
-from fastcore.board._batch.spread import spread
+from fastcore.board._batch.moves import BitboardRules, spread
 from fastcore.board._position.geometry import Geometry
 from fastcore.board.move import Move, MoveArray
 from fastcore.board.packed import SEQUENCES, Packed
@@ -39,20 +38,20 @@ class Positions(NamedTuple):
         """From valid (..., bytes) boards, and their (...) outcomes."""
         rows = boards.reshape(-1, boards.shape[-1])
         stones = np.empty((len(rows), 2 * _words(geometry.size)), np.uint64)
-        referee_of(geometry).load(rows, _split_and_join(big)[0], stones)
+        rules_of(geometry).load(rows, _split_and_join(big)[0], stones)
         return cls(geometry, boards.shape[:-1], stones, np.ravel(outcomes))
 
     def packed(self, big: bool = False) -> Packed:
         stride = (self.geometry.size + 3) // 4
         boards = np.empty((*self.shape, stride), np.uint8)
         join = _split_and_join(big)[1]
-        referee_of(self.geometry).store(self.stones, join, boards.reshape(-1, stride))
+        rules_of(self.geometry).store(self.stones, join, boards.reshape(-1, stride))
         return boards.view(Packed)
 
     def legal(self) -> NDArray[np.bool_]:
         actions = self.geometry.actions
         bitboards = np.empty((len(self.stones), _words(actions)), np.uint64)
-        referee_of(self.geometry).legal(self.stones, self.outcomes, bitboards)
+        rules_of(self.geometry).legal(self.stones, self.outcomes, bitboards)
         return _spread(bitboards, np.empty((*self.shape, actions), np.bool_), actions)
 
     def planes(self, dtype: DTypeLike = np.float32) -> NDArray[Any]:
@@ -68,9 +67,9 @@ class Positions(NamedTuple):
         keep_finished: bool = False,
         restart: bool = False,
     ) -> "Positions":
-        """After one of `as_actions` on each. `Referee.play` describes the options."""
+        """After one of `as_actions` on each. `BitboardRules.play` describes the options."""
         stones, outcomes = np.empty_like(self.stones), np.empty_like(self.outcomes)
-        illegal = referee_of(self.geometry).play(
+        illegal = rules_of(self.geometry).play(
             self.stones, self.outcomes, self.flat(actions), stones, outcomes, keep_finished, restart
         )
         if illegal >= 0:
@@ -163,8 +162,10 @@ def plane_type(dtype: DTypeLike) -> np.dtype[Any]:
 
 
 @lru_cache(maxsize=32)
-def referee_of(geometry: Geometry) -> Referee:
-    return Referee(geometry.rows, geometry.cols, geometry.k, geometry.gravity, *geometry.bit_lines)
+def rules_of(geometry: Geometry) -> BitboardRules:
+    return BitboardRules(
+        geometry.rows, geometry.cols, geometry.k, geometry.gravity, *geometry.bit_lines
+    )
 
 
 def _words(bits: int) -> int:

@@ -1,1 +1,1 @@
-"""The searches that choose a move in one position."""
+"""The searches that choose a move in limited time: the threat search and MCTS."""

@@ -6,9 +6,9 @@ from time import monotonic
 
 from fastcore.board._batch.arrays import Bytes
 from fastcore.board._players import lookahead
-from fastcore.board._players.exact import solver_for
 from fastcore.board._players.threats import Threats
 from fastcore.board._position.geometry import Geometry
+from fastcore.board._solvers.exact import solver_for
 from fastcore.runtime._native.budget import OutOfTime
 
 # With more empty cells than this, the solver finishes only if a win is near, and then quickly.
@@ -16,8 +16,19 @@ _SOLVABLE_EMPTIES = 56
 _SOLVER_SHARE, _SOLVER_SHARE_ON_OPEN_BOARD = 3 / 4, 1 / 8
 
 
-def choose(board: Bytes, geometry: Geometry, seconds: float, nodes: int | None, seed: int) -> int:
-    """The cell to play on an unfinished board. With `nodes`, `seconds` does not count."""
+def choose(
+    board: Bytes,
+    geometry: Geometry,
+    seconds: float,
+    nodes: int | None,
+    seed: int,
+    *,
+    share: float | None = None,
+) -> int:
+    """The cell to play on an unfinished board. With `nodes`, `seconds` does not count.
+
+    `share` is the solver's part of either, which by default depends on the empty cells.
+    """
     start = monotonic()
     threats = Threats(board, geometry.lines, geometry.gravity)
     moves = threats.sensible_moves()
@@ -26,8 +37,9 @@ def choose(board: Bytes, geometry: Geometry, seconds: float, nodes: int | None, 
     seconds, nodes = (
         (seconds, sys.maxsize) if nodes is None else (math.inf, min(nodes, sys.maxsize))
     )
-    solvable = (board == 0).sum() <= _SOLVABLE_EMPTIES
-    share = _SOLVER_SHARE if solvable else _SOLVER_SHARE_ON_OPEN_BOARD
+    if share is None:
+        solvable = (board == 0).sum() <= _SOLVABLE_EMPTIES
+        share = _SOLVER_SHARE if solvable else _SOLVER_SHARE_ON_OPEN_BOARD
     solver_nodes = int(share * nodes)
     if perfect := _perfect_moves(board, geometry, share * seconds, solver_nodes):
         # With no nodes to spend, the search takes the move that does most for the lines.

@@ -30,16 +30,17 @@ cdef enum:
     NANOSECONDS_A_MOVE = 10
     LEAF = 0  # In place of a first child.
 
-# A child's UCT score is mean + urge * spread, in fixed point. These are the bits after each point.
+# A child's UCB1 score is mean + exploration * uncertainty. The exploration grows with the parent's
+# visits, and the uncertainty shrinks with the child's. These are the bits after each fixed point.
 cdef enum:
     SCORE_BITS = 28  # Also of the mean. A score is below 8, and so fits an int32_t.
-    URGE_BITS = 10
-    SPREAD_BITS = SCORE_BITS - URGE_BITS  # So that the product is in the units of a score.
+    EXPLORATION_BITS = 10
+    UNCERTAINTY_BITS = SCORE_BITS - EXPLORATION_BITS  # The product is in the units of a score.
     INDEX_MASK = 511  # A score's lowest bits give way to the child's index, below MAX_CELLS.
     REFUTED = -(1 << SCORE_BITS)  # The score of a move that is proved to lose.
     NO_MOVE = -1
 
-cdef struct Game:
+cdef struct State:
     Position position
     int16_t moves[MAX_CELLS]
 
@@ -51,7 +52,7 @@ cdef struct Node:
 
 def choose(Threats threats, list moves, int iterations, uint64_t seed, double deadline, progress):
     """Which of the cells in `moves` to play. At least one game is played, whatever the deadline."""
-    cdef Search search = Search(threats, moves, iterations, seed)
+    cdef Uct search = Uct(threats, moves, iterations, seed)
     cdef Budget budget = budget_until(deadline)
 
     def report():
@@ -68,9 +69,9 @@ def choose(Threats threats, list moves, int iterations, uint64_t seed, double de
 
 @cython.final
 @cython.internal
-cdef class Search:
+cdef class Uct:
     cdef Rules rules
-    cdef Game root, now
+    cdef State root, now
     cdef int move_count, choices  # The root's moves, and how many of the first are its children.
     cdef bint proved  # Whether the root is known to be won or lost.
     cdef int winning  # The child that wins it, if any.
@@ -80,7 +81,7 @@ cdef class Search:
     cdef Node* nodes
     # The two terms of each node's UCT score, apart so that siblings are compared as vectors.
     cdef int32_t* means
-    cdef int32_t* spreads
+    cdef int32_t* uncertainties
 
     def __cinit__(self, Threats threats, list choices, int iterations, uint64_t seed):
         cdef int index, other
@@ -100,7 +101,7 @@ cdef class Search:
         try:
             self.nodes = <Node*>self.arena.unset(self.capacity, sizeof(Node))
             self.means = <int32_t*>self.arena.unset(self.capacity, sizeof(int32_t))
-            self.spreads = <int32_t*>self.arena.unset(self.capacity, sizeof(int32_t))
+            self.uncertainties = <int32_t*>self.arena.unset(self.capacity, sizeof(int32_t))
         except MemoryError:
             raise MemoryError("no memory for the search tree; ask for fewer iterations") from None
         self.nodes[0], self.node_count = Node(LEAF, 1, 0), 1
@@ -187,22 +188,23 @@ cdef class Search:
         for index in range(1, depth + 1):
             self.record(path[index], self.root.position.player ^ (~index & 1), outcome)
         if won > 0:
-            self.means[path[won]], self.spreads[path[won]] = REFUTED, 0
+            self.means[path[won]], self.uncertainties[path[won]] = REFUTED, 0
 
     cdef inline int select(self, const Node* node, int children) noexcept nogil:
-        """Each child once, and then the best by mean + urge * spread, unless all are refuted."""
-        cdef int32_t index, best = REFUTED, first = node.first_child
+        """Take each child once, and then the one with the best score, unless all are refuted."""
+        cdef int32_t index, score, best = REFUTED, first = node.first_child
         if node.visits <= <uint32_t>children:
             self.nodes[first + node.visits - 1] = Node(LEAF, 0, 0)
             return node.visits - 1
         # A logarithm that is linear between powers of two is the same on every machine.
         cdef int power = highest_bit(node.visits)
         cdef double log2 = power - 1 + node.visits / <double>(1U << power)
-        cdef int32_t urge = <int32_t>(sqrt(0.35 * log2) * (1 << URGE_BITS))
+        cdef int32_t exploration = <int32_t>(sqrt(0.35 * log2) * (1 << EXPLORATION_BITS))
         cdef const int32_t* means = self.means + first
-        cdef const int32_t* spreads = self.spreads + first
+        cdef const int32_t* uncertainties = self.uncertainties + first
         for index in range(children):
-            best = max(best, ((means[index] + urge * spreads[index]) & ~INDEX_MASK) | index)
+            score = means[index] + exploration * uncertainties[index]
+            best = max(best, (score & ~INDEX_MASK) | index)
         return best & INDEX_MASK if best >= 0 else NO_MOVE
 
     cdef inline void record(self, int index, int player, int outcome) noexcept nogil:
@@ -212,7 +214,7 @@ cdef class Search:
         node.points += 2 * (outcome == player + 1) + (outcome == DRAWN)
         # A win is two points, and a mean of 1.
         self.means[index] = (<uint64_t>node.points << (SCORE_BITS - 1)) // node.visits
-        self.spreads[index] = <int32_t>((1 << SPREAD_BITS) / sqrt(node.visits))
+        self.uncertainties[index] = <int32_t>((1 << UNCERTAINTY_BITS) / sqrt(node.visits))
 
     cdef int most_visited(self) noexcept:
         """Of the root's children, the refuted ones last, with ties going to the most points."""

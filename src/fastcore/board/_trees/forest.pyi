@@ -3,7 +3,7 @@ from typing import Self, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.board._batch.moves import Referee
+from fastcore.board._batch.moves import BitboardRules
 from fastcore.board._batch.positions import Positions
 
 _Words: TypeAlias = NDArray[np.uint64]
@@ -12,7 +12,7 @@ _Reals: TypeAlias = NDArray[np.float64]
 @final
 class Forest:
     def __new__(
-        cls, referee: Referee, roots: Positions, c_puct: float, noise: float, seed: int
+        cls, rules: BitboardRules, roots: Positions, c_puct: float, noise: float, seed: int
     ) -> Self: ...
     @property
     def roots(self) -> Positions: ...

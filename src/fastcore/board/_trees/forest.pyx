@@ -11,7 +11,7 @@ cimport cython
 from libc.math cimport INFINITY, fabs, sqrt
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
 
-from fastcore.board._batch.moves cimport Referee
+from fastcore.board._batch.moves cimport BitboardRules
 from fastcore.board._position.bitboards cimport Layout, has_room, landing_cell, outcome_after, place
 from fastcore.board._position.position cimport DRAWN, MAX_CELLS, OPEN
 from fastcore.runtime._native.budget cimport spend, start_budget
@@ -63,10 +63,10 @@ cdef class Forest:
     cdef int32_t spare  # The first in a list of subtrees that are no longer needed.
 
     def __cinit__(
-        self, Referee referee not None, roots, double c_puct, double noise, uint64_t seed
+        self, BitboardRules rules not None, roots, double c_puct, double noise, uint64_t seed
     ):
         cdef Py_ssize_t index, count = len(roots.stones)
-        self.layout, self.count, self.c_puct, self.noise = referee.layout, count, c_puct, noise
+        self.layout, self.count, self.c_puct, self.noise = rules.layout, count, c_puct, noise
         self.roots, self.arena = roots, Arena()
         self.trees = <Tree*>self.arena.zeros(count, sizeof(Tree))
         self.paths = <Py_ssize_t*>self.arena.unset(count, self.layout.size * sizeof(Py_ssize_t))
@@ -274,10 +274,10 @@ cdef class Forest:
 
 cdef inline int best_action(const Edge* edges, int count, int visits, double c_puct) noexcept nogil:
     cdef int action, best = 0
-    cdef double score, highest = -INFINITY, urge = sqrt(1.0 + visits)
+    cdef double score, highest = -INFINITY, exploration = sqrt(1.0 + visits)
     for action in range(count):
         if edges[action].prior >= 0:
-            score = c_puct * edges[action].prior * urge
+            score = c_puct * edges[action].prior * exploration
             if edges[action].visits:
                 score /= 1 + edges[action].visits
                 score += edges[action].total / edges[action].visits

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from fastcore.board._batch.arrays import Bytes
-from fastcore.board._connect4.search import Connect4Solver, suits
-from fastcore.board._players.engine import Engine
-from fastcore.board._players.solver import LineSolver
 from fastcore.board._position.geometry import Geometry
+from fastcore.board._solvers.connect4 import Connect4Solver, suits
+from fastcore.board._solvers.solver import Engine, LineSolver
 from fastcore.board.move import Move
 from fastcore.runtime._native.budget import OutOfTime
 

@@ -3,10 +3,10 @@
  * A score is for the player to move. A win scores 1 if it takes the winner's last stone, and 1 more
  * for each stone to spare. A loss is the negative of that, and a draw is 0.
  */
-#ifndef FASTCORE_KNOWLEDGE_H
-#define FASTCORE_KNOWLEDGE_H
+#ifndef FASTCORE_CONNECT4_EVALUATION_H
+#define FASTCORE_CONNECT4_EVALUATION_H
 
-#include "fastcore/board/_connect4/bitboards.h"
+#include "fastcore/board/_solvers/bitboards.h"
 
 typedef struct {
     Cells own, empty; /* `own` is the stones of the player to move. */

@@ -1,18 +1,18 @@
 """Drives the bitboard search: which questions to ask, on how many threads, with how large a table.
 
-Scores here are in stones, as `knowledge.h` defines them, except in the methods of `Engine`.
+Scores here are in stones, as `evaluation.h` defines them, except in the methods of `Engine`.
 """
 
 cimport cython
-from cython.parallel cimport prange
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t, uintptr_t
 from libc.string cimport memset
 
-from fastcore.board._players.engine cimport FAILED, Engine, check_limits
 from fastcore.board._position.position cimport stone_at
+from fastcore.board._solvers.solver cimport FAILED, Engine, check_limits
 from fastcore.runtime._native.buffer cimport Arena, Buffer, append
 from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
 from fastcore.runtime._system.threads cimport team_size
 
 from fastcore.runtime._system.memory import default_max_memory
@@ -25,7 +25,7 @@ cdef extern from "fastcore/runtime/_system/pages.h" nogil:
     void ask_for_huge_pages(void* start, size_t size)
 
 
-cdef extern from "fastcore/board/_connect4/search.h" nogil:
+cdef extern from "fastcore/board/_solvers/connect4.h" nogil:
     enum:
         BUSY_BITS
         CHECK_BITS
@@ -73,12 +73,19 @@ cdef enum:
     NANOSECONDS_A_NODE = 200
     SLICE = 256  # The nodes that a worker searches between looks at what the others have found.
     LONE_NODES = 2048  # A question that takes fewer does not repay waking a thread.
-    ROUND = 1 << 17  # The nodes of one parallel region. Ctrl-C waits for its end.
+    ROUND_NODES = 1 << 17  # The nodes of one parallel region. Ctrl-C waits for its end.
 
-cdef struct Seat:  # A thread's place in the team.
+cdef struct WorkerState:
     Worker* worker
     uint64_t counted  # How many of the worker's nodes have been accounted for.
     int bound
+
+cdef struct Round:
+    const Connect4Kernels* kernels
+    const Shared* shared
+    WorkerState* states
+    int64_t nodes_each
+    uint64_t stop
 
 
 def suits(geometry):
@@ -93,8 +100,8 @@ cdef class Connect4Solver(Engine):
     cdef Cells own, other
     cdef object threads
     cdef int team  # 0 until a call needs to know.
-    cdef Buffer* seat_buffer
-    cdef Seat* seats
+    cdef Buffer* state_buffer
+    cdef WorkerState* states
     cdef uint64_t busy[1 << BUSY_BITS]
     cdef int64_t until_growth  # In nodes, each of which stores one entry at most.
     cdef Arena arena, table_arena
@@ -107,8 +114,8 @@ cdef class Connect4Solver(Engine):
         self.shared.table = Table(NULL, key_bits, 0)
         self.enlarge_table(max(key_bits - CHECK_BITS, <int>FIRST_INDEX_BITS))
         self.arena = Arena()
-        self.seat_buffer = self.arena.buffer()
-        self.hire(1)
+        self.state_buffer = self.arena.buffer()
+        self.add_workers(1)
 
     cdef int prepare(self) except -1:
         cdef int cell, stone
@@ -153,47 +160,39 @@ cdef class Connect4Solver(Engine):
         cdef int index, bound
         cdef int64_t start = self.nodes
         self.shared.busy = NULL
-        bound = self.kernels.begin(&self.shared, self.seats[0].worker, own, other, beta)
+        bound = self.kernels.begin(&self.shared, self.states[0].worker, own, other, beta)
         self.account(1)
         while bound == UNDECIDED:
             if not self.shared.busy and self.nodes - start >= LONE_NODES and self.has_team():
                 self.shared.busy = self.busy
                 for index in range(1, self.team):
-                    self.kernels.begin(&self.shared, self.seats[index].worker, own, other, beta)
+                    self.kernels.begin(&self.shared, self.states[index].worker, own, other, beta)
             if self.shared.busy:
                 bound = self.search_together()
             else:
-                bound = self.kernels.resume(&self.shared, self.seats[0].worker, SLICE)
+                bound = self.kernels.resume(&self.shared, self.states[0].worker, SLICE)
             self.account(self.team if self.shared.busy else 1)
         return bound
 
-    cdef int search_together(self) noexcept nogil:
-        """One round, which ends when any worker has the answer or has done its share."""
-        cdef uint64_t stop = False
+    cdef int search_together(self) except FAILED nogil:
+        """Run one round. The team stops between rounds, since the table can grow only then."""
         cdef int index
-        cdef int64_t nodes = min(<int64_t>ROUND, <int64_t>WAYS << self.shared.table.index_bits)
-        for index in prange(self.team, num_threads=self.team, schedule="static"):
-            self.take_part(&self.seats[index], nodes // self.team, &stop)
+        cdef int64_t entries = <int64_t>WAYS << self.shared.table.index_bits
+        cdef int64_t nodes = min(<int64_t>ROUND_NODES, entries)
+        cdef Round job = Round(self.kernels, &self.shared, self.states, nodes // self.team, False)
+        parallel_for(search_in_round, &job, self.team, self.team, NULL)
         for index in range(self.team):
-            if self.seats[index].bound != UNDECIDED:
-                return self.seats[index].bound
+            if self.states[index].bound != UNDECIDED:
+                return self.states[index].bound
         return UNDECIDED
-
-    cdef void take_part(self, Seat* seat, int64_t nodes, uint64_t* stop) noexcept nogil:
-        seat.bound = UNDECIDED
-        while not read_shared(stop):
-            seat.bound = self.kernels.resume(&self.shared, seat.worker, SLICE)
-            nodes -= SLICE
-            if seat.bound != UNDECIDED or nodes <= 0:
-                write_shared(stop, True)
 
     cdef int account(self, int workers) except -1 nogil:
         """Count the workers' nodes, keep to the limits, and let the table grow as it fills."""
         cdef int index, bits = self.shared.table.index_bits
         cdef int64_t nodes = 0
         for index in range(workers):
-            nodes += self.seats[index].worker.nodes - self.seats[index].counted
-            self.seats[index].counted = self.seats[index].worker.nodes
+            nodes += self.states[index].worker.nodes - self.states[index].counted
+            self.states[index].counted = self.states[index].worker.nodes
         self.nodes += nodes
         self.until_growth -= nodes
         check_limits(self, NANOSECONDS_A_NODE * nodes)
@@ -229,16 +228,31 @@ cdef class Connect4Solver(Engine):
         if not self.team:
             with gil:
                 self.team = team_size(self.threads, INFINITY)
-            self.hire(self.team)
+            self.add_workers(self.team)
         return self.team > 1
 
-    cdef int hire(self, int count) except -1 nogil:
+    cdef int add_workers(self, int count) except -1 nogil:
         """Have at least that many workers."""
         cdef Worker* worker
-        while self.seat_buffer.size < count * sizeof(Seat):
+        while self.state_buffer.size < count * sizeof(WorkerState):
             worker = <Worker*>self.arena.unset(1, sizeof(Worker))
             worker.nodes = worker.depth = 0
             memset(worker.history, 0, sizeof(worker.history))
-            (<Seat*>append(self.seat_buffer, sizeof(Seat)))[0] = Seat(worker, 0, UNDECIDED)
-            self.seats = <Seat*>self.seat_buffer.data
+            state = <WorkerState*>append(self.state_buffer, sizeof(WorkerState))
+            state[0] = WorkerState(worker, 0, UNDECIDED)
+            self.states = <WorkerState*>self.state_buffer.data
         return 0
+
+
+cdef TaskStatus search_in_round(void* shared_job, Task* task) noexcept nogil:
+    """A round ends when any worker has the answer, or has searched its share of the nodes."""
+    cdef Round* job = <Round*>shared_job
+    cdef WorkerState* state = &job.states[task.index]
+    cdef int64_t nodes = job.nodes_each
+    state.bound = UNDECIDED
+    while not read_shared(&job.stop):
+        state.bound = job.kernels.resume(job.shared, state.worker, SLICE)
+        nodes -= SLICE
+        if state.bound != UNDECIDED or nodes <= 0:
+            write_shared(&job.stop, True)
+    return FINISHED

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from typing import final
 
 from typing_extensions import disjoint_base
 
@@ -18,3 +19,7 @@ class Engine:
         nodes: int | None = None,
         listener: Callable[[], object] | None = None,
     ) -> tuple[int, int, list[tuple[int, int]]]: ...
+
+@final
+class LineSolver(Engine):
+    def __init__(self, geometry: Geometry, max_memory: int | None) -> None: ...

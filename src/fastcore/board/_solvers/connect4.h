@@ -6,8 +6,8 @@
 #ifndef FASTCORE_CONNECT4_SEARCH_H
 #define FASTCORE_CONNECT4_SEARCH_H
 
-#include "fastcore/board/_connect4/knowledge.h"
-#include "fastcore/board/_connect4/table.h"
+#include "fastcore/board/_solvers/evaluation.h"
+#include "fastcore/board/_solvers/table.h"
 #include "fastcore/runtime/_simd/dispatch.h"
 
 enum { MOST_COLUMNS = 19, MOST_PLIES = 64, BUSY_BITS = 12, UNDECIDED = UNBOUNDED + 1 };

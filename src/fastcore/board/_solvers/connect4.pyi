@@ -1,7 +1,7 @@
 from typing import final
 
-from fastcore.board._players.engine import Engine
 from fastcore.board._position.geometry import Geometry
+from fastcore.board._solvers.solver import Engine
 
 def suits(geometry: Geometry) -> bool: ...
 

@@ -1,9 +1,9 @@
-/* Negamax on null windows. search.h describes it. */
+/* Negamax on null windows. connect4.h describes it. */
 
 #include <stdlib.h>
 
-#include "fastcore/board/_connect4/search.h"
-#include "fastcore/board/_connect4/zugzwang.h"
+#include "fastcore/board/_solvers/connect4.h"
+#include "fastcore/board/_solvers/zugzwang.h"
 
 enum { INDEX_BITS = 5, INDEX_MASK = (1 << INDEX_BITS) - 1 };
 /* The horizon that a node needs to repay a place in the table, and a mark for other workers. */

@@ -8,8 +8,8 @@
 #ifndef FASTCORE_ZUGZWANG_H
 #define FASTCORE_ZUGZWANG_H
 
-#include "fastcore/board/_connect4/knowledge.h"
-#include "fastcore/board/_connect4/table.h"
+#include "fastcore/board/_solvers/evaluation.h"
+#include "fastcore/board/_solvers/table.h"
 
 /* Whether the opponent stops every line in `own`, which is all that the player to move may get. */
 FC_INLINE int stops_all(const Shape *shape, const Bitboard *at, Cells own, Cells claimed,

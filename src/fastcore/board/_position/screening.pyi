@@ -1,3 +1,0 @@
-from fastcore.board._batch.arrays import Bytes
-
-def is_in_play(board: Bytes, k: int, gravity: bool) -> bool: ...
