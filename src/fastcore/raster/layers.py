@@ -1,15 +1,14 @@
 """The layers that a tile map is made of."""
 
-from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from numpy.typing import NDArray
 
-from fastcore.raster._maps.cells import integer_array, number, pair, point
-from fastcore.raster._maps.options import read_sprite, read_tint
+from fastcore.raster._map_input.cells import integer_array
+from fastcore.raster._map_input.options import one_or_two, point, read_sprite, read_tint
 from fastcore.raster.sprite import Sprite
-from fastcore.runtime.checks import brief, flag
+from fastcore.runtime.checks import brief, flag, number
 from fastcore.runtime.pickling import set_attributes
 
 
@@ -47,7 +46,7 @@ class MapLayer:
             "offset": point("offset", self.offset),
             "parallax": point("parallax", self.parallax),
             "tint": read_tint(self.tint),
-            "alpha": number("alpha", self.alpha, 0, 255),
+            "alpha": number("alpha", self.alpha, low=0, high=255),
         }
         set_attributes(self, checked)
 
@@ -58,18 +57,9 @@ class MapLayer:
 
 @dataclass(frozen=True, eq=False)
 class TileLayer(MapLayer):
-    """A grid of tiles, whose options are keywords.
+    """A grid of tiles, with the options of `MapLayer` as keywords.
 
     Attributes:
-        name: What `draw_map(layers=...)` and `tilemap[name]` know the layer by.
-        groups: The names of the Tiled groups that it is in, from the outermost.
-        visible: Whether it is drawn when `draw_map` is given no `layers`.
-        offset: Where its top left corner is, in pixels from the map's.
-        parallax: How fast it scrolls with the camera, across and down: 1 is with the world, 0.5
-            looks far away, and 0 stays on the screen.
-        tint: (red, green, blue) from 0 to 255, which multiply its colours. A name may be given.
-        alpha: From 0 to 255, which multiplies its opacity.
-        fault: Why it cannot be drawn, for a hidden layer of a Tiled map. It is usually empty.
         cells: (H, W) indexes into the map's tiles. -1 is an empty cell.
 
     >>> from fastcore.raster import TileLayer
@@ -89,18 +79,9 @@ class TileLayer(MapLayer):
 
 @dataclass(frozen=True, eq=False)
 class ImageLayer(MapLayer):
-    """One picture, such as a sky, whose options are keywords.
+    """One picture, such as a sky, with the options of `MapLayer` as keywords.
 
     Attributes:
-        name: What `draw_map(layers=...)` and `tilemap[name]` know the layer by.
-        groups: The names of the Tiled groups that it is in, from the outermost.
-        visible: Whether it is drawn when `draw_map` is given no `layers`.
-        offset: Where its top left corner is, in pixels from the map's.
-        parallax: How fast it scrolls with the camera, across and down: 1 is with the world, 0.5
-            looks far away, and 0 stays on the screen.
-        tint: (red, green, blue) from 0 to 255, which multiply its colours. A name may be given.
-        alpha: From 0 to 255, which multiplies its opacity.
-        fault: Why it cannot be drawn, for a hidden layer of a Tiled map. It is usually empty.
         sprite: The picture.
         repeat: Whether it repeats without end, across and down.
     """
@@ -111,10 +92,16 @@ class ImageLayer(MapLayer):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        single = isinstance(self.repeat, str) or not isinstance(self.repeat, Iterable)
-        both = (self.repeat, self.repeat) if single else pair("repeat", self.repeat)
-        repeat = tuple(flag("repeat", each) for each in both)
+        repeat = tuple(flag("repeat", each) for each in one_or_two("repeat", self.repeat))
         set_attributes(self, {"sprite": read_sprite("sprite", self.sprite), "repeat": repeat})
 
 
-# The paths that pickles store.
+def _inherit_descriptions(*classes: type[MapLayer]) -> None:
+    """Have `help` describe the fields that a layer shares too."""
+    heading = "Attributes:\n"
+    shared = (MapLayer.__doc__ or "").partition(heading)[2].rstrip(" ")
+    for cls in classes:
+        cls.__doc__ = (cls.__doc__ or "").replace(heading, heading + shared)
+
+
+_inherit_descriptions(TileLayer, ImageLayer)

@@ -8,7 +8,7 @@ typedef struct {
     Image image;
     Quad quad;
     Groups groups;
-    int places;
+    int ids;
 } Job;
 
 static void prepare(Job *job, Blend blend, Kind kind) {
@@ -20,9 +20,9 @@ static void prepare(Job *job, Blend blend, Kind kind) {
     job->image.cuts[0] = (Cut){1, 1, side + job->image.height - between(0, side / 2)};
     s->command.image = &job->image, s->command.kind = kind;
     s->strip.cover[s->box.left / GROUP * STRIP_HEIGHT + s->box.top] = 0; /* Something shows. */
-    job->places = (groups_in(s->box.right) - s->box.left / GROUP) * STRIP_HEIGHT;
-    job->groups.places = OUTPUT(uint16_t, job->places + 8);
-    job->groups.masks = OUTPUT(uint8_t, job->places);
+    job->ids = (groups_in(s->box.right) - s->box.left / GROUP) * STRIP_HEIGHT;
+    job->groups.ids = OUTPUT(uint16_t, job->ids + 8);
+    job->groups.masks = OUTPUT(uint8_t, job->ids);
     do {
         job->quad = random_quad(s, &job->image);
         quad_kernels(0)->expose(&s->strip, &s->box, &s->command, &job->quad, &job->groups);
@@ -42,7 +42,7 @@ CHECK(quad_kernels, expose) {
     int *found = OUTPUT(int, 2);
     CALL(&j.scene.strip, &j.scene.box, &j.scene.command, &j.quad, &j.groups);
     found[0] = j.groups.count, found[1] = j.groups.first_column;
-    slack(j.groups.places + j.groups.count, (j.places + 8 - j.groups.count) * sizeof(uint16_t));
+    slack(j.groups.ids + j.groups.count, (j.ids + 8 - j.groups.count) * sizeof(uint16_t));
 }
 
 CHECK(quad_kernels, sample) {

@@ -1,6 +1,6 @@
 #include "checkasm.h"
 #include "fastcore/raster/_paint/shape.h"
-#include "fastcore/raster/_scene/plank.h"
+#include "fastcore/raster/_scene/oriented_box.h"
 #include "scenes.h"
 
 static Mask mask;
@@ -46,7 +46,7 @@ CHECK(shape_kernels, cover_circle) {
     keep_mask();
 }
 
-CHECK(shape_kernels, draw_plank) {
+CHECK(shape_kernels, draw_oriented_box) {
     static const double square[8] = {0, 0, 1, 0, 1, 1, 0, 1};
     double angle = one_in(4) ? 0 : uniform(0, 6.3), length = uniform(5, 30);
     double width = uniform(1.1, 9);
@@ -54,17 +54,17 @@ CHECK(shape_kernels, draw_plank) {
     outline.y = uniform(50, 51);
     outline.x_by_u = length * cos(angle), outline.y_by_u = length * sin(angle);
     outline.x_by_v = width * -sin(angle), outline.y_by_v = width * cos(angle);
-    Plank plank;
+    OrientedBox oriented;
     Box box = {0};
-    EXPECT(find_plank(&outline, &plank, &box));
+    EXPECT(find_oriented_box(&outline, &oriented, &box));
     /* Any part of the bounds, as a clip or a strip's edge leaves. */
     const int across = box.right - box.left, down = box.bottom - box.top;
     const int columns = one_in(2) ? across : between(1, across);
     const int rows = between(1, down < STRIP_HEIGHT ? down : STRIP_HEIGHT);
     Scene s = random_scene(columns, rows, BLENDS);
-    plank.left = s.strip.left + s.box.left - between(0, across - columns);
-    plank.top = s.strip.top + s.box.top - between(0, down - rows);
-    CALL(&s.strip, &s.box, &s.command, &plank);
+    oriented.left = s.strip.left + s.box.left - between(0, across - columns);
+    oriented.top = s.strip.top + s.box.top - between(0, down - rows);
+    CALL(&s.strip, &s.box, &s.command, &oriented);
 }
 
 CHECK(shape_kernels, paint) {

@@ -9,7 +9,7 @@ from fastcore.raster._input.arguments cimport read_flag, read_style
 from fastcore.raster._input.columns cimport Columns, Field, color_at, value_at
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, view_point
-from fastcore.raster._paint.antialiased cimport CORNER_COST, SHAPE_PIXEL_COST
+from fastcore.raster._paint.operations cimport CORNER_COST, SHAPE_PIXEL_COST
 from fastcore.raster._scene.scene cimport Scene, _turn
 from fastcore.raster._scene.shapes cimport add_circle, add_polygon, next_outline
 from fastcore.raster._scene.types cimport FILTER_SMOOTH, Outline

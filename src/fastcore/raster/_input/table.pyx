@@ -30,8 +30,8 @@ from fastcore.raster._input.columns cimport (
 )
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, only_shifts, view_pose
-from fastcore.raster._paint.antialiased cimport TEXEL_COST, texels_weighed
-from fastcore.raster._paint.kinds cimport all_kinds
+from fastcore.raster._paint.operations cimport TEXEL_COST, texels_weighed
+from fastcore.raster._paint.operations cimport operations_table
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_blit, add_sprite, is_unturned
 from fastcore.raster._scene.types cimport (
     FILTER_NEAREST,
@@ -102,9 +102,11 @@ cdef class CommandTable(Source):
                 if self.style.filter == FILTER_SMOOTH:
                     texels += texels_weighed(image, across, down, 1.42, frame_area)
         if self.style.filter == FILTER_SMOOTH:
-            total = total * all_kinds()[<int>KIND_SMOOTH].pixel_cost + texels * TEXEL_COST
+            total = total * operations_table()[<int>KIND_SMOOTH].pixel_cost + texels * TEXEL_COST
         else:
-            total *= all_kinds()[KIND_BILINEAR if self.style.filter else KIND_NEAREST].pixel_cost
+            total *= operations_table()[
+                KIND_BILINEAR if self.style.filter else KIND_NEAREST
+            ].pixel_cost
         return total + <double>self.count * COMMAND_COST
 
     cdef void add_to(

@@ -1,1 +1,1 @@
-"""Tile maps: their files, their cache of flattened cells, and what of them a frame shows."""
+"""What a tile map holds, its cache of composited cells, and what of them a frame shows."""

@@ -67,17 +67,6 @@ def _on_a_copy(name: str) -> Callable[[Cells, Any], Any]:
     return operate
 
 
-for _name in (
-    "or",
-    "and",
-    "xor",
-    "add",
-    "sub",
-    "mul",
-    "floordiv",
-    "mod",
-    "pow",
-    "lshift",
-    "rshift",
-):
+_OPERATORS = "or and xor add sub mul floordiv mod pow lshift rshift"
+for _name in _OPERATORS.split():
     setattr(Cells, f"__i{_name}__", _on_a_copy(f"__i{_name}__"))

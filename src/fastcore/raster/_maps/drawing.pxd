@@ -8,10 +8,10 @@ from fastcore.runtime._native.buffer cimport Arena
 
 @cython.final
 cdef class MapDrawing(Source):
-    cdef list planes, held
+    cdef list merges, held
     cdef Arena arena
     cdef Py_ssize_t frames
-    cdef Command* commands  # For each frame, one for each plane. Some have empty bounds.
+    cdef Command* commands  # For each frame, one for each of `merges`. Some have empty bounds.
     cdef const double* numbers  # x, y, time and alpha: each for every frame.
     cdef double[3] tint
     cdef double origin_x, origin_y

@@ -1,6 +1,6 @@
 #include "fastcore/raster/_paint/quad.h"
 
-#include "fastcore/raster/_paint/places.h"
+#include "fastcore/raster/_paint/bit_lists.h"
 #include "fastcore/raster/_paint/samples.h"
 #include "fastcore/raster/_paint/spans.h"
 #include "fastcore/raster/_pixels/pixels.h"
@@ -31,16 +31,16 @@ static void expose(const Strip *strip, const Box *box, const Command *command, c
     const int first = left / GROUP;
     const uint8_t *cover = strip->cover + first * STRIP_HEIGHT;
     uint8_t *masks = groups->masks;
-    uint16_t *places = groups->places;
-    for (int x = first * GROUP, place = 0; x < right; x += GROUP, place += STRIP_HEIGHT) {
+    uint16_t *ids = groups->ids;
+    for (int x = first * GROUP, id = 0; x < right; x += GROUP, id += STRIP_HEIGHT) {
         Wide inside = wide_and_not(bits_from(starts, x), bits_from(ends, x));
-        Wide shown = wide_and_not(inside, wide_load(cover + place));
-        wide_store(masks + place, shown);
-        places = append_places(places, place, nonzero_bytes(shown));
+        Wide shown = wide_and_not(inside, wide_load(cover + id));
+        wide_store(masks + id, shown);
+        ids = append_ids(ids, id, nonzero_bytes(shown));
     }
     groups->first_column = first;
-    groups->count = (int)(places - groups->places + BUNDLE - 1) & -BUNDLE;
-    for (int j = 0; j < BUNDLE - 1 && groups->count; j++) places[j] = places[-1];
+    groups->count = (int)(ids - groups->ids + BUNDLE - 1) & -BUNDLE;
+    for (int j = 0; j < BUNDLE - 1 && groups->count; j++) ids[j] = ids[-1];
 }
 
 typedef struct {
@@ -48,12 +48,12 @@ typedef struct {
 } Terms;
 
 FC_INLINE void find_taps(const Image *image, const Terms *restrict terms,
-                         const uint16_t *restrict places, int count, Taps *restrict taps,
+                         const uint16_t *restrict ids, int count, Taps *restrict taps,
                          int bilinear) {
     for (int i = 0; i < count; i += BUNDLE) {
         for (int j = 0; j < BUNDLE; j++) {
-            const size_t place = places[i + j];
-            const size_t x = place / STRIP_HEIGHT * GROUP, y = place % STRIP_HEIGHT;
+            const size_t id = ids[i + j];
+            const size_t x = id / STRIP_HEIGHT * GROUP, y = id % STRIP_HEIGHT;
             const Coordinates u = {terms->u_by_x + x, terms->u_by_y[y]};
             const Coordinates v = {terms->v_by_x + x, terms->v_by_y[y]};
             if (bilinear) bilinear_taps(image, u, v, taps + i + j);
@@ -74,7 +74,7 @@ FC_INLINE void sample_groups(const Image *source, const Terms *terms, const Grou
     for (int done = 0; done < groups.count; done += TAPS_AT_ONCE) {
         const int count = groups.count - done < TAPS_AT_ONCE ? groups.count - done : TAPS_AT_ONCE;
         uint32_t *samples = groups.samples + done * GROUP;
-        find_taps(&image, terms, groups.places + done, count, taps, bilinear);
+        find_taps(&image, terms, groups.ids + done, count, taps, bilinear);
         for (int i = 0; i < count; i++, samples += GROUP) {
             if (bilinear) wide_store(samples, bilinear_mix(&image, taps + i));
             else gather(image.texels, taps[i].indices, samples);
@@ -85,8 +85,8 @@ FC_INLINE void sample_groups(const Image *source, const Terms *terms, const Grou
 static void sample(const Strip *strip, const Box *box, const Command *command, const Quad *quad,
                    const Groups *groups) {
     Terms terms;
-    const int from = groups->places[0] / STRIP_HEIGHT * GROUP;
-    const int to = (groups->places[groups->count - 1] / STRIP_HEIGHT + 1) * GROUP;
+    const int from = groups->ids[0] / STRIP_HEIGHT * GROUP;
+    const int to = (groups->ids[groups->count - 1] / STRIP_HEIGHT + 1) * GROUP;
     tabulate(terms.u_by_x, terms.v_by_x, from, to, strip->left + groups->first_column * GROUP,
              quad->x, quad->u_by_x, quad->v_by_x);
     tabulate(terms.u_by_y, terms.v_by_y, box->top, box->bottom, strip->top, quad->y,
@@ -109,41 +109,41 @@ static void hide(const Strip *strip, const Command *command, const Groups *list)
     for (int i = 0; i < groups.count; i += BUNDLE) {
         const uint32_t solid = always | opaque_in_bundle(groups.samples + i * GROUP);
         for (int j = 0; j < BUNDLE; j++) {
-            const int place = groups.places[i + j];
-            cover[place] |= groups.masks[place] & solid >> 8 * j;
+            const int id = groups.ids[i + j];
+            cover[id] |= groups.masks[id] & solid >> 8 * j;
         }
     }
 }
 
-FC_INLINE uint8_t *address(uint8_t *pixels, ptrdiff_t pitch, size_t place) {
-    return pixels + (ptrdiff_t)(place % STRIP_HEIGHT) * pitch + place / STRIP_HEIGHT * 4 * GROUP;
+FC_INLINE uint8_t *address(uint8_t *pixels, ptrdiff_t pitch, size_t id) {
+    return pixels + (ptrdiff_t)(id % STRIP_HEIGHT) * pitch + id / STRIP_HEIGHT * 4 * GROUP;
 }
 
 FC_INLINE void paint_groups(const Brush *brush, const Strip strip, const Groups groups) {
     uint8_t *pixels = strip.pixels + 4 * GROUP * groups.first_column;
     const int first_overhanging = (strip.room / GROUP - groups.first_column) * STRIP_HEIGHT;
     int whole = groups.count;
-    while (whole && groups.places[whole - 1] >= first_overhanging) whole -= BUNDLE;
+    while (whole && groups.ids[whole - 1] >= first_overhanging) whole -= BUNDLE;
 
     /* A bundle is loaded before any of it is stored, so a repeated group is blended only once. */
     for (int i = 0; i < whole; i += BUNDLE) {
         uint8_t *group[BUNDLE];
         Wide mixed[BUNDLE];
         for (int j = 0; j < BUNDLE; j++) {
-            const size_t place = groups.places[i + j];
+            const size_t id = groups.ids[i + j];
             Wide source = wide_load(groups.samples + (i + j) * GROUP);
-            group[j] = address(pixels, strip.pitch, place);
+            group[j] = address(pixels, strip.pitch, id);
             mixed[j] =
-                mix_masked(brush, source, wide_load(group[j]), pixel_mask(groups.masks[place]));
+                mix_masked(brush, source, wide_load(group[j]), pixel_mask(groups.masks[id]));
         }
         for (int j = 0; j < BUNDLE; j++) wide_store(group[j], mixed[j]);
     }
     for (int i = whole; i < groups.count; i++) {
-        const int place = groups.places[i];
-        if (i > whole && place == groups.places[i - 1]) break;
+        const int id = groups.ids[i];
+        if (i > whole && id == groups.ids[i - 1]) break;
         mix_partial(*brush, wide_load(groups.samples + i * GROUP),
-                    address(pixels, strip.pitch, place),
-                    place < first_overhanging ? GROUP : strip.room % GROUP, groups.masks[place]);
+                    address(pixels, strip.pitch, id),
+                    id < first_overhanging ? GROUP : strip.room % GROUP, groups.masks[id]);
     }
 }
 

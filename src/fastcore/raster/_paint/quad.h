@@ -11,15 +11,15 @@
 typedef struct {
     int count; /* The last group is repeated, to make this a multiple of BUNDLE. */
     int first_column;
-    /* Each group's place: (column - first_column) * STRIP_HEIGHT + row, ascending. */
-    uint16_t *places;
-    uint8_t *masks;    /* By place: the pixels to be drawn. */
+    /* Each group's id: (column - first_column) * STRIP_HEIGHT + row, ascending. */
+    uint16_t *ids;
+    uint8_t *masks;    /* By id: the pixels to be drawn. */
     uint32_t *samples; /* Group after group. */
 } Groups;
 
 typedef struct {
     /* Lists the groups in `box` that are inside the quad and not covered. `masks` needs room for
-     * every place in the box's columns, and `places` for eight more. */
+     * every id in the box's columns, and `ids` for eight more. */
     void (*expose)(const Strip *strip, const Box *box, const Command *command, const Quad *quad,
                    Groups *groups);
     void (*sample)(const Strip *strip, const Box *box, const Command *command, const Quad *quad,

@@ -8,7 +8,7 @@ from fastcore.raster._scene.types cimport Box, Command, Quad, Strip
 cdef extern from "fastcore/raster/_paint/quad.h" nogil:
     ctypedef struct Groups:
         int count
-        uint16_t* places
+        uint16_t* ids
         uint8_t* masks
         uint32_t* samples
 

@@ -18,9 +18,9 @@ typedef struct {
     void (*cover_polygon)(const Strip *strip, const Box *box, const Outline *outline, Mask *mask);
     void (*cover_circle)(const Strip *strip, const Box *box, const Disc *disc, Mask *mask);
     void (*paint)(const Strip *strip, const Command *command, const Mask *mask);
-    /* A plank needs no mask: it lists the groups that it reaches, and blends those. */
-    void (*draw_plank)(const Strip *strip, const Box *box, const Command *command,
-                       const Plank *plank);
+    /* This needs no mask: it lists the groups that the shape reaches, and blends those. */
+    void (*draw_oriented_box)(const Strip *strip, const Box *box, const Command *command,
+                       const OrientedBox *oriented);
 } ShapeKernels;
 
 FC_DECLARE_KERNELS(ShapeKernels, shape_kernels)

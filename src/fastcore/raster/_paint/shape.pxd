@@ -1,6 +1,6 @@
 """The kernels of shape.h, which describes them."""
 
-from fastcore.raster._scene.types cimport Box, Command, Disc, Outline, Plank, Strip
+from fastcore.raster._scene.types cimport Box, Command, Disc, OrientedBox, Outline, Strip
 
 
 cdef extern from "fastcore/raster/_paint/shape.h" nogil:
@@ -11,6 +11,8 @@ cdef extern from "fastcore/raster/_paint/shape.h" nogil:
         void (*cover_polygon)(const Strip*, const Box*, const Outline*, Mask*) noexcept nogil
         void (*cover_circle)(const Strip*, const Box*, const Disc*, Mask*) noexcept nogil
         void (*paint)(const Strip*, const Command*, const Mask*) noexcept nogil
-        void (*draw_plank)(const Strip*, const Box*, const Command*, const Plank*) noexcept nogil
+        void (*draw_oriented_box)(
+            const Strip*, const Box*, const Command*, const OrientedBox*
+        ) noexcept nogil
 
     const ShapeKernels* shape_kernels(int isa)

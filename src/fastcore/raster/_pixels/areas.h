@@ -12,7 +12,7 @@
  * On `Shares`, a group's fractions of 2^15
  *   side_shares(columns, row, knee)   t (1 - max(|t|, knee) / 2), which is a side's coverage less
  *                                  1/2. The depth t is (column + row) / 256, limited to 1.
- *   plank_bytes(four)               the first plus the third, times the second plus the fourth
+ *   box_bytes(four)               the first plus the third, times the second plus the fourth
  * On `Channels`, a pixel's four bytes as floats
  *   no_channels, channels_of(texel)
  *   add_weighted(sum, a, weight)   sum + a * weight, rounded twice

@@ -41,7 +41,7 @@ FC_INLINE Shares side_shares(const int16_t *columns, const int16_t *row, int kne
 }
 
 /* The rounding high multiply by 256 divides by 128. */
-FC_INLINE uint64_t plank_bytes(const Shares four[4]) {
+FC_INLINE uint64_t box_bytes(const Shares four[4]) {
     const Shares one = _mm_adds_epi16(four[0], four[2]);
     Shares both = _mm_mulhrs_epi16(one, _mm_adds_epi16(four[1], four[3]));
     both = _mm_mulhrs_epi16(both, _mm_set1_epi16(256));

@@ -45,7 +45,7 @@ FC_INLINE Shares side_shares(const int16_t *columns, const int16_t *row, int kne
     return vqrdmulhq_s16(t, vreinterpretq_s16_u16(rate));
 }
 
-FC_INLINE uint64_t plank_bytes(const Shares four[4]) {
+FC_INLINE uint64_t box_bytes(const Shares four[4]) {
     const Shares both = vqrdmulhq_s16(vqaddq_s16(four[0], four[2]), vqaddq_s16(four[1], four[3]));
     return vget_lane_u64(vreinterpret_u64_u8(vqrshrun_n_s16(both, 7)), 0);
 }

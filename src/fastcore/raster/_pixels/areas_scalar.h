@@ -59,7 +59,7 @@ FC_INLINE Shares side_shares(const int16_t *columns, const int16_t *row, int kne
     return shares;
 }
 
-FC_INLINE uint64_t plank_bytes(const Shares four[4]) {
+FC_INLINE uint64_t box_bytes(const Shares four[4]) {
     uint8_t levels[GROUP];
     uint64_t bytes;
     for (int i = 0; i < GROUP; i++) {

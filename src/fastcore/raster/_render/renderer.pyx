@@ -8,8 +8,8 @@ cimport cython
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport uint8_t
 
-from fastcore.raster._paint.kinds cimport all_kinds
-from fastcore.raster._paint.layers cimport Operations
+from fastcore.raster._paint.operations cimport operations_table
+from fastcore.raster._paint.state cimport Operations
 from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size
 from fastcore.raster._scene.scene cimport Scene
 from fastcore.raster._scene.types cimport (
@@ -119,7 +119,7 @@ cdef int _render_slab(
         while first < last:
             renderer.has_drawn = True
             command = &scene.commands[first]
-            if last == first + 1 and all_kinds()[command.kind].more_work != NULL:
+            if last == first + 1 and operations_table()[command.kind].more_work != NULL:
                 _paint_in_parts(
                     &partition, painted[0], workspaces, team, command, &scene.quads[command.quad],
                     overlap(command, &slab), budget,
@@ -182,7 +182,7 @@ cdef Py_ssize_t _fill_bins(
     cdef Py_ssize_t strips = most_strips(partition.region_width, partition.region_height)
     cdef Py_ssize_t entry_cost = ENTRY_COST + LOOK_COST * strips
     cdef Py_ssize_t limit = pass_limit(), work = 0, last = first, end = scene.count, count, more
-    cdef const Operations* kinds = all_kinds()
+    cdef const Operations* kinds = operations_table()
     cdef const Operations* kind
     cdef const Command* command
     cdef Box box, slab = partition.slab
@@ -265,5 +265,5 @@ cdef int _paint_in_parts(
 
 
 cdef inline Py_ssize_t _work(const Command* command, const Quad* quad, Box box) noexcept nogil:
-    cdef const Operations* kind = &all_kinds()[command.kind]
+    cdef const Operations* kind = &operations_table()[command.kind]
     return area(&box) * kind.pixel_cost + kind.more_work(command, quad, &box)

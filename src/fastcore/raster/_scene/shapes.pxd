@@ -10,20 +10,20 @@ from fastcore.raster._scene.types cimport (
     BLEND_OVER,
     FILTER_SMOOTH,
     KIND_CIRCLE,
-    KIND_PLANK,
+    KIND_ORIENTED_BOX,
     KIND_POLYGON,
     Box,
     Command,
     Corner,
     Disc,
+    OrientedBox,
     Outline,
-    Plank,
     corner_of,
 )
 
 
-cdef extern from "fastcore/raster/_scene/plank.h" nogil:
-    bint find_plank(const Outline* outline, Plank* plank, Box* bounds)
+cdef extern from "fastcore/raster/_scene/oriented_box.h" nogil:
+    bint find_oriented_box(const Outline* outline, OrientedBox* oriented, Box* bounds)
 
 
 cdef inline Outline* next_outline(Scene* scene) noexcept nogil:
@@ -39,8 +39,8 @@ cdef inline void add_polygon(Scene* scene, uint32_t color, const Style* style) n
     cdef Box bounds
     cdef int i
     if smooth and outline.count == 4:
-        if find_plank(outline, &scene.quads[scene.quad_count].plank, &bounds):
-            _add_shape(scene, KIND_PLANK, bounds, color, style)
+        if find_oriented_box(outline, &scene.quads[scene.quad_count].oriented, &bounds):
+            _add_shape(scene, KIND_ORIENTED_BOX, bounds, color, style)
             return
     for i in range(outline.count):
         corner = corner_of(outline, i)

@@ -27,14 +27,14 @@ enum {
 static_assert(GROUP == 8, "a group's mask is one byte");
 static_assert(STRIP_HEIGHT == 32, "a set of a strip's rows is one uint32_t");
 static_assert(BUNDLE * GROUP == 32, "a set of a bundle's pixels is one uint32_t");
-static_assert(STRIP_WIDTH / GROUP * STRIP_HEIGHT <= UINT16_MAX, "a group's place is a uint16_t");
+static_assert(STRIP_WIDTH / GROUP * STRIP_HEIGHT <= UINT16_MAX, "a group's id is a uint16_t");
 static_assert(STRIP_WIDTH <= INT16_MAX, "the ends of a row's span are int16_t");
 
 /* No command has BLEND_CUTOUT. It is a blit's shortcut for BLEND_OVER, where the image allows. */
 typedef enum { BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY, BLEND_CUTOUT } Blend;
 typedef enum { FILTER_NEAREST, FILTER_BILINEAR, FILTER_SMOOTH } Filter;
 
-/* Each has a row of operations in _paint/kinds.pyx. Their order means nothing. */
+/* Each has a row of operations in _paint/operations.pyx. Their order means nothing. */
 typedef enum {
     KIND_FILL,
     KIND_BLIT,
@@ -43,10 +43,10 @@ typedef enum {
     KIND_SMOOTH,
     KIND_CIRCLE,
     KIND_POLYGON,
-    KIND_PLANK,
-    KIND_MOSAIC_BLIT,
-    KIND_MOSAIC_NEAREST,
-    KIND_MOSAIC_AVERAGE,
+    KIND_ORIENTED_BOX,
+    KIND_GRID_BLIT,
+    KIND_GRID_NEAREST,
+    KIND_GRID_AVERAGE,
     KINDS
 } Kind;
 
@@ -102,16 +102,16 @@ typedef struct {
     double x, y, x_by_u, y_by_u, x_by_v, y_by_v;
 } Outline;
 
-/* A small quadrilateral: see plank.h. A pixel's depth inside a side runs from -1, where it starts
- * to be covered, to 1, where it is covered whole. Depths here are in 8.24 fixed point. */
-enum { PLANK_SIDE = 48 };
+/* A small quadrilateral: see oriented_box.h. A pixel's depth inside a side runs from -1, where it
+ * starts to be covered, to 1, where it is covered whole. Depths here are in 8.24 fixed point. */
+enum { MAX_BOX_SIDE = 48 };
 typedef struct {
     int32_t at_corner[4], by_x[4], by_y[4];
     int32_t knees[4]; /* The depth up to which coverage is linear, as a fraction of 2^15. */
     int left, top;    /* The corner's pixel. */
-} Plank;
+} OrientedBox;
 
-static_assert(2 * (PLANK_SIDE + GROUP) < 128, "a depth's whole part has 8 bits");
+static_assert(2 * (MAX_BOX_SIDE + GROUP) < 128, "a depth's whole part has 8 bits");
 
 /* Where a command lies, if its bounds do not tell. */
 typedef union {
@@ -123,7 +123,7 @@ typedef union {
     Patch patch;
     Disc disc;
     Outline outline;
-    Plank plank;
+    OrientedBox oriented;
 } Quad;
 
 typedef struct {

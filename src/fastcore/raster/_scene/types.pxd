@@ -11,8 +11,8 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY
         FILTER_NEAREST, FILTER_BILINEAR, FILTER_SMOOTH
         KIND_FILL, KIND_BLIT, KIND_NEAREST, KIND_BILINEAR
-        KIND_SMOOTH, KIND_CIRCLE, KIND_POLYGON, KIND_PLANK
-        KIND_MOSAIC_BLIT, KIND_MOSAIC_NEAREST, KIND_MOSAIC_AVERAGE
+        KIND_SMOOTH, KIND_CIRCLE, KIND_POLYGON, KIND_ORIENTED_BOX
+        KIND_GRID_BLIT, KIND_GRID_NEAREST, KIND_GRID_AVERAGE
         KINDS
 
     ctypedef struct Box:
@@ -49,7 +49,7 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         bint smooth
         double x, y, x_by_u, y_by_u, x_by_v, y_by_v
 
-    ctypedef struct Plank:
+    ctypedef struct OrientedBox:
         int left, top
 
     ctypedef struct Corner:
@@ -64,7 +64,7 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         Patch patch
         Disc disc
         Outline outline
-        Plank plank
+        OrientedBox oriented
 
     ctypedef struct Command:
         const Image* image

@@ -1,0 +1,177 @@
+"""Turns a Tiled map into the arguments of `TileMap`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.raster._map_input.cells import MAX_LAYERS, check_extent
+from fastcore.raster._map_input.tiles import Tiles
+from fastcore.raster._tiled.documents import Documents, Node, within
+from fastcore.raster._tiled.gids import read_cells
+from fastcore.raster._tiled.pictures import NO_PICTURE, Pictures, has_picture
+from fastcore.raster._tiled.tilesets import IN_NO_TILESET, Tilesets
+from fastcore.raster.layers import ImageLayer, MapLayer, TileLayer
+from fastcore.runtime.checks import brief
+
+
+@dataclass(frozen=True)
+class Area:
+    """A rectangle of cells."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+def read_map(path: Path) -> dict[str, Any]:
+    documents, pictures = Documents(), Pictures()
+    document = documents.read(path, "map")
+    if (orientation := document.text("orientation")) != "orthogonal":
+        raise ValueError(f"{brief(orientation)} maps are not supported, only orthogonal ones")
+    cell = document.whole("tilewidth", low=1), document.whole("tileheight", low=1)
+    _check_layer_count(document)
+    found = list(_flatten(document, MapLayer(), ()))
+    grids = [node for node, _ in found if node.text("type") == "tilelayer"]
+    infinite = document.flag("infinite", False)
+    area = _chunks_area(grids) if infinite else _area_of(document)
+    check_extent(len(found), area.width, area.height, len(grids) * area.width * area.height)
+
+    tilesets = Tilesets(document, path.parent, documents, pictures)
+    tiles = tilesets.tiles()
+    layers: list[MapLayer] = []
+    for node, look in found:
+        with within(f"layer {brief(look.name)}"):
+            if node.text("type") == "tilelayer":
+                cells = _join_chunks(node, area) if infinite else _whole_layer(node, area)
+                _check_tiles(cells, tiles, area)
+                left, top = area.left, area.top
+                if not infinite:
+                    left, top = node.number("x", 0), node.number("y", 0)  # type: ignore[assignment]
+                offset = look.offset[0] + left * cell[0], look.offset[1] + top * cell[1]
+                layers.append(TileLayer(cells, **vars(replace(look, offset=offset))))
+            else:
+                layers.append(_image_layer(node, look, path.parent, pictures))
+            if look.visible and layers[-1].fault:
+                raise ValueError(layers[-1].fault)
+    return {
+        "tiles": tiles,
+        "layers": layers,
+        "tile_size": cell,
+        "animations": tilesets.animations,
+        "tile_offsets": tilesets.offsets,
+        "parallax_origin": [document.number(f"parallaxorigin{axis}", 0) for axis in "xy"],
+        "order": document.text("renderorder", "right-down"),
+        "background": document.color("backgroundcolor"),
+    }
+
+
+def _check_layer_count(document: Node) -> None:
+    nodes = document.children("layers")
+    for node in nodes:  # The list grows as it is read.
+        nodes += node.children("layers")
+    kinds = Counter(node.text("type", "") for node in nodes)
+    if kinds["group"] > MAX_LAYERS:
+        raise ValueError(f"a map may have at most {MAX_LAYERS:,} groups, not {kinds['group']:,}")
+    check_extent(kinds["tilelayer"] + kinds["imagelayer"], 0, 0, 0)
+
+
+def _flatten(
+    group: Node, outer: MapLayer, groups: tuple[str, ...]
+) -> Iterator[tuple[Node, MapLayer]]:
+    """The tile and image layers from the bottom up, each with the look that its groups give it."""
+    for node in group.children("layers"):
+        name = node.text("name", "")
+        with within(f"layer {brief(name)}"):
+            kind = node.text("type")
+            if kind == "objectgroup":
+                continue
+            if kind not in ("tilelayer", "imagelayer", "group"):
+                raise ValueError(f"layers of the type {brief(kind)} are not supported")
+            look = _look(node, outer, groups)
+        if kind == "group":
+            yield from _flatten(node, look, (*groups, name))
+        else:
+            yield node, look
+
+
+def _look(node: Node, outer: MapLayer, groups: tuple[str, ...]) -> MapLayer:
+    red, green, blue, alpha = (value / 255 for value in node.color("tintcolor") or [255] * 4)
+    (x, y), (across, down) = outer.offset, outer.parallax
+    mode = node.text("mode", "normal")
+    return MapLayer(
+        name=node.text("name", ""),
+        groups=groups,
+        visible=outer.visible and node.flag("visible", True),
+        offset=(x + node.number("offsetx", 0), y + node.number("offsety", 0)),
+        parallax=(across * node.number("parallaxx", 1), down * node.number("parallaxy", 1)),
+        tint=(outer.tint[0] * red, outer.tint[1] * green, outer.tint[2] * blue),
+        alpha=outer.alpha * alpha * min(max(node.number("opacity", 1), 0), 1),
+        fault=outer.fault if mode == "normal" else f"the blend mode {brief(mode)} is not supported",
+    )
+
+
+def _image_layer(node: Node, look: MapLayer, folder: Path, pictures: Pictures) -> ImageLayer:
+    try:
+        with within(""):
+            sprite = pictures.of(node, folder) if has_picture(node) else NO_PICTURE
+    except (ValueError, OSError) as error:
+        sprite, look = NO_PICTURE, replace(look, fault=str(error))
+    x, y = look.offset
+    if "offsetx" not in node:  # Before Tiled 0.15, a picture had a position instead.
+        x, y = x + node.number("x", 0), y + node.number("y", 0)
+    repeat = node.flag("repeatx", False), node.flag("repeaty", False)
+    return ImageLayer(sprite, repeat=repeat, **vars(replace(look, offset=(x, y))))
+
+
+def _area_of(node: Node) -> Area:
+    left, top = (node.whole(axis, 0, low=-(2**31)) for axis in "xy")
+    return Area(left, top, node.whole("width"), node.whole("height"))
+
+
+def _chunks_area(layers: list[Node]) -> Area:
+    """The rectangle that holds every chunk of an infinite map."""
+    areas = [_area_of(chunk) for layer in layers for chunk in layer.children("chunks")]
+    check_extent(0, 0, 0, sum(area.width * area.height for area in areas))
+    if not areas:
+        return Area(0, 0, 0, 0)
+    left, top = min(area.left for area in areas), min(area.top for area in areas)
+    right = max(area.left + area.width for area in areas)
+    bottom = max(area.top + area.height for area in areas)
+    return Area(left, top, right - left, bottom - top)
+
+
+def _join_chunks(layer: Node, whole: Area) -> NDArray[np.int32]:
+    if "chunks" not in layer and str(layer.get("data", "") or "").strip():
+        raise ValueError("has no chunks, though the map is infinite")
+    cells = np.full((whole.height, whole.width), -1, np.int32)
+    for chunk in layer.children("chunks"):
+        area = _area_of(chunk)
+        x, y = area.left - whole.left, area.top - whole.top
+        part = read_cells(layer, chunk.get("data"), area.width, area.height)
+        cells[y : y + area.height, x : x + area.width] = part
+    return cells
+
+
+def _whole_layer(layer: Node, area: Area) -> NDArray[np.int32]:
+    width, height = layer.whole("width", area.width), layer.whole("height", area.height)
+    if width > area.width or height > area.height:
+        raise ValueError(
+            f"is {width:,} by {height:,} cells, but the map is {area.width:,} by {area.height:,}"
+        )
+    return read_cells(layer, layer.get("data"), width, height)
+
+
+def _check_tiles(cells: NDArray[np.int32], tiles: Tiles, area: Area) -> None:
+    if found := tiles.first_unusable(cells):
+        place, index, cause = found
+        y, x = divmod(place, cells.shape[1])
+        raise ValueError(
+            f"the cell at ({x + area.left}, {y + area.top}) holds tile {index + 1}, which "
+            + ("no tileset has" if cause in ("", IN_NO_TILESET) else f"cannot be drawn: {cause}")
+        )

@@ -1,0 +1,1 @@
+"""The kernels that read a grid of equal cells as one picture."""
