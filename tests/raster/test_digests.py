@@ -76,12 +76,12 @@ def test_grey_batch_with_cameras(isa):
     batch.clear(noise(4, 84, 16 * 84).reshape(16, 84, 84, 4))
     batch.camera = Camera(np.arange(16) * 3.1, 40, zoom=0.7, angle=np.arange(16) * 25)
     batch.draw_many(sprites(), **scene, anchor=scene["tint"][..., :2] / 255)
-    assert digest(batch.render(grey=True)) == "21bc80c6a2ddd4e4"
+    assert digest(batch.render(grey=True)) == "f4e495ef9ecce70d"
 
 
-def test_batch_painted_in_grey(isa):
+def test_grey_batch_of_translucent_sprites(isa):
     x, y, angle = np.random.default_rng(3).integers(0, 84, (3, 16, 6))
     batch = Batch(16, 84, 84)
     batch.clear(noise(4, 84, 84))
     batch.draw(Sprite(noise(5, 19, 11)), x, y, angle=angle // 42 * angle)
-    assert digest(batch.render(grey=True)) == "45d7e374c6a9e996"
+    assert digest(batch.render(grey=True)) == "ad8f16cce56e013f"

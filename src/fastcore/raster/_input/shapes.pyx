@@ -9,7 +9,6 @@ from fastcore.raster._input.arguments cimport read_flag, read_style
 from fastcore.raster._input.columns cimport Columns, Field, color_at, value_at
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, view_point
-from fastcore.raster._paint.operations cimport CORNER_COST, SHAPE_PIXEL_COST
 from fastcore.raster._scene.scene cimport Scene, _turn
 from fastcore.raster._scene.shapes cimport add_circle, add_polygon, next_outline
 from fastcore.raster._scene.types cimport FILTER_SMOOTH, Outline
@@ -21,7 +20,6 @@ cnp.import_array()
 
 cdef enum:
     MAX_CORNERS = 65535  # Every strip visits all of them, so this bounds the wait for Ctrl-C.
-    SHAPE_COST = 1024  # The work of placing a shape, in blitted pixels.
     SMALL_RADIUS = 2  # A smooth circle below this curves too much for its kernel, and is a polygon.
     ROUND_CORNERS = 16
 
@@ -58,12 +56,6 @@ cdef int _finish(Shapes self, Columns columns, color, blend, clip, smooth) excep
         columns.check("color", &self.color[channel], 0, 255)
     self.columns, self.count = columns, columns.count
     return 0
-
-
-cdef inline double _work(double extent, const View* view, double frame_area) noexcept nogil:
-    """For a shape whose bounds are at most `extent` each way in the world."""
-    cdef double side = extent * view.zoom + 2
-    return SHAPE_COST + SHAPE_PIXEL_COST * min(side * side, frame_area)
 
 
 # Where a shape's own origin and axes lie in the world.
@@ -111,14 +103,6 @@ cdef class Rects(Shapes):
         columns.check("anchor", &self.anchor[0], -DBL_MAX, DBL_MAX)
         columns.check("anchor", &self.anchor[1], -DBL_MAX, DBL_MAX)
 
-    cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
-        cdef double extent, total = 0
-        cdef Py_ssize_t i
-        for i in range(self.count):
-            extent = fabs(value_at(&self.width, frame, i)) + fabs(value_at(&self.height, frame, i))
-            total += _work(extent, view, frame_area)
-        return total
-
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil:
@@ -147,13 +131,6 @@ cdef class Circles(Shapes):
         columns.check("x", &self.x, -DBL_MAX, DBL_MAX)
         columns.check("y", &self.y, -DBL_MAX, DBL_MAX)
         _check_size(columns, "radius", &self.radius)
-
-    cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
-        cdef double total = 0
-        cdef Py_ssize_t i
-        for i in range(self.count):
-            total += _work(2 * value_at(&self.radius, frame, i), view, frame_area)
-        return total
 
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
@@ -189,15 +166,6 @@ cdef class Lines(Shapes):
         columns.check("y1", &self.y1, -DBL_MAX, DBL_MAX)
         _check_size(columns, "width", &self.width)
 
-    cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
-        cdef double extent, total = 0
-        cdef Py_ssize_t i
-        for i in range(self.count):
-            extent = fabs(value_at(&self.x1, frame, i) - value_at(&self.x0, frame, i))
-            extent += fabs(value_at(&self.y1, frame, i) - value_at(&self.y0, frame, i))
-            total += _work(extent + value_at(&self.width, frame, i), view, frame_area)
-        return total
-
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil:
@@ -230,18 +198,6 @@ cdef class Polygons(Shapes):
                 f"command {columns.label(place[0], place[1])}: points must be finite, "
                 f"not {array[tuple(place)]}"
             )
-
-    cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
-        cdef const double* points
-        cdef double extent, total = 0
-        cdef Py_ssize_t i, k
-        for i in range(self.count):
-            points, extent = _points(self, frame, i), 0
-            for k in range(2, 2 * self.corners):
-                extent = max(extent, 3 * fabs(points[k] - points[k % 2]))
-            total += _work(extent, view, frame_area)
-            total += self.corners * CORNER_COST * min(1 + extent * view.zoom, sqrt(frame_area))
-        return total
 
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last

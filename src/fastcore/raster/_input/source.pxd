@@ -6,7 +6,6 @@ cdef class Source:
     cdef Py_ssize_t count  # The most commands that it adds to a frame.
 
     cdef bint has_quads(self, const View* view) noexcept
-    cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil

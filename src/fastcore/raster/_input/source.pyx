@@ -17,10 +17,6 @@ cdef class Source:
         """Whether each command needs room for a quad."""
         return False
 
-    cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
-        """A bound on the work of drawing a frame."""
-        return self.count * frame_area
-
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil:

@@ -2,8 +2,6 @@
 
 cimport cython
 from libc.float cimport DBL_MAX
-from libc.math cimport fabs
-from libc.stdint cimport uint32_t
 
 from fastcore.raster._input.arguments cimport (
     ALPHA,
@@ -30,25 +28,12 @@ from fastcore.raster._input.columns cimport (
 )
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, only_shifts, view_pose
-from fastcore.raster._paint.operations cimport TEXEL_COST, texels_weighed
-from fastcore.raster._paint.operations cimport operations_table
-from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_blit, add_sprite, is_unturned
-from fastcore.raster._scene.types cimport (
-    FILTER_NEAREST,
-    FILTER_SMOOTH,
-    KIND_BILINEAR,
-    KIND_NEAREST,
-    KIND_SMOOTH,
-    Image,
-)
+from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_sprite
+from fastcore.raster._scene.types cimport Image
 from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.buffer cimport Arena
 
 from fastcore.runtime.checks import brief
-
-
-cdef enum:
-    COMMAND_COST = 1024  # The work of placing a command, in blitted pixels.
 
 
 @cython.final
@@ -88,27 +73,6 @@ cdef class CommandTable(Source):
             and is_always(&self.fields[SCALE_Y], 1)
         )
 
-    cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
-        cdef const Image* image
-        cdef double across, down, side, total = 0, texels = 0
-        cdef Py_ssize_t i
-        for i in range(self.count):
-            image = _image(self, value_at(&self.fields[INDEX], frame, i))
-            if image:
-                across = fabs(value_at(&self.fields[SCALE_X], frame, i)) * view.zoom
-                down = fabs(value_at(&self.fields[SCALE_Y], frame, i)) * view.zoom
-                side = image.width * across + image.height * down
-                total += min(side * side / 2, frame_area)
-                if self.style.filter == FILTER_SMOOTH:
-                    texels += texels_weighed(image, across, down, 1.42, frame_area)
-        if self.style.filter == FILTER_SMOOTH:
-            total = total * operations_table()[<int>KIND_SMOOTH].pixel_cost + texels * TEXEL_COST
-        else:
-            total *= operations_table()[
-                KIND_BILINEAR if self.style.filter else KIND_NEAREST
-            ].pixel_cost
-        return total + <double>self.count * COMMAND_COST
-
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil:
@@ -124,10 +88,6 @@ cdef class CommandTable(Source):
         _read_turn(fields, frame, first, &pose)
         _read_anchor(self, frame, first, &style)
         pose.tint = color_at(&fields[RED], frame, first)
-        if not (turns or tints or anchors or style.filter):
-            if is_unturned(&pose) and only_shifts(view):
-                _add_blits(self, scene, frame, view[0], first, last, pose.tint, style)
-                return
         for i in range(first, last):
             image = _image(self, value_at(&fields[INDEX], frame, i))
             if not image:
@@ -141,26 +101,6 @@ cdef class CommandTable(Source):
             pose.x, pose.y = value_at(&fields[X], frame, i), value_at(&fields[Y], frame, i)
             seen = view_pose(view, pose)
             add_sprite(scene, image, &seen, &style)
-
-
-cdef void _add_blits(
-    CommandTable self, Scene* scene, Py_ssize_t frame, View view, Py_ssize_t first,
-    Py_ssize_t last, uint32_t tint, Style style,
-) noexcept nogil:
-    """The commonest call, on copies that the compiler can keep in registers."""
-    cdef Field index = self.fields[INDEX], x = self.fields[X], y = self.fields[Y]
-    cdef Scene growing = scene[0]
-    cdef Pose pose = Pose(0, 0, 0, 1, 1, tint)
-    cdef const Image* image
-    cdef Py_ssize_t i
-    style.filter = FILTER_NEAREST
-    for i in range(first, last):
-        pose.x = value_at(&x, frame, i) - view.x + view.centre_x
-        pose.y = value_at(&y, frame, i) - view.y + view.centre_y
-        image = _image(self, value_at(&index, frame, i))
-        if image:
-            add_blit(&growing, image, &pose, &style)
-    scene[0] = growing
 
 
 cdef inline void _read_turn(

@@ -24,7 +24,6 @@ from fastcore.raster._maps.compositing cimport Size
 from fastcore.raster._maps.merging cimport OPAQUE, TOO_MANY_COMPOSITES, MergedLayers, area_of, join
 from fastcore.raster._maps.point_sampling cimport sample_viewport
 from fastcore.raster._maps.viewports cimport Viewport, find_viewport
-from fastcore.raster._paint.operations cimport operations_table
 from fastcore.raster._scene.scene cimport Scene, Style, pack_color
 from fastcore.raster._scene.types cimport (
     BLEND_COPY,
@@ -123,13 +122,6 @@ cdef class MapDrawing(Source):
             merged.tileset.give_back(cache)
         self.merges = None
         return 0
-
-    cdef double work(self, Py_ssize_t frame, const View* view, double frame_area) noexcept nogil:
-        cdef double cost = 0
-        cdef Py_ssize_t i
-        for i in range(frame * self.count, (frame + 1) * self.count):
-            cost += operations_table()[self.commands[i].kind].pixel_cost
-        return cost * frame_area
 
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last

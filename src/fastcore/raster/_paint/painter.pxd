@@ -1,4 +1,3 @@
-from fastcore.raster._scene.scene cimport Scene
 from fastcore.raster._scene.types cimport Box, Command, Quad
 from fastcore.raster._targets.target cimport Target
 
@@ -11,10 +10,6 @@ cdef struct Bin:
 
 
 cdef Py_ssize_t workspace_size() noexcept nogil
-cdef bint write_frame(const Target* target, const Command* command) noexcept nogil
-cdef bint paint_small_frame(
-    void* workspace, const Target* target, const Scene* scene
-) noexcept nogil
 cdef void paint_region(
     void* workspace, const Target* target, Box region, const Bin* bin
 ) noexcept nogil

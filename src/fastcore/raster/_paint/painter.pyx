@@ -9,7 +9,7 @@ That is about twice as fast as painting every command, where sprites pile up.
 from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport memset
 
-from fastcore.raster._paint.operations cimport choose_kernels, operations_table
+from fastcore.raster._paint.operations cimport choose_kernels
 from fastcore.raster._paint.state cimport (
     COMMAND_BYTES,
     COMMAND_LAYERS,
@@ -21,7 +21,6 @@ from fastcore.raster._paint.state cimport (
     Painter,
     aligned,
 )
-from fastcore.raster._scene.scene cimport Scene
 from fastcore.raster._scene.types cimport (
     ALPHA_BITS,
     BLEND_COPY,
@@ -40,7 +39,6 @@ from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch, prefetch_to_wr
 
 
 cdef enum:
-    SMALL_PIXELS = 16_384  # A frame of no more, with its padding, stays in the nearest caches.
     SURVEY_LEAD = 16  # A bin's commands are scattered, so a survey fetches this many ahead.
 
 
@@ -56,15 +54,6 @@ cdef struct Survey:
 cdef Py_ssize_t workspace_size() noexcept nogil:
     """The bytes that a thread needs. They need no alignment, and no initial value."""
     return sizeof(Painter) + CACHE_LINE
-
-
-cdef bint write_frame(const Target* target, const Command* command) noexcept nogil:
-    """Try to make a whole frame of its last command, with no strips and no staging."""
-    cdef const Operations* kind = &operations_table()[command.kind]
-    cdef Box box = overlap(command, &target.clip)
-    if kind.write == NULL or command.blend != BLEND_COPY or is_empty(&box):
-        return False
-    return area(&box) == area(&target.clip) and kind.write(target, command, &box)
 
 
 cdef void paint_region(
@@ -87,44 +76,6 @@ cdef void paint_region(
             _paint_strip(painter, target, Box(left, top, right, bottom), bin)
             left = right
         top = bottom
-
-
-cdef bint paint_small_frame(
-    void* workspace, const Target* target, const Scene* scene
-) noexcept nogil:
-    """Paint a scene that starts with a background, if the frame is small and is not crowded.
-
-    The frame is staged whole, and each command gets strips that start at its own top. That saves
-    setting up a sprite twice, as must be done where it crosses between two fixed strips.
-    """
-    cdef Painter* painter = <Painter*>aligned(<uint8_t*>workspace)
-    cdef Box box, frame = Box(0, 0, target.width, target.height)
-    cdef Strip* strip = &painter.strip
-    cdef const Command* command
-    cdef Py_ssize_t i, drawn = 0
-    cdef int room = (target.width + 2 * GROUP - 1) & -GROUP
-    if <Py_ssize_t>room * target.height > SMALL_PIXELS or target.width > STRIP_WIDTH:
-        return False
-    for i in range(1, scene.count):
-        box = overlap(&scene.commands[i], &frame)
-        drawn += 0 if is_empty(&box) else area(&box)
-    if drawn >= area(&frame):  # Then much may be hidden, if only the background.
-        return False
-    choose_kernels(painter)
-    painter.quads, painter.scratch_used, painter.layer_count = scene.quads, 0, 0
-    strip.left, strip.room, strip.pitch = 0, room, 4 * room
-    strip.cover, strip.fixed_alpha = painter.cover, ALPHA_BITS
-    memset(strip.cover, 0, room // GROUP * STRIP_HEIGHT)
-    for i in range(scene.count):
-        command = &scene.commands[i]
-        box = overlap(command, &frame)
-        while not is_empty(&box):
-            strip.top, strip.pixels = box.top, painter.staging + box.top * strip.pitch
-            box.top = min(box.top + STRIP_HEIGHT, box.bottom)
-            painter.bounds = Box(0, strip.top, target.width, box.top)
-            _draw(painter, command)
-    unstage(target, &frame, painter.staging, strip.pitch)
-    return True
 
 
 cdef void _paint_strip(

@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport uint8_t
 
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, Views
@@ -24,8 +25,7 @@ cdef class FrameRenderer:
     cdef Py_ssize_t call_count
     cdef Py_ssize_t room  # The most commands that the calls add to a frame.
     cdef Buffer* scenes  # For each thread: a frame's commands, its quads and its bin.
-    cdef Buffer* grey_frames  # For each thread, if the frames are grey.
-    cdef bint grey
+    cdef uint8_t* painted  # For each frame, whether this render has painted it yet.
     cdef Target first_frame
     cdef Py_ssize_t frame_step
     cdef Renderer renderer

@@ -1,40 +1,39 @@
-# distutils: sources = src/fastcore/raster/_paint/grey.c
 """Draws many small frames into one array, a frame to a thread.
 
 A call stays as its arguments until the frame's thread makes commands of it, which it then paints
-while they are in its cache.
+while they are in its cache. A frame that is too much work for one task is drawn as a canvas is.
 """
 
 cimport cython
 from cpython.buffer cimport PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
-from cython.parallel cimport prange, threadid
 from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memset
 
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, Views
-from fastcore.raster._paint.grey cimport GreyFrame, GreyTarget, grey_kernels
-from fastcore.raster._paint.painter cimport (
-    Bin,
-    paint_region,
-    paint_small_frame,
-    workspace_size,
-    write_frame,
-)
+from fastcore.raster._paint.operations cimport operations_table
+from fastcore.raster._paint.state cimport Operations
+from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size
 from fastcore.raster._render.renderer cimport (
-    LOOK_COST,
+    SCAN_COST,
     SHARE,
     WORK_PER_NANOSECOND,
     Renderer,
+    command_work,
     most_strips,
     pass_limit,
 )
 from fastcore.raster._scene.scene cimport Scene
-from fastcore.raster._scene.types cimport STRIP_HEIGHT, Box, Command, Quad
+from fastcore.raster._scene.types cimport STRIP_HEIGHT, Box, Command, Quad, is_empty, overlap
 from fastcore.raster._targets.target cimport Target, array_target, grey_target
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, reserve
-from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
 from fastcore.runtime._system.threads cimport team_size
+
+
+cdef enum:
+    COMMAND_COST = 1024  # The work of making a command, and of setting it up to be painted.
 
 
 @cython.final
@@ -44,7 +43,6 @@ cdef class FrameRenderer:
     def __cinit__(self, Py_ssize_t frames):
         self.frames, self.held, self.renderer, self.arena = frames, [], Renderer(), Arena()
         self.call_buffer, self.scenes = self.arena.buffer(), self.arena.buffer()
-        self.grey_frames = self.arena.buffer()
 
     cdef int start(self, Source background, Views views) except -1:
         """Drop the calls so far, which the background hides."""
@@ -65,93 +63,65 @@ cdef class FrameRenderer:
         cdef Py_buffer view
         PyObject_GetBuffer(frames, &view, PyBUF_STRIDED)
         try:
-            self.grey = view.ndim == 3
-            self.first_frame = grey_target(&view) if self.grey else array_target(&view)
+            self.first_frame = grey_target(&view) if view.ndim == 3 else array_target(&view)
             self.frame_step = view.strides[0]
-            _render_runs(self, threads)
+            _render_frames(self, threads)
         finally:
             PyBuffer_Release(&view)
         return 0
 
 
-cdef int _render_runs(FrameRenderer self, threads) except -1:
-    """Go through the frames in runs that are short enough for Ctrl-C."""
+cdef int _render_frames(FrameRenderer self, threads) except -1:
     cdef Budget budget = start_budget()
-    cdef Py_ssize_t first = 0, last
-    cdef double work = 0
-    while first < self.frames:
-        last = _end_of_run(self, first, &work)
-        if last - first > 1:
-            _render_run(self, first, last, min(team_size(threads, work / SHARE), last - first))
-            spend(&budget, <int64_t>work // WORK_PER_NANOSECOND)
-        else:
-            _render_alone(self, first, threads)
-            spend(&budget, pass_limit() // WORK_PER_NANOSECOND)
-        first = max(last, first + 1)
-    return 0
-
-
-cdef Py_ssize_t _end_of_run(FrameRenderer self, Py_ssize_t first, double* total) noexcept:
-    cdef int width = self.first_frame.width, height = self.first_frame.height
-    cdef double work, looks = <double>LOOK_COST * most_strips(width, height) * (self.room + 64)
-    cdef const Call* call
-    cdef Py_ssize_t frame, i
-    total[0] = 0
-    for frame in range(first, self.frames):
-        work = looks
-        for i in range(self.call_count):
-            call = &self.calls[i]
-            work += (<Source>call.source).work(frame, _view(call, frame), <double>width * height)
-        if not total[0] + work <= pass_limit():
-            return frame
-        total[0] += work
-    return self.frames
-
-
-cdef int _render_alone(FrameRenderer self, Py_ssize_t frame, threads) except -1:
-    """A heavy frame is shared among the threads, as a canvas is."""
-    cdef Target target = _frame(self, frame)
-    cdef Py_ssize_t i
-    reserve(self.scenes, 1, _scene_size(self))
-    cdef Scene scene = _empty_scene(self, 0)
-    for i in range(self.call_count):
-        (<Source>self.calls[i].source).add_frame_to(&scene, frame, _view(&self.calls[i], frame))
-    _reserve_grey_frames(self, 1)
-    if _paint_grey(self, 0, &target, &scene):
-        return 0
-    return self.renderer.render(&scene, &target, False, threads)
-
-
-cdef int _render_run(FrameRenderer self, Py_ssize_t first, Py_ssize_t last, int team) except -1:
-    cdef uint8_t* workspaces = self.renderer.reserve_workspaces(team)
     cdef Py_ssize_t frame
-    reserve(self.scenes, team, _scene_size(self))
-    _reserve_grey_frames(self, team)
-    for frame in prange(first, last, nogil=True, schedule="guided", num_threads=team):
-        _render_frame(self, frame, threadid(), workspaces + threadid() * workspace_size())
+    cdef Target target
+    cdef Scene scene
+    if self.painted == NULL:
+        self.painted = <uint8_t*>self.arena.unset(self.frames, 1)
+    memset(self.painted, False, self.frames)
+    reserve(self.scenes, 1, _scene_size(self))
+    if self.frames > 1 and self.room < pass_limit() // COMMAND_COST:
+        _paint_light_frames(self, threads, &budget)
+    for frame in range(self.frames):
+        if not self.painted[frame]:
+            target, scene = _frame(self, frame), _interruptible_scene(self, frame)
+            self.renderer.render(&scene, &target, False, threads)
+            spend(&budget, pass_limit() // WORK_PER_NANOSECOND)
     return 0
 
 
-cdef void _render_frame(
-    FrameRenderer self, Py_ssize_t frame, int thread, void* workspace
+cdef int _paint_light_frames(FrameRenderer self, threads, Budget* budget) except -1:
+    """Give each thread whole frames, unless a frame's bands would keep more threads busy."""
+    cdef Scene first = _scene(self, 0, 0)
+    cdef int team = team_size(threads, self.frames * _work(self, &first) / SHARE)
+    if self.frames >= min(team, most_strips(self.first_frame.width, self.first_frame.height)):
+        team = <int>min(team, self.frames)
+        self.renderer.reserve_workspaces(team)
+        reserve(self.scenes, team, _scene_size(self))
+        with nogil:
+            parallel_for(_paint_frame, <void*>self, self.frames, team, budget)
+    return 0
+
+
+cdef TaskStatus _paint_frame(void* job, Task* task) noexcept nogil:
+    cdef Scene scene = _scene(<FrameRenderer>job, task.index, task.worker)
+    cdef double work = _work(<FrameRenderer>job, &scene)
+    if work <= pass_limit():
+        _paint_bands(<FrameRenderer>job, task.index, task.worker, &scene)
+    task.allowance -= <int64_t>min(work, <double>pass_limit()) // WORK_PER_NANOSECOND
+    return FINISHED
+
+
+cdef inline void _paint_bands(
+    FrameRenderer self, Py_ssize_t frame, int worker, const Scene* scene
 ) noexcept nogil:
+    """One bin is refilled for each band. That earns 1.3x on 512x512 frames of 1,000 sprites."""
+    cdef void* workspace = self.renderer.workspaces.data + worker * workspace_size()
     cdef Target target = _frame(self, frame)
-    cdef Scene scene = _empty_scene(self, thread)
     cdef Bin bin = Bin(<const Command**>(scene.quads + self.room), 0, scene.quads)
     cdef const Command* command
-    cdef const Call* call
     cdef Py_ssize_t i, count
     cdef int top = 0, bottom
-    for i in range(self.call_count):
-        call = &self.calls[i]
-        count = (<Source>call.source).count
-        (<Source>call.source).add_to(&scene, frame, _view(call, frame), 0, count)
-    if _paint_grey(self, thread, &target, &scene):
-        return
-    if scene.count and write_frame(&target, &scene.commands[scene.count - 1]):
-        return
-    if paint_small_frame(workspace, &target, &scene):
-        return
     while top < target.height:
         bottom, count = min(top + STRIP_HEIGHT, target.height), 0
         for i in range(scene.count):
@@ -160,28 +130,40 @@ cdef void _render_frame(
         bin.count = count
         paint_region(workspace, &target, Box(0, top, target.width, bottom), &bin)
         top = bottom
+    self.painted[frame] = True
 
 
-cdef int _reserve_grey_frames(FrameRenderer self, int team) except -1:
-    cdef GreyFrame* frames
-    cdef int thread
-    if self.grey:
-        frames = <GreyFrame*>reserve(self.grey_frames, team, sizeof(GreyFrame))
-        for thread in range(team):
-            frames[thread].background = NULL
-    return 0
+cdef double _work(FrameRenderer self, const Scene* scene) noexcept nogil:
+    cdef const Operations* kinds = operations_table()
+    cdef Box box, frame = self.first_frame.clip
+    cdef double scans = <double>scene.count * most_strips(frame.right, frame.bottom)
+    cdef double work = <double>self.room * COMMAND_COST + scans * SCAN_COST
+    cdef Py_ssize_t i
+    for i in range(scene.count):
+        box = overlap(&scene.commands[i], &frame)
+        if not is_empty(&box):
+            work += command_work(kinds, &scene.commands[i], scene.quads, box)
+    return work
 
 
-cdef inline bint _paint_grey(
-    FrameRenderer self, int thread, const Target* target, const Scene* scene
-) noexcept nogil:
-    """Every frame tries this first, so that its pixels cannot depend on how work is shared."""
-    cdef GreyTarget to = GreyTarget(
-        target.pixels, target.pitch, target.format.step, target.width, target.height
-    )
-    return self.grey and grey_kernels(isa_in_use()).paint(
-        <GreyFrame*>self.grey_frames.data + thread, &to, scene.commands, scene.count, scene.quads
-    )
+cdef Scene _scene(FrameRenderer self, Py_ssize_t frame, int worker) noexcept nogil:
+    """A frame's commands, in that worker's memory."""
+    cdef Scene scene = _empty_scene(self, worker)
+    cdef const Call* call
+    cdef Py_ssize_t i, count
+    for i in range(self.call_count):
+        call = &self.calls[i]
+        count = (<Source>call.source).count
+        (<Source>call.source).add_to(&scene, frame, _view(call, frame), 0, count)
+    return scene
+
+
+cdef Scene _interruptible_scene(FrameRenderer self, Py_ssize_t frame) except *:
+    cdef Scene scene = _empty_scene(self, 0)
+    cdef Py_ssize_t i
+    for i in range(self.call_count):
+        (<Source>self.calls[i].source).add_frame_to(&scene, frame, _view(&self.calls[i], frame))
+    return scene
 
 
 cdef inline const View* _view(const Call* call, Py_ssize_t frame) noexcept nogil:
@@ -193,8 +175,8 @@ cdef inline Py_ssize_t _scene_size(FrameRenderer self) noexcept nogil:
     return (self.room + 1) * (sizeof(Command) + sizeof(Quad) + sizeof(void*))
 
 
-cdef inline Scene _empty_scene(FrameRenderer self, int thread) noexcept nogil:
-    cdef Command* commands = <Command*>(self.scenes.data + thread * _scene_size(self))
+cdef inline Scene _empty_scene(FrameRenderer self, int worker) noexcept nogil:
+    cdef Command* commands = <Command*>(self.scenes.data + worker * _scene_size(self))
     return Scene(commands, <Quad*>(commands + self.room), 0, 0)
 
 

@@ -1,8 +1,8 @@
 cimport cython
-from libc.stdint cimport uint8_t
 
+from fastcore.raster._paint.state cimport Operations
 from fastcore.raster._scene.scene cimport Scene
-from fastcore.raster._scene.types cimport STRIP_HEIGHT, STRIP_WIDTH
+from fastcore.raster._scene.types cimport STRIP_HEIGHT, STRIP_WIDTH, Box, Command, Quad, area
 from fastcore.raster._targets.target cimport Target
 from fastcore.runtime._native.buffer cimport Buffer
 
@@ -10,7 +10,7 @@ from fastcore.runtime._native.buffer cimport Buffer
 cdef enum:
     SHARE = 300_000  # The least work that repays waking a thread.
     MAX_REGIONS = 128
-    LOOK_COST = 12  # Each strip looks at every command in its bin. This is the work of a look.
+    SCAN_COST = 12  # Each strip scans its region's bin. This is the work for one command.
     WORK_PER_NANOSECOND = 4  # Work is counted in blitted pixels: see `pixel_cost`.
 
 
@@ -22,7 +22,7 @@ cdef class Renderer:
     cdef bint has_drawn
 
     cdef void free_memory(self) noexcept
-    cdef uint8_t* reserve_workspaces(self, int team) except NULL nogil
+    cdef int reserve_workspaces(self, int team) except -1 nogil
     cdef int render(
         self, const Scene* scene, const Target* target, bint quadrants, object threads
     ) except -1
@@ -33,3 +33,13 @@ cdef Py_ssize_t pass_limit() noexcept nogil
 
 cdef inline Py_ssize_t most_strips(int width, int height) noexcept nogil:
     return (width // STRIP_WIDTH + 1) * (height // STRIP_HEIGHT + 1)
+
+
+cdef inline Py_ssize_t command_work(
+    const Operations* kinds, const Command* command, const Quad* quads, Box box
+) noexcept nogil:
+    """The work of painting a box, which must lie within the command's bounds."""
+    cdef const Operations* kind = &kinds[command.kind]
+    if kind.more_work == NULL:
+        return area(&box) * kind.pixel_cost
+    return area(&box) * kind.pixel_cost + kind.more_work(command, &quads[command.quad], &box)

@@ -1,11 +1,11 @@
 """Sorts a scene's commands into one bin a region, and spreads the regions over threads.
 
-Ctrl-C is answered between parallel loops, so the work of each is bounded: a very large frame is
-cut into slabs of rows, a very long scene is drawn in passes, and a very heavy command in parts.
+A very large frame is cut into slabs of rows, a very long scene is drawn in passes, and a very heavy
+command in parts. That bounds the memory of the bins, and the work of a task between two Ctrl-Cs.
+Bins earn 1.3x on 500 sprites in a 1080p frame, and 3.9x on a frame of tiles.
 """
 
 cimport cython
-from cython.parallel cimport prange, threadid
 from libc.stdint cimport uint8_t
 
 from fastcore.raster._paint.operations cimport operations_table
@@ -17,15 +17,15 @@ from fastcore.raster._scene.types cimport (
     STRIP_HEIGHT,
     Box,
     Command,
-    Quad,
     area,
     is_empty,
     overlap,
 )
 from fastcore.raster._targets.target cimport Target, stage, unstage
-from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+from fastcore.runtime._native.budget cimport Budget, start_budget
 from fastcore.runtime._native.buffer cimport Buffer, discard, reserve
 from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
 from fastcore.runtime._system.threads cimport team_size
 
 
@@ -43,8 +43,11 @@ cdef struct Partition:
     Box slab
     bint quadrants
     int count, region_width, region_height
-    Py_ssize_t work
     Bin[<int>MAX_REGIONS] bins
+    Py_ssize_t work  # Of what is painted next.
+    Target target
+    uint8_t* workspaces
+    int team
 
 
 cdef Py_ssize_t pass_limit() noexcept nogil:
@@ -65,8 +68,9 @@ cdef class Renderer:
         for region in range(MAX_REGIONS):
             discard(&self.bins[region])
 
-    cdef uint8_t* reserve_workspaces(self, int team) except NULL nogil:
-        return <uint8_t*>reserve(&self.workspaces, team, workspace_size())
+    cdef int reserve_workspaces(self, int team) except -1 nogil:
+        reserve(&self.workspaces, team, workspace_size())
+        return 0
 
     cdef int render(
         self, const Scene* scene, const Target* target, bint quadrants, object threads
@@ -95,42 +99,39 @@ cdef int _render_slab(
     Budget* budget,
 ) except -1:
     cdef Partition partition
-    cdef Target staged
-    cdef const Target* painted = target
     cdef const Command* command
-    cdef Py_ssize_t first = 0, last
-    cdef uint8_t* workspaces
+    cdef Py_ssize_t first = 0, last, pitch = 4 * (target.width + GROUP)
     cdef uint8_t* staging = NULL
-    cdef int team
     _divide(&partition, slab, quadrants)
     with nogil:
         last = _fill_bins(&partition, renderer.bins, scene, first)
-    team = min(team_size(threads, <double>partition.work / SHARE), partition.count)
+    partition.team = min(team_size(threads, <double>partition.work / SHARE), partition.count)
     with nogil:
-        workspaces = renderer.reserve_workspaces(team)
+        renderer.reserve_workspaces(partition.team)
+        partition.target, partition.workspaces = target[0], <uint8_t*>renderer.workspaces.data
         if last < scene.count and not target.direct:
             # Staged once for all the passes, so that their number cannot show in the result.
-            staged = target[0]
-            staged.direct, staged.pitch = True, 4 * (target.width + GROUP)
-            staging = <uint8_t*>reserve(&renderer.staging, slab.bottom - slab.top, staged.pitch)
-            staged.pixels = staging - slab.top * staged.pitch
-            stage(target, &slab, staging, staged.pitch)
-            painted = &staged
+            staging = <uint8_t*>reserve(&renderer.staging, slab.bottom - slab.top, pitch)
+            stage(target, &slab, staging, pitch)
+            partition.target.direct, partition.target.pitch = True, pitch
+            partition.target.pixels = staging - slab.top * pitch
         while first < last:
             renderer.has_drawn = True
             command = &scene.commands[first]
             if last == first + 1 and operations_table()[command.kind].more_work != NULL:
-                _paint_in_parts(
-                    &partition, painted[0], workspaces, team, command, &scene.quads[command.quad],
-                    overlap(command, &slab), budget,
-                )
+                _paint_in_parts(&partition, scene, command, _shown(command, slab, target), budget)
+                partition.target.clip = target.clip
             else:
-                _paint(&partition, painted, workspaces, team)
-                spend(budget, partition.work // WORK_PER_NANOSECOND)
+                parallel_for(_paint_region, &partition, partition.count, partition.team, budget)
             first, last = last, _fill_bins(&partition, renderer.bins, scene, last)
         if staging:
-            unstage(target, &slab, staging, staged.pitch)
+            unstage(target, &slab, staging, pitch)
     return 0
+
+
+cdef inline Box _shown(const Command* command, Box slab, const Target* target) noexcept nogil:
+    cdef Box box = overlap(command, &target.clip)
+    return Box(box.left, max(box.top, slab.top), box.right, min(box.bottom, slab.bottom))
 
 
 cdef void _divide(Partition* partition, Box slab, bint quadrants) noexcept nogil:
@@ -180,7 +181,7 @@ cdef Py_ssize_t _fill_bins(
 ) except -1 nogil:
     """Fill the bins for a pass that starts at command `first`. Returns where it ends."""
     cdef Py_ssize_t strips = most_strips(partition.region_width, partition.region_height)
-    cdef Py_ssize_t entry_cost = ENTRY_COST + LOOK_COST * strips
+    cdef Py_ssize_t entry_cost = ENTRY_COST + SCAN_COST * strips
     cdef Py_ssize_t limit = pass_limit(), work = 0, last = first, end = scene.count, count, more
     cdef const Operations* kinds = operations_table()
     cdef const Operations* kind
@@ -196,7 +197,7 @@ cdef Py_ssize_t _fill_bins(
         last += 1
         box = overlap(command, &slab)
         if is_empty(&box):
-            work += LOOK_COST
+            work += SCAN_COST
             continue
         kind = &kinds[command.kind]
         work += area(&box) * kind.pixel_cost
@@ -224,46 +225,37 @@ cdef Py_ssize_t _fill_bins(
     return last
 
 
-cdef void _paint(
-    const Partition* partition, const Target* target, uint8_t* workspaces, int team
-) noexcept nogil:
-    cdef int number
-    for number in prange(partition.count, schedule="dynamic", num_threads=team):
-        paint_region(
-            workspaces + threadid() * workspace_size(),
-            target,
-            _region(partition, number),
-            &partition.bins[number],
-        )
+cdef TaskStatus _paint_region(void* job, Task* task) noexcept nogil:
+    cdef const Partition* partition = <Partition*>job
+    paint_region(
+        partition.workspaces + task.worker * workspace_size(),
+        &partition.target,
+        _region(partition, <int>task.index),
+        &partition.bins[task.index],
+    )
+    task.allowance -= partition.work // (partition.count * WORK_PER_NANOSECOND)
+    return FINISHED
 
 
 cdef int _paint_in_parts(
-    const Partition* partition, Target target, uint8_t* workspaces, int team,
-    const Command* command, const Quad* quad, Box box, Budget* budget,
+    Partition* partition, const Scene* scene, const Command* command, Box box, Budget* budget
 ) except -1 nogil:
     """Paint a box of a pass that has one command, halving the box while it is too heavy."""
-    box = Box(
-        max(box.left, target.clip.left), max(box.top, target.clip.top),
-        min(box.right, target.clip.right), min(box.bottom, target.clip.bottom),
-    )
     if is_empty(&box):
         return 0
-    cdef Py_ssize_t work = _work(command, quad, box)
-    if work <= pass_limit() or area(&box) == 1:
-        target.clip = box
-        _paint(partition, &target, workspaces, team)
-        spend(budget, work // WORK_PER_NANOSECOND)
-        return 0
+    partition.work = _work(scene, command, box)
+    if partition.work <= pass_limit() or area(&box) == 1:
+        partition.target.clip = box
+        return parallel_for(_paint_region, partition, partition.count, partition.team, budget)
     cdef int x = (box.left + box.right + 1) // 2, y = (box.top + box.bottom + 1) // 2
     cdef Box one = Box(box.left, box.top, x, box.bottom)
     cdef Box upper = Box(box.left, box.top, box.right, y)
     cdef Box other = Box(x, box.top, box.right, box.bottom)
-    if x == box.right or _work(command, quad, upper) < _work(command, quad, one):
+    if x == box.right or _work(scene, command, upper) < _work(scene, command, one):
         one, other = upper, Box(box.left, y, box.right, box.bottom)
-    _paint_in_parts(partition, target, workspaces, team, command, quad, one, budget)
-    return _paint_in_parts(partition, target, workspaces, team, command, quad, other, budget)
+    _paint_in_parts(partition, scene, command, one, budget)
+    return _paint_in_parts(partition, scene, command, other, budget)
 
 
-cdef inline Py_ssize_t _work(const Command* command, const Quad* quad, Box box) noexcept nogil:
-    cdef const Operations* kind = &operations_table()[command.kind]
-    return area(&box) * kind.pixel_cost + kind.more_work(command, quad, &box)
+cdef inline Py_ssize_t _work(const Scene* scene, const Command* command, Box box) noexcept nogil:
+    return command_work(operations_table(), command, scene.quads, box)

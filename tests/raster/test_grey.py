@@ -1,11 +1,11 @@
-"""Frames that are painted in grey, against Pillow's grey of the same frames in colour."""
+"""Grey frames are the luma of the same frames in colour."""
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
 
-from fastcore.raster import Batch, Sprite
+from fastcore.raster import Batch, Canvas, Sprite
 from tests.raster.helpers import noise
 
 
@@ -14,8 +14,13 @@ def pillow_grey(frames):
     return np.asarray(stacked.convert("L"), int).reshape(frames.shape[:3])
 
 
-def scattered(background, size=(84, 70), alphas=(0, 1, 77, 128, 200, 255), frames=24, **options):
+def luma(frames):
+    return (frames @ (77, 150, 29) + 128) // 256
+
+
+def scattered(background, size=(84, 70), frames=24, **options):
     rng, batch = np.random.default_rng(1), Batch(frames, *size)
+    alphas = (0, 1, 77, 128, 200, 255)
     pictures = [noise(i, *shape, alphas) for i, shape in enumerate([(3, 5), (19, 9)])]
     pictures += [noise(3, 5, 40, (255,)), noise(4, 12, 12, (0, 255))]
     x, y, angle, scale = rng.random((4, 24, 10))[:, :frames]
@@ -47,39 +52,33 @@ def scattered(background, size=(84, 70), alphas=(0, 1, 77, 128, 200, 255), frame
     ],
     ids=str,
 )
-def test_within_two_of_pillow(isa, options):
+def test_the_luma_of_the_colour_frame_and_within_one_of_pillow(isa, options):
     width, height = options.get("size", (84, 70))
     each = noise(5, width, 24 * height).reshape(24, height, width, 4)
     for background in ("orange", Sprite(each[0]), each):
-        expected = pillow_grey(scattered(background, **options).render())
-        assert abs(scattered(background, **options).render(grey=True) - expected).max() <= 2
-
-
-def test_opaque_pixels_are_the_same_however_a_frame_is_painted(isa):
-    background = Sprite(noise(5, 84, 70))
-    colored = scattered(background, alphas=(0, 255)).render()
-    expected = (colored @ (77, 150, 29) + 128) // 256
-    assert_array_equal(scattered(background, alphas=(0, 255)).render(grey=True), expected)
+        colored = scattered(background, **options).render()
+        grey = scattered(background, **options).render(grey=True)
+        assert_array_equal(grey, luma(colored))
+        assert abs(grey - pillow_grey(colored)).max() <= 1
 
 
 def test_neither_threads_nor_strides_nor_other_frames_matter(threads):
     expected, out = scattered("teal").render(grey=True, threads=1), np.zeros((24, 70, 84, 2), "u1")
-    assert (expected != (scattered("teal").render() @ (77, 150, 29) + 128) // 256).any()
     scattered("teal").render(grey=True, out=out[:, ::-1, :, 0], threads=threads)
     assert_array_equal(out[:, ::-1, :, 0], expected)
     assert not out[..., 1].any()
     assert_array_equal(scattered("teal", frames=1).render(grey=True), expected[:1])
 
 
-@pytest.mark.parametrize("depth", [1, 2, 3, 4, 5, 8, 256])
-@pytest.mark.parametrize("angle", [0, 180])
-def test_stacks_that_the_colour_frame_rounds_one_way(isa, depth, angle):
-    """Black of alpha 1 takes nearly half a level from 127, and the colour frame never shows it."""
-    veil = Sprite(np.full((2, 2, 4), (0, 0, 0, 1), np.uint8))
-    colors = [(r, g, b) for r in (0, 127, 128, 255) for g in range(120, 136) for b in (0, 127, 255)]
-    batch, frames = Batch(len(colors), 40, 40), []
+def test_a_heavy_frame_among_light_ones(threads):
+    """It takes several passes, and must not be turned to grey between them."""
+    veil, batch, frames = Sprite(noise(1, 2, 2, (3, 9))), Batch(3, 300, 300), []
+    index = np.where(np.arange(600) < [[2], [600], [1]], 0, -1)
     for grey in (False, True):
-        batch.clear(colors)
-        batch.draw(veil, np.full(depth, 4), 4, angle=angle)
-        frames.append(batch.render(grey=grey))
-    assert abs(frames[1] - pillow_grey(frames[0])).max() <= 2
+        batch.clear("teal")
+        batch.draw_many([veil], index, 0, 0, scale=150, filter="bilinear")
+        frames.append(batch.render(grey=grey, threads=threads))
+    assert_array_equal(frames[1], luma(frames[0]))
+    canvas = Canvas(300, 300, color="teal")
+    canvas.draw_many([veil], index[1], 0, 0, scale=150, filter="bilinear")
+    assert_array_equal(frames[0][1], canvas.to_array()[..., :3])
