@@ -5,30 +5,27 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from fastcore.runtime.checks import brief, flag, integer
+from fastcore.runtime.checks import brief
 from fastcore.runtime.files import read_bytes, write_file
-from fastcore.words._text.folding import check_fold, fold_text
-from fastcore.words._trie import limits
+from fastcore.words._lists.reading import WordList
 from fastcore.words._queries import parsing
-from fastcore.words._trie import storage
-from fastcore.words._queries.boggle import words_on_board
 from fastcore.words._queries.boggle_scores import PackedTrie, score_boards
 from fastcore.words._queries.index import words_of_length
-from fastcore.words._text.lists import WordList
+from fastcore.words._text.folding import check_fold, fold_text
+from fastcore.words._trie import limits, storage
 
-from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
 from cpython.object cimport PyTypeObject
-from cpython.unicode cimport PyUnicode_FromObject
-from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Buffer
-from fastcore.words._trie.builder cimport Builder
-from fastcore.words._queries.filter cimport Filter, is_plain, new_filter
-from fastcore.words._queries.glob cimport walk_matches
+from fastcore.words._queries.filter cimport (
+    Filter, check_str, checked_query, is_plain, is_set, least_score, new_filter, whole
+)
 from fastcore.words._queries.index cimport LengthIndex
 from fastcore.words._queries.near cimport words_near
-from fastcore.words._queries.racks cimport words_from_rack
+from fastcore.words._queries.walks cimport walk_matches, words_from_rack, words_on_board
+from fastcore.words._trie.builder cimport Builder
 from fastcore.words._trie.ranks cimport (
     Position, completions, holds, rank_of, scoring, words_between
 )
@@ -39,7 +36,6 @@ from fastcore.words.node cimport node_at
 cdef int64_t DEFAULT_SCORE = limits.DEFAULT_SCORE
 cdef int64_t MAX_SCORE = limits.MAX_SCORE
 cdef int64_t MAX_DISTANCE = limits.MAX_DISTANCE
-cdef Py_ssize_t MAX_QUERY_LENGTH = limits.MAX_QUERY_LENGTH
 cdef unsigned int BATCH = 256  # Words spelled at a time while iterating.
 
 
@@ -332,7 +328,7 @@ cdef class Dictionary:
         shortest = whole("min_length", min_length, 0, INT64_MAX)
         cdef int64_t least = least_score(min_score)
         tiles, width = parsing.parse_board(rows, self.folding)
-        return scoring(self.graph, words_on_board(self.trie, tiles, width, shortest), least)
+        return scoring(self.graph, words_on_board(self.graph, tiles, width, shortest), least)
 
     def boggle_scores(self, boards, *, min_score=None, threads=None):
         """The points on each Boggle board, as an int64 array. The tile `q` stands for `qu`.
@@ -466,42 +462,6 @@ cdef int64_t checked_score(word, score) except? -1:
         return whole("score", score, -MAX_SCORE, MAX_SCORE)
     except (TypeError, ValueError) as error:
         raise type(error)(f"{brief(word)}: {error}") from None
-
-
-cdef inline int64_t least_score(min_score) except? -1:
-    return INT64_MIN if min_score is None else whole("min_score", min_score, -INT64_MAX, INT64_MAX)
-
-
-cdef inline bint is_set(str name, value) except -1:
-    """`checks.flag`, without its Python frame for a bool."""
-    return value is True or (value is not False and flag(name, value))
-
-
-cdef int64_t whole(str name, value, int64_t low, int64_t high) except? -1:
-    """`checks.integer`, without its Python frame for a good int."""
-    cdef int overflow = 0
-    cdef int64_t number
-    if PyLong_CheckExact(value):
-        number = PyLong_AsLongLongAndOverflow(value, &overflow)
-        if not overflow and low <= number <= high:
-            return number
-    return integer(name, value, low=low, high=high)
-
-
-cdef inline int check_str(str name, text) except -1:
-    if not isinstance(text, str):
-        raise TypeError(f"{name} must be a str, not {brief(text)}")
-    return 0
-
-
-cdef str checked_query(str name, query):
-    """`query` as an exact str, since a subclass could misreport the length that sizes a filter."""
-    check_str(name, query)
-    if view(query).length > MAX_QUERY_LENGTH:
-        raise ValueError(
-            f"{name} may have at most {MAX_QUERY_LENGTH:,} characters, not {len(query):,}"
-        )
-    return PyUnicode_FromObject(query)
 
 
 @functools.cache

@@ -2,13 +2,11 @@
 
 import dataclasses
 import inspect
-import os
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
-from itertools import accumulate, pairwise
 from types import MappingProxyType
 from typing import Any, TypeVar
 
@@ -32,6 +30,7 @@ from fastcore.words._grids.cells import (
     cells_of,
     check_rows,
     find_slots,
+    grouped_like,
     join_row,
     marks_in,
     split_cells,
@@ -41,22 +40,20 @@ from fastcore.words._grids.marks import CHECKS, NO_MARKS, check_circles
 from fastcore.words._printing import picture
 from fastcore.words._printing.pdf import write_pdf
 from fastcore.words._printing.web import write_html, write_svg
-from fastcore.words._printing.wording import Wording, wording_of
-from fastcore.words._puzzle_files.ipuz_reading import Document, read_ipuz
+from fastcore.words._printing.wording import wording_of
+from fastcore.words._puzzle_files.formats import PICTURES, format_to_save, read_grid, read_source
+from fastcore.words._puzzle_files.ipuz_reading import Document
 from fastcore.words._puzzle_files.ipuz_writing import write_ipuz
 from fastcore.words._puzzle_files.losses import describe_losses
-from fastcore.words._puzzle_files.other_formats import refuse_other_formats
-from fastcore.words._puzzle_files.outdated import outdated_clues, quoted
-from fastcore.words._puzzle_files.puz import read_puz, write_puz
-from fastcore.words._puzzle_files.text import read_text, without_end_mark, write_text
+from fastcore.words._puzzle_files.outdated import clues_after, outdated_clues, quoted
+from fastcore.words._puzzle_files.puz import write_puz
+from fastcore.words._puzzle_files.text import read_text, write_text
 from fastcore.words._text.languages import check_language, has_dotless_i, printed
 
 Content = TypeVar("Content", str, bytes)
 
 MAX_FILE_BYTES = 4 << 20
 
-_PICTURES = (".png", ".pdf", ".svg", ".html")
-_OTHER_SUFFIXES = {"": ".txt", ".text": ".txt", ".grid": ".txt", ".htm": ".html"}
 _SLOT_NAME = re.compile(r"([0-9]{1,5})[-\s]?(a|across|d|down)", re.IGNORECASE)
 
 
@@ -142,17 +139,9 @@ class Grid:
         cls, path: StrPath, *, encoding: str = "utf-8-sig", language: str | None = None
     ) -> "Grid":
         """Read a `.ipuz` or `.puz` file, or text. Other puzzle formats are refused by name."""
-        language = check_language(language)
-        content = read_bytes(path, limit=MAX_FILE_BYTES)
-        suffix = format_suffix(path)
+        language, content = check_language(language), read_bytes(path, limit=MAX_FILE_BYTES)
         try:
-            refuse_other_formats(suffix, content)
-            if suffix == ".puz":
-                return cls(**read_puz(content, language), _source=(content, (0, 0)))
-            if suffix == ".ipuz":
-                text = without_end_mark(_decode(content, encoding).removeprefix("\ufeff"))
-                return cls(**read_ipuz(text, language), _source=(text, (0, 0)))
-            return cls(**read_text(_decode(content, encoding)), language=language)
+            return cls(**read_grid(content, format_suffix(path), encoding, language))
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
@@ -172,8 +161,8 @@ class Grid:
         """
         slots = self._highlighted(highlight)
         try:
-            suffix = _format_to_save(path)
-            if slots and suffix not in _PICTURES:
+            suffix = format_to_save(path)
+            if slots and suffix not in PICTURES:
                 raise ValueError("`highlight` is for a .png, .pdf, .svg or .html; leave it out")
             if font is not None and suffix not in (".png", ".pdf"):
                 raise ValueError("`font` is for a .png or a .pdf; leave it out")
@@ -184,7 +173,7 @@ class Grid:
             save_picture(self.draw(font=font, highlight=slots), path)
             return
         source = self._source[0] if self._source else None
-        if suffix not in _PICTURES and (losses := describe_losses(self, source, suffix)):
+        if suffix not in PICTURES and (losses := describe_losses(self, source, suffix)):
             warnings.warn(losses, stacklevel=2)
         write_file(path, [content])
 
@@ -276,7 +265,7 @@ class Grid:
         if not isinstance(letters, Sequence) or not all(isinstance(c, str) for c in letters):
             raise TypeError(f"letters must be a str or a list of cells, not {brief(letters)}")
         rows = [list(row) for row in self.cells]
-        cells = _gathered(cells_of(letters), [rows[row][col] for row, col in slot.cells])
+        cells = grouped_like(cells_of(letters), [rows[row][col] for row, col in slot.cells])
         if len(cells) != slot.length or BLOCK in cells or marks_in(cells[0][:1]):
             shape = join_row([rows[row][col] for row, col in slot.cells])
             takes = f"letters like {shape!r}" if "[" in shape else f"{slot.length} letters"
@@ -351,7 +340,7 @@ class Grid:
         edit = Edit(self.cells, grid, shift)
         set_field = partial(object.__setattr__, grid)
         if "clues" not in changes:
-            set_field("clues", MappingProxyType(self._clues_after(edit)))
+            set_field("clues", MappingProxyType(clues_after(self, edit)))
         if "circles" not in changes:
             set_field("circles", check_circles(map(edit.moved, self.circles), cells))
         if "shaded" not in changes:
@@ -386,18 +375,12 @@ class Grid:
             case ".ipuz":
                 return write_ipuz(self, *self._source_if(str))
             case ".pdf":
-                return write_pdf(self, self._wording(), font, highlight)
+                return write_pdf(self, wording_of(self, *self._source_if(str)), font, highlight)
             case ".svg":
-                return write_svg(self, self._wording(), highlight)
+                return write_svg(self, wording_of(self, *self._source_if(str)), highlight)
             case ".html":
-                return write_html(self, self._wording(), highlight)
+                return write_html(self, wording_of(self, *self._source_if(str)), highlight)
         return f"{self}\n".encode()
-
-    def _wording(self) -> Wording:
-        """Only the `.ipuz` that a grid came from knows its enumerations, links and instructions."""
-        source, shift = self._source_if(str)
-        current = source and write_ipuz(self, source, shift).decode()
-        return wording_of(self, Document(current, self.language) if current else None)
 
     def _source_if(self, kind: type[Content]) -> tuple[Content | None, Place]:
         content, shift = self._source or (None, (0, 0))
@@ -408,7 +391,7 @@ class Grid:
         if not self._source or has_dotless_i(language) == has_dotless_i(self.language):
             return self.cells
         content, shift = self._source
-        before, after = (_read_puzzle(content, each)["rows"] for each in (self.language, language))
+        before, after = (read_source(content, each)["rows"] for each in (self.language, language))
         edit = Edit(before, self, shift)
         rows = edit.carry(after, str)
         for y, x, cell in edit.cells():
@@ -416,25 +399,6 @@ class Grid:
                 rows[y][x] = cell
         return rows
 
-    def _clues_after(self, edit: Edit) -> dict[str, str]:
-        """In a grid of another size, only its letters show that a slot is the same one."""
-        clues, lost = {}, {}
-        for name, clue in self.clues.items():
-            old = self._slots_by_name[name]
-            slot = edit.follow(old)
-            if slot and not (edit.resized and any(map(edit.overwritten, old.cells))):
-                clues[slot.name] = clue
-            else:
-                lost[name] = clue
-        if lost:
-            raise ValueError(
-                f"the new grid has no slot for the clue of {quoted(lost.items())}; "
-                "remove such clues first, or give `clues` for the new grid"
-            )
-        return clues
-
-
-# Pickles name the class by its public path, which stays when this file moves.
 
 # `_source` is a parameter so that `dataclasses.replace` carries it over, but help leaves it out.
 _signature = inspect.signature(Grid.__init__)
@@ -443,46 +407,7 @@ vars(Grid.__init__)["__signature__"] = _signature.replace(
 )
 
 
-def _format_to_save(path: StrPath) -> str:
-    suffix = format_suffix(path)
-    suffix = _OTHER_SUFFIXES.get(suffix, suffix)
-    if suffix not in (".txt", ".ipuz", ".puz", *_PICTURES):
-        raise ValueError(
-            "the suffix names no grid format; use .txt, .ipuz, .puz, .png, .pdf, .svg or .html"
-        )
-    if suffix in _PICTURES and os.fspath(path).lower().endswith(".gz"):
-        raise ValueError("only a .txt, .ipuz or .puz is gzipped; leave out the .gz")
-    return suffix
-
-
-def _read_puzzle(content: str | bytes, language: str | None) -> dict[str, Any]:
-    return read_ipuz(content, language) if isinstance(content, str) else read_puz(content, language)
-
-
-def _gathered(letters: Sequence[str], cells: list[str]) -> Sequence[str]:
-    """The letters in groups like these cells, if they spell each rebus. Otherwise as they are."""
-    sizes = [len(split_cells(cell)) for cell in cells]
-    if len(letters) != sum(sizes):
-        return letters
-    groups = ["".join(letters[a:b]) for a, b in pairwise(accumulate(sizes, initial=0))]
-    rebuses = [(a, b) for a, b, size in zip(groups, cells, sizes, strict=True) if size > 1]
-    return groups if all(a.casefold() == b.casefold() for a, b in rebuses) else letters
-
-
 def _check_text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a str, not {brief(value)}")
     return value
-
-
-def _decode(content: bytes, encoding: str) -> str:
-    try:
-        return content.decode(encoding)
-    except LookupError:
-        raise ValueError(f"{brief(encoding)} is not a text encoding; try 'utf-8'") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise ValueError(
-            f"line {line} is not {encoding} text; give the file's `encoding`, "
-            "such as cp1252 or utf-16"
-        ) from None

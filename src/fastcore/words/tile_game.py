@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from fastcore.runtime.checks import brief, choice, integer
 from fastcore.runtime.pickling import attributes_of, set_attributes
 from fastcore.words._tiles.anagrams import RACK_LIMIT, Anagrams
+from fastcore.words._tiles.generator import Generator
 from fastcore.words._tiles.notation import MAX_VALUE, Notation, checked_premiums, checked_values
-from fastcore.words._tiles.search import Generator
 from fastcore.words.dictionary import Dictionary
 
 _TOP_HALF = (
@@ -46,6 +46,13 @@ class Play(NamedTuple):
     leave: str
 
 
+class _Compiled(NamedTuple):
+    """All that a `TileGame` builds again when it is unpickled."""
+
+    notation: Notation
+    generator: Generator
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class TileGame:
     """The rules of a game in the style of Scrabble. The default is the usual English game.
@@ -74,8 +81,7 @@ class TileGame:
     rack_size: int = 7
     bonus: int = 50
     min_score: int | None = None
-    _notation: Notation = field(init=False)
-    _generator: Generator = field(init=False)
+    _compiled: _Compiled = field(init=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.dictionary, Dictionary):
@@ -92,27 +98,26 @@ class TileGame:
         ):
             raise ValueError("no letter of the dictionary has a tile; give its letters as values")
         letters = list(zip(values, notation.smalls, values.values(), strict=True))
+        generator = Generator(anagrams, premiums, letters, rack_size, bonus)
         checked = {
             "premiums": premiums,
             "values": MappingProxyType(values),
             "rack_size": rack_size,
             "bonus": bonus,
             "min_score": min_score,
-            "_notation": notation,
-            "_generator": Generator(anagrams, premiums, letters, rack_size, bonus),
+            "_compiled": _Compiled(notation, generator),
         }
         set_attributes(self, checked)
 
     def __getstate__(self) -> dict[str, Any]:
-        state = attributes_of(self, without=("_notation", "_generator"))
-        return state | {"values": dict(self.values)}
+        return attributes_of(self, without={"_compiled"}) | {"values": dict(self.values)}
 
     def __setstate__(self, state: Mapping[str, Any]) -> None:
         set_attributes(self, state)
         TileGame.__post_init__(self)
 
     def __repr__(self) -> str:
-        shape = f"{self._notation.height} rows and {self._notation.width} columns"
+        shape = f"{len(self.premiums)} rows and {len(self.premiums[0])} columns"
         return f"<TileGame of {shape}, with {self.dictionary!r}>"
 
     def plays(self, board: Iterable[str], rack: str) -> list[Play]:
@@ -129,13 +134,13 @@ class TileGame:
 
         A word that runs off the board or changes a tile raises ValueError. It is not looked up.
         """
-        rows = list(self._notation.rows(board))
+        rows = list(self._compiled.notation.rows(board))
         if not isinstance(play, Play) or not isinstance(play.word, str):
             raise TypeError(f"play must be a Play whose word is a str, not {brief(play)}")
         down = choice("direction", play.direction, ("across", "down")) == "down"
         y, x = integer("row", play.row, low=0), integer("col", play.col, low=0)
         for tile in play.word:
-            if tile not in self.values and tile not in self._notation.smalls:
+            if tile not in self.values and tile not in self._compiled.notation.smalls:
                 raise ValueError(f"{brief(tile)} is not a letter of this game")
             if y >= len(rows) or x >= len(rows[y]):
                 raise ValueError(f"{brief(play.word)} runs off the board")
@@ -146,10 +151,7 @@ class TileGame:
         return tuple(rows)
 
     def _search(self, board: Iterable[str], rack: str, *, only_best: bool) -> list[Play]:
-        notation = self._notation
+        notation, generator = self._compiled
         squares = notation.encode("".join(notation.rows(board)))
         tiles = notation.encode(notation.rack(rack, self.rack_size))
-        return self._generator.plays(squares, tiles, only_best, Play)
-
-
-# Pickles name these by their public path, which stays when this file moves.
+        return generator.plays(squares, tiles, only_best, Play)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from fastcore.runtime.checks import brief
@@ -177,3 +177,13 @@ def _cell_problem(cell: str) -> str | None:
     if len(letters) > 1:
         return f"{brief(cell)} is not a rebus, which has only letters and digits"
     return f"{brief(cell)} is not a letter, a digit, '#' (a block) or '.' (empty)"
+
+
+def grouped_like(letters: Sequence[str], cells: list[str]) -> Sequence[str]:
+    """The letters in groups like these cells, if they spell each rebus. Otherwise as they are."""
+    sizes = [len(split_cells(cell)) for cell in cells]
+    if len(letters) != sum(sizes):
+        return letters
+    groups = ["".join(letters[a:b]) for a, b in pairwise(accumulate(sizes, initial=0))]
+    rebuses = [(a, b) for a, b, size in zip(groups, cells, sizes, strict=True) if size > 1]
+    return groups if all(a.casefold() == b.casefold() for a, b in rebuses) else letters

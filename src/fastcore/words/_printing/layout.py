@@ -59,7 +59,7 @@ class Layout:
         self, grid: Puzzle, wording: Wording, measure: Measure, highlight: Sequence[Slot]
     ) -> None:
         self._grid, self._wording, self._measure = grid, wording, functools.cache(measure)
-        self._pieces = functools.cache(_pieces)
+        self._unbreakable_parts = functools.cache(_unbreakable_parts)
         self._grid_shapes = functools.partial(
             grid_shapes, grid, measure=self._measure, highlight=highlight
         )
@@ -189,24 +189,24 @@ class Layout:
             for word in paragraph.split(" "):
                 gap = " " if line else ""
                 is_whole = len(word) <= _LONGEST_WORD and self._measure(word) <= ems
-                for piece in [word] if is_whole else self._pieces(word):
-                    needed = self._measure(gap) + self._measure(piece)
+                for part in [word] if is_whole else self._unbreakable_parts(word):
+                    needed = self._measure(gap) + self._measure(part)
                     if line and used + needed > ems:
                         yield line
-                        line, used, gap, needed = "", 0.0, "", self._measure(piece)
-                    line, used, gap = line + gap + piece, used + needed, ""
+                        line, used, gap, needed = "", 0.0, "", self._measure(part)
+                    line, used, gap = line + gap + part, used + needed, ""
             yield line
 
 
-def _pieces(word: str) -> list[str]:
+def _unbreakable_parts(word: str) -> list[str]:
     """Its letters, each with its marks and with a closing sign that must not start a line."""
-    pieces: list[str] = []
+    parts: list[str] = []
     for cell in split_cells(word):
-        if pieces and cell[0] in _CLOSING and pieces[-1][-1] not in _CLOSING:
-            pieces[-1] += cell
+        if parts and cell[0] in _CLOSING and parts[-1][-1] not in _CLOSING:
+            parts[-1] += cell
         else:
-            pieces.append(cell)
-    return pieces
+            parts.append(cell)
+    return parts
 
 
 def _set(row: _Row, x: float, y: float, width: float, indent: float, size: float) -> list[Text]:

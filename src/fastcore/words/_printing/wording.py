@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fastcore.words._grids.cells import Slot
+from fastcore.words._grids.cells import Place, Slot
 from fastcore.words._grids.puzzle import Puzzle
 from fastcore.words._puzzle_files.ipuz_answers import answer_slots
 from fastcore.words._puzzle_files.ipuz_reading import Document
+from fastcore.words._puzzle_files.ipuz_writing import write_ipuz
 from fastcore.words._puzzle_files.markup import from_html
 
 MAX_CHARACTERS = 300_000
@@ -52,8 +53,9 @@ class Wording(NamedTuple):
         return "".join([*fields, *self.lists, *clues])
 
 
-def wording_of(grid: Puzzle, document: Document | None) -> Wording:
-    """`document` is the grid as an `.ipuz`, if it came from one."""
+def wording_of(grid: Puzzle, source: str | None, shift: Place) -> Wording:
+    """Only `source`, the `.ipuz` that a grid came from, knows its enumerations, links and intro."""
+    document = Document(write_ipuz(grid, source, shift).decode(), grid.language) if source else None
     across, down, solution, see = _HEADINGS.get(grid.language or "", _ENGLISH)
     headings = {"across": across, "down": down}
 

@@ -1,4 +1,4 @@
-"""Finds the clues whose answers an edit has changed."""
+"""Follows the clues through an edit, and finds those whose answers it has changed."""
 
 from collections.abc import Collection
 
@@ -56,3 +56,22 @@ def quoted(clues: Collection[tuple[str, str]]) -> str:
     ]
     rest = len(clues) - len(shown)
     return ", ".join(shown) + (f" and {rest:,} more" if rest else "")
+
+
+def clues_after(before: Puzzle, edit: Edit) -> dict[str, str]:
+    """The clues by their new names. In a resized grid, a slot must keep its letters too."""
+    slots = {slot.name: slot for slot in before.slots}
+    clues, lost = {}, {}
+    for name, clue in before.clues.items():
+        old = slots[name]
+        slot = edit.follow(old)
+        if slot and not (edit.resized and any(map(edit.overwritten, old.cells))):
+            clues[slot.name] = clue
+        else:
+            lost[name] = clue
+    if lost:
+        raise ValueError(
+            f"the new grid has no slot for the clue of {quoted(lost.items())}; "
+            "remove such clues first, or give `clues` for the new grid"
+        )
+    return clues

@@ -3,19 +3,17 @@
 A set of cells is a mask, and a *level* holds all the paths of one length. A step writes what it
 finds whether or not that is of use, and moves the end of the next level only if it is. So no step
 waits on a guess, and the cache misses of several overlap. A board that does not suit this goes to
-`boggle`.
+`walks`.
 """
 
 import string
 
 import numpy as np
 
-from fastcore.words._queries.boggle import words_on_board
 from fastcore.words._queries.parsing import parse_board
 from fastcore.words._text.folding import fold_text
 
 cimport cython
-from cython.parallel cimport prange, threadid
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -23,7 +21,9 @@ from fastcore.runtime._native.bits cimport lowest_bit, popcount64
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.hints cimport prefetch
+from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
 from fastcore.runtime._system.threads cimport team_size
+from fastcore.words._queries.walks cimport words_on_board
 from fastcore.words._trie.ranks cimport scoring
 from fastcore.words._trie.strings cimport PyUnicode_IS_ASCII, Text, letter_at, view
 from fastcore.words._trie.trie cimport (
@@ -34,8 +34,9 @@ from fastcore.words._trie.trie cimport (
 
 cdef enum:
     MAX_CELLS = 32
-    MAX_STEPS = 1 << 17  # For one board, so that a batch ends in time for Ctrl-C.
-    BATCH = 128
+    MAX_STEPS = 1 << 17  # For one board. This sizes the scratch memory.
+    NANOSECONDS_A_STEP = 8
+    BATCH = 512  # The boards that are read, with the GIL, before the team scores them.
     SHORTEST = 3
     LONGEST = 8  # Longer words score no more.
     UNSUITED = -1
@@ -110,11 +111,18 @@ cdef struct Scratch:
     uint64_t* seen  # A bit for each rank. It is clear between boards.
 
 
+cdef struct Job:
+    const Graph* graph
+    int64_t min_score
+    const Board* boards
+    int64_t* points
+    Scratch* scratch  # One for each worker.
+
+
 def score_boards(
     PackedTrie packed not None, fold, list boards not None, int64_t min_score, threads
 ):
-    cdef Trie trie = packed.trie
-    cdef const Graph* graph = &trie.graph
+    cdef const Graph* graph = &packed.trie.graph
     cdef Py_ssize_t start, index, size, count = len(boards)
     cdef int team = min(team_size(threads, count / 32.0), max(count, 1))
     scores = np.empty(count, np.int64)
@@ -122,6 +130,7 @@ def score_boards(
     cdef Arena arena = Arena()
     cdef Board* batch = <Board*>arena.unset(BATCH, sizeof(Board))
     cdef Scratch* scratch = <Scratch*>arena.unset(team, sizeof(Scratch))
+    cdef Job job = Job(graph, min_score, batch, NULL, scratch)
     cdef Budget budget = start_budget()
     cdef str folded = fold_text(string.ascii_uppercase, fold)
     for index in range(team):
@@ -138,16 +147,25 @@ def score_boards(
                 parsed[index] = tiles_of(boards, start + index, fold)
                 read_tiles(graph, parsed[index][0], parsed[index][1], &batch[index])
                 spend(&budget, 500 * len(parsed[index][0]))
-        for index in prange(size, nogil=True, num_threads=team, schedule="dynamic", chunksize=4):
-            points[start + index] = score(graph, &batch[index], min_score, &scratch[threadid()])
+        job.points = &points[start]
+        with nogil:
+            parallel_for(score_one, &job, size, team, &budget)
         for index in range(size):
-            spend(&budget, 10_000)
             if points[start + index] == UNSUITED:
                 tiles, width = parsed.get(index) or tiles_of(boards, start + index, fold)
-                words = scoring(graph, words_on_board(trie, tiles, width, SHORTEST), min_score)
+                words = scoring(graph, words_on_board(graph, tiles, width, SHORTEST), min_score)
                 points[start + index] = sum([POINTS[min(len(word), LONGEST)] for word in words])
                 spend(&budget, 1_000_000)
     return scores
+
+
+cdef TaskStatus score_one(void* shared_job, Task* task) noexcept nogil:
+    cdef const Job* job = <const Job*>shared_job
+    task.allowance -= 500
+    job.points[task.index] = score(
+        job.graph, &job.boards[task.index], job.min_score, &job.scratch[task.worker], task
+    )
+    return FINISHED
 
 
 cdef tuple tiles_of(list boards, Py_ssize_t index, fold):
@@ -259,7 +277,7 @@ cdef inline uint32_t cells_with(const Masks* masks, uint32_t digits) noexcept no
 
 
 cdef int64_t score(
-    const Graph* graph, const Board* board, int64_t min_score, Scratch* scratch
+    const Graph* graph, const Board* board, int64_t min_score, Scratch* scratch, Task* task
 ) noexcept nogil:
     if board.size == UNSUITED:
         return UNSUITED
@@ -274,6 +292,7 @@ cdef int64_t score(
         if count == UNSUITED:
             return UNSUITED
         room -= count
+        task.allowance -= NANOSECONDS_A_STEP * count
         count = take_steps(graph, board, &masks, scratch, count, &word)
     count = word - scratch.words
     if min_score > graph.lowest_score:

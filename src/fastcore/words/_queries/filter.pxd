@@ -47,6 +47,12 @@ cdef class Filter:
 
 cdef Filter new_filter(const Alphabet* alphabet, Py_ssize_t max_steps, required)
 
+cdef int64_t least_score(min_score) except? -1
+cdef bint is_set(str name, value) except -1
+cdef int64_t whole(str name, value, int64_t low, int64_t high) except? -1
+cdef int check_str(str name, text) except -1
+cdef str checked_query(str name, query)
+
 
 cdef inline bint is_plain(pattern) noexcept:
     """Whether a str has no sets and no escapes, so that each character stands alone."""

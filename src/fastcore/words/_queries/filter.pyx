@@ -1,15 +1,21 @@
-"""Builds the filter that `filter.pxd` describes."""
+"""Checks a query's arguments, and builds the filter that `filter.pxd` describes."""
 
+from fastcore.runtime.checks import brief, flag, integer
 from fastcore.words._queries import parsing
+from fastcore.words._trie import limits
 
 cimport cython
-from libc.stdint cimport INT64_MIN, uint32_t
+from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_CheckExact
+from cpython.unicode cimport PyUnicode_FromObject
+from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t, uint32_t
 from libc.stdlib cimport qsort
 from libc.string cimport memset
 
 from fastcore.runtime._native.buffer cimport Arena, append
 from fastcore.words._trie.strings cimport Text, letter_at, view
 from fastcore.words._trie.trie cimport DIGITS, Alphabet, digit_bit
+
+cdef Py_ssize_t MAX_QUERY_LENGTH = limits.MAX_QUERY_LENGTH
 
 
 cdef Filter new_filter(const Alphabet* alphabet, Py_ssize_t max_steps, required):
@@ -106,3 +112,39 @@ cdef class Filter:
         step.digits = ~touched | alphabet.groups if negated else touched
         self.length += 1
         return 0
+
+
+cdef int64_t least_score(min_score) except? -1:
+    return INT64_MIN if min_score is None else whole("min_score", min_score, -INT64_MAX, INT64_MAX)
+
+
+cdef bint is_set(str name, value) except -1:
+    """`checks.flag`, without its Python frame for a bool."""
+    return value is True or (value is not False and flag(name, value))
+
+
+cdef int64_t whole(str name, value, int64_t low, int64_t high) except? -1:
+    """`checks.integer`, without its Python frame for a good int."""
+    cdef int overflow = 0
+    cdef int64_t number
+    if PyLong_CheckExact(value):
+        number = PyLong_AsLongLongAndOverflow(value, &overflow)
+        if not overflow and low <= number <= high:
+            return number
+    return integer(name, value, low=low, high=high)
+
+
+cdef int check_str(str name, text) except -1:
+    if not isinstance(text, str):
+        raise TypeError(f"{name} must be a str, not {brief(text)}")
+    return 0
+
+
+cdef str checked_query(str name, query):
+    """`query` as an exact str, since a subclass could misreport the length that sizes a filter."""
+    check_str(name, query)
+    if view(query).length > MAX_QUERY_LENGTH:
+        raise ValueError(
+            f"{name} may have at most {MAX_QUERY_LENGTH:,} characters, not {len(query):,}"
+        )
+    return PyUnicode_FromObject(query)

@@ -20,7 +20,7 @@ from fastcore.words._trie.trie cimport (
 )
 
 
-cdef struct Tier:
+cdef struct Level:
     # What holds for every node at one depth.
     uint64_t matches[DIGITS]  # By first digit: the places where the query has such a letter next.
     uint64_t inside  # The places that are not past the query's end.
@@ -33,7 +33,7 @@ cdef struct Tier:
 cdef struct Automaton:
     const Graph* graph
     Text query
-    Tier* tiers
+    Level* levels
     uint64_t* states  # By depth, then by number of edits.
     uint32_t* bits  # By place in the query, plus k: the mask of that letter's first digit.
     uint32_t* word
@@ -61,12 +61,12 @@ cdef list words_near(const Graph* graph, word, int distance, bint swaps):
 
 cdef Automaton new_automaton(const Graph* graph, Text query, int k, Arena arena) except *:
     cdef Py_ssize_t depths = query.length + k + 2, depth, place, left
-    cdef Tier* tiers = <Tier*>arena.zeros(
-        depths * (sizeof(Tier) + (k + 1) * sizeof(uint64_t) + 2 * sizeof(uint32_t))
+    cdef Level* levels = <Level*>arena.zeros(
+        depths * (sizeof(Level) + (k + 1) * sizeof(uint64_t) + 2 * sizeof(uint32_t))
         + 2 * k * sizeof(uint32_t),
         1,
     )
-    cdef uint64_t* states = <uint64_t*>(tiers + depths)
+    cdef uint64_t* states = <uint64_t*>(levels + depths)
     cdef uint32_t* word = <uint32_t*>(states + depths * (k + 1))
     cdef uint32_t* bits = word + depths
     cdef uint64_t band = (2ULL << 2 * k) - 1
@@ -77,21 +77,21 @@ cdef Automaton new_automaton(const Graph* graph, Text query, int k, Arena arena)
         if code:
             bits[place + k] = 1U << code % DIGITS
             for depth in range(max(place - k, 0), place + k + 1):
-                tiers[depth].matches[code % DIGITS] |= 1ULL << (depth + k - place)
+                levels[depth].matches[code % DIGITS] |= 1ULL << (depth + k - place)
     for depth in range(depths):
-        tiers[depth].least_left = left = query.length - depth - k
-        tiers[depth].at_end = 1ULL << -left & band if left <= 0 else 0
-        tiers[depth].inside = band >> -left << -left if left <= 0 else band
+        levels[depth].least_left = left = query.length - depth - k
+        levels[depth].at_end = 1ULL << -left & band if left <= 0 else 0
+        levels[depth].inside = band >> -left << -left if left <= 0 else band
     for edits in range(k + 1):  # Before any letter, each edit can only skip one of the query's.
-        states[edits] = ((2ULL << edits) - 1) << (k - edits) & tiers[0].inside
-    return Automaton(graph, query, tiers, states, bits, word)
+        states[edits] = ((2ULL << edits) - 1) << (k - edits) & levels[0].inside
+    return Automaton(graph, query, levels, states, bits, word)
 
 
 cdef inline int walk(
     const Automaton* automaton, int k, bint swaps, Buffer* found
 ) except -1 nogil:
     cdef const Graph* graph = automaton.graph
-    cdef Tier* tier = automaton.tiers
+    cdef Level* level = automaton.levels
     cdef uint64_t* state = automaton.states
     cdef uint64_t* following
     cdef uint64_t matches, endings, places
@@ -101,44 +101,44 @@ cdef inline int walk(
     cdef Cursor cursor
     cdef Budget budget = start_budget()
     while True:
-        if state[k] & tier.at_end and ends_word(graph, node):
+        if state[k] & level.at_end and ends_word(graph, node):
             record(found, automaton.word, depth)
         cursor = children(graph, node)
         if k == 0 or not state[k - 1]:  # No edit is left, so only the query's own letters lead on.
             places = state[k]
             if swaps and depth:  # The state before is k + 1 masks back, and so this is its k - 1.
-                places |= ((state - 2)[0] & tier.ahead) << 1
+                places |= ((state - 2)[0] & level.ahead) << 1
             cursor.pending &= next_digits(automaton.bits + depth + 2 * k, places)
         spend(&budget, 32 * k + 32)
         while True:
             while not advance(graph, &cursor):
                 if depth == 0:
                     return 0
-                depth, tier, state = depth - 1, tier - 1, state - (k + 1)
-                cursor = tier.cursor
-            matches = tier.matches[cursor.digit]
+                depth, level, state = depth - 1, level - 1, state - (k + 1)
+                cursor = level.cursor
+            matches = level.matches[cursor.digit]
             if graph.alphabet.groups >> cursor.digit & 1:
                 matches = exact_matches(automaton.query, depth + k, matches, cursor.letter)
                 spend(&budget, 4 * k + 4)
             following = state + k + 1
             following[0] = endings = state[0] & matches
             for edits in range(1, k + 1):
-                following[edits] = (tier + 1).inside & (
+                following[edits] = (level + 1).inside & (
                     state[edits] & matches
                     | state[edits - 1]  # The letter replaces one of the query's,
                     | state[edits - 1] << 1  # or is extra,
                     | following[edits - 1] >> 1  # or one of the query's is left out after it.
                 )
                 if swaps and depth:
-                    following[edits] |= (state - (k + 1))[edits - 1] & tier.ahead & matches >> 1
+                    following[edits] |= (state - (k + 1))[edits - 1] & level.ahead & matches >> 1
                 # Each edit still unspent lets the rest of the word be one letter longer or shorter.
                 endings = endings << 1 | endings >> 1 | following[edits]
-            if endings & lengths_from(graph, cursor.child, (tier + 1).least_left):
+            if endings & lengths_from(graph, cursor.child, (level + 1).least_left):
                 break
-        node, automaton.word[depth], tier.cursor = cursor.child, cursor.letter, cursor
-        depth, tier, state = depth + 1, tier + 1, following
+        node, automaton.word[depth], level.cursor = cursor.child, cursor.letter, cursor
+        depth, level, state = depth + 1, level + 1, following
         if swaps:
-            tier.ahead = matches << 1
+            level.ahead = matches << 1
 
 
 cdef inline uint32_t next_digits(const uint32_t* bit_0, uint64_t places) noexcept nogil:

@@ -1,1 +1,1 @@
-"""Folds words, and reads word lists."""
+"""Folds words, and knows the alphabets and capitals of languages."""

@@ -17,34 +17,34 @@ cdef enum:
     BLANK = 64  # Added to a letter on the board that a blank stands for.
 
 
-cdef struct Shelf:
+cdef struct Table:
     # The words of one length, sorted into buckets by the top bits of their keys.
     size_t count
     size_t stride  # In limbs. An entry is a key and then the letters, one to a byte.
     int shift
     uint64_t* entries
     uint32_t* starts  # By bucket: its first entry.
-    uint32_t* marks  # By bucket: the union of its keys' marks.
+    uint32_t* blooms  # By bucket: a Bloom filter of its keys.
 
 
 @cython.final
 cdef class Anagrams:
     cdef Arena arena
     cdef uint64_t keys[NO_LETTER + 1]  # That of NO_LETTER is 0.
-    cdef Shelf shelves[MAX_SIDE + 1]
+    cdef Table tables[MAX_SIDE + 1]
 
 
-cdef inline uint32_t mark_of(uint64_t key) noexcept nogil:
+cdef inline uint32_t bloom_bits(uint64_t key) noexcept nogil:
     """Two bits of 32, by which a bucket turns away most keys that it lacks."""
     return 1U << (key >> 16 & 31) | 1U << (key >> 24 & 31)
 
 
-cdef inline bint may_hold(const Shelf* shelf, uint64_t key) noexcept nogil:
-    return mark_of(key) & ~shelf.marks[key >> shelf.shift] == 0
+cdef inline bint may_hold(const Table* table, uint64_t key) noexcept nogil:
+    return bloom_bits(key) & ~table.blooms[key >> table.shift] == 0
 
 
-cdef inline const uint64_t* bucket_start(const Shelf* shelf, size_t bucket) noexcept nogil:
-    return shelf.entries + shelf.starts[bucket] * shelf.stride
+cdef inline const uint64_t* bucket_start(const Table* table, size_t bucket) noexcept nogil:
+    return table.entries + table.starts[bucket] * table.stride
 
 
 cdef inline const uint8_t* letters_of(const uint64_t* entry) noexcept nogil:

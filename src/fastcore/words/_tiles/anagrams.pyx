@@ -1,4 +1,4 @@
-"""Builds the shelves that `anagrams.pxd` describes."""
+"""Builds the tables that `anagrams.pxd` describes."""
 
 import random
 
@@ -31,43 +31,43 @@ cdef class Anagrams:
             self.keys[index] = draw(64)
         for length in range(MAX_SIDE + 1):
             unsorted[length] = scratch.buffer()
-            self.shelves[length].stride = 1 + (length + 7) // 8
+            self.tables[length].stride = 1 + (length + 7) // 8
         for word in words:
             text = view(<str?>word)
             spend(&budget, 300 + 20 * text.length)
             if 2 <= text.length <= longest and <Py_UCS4>NO_LETTER not in <str>word:
-                self.shelves[text.length].count += 1
+                self.tables[text.length].count += 1
                 entry = <uint64_t*>append_zeros(
-                    unsorted[text.length], 8 * self.shelves[text.length].stride
+                    unsorted[text.length], 8 * self.tables[text.length].stride
                 )
                 for index in range(text.length):
                     (<uint8_t*>(entry + 1))[index] = letter_at(text, index)
                     entry[0] += self.keys[letter_at(text, index)]
         for length in range(MAX_SIDE + 1):
-            shelve(&self.shelves[length], <uint64_t*>unsorted[length].data, self.arena, &budget)
+            fill_table(&self.tables[length], <uint64_t*>unsorted[length].data, self.arena, &budget)
 
 
-cdef int shelve(Shelf* shelf, const uint64_t* unsorted, Arena arena, Budget* budget) except -1:
+cdef int fill_table(Table* table, const uint64_t* unsorted, Arena arena, Budget* budget) except -1:
     """A counting sort, into buckets of one or two words on average."""
-    cdef int bits = highest_bit(shelf.count | 256)
+    cdef int bits = highest_bit(table.count | 256)
     cdef size_t index, bucket, buckets = <size_t>1 << bits
     cdef const uint64_t* entry
-    shelf.shift = 64 - bits
-    shelf.entries = <uint64_t*>arena.unset(shelf.count * shelf.stride + 1, sizeof(uint64_t))
-    shelf.starts = <uint32_t*>arena.zeros(buckets + 1, sizeof(uint32_t))
-    shelf.marks = <uint32_t*>arena.zeros(buckets, sizeof(uint32_t))
+    table.shift = 64 - bits
+    table.entries = <uint64_t*>arena.unset(table.count * table.stride + 1, sizeof(uint64_t))
+    table.starts = <uint32_t*>arena.zeros(buckets + 1, sizeof(uint32_t))
+    table.blooms = <uint32_t*>arena.zeros(buckets, sizeof(uint32_t))
     with nogil:
-        for index in range(shelf.count):
-            entry = unsorted + index * shelf.stride
-            shelf.starts[entry[0] >> shelf.shift] += 1
-            shelf.marks[entry[0] >> shelf.shift] |= mark_of(entry[0])
+        for index in range(table.count):
+            entry = unsorted + index * table.stride
+            table.starts[entry[0] >> table.shift] += 1
+            table.blooms[entry[0] >> table.shift] |= bloom_bits(entry[0])
             spend(budget, 20)
         for bucket in range(buckets):
-            shelf.starts[bucket + 1] += shelf.starts[bucket]
-        for index in range(shelf.count):
-            entry = unsorted + index * shelf.stride
-            bucket = entry[0] >> shelf.shift
-            shelf.starts[bucket] -= 1
-            memcpy(<uint64_t*>bucket_start(shelf, bucket), entry, 8 * shelf.stride)
+            table.starts[bucket + 1] += table.starts[bucket]
+        for index in range(table.count):
+            entry = unsorted + index * table.stride
+            bucket = entry[0] >> table.shift
+            table.starts[bucket] -= 1
+            memcpy(<uint64_t*>bucket_start(table, bucket), entry, 8 * table.stride)
             spend(budget, 40)
     return 0

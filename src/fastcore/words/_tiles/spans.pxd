@@ -3,11 +3,11 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from fastcore.runtime._native.buffer cimport Buffer
-from fastcore.words._tiles.anagrams cimport BLANK, MAX_RACK, MAX_SIDE, NO_LETTER, Shelf
+from fastcore.words._tiles.anagrams cimport BLANK, MAX_RACK, MAX_SIDE, NO_LETTER, Table
 
 
 cdef struct Rules:
-    const Shelf* shelves
+    const Table* tables
     const uint64_t* keys
     int letters
     int rack_size

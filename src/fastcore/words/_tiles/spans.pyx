@@ -1,4 +1,4 @@
-"""See spans.pxd."""
+"""Finds the cross-checks and the anchors of each line, and lists the spans of `spans.pxd`."""
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcmp
@@ -6,7 +6,7 @@ from libc.string cimport memcmp
 from fastcore.runtime._native.bits cimport lowest_bit
 from fastcore.runtime._native.buffer cimport Buffer, append
 from fastcore.words._tiles.anagrams cimport (
-    BLANK, MAX_RACK, MAX_SIDE, NO_LETTER, Shelf, bucket_start, letters_of, may_hold
+    BLANK, MAX_RACK, MAX_SIDE, NO_LETTER, Table, bucket_start, letters_of, may_hold
 )
 
 
@@ -73,21 +73,21 @@ cdef void cross(
         square.cross_score += rules.values[line[x * step]] * square.word_factor
     square.cross_weight = square.letter_factor * square.word_factor
     square.allowed = square.dearest = 0
-    cdef const Shelf* shelf = &rules.shelves[stop - start]
+    cdef const Table* table = &rules.tables[stop - start]
     while untried:
         word[gap] = letter = lowest_bit(untried)
         untried &= untried - 1
         key = around + rules.keys[letter]
-        if not may_hold(shelf, key):
+        if not may_hold(table, key):
             continue
-        entry = bucket_start(shelf, key >> shelf.shift)
-        while entry != bucket_start(shelf, (key >> shelf.shift) + 1):
+        entry = bucket_start(table, key >> table.shift)
+        while entry != bucket_start(table, (key >> table.shift) + 1):
             if entry[0] == key and memcmp(letters_of(entry), word + start, stop - start) == 0:
                 square.allowed |= 1ULL << letter
                 if rack.holders[letter]:
                     square.dearest = max(square.dearest, rules.values[letter])
                 break
-            entry += shelf.stride
+            entry += table.stride
 
 
 cdef inline Top including(Top top, int32_t number) noexcept nogil:

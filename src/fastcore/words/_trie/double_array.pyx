@@ -13,11 +13,10 @@ from libc.string cimport memset
 from fastcore.runtime._native.bits cimport lowest_bit
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, set_capacity
-from fastcore.words._trie.alphabet cimport assign_codes
 from fastcore.words._trie.arcs cimport ENDS_WORD, LAST_ARC, LETTER_SHIFT, target_shift
 from fastcore.words._trie.trie cimport (
-    BASE_SHIFT, DIGIT_BITS, DIGITS, FAR, ROOT, WORD_END, Cursor, Graph, Trie, advance, base_of,
-    children, code_of, ends_word
+    BASE_SHIFT, DIGIT_BITS, DIGITS, FAR, ROOT, WORD_END, Cursor, Graph, Trie, advance,
+    assign_codes, base_of, children, code_of, ends_word
 )
 
 cdef uint32_t MAX_WORDS = limits.MAX_WORDS

@@ -164,3 +164,6 @@ cdef inline bint advance(const Graph* graph, Cursor* cursor) noexcept nogil:
         if advance_in_group(graph, cursor):
             return True
     return False
+
+
+cdef int assign_codes(Trie trie, letters, uses) except -1

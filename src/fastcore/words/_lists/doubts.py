@@ -7,7 +7,7 @@
 import re
 
 from fastcore.runtime.checks import brief
-from fastcore.words._text.list_shapes import Line, LineError
+from fastcore.words._lists.shapes import Line, LineError
 
 _THOUSANDS = re.compile(r"(?:[^,]*[^\w,])?[1-9]\d{0,2},\d{3}")
 _DECIMAL = re.compile(r"[-+]?\d+,\d+")

@@ -1,4 +1,4 @@
-"""Finds the plays of a rack: for each span, the anagrams of its tiles and some of the rack's."""
+"""Finds a rack's plays, best first. Each is an anagram of a span's tiles and a subrack."""
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
@@ -7,17 +7,19 @@ from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, Buffer, append
 from fastcore.words._tiles.anagrams cimport (
-    BLANK, MAX_RACK, NO_LETTER, Anagrams, Shelf, bucket_start, letters_of, may_hold
+    BLANK, MAX_RACK, MAX_SIDE, NO_LETTER, Anagrams, Table, bucket_start, letters_of, may_hold
 )
-from fastcore.words._tiles.ranking cimport Found, precedes, ranked_plays
 from fastcore.words._tiles.spans cimport Rack, Rules, Span, Square, find_spans
+from fastcore.words._trie.strings cimport STR_COST, to_str
+
+cdef object new_tuple = tuple.__new__
 
 
 cdef enum:
     QUEUES = 256  # One for each bound, and the last for all higher ones.
 
 
-cdef struct Hand:
+cdef struct Subrack:
     # Some of the rack's tiles.
     uint64_t key
     uint64_t playable
@@ -26,15 +28,25 @@ cdef struct Hand:
     int32_t values[3]  # Of the dearest tile, of the next, and of all the others.
 
 
-cdef struct Search:
+cdef struct Found:
+    const Span* span
+    int64_t score
+    uint32_t used  # A mask of places on the rack.
+    uint8_t word[MAX_SIDE]
+
+
+ctypedef const Found* Pointer
+
+
+cdef struct Turn:
     const Rules* rules
     Rack rack
-    Hand* hands[MAX_RACK + 2]  # By size: the first hand. Those of the next size follow.
-    double lookups[MAX_RACK + 1]  # By size: how many keys the hands make, with their blanks.
+    Subrack* subracks[MAX_RACK + 2]  # By size: the first subrack. Those of the next size follow.
+    double lookups[MAX_RACK + 1]  # By size: how many keys the subracks make, with their blanks.
     bint only_best
     int64_t floor  # A play that scores less is of no use.
     const Span* span
-    const Shelf* shelf
+    const Table* table
     Found play
     Buffer* found
     Budget budget
@@ -50,7 +62,7 @@ cdef class Generator:
     def __cinit__(self, Anagrams anagrams not None, premiums, letters, rack_size, bonus):
         cdef Rules* rules = &self.rules
         self.anagrams = anagrams
-        rules.shelves, rules.keys = anagrams.shelves, anagrams.keys
+        rules.tables, rules.keys = anagrams.tables, anagrams.keys
         rules.letters, rules.rack_size, rules.bonus = len(letters), rack_size, bonus
         rules.sides[0], rules.sides[1] = len(premiums[0]), len(premiums)
         rules.signs[NO_LETTER] = ord("?")
@@ -65,14 +77,14 @@ cdef class Generator:
         cdef Arena arena = Arena.__new__(Arena)
         cdef Buffer* spans = arena.buffer()
         cdef Square* squares = <Square*>arena.unset(2 * len(board), sizeof(Square))
-        cdef Search* search = <Search*>arena.zeros(1, sizeof(Search))
+        cdef Turn* search = <Turn*>arena.zeros(1, sizeof(Turn))
         cdef const uint8_t* cells = board
         search.rules, search.only_best = &self.rules, only_best
         search.found, search.budget = arena.buffer(), start_budget()
         fill_rack(&self.rules, &search.rack, tiles, len(tiles))
-        search.hands[0] = <Hand*>arena.unset(1 << search.rack.size, sizeof(Hand))
+        search.subracks[0] = <Subrack*>arena.unset(1 << search.rack.size, sizeof(Subrack))
         with nogil:
-            deal_hands(search)
+            list_subracks(search)
             find_spans(&self.rules, &search.rack, cells, squares, spans)
             try_spans(search, <Span*>spans.data, spans.size // sizeof(Span))
         return ranked_plays(&self.rules, &search.rack, search.found, arena, play_type)
@@ -102,26 +114,26 @@ cdef inline uint64_t playable_with(const Rules* rules, uint8_t tile) noexcept no
     return (1ULL << rules.letters) - 1 if tile == NO_LETTER else 1ULL << tile
 
 
-cdef void deal_hands(Search* search) noexcept nogil:
-    """List each different hand once, by adding a later tile to each hand of the size before."""
+cdef void list_subracks(Turn* search) noexcept nogil:
+    """List each different subrack once, by adding a later tile to each of the size before."""
     cdef const Rules* rules = search.rules
     cdef const uint8_t* tiles = search.rack.tiles
-    cdef Hand* hand = search.hands[0]
-    cdef Hand* new = hand + 1
+    cdef Subrack* subrack = search.subracks[0]
+    cdef Subrack* new = subrack + 1
     cdef int size, place, first, blanks
     cdef double meanings[MAX_RACK + 1]  # By number of blanks: how many keys they can add.
-    hand.key = hand.playable = hand.places = hand.blanks = 0
-    hand.values[0] = hand.values[1] = hand.values[2] = 0
+    subrack.key = subrack.playable = subrack.places = subrack.blanks = 0
+    subrack.values[0] = subrack.values[1] = subrack.values[2] = 0
     meanings[0] = 1
     for blanks in range(1, search.rack.size + 1):
         meanings[blanks] = meanings[blanks - 1] * (rules.letters + blanks - 1) / blanks
     for size in range(1, search.rack.size + 1):
-        search.hands[size] = new
-        while hand != search.hands[size]:
-            first = highest_bit(2 * hand.places + 1)
+        search.subracks[size] = new
+        while subrack != search.subracks[size]:
+            first = highest_bit(2 * subrack.places + 1)
             for place in range(first, search.rack.size):
                 if place == first or tiles[place] != tiles[place - 1]:
-                    new[0] = hand[0]
+                    new[0] = subrack[0]
                     new.key += rules.keys[tiles[place]]
                     new.playable |= playable_with(rules, tiles[place])
                     new.places |= 1U << place
@@ -129,11 +141,11 @@ cdef void deal_hands(Search* search) noexcept nogil:
                     new.values[min(size - 1, 2)] += rules.values[tiles[place]]
                     search.lookups[size] += meanings[new.blanks]
                     new += 1
-            hand += 1
-    search.hands[search.rack.size + 1] = new
+            subrack += 1
+    search.subracks[search.rack.size + 1] = new
 
 
-cdef int try_spans(Search* search, Span* spans, int count) except -1 nogil:
+cdef int try_spans(Turn* search, Span* spans, int count) except -1 nogil:
     """Take the spans by falling bound, so that the floor rises early and rules out the rest."""
     cdef int32_t heads[QUEUES]
     cdef int index, queue
@@ -153,36 +165,36 @@ cdef int try_spans(Search* search, Span* spans, int count) except -1 nogil:
     return 0
 
 
-cdef int try_span(Search* search, const Span* span) except -1 nogil:
-    cdef const Shelf* shelf = &search.rules.shelves[span.length]
-    cdef const Hand* hand = search.hands[span.gaps]
+cdef int try_span(Turn* search, const Span* span) except -1 nogil:
+    cdef const Table* table = &search.rules.tables[span.length]
+    cdef const Subrack* subrack = search.subracks[span.gaps]
     cdef size_t index
     cdef int64_t most
-    search.span, search.shelf = span, shelf
-    if search.lookups[span.gaps] > 2 * shelf.count:  # With many blanks, reading them all is less.
-        for index in range(shelf.count):
-            try_word(search, shelf.entries + index * shelf.stride, (1U << search.rack.size) - 1)
+    search.span, search.table = span, table
+    if search.lookups[span.gaps] > 2 * table.count:  # With many blanks, reading them all is less.
+        for index in range(table.count):
+            try_word(search, table.entries + index * table.stride, (1U << search.rack.size) - 1)
         return 0
     spend(&search.budget, <int64_t>(4 * search.lookups[span.gaps]))
-    while hand != search.hands[span.gaps + 1]:
+    while subrack != search.subracks[span.gaps + 1]:
         most = span.base
         for index in range(3):
-            most += span.weights[index] * hand.values[index]
-        if (most >= search.floor) & (hand.playable & span.tightest != 0):
-            if hand.blanks:
-                try_blanks(search, span.key + hand.key, hand.places, hand.blanks, 0)
-            elif may_hold(shelf, span.key + hand.key):
-                try_key(search, span.key + hand.key, hand.places)
-        hand += 1
+            most += span.weights[index] * subrack.values[index]
+        if (most >= search.floor) & (subrack.playable & span.tightest != 0):
+            if subrack.blanks:
+                try_blanks(search, span.key + subrack.key, subrack.places, subrack.blanks, 0)
+            elif may_hold(table, span.key + subrack.key):
+                try_key(search, span.key + subrack.key, subrack.places)
+        subrack += 1
     return 0
 
 
 cdef int try_blanks(
-    Search* search, uint64_t key, uint32_t places, int blanks, int lowest
+    Turn* search, uint64_t key, uint32_t places, int blanks, int lowest
 ) except -1 nogil:
     """Give the blanks their letters in rising order, so that each choice comes up once."""
     cdef const uint64_t* keys = search.rules.keys
-    cdef Shelf shelf = search.shelf[0]
+    cdef Table table = search.table[0]
     cdef uint64_t hopeful = 0
     cdef int letter
     if blanks > 1:
@@ -190,25 +202,25 @@ cdef int try_blanks(
             try_blanks(search, key + keys[letter], places, blanks - 1, letter)
         return 0
     for letter in range(lowest, search.rules.letters):
-        hopeful |= <uint64_t>may_hold(&shelf, key + keys[letter]) << letter
+        hopeful |= <uint64_t>may_hold(&table, key + keys[letter]) << letter
     while hopeful:
         try_key(search, key + keys[lowest_bit(hopeful)], places)
         hopeful &= hopeful - 1
     return 0
 
 
-cdef int try_key(Search* search, uint64_t key, uint32_t places) except -1 nogil:
-    cdef const Shelf* shelf = search.shelf
-    cdef const uint64_t* entry = bucket_start(shelf, key >> shelf.shift)
-    cdef const uint64_t* end = bucket_start(shelf, (key >> shelf.shift) + 1)
+cdef int try_key(Turn* search, uint64_t key, uint32_t places) except -1 nogil:
+    cdef const Table* table = search.table
+    cdef const uint64_t* entry = bucket_start(table, key >> table.shift)
+    cdef const uint64_t* end = bucket_start(table, (key >> table.shift) + 1)
     while entry != end:
         if entry[0] == key:
             try_word(search, entry, places)
-        entry += shelf.stride
+        entry += table.stride
     return 0
 
 
-cdef inline int try_word(Search* search, const uint64_t* entry, uint32_t places) except -1 nogil:
+cdef inline int try_word(Turn* search, const uint64_t* entry, uint32_t places) except -1 nogil:
     cdef const Span* span = search.span
     cdef const uint8_t* word = letters_of(entry)
     cdef uint64_t fits = 1
@@ -222,7 +234,7 @@ cdef inline int try_word(Search* search, const uint64_t* entry, uint32_t places)
 
 
 cdef int lay(
-    Search* search, const uint8_t* word, int x, uint32_t places, uint32_t used, int64_t score
+    Turn* search, const uint8_t* word, int x, uint32_t places, uint32_t used, int64_t score
 ) except -1 nogil:
     """Spell the word from square x on with the tiles at `places`, in each way that blanks allow."""
     cdef const Span* span = search.span
@@ -252,7 +264,7 @@ cdef int lay(
     return 0
 
 
-cdef int keep(Search* search) except -1 nogil:
+cdef int keep(Turn* search) except -1 nogil:
     cdef Found* best = <Found*>search.found.data
     if not (search.only_best and search.found.size):
         (<Found*>append(search.found, sizeof(Found)))[0] = search.play
@@ -261,3 +273,78 @@ cdef int keep(Search* search) except -1 nogil:
     if search.only_best:
         search.floor = search.play.score
     return 0
+
+
+cdef inline int place_of(const Span* span) noexcept nogil:
+    return (span.row * MAX_SIDE + span.col) * 2 + span.down
+
+
+cdef bint precedes(const Rules* rules, const Found* one, const Found* other) noexcept nogil:
+    """The higher score is first, and then the lower row, column, direction and word."""
+    cdef int x
+    if one.score != other.score:
+        return one.score > other.score
+    if place_of(one.span) != place_of(other.span):
+        return place_of(one.span) < place_of(other.span)
+    for x in range(min(one.span.length, other.span.length)):
+        if one.word[x] != other.word[x]:
+            return rules.signs[one.word[x]] < rules.signs[other.word[x]]
+    return one.span.length < other.span.length
+
+
+cdef list ranked_plays(const Rules* rules, const Rack* rack, Buffer* found, Arena arena, play_type):
+    cdef size_t index, count = found.size // sizeof(Found)
+    cdef Pointer* order = <Pointer*>arena.unset(2 * count + 1, sizeof(Pointer))
+    cdef Budget budget = start_budget()
+    cdef list plays = []
+    for index in range(count):
+        order[index] = <Pointer>found.data + index
+    if count > 1:
+        with nogil:
+            merge_sort(rules, order, order + count, count, &budget)
+    for index in range(count):
+        plays.append(new_tuple(play_type, fields_of(rules, rack, order[index])))
+        spend(&budget, 10 * STR_COST)
+    return plays
+
+
+cdef int merge_sort(
+    const Rules* rules, Pointer* plays, Pointer* spare, size_t count, Budget* budget
+) except -1 nogil:
+    """Unlike `qsort` and `list.sort`, this answers Ctrl-C."""
+    cdef size_t half = count // 2, left = 0, right = half, index
+    if count < 2:
+        return 0
+    merge_sort(rules, plays, spare, half, budget)
+    merge_sort(rules, plays + half, spare, count - half, budget)
+    for index in range(half):
+        spare[index] = plays[index]
+    while left < half:
+        index = left + right - half
+        if right < count and precedes(rules, plays[right], spare[left]):
+            plays[index] = plays[right]
+            right += 1
+        else:
+            plays[index] = spare[left]
+            left += 1
+        spend(budget, 20)
+    return 0
+
+
+cdef tuple fields_of(const Rules* rules, const Rack* rack, const Found* play):
+    cdef const Span* span = play.span
+    cdef uint32_t word[MAX_SIDE]
+    cdef uint32_t leave[MAX_RACK]
+    cdef int x, place, left = 0
+    for x in range(span.length):
+        word[x] = rules.signs[play.word[x]]
+    for place in range(rack.size):
+        if not play.used >> place & 1:
+            x = left
+            while x and leave[x - 1] > rules.signs[rack.tiles[place]]:
+                leave[x] = leave[x - 1]
+                x -= 1
+            leave[x] = rules.signs[rack.tiles[place]]
+            left += 1
+    direction = "down" if span.down else "across"
+    return to_str(word, span.length), span.row, span.col, direction, play.score, to_str(leave, left)

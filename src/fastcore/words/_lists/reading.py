@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from fastcore.runtime.checks import brief
 from fastcore.runtime.files import StrPath, read_bytes
-from fastcore.words._text.list_doubts import Doubts, is_failed_score
-from fastcore.words._text.list_shapes import Line, LineError, refuse_other_formats, unfenced
+from fastcore.words._lists.doubts import Doubts, is_failed_score
+from fastcore.words._lists.shapes import Line, LineError, refuse_other_formats, unfenced
 from fastcore.words._trie import limits, storage
 
 _SEPARATORS = "\t;,"  # In order of preference.

@@ -1,0 +1,1 @@
+"""Reads word lists, and refuses the rows that could mean two things."""

@@ -1,3 +1,0 @@
-from fastcore.words._trie.trie import Trie
-
-def words_on_board(trie: Trie, tiles: list[str], width: int, min_length: int) -> list[str]: ...
