@@ -1,4 +1,4 @@
-"""Makes the Tiled map in examples/island, its tiles, and the picture in docs/raster-maps.md."""
+"""Makes the Tiled map in examples/island, its tiles, and the picture in docs/raster.md."""
 
 from pathlib import Path
 

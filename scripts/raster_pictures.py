@@ -1,8 +1,12 @@
 """Makes the pictures of the manual's pages on sprites. Run it from the repository's root."""
 
+import contextlib
+import doctest
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +17,7 @@ from fastcore.cli.sprites.scenes import galaxy
 from fastcore.raster import Canvas, Sprite
 from fastcore.raster.options import Filter
 
-FOLDER = Path("docs/img")
+FOLDER = Path("docs/img").resolve()
 COLORS = {".": (0, 0, 0, 0), "o": (255, 150, 40, 255), "w": (255,) * 4, "k": (20, 20, 30, 255)}
 FISH = """
     ......oo....
@@ -64,7 +68,18 @@ def draw_filters(fish: Sprite) -> Canvas:
     return large
 
 
+def run_guide() -> None:
+    """Keep the pictures that the guide's examples save."""
+    examples = doctest.script_from_examples(Path("docs/raster.md").read_text("utf-8"))
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        exec(examples, {})
+        for name in ("ships.png", "fleet.png", "cart.png"):
+            shutil.copy(name, FOLDER / f"raster-{name}")
+
+
 def main() -> None:
+    run_guide()
+
     texels = np.array([[COLORS[letter] for letter in row] for row in FISH.split()])
     fish = Sprite(np.pad(texels.repeat(3, axis=0).repeat(3, axis=1), ((1, 1), (1, 1), (0, 0))))
     water = Sprite([[(30, 80, 140), (90, 160, 200)], [(90, 160, 200), (30, 80, 140)]])

@@ -12,7 +12,7 @@ from tests.raster.targets.test_pygame import pixels_of
 from tests.support import ROOT
 
 pygame = pytest.importorskip("pygame")
-PAGE = ROOT / "docs" / "raster-pygame.md"
+PAGE = ROOT / "docs" / "reference" / "raster-pygame.md"
 ROW = re.compile(r"^\| `(transform\.[^`]*)`(, at )?[^|]*\| `([^`]*)`", re.M)
 
 

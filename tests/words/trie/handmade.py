@@ -1,4 +1,4 @@
-"""Compiled dictionaries written as docs/word-lists.md says, with no code of the package."""
+"""Compiled dictionaries written as docs/reference/word-lists.md says, without the package."""
 
 import struct
 import zlib

@@ -1,4 +1,4 @@
-"""Reads word lists as people keep them. docs/word-lists.md gives the rules."""
+"""Reads word lists as people keep them. docs/reference/word-lists.md gives the rules."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""The compiled form of a dictionary. docs/word-lists.md gives the format."""
+"""The compiled form of a dictionary. docs/reference/word-lists.md gives the format."""
 
 import gzip
 import struct
