@@ -97,7 +97,7 @@ def main() -> None:
     Image.fromarray(canvas.to_array()[..., :3]).save(FOLDER / "raster-galaxy.jpg", quality=88)
 
     game, batch = FOLDER / "raster-game.png", FOLDER / "raster-batch.png"
-    for arguments in (["pygame_game.py", "70", game], ["batched_environment.py", batch]):
+    for arguments in (["pygame_game.py", "70", str(game)], ["batched_environment.py", str(batch)]):
         command = [sys.executable, f"examples/{arguments[0]}", *arguments[1:]]
         subprocess.run(command, check=True, env=os.environ | {"SDL_VIDEODRIVER": "dummy"})
     with Image.open(game) as screenshot:
