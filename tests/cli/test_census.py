@@ -64,13 +64,13 @@ def test_a_seed_of_digits_is_text(cli):
 def test_ctrl_c_keeps_what_was_found(cli, tmp_path, monkeypatch):
     def census(soups, *, real=life.census, progress=None, **options):
         def interrupt(done):
-            signal.raise_signal(signal.SIGINT)
+            if done == 48:
+                signal.raise_signal(signal.SIGINT)
             progress(done)
 
         return real(min(soups, 48), progress=progress and interrupt, threads=1)
 
     monkeypatch.setattr(import_module("fastcore.life"), "census", census)
-    monkeypatch.setattr("fastcore.life._objects.searching._REPORT_SECONDS", 600)
     status, out, _ = cli("census", "1e9")
     assert (status, "Soups: 48 " in out, "use --start 48" in out) == (130, True, True)
     assert (tmp_path / "census.png").exists()

@@ -12,10 +12,11 @@ from typing import Literal
 
 import numpy as np
 
-from fastcore.life._objects.results import Classification as Classification
-from fastcore.life._objects.searching import Search, check_rule, commonest_first
+from fastcore.life._objects.classifying import Classification as Classification
+from fastcore.life._objects.counting import SAMPLES
+from fastcore.life._objects.lifespans import check_rule, commonest_first
+from fastcore.life._objects.searching import SoupSearch
 from fastcore.life._objects.soups import SIDE, SYMMETRIES, images, soup_bits
-from fastcore.life._objects.tally import SAMPLES
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.life.pattern import Pattern
 from fastcore.runtime._system.threads import team_size
@@ -133,7 +134,7 @@ def census(
     seconds = time_limit(timeout)
     report = (lambda done: None) if progress is None else callback("progress", progress)
 
-    search = Search(total, lambda number: f"{prefix}{first + number}", parsed, symmetry)
+    search = SoupSearch(total, lambda number: f"{prefix}{first + number}", parsed, symmetry)
     try:
         search.run(team, report, seconds)
         found = Census(parsed.label, symmetry, *search.found())

@@ -12,10 +12,10 @@ from fastcore.life._bounded.turns import start_run
 from fastcore.life._formats import loading, saving
 from fastcore.life._formats.notes import Notes, legible
 from fastcore.life._formats.source import Contents
-from fastcore.life._objects import searching
+from fastcore.life._objects import lifespans
 from fastcore.life._objects.apgcodes import read_apgcode
-from fastcore.life._objects.classifying import classify
-from fastcore.life._objects.results import Classification, Settlement
+from fastcore.life._objects.classifying import Classification, classify
+from fastcore.life._objects.lifespans import Settlement
 from fastcore.life._plane.engines import check_settings
 from fastcore.life._plane.runs import Resting, Run, check_target, watch_run
 from fastcore.life._quadtree import algebra, listing
@@ -240,9 +240,9 @@ class Pattern:
         >>> loads("b2o$2o$bo!").settle()
         Settlement(lifespan=1103, objects={'xs4_33': 8, 'xq4_153': 6, 'xp2_7': 4, 'xs6_696': 4, ...
         """
-        limit = integer("max_generations", max_generations, low=0, high=searching.MAX_GENERATIONS)
+        limit = integer("max_generations", max_generations, low=0, high=lifespans.MAX_GENERATIONS)
         progress, seconds = callback("progress", progress), time_limit(timeout)
-        return searching.settle(self._tree, self._rule, limit, progress, seconds)
+        return lifespans.settle(self._tree, self._rule, limit, progress, seconds)
 
     def to_array(self, bounds: Sequence[int] | None = None) -> NDArray[np.uint8]:
         """The states within an (x, y, width, height), which by default is `self.bounds`.

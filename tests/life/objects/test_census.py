@@ -10,9 +10,8 @@ import pytest
 
 from fastcore import life, runtime
 from fastcore.life._objects import searching
-from fastcore.life._objects.pace import Pace
+from fastcore.life._objects.counting import ObjectCounter
 from fastcore.life._objects.soups import SYMMETRIES, images, soup_bits
-from fastcore.life._objects.tally import Tally
 from pyref import census as reference
 from tests import support
 from tests.life.samples import cells_of
@@ -81,24 +80,27 @@ def test_the_same_on_any_threads(threads):
 
 def test_a_few_soups_of_a_rule_that_may_be_slow_get_threads(monkeypatch):
     teams = []
-    monkeypatch.setattr(searching.Search, "run", lambda _, team, *rest: teams.append(team))
+    monkeypatch.setattr(searching.SoupSearch, "run", lambda _, team, *rest: teams.append(team))
     life.census(16)
     life.census(16, rule="B37/S23")
     assert teams == [1, min(runtime.info().threads, 16)]
 
 
 def test_a_thread_can_be_stopped_while_it_names_its_objects():
-    tally = Tally(life.soup("")._rule, pace := Pace(math.inf))
-    tally.add_soups(soup_bits("abcdefgh", "C1"), images("C1"), 0, searching.CACHE_BYTES)
-    pace.cancel()
+    counter = ObjectCounter(life.soup("")._rule, math.inf)
+    counter.add_soups(soup_bits("abcdefgh", "C1"), images("C1"), 0, searching.CACHE_BYTES)
+    counter.cancel()
     with pytest.raises(TimeoutError):
-        tally.harvest()
+        counter.take_counts()
 
 
-def test_a_full_cache_changes_nothing(monkeypatch):
+def test_a_full_cache_changes_nothing():
     whole = life.census(300, rule="B45/S0123", threads=1)
-    monkeypatch.setattr(searching, "CACHE_BYTES", 20_000)
-    assert repr(vars(life.census(300, rule="B45/S0123", threads=2))) == repr(vars(whole))
+    search = searching.SoupSearch(
+        300, str, life.Rule.from_name(whole.rule), "C1", cache_bytes=20_000
+    )
+    search.run(2, lambda done: None, math.inf)
+    assert repr(search.found()) == repr((300, whole.counts, whole.samples))
 
 
 def test_censuses_add_up():
@@ -174,16 +176,18 @@ def test_ctrl_c_at_any_instant_gives_the_first_soups():
     assert {0, 1, 4} <= seen
 
 
-def test_progress(threads, monkeypatch):
-    monkeypatch.setattr(searching, "_REPORT_SECONDS", 0)
+def test_progress(threads):
     seen = []
     life.census(60, threads=threads, progress=seen.append)
     assert (seen, seen[-1]) == (sorted(seen), 60)
-    assert len(seen) > 1
+    seen = []
 
     before = threading.active_count()
     with pytest.raises(ZeroDivisionError):
-        life.census(10**12, threads=threads, progress=lambda done: 1 / 0)
+        life.census(
+            10**12, threads=threads, progress=lambda done: seen.append(done) or 1 / (2 - len(seen))
+        )
+    assert (seen, len(seen)) == (sorted(seen), 2)
     assert threading.active_count() == before
 
 
@@ -194,7 +198,7 @@ def test_an_error_on_another_thread_is_raised(monkeypatch):
         return soup_bits(*arguments)
 
     monkeypatch.setattr(searching, "soup_bits", failing)
-    search = searching.Search(10**12, str, life.soup("")._rule, "C1")
+    search = searching.SoupSearch(10**12, str, life.soup("")._rule, "C1")
     with pytest.raises(MemoryError):
         search.run(2, lambda done: None, math.inf)
 

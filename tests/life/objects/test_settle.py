@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fastcore import life
-from fastcore.life._objects import grouping, searching
+from fastcore.life._objects import grouping, lifespans
 from pyref import census as reference
 from tests.life.samples import BLOCK, EMPTY, GLIDER, GUN, R_PENTOMINO, cells_of, filled_macrocell
 
@@ -175,7 +175,7 @@ def test_limits(monkeypatch):
     for limit, error in (-1, ValueError), (10**8 + 1, ValueError), (1.5, TypeError):
         with pytest.raises(error, match="max_generations"):
             BLOCK.settle(max_generations=limit)
-    monkeypatch.setattr(searching, "default_max_memory", lambda: 10_000)
+    monkeypatch.setattr(lifespans, "default_max_memory", lambda: 10_000)
     with pytest.raises(MemoryError, match="scattered cells"):
         life.loads(filled_macrocell(8)).settle()
 

@@ -1,4 +1,9 @@
-"""The codes by which Catagolue names objects. `wechsler.pyx` describes the part after the `_`."""
+"""The codes by which Catagolue names objects.
+
+The part after the `_` is in the extended Wechsler format. The cells are cut into strips of five
+rows, with `z` between them. Each column of a strip is a digit in base 32. `w`, `x` and `y0` to `yz`
+stand for 2, 3 and 4 to 39 blank columns.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._objects import wechsler
+from fastcore.life._objects.cycles import wechsler_codes
 from fastcore.life._rules.rule import Rule
 from fastcore.runtime.checks import brief
 
@@ -25,7 +30,7 @@ def apgcode(phases: Sequence[NDArray[np.int32]], moves: bool, rule: Rule) -> str
     kind = f"q{period}" if moves else f"p{period}" if period > 1 else f"s{len(phases[0])}"
     least = []
     for xy in phases:
-        if (codes := wechsler.codes(xy, rule.symmetries, MAX_CODED_AREA)) is None:
+        if (codes := wechsler_codes(xy, rule.symmetries, MAX_CODED_AREA)) is None:
             return f"ov_{kind}"
         least.append(min(codes, key=precedence))
     return f"x{kind}_{min(least, key=precedence)}"
@@ -34,7 +39,7 @@ def apgcode(phases: Sequence[NDArray[np.int32]], moves: bool, rule: Rule) -> str
 def least_code(cells: NDArray[np.uint8], rule: Rule) -> str:
     """Of the orientations that make no difference to the rule, the code that takes precedence."""
     xy = np.ascontiguousarray(np.argwhere(cells.T), np.int32)
-    return min((len(xy) and wechsler.codes(xy, rule.symmetries, np.inf)) or ["0"], key=precedence)
+    return min((len(xy) and wechsler_codes(xy, rule.symmetries, np.inf)) or ["0"], key=precedence)
 
 
 def precedence(code: str) -> tuple[int, str]:

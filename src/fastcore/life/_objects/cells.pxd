@@ -1,8 +1,10 @@
-"""Lists of live cells, and the boxes around them."""
+"""Lists of live cells, the boxes around them, and hash tables that are reused for each soup."""
 
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
+from libc.string cimport memset
 
 from fastcore.runtime._native.buffer cimport Buffer, append
+from fastcore.runtime._native.table cimport Table, resize
 
 
 cdef struct Cell:
@@ -16,6 +18,7 @@ cdef struct Box:
 
 cdef enum:
     BIAS = 1 << 30  # Added to a place, it keeps it clear of a table's all-zero key.
+    SCRATCH_ROOM = 340  # The most rows that an index of 512 slots takes.
 
 
 cdef inline Cell* cells_in(const Buffer* cells) noexcept nogil:
@@ -59,3 +62,12 @@ cdef inline Box box_around(const Cell* cells, size_t count) noexcept nogil:
     for index in range(count):
         box = hull(box, Box(cells[index].x, cells[index].y, cells[index].x, cells[index].y))
     return box
+
+
+cdef inline int empty_table(Table* table) except -1 nogil:
+    """Drop all rows but row 0, for the next soup. A grown table shrinks, to be quick to empty."""
+    table.count = 1
+    if table.room > SCRATCH_ROOM:
+        resize(table, SCRATCH_ROOM)
+    memset(table.slots, 0, (<size_t>table.mask + 1) * sizeof(uint32_t))
+    return 0

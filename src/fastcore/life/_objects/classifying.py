@@ -1,16 +1,34 @@
 """Runs a pattern until it dies or repeats."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fastcore.life._bounded.turns import start_run
 from fastcore.life._objects.apgcodes import MAX_CODED_AREA, least_code, precedence
-from fastcore.life._objects.results import Classification
 from fastcore.life._plane.engines import check_settings
 from fastcore.life._quadtree.algebra import same_cells, shape_hash
 from fastcore.life._quadtree.tree import Tree
 from fastcore.life._rules.background import strobes
 from fastcore.life._rules.rule import Rule
+
+
+class Classification(NamedTuple):
+    """What `Pattern.classify` found. Fields that do not apply to its kind are None.
+
+    Attributes:
+        kind: "dies", "still life", "oscillator", "spaceship" or "unknown".
+        period: The generations after which it repeats.
+        displacement: How far it moves in one period, as (dx, dy).
+        apgcode: The name that Catagolue gives it.
+        transient: The generations before it has died or entered its cycle. This is 0 if it is
+            periodic as it stands.
+    """
+
+    kind: Literal["dies", "still life", "oscillator", "spaceship", "unknown"]
+    period: int | None = None
+    displacement: tuple[int, int] | None = None
+    apgcode: str | None = None
+    transient: int | None = None
 
 
 def classify(tree: Tree, rule: Rule, generation: int, max_generations: int) -> Classification:

@@ -12,7 +12,7 @@ Grouping: TypeAlias = dict[int, Group]
 """The group of each island."""
 
 MAX_SEARCH = 200_000
-"""How many contacts and islands the search of one knot may look at."""
+"""How many contacts and islands the search of one component may look at."""
 
 
 def finest_grouping(
@@ -20,28 +20,28 @@ def finest_grouping(
     contacts: Sequence[Contact],
     table: bytes,
     name: Callable[[Group], str],
-    breathe: Callable[[], object],
+    poll: Callable[[], object],
 ) -> list[Group]:
     """The most groups of which none, alone, would give a birth at a contact.
 
     A tie goes to the groups whose names come first, so that it does not depend on which way up the
-    cluster lies. `breathe` is called now and then, and may raise.
+    cluster lies. `poll` is called now and then, and may raise.
     """
     contacts = [contact for contact in contacts if _can_give_birth(contact, table)]
     grouping = {island: frozenset([island]) for island in islands}
     while forced := [needs for needs in _needs(grouping, contacts, table) if len(needs) == 2]:
         grouping = _merged(grouping, forced)
-        breathe()
+        poll()
 
-    # What is left falls into knots: groups that are tied by contacts, and bear on no others.
+    # What is left falls into components: groups that are tied by contacts, and bear on no others.
     contacts = [contact for contact in contacts if len(_parts(grouping, contact)) > 2]
-    knots = _merged(grouping, (list(_parts(grouping, contact)) for contact in contacts))
+    components = _merged(grouping, (list(_parts(grouping, contact)) for contact in contacts))
     contacts_of = defaultdict(list)
     for contact in contacts:
-        contacts_of[knots[contact[0][0]]].append(contact)
-    for knot, its_contacts in contacts_of.items():
-        choices = _untie(
-            {island: grouping[island] for island in knot}, its_contacts, table, breathe
+        contacts_of[components[contact[0][0]]].append(contact)
+    for component, its_contacts in contacts_of.items():
+        choices = _fewest_merges(
+            {island: grouping[island] for island in component}, its_contacts, table, poll
         )
         if len(choices) > 1:
             choices.sort(key=lambda choice: sorted(map(name, set(choice.values()))))
@@ -49,8 +49,8 @@ def finest_grouping(
     return list(dict.fromkeys(grouping.values()))
 
 
-def _untie(
-    start: Grouping, contacts: list[Contact], table: bytes, breathe: Callable[[], object]
+def _fewest_merges(
+    start: Grouping, contacts: list[Contact], table: bytes, poll: Callable[[], object]
 ) -> list[Grouping]:
     """The groupings that take the fewest merges, searched breadth first."""
     level, looked = [start], 0
@@ -63,15 +63,15 @@ def _untie(
                     following[frozenset(merged.values())] = merged
             else:
                 finished.append(grouping)
-            breathe()
+            poll()
         if finished:
             return finished
         level = list(following.values())
         looked += len(level) * (len(contacts) + len(start))
-    # The knot is too large to search, so each group takes all that might be the one it needs.
+    # The component is too large to search, so each group takes all that might be the one it needs.
     while unmet := list(_needs(start, contacts, table)):
         start = _merged(start, unmet)
-        breathe()
+        poll()
     return [start]
 
 

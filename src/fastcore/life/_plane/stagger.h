@@ -1,4 +1,4 @@
-/* The staggered grid that tiles.pyx explains, for the tiles and for a census's dish.
+/* The staggered grid that tiles.pyx explains, for the tiles and for those of soups.
  *
  * Going forward, a square reads those to its east and south. Going `backward`, it reads those to
  * its west and north.

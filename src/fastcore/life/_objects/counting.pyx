@@ -1,13 +1,16 @@
 """Settles soups or a pattern, and counts the objects that they leave."""
 
 cimport cython
+from cpython.ref cimport PyObject
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint32_t
 
 from fastcore.life._objects.cells cimport Cell, add_cell, cells_in, count_of
 from fastcore.life._objects.cycles cimport Cycle
-from fastcore.life._objects.pace cimport Pace, tick
 from fastcore.life._objects.separation cimport Separator
-from fastcore.life._objects.settling cimport GROWS, SETTLED, Limits, Settler, bodies_of, body_count
+from fastcore.life._objects.settling cimport (
+    GROWS, SETTLED, Limits, Settler, instances_of, instance_count
+)
+from fastcore.runtime._native.budget cimport Budget, budget_until, spend
 from fastcore.runtime._native.buffer cimport Arena, Buffer, append_zeros
 
 
@@ -29,27 +32,41 @@ cdef struct Entry:
 
 
 @cython.final
-cdef class Tally:
+cdef class ObjectCounter:
     """One thread's share of a census. After an error it is of no more use."""
 
     cdef Arena arena
+    cdef Budget budget
+    cdef object listener
     cdef Settler settler
     cdef Separator separator
     cdef Buffer* entries  # One for each cycle. An object has a cycle for each way that it lay.
     cdef Entry grown, unsettled
     cdef Buffer* soup
-    cdef dict names  # Of the cycles that have been harvested.
+    cdef dict names  # Of the cycles that have been counted.
 
-    def __cinit__(self, rule, Pace pace not None):
-        self.arena, self.settler = Arena(), Settler(rule, pace)
-        self.separator = Separator(rule, self.settler.cycles, pace)
+    def __cinit__(self, rule, double deadline):
+        self.arena, self.settler = Arena(), Settler(rule)
+        self.separator = Separator(rule, self.settler.cycles)
+        self.budget = budget_until(deadline)
+        self.settler.use_budget(&self.budget)
+        self.separator.budget = &self.budget
         self.entries, self.soup = self.arena.buffer(), self.arena.buffer()
         self.names = {}
 
     @property
     def generation(self):
         """Of the soup or pattern that is being run."""
-        return self.settler.dish.culture.generation
+        return self.settler.tiles.state.generation
+
+    def listen(self, listener):
+        """Have the work call this several times a second, or nothing if it is None."""
+        self.listener = listener
+        self.budget.listener = NULL if listener is None else <PyObject*>listener
+
+    def cancel(self):
+        """Have the work raise OutOfTime. Any thread may call this."""
+        self.budget.deadline = 0
 
     def add_soups(
         self,
@@ -92,7 +109,7 @@ cdef class Tally:
                 lifespan = self.settler.lifespan(cells, xy.shape[0])
         return None if lifespan < 0 else lifespan
 
-    def harvest(self):
+    def take_counts(self):
         """Give (name, count, soups' numbers) for all since the last time. Names may repeat."""
         cdef Entry* entries = <Entry*>self.entries.data
         cdef size_t number
@@ -101,12 +118,12 @@ cdef class Tally:
             if entries[number].count:
                 if number not in self.names:
                     self.names[number] = self.separator.name(number)
-                    tick(self.settler.pace, NAME_COST)
+                    spend(&self.budget, NAME_COST)
                 found.append(report(self.names[number], &entries[number]))
         return [entry for entry in found if entry[1]]
 
     def clear_cache(self):
-        """Forget the shapes that have been met. Call it right after `harvest`."""
+        """Forget the shapes that have been met. Call it right after `take_counts`."""
         self.entries.size = self.separator.objects.size = 0
         self.settler.cycles.clear()
         self.names.clear()
@@ -118,9 +135,9 @@ cdef class Tally:
     cdef int count_objects(self, int64_t soup) except -1 nogil:
         cdef const uint32_t* objects
         cdef uint32_t count = 0, index
-        cdef size_t body, needed
-        for body in range(body_count(self.settler)):
-            objects = self.separator.objects_of(bodies_of(self.settler)[body].cycle, &count)
+        cdef size_t instance, needed
+        for instance in range(instance_count(self.settler)):
+            objects = self.separator.objects_of(instances_of(self.settler)[instance].cycle, &count)
             needed = self.settler.cycles.table.count * sizeof(Entry)
             if needed > self.entries.size:
                 append_zeros(self.entries, needed - self.entries.size)

@@ -1,18 +1,20 @@
+from collections.abc import Callable
 from typing import Final, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._objects.pace import Pace
 from fastcore.life._rules.rule import Rule
 
 SAMPLES: Final[int]
 
 @final
-class Tally:
-    def __new__(cls, rule: Rule, pace: Pace) -> Tally: ...
+class ObjectCounter:
+    def __new__(cls, rule: Rule, deadline: float) -> ObjectCounter: ...
     @property
     def generation(self) -> int: ...
+    def listen(self, listener: Callable[[], object] | None) -> None: ...
+    def cancel(self) -> None: ...
     def add_soups(
         self,
         soups: NDArray[np.uint8],
@@ -23,5 +25,5 @@ class Tally:
     def add_pattern(
         self, xy: NDArray[np.int32], generations: int, population: int
     ) -> int | None: ...
-    def harvest(self) -> list[tuple[str, int, list[int]]]: ...
+    def take_counts(self) -> list[tuple[str, int, list[int]]]: ...
     def clear_cache(self) -> None: ...
