@@ -1,16 +1,15 @@
 """What `help()`, an editor and the API reference show."""
 
-import ast
 import dataclasses
 import importlib
 import inspect
 import re
-from pathlib import Path
 
 import pytest
 
-from fastcore.raster import Canvas, Sprite
+from fastcore.raster import Batch, Canvas, Sprite
 from fastcore.words import Dictionary, Grid
+from tests.stub_docstrings import public_stubs, with_docstrings
 from tests.support import FAMILIES
 
 PACKAGES = [importlib.import_module(f"fastcore.{name}") for name in (*FAMILIES, "runtime")]
@@ -20,21 +19,7 @@ PUBLIC = {
     for name in package.__all__
     if callable(getattr(package, name))
 }
-PUBLIC_STUBS = [
-    f"{package.__name__}.{stub.stem}"
-    for package in PACKAGES
-    for stub in sorted(Path(package.__file__).parent.glob("*.pyi"))
-]
-
-
-def public_definitions(node, owner):
-    for child in node.body:
-        if isinstance(child, ast.ClassDef | ast.FunctionDef) and not child.name.startswith("_"):
-            if any(ast.unparse(mark).endswith(".setter") for mark in child.decorator_list):
-                continue
-            value = getattr(owner, child.name)
-            yield child, value
-            yield from public_definitions(child, value)
+STUBS = {module.__name__: (stub, module) for stub, module in public_stubs().items()}
 
 
 def public(names):
@@ -60,22 +45,29 @@ def test_every_public_name_is_documented(name):
         assert [member for member in members if not getattr(value, member).__doc__] == []
 
 
-@pytest.mark.parametrize("name", PUBLIC_STUBS)
+@pytest.mark.parametrize("name", STUBS)
 def test_stubs_carry_the_docstrings(name):
     """An editor reads the stubs and `help()` reads the modules, so the two must agree."""
-    module = importlib.import_module(name)
-    stub = Path(module.__file__).with_name(name.rpartition(".")[2] + ".pyi")
-    definitions = list(public_definitions(ast.parse(stub.read_text("utf-8")), module))
-    assert definitions
-    for node, value in definitions:
-        assert ast.get_docstring(node), node.name
-        assert ast.get_docstring(node) == inspect.getdoc(value), node.name
+    stub, module = STUBS[name]
+    text = stub.read_text("utf-8")
+    assert '"""' in text
+    assert text == with_docstrings(text, module), "run python tests/stub_docstrings.py"
+
+
+def test_the_docstrings_of_inherited_verbs_are_generated():
+    stub, module = STUBS[Batch.__base__.__module__]
+    text = stub.read_text("utf-8")
+    bare = re.sub(r'(?s)\n {4}""".*?"""', "", re.sub(r'(?s)\n {8}""".*?"""', " ...", text))
+    assert '"""' not in bare
+    assert with_docstrings(bare, module) == text
+    assert with_docstrings(text.replace("Queue", "Stale"), module) == text
 
 
 @pytest.mark.parametrize(
     ("value", "signature"),
     [
         (Canvas, "(width, height, *, color=(0, 0, 0, 255))"),
+        (Batch.circles, "(self, x, y, radius, color, *, blend='over', clip=None, smooth=True)"),
         (Sprite, "(pixels)"),
         (Dictionary, "(words, *, fold=None, language=None)"),
         (Dictionary.match, "(self, pattern, *, require='', min_score=0)"),

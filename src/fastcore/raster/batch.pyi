@@ -1,17 +1,16 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.raster.camera import Camera
+from fastcore.raster._verbs.context import DrawingContext
 from fastcore.raster.canvas import Canvas
-from fastcore.raster.options import Blend, Color, Filter, Rectangle
+from fastcore.raster.options import Blend, Filter, Rectangle
 from fastcore.raster.sprite import Sprite
-from fastcore.raster.tilemap import TileMap
 
 @final
-class Batch:
+class Batch(DrawingContext[ArrayLike]):
     """B frames of one size, with a queue of calls that `render` draws into one array.
 
     It has the verbs of `Canvas`. Their arguments broadcast against (B, N) as in NumPy, for N
@@ -34,20 +33,6 @@ class Batch:
     @property
     def frames(self) -> int:
         """How many frames there are."""
-    @property
-    def size(self) -> tuple[int, int]:
-        """Each frame's (width, height) in pixels."""
-    @property
-    def width(self) -> int:
-        """The width in pixels."""
-    @property
-    def height(self) -> int:
-        """The height in pixels."""
-    @property
-    def camera(self) -> Camera | None:
-        """The `Camera` for the calls from here on, or None. Its fields may have shape (B,)."""
-    @camera.setter
-    def camera(self, camera: Camera | None) -> None: ...
     def clear(self, color: ArrayLike | Sprite | Sequence[Sprite] = (0, 0, 0)) -> None:
         """Queue a background, for all the frames or for each. Black is behind a translucent one.
 
@@ -55,124 +40,6 @@ class Batch:
             color: A colour, a `Sprite` of the frames' size, or a uint8 array of shape (H, W, 3).
                 Or else B of one of those, such as an array of shape (B, 3) or (B, H, W, 3).
         """
-    def draw(
-        self,
-        sprite: Sprite | Canvas,
-        x: ArrayLike,
-        y: ArrayLike,
-        *,
-        angle: ArrayLike = 0,
-        scale: ArrayLike = 1,
-        anchor: ArrayLike = (0, 0),
-        tint: ArrayLike = (255, 255, 255),
-        alpha: ArrayLike = 255,
-        blend: Blend = "over",
-        filter: Filter = "nearest",
-        clip: Rectangle | None = None,
-    ) -> None:
-        """Queue one sprite. This is `draw_many` with no index, so arrays broadcast as there."""
-    def draw_many(
-        self,
-        sprites: Sequence[Sprite | Canvas],
-        index: ArrayLike,
-        x: ArrayLike,
-        y: ArrayLike,
-        *,
-        angle: ArrayLike = 0,
-        scale: ArrayLike = 1,
-        anchor: ArrayLike = (0, 0),
-        tint: ArrayLike = (255, 255, 255),
-        alpha: ArrayLike = 255,
-        blend: Blend = "over",
-        filter: Filter = "nearest",
-        clip: Rectangle | None = None,
-    ) -> None:
-        """Queue N commands in each frame, as `Canvas.draw_many` does in one.
-
-        An index of -1 draws nothing. `scale` is a number, a tuple (sx, sy), or an array that
-        broadcasts against (B, N). Only with three axes, as (B, N, 2), does an array hold pairs.
-        """
-    def rects(
-        self,
-        x: ArrayLike,
-        y: ArrayLike,
-        width: ArrayLike,
-        height: ArrayLike,
-        color: ArrayLike,
-        *,
-        angle: ArrayLike = 0,
-        anchor: ArrayLike = (0, 0),
-        blend: Blend = "over",
-        clip: Rectangle | None = None,
-        smooth: bool = True,
-    ) -> None:
-        """Queue N rectangles in each frame, as `Canvas.rects` does in one."""
-    def circles(
-        self,
-        x: ArrayLike,
-        y: ArrayLike,
-        radius: ArrayLike,
-        color: ArrayLike,
-        *,
-        blend: Blend = "over",
-        clip: Rectangle | None = None,
-        smooth: bool = True,
-    ) -> None:
-        """Queue N circles in each frame, as `Canvas.circles` does in one."""
-    def lines(
-        self,
-        x0: ArrayLike,
-        y0: ArrayLike,
-        x1: ArrayLike,
-        y1: ArrayLike,
-        color: ArrayLike,
-        *,
-        width: ArrayLike = 1,
-        blend: Blend = "over",
-        clip: Rectangle | None = None,
-        smooth: bool = True,
-    ) -> None:
-        """Queue N lines in each frame, as `Canvas.lines` does in one."""
-    def polygons(
-        self,
-        points: ArrayLike,
-        color: ArrayLike,
-        *,
-        blend: Blend = "over",
-        clip: Rectangle | None = None,
-        smooth: bool = True,
-    ) -> None:
-        """Queue N polygons in each frame, as `Canvas.polygons` does in one.
-
-        `points` has shape (V, 2), (N, V, 2) or (B, N, V, 2).
-        """
-    def draw_map(
-        self,
-        tilemap: TileMap,
-        x: ArrayLike = 0,
-        y: ArrayLike = 0,
-        *,
-        layers: Iterable[str | int] | str | int | None = None,
-        cells: ArrayLike | None = None,
-        time: ArrayLike = 0,
-        tint: Color = (255, 255, 255),
-        alpha: ArrayLike = 255,
-        filter: Filter = "nearest",
-        clip: Rectangle | None = None,
-    ) -> None:
-        """Queue a `TileMap` in every frame, as `Canvas.draw_map` does in one.
-
-        `x`, `y`, `time` and `alpha` each take one value or B. `cells` gives each frame a grid of
-        its own, of shape (B, H, W) or (B, L, H, W), which is drawn in place of the map's layers.
-
-        >>> from fastcore.raster import Batch, Sprite, TileMap
-        >>> batch = Batch(2, 2, 1)
-        >>> tilemap = TileMap([Sprite([[10]]), Sprite([[20]])])
-        >>> batch.draw_map(tilemap, cells=[[[0, 1]], [[1, -1]]])
-        >>> batch.render(grey=True).tolist()
-        [[[10, 20]], [[20, 0]]]
-        """
-
     def render(
         self,
         *,

@@ -3,25 +3,22 @@
 cimport cython
 
 from fastcore.raster._input.arguments cimport read_flag
-from fastcore.raster._input.background cimport Background
 from fastcore.raster._input.columns cimport UNKNOWN_FRAMES, Columns
-from fastcore.raster._input.shapes cimport Circles, Lines, Polygons, Rects
-from fastcore.raster._input.source cimport Source
-from fastcore.raster._input.table cimport CommandTable
-from fastcore.raster._input.view cimport Views
-from fastcore.raster._maps.drawing cimport MapDrawing
-from fastcore.raster._render.frames cimport FrameRenderer
+from fastcore.raster._input.source cimport Source, Views
+from fastcore.raster._render.frames cimport Background, FrameRenderer
 from fastcore.raster._scene.types cimport MAX_FRAME_SIDE
-from fastcore.runtime._native.guard cimport Guard, claim, release
+from fastcore.raster._verbs.context cimport DrawingContext
+from fastcore.raster._verbs.sprites cimport Sprites
+from fastcore.runtime._native.guard cimport claim, release
 from fastcore.runtime._system.threads cimport team_size
 
 import numpy as np
 
-from fastcore.runtime.checks import brief, integer, output
+from fastcore.runtime.checks import integer, output, pair
 
 
 @cython.final
-cdef class Batch:
+cdef class Batch(DrawingContext):
     """Batch(frames, width, height)\n--\n
     B frames of one size, with a queue of calls that `render` draws into one array.
 
@@ -42,63 +39,29 @@ cdef class Batch:
     [[[200, 0, 0]], [[0, 0, 200]]]
     """
 
-    cdef Py_ssize_t count
     cdef int columns, rows
-    cdef object assigned_camera
-    cdef Views views
     cdef Background black
     cdef FrameRenderer renderer
-    cdef Guard guard
-    cdef object __weakref__
 
     def __cinit__(self, frames, width, height):
-        self.count = integer("frames", frames, low=0, high=2**31 - 1)
+        self.frame_count = integer("frames", frames, low=0, high=2**31 - 1)
         self.columns = integer("width", width, low=1, high=MAX_FRAME_SIDE)
         self.rows = integer("height", height, low=1, high=MAX_FRAME_SIDE)
-        self.views = Views(None, self.columns, self.rows, self.count)
-        self.black = Background("color", (0, 0, 0), self.count, self.size)
-        self.renderer = FrameRenderer(self.count)
+        self.class_name = "Batch"
+        self.black = Background("color", (0, 0, 0), self.frame_count, self.size)
+        self.renderer = FrameRenderer(self.frame_count)
         self.renderer.start(self.black, self.views)
 
     def __reduce__(self):
         raise TypeError("a Batch cannot be pickled or copied; make a new one of the same size")
 
     def __repr__(self):
-        return f"<Batch of {self.count} frames of {self.columns}x{self.rows}>"
+        return f"<Batch of {self.frame_count} frames of {self.columns}x{self.rows}>"
 
     @property
     def frames(self):
         """How many frames there are."""
-        return self.count
-
-    @property
-    def size(self):
-        """Each frame's (width, height) in pixels."""
-        return self.columns, self.rows
-
-    @property
-    def width(self):
-        """The width in pixels."""
-        return self.columns
-
-    @property
-    def height(self):
-        """The height in pixels."""
-        return self.rows
-
-    @property
-    def camera(self):
-        """The `Camera` for the calls from here on, or None. Its fields may have shape (B,)."""
-        return self.assigned_camera
-
-    @camera.setter
-    def camera(self, camera):
-        cdef Views views = Views(camera, self.columns, self.rows, self.count)
-        claim(&self.guard, "Batch")
-        try:
-            self.views, self.assigned_camera = views, camera
-        finally:
-            release(&self.guard)
+        return self.frame_count
 
     def clear(self, color=(0, 0, 0)):
         """Queue a background, for all the frames or for each. Black is behind a translucent one.
@@ -107,83 +70,12 @@ cdef class Batch:
             color: A colour, a `Sprite` of the frames' size, or a uint8 array of shape (H, W, 3).
                 Or else B of one of those, such as an array of shape (B, 3) or (B, H, W, 3).
         """
-        cdef Background background = Background("color", color, self.count, self.size)
+        cdef Background background = Background("color", color, self.frame_count, self.size)
         claim(&self.guard, "Batch")
         try:
             self.renderer.start(background, self.views)
         finally:
             release(&self.guard)
-
-    def draw(
-        self, sprite, x, y, *, angle=0, scale=1, anchor=(0, 0), tint=(255, 255, 255), alpha=255,
-        blend="over", filter="nearest", clip=None,
-    ):
-        """Queue one sprite. This is `draw_many` with no index, so arrays broadcast as there."""
-        self._queue(CommandTable(
-            self._arguments(), [sprite], 0, x, y, angle, scale, anchor, tint, alpha, blend, filter,
-            clip,
-        ))
-
-    def draw_many(
-        self, sprites, index, x, y, *, angle=0, scale=1, anchor=(0, 0), tint=(255, 255, 255),
-        alpha=255, blend="over", filter="nearest", clip=None,
-    ):
-        """Queue N commands in each frame, as `Canvas.draw_many` does in one.
-
-        An index of -1 draws nothing. `scale` is a number, a tuple (sx, sy), or an array that
-        broadcasts against (B, N). Only with three axes, as (B, N, 2), does an array hold pairs.
-        """
-        self._queue(CommandTable(
-            self._arguments(), sprites, index, x, y, angle, scale, anchor, tint, alpha, blend,
-            filter, clip,
-        ))
-
-    def rects(
-        self, x, y, width, height, color, *, angle=0, anchor=(0, 0), blend="over", clip=None,
-        smooth=True,
-    ):
-        """Queue N rectangles in each frame, as `Canvas.rects` does in one."""
-        self._queue(Rects(
-            self._arguments(), x, y, width, height, color, angle, anchor, blend, clip, smooth
-        ))
-
-    def circles(self, x, y, radius, color, *, blend="over", clip=None, smooth=True):
-        """Queue N circles in each frame, as `Canvas.circles` does in one."""
-        self._queue(Circles(self._arguments(), x, y, radius, color, blend, clip, smooth))
-
-    def lines(self, x0, y0, x1, y1, color, *, width=1, blend="over", clip=None, smooth=True):
-        """Queue N lines in each frame, as `Canvas.lines` does in one."""
-        self._queue(Lines(self._arguments(), x0, y0, x1, y1, color, width, blend, clip, smooth))
-
-    def polygons(self, points, color, *, blend="over", clip=None, smooth=True):
-        """Queue N polygons in each frame, as `Canvas.polygons` does in one.
-
-        `points` has shape (V, 2), (N, V, 2) or (B, N, V, 2).
-        """
-        self._queue(Polygons(self._arguments(), points, color, blend, clip, smooth))
-
-    def draw_map(
-        self, tilemap, x=0, y=0, *, layers=None, cells=None, time=0, tint=(255, 255, 255),
-        alpha=255, filter="nearest", clip=None,
-    ):
-        """Queue a `TileMap` in every frame, as `Canvas.draw_map` does in one.
-
-        `x`, `y`, `time` and `alpha` each take one value or B. `cells` gives each frame a grid of
-        its own, of shape (B, H, W) or (B, L, H, W), which is drawn in place of the map's layers.
-
-        >>> from fastcore.raster import Batch, Sprite, TileMap
-        >>> batch = Batch(2, 2, 1)
-        >>> tilemap = TileMap([Sprite([[10]]), Sprite([[20]])])
-        >>> batch.draw_map(tilemap, cells=[[[0, 1]], [[1, -1]]])
-        >>> batch.render(grey=True).tolist()
-        [[[10, 20]], [[20, 0]]]
-        """
-        cdef MapDrawing drawing = MapDrawing(
-            self.count, tilemap, x, y, layers, cells, time, tint, alpha, filter, clip
-        )
-        cdef Views views = self.views
-        drawing.look(views.views, views.step, self.columns, self.rows)
-        self._queue(drawing)
 
     def render(self, *, grey=False, out=None, threads=None):
         """Draw the queued calls on black frames, and empty the queue. The camera stays.
@@ -196,7 +88,7 @@ cdef class Batch:
         Returns:
             A uint8 array of shape (B, H, W, 3), or (B, H, W) if it is grey.
         """
-        frames = _frames(out, self.count, self.size, read_flag("grey", grey))
+        frames = _frames(out, self.frame_count, self.size, read_flag("grey", grey))
         team_size(threads, 0)
         claim(&self.guard, "Batch")
         try:
@@ -206,16 +98,11 @@ cdef class Batch:
             release(&self.guard)
         return frames
 
-    cdef Columns _arguments(self):
-        """A reader for one call. It copies arrays, as commands are made of them only later."""
-        return Columns(self.count, True)
+    cdef tuple _size(self):
+        return self.columns, self.rows
 
-    cdef int _queue(self, Source source) except -1:
-        claim(&self.guard, "Batch")
-        try:
-            return self.renderer.add(source, self.views)
-        finally:
-            release(&self.guard)
+    cdef int _add(self, Source source, Views views) except -1:
+        return self.renderer.add(source, views)
 
 
 def render_batch(
@@ -242,7 +129,7 @@ def render_batch(
     [[255, 0], [0, 255], [0, 0]]
     """
     cdef Columns columns = Columns(UNKNOWN_FRAMES, False)
-    cdef CommandTable table = CommandTable(
+    cdef Sprites source = Sprites(
         columns, sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
     )
     if columns.framed_by is None:
@@ -254,7 +141,7 @@ def render_batch(
     cdef FrameRenderer renderer = FrameRenderer(columns.frames)
     cdef Views views = Views(None, *size, columns.frames)
     renderer.start(Background("background", background, columns.frames, size), views)
-    renderer.add(table, views)
+    renderer.add(source, views)
     frames = _frames(out, columns.frames, size, False)
     if out is not None and any([np.may_share_memory(out, array) for array in columns.arrays]):
         raise ValueError("out shares memory with another argument; pass a copy of that one")
@@ -269,10 +156,7 @@ cdef object _frames(out, count, tuple size, bint grey):
 
 
 cdef tuple _read_size(size):
-    try:
-        width, height = size
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"size must be (width, height), not {brief(size)}") from None
+    width, height = pair("size", size, "(width, height)")
     return (
         integer("size's width", width, low=1, high=MAX_FRAME_SIDE),
         integer("size's height", height, low=1, high=MAX_FRAME_SIDE),

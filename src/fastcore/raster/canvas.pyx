@@ -22,27 +22,26 @@ from fastcore.raster._input.arguments cimport (
     read_style,
     read_tint,
 )
-from fastcore.raster._input.columns cimport ONE_CANVAS, Columns
-from fastcore.raster._input.shapes cimport Circles, Lines, Polygons, Rects
-from fastcore.raster._input.table cimport CommandTable
-from fastcore.raster._input.view cimport View, read_views, view_pose
-from fastcore.raster._maps.drawing cimport MapDrawing
-from fastcore.raster._pygame.rects cimport load_pygame
-from fastcore.raster._pygame.screen cimport Screen
-from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_sprite, pack_color
+from fastcore.raster._input.columns cimport ONE_CANVAS
+from fastcore.raster._input.source cimport Source, Views
+from fastcore.raster._input.view cimport View, view_pose
+from fastcore.raster._pygame.blitter cimport Blitter
+from fastcore.raster._pygame.internals cimport load_pygame
+from fastcore.raster._render.queue cimport Queue
+from fastcore.raster._scene.scene cimport Pose, Style, add_sprite, pack_color
 from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, Box
 from fastcore.raster._targets.target cimport Target, lock_target, own_target
+from fastcore.raster._verbs.context cimport DrawingContext
 from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.guard cimport claim, release
 from fastcore.runtime._native.hints cimport CACHE_LINE
 
-from fastcore.raster._targets.surfaces import is_surface
 from fastcore.runtime.checks import choice, integer
 from fastcore.runtime.pictures import save_picture
 
 
 @cython.final
-cdef class Canvas(Screen):
+cdef class Canvas(DrawingContext):
     """Canvas(width, height, *, color=(0, 0, 0, 255))\n--\n
     A frame of pixels with a queue of commands, which `render` draws in order.
 
@@ -60,8 +59,11 @@ cdef class Canvas(Screen):
     [[[0, 0, 255, 255], [128, 0, 127, 255], [0, 0, 255, 255]]]
     """
 
-    cdef object assigned_camera
-    cdef object __weakref__
+    cdef readonly Queue _queue  # A blit from this canvas asks what it wraps.
+    cdef Blitter blitter  # None until the first of pygame's calls.
+
+    def __cinit__(self):
+        self._queue, self.frame_count, self.class_name = Queue(), ONE_CANVAS, "Canvas"
 
     def __init__(self, width, height, *, color=(0, 0, 0, 255)):
         cdef int columns = integer("width", width, low=1, high=MAX_FRAME_SIDE)
@@ -69,9 +71,10 @@ cdef class Canvas(Screen):
         cdef size_t pitch = (4 * columns + CACHE_LINE - 1) & -CACHE_LINE
         if pitch % 2048 == 0:  # A column of pixels would crowd into few cache sets.
             pitch += CACHE_LINE
-        if self.own.pixels or self.wrapped is not None:
+        cdef Queue queue = self._queue
+        if queue.own.pixels or queue.wrapped is not None:
             raise TypeError("a Canvas cannot be resized; make a new one")
-        self.own = own_target(self.arena.aligned_zeros(rows, pitch), pitch, columns, rows)
+        queue.own = own_target(queue.arena.aligned_zeros(rows, pitch), pitch, columns, rows)
         self.clear(color)
 
     def __reduce__(self):
@@ -101,39 +104,8 @@ cdef class Canvas(Screen):
         cdef Target checked
         lock_target(target, &view, &checked)
         PyBuffer_Release(&view)
-        canvas.wrapped = target
-        if is_surface(target):
-            canvas.surface, canvas.owner = target, target.get_abs_parent()
+        canvas._queue.wrapped = target
         return canvas
-
-    @property
-    def size(self):
-        """The (width, height) in pixels. It follows a wrapped display that is resized."""
-        return self._size()
-
-    @property
-    def width(self):
-        """The width in pixels."""
-        return self.size[0]
-
-    @property
-    def height(self):
-        """The height in pixels."""
-        return self.size[1]
-
-    @property
-    def camera(self):
-        """The `Camera` for the commands that are queued from here on, or None for plain pixels."""
-        return self.assigned_camera
-
-    @camera.setter
-    def camera(self, camera):
-        claim(&self.guard, "Canvas")
-        try:
-            read_views(camera, self.own.width, self.own.height, &self.view, 1)
-            self.assigned_camera = camera
-        finally:
-            release(&self.guard)
 
     def clear(self, color=(0, 0, 0, 255)):
         """Queue setting every pixel to `color`, which is a name, RGB or straight RGBA."""
@@ -141,185 +113,9 @@ cdef class Canvas(Screen):
         read_color("color", color, &pixel)
         claim(&self.guard, "Canvas")
         try:
-            self._clear(pixel)
+            self._queue.clear(pixel)
         finally:
             release(&self.guard)
-
-    def draw(
-        self, sprite, x, y, *, angle=0, scale=1, anchor=(0, 0), tint=(255, 255, 255), alpha=255,
-        blend="over", filter="nearest", clip=None,
-    ):
-        """Queue one sprite.
-
-        Args:
-            sprite: What to draw.
-            x: Where the anchor lands, in pixels from the left. Fractions count.
-            y: Likewise, from the top.
-            angle: Degrees, counter-clockwise.
-            scale: A number or (sx, sy). A negative one flips.
-            anchor: The point that the sprite turns and scales about, in fractions of its size.
-            tint: A name or (red, green, blue) from 0 to 255, which multiplies the sprite's colours.
-            alpha: From 0 to 255, which multiplies its opacity.
-            blend: "over", "add", "multiply" or "copy".
-            filter: "nearest", "bilinear", or "smooth", which averages what each pixel covers.
-            clip: (x, y, width, height) in the canvas's pixels. Nothing is drawn outside it.
-
-        >>> from fastcore.raster import Canvas, Sprite
-        >>> canvas = Canvas(1, 2)
-        >>> canvas.draw(Sprite([[10, 20]]), 0.5, 1, angle=90, anchor=(0.5, 0.5))
-        >>> canvas.to_array()[..., 0].tolist()
-        [[20], [10]]
-        """
-        cdef double[<int>FIELDS] numbers
-        cdef Style style
-        if type(sprite) is not Sprite:
-            sprite = as_sprite("sprite", sprite)
-        read_number(X, x, 0, numbers)
-        read_number(Y, y, 0, numbers)
-        read_number(ANGLE, angle, 0, numbers)
-        read_number(ALPHA, alpha, 0, numbers)
-        read_scale(scale, 0, numbers)
-        read_tint(tint, 0, numbers)
-        read_style(anchor, blend, filter, clip, &style)
-        cdef Pose pose = Pose(
-            numbers[X], numbers[Y], numbers[ANGLE], numbers[SCALE_X], numbers[SCALE_Y],
-            pack_color(numbers[RED], numbers[GREEN], numbers[BLUE], numbers[ALPHA]),
-        )
-        claim(&self.guard, "Canvas")
-        try:
-            self._reserve(1, 1)
-            self.held.append(sprite)
-            if self.view.active:
-                pose = view_pose(self._view(), pose)
-            add_sprite(&self.scene, &(<Sprite>sprite).image, &pose, &style)
-        finally:
-            release(&self.guard)
-
-    def draw_many(
-        self, sprites, index, x, y, *, angle=0, scale=1, anchor=(0, 0), tint=(255, 255, 255),
-        alpha=255, blend="over", filter="nearest", clip=None,
-    ):
-        """Queue N commands at once, with the options of `draw`. `index` picks from `sprites`.
-
-        `index`, `x`, `y`, `angle` and `alpha` each take one value or N. `scale` takes (N,) or
-        (N, 2), and there a tuple is one value. `anchor` takes (N, 2), and `tint` (N, 3) or N names.
-        An index of -1 draws nothing.
-
-        >>> from fastcore.raster import Canvas, Sprite
-        >>> canvas = Canvas(4, 1)
-        >>> canvas.draw_many([Sprite([[10]]), Sprite([[20]])], [1, 0, 1], [0, 1, 3], 0)
-        >>> canvas.to_array()[..., 0].tolist()
-        [[20, 10, 0, 20]]
-        """
-        cdef Scene grown
-        cdef CommandTable table = CommandTable(
-            Columns(ONE_CANVAS, False), sprites, index, x, y, angle, scale, anchor, tint, alpha,
-            blend, filter, clip,
-        )
-        claim(&self.guard, "Canvas")
-        try:
-            self._reserve(table.count, table.count if table.has_quads(&self.view) else 0)
-            grown = self.scene
-            table.add_frame_to(&grown, 0, self._view())
-            self._hold(table.sprites, self.scene.count, grown.count)
-            self.scene = grown
-        finally:
-            release(&self.guard)
-
-    def rects(
-        self, x, y, width, height, color, *, angle=0, anchor=(0, 0), blend="over", clip=None,
-        smooth=True,
-    ):
-        """Queue N filled rectangles, which are placed and turned as `draw` does a sprite.
-
-        Each argument before `blend` takes one value, or one for each rectangle.
-
-        Args:
-            x: Where the anchor lands, in pixels from the left. Fractions count.
-            y: Likewise, from the top.
-            width: In pixels. A negative one extends to the left.
-            height: Likewise, upwards.
-            color: A name, RGB, or RGBA with straight alpha.
-            angle: Degrees, counter-clockwise.
-            anchor: The point that the rectangle turns about, in fractions of its size.
-            blend: "over", "add", "multiply" or "copy".
-            clip: (x, y, width, height) in the canvas's pixels. Nothing is drawn outside it.
-            smooth: Whether to antialias. If not, a pixel is filled when its centre is inside.
-
-        >>> from fastcore.raster import Canvas
-        >>> canvas = Canvas(4, 1)
-        >>> canvas.rects(1, 0, 1.5, 1, "white")
-        >>> canvas.to_array()[..., 0].tolist()
-        [[0, 255, 128, 0]]
-        """
-        self._queue(Rects(
-            Columns(ONE_CANVAS, False), x, y, width, height, color, angle, anchor, blend, clip,
-            smooth
-        ))
-
-    def circles(self, x, y, radius, color, *, blend="over", clip=None, smooth=True):
-        """Queue N filled circles, centred on (x, y). The other arguments are those of `rects`.
-
-        >>> from fastcore.raster import Canvas
-        >>> canvas = Canvas(5, 1)
-        >>> canvas.circles([1, 4], 0.5, [1, 0.6], ["white", "gray50"], smooth=False)
-        >>> canvas.to_array()[..., 0].tolist()
-        [[255, 255, 0, 127, 127]]
-        """
-        self._queue(Circles(Columns(ONE_CANVAS, False), x, y, radius, color, blend, clip, smooth))
-
-    def lines(self, x0, y0, x1, y1, color, *, width=1, blend="over", clip=None, smooth=True):
-        """Queue N lines from (x0, y0) to (x1, y1), which end square at those points.
-
-        A line lies half on each side of its points, so a crisp one of width 1 runs through the
-        centres of pixels, at halves. The other arguments are those of `rects`.
-
-        >>> from fastcore.raster import Canvas
-        >>> canvas = Canvas(3, 2)
-        >>> canvas.lines(0, 0.5, 2, 0.5, "white")
-        >>> canvas.to_array()[..., 0].tolist()
-        [[255, 255, 0], [0, 0, 0]]
-        """
-        self._queue(Lines(
-            Columns(ONE_CANVAS, False), x0, y0, x1, y1, color, width, blend, clip, smooth
-        ))
-
-    def polygons(self, points, color, *, blend="over", clip=None, smooth=True):
-        """Queue one filled polygon with `points` of shape (V, 2), or N with shape (N, V, 2).
-
-        A polygon may be concave, and wound either way. The other arguments are those of `rects`.
-
-        >>> from fastcore.raster import Canvas
-        >>> canvas = Canvas(2, 2)
-        >>> canvas.polygons([(0, 0), (2, 0), (0, 2)], "white")
-        >>> canvas.to_array()[..., 0].tolist()
-        [[255, 128], [128, 0]]
-        """
-        self._queue(Polygons(Columns(ONE_CANVAS, False), points, color, blend, clip, smooth))
-
-    def draw_map(
-        self, tilemap, x=0, y=0, *, layers=None, cells=None, time=0, tint=(255, 255, 255),
-        alpha=255, filter="nearest", clip=None,
-    ):
-        """Queue a `TileMap`, as it is at this call. Only the part that shows costs any time.
-
-        Args:
-            tilemap: What to draw.
-            x: Where the map's left edge is in the world.
-            y: Likewise, its top edge.
-            layers: The names or numbers of the layers to draw, from the bottom up, or the names of
-                Tiled's groups. By default, all the visible layers are drawn.
-            cells: Indexes of shape (H, W) or (L, H, W), to draw in place of the map's layers.
-            time: In milliseconds. It picks the step of each animated tile.
-            tint: As for `draw`, and so are `alpha`, `filter` and `clip`.
-        """
-        cdef MapDrawing drawing = MapDrawing(
-            None, tilemap, x, y, layers, cells, time, tint, alpha, filter, clip
-        )
-        cdef View view = self._view()[0]
-        width, height = self._size()
-        drawing.look(&view, 0, width, height)
-        self._queue(drawing)
 
     def render(self, *, threads=None, partition="bands"):
         """Draw the queued commands in order, and empty the queue.
@@ -332,7 +128,7 @@ cdef class Canvas(Screen):
         cdef bint quadrants = choice("partition", partition, ("bands", "quadrants")) == "quadrants"
         claim(&self.guard, "Canvas")
         try:
-            self._draw_queue(threads, quadrants)
+            self._queue.render(threads, quadrants)
         finally:
             release(&self.guard)
 
@@ -340,8 +136,8 @@ cdef class Canvas(Screen):
         """Render, and return a copy of the frame: (H, W, 4) uint8 RGBA, with straight alpha."""
         claim(&self.guard, "Canvas")
         try:
-            self._draw_queue(None, False)
-            return self._copy_as_array(Box(0, 0, MAX_FRAME_SIDE, MAX_FRAME_SIDE))
+            self._queue.render(None, False)
+            return self._queue.copy_as_array(Box(0, 0, MAX_FRAME_SIDE, MAX_FRAME_SIDE))
         finally:
             release(&self.guard)
 
@@ -352,8 +148,8 @@ cdef class Canvas(Screen):
         """
         claim(&self.guard, "Canvas")
         try:
-            self._draw_queue(None, False)
-            return self._copy_as_sprite()
+            self._queue.render(None, False)
+            return self._queue.copy_as_sprite()
         finally:
             release(&self.guard)
 
@@ -373,30 +169,46 @@ cdef class Canvas(Screen):
             area: The rectangle of the source to draw. By default, all of it.
             special_flags: One of pygame's `BLEND_` constants, or 0.
         """
-        return self._blit(source, dest, area, special_flags)
+        claim(&self.guard, "Canvas")
+        try:
+            return self._pygame().blit(source, dest, area, special_flags)
+        finally:
+            release(&self.guard)
 
     def blits(self, blit_sequence, doreturn=True):
         """Queue a `blit` for each tuple of its arguments, and return their Rects if `doreturn`.
 
         A generator may change a source between its items. Each is drawn as it was when yielded.
         """
-        return self._blits(blit_sequence, False, 0, read_flag("doreturn", doreturn))
+        claim(&self.guard, "Canvas")
+        try:
+            return self._pygame().blits(blit_sequence, False, 0, read_flag("doreturn", doreturn))
+        finally:
+            release(&self.guard)
 
     def fblits(self, blit_sequence, special_flags=0):
         """Queue a `blit` for each (source, dest), as `blits` does, and return nothing."""
-        self._blits(blit_sequence, True, special_flags, False)
+        claim(&self.guard, "Canvas")
+        try:
+            self._pygame().blits(blit_sequence, True, special_flags, False)
+        finally:
+            release(&self.guard)
 
     def fill(self, color, rect=None, special_flags=0):
         """Do as pygame's `Surface.fill` does, in order with the queued commands."""
-        return self._fill(color, rect, special_flags)
+        claim(&self.guard, "Canvas")
+        try:
+            return self._pygame().fill(color, rect, special_flags)
+        finally:
+            release(&self.guard)
 
     def get_clip(self):
         """The `Rect` that limits pygame's calls. For a wrapped Surface, it is that Surface's."""
-        return self._get_clip()
+        return self._pygame().get_clip()
 
     def set_clip(self, rect=None, *rest):
         """Limit pygame's calls to a rectangle, four numbers or two pairs. None lifts the limit."""
-        self._set_clip((rect, *rest) if rest else rect)
+        self._pygame().set_clip((rect, *rest) if rest else rect)
 
     def get_rect(self, **attributes):
         """The frame as a pygame `Rect`, moved by any attributes such as `center=(x, y)`."""
@@ -416,3 +228,54 @@ cdef class Canvas(Screen):
     def get_height(self):
         """pygame's name for `height`."""
         return self._size()[1]
+
+    cdef Blitter _pygame(self):
+        if self.blitter is None:
+            load_pygame()  # First, since another thread may run during an import.
+            if self.blitter is None:
+                self.blitter = Blitter(self._queue)
+        return self.blitter
+
+    cdef tuple _size(self):
+        return self._queue.size()
+
+    cdef Views _views(self):
+        """A wrapped display may have been resized since the camera was assigned."""
+        cdef View* view = self.views.views
+        if view.active and self._queue.wrapped is not None:
+            width, height = self._queue.size()
+            view.centre_x, view.centre_y = width / 2.0, height / 2.0
+        return self.views
+
+    cdef int _add(self, Source source, Views views) except -1:
+        return self._queue.add(source, views.views)
+
+    cdef int _draw(
+        self, sprite, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
+    ) except -1:
+        """Reading single numbers straight into a command is 6x as fast as `draw_many` of one."""
+        cdef double[<int>FIELDS] numbers
+        cdef Style style
+        if type(sprite) is not Sprite:
+            sprite = as_sprite("sprite", sprite)
+        read_number(X, x, 0, numbers)
+        read_number(Y, y, 0, numbers)
+        read_number(ANGLE, angle, 0, numbers)
+        read_number(ALPHA, alpha, 0, numbers)
+        read_scale(scale, 0, numbers)
+        read_tint(tint, 0, numbers)
+        read_style(anchor, blend, filter, clip, &style)
+        cdef Pose pose = Pose(
+            numbers[X], numbers[Y], numbers[ANGLE], numbers[SCALE_X], numbers[SCALE_Y],
+            pack_color(numbers[RED], numbers[GREEN], numbers[BLUE], numbers[ALPHA]),
+        )
+        claim(&self.guard, "Canvas")
+        try:
+            self._queue.make_room(1, 1)
+            self._queue.held.append(sprite)
+            if self.views.views.active:
+                pose = view_pose(self._views().views, pose)
+            add_sprite(&self._queue.scene, &(<Sprite>sprite).image, &pose, &style)
+        finally:
+            release(&self.guard)
+        return 0

@@ -5,14 +5,16 @@ from cpython.buffer cimport PyBUF_STRIDED_RO, PyBuffer_Release, PyObject_GetBuff
 from libc.stdint cimport uint8_t, uint32_t
 
 from fastcore.raster._input.arguments cimport read_rectangle
-from fastcore.raster._pictures.surface cimport is_plain, look_of, read_surface
 from fastcore.raster._scene.types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Box, Cut, Image
 from fastcore.raster._targets.target cimport (
     Target,
     array_target,
+    is_plain,
     mask_image,
     own_target,
     read_image,
+    read_surface,
+    settings_of,
     straight_copy,
 )
 from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
@@ -237,15 +239,15 @@ cdef Sprite as_sprite(str name, object value):
 cdef bint _read_plain_surface(Sprite sprite, surface) except -1:
     """Returns False, with the sprite as it was, if it takes pygame to read this Surface."""
     checked_owner(surface)
-    cdef tuple look = look_of(surface)
+    cdef tuple settings = settings_of(surface)
     cdef Image image = sprite.image
     cdef Arena arena = Arena()
     width, height = surface.get_size()
-    if not (width and height and is_plain(look)):
+    if not (width and height and is_plain(settings)):
         return False
     check_size(width, height, MAX_SPRITE_SIDE)
     _allocate(arena, &image, width, height)
-    if not read_surface(surface, look, Box(0, 0, width, height), &image, True):
+    if not read_surface(surface, settings, Box(0, 0, width, height), &image, True):
         return False
     with nogil:
         _find_cuts(&image)

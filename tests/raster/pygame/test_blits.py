@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from fastcore.raster import Batch, Camera, Canvas, Sprite
-from fastcore.raster._pygame.groups import is_plain_group
+from fastcore.raster._pygame.internals import is_plain_group
 from tests.raster.helpers import noise, solid
 from tests.raster.targets.test_pygame import FORMATS, SIZE, pixels_of
 from tests.support import assert_interruptible, assert_memory_error, assert_no_leak

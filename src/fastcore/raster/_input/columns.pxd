@@ -24,6 +24,8 @@ cdef class Columns:
     cdef list arrays
     cdef list unframed  # The names and arrays of a batch's arguments that have one axis, or None.
     cdef tuple counted_by, framed_by
+    cdef int counting_arrays  # How many arguments have an entry for each of N commands.
+    cdef object two_scales  # A batch's scales, if they have shape (B, 2) or (1, 2).
 
     cdef int numbers(self, str name, object value, Field* field) except -1
     cdef int integers(self, str name, object value, Field* field) except -1

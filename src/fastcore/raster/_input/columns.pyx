@@ -58,6 +58,8 @@ cdef class Columns:
         if array.ndim <= 1 + self.batched:
             self.spread(name, array, 0, two)
             two[1] = two[0]
+            if array.ndim == 2 and array.shape[1] == 2:
+                self.two_scales = array
             return 0
         if self.batched and array.shape[array.ndim - 1] == 1:
             array = np.broadcast_to(array, (*array.shape[:array.ndim - 1], 2))
@@ -138,6 +140,11 @@ cdef class Columns:
                 doubtful = name, array
         if doubtful is not None:
             _refuse_doubtful(self, doubtful[0], doubtful[1])
+        if self.two_scales is not None and self.counting_arrays == 1:
+            raise ValueError(
+                f"scale has shape {self.two_scales.shape}, which could hold pairs or be for two "
+                "commands; pass scale[:, None] for (sx, sy), or scale[..., None] for two commands"
+            )
         return 0
 
     cdef int check(self, str name, const Field* field, double low, double high) except -1:
@@ -245,6 +252,7 @@ cdef bint _match_count(Columns self, str name, array, Py_ssize_t count) except -
     """Returns False if the array is broadcast along this axis."""
     if self.batched and count == 1:
         return False
+    self.counting_arrays += 1
     if self.counted_by is None:
         self.count, self.counted_by = count, (name, array)
     elif count != self.count:

@@ -1,20 +1,12 @@
 """A camera as one frame sees it, which carries places in the world to that frame's pixels."""
 
-cimport cython
-
 from fastcore.raster._scene.scene cimport Pose
-from fastcore.runtime._native.buffer cimport Arena
 
 
 cdef struct View:
     bint active  # Without a camera this is False, and the rest changes nothing.
     double x, y, zoom, angle, sine, cosine
     double centre_x, centre_y  # Where (x, y) appears.
-
-
-cdef int read_views(
-    object camera, int width, int height, View* views, Py_ssize_t frames
-) except -1
 
 
 cdef inline View no_view() noexcept nogil:
@@ -38,10 +30,3 @@ cdef inline Pose view_pose(const View* view, Pose pose) noexcept nogil:
         pose.scale_x *= view.zoom
         pose.scale_y *= view.zoom
     return pose
-
-
-@cython.final
-cdef class Views:
-    cdef Arena arena
-    cdef View* views
-    cdef Py_ssize_t step  # 0 if the frames share one view, and otherwise 1.

@@ -1,7 +1,7 @@
 cimport cython
 
-from fastcore.raster._pictures.surface cimport Memory
 from fastcore.raster._scene.types cimport Box
+from fastcore.raster._targets.target cimport Memory
 from fastcore.raster.sprite cimport Sprite
 from fastcore.runtime._native.buffer cimport Buffer
 
@@ -9,7 +9,7 @@ from fastcore.runtime._native.buffer cimport Buffer
 @cython.final
 cdef class Snapshot:
     cdef Sprite sprite
-    cdef tuple look  # None if the bytes were not kept.
+    cdef tuple settings  # None if the bytes were not kept.
     cdef Buffer source
     cdef Memory memory  # Where the bytes were last found.
 
@@ -29,5 +29,5 @@ cdef class Snapshots:
     cdef Py_ssize_t recent_bytes
     cdef Py_ssize_t new_bytes  # Of the sprites made since the canvas last rendered.
 
-    cdef Snapshot take(self, object surface, object owner, tuple look, Box part, bint masks)
+    cdef Snapshot take(self, object surface, object owner, tuple settings, Box part, bint masks)
     cdef void age(self) noexcept

@@ -1,9 +1,10 @@
 cimport cython
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t
 
-from fastcore.raster._input.source cimport Source
-from fastcore.raster._input.view cimport View, Views
+from fastcore.raster._input.source cimport Source, Views
+from fastcore.raster._input.view cimport View
 from fastcore.raster._render.renderer cimport Renderer
+from fastcore.raster._scene.types cimport Image
 from fastcore.raster._targets.target cimport Target
 from fastcore.runtime._native.buffer cimport Arena, Buffer
 
@@ -33,3 +34,12 @@ cdef class FrameRenderer:
     cdef int start(self, Source background, Views views) except -1
     cdef int add(self, Source source, Views views) except -1
     cdef int render(self, object frames, object threads) except -1
+
+
+@cython.final
+cdef class Background(Source):
+    cdef Arena arena
+    cdef tuple sprites
+    cdef uint32_t* colors
+    cdef Image* images  # Either this or `colors` is NULL.
+    cdef bint shared  # Whether one entry serves every frame.

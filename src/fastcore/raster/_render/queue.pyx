@@ -1,11 +1,12 @@
-"""A target, and the commands that wait to be drawn on it."""
+"""A target, and the commands that wait to be drawn on it. The canvas guards every call."""
 
+cimport cython
 from cpython.buffer cimport PyBuffer_Release
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
 from fastcore.raster._input.source cimport Source
-from fastcore.raster._input.view cimport View, no_view
+from fastcore.raster._input.view cimport View
 from fastcore.raster._render.renderer cimport Renderer
 from fastcore.raster._scene.scene cimport Scene, add_fill
 from fastcore.raster._scene.types cimport (
@@ -27,46 +28,37 @@ from fastcore.raster._targets.target cimport (
 from fastcore.raster.sprite cimport Sprite, blank_sprite, finish_sprite
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, discard, reserve
-from fastcore.runtime._native.guard cimport claim, release
 
 from fastcore.raster._pictures.sizes import check_size
 
 
 cdef enum:
-    HELD_PER_COMMAND = 4  # A list with no more sprites than this a command is held whole.
     KEPT_BYTES = 4 << 20  # A queue that has grown past this is freed once a frame needs far less.
 
 
+@cython.final
 cdef class Queue:
     def __cinit__(self):
-        self.held, self.renderer, self.arena, self.view = [], Renderer(), Arena(), no_view()
+        self.held, self.renderer, self.arena = [], Renderer(), Arena()
         self.commands, self.quads = self.arena.buffer(), self.arena.buffer()
-        self.pinned = self.arena.buffer()
+        self.clipped = self.arena.buffer()
 
-    cdef tuple _size(self):
+    cdef tuple size(self):
         if self.wrapped is None:
             return self.own.width, self.own.height
         return target_size(self.wrapped)
 
-    cdef int _queue(self, Source source) except -1:
-        """Add the commands of a call, and keep their source alive for as long as they wait."""
-        claim(&self.guard, "Canvas")
-        try:
-            self._reserve(source.count, source.count if source.has_quads(&self.view) else 0)
-            self.held.append(source)
-            source.add_frame_to(&self.scene, 0, self._view())
-        finally:
-            release(&self.guard)
+    cdef int add(self, Source source, const View* view) except -1:
+        """Add all the commands of a call or, after an exception, none."""
+        self.make_room(source.count, source.count if source.has_quads(view) else 0)
+        cdef Scene grown = self.scene
+        source.add_frame_to(&grown, 0, view)
+        cdef Py_ssize_t first = self.scene.count
+        source.keep_alive(self.held, grown.commands + first, grown.count - first)
+        self.scene = grown
         return 0
 
-    cdef const View* _view(self) except NULL:
-        """A wrapped display may have been resized since the camera was assigned."""
-        if self.view.active and self.wrapped is not None:
-            width, height = target_size(self.wrapped)
-            self.view.centre_x, self.view.centre_y = width / 2.0, height / 2.0
-        return &self.view
-
-    cdef int _reserve(self, Py_ssize_t commands, Py_ssize_t quads) except -1:
+    cdef int make_room(self, Py_ssize_t commands, Py_ssize_t quads) except -1:
         cdef Scene* scene = &self.scene
         commands, quads = commands + scene.count, quads + scene.quad_count
         if <size_t>commands > self.commands.capacity // sizeof(Command):
@@ -75,14 +67,14 @@ cdef class Queue:
             scene.quads = <Quad*>reserve(self.quads, quads, sizeof(Quad))
         return 0
 
-    cdef int _reserve_pinned(self) except -1:
-        """Make room for one command that has been clipped already, for `_pin_last` to mark."""
-        if self.run_count * sizeof(Run) + sizeof(Run) > self.pinned.capacity:
-            reserve(self.pinned, self.run_count + 1, sizeof(Run))
-        return Queue._reserve(self, 1, 0)
+    cdef int reserve_clipped(self) except -1:
+        """Make room for one command that has been clipped already, for `_mark_clipped` to mark."""
+        if self.run_count * sizeof(Run) + sizeof(Run) > self.clipped.capacity:
+            reserve(self.clipped, self.run_count + 1, sizeof(Run))
+        return self.make_room(1, 0)
 
-    cdef void _pin_last(self) noexcept:
-        cdef Run* runs = <Run*>self.pinned.data
+    cdef void mark_clipped(self) noexcept:
+        cdef Run* runs = <Run*>self.clipped.data
         cdef Py_ssize_t count = self.scene.count
         if self.run_count and runs[self.run_count - 1].last >= count - 1:
             runs[self.run_count - 1].last = count
@@ -90,39 +82,29 @@ cdef class Queue:
             runs[self.run_count] = Run(count - 1, count)
             self.run_count += 1
 
-    cdef void _truncate(self, Py_ssize_t count) noexcept:
+    cdef void truncate(self, Py_ssize_t count) noexcept:
         """Drop all but the first `count` commands."""
-        cdef Run* runs = <Run*>self.pinned.data
+        cdef Run* runs = <Run*>self.clipped.data
         self.scene.count = count
         while self.run_count and runs[self.run_count - 1].first >= count:
             self.run_count -= 1
         if self.run_count:
             runs[self.run_count - 1].last = min(runs[self.run_count - 1].last, count)
 
-    cdef int _hold(self, tuple sprites, Py_ssize_t first, Py_ssize_t last) except -1:
-        """Keep the sprites of some commands alive, in memory that is in proportion to those."""
-        cdef Py_ssize_t i
-        if len(sprites) <= HELD_PER_COMMAND * (last - first):
-            self.held.append(sprites)
-        else:
-            for i in range(first, last):
-                self.held.append(<object>self.scene.commands[i].image.owner)
-        return 0
-
-    cdef int _clear(self, uint32_t pixel) except -1:
-        """What was queued before is hidden, unless it is pinned: a clip may limit only the fill."""
-        self._reserve(1, 0)
+    cdef int clear(self, uint32_t pixel) except -1:
+        """This hides what was queued, unless a Surface's clip may yet limit the fill alone."""
+        self.make_room(1, 0)
         if not (self.run_count and hasattr(self.wrapped, "get_clip")):
             _forget(self)
         add_fill(&self.scene, pixel)
         return 0
 
-    cdef int _draw_queue(self, object threads, bint quadrants) except -1:
+    cdef int render(self, object threads, bint quadrants) except -1:
         cdef Py_buffer view
         cdef Target target = _lock(self, &view)
         try:
             if self.run_count:
-                _clip_unpinned(self, &target)
+                _clip_the_rest(self, &target)
             self.renderer.render(&self.scene, &target, quadrants, threads)
         except BaseException:
             # After Ctrl-C, drawing the same commands again would blend some of them twice.
@@ -136,7 +118,7 @@ cdef class Queue:
         _trim(self)
         return _forget(self)
 
-    cdef object _copy_as_array(self, Box part):
+    cdef object copy_as_array(self, Box part):
         """Straight RGBA. `part` may reach past the right and the bottom."""
         cdef Py_buffer view
         cdef Target target = _lock(self, &view)
@@ -148,7 +130,7 @@ cdef class Queue:
         finally:
             PyBuffer_Release(&view)
 
-    cdef Sprite _copy_as_sprite(self):
+    cdef Sprite copy_as_sprite(self):
         cdef Budget budget = start_budget()
         cdef Py_buffer view
         cdef Sprite sprite
@@ -177,9 +159,9 @@ cdef Target _lock(Queue self, Py_buffer* view) except *:
     return target
 
 
-cdef void _clip_unpinned(Queue self, Target* target) noexcept:
+cdef void _clip_the_rest(Queue self, Target* target) noexcept:
     """Move the target's clip into the bounds of the commands that it limits."""
-    cdef const Run* runs = <Run*>self.pinned.data
+    cdef const Run* runs = <Run*>self.clipped.data
     cdef Box box, clip = target.clip
     cdef Command* command
     cdef Py_ssize_t run, i
@@ -204,7 +186,7 @@ cdef void _trim(Queue self) noexcept:
     if self.commands.capacity + self.quads.capacity > max(<size_t>KEPT_BYTES, 4 * used):
         discard(self.commands)
         discard(self.quads)
-        discard(self.pinned)
+        discard(self.clipped)
         self.scene = Scene(NULL, NULL, 0, 0)
         self.renderer.free_memory()
 

@@ -1,17 +1,31 @@
 # distutils: sources = src/fastcore/raster/_targets/convert.c
-"""Finds the pixels of arrays and Surfaces, and carries them to and from our own format."""
+"""Finds the pixels of arrays and Surfaces, and carries them to and from our own format.
+
+A Surface's settings say what its bytes mean. They are a tuple of its masks, colour key and alpha.
+"""
 
 from cpython.buffer cimport PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uintptr_t
 
-from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, STRIP_WIDTH, Box, Image
+from fastcore.raster._scene.types cimport ALPHA_BITS, MAX_FRAME_SIDE, STRIP_WIDTH, Box, Image
 from fastcore.raster._targets.convert cimport ConvertKernels, Keying, PixelFormat, convert_kernels
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 import numpy as np
 
-from fastcore.raster._targets.surfaces import channel_offsets, is_surface, lock_pixels
+from fastcore.raster._targets.surfaces import (
+    bytes_of,
+    channel_offsets,
+    checked_owner,
+    is_surface,
+    lock_pixels,
+)
+
+
+cdef enum:
+    RLEACCEL = 0x4000
+    FEW_PIXELS = 100_000  # Reading no more than these does not repay releasing the GIL.
 
 
 cdef inline Target _target(
@@ -152,7 +166,7 @@ cdef int read_image(const Target* source, Image* image) except -1 nogil:
     return 0
 
 
-cdef bint read_keyed(
+cdef bint _read_keyed(
     const Target* source, const Keying* keying, Image* image, bint masks
 ) except -1 nogil:
     """Likewise, unless `apply_keying` returns False. An image without masks counts as opaque."""
@@ -209,3 +223,67 @@ cdef object straight_copy(const Target* source):
     finally:
         PyBuffer_Release(&view)
     return array
+
+
+cdef Memory find_memory(object surface, object owner) except *:
+    """`owner` is the Surface's `get_abs_parent()`."""
+    cdef Memory memory = Memory(NULL, owner.get_pitch(), owner.get_bytesize())
+    cdef Py_ssize_t left = 0, top = 0
+    if owner is not surface:
+        checked_owner(surface)
+        left, top = surface.get_abs_offset()
+    if <unsigned long>owner.get_flags() & RLEACCEL and not owner.get_locked():
+        owner.copy()  # This decodes it until pygame next blits it. A lock would do so every time.
+    memory.pixels = <uint8_t*><uintptr_t>owner._pixels_address
+    memory.pixels += top * memory.pitch + left * memory.step
+    return memory
+
+
+cdef tuple settings_of(object surface):
+    return surface.get_masks(), surface.get_colorkey(), surface.get_alpha()
+
+
+cdef bint is_plain(tuple settings) except -1:
+    """Whether `read_surface` can read it. Only pygame knows how a key and an alpha channel mix."""
+    masks, key, _ = settings
+    red, green, blue, alpha = bytes_of(masks)
+    return min(red, green, blue) >= 0 and (not masks[3] or alpha >= 0 and key is None)
+
+
+cdef bint is_opaque(tuple settings) except -1:
+    masks, key, opacity = settings
+    return key is None and (opacity is None or opacity == 255 and not masks[3])
+
+
+cdef bint read_surface(
+    object surface, tuple settings, Box part, Image* image, bint masks
+) except -1:
+    """Fill in the texels of an image as large as `part`, and perhaps its masks.
+
+    Returns False if only pygame can read it after all. SDL compares a key with a pixel's spare byte
+    too, and pygame does not tell what the key has there.
+    """
+    cdef PixelFormat format
+    cdef Target source
+    cdef Keying keying = Keying(False, 0, ALPHA_BITS, 255)
+    channel_masks, key, opacity = settings
+    owner = surface.get_abs_parent()
+    cdef Memory memory = find_memory(surface, owner)
+    format.red, format.green, format.blue, _ = bytes_of(channel_masks)
+    format.step, format.has_alpha = memory.step, memory.step == 4
+    format.alpha = 6 - format.red - format.green - format.blue
+    if opacity is not None:
+        keying.opacity, keying.fixed_alpha = opacity, 0 if channel_masks[3] else ALPHA_BITS
+    if key is not None:
+        keying.keyed, keying.key = True, key[0] << 16 | key[1] << 8 | key[2]
+        keying.key |= 0 if format.has_alpha else ALPHA_BITS
+    source.pixels = memory.pixels + part.top * memory.pitch + part.left * memory.step
+    source.pitch, source.format = memory.pitch, format
+    if <Py_ssize_t>image.width * image.height <= FEW_PIXELS:
+        return _read_keyed(&source, &keying, image, masks)
+    owner.lock()
+    try:
+        with nogil:
+            return _read_keyed(&source, &keying, image, masks)
+    finally:
+        owner.unlock()

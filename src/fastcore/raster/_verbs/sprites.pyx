@@ -1,4 +1,4 @@
-"""The arguments of `draw_many` and `render_batch`, checked, as a table with a row a command."""
+"""The arguments of `draw_many` and `render_batch`, checked, for a canvas or a batch."""
 
 cimport cython
 from libc.float cimport DBL_MAX
@@ -29,15 +29,19 @@ from fastcore.raster._input.columns cimport (
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, only_shifts, view_pose
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_sprite
-from fastcore.raster._scene.types cimport Image
+from fastcore.raster._scene.types cimport Command, Image
 from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.buffer cimport Arena
 
 from fastcore.runtime.checks import brief
 
 
+cdef enum:
+    HELD_PER_COMMAND = 4  # A list with no more sprites than this a command is held whole.
+
+
 @cython.final
-cdef class CommandTable(Source):
+cdef class Sprites(Source):
     """An index of -1 draws nothing."""
 
     def __cinit__(
@@ -102,6 +106,16 @@ cdef class CommandTable(Source):
             seen = view_pose(view, pose)
             add_sprite(scene, image, &seen, &style)
 
+    cdef int keep_alive(self, list held, const Command* commands, Py_ssize_t count) except -1:
+        """Only the sprites are held, in memory that is in proportion to the commands."""
+        cdef Py_ssize_t i
+        if len(self.sprites) <= HELD_PER_COMMAND * count:
+            held.append(self.sprites)
+        else:
+            for i in range(count):
+                held.append(<object>commands[i].image.owner)
+        return 0
+
 
 cdef inline void _read_turn(
     const Field* fields, Py_ssize_t frame, Py_ssize_t i, Pose* pose
@@ -112,20 +126,20 @@ cdef inline void _read_turn(
 
 
 cdef inline void _read_anchor(
-    CommandTable self, Py_ssize_t frame, Py_ssize_t i, Style* style
+    Sprites self, Py_ssize_t frame, Py_ssize_t i, Style* style
 ) noexcept nogil:
     style.anchor_x = value_at(&self.anchors[0], frame, i)
     style.anchor_y = value_at(&self.anchors[1], frame, i)
 
 
-cdef inline const Image* _image(CommandTable self, double index) noexcept nogil:
+cdef inline const Image* _image(Sprites self, double index) noexcept nogil:
     # The upper bound was checked before, but another thread may have written to the array since.
     if 0 <= index < self.image_count:
         return self.images[<Py_ssize_t>index]
     return NULL
 
 
-cdef int _read_sprites(CommandTable self, sprites) except -1:
+cdef int _read_sprites(Sprites self, sprites) except -1:
     cdef Py_ssize_t i
     if isinstance(sprites, (str, dict, set)) or not hasattr(sprites, "__len__"):
         raise TypeError(f"sprites must be a list of Sprite, not {brief(sprites)}")
@@ -140,7 +154,7 @@ cdef int _read_sprites(CommandTable self, sprites) except -1:
     return 0
 
 
-cdef int _check(CommandTable self) except -1:
+cdef int _check(Sprites self) except -1:
     cdef Columns columns = self.columns
     cdef Py_ssize_t frame, i, place
     cdef int field

@@ -9,7 +9,7 @@ from fastcore.runtime._native.buffer cimport Arena
 
 
 @cython.final
-cdef class CommandTable(Source):
+cdef class Sprites(Source):
     cdef tuple sprites
     cdef Columns columns
     cdef Style style

@@ -10,6 +10,7 @@ cdef object load_pygame()
 cdef object new_rect(Rect rect)
 cdef int read_rect(str name, object value, Rect* rect) except -1
 cdef int read_position(object value, Rect* rect) except -1
+cpdef bint is_plain_group(object blits) except -1
 
 
 cdef inline Rect intersection(Rect one, Rect other) noexcept:

@@ -1,0 +1,24 @@
+from fastcore.raster._input.columns cimport Columns
+from fastcore.raster._input.source cimport Source, Views
+from fastcore.runtime._native.guard cimport Guard
+
+
+cdef class DrawingContext:
+    cdef Py_ssize_t frame_count  # A batch's, or else ONE_CANVAS.
+    cdef str class_name
+    cdef object assigned_camera
+    cdef Views views
+    cdef Guard guard
+    cdef object __weakref__
+
+    # A subclass must provide these two. The guard is held during `_add`.
+    cdef tuple _size(self)
+    cdef int _add(self, Source source, Views views) except -1
+    # It may replace these two. The guard is held during `_views`.
+    cdef Views _views(self)
+    cdef int _draw(
+        self, sprite, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
+    ) except -1
+
+    cdef Columns _columns(self)
+    cdef int _submit(self, Source source) except -1
