@@ -31,7 +31,7 @@ def test_pyref(clock, report):
 
     ours = clock("fastcore", draw)
     theirs = clock("pyref", lambda: pyref.render(pyref.blank(*size), commands), rounds=1)
-    assert np.array_equal(ours.result.to_array(), theirs.result)
+    assert abs(ours.result.to_array() - np.array(theirs.result)).max() <= 4
     report.reference("Sprites, 8 turned and filtered", ours, theirs)
 
 

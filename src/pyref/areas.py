@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
+PIXEL = (-0.5 - 0.5j, 0.5 - 0.5j, 0.5 + 0.5j, -0.5 + 0.5j)  # Its corners, from its centre.
+
 
 def sides(points: Sequence[complex]) -> list[tuple[complex, complex]]:
     return list(zip(points, [*points[1:], *points[:1]], strict=True))
@@ -44,52 +46,28 @@ def polygon_holds(points: Sequence[complex], centre: complex) -> bool:
     return winding != 0
 
 
-def round_polygon(centre: complex, radius: float) -> list[complex]:
-    """The regular polygon of 16 sides that has a circle's area."""
-    turn = math.tau / 16
-    reach = radius * math.sqrt(turn / math.sin(turn))
-    return [centre + reach * complex(math.cos(i * turn), math.sin(i * turn)) for i in range(16)]
+def circle_share(middle: complex, radius: float, centre: complex) -> float:
+    """The area of a circle that is inside the pixel."""
 
+    def height(x: float) -> float:
+        return math.sqrt(radius * radius - x * x)
 
-def circle_share(radius: float, distance: float) -> float:
-    """A close estimate, for a radius of 2 or more, from the distance between the two centres."""
-    depth = min(max((radius**2 - distance**2) / (2 * radius), -0.8), 0.8)
-    straight = 0.5 + 1.12 * depth - 0.45 * depth**3
-    return min(max(straight + (depth**2 / 2 - 0.04) / radius, 0), 1)
+    def under_rim(x: float) -> float:
+        """The integral of the rim's height from 0 to x."""
+        return (x * height(x) + radius * radius * math.asin(x / radius)) / 2
+
+    def up_to(corner: complex) -> float:
+        """The signed area inside the rectangle from the circle's middle to a corner."""
+        x, y = min(abs(corner.real), radius), min(abs(corner.imag), radius)
+        full = min(x, height(y))  # So far across, the rectangle is wholly inside.
+        return math.copysign(full * y + under_rim(x) - under_rim(full), corner.real * corner.imag)
+
+    a, b, c, d = (up_to(centre - middle + corner) if radius else 0 for corner in PIXEL)
+    return a - b + c - d
 
 
 def band_share(direction: complex, one: float, other: float) -> float:
     """The share of a pixel that lies between two distances from its centre, in a direction."""
-    pixel = [-0.5 - 0.5j, 0.5 - 0.5j, 0.5 + 0.5j, -0.5 + 0.5j]
     if min(one, other) > 1 or max(one, other) < -1:
         return 0
-    return signed_area(cut(cut(pixel, direction, max(one, other)), -direction, -min(one, other)))
-
-
-def is_plank(points: Sequence[complex]) -> bool:
-    """Whether a polygon is a small quadrilateral that is close enough to a rectangle."""
-    steps = [end - start for start, end in sides(points)]
-    if len(steps) != 4 or min(map(abs, steps)) ** 2 < 0.98:
-        return False
-    for axis in ([point.real for point in points], [point.imag for point in points]):
-        if math.ceil(max(axis)) - math.floor(min(axis)) > 48:
-            return False
-    for one, other in sides(steps):
-        bend, diagonal = other / one, math.hypot(abs(one), abs(other))
-        if bend.imag * signed_area(points) <= 0 or diagonal < 3:
-            return False
-        if abs(bend.real / abs(bend)) > min(0.5, diagonal / 14):
-            return False
-    return True
-
-
-def plank_share(points: Sequence[complex], centre: complex) -> float:
-    """A close estimate: the share between two opposite sides, times that between the others."""
-    shares = []
-    for start, end in sides(points):
-        less, more = sorted((abs((end - start).real), abs((end - start).imag)))
-        depth = ((end - start).conjugate() * (centre - start)).imag / ((less + more) / 2)
-        depth = min(max(depth * math.copysign(1, signed_area(points)), -1), 1)
-        knee = (1 - less / more) * (1 + 0.15 * less / more)
-        shares.append(depth * (1 - max(abs(depth), knee) / 2))
-    return max((shares[0] + shares[2]) * (shares[1] + shares[3]), 0)
+    return signed_area(cut(cut(PIXEL, direction, max(one, other)), -direction, -min(one, other)))

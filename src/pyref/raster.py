@@ -1,10 +1,11 @@
 """The sprite renderer, a pixel at a time.
 
 A picture is a list of rows of (r, g, b, a) tuples. Pictures are premultiplied, unless they are
-called straight. Smooth sprites and shapes are defined with real numbers, which the kernels
-approximate: their coverage may differ by a level or two.
+called straight. Areas and sample points are real numbers, which the kernels approximate within the
+tolerances that tests/raster/tolerances.py states. All else, they compute exactly.
 """
 
+import cmath
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,6 +20,8 @@ Picture = list[list[Pixel]]
 Point = tuple[float, float]
 
 HALF = Fraction(1, 2)
+# A pixel is sampled just past its centre, so that ties between texels fall as those on edges do.
+CENTRE = 0.5 + 2**-24
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,16 @@ class Draw:
     blend: str = "over"
     filter: str = "nearest"
     clip: Sequence[int] | None = None
+
+    @property
+    def scales(self) -> Point:
+        return self.scale if isinstance(self.scale, tuple) else (self.scale, self.scale)
+
+    @property
+    def outline(self) -> list[Point]:
+        """The corners, from the one at which texel coordinates are 0."""
+        width, height = len(self.sprite[0]) * self.scales[0], len(self.sprite) * self.scales[1]
+        return rect_points(self.x, self.y, width, height, self.angle, self.anchor)
 
 
 @dataclass(frozen=True)
@@ -67,8 +80,8 @@ class Circle:
 Fragment = tuple[int, int, Pixel, int]
 
 
-class Map(ABC):
-    """The command for a tile map. `pyref.tilemaps.DrawMap` defines its pixels."""
+class Source(ABC):
+    """A command that gives its own fragments, as `pyref.tilemaps.DrawMap` does."""
 
     blend = "over"
 
@@ -76,7 +89,7 @@ class Map(ABC):
     def fragments(self, width: int, height: int) -> Iterator[Fragment]: ...
 
 
-Command = Draw | Clear | Polygon | Circle | Map
+Command = Draw | Clear | Polygon | Circle | Source
 
 
 def rect_points(
@@ -114,7 +127,7 @@ class Camera:
     def sprite(self, draw: Draw, size: tuple[int, int]) -> Draw:
         """The command that draws the same without a camera."""
         x, y = self.point(draw.x, draw.y, size)
-        sx, sy = draw.scale if isinstance(draw.scale, tuple) else (draw.scale,) * 2
+        sx, sy = draw.scales
         scale = (sx * self.zoom, sy * self.zoom)
         return replace(draw, x=x, y=y, angle=draw.angle - self.angle, scale=scale)
 
@@ -165,8 +178,18 @@ def divide(numerator: int, denominator: int) -> int:
     return (2 * numerator + denominator) // (2 * denominator)
 
 
+def rounded(value: float) -> int:
+    return math.floor(value + 0.5)
+
+
+def weighted(terms: Iterable[tuple[Pixel, float]]) -> Pixel:
+    """The sum of some pixels, each times its weight."""
+    products = [[value * weight for value in pixel] for pixel, weight in terms]
+    return tuple(rounded(sum(channel)) for channel in zip(*products, strict=True))
+
+
 def premultiply(color: Sequence[float]) -> Pixel:
-    *channels, alpha = [int(value + 0.5) for value in (*color, 255)[:4]]
+    *channels, alpha = map(rounded, (*color, 255)[:4])
     return (*(divide(channel * alpha, 255) for channel in channels), alpha)
 
 
@@ -197,7 +220,7 @@ def fragments(command: Command, width: int, height: int) -> Iterator[Fragment]:
         return ((x, y, color, 255) for y in range(height) for x in range(width))
     if isinstance(command, Draw):
         return sprite_fragments(command, width, height)
-    if isinstance(command, Map):
+    if isinstance(command, Source):
         return command.fragments(width, height)
     return shape_fragments(command, width, height)
 
@@ -218,34 +241,28 @@ def pixels_near(
 
 
 def shape_fragments(shape: Polygon | Circle, width: int, height: int) -> Iterator[Fragment]:
-    if isinstance(shape, Circle) and shape.smooth and shape.radius < 2:
-        rim = areas.round_polygon(complex(shape.x, shape.y), shape.radius)
-        shape = Polygon([(p.real, p.imag) for p in rim], shape.color, shape.blend, shape.clip)
     if isinstance(shape, Circle):
         points = [(shape.x + r, shape.y + r) for r in (-shape.radius, shape.radius)]
     else:
         points = [(snap(x), snap(y)) for x, y in shape.points]
     outline, color = [complex(*point) for point in points], premultiply(shape.color)
-    measure = areas.plank_share if areas.is_plank(outline) else areas.polygon_share
     for x, y in pixels_near(points, shape.clip, width, height):
         centre = complex(x + 0.5, y + 0.5)
         if isinstance(shape, Polygon):
-            share = (measure if shape.smooth else areas.polygon_holds)(outline, centre)
+            share = (areas.polygon_share if shape.smooth else areas.polygon_holds)(outline, centre)
         elif shape.smooth:
-            share = areas.circle_share(shape.radius, abs(centre - complex(shape.x, shape.y)))
+            share = areas.circle_share(complex(shape.x, shape.y), shape.radius, centre)
         else:
             share = (centre.real - shape.x) ** 2 + (centre.imag - shape.y) ** 2 < shape.radius**2
-        coverage = int(255 * share + 0.5)
+        coverage = rounded(255 * share)
         yield x, y, tinted(color, (coverage,) * 4), coverage
 
 
-def averages(
-    draw: Draw, texels: Picture, scale: Point, width: int, height: int
-) -> Iterator[Fragment]:
+def averages(draw: Draw, texels: Picture, width: int, height: int) -> Iterator[Fragment]:
     """A texel's weight is the share of the pixel that its column covers, times its row's share."""
-    columns, rows, (sx, sy) = len(texels[0]), len(texels), scale
-    outline = rect_points(draw.x, draw.y, columns * sx, rows * sy, draw.angle, draw.anchor)
-    if draw.angle == 0 and scale == (1, 1) and all(snap(at) % 1 == 0 for at in outline[0]):
+    columns, rows, (sx, sy) = len(texels[0]), len(texels), draw.scales
+    outline = draw.outline
+    if draw.angle == 0 and sx == sy == 1 and all(snap(at) % 1 == 0 for at in outline[0]):
         outline = [(snap(x), snap(y)) for x, y in outline]
     sine, cosine = turn(draw.angle)
     right = complex(cosine, -sine)
@@ -255,48 +272,40 @@ def averages(
         across = [areas.band_share(right, u + i * sx, u + (i + 1) * sx) for i in range(columns)]
         down = [areas.band_share(right * 1j, v + j * sy, v + (j + 1) * sy) for j in range(rows)]
         taps = [
-            [a * b * value for value in texels[j][i]]
+            (texels[j][i], a * b)
             for j, b in enumerate(down)
             if b
             for i, a in enumerate(across)
             if a
         ]
         if taps:
-            average = tuple(int(sum(channel) + 0.5) for channel in zip(*taps, strict=True))
-            yield x, y, average, int(255 * sum(across) * sum(down) + 0.5)
+            yield x, y, weighted(taps), rounded(255 * sum(across) * sum(down))
 
 
-def sprite_fragments(command: Draw, width: int, height: int) -> Iterator[Fragment]:
-    texels = [[premultiply(pixel) for pixel in row] for row in command.sprite]
-    tint = premultiply((*command.tint, command.alpha))
-    sample = bilinear if command.filter == "bilinear" else nearest
-    sx, sy = command.scale if isinstance(command.scale, tuple) else (command.scale,) * 2
-    if sx == 0 or sy == 0 or not any(texels):
+def sprite_fragments(draw: Draw, width: int, height: int) -> Iterator[Fragment]:
+    texels = [[premultiply(pixel) for pixel in row] for row in draw.sprite]
+    tint = premultiply((*draw.tint, draw.alpha))
+    if 0 in draw.scales or not any(texels):
         return
-    if command.filter == "smooth":
-        for x, y, average, coverage in averages(command, texels, (sx, sy), width, height):
+    if draw.filter == "smooth":
+        for x, y, average, coverage in averages(draw, texels, width, height):
             yield x, y, tinted(average, tint), coverage
-        return
+    else:
+        sample = bilinear if draw.filter == "bilinear" else nearest
+        for x, y, u, v in sample_points(draw, width, height):
+            yield x, y, tinted(sample(texels, u, v), tint), 255
 
-    sine, cosine = turn(command.angle)
-    corners = []
-    for u, v in ((0, 0), (1, 0), (1, 1), (0, 1)):
-        across = (u - command.anchor[0]) * len(texels[0]) * sx
-        down = (v - command.anchor[1]) * len(texels) * sy
-        corner_x = snap(command.x + (across * cosine + down * sine))
-        corners.append((corner_x, snap(command.y + (down * cosine - across * sine))))
 
-    # Texel coordinates have 16 fractional bits, and are the sum of a term for x and one for y.
-    # They are taken just past the pixel's centre, so that their ties fall as the edges' do.
-    u_rate, v_rate = (max(min(65536 / scale, 2.0**32), -(2.0**32)) for scale in (sx, sy))
-    left, top, clip_width, clip_height = command.clip or (0, 0, width, height)
+def sample_points(draw: Draw, width: int, height: int) -> Iterator[tuple[int, int, float, float]]:
+    """Each pixel inside a sprite's outline, and where its centre is among the texels."""
+    corners = [(snap(x), snap(y)) for x, y in draw.outline]
+    (sx, sy), (sine, cosine) = draw.scales, turn(draw.angle)
+    left, top, clip_width, clip_height = draw.clip or (0, 0, width, height)
     for y in range(max(top, 0), min(top + clip_height, height)):
         start, end = span(corners, y)
         for x in range(max(start, left, 0), min(end, left + clip_width, width)):
-            dx, dy = x + 0.5 + 2**-24 - corners[0][0], y + 0.5 + 2**-24 - corners[0][1]
-            u = math.floor(dx * (u_rate * cosine)) + math.floor(dy * (u_rate * -sine))
-            v = math.floor(dx * (v_rate * sine)) + math.floor(dy * (v_rate * cosine))
-            yield x, y, tinted(sample(texels, u, v), tint), 255
+            dx, dy = x + CENTRE - corners[0][0], y + CENTRE - corners[0][1]
+            yield x, y, (dx * cosine - dy * sine) / sx, (dx * sine + dy * cosine) / sy
 
 
 def snap(position: float) -> float:
@@ -319,16 +328,10 @@ def span(corners: list[Point], y: int) -> tuple[int, int]:
 
 
 def turn(degrees: float) -> Point:
-    """Sine and cosine by their series, since the last bit of `math.sin` differs by platform."""
-    degrees = math.fmod(degrees, 360)
-    quarters = math.floor(degrees / 90 + 0.5)
-    radians = (degrees - 90 * quarters) * (math.pi / 180)
-    square, odd, even = radians * radians, 1.0, 1.0
-    for power in range(14, 0, -2):
-        odd = 1 - odd * (square * (1 / (power * (power + 1))))
-        even = 1 - even * (square * (1 / (power * (power - 1))))
-    sines = (odd * radians, even, -odd * radians, -even)
-    return sines[quarters % 4], sines[(quarters + 1) % 4]
+    """Sine and cosine, which are exact at quarter turns."""
+    quarters, rest = divmod(degrees, 90)
+    heading = 1j ** int(quarters % 4) * cmath.rect(1, math.radians(rest))
+    return heading.imag, heading.real
 
 
 def texel(texels: Picture, x: int, y: int) -> Pixel:
@@ -336,15 +339,21 @@ def texel(texels: Picture, x: int, y: int) -> Pixel:
     return row[max(min(x, len(row) - 1), 0)]
 
 
-def nearest(texels: Picture, u: int, v: int) -> Pixel:
-    return texel(texels, u >> 16, v >> 16)
+def nearest(texels: Picture, u: float, v: float) -> Pixel:
+    return texel(texels, math.floor(u), math.floor(v))
 
 
-def bilinear(texels: Picture, u: int, v: int) -> Pixel:
-    """Weights are in 128ths. Texel centres are at halves, hence the 64."""
-    x, right = divmod(divide(u, 512) - 64, 128)
-    y, lower = divmod(divide(v, 512) - 64, 128)
-    corner = divide(right * lower, 128)
-    weights = (128 - right - lower + corner, right - corner, lower - corner, corner)
-    four = [texel(texels, x + i, y + j) for j in (0, 1) for i in (0, 1)]
-    return tuple(divide(sum(map(mul, values, weights)), 128) for values in zip(*four, strict=True))
+def overlaps(centre: float, length: float) -> list[tuple[int, float]]:
+    """The texels along one axis that an interval overlaps, each with its share of the interval."""
+    start, end = centre - length / 2, centre + length / 2
+    under = range(math.floor(start), math.ceil(end))
+    return [(i, (min(i + 1, end) - max(i, start)) / length) for i in under]
+
+
+def bilinear(texels: Picture, u: float, v: float) -> Pixel:
+    """The mean of a square of one texel's size about the point."""
+    return weighted(
+        (texel(texels, i, j), across * down)
+        for i, across in overlaps(u, 1)
+        for j, down in overlaps(v, 1)
+    )

@@ -6,22 +6,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pyref.raster import (
+    CENTRE,
     Camera,
     Fragment,
-    Map,
     Picture,
     Pixel,
     Point,
+    Source,
     blend,
     divide,
+    overlaps,
     premultiply,
     snap,
     tinted,
     turn,
+    weighted,
 )
 
 FLIP_DIAGONAL, FLIP_Y, FLIP_X = 1 << 28, 1 << 29, 1 << 30
 CLEAR = (0, 0, 0, 0)
+WIDEST_BOX = 32  # Texels of the smallest mipmap, which has one for each cell.
 
 Size = tuple[int, int]
 Texels = dict[tuple[int, int], Pixel]  # By (x, y). What is not there is clear.
@@ -52,7 +56,7 @@ class TileMap:
 
 
 @dataclass(frozen=True)
-class DrawMap(Map):
+class DrawMap(Source):
     """The arguments of `Canvas.draw_map`, and the camera. All the map's layers are drawn."""
 
     tilemap: TileMap
@@ -70,9 +74,9 @@ class DrawMap(Map):
         columns = range(max(left, 0), min(left + clip_width, width))
         rows = range(max(top, 0), min(top + clip_height, height))
         for _, run in itertools.groupby(self.tilemap.layers, motion):
-            plane = Plane(self, list(run), (width, height))
+            merged = MergedLayers(self, list(run), (width, height))
             for y, x in itertools.product(rows, columns):
-                yield x, y, tinted(plane.sample(x, y), premultiply((*self.tint, self.alpha))), 255
+                yield x, y, tinted(merged.sample(x, y), premultiply((*self.tint, self.alpha))), 255
 
 
 def motion(layer: Layer) -> object:
@@ -140,27 +144,11 @@ def shrink(texels: Texels, cell: Size, small: Size) -> Texels:
 
 
 def halved(side: int, zoom: float) -> int:
-    """A cell's side is halved until a pixel covers fewer than three texels."""
+    """A cell's side in the first mipmap in which a pixel covers fewer than three texels."""
     small = side
     while small > 1 and 1 / zoom * small >= 3 * side:
         small = math.ceil(small / 2)
     return small
-
-
-def weights(centre: int, span: int) -> Iterator[tuple[int, int]]:
-    """The texels under a box, with their shares in 128ths. Lengths have 16 fractional bits."""
-    start, gain = centre - span // 2, math.ceil(2**29 / span)
-
-    def before(texel: int) -> int:
-        return divide(max(min(texel * 65536 - start, span), 0) * gain, 2**22)
-
-    for texel in range(start >> 16, ((start + span - 1) >> 16) + 1):
-        yield texel, before(texel + 1) - before(texel)
-
-
-def weighted(terms: Iterator[tuple[Pixel, int]]) -> Pixel:
-    products = [[value * weight for value in pixel] for pixel, weight in terms]
-    return tuple(divide(sum(channel), 128) for channel in zip(*products, strict=True))
 
 
 def origin(place: float, offset: float) -> float:
@@ -169,7 +157,7 @@ def origin(place: float, offset: float) -> float:
     return snap(place) + (1 / 256 if on_half else 0)
 
 
-class Plane:
+class MergedLayers:
     """Some layers as one picture, and where a frame sees it."""
 
     def __init__(self, draw: DrawMap, layers: list[Layer], size: Size) -> None:
@@ -191,7 +179,7 @@ class Plane:
             self.cell = halved(cell[0], zoom), halved(cell[1], zoom)
         if self.cell != cell:
             self.texels = shrink(self.texels, cell, self.cell)
-        self.rates = [65536 / zoom * (self.cell[axis] / cell[axis]) for axis in (0, 1)]
+        self.rates = [self.cell[axis] / cell[axis] / zoom for axis in (0, 1)]  # Texels a pixel.
 
     def texel(self, x: int, y: int) -> Pixel:
         place = x % self.cell[0] if self.repeat[0] else x, y % self.cell[1] if self.repeat[1] else y
@@ -199,15 +187,14 @@ class Plane:
 
     def sample(self, x: int, y: int) -> Pixel:
         (u_rate, v_rate), (sine, cosine) = self.rates, self.turn
-        dx, dy = x + 0.5 + 2**-24 - self.x, y + 0.5 + 2**-24 - self.y
-        u = math.floor(dx * (u_rate * cosine)) + math.floor(dy * (u_rate * sine))
-        v = math.floor(dx * (v_rate * -sine)) + math.floor(dy * (v_rate * cosine))
+        dx, dy = x + CENTRE - self.x, y + CENTRE - self.y
+        u, v = (dx * cosine + dy * sine) * u_rate, (dy * cosine - dx * sine) * v_rate
         if self.filter == "nearest":
-            return self.texel(u >> 16, v >> 16)
-        # A smooth pixel is a box of its own size, and a bilinear one a box of one texel.
-        sides = self.rates if self.filter == "smooth" else [65536, 65536]
-        u_span, v_span = (int(max(min(side, 32 * 65536), 1)) for side in sides)
+            return self.texel(math.floor(u), math.floor(v))
+        # A smooth pixel is the mean of a box of its own size, and a bilinear one of a texel's.
+        width, height = self.rates if self.filter == "smooth" else (1, 1)
         return weighted(
-            (weighted((self.texel(i, j), down) for j, down in weights(v, v_span)), across)
-            for i, across in weights(u, u_span)
+            (self.texel(i, j), across * down)
+            for i, across in overlaps(u, min(width, WIDEST_BOX))
+            for j, down in overlaps(v, min(height, WIDEST_BOX))
         )

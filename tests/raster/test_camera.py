@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from fastcore.raster import Camera, Canvas, Sprite
 from pyref import raster as pyref
 from tests.raster.helpers import expected, noise, picture, solid
+from tests.raster.tolerances import with_our_samples
 
 VIEWS = [
     {"x": 100, "y": -50},
@@ -25,7 +26,8 @@ def test_against_pyref(view, options):
         pyref.Draw(picture(pixels), *place, anchor=anchor, **options)
         for *place, anchor in zip(x, y, anchors, strict=True)
     ]
-    wanted = expected(start, [pyref.Camera(**view).sprite(draw, (21, 16)) for draw in commands])
+    seen = [pyref.Camera(**view).sprite(draw, (21, 16)) for draw in commands]
+    wanted = expected(start, with_our_samples(seen))
     assert (wanted != start).any()
     singly, together = Canvas.wrap(start.copy()), Canvas.wrap(start.copy())
     singly.camera = together.camera = Camera(**view)

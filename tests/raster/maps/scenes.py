@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from fastcore.raster import Camera, ImageLayer, Sprite, TileLayer, TileMap
+from fastcore.raster import Camera, Canvas, ImageLayer, Sprite, TileLayer, TileMap
 from pyref import raster as pyref
 from pyref import tilemaps
 from tests.raster.helpers import noise, picture
 
 ORDERS = ("right-down", "right-up", "left-down", "left-up")
+FILTERS = ("nearest", "bilinear", "smooth")
+VIEWS = [(1, 0), (2, 0), (0.7, 0), (1, 180), (1.6, 33), (0.45, -100), (0.15, 0), (0.02, 10)]
 
 
 def random_map(seed, *, plain=False):
@@ -45,6 +47,25 @@ def random_map(seed, *, plain=False):
     )
 
 
+def random_view(seed):
+    """A target, and the command that draws a random map on it."""
+    zoom, angle = VIEWS[seed % 8]
+    plain = seed % 5 < 3
+    shift = 0.3 * (seed % 2)
+    command = tilemaps.DrawMap(
+        random_map(seed, plain=plain),
+        x=-2,
+        y=1,
+        time=37 * seed - 100,
+        alpha=200 if seed % 11 == 10 else 255,
+        filter=FILTERS[seed % 3],
+        clip=(3, 2, 13, 30) if seed % 4 == 3 else None,
+        camera=pyref.Camera(20 + shift, 13 + shift, zoom, angle),
+    )
+    target = noise(seed, *((34, 6) if seed % 2 else (20, 10)))[..., : 3 + (seed % 3 == 1)]
+    return target, command
+
+
 def our_map(reference):
     def our_layer(layer):
         look = {name: getattr(layer, name) for name in ("offset", "parallax", "tint", "alpha")}
@@ -57,11 +78,14 @@ def our_map(reference):
     return TileMap(tiles, list(layers), **options)
 
 
-def queue_map(canvas, command):
-    options = dict(vars(command))
+def our_frame(target, command):
+    frame, options = target.copy(), dict(vars(command))
+    canvas = Canvas.wrap(frame)
     camera = options.pop("camera")
     canvas.camera = camera and Camera(**vars(camera))
     canvas.draw_map(our_map(options.pop("tilemap")), **options)
+    canvas.render()
+    return frame
 
 
 def reference_frame(target, command):

@@ -17,7 +17,7 @@ MAP = (
 
 
 def crowded_map():
-    """Its 1,600 cells hold different stacks, which would take 100 MB when flattened."""
+    """Its 1,600 cells hold different composites, which would take 100 MB when flattened."""
     rng = np.random.default_rng(1)
     tiles = [Sprite(noise(i, 128, 128)) for i in range(8)] + [Sprite(noise(8, 90, 150))]
     cells = rng.integers(-1, 9, (3, 40, 40)) | rng.integers(0, 8, (3, 40, 40)) << 28
@@ -27,7 +27,7 @@ def crowded_map():
 
 @pytest.mark.parametrize(("zoom", "angle"), [(1 / 64, 0), (0.013, 200)])
 def test_a_far_view_has_the_pixels_of_its_strips(zoom, angle):
-    """A strip sees few enough stacks to flatten them."""
+    """A strip sees few enough composites to flatten them."""
     frames = []
     for height in (96, 8):
         tilemap, canvas = crowded_map(), Canvas(100, 96, color="navy")
@@ -90,7 +90,7 @@ def test_a_layer_with_an_element_for_each_cell(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("start", "piece", "count", "cause"),
+    ("start", "part", "count", "cause"),
     [
         ("<map>", "<tile/>", 2_000_001, "2,000,000 values"),
         ("<map>", "<a>", 2000, "too deeply"),
@@ -100,8 +100,8 @@ def test_a_layer_with_an_element_for_each_cell(tmp_path):
         ('{"data": [', "0.5,", 2_000_001, "2,000,000 values"),
     ],
 )
-def test_a_flood_is_refused_before_its_end(tmp_path, start, piece, count, cause):
-    (tmp_path / "map").write_bytes(gzip.compress((start + piece * count).encode(), 1))
+def test_a_flood_is_refused_before_its_end(tmp_path, start, part, count, cause):
+    (tmp_path / "map").write_bytes(gzip.compress((start + part * count).encode(), 1))
     with pytest.raises(ValueError, match=cause):
         TileMap.load(tmp_path / "map")
 

@@ -8,41 +8,35 @@ from PIL import Image
 
 from fastcore.raster import Batch, Camera, Canvas, Sprite, TileMap
 from pyref import raster as pyref
-from pyref.tilemaps import DrawMap
-from tests.raster.helpers import noise
-from tests.raster.maps.scenes import our_map, queue_map, random_map, reference_frame
-
-FILTERS = ("nearest", "bilinear", "smooth")
-VIEWS = [(1, 0), (2, 0), (0.7, 0), (1, 180), (1.6, 33), (0.45, -100), (0.15, 0), (0.02, 10)]
+from tests.raster.helpers import assert_close, noise
+from tests.raster.maps.scenes import (
+    FILTERS,
+    our_frame,
+    our_map,
+    random_map,
+    random_view,
+    reference_frame,
+)
+from tests.raster.tolerances import FILTERED
 
 
 @cache
-def case(seed):
-    zoom, angle = VIEWS[seed % 8]
-    plain = seed % 5 < 3
-    shift = 0.3 * (seed % 2)
-    command = DrawMap(
-        random_map(seed, plain=plain),
-        x=-2,
-        y=1,
-        time=37 * seed - 100,
-        alpha=200 if seed % 11 == 10 else 255,
-        filter=FILTERS[seed % 3],
-        clip=(3, 2, 13, 30) if seed % 4 == 3 else None,
-        camera=pyref.Camera(20 + shift, 13 + shift, zoom, angle),
-    )
-    target = noise(seed, *((34, 6) if seed % 2 else (20, 10)))[..., : 3 + (seed % 3 == 1)]
-    return command, target, reference_frame(target, command)
+def expected_frame(seed):
+    return reference_frame(*random_view(seed))
+
+
+def premultiplied(frame):
+    return [list(map(pyref.premultiply, row)) for row in frame.tolist()]
 
 
 @pytest.mark.parametrize("seed", range(32))
 def test_pixels_are_pyrefs(isa, seed):
-    command, target, expected = case(seed)
-    frame = target.copy()
-    canvas = Canvas.wrap(frame)
-    queue_map(canvas, command)
-    canvas.render()
-    np.testing.assert_array_equal(frame, expected)
+    target, command = random_view(seed)
+    ours, expected = our_frame(target, command), expected_frame(seed)
+    if command.filter == "nearest":
+        np.testing.assert_array_equal(ours, expected)
+    else:
+        assert_close(premultiplied(ours), premultiplied(expected), FILTERED)
 
 
 def opaque_map(side=8, rows=12, columns=40):

@@ -112,6 +112,15 @@ def test_cells_that_were_read():
     assert type(before.max()) is np.int32
 
 
+def test_an_operator_on_cells_that_were_read_gives_new_ones():
+    level = TileMap(TILES, [[0, 1]])
+    cells = before = level[0]
+    cells |= TileMap.FLIP_X
+    assert level[0].tolist() == before.tolist() == [[0, 1]]
+    level[0] = cells
+    assert level[0].tolist() == [[TileMap.FLIP_X, 1 | TileMap.FLIP_X]]
+
+
 def test_a_key_that_is_not_one_tile_layer():
     twin = TileLayer([[0]], name="twin", groups="all")
     level = TileMap(TILES, [twin, twin, ImageLayer(TILES[0], name="sky")])

@@ -9,6 +9,7 @@ from numpy.testing import assert_array_equal
 from fastcore.raster import Canvas, Sprite, render_batch
 from pyref import raster as pyref
 from tests.raster.helpers import BLENDS, FILTERS, disc, expected, noise, picture, queue
+from tests.raster.tolerances import with_our_samples
 
 seeds = st.integers(0, 2**32)
 
@@ -82,7 +83,7 @@ def test_canvas(isa, seed):
     rng = np.random.default_rng(seed)
     width, height, commands = random_scene(rng)
     color = pick(rng, (9, 99, 199), (0, 0, 0, 0), (200, 100, 50, 77))
-    reference = pyref.render(pyref.blank(width, height, color), commands)
+    reference = pyref.render(pyref.blank(width, height, color), with_our_samples(commands))
     for threads in (1, 2, 5):
         for partition in ("bands", "quadrants"):
             canvas = Canvas(width, height, color=color)
@@ -111,7 +112,9 @@ def test_wrapped_array_and_the_bytes_around_it(isa, view, seed):
     width, height, commands = random_scene(rng)
     memory, reference = noise(seed, 72, 72), noise(seed, 72, 72)
     window = np.s_[2 : 2 + height, 3 : 3 + width]
-    VIEWS[view](reference)[window] = expected(VIEWS[view](reference)[window], commands)
+    VIEWS[view](reference)[window] = expected(
+        VIEWS[view](reference)[window], with_our_samples(commands)
+    )
 
     canvas = Canvas.wrap(VIEWS[view](memory)[window])
     queue(canvas, commands)
@@ -134,6 +137,7 @@ def test_draw_many_and_render_batch(isa, seed):
         [pyref.Draw(pictures[i], **pose, **style) for i, pose in zip(*row, strict=True) if i >= 0]
         for row in zip(index, poses, strict=True)
     ]
+    scenes = list(map(with_our_samples, scenes))
     backdrop = noise(seed, *size)
     background, under = pick(
         rng, ((5, 60, 200), pyref.Clear((5, 60, 200))), (Sprite(backdrop), picture(backdrop))
@@ -182,7 +186,9 @@ def test_a_pile_in_which_most_pixels_are_hidden(isa):
     ]
     canvas = Canvas(24, 36)
     queue(canvas, commands)
-    assert_array_equal(canvas.to_array(), pyref.render(pyref.blank(24, 36), commands))
+    assert_array_equal(
+        canvas.to_array(), pyref.render(pyref.blank(24, 36), with_our_samples(commands))
+    )
 
 
 @pytest.mark.parametrize("filter", FILTERS)
@@ -196,4 +202,6 @@ def test_extreme_scales(isa, filter, scale):
     for command in commands:
         canvas = Canvas(13, 13)
         queue(canvas, [command])
-        assert_array_equal(canvas.to_array(), pyref.render(pyref.blank(13, 13), [command]))
+        assert_array_equal(
+            canvas.to_array(), pyref.render(pyref.blank(13, 13), with_our_samples([command]))
+        )

@@ -1,5 +1,7 @@
 """Shapes, against pyref and against supersampled pictures."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -19,6 +21,7 @@ from tests.raster.helpers import (
     supersampled,
 )
 from tests.raster.paint.test_reference import pick, random_position, random_style, seeds
+from tests.raster.tolerances import POLYGON, QUADRILATERAL, OurCoverage
 from tests.support import assert_interruptible
 
 VERBS = ("rects", "circles", "lines", "polygons")
@@ -78,11 +81,16 @@ def test_against_pyref_and_the_bytes_around(isa, verb, seed):
     }
     memory = noise(seed, 80, 40)[..., :3]
     wanted, window = memory.copy(), np.s_[2 : 2 + height, 3 : 3 + width]
-    wanted[window] = expected(memory[window], [reference(verb, shape, **options)])
+
+    def queue(canvas, color):
+        getattr(canvas, verb)(**shape, color=color, clip=style["clip"], smooth=options["smooth"])
+
+    command = OurCoverage(reference(verb, shape, **options), queue)
+    wanted[window] = expected(memory[window], [command])
     canvas = Canvas.wrap(memory[window])
     getattr(canvas, verb)(**shape, **options)
     canvas.render()
-    assert_close(memory, wanted, 3 if options["smooth"] else 0)
+    assert_close(memory, wanted, 1 if options["smooth"] else 0)
 
 
 @pytest.mark.parametrize("verb", VERBS)
@@ -98,13 +106,21 @@ def test_many_with_a_camera_on_a_canvas_and_in_a_batch(verb):
     getattr(batch, verb)(**copies, color=colors)
     for values in copies.values():
         values[:] = 0
+
+    def queue(camera, shape, canvas, color):
+        canvas.camera = camera
+        getattr(canvas, verb)(**shape, color=color)
+
     for i, frame in enumerate(batch.render()):
         x, y, zoom, angle = cameras[i].tolist()
         seen = [
-            pyref.Camera(x, y, zoom, angle).shape(reference(verb, shape, color=color), size)
+            OurCoverage(
+                pyref.Camera(x, y, zoom, angle).shape(reference(verb, shape, color=color), size),
+                partial(queue, Camera(x, y, zoom=zoom, angle=angle), shape),
+            )
             for shape, color in zip(shapes[i], colors.tolist(), strict=True)
         ]
-        assert_close(frame, expected(np.zeros_like(frame), seen), 3)
+        assert_close(frame, expected(np.zeros_like(frame), seen), 1)
         canvas = Canvas(*size)
         canvas.camera = Camera(x, y, zoom=zoom, angle=angle)
         getattr(canvas, verb)(**{key: values[i] for key, values in columns.items()}, color=colors)
@@ -187,7 +203,18 @@ def test_small_quadrilaterals_against_their_exact_areas(isa, skew):
         turned = np.array([0, along, along + across, across]) * np.exp(7j * rng.random())
         points = np.c_[turned.real, turned.imag] + 20 + rng.random(2)
         exact = white_on_black((41, 41), "polygons", points[[0, 1, 2, 3, 3]]).astype(float)
-        assert edge_error(white_on_black((41, 41), "polygons", points), exact) <= 5
+        ours = white_on_black((41, 41), "polygons", points)
+        assert edge_error(ours, exact) <= 5
+        assert_close(ours, exact, QUADRILATERAL)
+
+
+@pytest.mark.parametrize("corners", [3, 5, 9])
+def test_other_polygons_have_their_exact_areas(isa, corners):
+    rng, black = np.random.default_rng(corners), np.zeros((9, 14, 3), np.uint8)
+    for _ in range(12):
+        points = [(random_position(rng, 14), random_position(rng, 9)) for _ in range(corners)]
+        exact = expected(black, [pyref.Polygon(points, (255, 255, 255))])[..., 0]
+        assert_close(white_on_black((14, 9), "polygons", points), exact, POLYGON)
 
 
 def test_a_concave_polygon_wound_either_way():

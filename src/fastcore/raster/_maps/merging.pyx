@@ -2,6 +2,7 @@
 
 Drawing three layers merged is 2.2x as fast as drawing each in turn, and 4x at zoom 0.5.
 """
+# fastcore: hot loops
 
 cimport cython
 from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t
