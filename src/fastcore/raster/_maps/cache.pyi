@@ -2,6 +2,8 @@ from typing import final
 
 from fastcore.raster.sprite import Sprite
 
+MAX_PICTURE_SIDE: int
+
 @final
 class TileSet:
     def __new__(

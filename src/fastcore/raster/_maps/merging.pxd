@@ -8,7 +8,7 @@ from fastcore.runtime._native.buffer cimport Arena
 
 
 # One of the merged layers.
-cdef struct Layer:
+cdef struct CellLayer:
     const int32_t* cells
     Py_ssize_t frame_step  # In cells. It is 0 if all frames have the same.
     int64_t columns, rows
@@ -26,7 +26,7 @@ cdef class MergedLayers:
     cdef TileSet tileset
     cdef Arena arena
     cdef list arrays
-    cdef Layer* layers
+    cdef CellLayer* layers
     cdef Py_ssize_t count
     cdef double x, y, parallax_x, parallax_y
     cdef bint repeats_x, repeats_y, leftwards, upwards, varies

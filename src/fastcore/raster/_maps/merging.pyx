@@ -45,9 +45,9 @@ cdef class MergedLayers:
 
     def __cinit__(self, TileSet tileset, list layers, str order, tuple repeat):
         cdef const int32_t[:, :, :] cells
-        cdef Layer* layer
+        cdef CellLayer* layer
         self.tileset, self.arena, self.arrays = tileset, Arena(), []
-        self.layers = <Layer*>self.arena.unset(len(layers), sizeof(Layer))
+        self.layers = <CellLayer*>self.arena.unset(len(layers), sizeof(CellLayer))
         self.x, self.y = layers[0][0].offset
         self.parallax_x, self.parallax_y = layers[0][0].parallax
         self.repeats_x, self.repeats_y = repeat
@@ -111,7 +111,7 @@ cdef class MergedLayers:
 cdef int _fill_simply(
     MergedLayers merged,
     CellCache cache,
-    Layer layer,
+    CellLayer layer,
     Extent window,
     const uint32_t** table,
     Budget* budget,
@@ -174,12 +174,12 @@ cdef const uint32_t* _find_composites(
     return numbers
 
 
-cdef inline Layer _in_frame(Layer layer, Py_ssize_t frame) noexcept nogil:
+cdef inline CellLayer _in_frame(CellLayer layer, Py_ssize_t frame) noexcept nogil:
     layer.cells += frame * layer.frame_step
     return layer
 
 
-cdef Extent _reach_of(const Layer* layer, Extent reach, Size cell) noexcept nogil:
+cdef Extent _reach_of(const CellLayer* layer, Extent reach, Size cell) noexcept nogil:
     reach.right += (layer.columns - 1) * cell.width
     reach.bottom += (layer.rows - 1) * cell.height
     return cells_under(
@@ -191,7 +191,7 @@ cdef Extent _reach_of(const Layer* layer, Extent reach, Size cell) noexcept nogi
 
 
 cdef inline Extent _cells_in_reach(
-    const Layer* layer, Extent window, Extent reach, Size cell
+    const CellLayer* layer, Extent window, Extent reach, Size cell
 ) noexcept nogil:
     """The layer's cells whose tiles might touch the window."""
     cdef Extent pixels = Extent(
@@ -206,7 +206,7 @@ cdef inline Extent _cells_in_reach(
 cdef int _add_layer(
     MergedLayers merged,
     CellCache cache,
-    Layer layer,
+    CellLayer layer,
     Extent window,
     uint32_t* numbers,
     Budget* budget,

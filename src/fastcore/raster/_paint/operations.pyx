@@ -34,6 +34,7 @@ from fastcore.raster._scene.types cimport (
     STRIP_HEIGHT,
     Box,
     Command,
+    Image,
     Quad,
     area,
 )
@@ -43,50 +44,58 @@ from fastcore.raster._tilegrid.tilegrid cimport GridView, tilegrid_kernels
 from fastcore.runtime._native.hints cimport CACHE_LINE
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
+
+cdef enum:
+    SHAPE_PIXEL_COST = 3
+    CORNER_COST = 16  # The work of a polygon's edge in one row.
+    TEXEL_COST = 6  # The work of a texel under a smooth sprite.
+
 assert max(sizeof(Mask), <size_t>SMOOTH_SCRATCH) + CACHE_LINE <= COMMAND_BYTES
 
-cdef Operations[<int>KINDS] kinds
+cdef Operations[<int>KINDS] operations
 # The columns are draw, stack, paint, pixel_cost, fills_bounds, has_quad, more_work and write.
-kinds[<int>KIND_FILL] = Operations(
+operations[<int>KIND_FILL] = Operations(
     _draw_fill, _stack_whole, _paint_whole, 1, True, False, NULL, NULL
 )
-kinds[<int>KIND_BLIT] = Operations(_draw_blit, _stack_blit, _paint_blit, 1, True, False, NULL, NULL)
-kinds[<int>KIND_NEAREST] = Operations(
+operations[<int>KIND_BLIT] = Operations(
+    _draw_blit, _stack_blit, _paint_blit, 1, True, False, NULL, NULL
+)
+operations[<int>KIND_NEAREST] = Operations(
     _draw_quad, _stack_quad, _paint_quad, 3, False, True, NULL, NULL
 )
-kinds[<int>KIND_BILINEAR] = Operations(
+operations[<int>KIND_BILINEAR] = Operations(
     _draw_quad, _stack_quad, _paint_quad, 5, False, True, NULL, NULL
 )
-kinds[<int>KIND_SMOOTH] = Operations(
+operations[<int>KIND_SMOOTH] = Operations(
     _draw_smooth, _stack_whole, _paint_whole, 30, False, True, _texel_work, NULL
 )
-kinds[<int>KIND_CIRCLE] = Operations(
+operations[<int>KIND_CIRCLE] = Operations(
     _draw_circle, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL, NULL
 )
-kinds[<int>KIND_ORIENTED_BOX] = Operations(
+operations[<int>KIND_ORIENTED_BOX] = Operations(
     _draw_oriented_box, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, NULL, NULL
 )
-kinds[<int>KIND_POLYGON] = Operations(
+operations[<int>KIND_POLYGON] = Operations(
     _draw_polygon, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, _edge_work, NULL
 )
-kinds[<int>KIND_GRID_BLIT] = Operations(
+operations[<int>KIND_GRID_BLIT] = Operations(
     _draw_grid_blit, _stack_whole, _paint_whole, 1, True, False, NULL, _write_grid_blit
 )
-kinds[<int>KIND_GRID_NEAREST] = Operations(
+operations[<int>KIND_GRID_NEAREST] = Operations(
     _draw_grid_nearest, _stack_whole, _paint_whole, 5, True, False, NULL, NULL
 )
-kinds[<int>KIND_GRID_AVERAGE] = Operations(
+operations[<int>KIND_GRID_AVERAGE] = Operations(
     _draw_grid_average, _stack_whole, _paint_whole, 30, True, False, NULL, NULL
 )
 
 
 cdef const Operations* operations_table() noexcept nogil:
     """The table, which a command's `kind` indexes."""
-    return kinds
+    return operations
 
 
 cdef void choose_kernels(Painter* painter) noexcept nogil:
-    painter.kinds = kinds
+    painter.operations = operations
     painter.blit, painter.quad = blit_kernels(isa_in_use()), quad_kernels(isa_in_use())
 
 
@@ -101,7 +110,7 @@ cdef void _stack_whole(
 
 cdef void _paint_whole(Painter* painter, const Layer* layer) noexcept nogil:
     cdef Box box = layer.box  # `draw` may use the layer's place, which has been popped.
-    kinds[layer.command.kind].draw(painter, layer.command, &box)
+    operations[layer.command.kind].draw(painter, layer.command, &box)
 
 
 cdef void _draw_fill(Painter* painter, const Command* command, const Box* box) noexcept nogil:
@@ -182,9 +191,14 @@ cdef void _draw_smooth(Painter* painter, const Command* command, const Box* box)
 cdef Py_ssize_t _texel_work(
     const Command* command, const Quad* quad, const Box* box
 ) noexcept nogil:
-    cdef double extent = fabs(quad.patch.cosine) + fabs(quad.patch.sine)
-    return TEXEL_COST * <Py_ssize_t>texels_weighed(
-        command.image, quad.patch.scale_x, quad.patch.scale_y, extent, area(box)
+    """It follows the texels that are weighed. No scale is 0, as such a sprite is not queued."""
+    cdef const Image* image = command.image
+    cdef double across = fabs(quad.patch.scale_x), down = fabs(quad.patch.scale_y)
+    cdef double extent = fabs(quad.patch.cosine) + fabs(quad.patch.sine)  # A pixel's, up to 1.42.
+    return TEXEL_COST * <Py_ssize_t>(
+        min((image.width * across + extent) * (image.height * down + extent), <double>area(box))
+        * min(extent / across + 1, <double>image.width)
+        * min(extent / down + 1, <double>image.height)
     )
 
 

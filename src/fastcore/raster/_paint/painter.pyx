@@ -82,7 +82,7 @@ cdef void paint_region(
 cdef void _paint_strip(
     Painter* painter, const Target* target, Box bounds, const Bin* bin
 ) noexcept nogil:
-    cdef Survey survey = _survey(&bounds, bin, painter.kinds)
+    cdef Survey survey = _survey(&bounds, bin, painter.operations)
     cdef Strip* strip = &painter.strip
     cdef Py_ssize_t i, count = bin.count
     if is_empty(&survey.bounds):
@@ -122,7 +122,7 @@ cdef inline bint _write(
 ) noexcept nogil:
     """If the last command is all that shows, it may be able to do without staging."""
     cdef const Command* command = bin.commands[bin.count - 1]
-    cdef const Operations* kind = &painter.kinds[command.kind]
+    cdef const Operations* kind = &painter.operations[command.kind]
     return kind.write != NULL and kind.write(target, command, bounds)
 
 
@@ -164,7 +164,7 @@ cdef inline void _prefetch_beneath(const Painter* painter, const Command* comman
 
 
 cdef inline Survey _survey(
-    const Box* strip, const Bin* bin, const Operations* kinds
+    const Box* strip, const Bin* bin, const Operations* operations
 ) noexcept nogil:
     cdef Box box, bounds = Box(strip.right, strip.bottom, strip.left, strip.top)
     cdef Py_ssize_t i, drawn = 0, first = 0
@@ -184,12 +184,12 @@ cdef inline Survey _survey(
             max(bounds.bottom, box.bottom),
         )
         if command.blend == BLEND_COPY and area(&box) == area(strip):
-            if kinds[command.kind].fills_bounds:
+            if operations[command.kind].fills_bounds:
                 first, replaced = i, True
                 break
         drawn += area(&box)
         hiding |= command.hides
-        tiled |= command.blend == BLEND_COPY and kinds[command.kind].fills_bounds
+        tiled |= command.blend == BLEND_COPY and operations[command.kind].fills_bounds
     survey.bounds, survey.first, survey.replaced = bounds, first, replaced
     # The first sweep repays itself once each pixel is drawn 1.25 times on average.
     survey.crowded = hiding and 4 * drawn > 5 * area(&bounds)
@@ -216,13 +216,13 @@ cdef inline Box _local_box(const Painter* painter, const Command* command) noexc
 cdef inline void _stack(Painter* painter, const Command* command, bint hides) noexcept nogil:
     cdef Box box = _local_box(painter, command)
     if not is_empty(&box):
-        painter.kinds[command.kind].stack(painter, command, &box, hides)
+        painter.operations[command.kind].stack(painter, command, &box, hides)
 
 
 cdef inline void _draw(Painter* painter, const Command* command) noexcept nogil:
     cdef Box box = _local_box(painter, command)
     if not is_empty(&box):
-        painter.kinds[command.kind].draw(painter, command, &box)
+        painter.operations[command.kind].draw(painter, command, &box)
 
 
 cdef inline void _paint_beneath(Painter* painter, const Command* command) noexcept nogil:
@@ -239,4 +239,4 @@ cdef inline void _paint_layers(Painter* painter, Py_ssize_t keep) noexcept nogil
     while painter.layer_count > keep:
         painter.layer_count -= 1
         layer = &painter.layers[painter.layer_count]
-        painter.kinds[layer.command.kind].paint(painter, layer)
+        painter.operations[layer.command.kind].paint(painter, layer)

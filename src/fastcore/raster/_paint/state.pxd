@@ -48,7 +48,7 @@ cdef struct Painter:
     Py_ssize_t scratch_used, layer_count
     Strip strip
     Box bounds
-    const Operations* kinds
+    const Operations* operations
     const Quad* quads
     const BlitKernels* blit
     const QuadKernels* quad

@@ -14,7 +14,7 @@ from fastcore.raster._tiled.documents import Node
 from fastcore.runtime.checks import brief
 
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
-_CSV_PIECE = re.compile(r".{1,100000}[^,]*,?", re.DOTALL)  # Whole numbers, a few at a time.
+_CSV_CHUNK = re.compile(r".{1,100000}[^,]*,?", re.DOTALL)  # Whole numbers, a few at a time.
 
 
 def read_cells(layer: Node, data: object, width: int, height: int) -> NDArray[np.int32]:
@@ -44,8 +44,8 @@ def _from_numbers(data: object) -> NDArray[np.uint32]:
     gids = array("I")
     try:
         if isinstance(data, str):
-            for piece in _CSV_PIECE.finditer(data.strip()):
-                gids.extend(map(int, piece[0].removesuffix(",").split(",")))
+            for chunk in _CSV_CHUNK.finditer(data.strip()):
+                gids.extend(map(int, chunk[0].removesuffix(",").split(",")))
         else:
             gids.fromlist(data)  # type: ignore[arg-type]
     except (TypeError, ValueError, OverflowError):
