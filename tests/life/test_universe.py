@@ -19,6 +19,10 @@ ENGINES = ["auto", "tiles", "hashlife"]
 RULES = ["B3/S23", "B2-a/S12", "B03/S23", "B0123478/S01234678", "345/2/4"]
 
 
+def run_of(universe):
+    return universe._universe_state.simulation._run
+
+
 @pytest.mark.parametrize("grid", ["", ":T9,8", ":P9,8", ":K0300*,300", ":T0,8"])
 @pytest.mark.parametrize("rule", RULES)
 def test_steps_match_pyref(rule, grid):
@@ -52,9 +56,9 @@ def test_hashlife_takes_steps_of_any_length(steps, max_memory):
 def test_the_cache_lasts(every):
     universe = Universe(life.loads("10o!").advance(2), engine="hashlife")  # Of period 15.
     first = universe.populations(30, every=every)
-    learnt = universe._run._life.work
+    learnt = run_of(universe)._life.work
     assert universe.populations(30, every=every) == first
-    assert universe._run._life.work == learnt
+    assert run_of(universe)._life.work == learnt
 
 
 def test_populations_while_engines_change_and_tiles_are_swept():
@@ -178,12 +182,12 @@ def test_a_timeout_keeps_the_generations_and_the_engine():
     seeds = soup(3, 20, 20, "B2/S")
     universe = Universe(seeds, engine="tiles")
     universe.step()
-    run = universe._run
+    run = run_of(universe)
     with pytest.raises(TimeoutError, match="timeout of 0 s"):
         universe.step(10**9, timeout=0)
     assert universe.generation > 1
     universe.step(timeout=0)
-    assert (universe._run, universe.pattern) == (run, seeds.advance(universe.generation))
+    assert (run_of(universe), universe.pattern) == (run, seeds.advance(universe.generation))
 
 
 def test_a_large_array_reports_between_its_generations():

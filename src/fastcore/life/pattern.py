@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastcore.life._arrays.cells import as_cells, as_numbers
-from fastcore.life._bounded.turns import start_run
 from fastcore.life._formats import loading, saving
 from fastcore.life._formats.notes import Notes, legible
 from fastcore.life._formats.source import Contents
@@ -16,21 +15,18 @@ from fastcore.life._objects import lifespans
 from fastcore.life._objects.apgcodes import read_apgcode
 from fastcore.life._objects.classifying import Classification, classify
 from fastcore.life._objects.lifespans import Settlement
-from fastcore.life._plane.engines import check_settings
-from fastcore.life._plane.runs import Resting, Run, check_target, watch_run
 from fastcore.life._quadtree import algebra, listing
-from fastcore.life._quadtree.fields import Leaves
 from fastcore.life._quadtree.overview import highest_shown, overview
-from fastcore.life._quadtree.tree import MAX_BITS, Bounds, Tree, layers_for, occupied
+from fastcore.life._quadtree.tree import MAX_BITS, Bounds, Tree, layers_for
 from fastcore.life._rules.background import background
 from fastcore.life._rules.files.library import Folders
 from fastcore.life._rules.rule import Rule, parse_rule
+from fastcore.life._runs.simulation import Simulation
 from fastcore.life.drawing import draw
 from fastcore.runtime.checks import brief, callback, choice, integer, time_limit
 from fastcore.runtime.files import StrPath, write_file
 
 MAX_FILE_BYTES = 1 << 28
-MAX_ARRAY_CELLS = 1 << 32
 
 
 @final
@@ -115,18 +111,8 @@ class Pattern:
         >>> Pattern.from_cells([(0, 0), (10**9, -5)]).bounds
         (0, -5, 1000000001, 6)
         """
-        parsed, places = parse_rule(rule), listing.as_places(xy)
-        values = np.ones(len(places), np.uint8)
-        if states is not None:
-            given = as_numbers(states)
-            if given.shape != values.shape:
-                raise ValueError(
-                    f"states must have shape {values.shape}, as xy has rows, not {given.shape}"
-                )
-            if len(places):
-                values = as_cells(given[None], parsed, ages=False)[0]
-        values = np.minimum(values, parsed.states - 1)  # With two states, any but 0 is alive.
-        return _placed(Contents(listing.from_list(places, values, parsed.states), parsed))
+        parsed = parse_rule(rule)
+        return _placed(Contents(listing.from_list(xy, states, parsed), parsed))
 
     @property
     def rule(self) -> str:
@@ -161,7 +147,7 @@ class Pattern:
     def grid_bounds(self) -> Bounds | None:
         """The (x, y, width, height) of its bounded grid, or None. An infinite side has length 0."""
         grid = self._rule.topology
-        return (grid.left, grid.top, grid.width, grid.height) if grid else None
+        return grid.bounds if grid else None
 
     @property
     def name(self) -> str:
@@ -202,16 +188,9 @@ class Pattern:
         >>> loads("b2o$2o$bo!").advance(1103).population
         116
         """
-        target = check_target(self._generation, generations)
-        settings = check_settings(self._rule, engine, max_memory)
-        watch = watch_run(self._generation, target, progress, timeout)
-        run: Run = Resting(self._tree, self._generation)
-        if target > self._generation:
-            run = start_run(self._tree, self._generation, settings)
-        run.advance(target, watch)
-        if watch:
-            watch(target)
-        return self._after(run)
+        simulation = self._simulation(engine, max_memory)
+        simulation.advance(generations, progress, timeout)
+        return self._after(simulation)
 
     def classify(self, *, max_generations: int = 2048) -> Classification:
         """What the pattern is or settles into, if it repeats or dies within `max_generations`.
@@ -250,17 +229,8 @@ class Pattern:
         >>> loads("3o!").to_array((-1, 0, 5, 1))
         array([[0, 1, 1, 1, 0]], dtype=uint8)
         """
-        if bounds is None:
-            bounds = self.bounds or (0, 0, 0, 0)
-        x, y, width, height = _integers("bounds", bounds, "x", "y", "width", "height")
-        if min(width, height) < 0:
-            raise ValueError(f"bounds must have a width and height of 0 or more: {brief(bounds)}")
-        if max(width, 1) * max(height, 1) > MAX_ARRAY_CELLS:
-            raise ValueError(
-                f"{brief(width)} by {brief(height)} cells is over the limit of 2**32 for an array; "
-                "pass smaller bounds=(x, y, width, height)"
-            )
-        return self._tree.to_cells((x, y, width, height))
+        box = self.bounds or (0, 0, 0, 0) if bounds is None else bounds
+        return listing.to_array(self._tree, *_integers("bounds", box, "x", "y", "width", "height"))
 
     def to_cells(self) -> tuple[NDArray[Any], NDArray[np.uint8]]:
         """The (N, 2) array of each cell's x and y, and the N states, in reading order.
@@ -372,19 +342,19 @@ class Pattern:
 
     def __or__(self, other: "Pattern") -> "Pattern":
         """The cells of either. Where both have one, this pattern gives its state."""
-        return self._merged(other, lambda ours, theirs: ours | theirs & ~occupied(ours))
+        return self._merged(other, algebra.either)
 
     def __and__(self, other: "Pattern") -> "Pattern":
         """The cells of this pattern that the other has too."""
-        return self._merged(other, lambda ours, theirs: ours & occupied(theirs))
+        return self._merged(other, algebra.both)
 
     def __sub__(self, other: "Pattern") -> "Pattern":
         """The cells of this pattern that the other lacks."""
-        return self._merged(other, _without)
+        return self._merged(other, algebra.without)
 
     def __xor__(self, other: "Pattern") -> "Pattern":
         """The cells that only one of the two has."""
-        return self._merged(other, lambda a, b: _without(a, b) | _without(b, a))
+        return self._merged(other, algebra.only_one)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
@@ -432,9 +402,12 @@ class Pattern:
     def _contents(self) -> Contents:
         return Contents(self._tree, self._rule, self._generation, self._notes)
 
-    def _after(self, run: Run) -> "Pattern":
-        """What a run of this pattern has come to."""
-        return Pattern(Contents(run.tree(), self._rule, run.generation, self._notes))
+    def _simulation(self, engine: object, max_memory: object) -> Simulation:
+        return Simulation(self._tree, self._rule, self._generation, engine, max_memory)
+
+    def _after(self, simulation: Simulation) -> "Pattern":
+        """What a simulation of this pattern has come to."""
+        return Pattern(Contents(simulation.tree(), self._rule, simulation.generation, self._notes))
 
     def _with(self, tree: Tree) -> "Pattern":
         return _placed(Contents(tree, self._rule, self._generation, self._notes))
@@ -446,7 +419,7 @@ class Pattern:
         tree = algebra.flipped_x(tree).shifted(dx, 0) if x else tree
         return algebra.flipped_y(tree).shifted(0, dy) if y else tree
 
-    def _merged(self, other: object, merge: Callable[[Leaves, Leaves], Leaves]) -> "Pattern":
+    def _merged(self, other: object, merge: algebra.Merge) -> "Pattern":
         if not isinstance(other, Pattern):
             return NotImplemented  # type: ignore[no-any-return]  # As an operator must.
         if self._rule != other._rule:
@@ -485,10 +458,6 @@ def _placed(contents: Contents) -> Pattern:
             f"which starts at {grid.left, grid.top}"
         )
     return pattern
-
-
-def _without(ours: Leaves, theirs: Leaves) -> Leaves:
-    return ours & ~occupied(theirs)
 
 
 def _integers(name: str, values: Any, *parts: str) -> list[int]:

@@ -6,17 +6,28 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._bounded.turns import start_run
-from fastcore.life._plane.engines import check_settings
-from fastcore.life._plane.runs import Run, check_target, watch_run
-from fastcore.life._plane.tiles.lane import Lane
-from fastcore.life._quadtree.tree import MAX_BITS, Bounds
+from fastcore.life._quadtree.tree import Bounds
+from fastcore.life._runs.simulation import check_target
 from fastcore.life.pattern import Pattern
 from fastcore.runtime._native.exclusive import Exclusive
 from fastcore.runtime.checks import brief, integer
 from fastcore.runtime.pickling import attributes_of, set_attributes
 
-_LAST_GENERATION = 2**MAX_BITS - 1
+
+class _State:
+    """All that a `Universe` holds, so that any other attribute is known to be a user's."""
+
+    def __init__(self, pattern: Pattern, options: dict[str, Any]) -> None:
+        self.options, self.guard = options, Exclusive("Universe")
+        self.start(pattern)
+
+    def start(self, pattern: Pattern) -> None:
+        if not isinstance(pattern, Pattern):
+            raise TypeError(
+                f"a Universe runs a Pattern, not {brief(pattern)}; use life.load or "
+                "Pattern.from_array"
+            )
+        self.simulation, self.latest = pattern._simulation(**self.options), pattern
 
 
 class Universe:
@@ -42,18 +53,7 @@ class Universe:
         engine: Literal["auto", "tiles", "hashlife"] = "auto",
         max_memory: int | None = None,
     ) -> None:
-        if not isinstance(pattern, Pattern):
-            raise TypeError(
-                f"a Universe runs a Pattern, not {brief(pattern)}; use life.load or "
-                "Pattern.from_array"
-            )
-        self._settings = check_settings(pattern._rule, engine, max_memory)
-        self._options = {"engine": engine, "max_memory": max_memory}
-        self._guard = Exclusive("Universe")
-        self._latest = pattern  # As it last was asked for.
-        self._run: Run | None = None
-        self._lane: Lane | None = None
-        self._sound = False  # Whether there is a run, and no error has cut into it.
+        self._universe_state = _State(pattern, {"engine": engine, "max_memory": max_memory})
 
     def step(
         self,
@@ -63,19 +63,9 @@ class Universe:
         timeout: float | None = None,
     ) -> None:
         """Advance in place. `progress` and `timeout` are as for `Pattern.advance`."""
-        with self._guard:
-            lane = self._lane
-            if lane and progress is None and timeout is None and type(generations) is int:
-                self._lane, self._sound = None, False
-                try:
-                    if lane.hop(generations):
-                        self._lane, self._sound = lane, True
-                        return
-                    self._sound = True
-                except MemoryError:  # The other engine may still fit.
-                    generations = lane.shortfall
-            del lane  # Its tiles may be about to go.
-            self._step(generations, progress, timeout)
+        state = self._universe_state
+        with state.guard:
+            state.simulation.advance(generations, progress, timeout)
 
     def populations(self, count: int, *, every: int = 1) -> list[int]:
         """Take `count` steps of `every` generations, and give the population after each."""
@@ -90,31 +80,29 @@ class Universe:
     @property
     def pattern(self) -> Pattern:
         """The cells as they stand, with the notes of the first pattern. Assign one to edit them."""
-        with self._guard:
-            return self._pattern()
+        state = self._universe_state
+        with state.guard:
+            if state.simulation.generation != state.latest.generation:
+                state.latest = state.latest._after(state.simulation)
+            return state.latest
 
     @pattern.setter
     def pattern(self, pattern: Pattern) -> None:
-        fresh = Universe(pattern, **self._options)  # type: ignore[arg-type]
-        with self._guard:
-            self._settings, self._latest = fresh._settings, pattern
-            self._run, self._lane, self._sound = None, None, False
+        with self._universe_state.guard:
+            self._universe_state.start(pattern)
 
     @property
     def population(self) -> int:
         """The number of cells in any state but 0."""
-        with self._guard:
-            if self._lane:
-                return self._lane.population()
-            if self._run and self._sound:
-                return self._run.population()
-            return self._pattern().population
+        state = self._universe_state
+        with state.guard:
+            return state.simulation.population()
 
     @property
     def generation(self) -> int:
         """The pattern's generation, and all that it has advanced since."""
-        with self._guard:
-            return (self._run or self._latest).generation
+        with self._universe_state.guard:
+            return self._universe_state.simulation.generation
 
     @property
     def bounds(self) -> Bounds | None:
@@ -124,50 +112,19 @@ class Universe:
     @property
     def rule(self) -> str:
         """The rule's canonical name, with its grid if it has one."""
-        return self._latest.rule
+        return self._universe_state.latest.rule
 
     def to_array(self, bounds: Sequence[int] | None = None) -> NDArray[np.uint8]:
         """The states within an (x, y, width, height), which by default is `self.bounds`."""
         return self.pattern.to_array(bounds)
 
     def __repr__(self) -> str:
-        return f"<Universe {self.rule}, generation {(self._run or self._latest).generation:,}>"
+        return f"<Universe {self.rule}, generation {self._universe_state.simulation.generation:,}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        added = attributes_of(self, without=_OWN)
-        return {"pattern": self.pattern, "options": self._options, "added": added}
+        added = attributes_of(self, without={"_universe_state"})
+        return {"pattern": self.pattern, "options": self._universe_state.options, "added": added}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Universe.__init__(self, state["pattern"], **state["options"])
         set_attributes(self, state["added"])
-
-    def _step(
-        self, generations: object, progress: Callable[[int], object] | None, timeout: object
-    ) -> None:
-        run = self._run
-        start = (run or self._latest).generation
-        target = check_target(start, generations)
-        watch = watch_run(start, target, progress, timeout)
-        self._lane = None
-        if not (run and self._sound):
-            pattern = self._pattern()
-            self._run = run = None  # Its memory is needed.
-            self._run = run = start_run(pattern._tree, pattern.generation, self._settings)
-        self._sound = False
-        try:
-            run.advance(target, watch)
-        except BaseException:
-            self._sound = watch is not None and watch.raised
-            raise
-        self._lane, self._sound = run.lane(_LAST_GENERATION), True
-        if watch:
-            watch(target)
-
-    def _pattern(self) -> Pattern:
-        run, latest = self._run, self._latest
-        if run and run.generation != latest.generation:
-            self._latest = latest._after(run)
-        return self._latest
-
-
-_OWN = {"_settings", "_options", "_guard", "_latest", "_run", "_lane", "_sound"}

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from fastcore.life._arrays.cells import copy_into, pieces
 from fastcore.life._arrays.engine import Engine
 from fastcore.life._rules.rule import Rule
-from fastcore.life._rules.topology import Topology
 
 _DEEPEST = 40
 _FREE_MARGIN = 1 << 16  # Cells in a batch. Beyond this, a margin is about as large as its grid.
@@ -41,7 +40,7 @@ class Joined:
         copy_into(self._padded[self._inside], cells)
         self._margin = _margin(width, height, depth)
         y, x = np.divmod(self._margin, stride)
-        x, y = _locate(grid, x - depth, y - depth)
+        x, y = grid.cell_at(x - depth, y - depth)
         self._sources = (y + depth) * stride + x + depth
         self.generation = 0
         self.nbytes = self._padded.nbytes + self._margin.nbytes + self._sources.nbytes
@@ -80,23 +79,3 @@ def _margin(width: int, height: int, depth: int) -> NDArray[np.intp]:
         np.arange(depth, depth + height)[:, None] * stride + np.r_[:depth, depth + width : stride]
     )
     return np.concatenate([top, sides.ravel(), top + (depth + height) * stride])
-
-
-def _locate(
-    grid: Topology, x: NDArray[np.intp], y: NDArray[np.intp]
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The grid's cells that lie at these places of the tiled plane, counted from its corner."""
-    across, down = x // grid.width, y // grid.height
-    odd_across, odd_down = across % 2 == 1, down % 2 == 1
-    if grid.kind == "S":  # The copies are quarter turns about the first corner.
-        x = np.where(odd_across, -1 - x, x) % grid.width
-        y = np.where(odd_down, -1 - y, y) % grid.height
-        turned = odd_across != odd_down
-        return np.where(turned, y, x), np.where(turned, x, y)
-    x = np.where(odd_down, -1 - grid.shift_x - x, x) if grid.twist_x else x + down * grid.shift_x
-    y = (
-        np.where(odd_across, -1 - grid.shift_y - y, y)
-        if grid.twist_y
-        else y + across * grid.shift_y
-    )
-    return x % grid.width, y % grid.height

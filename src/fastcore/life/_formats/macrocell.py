@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._bounded.sparse import complement
 from fastcore.life._formats import carried, rule_lines, source
 from fastcore.life._formats.notes import NoteReader, labelled_lines
 from fastcore.life._formats.source import LIFE, Contents, LineError
@@ -32,6 +31,7 @@ from fastcore.life._quadtree.tree import (
 from fastcore.life._rules.background import background
 from fastcore.life._rules.files.library import RuleFinder
 from fastcore.life._rules.rule import Rule
+from fastcore.life._runs.sparse import complement
 from fastcore.runtime.checks import brief
 
 MAX_LEVEL = MAX_BITS + 2

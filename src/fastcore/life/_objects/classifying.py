@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from fastcore.life._bounded.turns import start_run
 from fastcore.life._objects.apgcodes import MAX_CODED_AREA, least_code, precedence
-from fastcore.life._plane.engines import check_settings
 from fastcore.life._quadtree.algebra import same_cells, shape_hash
 from fastcore.life._quadtree.tree import Tree
 from fastcore.life._rules.background import strobes
 from fastcore.life._rules.rule import Rule
+from fastcore.life._runs.simulation import Simulation
 
 
 class Classification(NamedTuple):
@@ -52,16 +51,16 @@ def classify(tree: Tree, rule: Rule, generation: int, max_generations: int) -> C
 
 
 def _advance(tree: Tree, rule: Rule, generation: int, generations: int) -> Tree:
-    run = start_run(tree, generation, check_settings(rule, "auto", None))
-    run.advance(generation + generations, None)
+    run = Simulation(tree, rule, generation)
+    run.advance(generations)
     return run.tree()
 
 
 def _history(tree: Tree, rule: Rule, generation: int, length: int) -> Iterator[Tree]:
     yield tree
-    run = start_run(tree, generation, check_settings(rule, "auto", None))
-    for later in range(generation + 1, generation + length):
-        run.advance(later, None)
+    run = Simulation(tree, rule, generation)
+    for _ in range(length - 1):
+        run.advance(1)
         yield run.tree()
 
 

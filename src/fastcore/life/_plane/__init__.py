@@ -1,1 +1,1 @@
-"""The engines that run a pattern on the unbounded plane."""
+"""The two engines of the unbounded plane, and the C that they share."""

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from functools import reduce
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.life._quadtree.build import distinct
 from fastcore.life._quadtree.fields import Leaves
-from fastcore.life._quadtree.tree import LEAF_LEVEL, Bounds, Tree
+from fastcore.life._quadtree.tree import LEAF_LEVEL, Bounds, Tree, occupied
+
+Merge: TypeAlias = Callable[[Leaves, Leaves], Leaves]
 
 MAX_NEW_SQUARES = 1 << 22
 """Two trees that are out of step can meet in far more ways than either has squares."""
@@ -17,6 +20,7 @@ IN_CORNER = np.array([[0, 0, 0, 0], [1, 0, 0, 0]], np.uint32)
 """A level that makes a tree the NW quarter of a larger one."""
 
 _SMALL_AREA = 1 << 18
+"""So few cells are compared or hashed sooner as an array."""
 # Where each of the 4×4 grandchildren of four nodes is, among their concatenated children.
 _GRID = np.arange(16).reshape(2, 2, 2, 2).transpose(0, 2, 1, 3).reshape(4, 4)
 _WINDOWS = np.lib.stride_tricks.sliding_window_view(_GRID, (2, 2))
@@ -48,7 +52,7 @@ def framed(tree: Tree, x: int, y: int, level: int) -> Tree:
     source = tree.nodes + (IN_CORNER,) * (top - tree.level)
     fours = np.zeros((2, 4), np.uint32)
     fours[1, 2 * (dy < 0) + (dx < 0)] = 1
-    allowance = _Allowance(tree)
+    limit = _SquareLimit(tree)
     levels = []
     for size in range(top, LEAF_LEVEL, -1):
         row, inner_y = divmod(dy % (1 << size), 1 << size - 1)
@@ -61,7 +65,7 @@ def framed(tree: Tree, x: int, y: int, level: int) -> Tree:
         if not inner_y:
             children[:, 2:] = 0
         fours, numbers = distinct(children)
-        allowance.spend(len(fours))
+        limit.spend(len(fours))
         if size <= level:
             levels.append(numbers.reshape(-1, 4))
     nw, ne, sw, se = (tree.leaves[quarter] for quarter in fours.T)
@@ -87,7 +91,7 @@ def trimmed(tree: Tree) -> Tree:
     return framed(tree, *frame) if frame[2] < tree.level else tree
 
 
-def combined(first: Tree, second: Tree, merge: Callable[[Leaves, Leaves], Leaves]) -> Tree:
+def combined(first: Tree, second: Tree, merge: Merge) -> Tree:
     """Apply `merge` to the leaves that lie at the same place."""
     if first.empty or second.empty:
         tree = second if first.empty else first
@@ -96,15 +100,32 @@ def combined(first: Tree, second: Tree, merge: Callable[[Leaves, Leaves], Leaves
     frame = frame_around(first, *filter(None, (first.bounds(), second.bounds())))
     first, second = framed(first, *frame), framed(second, *frame)
     pairs = np.array([[0, 0], [1, 1]], np.uint32)
-    allowance = _Allowance(first, second)
+    limit = _SquareLimit(first, second)
     levels = []
     for ours, theirs in zip(reversed(first.nodes), reversed(second.nodes), strict=True):
         children = np.stack([ours[pairs[:, 0]], theirs[pairs[:, 1]]], axis=2)
         pairs, numbers = distinct(children.reshape(-1, 2))
-        allowance.spend(len(pairs))
+        limit.spend(len(pairs))
         levels.append(numbers.reshape(-1, 4))
     leaves = merge(first.leaves[pairs[:, 0]], second.leaves[pairs[:, 1]])
     return assemble(first.x, first.y, leaves, reversed(levels))
+
+
+def either(ours: Leaves, theirs: Leaves) -> Leaves:
+    """This and the next three are merges. Where both sides have a cell, ours gives its state."""
+    return ours | without(theirs, ours)
+
+
+def both(ours: Leaves, theirs: Leaves) -> Leaves:
+    return ours & occupied(theirs)
+
+
+def without(ours: Leaves, theirs: Leaves) -> Leaves:
+    return ours & ~occupied(theirs)
+
+
+def only_one(ours: Leaves, theirs: Leaves) -> Leaves:
+    return without(ours, theirs) | without(theirs, ours)
 
 
 def union(trees: Iterable[Tree]) -> Tree:
@@ -116,6 +137,8 @@ def same_cells(first: Tree, second: Tree) -> bool:
     bounds = first.bounds()
     if bounds is None or bounds != second.bounds():
         return first.empty and second.empty
+    if bounds[2] * bounds[3] <= _SMALL_AREA:
+        return np.array_equal(first.to_cells(bounds), second.to_cells(bounds))
     frame = frame_around(first, bounds)
     ours, theirs = framed(first, *frame), framed(second, *frame)
     return all(map(np.array_equal, ours.arrays(), theirs.arrays()))
@@ -165,7 +188,7 @@ def _rearranged(tree: Tree, x: int, y: int, leaves: Leaves, order: list[int]) ->
     return Tree(x, y, leaves, tuple(level.take(order, axis=1) for level in tree.nodes))
 
 
-class _Allowance:
+class _SquareLimit:
     """Counts the squares of a result, and refuses one that outgrows its sources."""
 
     def __init__(self, *sources: Tree) -> None:

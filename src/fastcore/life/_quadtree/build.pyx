@@ -3,7 +3,7 @@
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from fastcore.life._quadtree.layers cimport pack_row
+from fastcore.life._quadtree.layers cimport pack_row, state_at
 from fastcore.life._rules.native cimport MAX_STATE_BITS
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.table cimport (
@@ -154,3 +154,35 @@ def distinct(rows):
         return copy_rows(&table, rows.dtype, rows.shape[1:]), numbers
     finally:
         close_table(&table)
+
+
+def gather_cells(const int64_t[:, ::1] xy, const uint8_t[::1] states, int layers):
+    """The fields of the `Tree` of these cells; or the index of one that has two states."""
+    cdef Builder builder = Builder(layers)
+    cdef Budget budget = start_budget()
+    cdef Py_ssize_t index, clash = -1
+    cdef const int64_t* place
+    cdef uint16_t* leaf
+    cdef int column, row, layer
+    cdef Table table
+    try:
+        with nogil:
+            open_table(&table, PLACE_WORDS, 32 * layers, 64)
+            for index in range(xy.shape[0]):
+                spend(&budget, LOOKUP_COST)
+                if not states[index]:
+                    continue
+                leaf = <uint16_t*>block_at(&table, xy[index, 0] >> 4, xy[index, 1] >> 4)
+                column, row = xy[index, 0] & 15, xy[index, 1] & 15
+                if state_at(leaf, layers, column, row) not in (0, states[index]):
+                    clash = index
+                    break
+                for layer in range(layers):
+                    leaf[16 * layer + row] |= (states[index] >> layer & 1) << column
+            for index in range(1, table.count):
+                place = <int64_t*>row_at(&table, index)
+                builder.add(place[0] - FAR, place[1] - FAR, <uint16_t*>(place + PLACE_WORDS))
+                spend(&budget, 2 * LOOKUP_COST)
+    finally:
+        close_table(&table)
+    return builder.finish() if clash < 0 else clash

@@ -31,3 +31,10 @@ cdef inline void unpack_row(const uint16_t* row, int layers, uint8_t* cells) noe
         halves[0] |= unpack_eight(row[16 * layer] & 0xFF) << layer
         halves[1] |= unpack_eight(row[16 * layer] >> 8) << layer
     memcpy(cells, halves, 16)
+
+
+cdef inline int state_at(const uint16_t* leaf, int layers, int column, int row) noexcept nogil:
+    cdef int layer, state = 0
+    for layer in range(layers):
+        state |= (leaf[16 * layer + row] >> column & 1) << layer
+    return state

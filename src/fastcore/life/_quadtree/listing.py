@@ -1,24 +1,27 @@
-"""A tree as a list of its cells, and the places at which it holds a smaller one."""
+"""A tree as an array or a list of its cells, and the places at which it holds a smaller one."""
 
 import operator
 from collections.abc import Iterator, Set
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from fastcore.life._quadtree import places
+from fastcore.life._arrays.cells import as_cells, as_numbers
+from fastcore.life._quadtree import build, walk
 from fastcore.life._quadtree.algebra import trimmed
 from fastcore.life._quadtree.tree import WORD_LEVEL, Tree, layers_for
+from fastcore.life._rules.rule import Rule
 from fastcore.runtime.checks import brief
 
 MAX_SPAN_BITS = WORD_LEVEL - 2
+MAX_ARRAY_CELLS = 1 << 32
 MAX_LISTED_CELLS = 1 << 28
 MAX_SEARCHED_BLOCKS = 1 << 24
 MAX_SOUGHT_AREA = 1 << 24
 
 
-def as_places(xy: Any) -> NDArray[Any]:
+def _as_places(xy: Any) -> NDArray[Any]:
     """An (N, 2) array of integers, which are Python's own if NumPy's cannot hold them."""
     rows = list(xy) if isinstance(xy, Set | Iterator) else xy
     try:
@@ -34,9 +37,8 @@ def as_places(xy: Any) -> NDArray[Any]:
     if array.dtype.kind == "f":
         if ((array == np.floor(array)) & (np.abs(array) < np.float64(2**53))).all():
             return array.astype(np.int64)
-        array = np.array(
-            rows, object
-        )  # NumPy makes floats of a mix of large and negative integers.
+        # NumPy makes floats of a mix of large and negative integers.
+        array = np.array(rows, object)
     try:
         if array.dtype == object:
             return np.vectorize(operator.index, [object])(array)  # type: ignore[no-any-return]
@@ -45,16 +47,40 @@ def as_places(xy: Any) -> NDArray[Any]:
     raise TypeError(f"xy must hold whole numbers, not {brief(xy)}")
 
 
-def from_list(xy: NDArray[Any], values: NDArray[np.uint8], states: int) -> Tree:
+def _as_states(states: ArrayLike | None, count: int, rule: Rule) -> NDArray[np.uint8]:
+    given = None if states is None else as_numbers(states)
+    if given is not None and given.shape != (count,):
+        raise ValueError(f"states must have shape {(count,)}, as xy has rows, not {given.shape}")
+    if given is None or not count:
+        return np.ones(count, np.uint8)
+    values: NDArray[np.uint8] = as_cells(given[None], rule, ages=False)[0]
+    return np.minimum(values, rule.states - 1)  # With two states, any but 0 is alive.
+
+
+def from_list(places: Any, states: ArrayLike | None, rule: Rule) -> Tree:
+    xy = _as_places(places)
+    values = _as_states(states, len(xy), rule)
     x, y = (int(column.min()) if len(xy) else 0 for column in xy.T)
     if len(xy):
         _check_span(int(xy[:, 0].max()) - x + 1, int(xy[:, 1].max()) - y + 1)
     wide = xy if xy.dtype.kind != "i" else xy.astype(np.int64, copy=False)
     near = np.ascontiguousarray(wide - np.array([x, y], wide.dtype), np.int64)
-    fields = places.gather_cells(near, np.ascontiguousarray(values), layers_for(states))
+    fields = build.gather_cells(near, np.ascontiguousarray(values), layers_for(rule.states))
     if isinstance(fields, int):
         raise ValueError(f"the cell {tuple(xy[fields].tolist())} is given two different states")
     return Tree(*fields).shifted(x, y)
+
+
+def to_array(tree: Tree, x: int, y: int, width: int, height: int) -> NDArray[np.uint8]:
+    bounds = x, y, width, height
+    if min(width, height) < 0:
+        raise ValueError(f"bounds must have a width and height of 0 or more: {brief(bounds)}")
+    if max(width, 1) * max(height, 1) > MAX_ARRAY_CELLS:
+        raise ValueError(
+            f"{brief(width)} by {brief(height)} cells is over the limit of 2**32 for an array; "
+            "pass smaller bounds=(x, y, width, height)"
+        )
+    return tree.to_cells(bounds)
 
 
 def to_list(tree: Tree, population: int) -> tuple[NDArray[Any], NDArray[np.uint8]]:
@@ -64,7 +90,7 @@ def to_list(tree: Tree, population: int) -> tuple[NDArray[Any], NDArray[np.uint8
             "use to_array for a window of them"
         )
     tree = _narrow(tree)
-    xy, states = places.list_cells(tree.leaves, _in_reading_order(tree.blocks()), population)
+    xy, states = walk.list_cells(tree.leaves, _in_reading_order(tree.blocks()), population)
     return _moved(xy, tree.x, tree.y), states
 
 
@@ -86,7 +112,7 @@ def find(tree: Tree, small: Tree) -> list[tuple[int, int]]:
     cells = small.to_cells((x - 1, y - 1, width + 2, height + 2))
     first = int(np.flatnonzero(cells[1])[0])
     tree = _narrow(tree)
-    found = places.find_matches(tree.leaves, tree.blocks(), *_strips(cells, first, tree.layers))
+    found = walk.find_matches(tree.leaves, tree.blocks(), *_strips(cells, first, tree.layers))
     shifts = _moved(_in_reading_order(found), tree.x - (x - 1 + first), tree.y - y)
     return list(zip(*shifts.T.tolist(), strict=True))
 

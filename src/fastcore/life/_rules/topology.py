@@ -1,12 +1,16 @@
 """Bounded grids, in the notation that Golly puts after a rule's colon."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+from numpy.typing import NDArray
 
 MAX_SIDE = 2_000_000_000
 
 _SIDE = r"([0-9]{1,20})(\*?)([+-][0-9]{1,20})?"
 _SUFFIX = re.compile(rf"([PTKCS])(?:{_SIDE}(?:,{_SIDE})?)?")
+
+_Int = TypeVar("_Int", int, NDArray[Any])
 
 
 class Topology(NamedTuple):
@@ -38,6 +42,34 @@ class Topology(NamedTuple):
     def top(self) -> int:
         """The y of the first row, if the height is finite."""
         return -(self.height // 2)
+
+    @property
+    def bounds(self) -> tuple[int, int, int, int]:
+        return self.left, self.top, self.width, self.height
+
+    def copy_at(self, across: _Int, down: _Int) -> tuple[_Int, _Int, _Int, _Int, _Int]:
+        """Where the copy lies that is so many grids away, across joined edges.
+
+        Such a grid covers the plane with moved, mirrored or turned copies of itself. This gives
+        (transposed, x, y, dx, dy). Once the copy has been transposed, if it is, its cell (u, v)
+        lies at (x + u * dx, y + v * dy). Places count from the grid's corner.
+        """
+        sphere = self.kind == "S"  # Its copies are quarter turns about its first corner.
+        mirror_x = across & 1 if sphere else down & self.twist_x
+        mirror_y = down & 1 if sphere else across & self.twist_y
+        x = across * self.width + mirror_x * (self.width - 1)
+        y = down * self.height + mirror_y * (self.height - 1)
+        # A shift adds up from copy to copy, but on a twisted edge each one undoes the last.
+        x = x - self.shift_x * (mirror_x if self.twist_x else down)
+        y = y - self.shift_y * (mirror_y if self.twist_y else across)
+        return (across ^ down) & sphere, x, y, 1 - 2 * mirror_x, 1 - 2 * mirror_y
+
+    def cell_at(self, x: _Int, y: _Int) -> tuple[_Int, _Int]:
+        """The cell of a finite grid that the copies show at this place, or at each of these."""
+        transposed, left, top, dx, dy = self.copy_at(x // self.width, y // self.height)
+        u, v = (x - left) * dx % self.width, (y - top) * dy % self.height
+        swap = transposed * (v - u)
+        return u + swap, v - swap
 
     def holds(self, x: int, y: int, width: int, height: int) -> bool:
         """Whether this rectangle lies wholly on the grid."""

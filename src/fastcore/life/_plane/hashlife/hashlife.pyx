@@ -9,6 +9,8 @@ the level below takes one full step and then its own remainder, and otherwise on
 level has one remainder, and leaps of one length share all their results.
 """
 
+# fastcore: hot loops
+
 cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t

@@ -32,7 +32,6 @@ cdef struct Node:
 cdef struct Level:
     Table table  # Of nodes, or at height 0 of leaves.
     uint32_t limit  # The count at which the table should grow.
-    uint32_t sampled  # The rows before this one have had their turn in the store's `sample`.
     # What is known of some squares, by number. Collection forgets it, and 0 stands for unknown.
     Buffer partials  # Of uint32_t: 1 more than the middle after the leap's remainder.
     Buffer populations  # Of uint64_t.
@@ -50,8 +49,7 @@ cdef struct Store:
     size_t allowance  # The bytes at which to collect. It rises as needed, up to `max_memory`.
     size_t refused_at  # The bytes in use when the system had no more, or 0. Collection clears it.
     size_t live  # The squares that were last marked.
-    Buffer sample  # Of uint32_t: the fingerprints of a few of the squares that have been made.
-    Budget budget  # Of collection.
+    Budget budget  # For collection.
     bint crowded  # Asks for `collect`.
     # How far the compaction has come, so that one that was stopped can be finished.
     bint compacting

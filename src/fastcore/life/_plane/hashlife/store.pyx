@@ -7,15 +7,17 @@ within the allowance sets `crowded` and goes on into a few spare rows. The recur
 its next safe point, where every square that it needs is pinned.
 
 The allowance starts small, since most of what a small pattern leaves behind is never met again. It
-rises for a large pattern, and for one that has to make again the squares that were collected.
+rises with the squares that are in use, so that a large pattern keeps what it has learnt.
 """
+
+# fastcore: hot loops
 
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport free, malloc, realloc
 from libc.string cimport memcpy, memmove, memset
 
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
-from fastcore.runtime._native.buffer cimport append_zeros, discard, set_capacity
+from fastcore.runtime._native.buffer cimport discard, set_capacity
 from fastcore.runtime._native.table cimport (
     close_table, drop_index, intern, larger_room, open_table, reindex, resize, row_at, table_bytes
 )
@@ -29,8 +31,6 @@ cdef enum:
     ROW_COST = 10  # Nanoseconds to mark or move a row.
     FIRST_ALLOWANCE = 96 << 20
     ALLOWANCE_PER_SQUARE = 16 << 10  # Bytes for each that is in use.
-    SAMPLE_SIZE = 1 << 15
-    SAMPLE_ONE_IN = 1 << 10
     SMALL_STORE = 1 << 20  # Bytes. Below this the system is not asked whether it has more.
 
 
@@ -38,7 +38,7 @@ cdef int open_store(
     Store* store, Arena arena, size_t max_memory, int leaf_level, int leaf_words
 ) except -1:
     store.max_memory, store.leaf_level, store.leaf_words = max_memory, leaf_level, leaf_words
-    store.allowance, store.budget = min(max_memory, <size_t>FIRST_ALLOWANCE), start_budget()
+    store.allowance, store.budget = allowance_for(store), start_budget()
     store.levels = <Level*>arena.zeros(MAX_HEIGHT + 1, sizeof(Level))
     return 0
 
@@ -48,7 +48,6 @@ cdef void close_store(Store* store) noexcept:
     for height in range(store.opened):
         close_table(&store.levels[height].table)
         forget(store.levels + height)
-    discard(&store.sample)
 
 
 cdef void forget(Level* level) noexcept nogil:
@@ -138,12 +137,10 @@ cdef int collect(Store* store) except -1 nogil:
         return finish_compacting(store)
     # Nobody chose the system's limit, so a pattern that nearly fills it fails, and does not crawl.
     cdef size_t most = store.refused_at // 4 or store.max_memory
-    cdef bint may_rise = store.allowance < store.max_memory and not store.refused_at
-    cdef bint relearning = may_rise and is_relearning(store)
     cdef bint keep_results = <size_t>mark(store, True) <= most // 2
     cdef int height
-    if relearning or (may_rise and store.live * ALLOWANCE_PER_SQUARE > store.allowance):
-        raise_allowance(store, 2 * store.allowance)
+    if allowance_for(store) > store.allowance and not store.refused_at:
+        store.allowance = min(max(allowance_for(store), 2 * store.allowance), store.max_memory)
         for height in range(store.opened):
             reindex(&store.levels[height].table)
         store.crowded = False
@@ -154,53 +151,10 @@ cdef int collect(Store* store) except -1 nogil:
     return finish_compacting(store)
 
 
-cdef void raise_allowance(Store* store, size_t least) noexcept nogil:
-    store.allowance = min(max(least, store.live * ALLOWANCE_PER_SQUARE), store.max_memory)
-
-
-cdef int is_relearning(Store* store) except -1 nogil:
-    """Whether over two thirds of the new squares had been made before, and then collected.
-
-    A square's number changes, so it is known by a fingerprint of its cells. As in `mark`, the
-    index holds those. The fingerprint also decides whether a square is in the sample, and where.
-    """
-    cdef size_t met = 0, known = 0
-    cdef uint32_t number, fingerprint
-    cdef uint32_t* entry
-    cdef Level* level
-    cdef int height
-    if not store.sample.size:
-        append_zeros(&store.sample, SAMPLE_SIZE * sizeof(uint32_t))
-    for height in range(store.opened):
-        level = store.levels + height
-        take_fingerprints(store, level)
-        for number in range(max(level.sampled, 1U), level.table.count):
-            fingerprint = level.table.slots[number]
-            if fingerprint % SAMPLE_ONE_IN == 0:
-                entry = <uint32_t*>store.sample.data + fingerprint // SAMPLE_ONE_IN % SAMPLE_SIZE
-                met, known = met + 1, known + (entry[0] == fingerprint)
-                entry[0] = fingerprint
-        level.sampled = level.table.count
-    return 3 * known > 2 * met
-
-
-cdef int take_fingerprints(Store* store, Level* level) except -1 nogil:
-    """The level below has its own."""
-    cdef uint32_t quarters[4]
-    cdef uint32_t number
-    cdef uint64_t code
-    cdef int index
-    level.table.slots[0] = 0
-    for number in range(1, level.table.count):
-        spend(&store.budget, ROW_COST)
-        if level == store.levels:
-            code = hash_key(row_at(&level.table, number), store.leaf_words)
-        else:
-            for index in range(4):
-                quarters[index] = (level - 1).table.slots[node_at(level, number).quarters[index]]
-            code = hash_key(quarters, 2)
-        level.table.slots[number] = code ^ code >> 32
-    return 0
+cdef size_t allowance_for(const Store* store) noexcept nogil:
+    """What the squares that are in use entitle it to."""
+    cdef size_t wanted = max(store.live * ALLOWANCE_PER_SQUARE, <size_t>FIRST_ALLOWANCE)
+    return min(wanted, store.max_memory)
 
 
 cdef int finish_compacting(Store* store) except -1 nogil:
@@ -282,7 +236,7 @@ cdef int compact(Store* store, int height) except -1 nogil:
                 node.result = below[node.result] if below[node.result] else <uint32_t>UNKNOWN
         numbers[number] = kept
         kept += 1
-    level.table.count = level.sampled = kept
+    level.table.count = kept
     for index in range(PINS):
         level.pins[index] = numbers[level.pins[index]]
     if height == store.height:
@@ -317,7 +271,7 @@ cdef int load_tree(Store* store, leaves, tuple nodes) except -1:
             take_rows(store, level, &quarters[0, 0], quarters.shape[0])
             for number in range(1, level.table.count):
                 node_at(level, number).result = UNKNOWN
-    raise_allowance(store, store.allowance)
+    store.allowance = allowance_for(store)
     return 0
 
 

@@ -11,6 +11,8 @@ On a bounded grid a step leaves the cells outside as they are. They are dead, or
 which change whenever their cell of the rim does.
 """
 
+# fastcore: hot loops
+
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -40,6 +42,7 @@ from fastcore.runtime._simd.dispatch cimport isa_in_use
 cdef enum:
     PLACE_WORDS = 2  # A tile's key.
     FIRST_ROOM = 64
+    SHORT_STEP = 16  # Generations.
     SWEEP_SLACK = 256  # Fewer new tiles than this do not repay a sweep.
     # Nanoseconds a tile.
     STEP_COST = 50
@@ -76,6 +79,10 @@ cdef class Tiles:
     cdef readonly uint64_t generation
     cdef readonly uint64_t work
     """The steps of single tiles so far."""
+    # How far `try_step` may go, and where its last step was to end.
+    cdef public uint64_t last_generation
+    cdef public double most_work
+    cdef uint64_t step_end
 
     def __cinit__(self, rules, size_t max_memory):
         self.arena, self.max_memory, self.budget = Arena(), max_memory, start_budget()
@@ -127,7 +134,7 @@ cdef class Tiles:
                 spend(&self.budget, UPKEEP_COST)
         self.sweep_at = 2 * self.table.count + SWEEP_SLACK
 
-    def run(self, uint64_t generations, uint64_t work):
+    cpdef run(self, uint64_t generations, uint64_t work):
         """Step until all sleep, or so much more work is done."""
         cdef uint64_t last = self.generation + generations, stop = self.work + work
         cdef uint64_t counting_ends = self.work + self.table.count  # Then a recount costs less.
@@ -141,6 +148,22 @@ cdef class Tiles:
                     self.count_awake()
                 if not self.lengths[self.phase]:
                     break
+
+    def try_step(self, generations):
+        """Take a step if it is short and within the limits, and return whether it was."""
+        if type(generations) is not int or not 0 < generations <= SHORT_STEP:
+            return False
+        self.step_end = self.generation + <int>generations
+        if self.step_end > self.last_generation or self.work >= self.most_work:
+            return False
+        while self.generation < self.step_end:  # Tiles that all sleep stop after one generation.
+            self.run(self.step_end - self.generation, 1ULL << 62)
+        return True
+
+    @property
+    def shortfall(self):
+        """The generations that an error has cut off `try_step`."""
+        return self.step_end - self.generation
 
     def population(self):
         """Once this has been called, short runs keep it up to date."""

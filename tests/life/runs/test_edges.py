@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from fastcore import life
-from fastcore.life._plane.engines import TileRun, check_settings
 from fastcore.life._rules.topology import parse_topology
+from fastcore.life._runs.engines import TileRun
+from fastcore.life._runs.run import Settings
 from pyref import life as pyref
 from tests.life.samples import GLIDER, GUN, cells_of, soup
 from tests.life.soups import grids
@@ -14,8 +15,7 @@ from tests.life.tables import TABLES
 
 def on_tiles(pattern, *steps):
     """The pattern after each step."""
-    settings = check_settings(pattern._rule, "tiles", None)
-    run = TileRun(pattern._tree, pattern.generation, settings, pattern._rule.topology)
+    run = TileRun(pattern._tree, pattern.generation, Settings(pattern._rule, "tiles", 1 << 30))
     for step in steps:
         run.advance(run.generation + step, None)
         later = pattern._after(run)

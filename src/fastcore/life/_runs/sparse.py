@@ -34,18 +34,10 @@ def with_copies(tree: Tree, grid: Topology, depth: int) -> Tree:
 
 def _copy(tree: Tree, grid: Topology, across: int, down: int) -> Tree:
     """The copy that lies so many grids away, when the grid's corner is at (0, 0)."""
-    sphere = grid.kind == "S"
-    if sphere and (across + down) % 2:
-        tree = transposed(tree)
-    if (sphere and across % 2) or (grid.twist_x and down % 2):
-        tree = flipped_x(tree).shifted(grid.width - 1 - grid.shift_x, 0)
-    elif not grid.twist_x:
-        tree = tree.shifted(-down * grid.shift_x, 0)
-    if (sphere and down % 2) or (grid.twist_y and across % 2):
-        tree = flipped_y(tree).shifted(0, grid.height - 1 - grid.shift_y)
-    elif not grid.twist_y:
-        tree = tree.shifted(0, -across * grid.shift_y)
-    return tree.shifted(across * grid.width, down * grid.height)
+    turned, x, y, dx, dy = grid.copy_at(across, down)
+    tree = transposed(tree) if turned else tree
+    tree = flipped_x(tree) if dx < 0 else tree
+    return (flipped_y(tree) if dy < 0 else tree).shifted(x, y)
 
 
 def on_grid(tree: Tree, grid: Topology, margin: int = 0) -> Tree:

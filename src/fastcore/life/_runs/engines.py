@@ -1,16 +1,14 @@
 """The two engines of the plane as runs, with the rules that they take and what they cost.
 
-The unit of cost is a step of one tile under B3/S23, which takes about 35 ns.
+The unit of cost is a step of one tile under B3/S23, which takes about 35 ns. Each engine counts its
+`cost`, and its `advance` returns early once that reaches the `limit` which a scheduler has set.
 """
 
 import math
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from fastcore.life._plane.hashlife.hashlife import HashLife
-from fastcore.life._plane.runs import Progress, Settings, check_memory
-from fastcore.life._plane.tiles.lane import Lane
-from fastcore.life._plane.tiles.seams import box_of, seams_of
 from fastcore.life._plane.tiles.tiles import Tiles
 from fastcore.life._quadtree.algebra import IN_CORNER, trimmed
 from fastcore.life._quadtree.tree import LEAF_LEVEL, WORD_LEVEL, Tree, layers_for
@@ -19,30 +17,27 @@ from fastcore.life._rules.background import rules_from, strobes
 from fastcore.life._rules.forms.diagram import Diagram
 from fastcore.life._rules.forms.truth_table import TruthTable
 from fastcore.life._rules.rule import Rule
-from fastcore.life._rules.topology import Topology
+from fastcore.life._runs.run import Monitor, Run, Settings
+from fastcore.life._runs.seams import box_of, seams_of
 from fastcore.life._tables.stages import stages_of
-from fastcore.runtime.checks import choice
 
-TILES = Abilities((TruthTable, Diagram))
-TILES_ON_GRIDS = Abilities((TruthTable, Diagram))
-HASHLIFE = Abilities((TruthTable, Diagram))
+PLANE_RULES = Abilities((TruthTable, Diagram))
 
 REPORT_COST = 1 << 20
-"""Of the work between two reports of progress: some tens of milliseconds."""
+"""The cost of the work between two reports of progress, which is some tens of milliseconds."""
 
 _FIRST_LEAP = 32
-
 _LEAP_OVERHEAD = 16
 """A leap costs as much as so many results, even if it needs none."""
 _CACHED_RESULTS = 1 << 15
-"""So many cost half as much, since HashLife's tables are still in the processor's cache."""
+"""So many results cost half as much, since HashLife's tables are still in the processor's cache."""
 
 
 class Costs(NamedTuple):
     tile: float
-    """Of a step of one tile."""
+    """The cost of a step of one tile."""
     result: float
-    """Of a result that HashLife has to work out."""
+    """The cost of a result that HashLife has to work out."""
     tile_bytes: int
 
 
@@ -56,13 +51,6 @@ def costs_of(rule: Rule) -> Costs:
     return Costs(tile, 3 + 4 * tile, 320 * layers)
 
 
-def check_settings(rule: Rule, engine: object, max_memory: object) -> Settings:
-    engine = choice("engine", engine, ("auto", "tiles", "hashlife"))
-    if engine != "auto":
-        (TILES if engine == "tiles" else HASHLIFE).check(rule, "engine", engine)
-    return Settings(rule, engine, check_memory(max_memory))
-
-
 def tile_count(tree: Tree) -> float:
     return tree.above(LEAF_LEVEL + 1).block_count()
 
@@ -74,22 +62,22 @@ def within_words(tree: Tree) -> Tree | None:
 
 
 def tiles_fit(tree: Tree, settings: Settings) -> bool:
-    return tile_count(tree) * costs_of(settings.rule).tile_bytes <= settings.max_memory
+    fits = tile_count(tree) * costs_of(settings.rule).tile_bytes <= settings.max_memory
+    return fits and within_words(tree) is not None
 
 
-class TileRun:
-    """The tiles, on the plane or within the edges of `grid`. The tree is `within_words`."""
+class TileRun(Run):
+    """The tiles, within the edges of the rule's grid if it has one."""
 
-    def __init__(
-        self, tree: Tree, generation: int, settings: Settings, grid: Topology | None = None
-    ) -> None:
+    def __init__(self, tree: Tree, generation: int, settings: Settings) -> None:
         if not tiles_fit(tree, settings):
             raise MemoryError(f"the tiles need more than max_memory, {settings.max_memory:,} bytes")
+        tree = within_words(tree) or tree
+        self.limit = math.inf
         self._start, self._corner = generation, (tree.x, tree.y)
         self._tile_cost = costs_of(settings.rule).tile
-        self._report_work = math.ceil(REPORT_COST / self._tile_cost)
         self._tiles = Tiles(rules_from(settings.rule, generation), settings.max_memory)
-        if grid:
+        if grid := settings.rule.topology:
             self._tiles.bound(box_of(grid, *self._corner), seams_of(grid, *self._corner))
         self._tiles.load(tree.blocks(), tree.leaves)
 
@@ -99,7 +87,6 @@ class TileRun:
 
     @property
     def cost(self) -> float:
-        """Of all its steps so far."""
         return self._tiles.work * self._tile_cost
 
     @property
@@ -112,49 +99,40 @@ class TileRun:
     def tree(self) -> Tree:
         return Tree(*self._tiles.cells()).shifted(*self._corner)
 
-    def advance(self, target: int, progress: Progress, most_cost: float = math.inf) -> None:
-        """It stops short once its `cost` has reached `most_cost`, unless all the tiles sleep."""
-        tiles, most_work, report = self._tiles, most_cost / self._tile_cost, self._report_work
+    def advance(self, target: int, monitor: Monitor | None) -> None:
+        tiles = self._tiles
         while left := target - self._start - tiles.generation:
-            if not tiles.awake:
+            if not tiles.awake:  # They all have period 1 or 2.
                 self._start += left - left % 2
-                tiles.run(left % 2, report)
-            elif (work := most_work - tiles.work) > 0:
-                tiles.run(
-                    left if left < report else report, report if work > report else math.ceil(work)
-                )
+                tiles.run(left % 2, 1)
+            elif (more := min(self.limit - self.cost, REPORT_COST)) > 0:
+                tiles.run(min(left, REPORT_COST), math.ceil(more / self._tile_cost))
             else:
                 return
-            if progress:
-                progress(self.generation)
+            if monitor:
+                monitor(self.generation)
 
-    def lane(self, until: int, most_cost: float = math.inf) -> Lane:
-        most_work = most_cost / self._tile_cost if self.awake else math.inf
-        return Lane(self._tiles, until - self._start, most_work)
-
-
-class OutrunError(Exception):
-    """Stops HashLife where the tiles would be faster."""
+    def tiles_until(self, generation: int) -> Tiles:
+        self._tiles.last_generation = min(generation - self._start, 1 << 62)
+        self._tiles.most_work = self.limit / self._tile_cost if self.awake else math.inf
+        return self._tiles
 
 
-class Judge(Protocol):
-    limit: float
-    """The cost at which a leap is stopped."""
-    due: float
-    """The cost from which there is a review before the next leap."""
-
-    def review(self, run: "LeapRun") -> None: ...
+class _OverLimitError(Exception):
+    """Abandons a leap of HashLife."""
 
 
-class LeapRun:
-    """HashLife, for a tree that holds cells."""
+class HashLifeRun(Run):
+    """HashLife, on the plane, for a tree that holds cells.
 
-    def __init__(
-        self, tree: Tree, generation: int, settings: Settings, judge: Judge | None = None
-    ) -> None:
-        self._settings, self._judge, self._first = settings, judge, generation
+    At the `limit` it abandons a leap. At the lower cost of `pause`, it returns between two leaps.
+    """
+
+    def __init__(self, tree: Tree, generation: int, settings: Settings) -> None:
+        self.limit = self.pause = math.inf
+        self._settings, self._first, self._paused_at = settings, generation, generation
         self._result_cost, self._strobes = costs_of(settings.rule).result, strobes(settings.rule)
-        self._progress: Progress = None
+        self._monitor: Monitor | None = None
         self._other_work = 0
         self._load(tree, generation)
 
@@ -164,7 +142,6 @@ class LeapRun:
 
     @property
     def cost(self) -> float:
-        """Of all its results so far."""
         work = self._other_work + self._life.work
         cheap = work if work < _CACHED_RESULTS else _CACHED_RESULTS
         return (work - cheap / 2) * self._result_cost
@@ -178,29 +155,28 @@ class LeapRun:
         half = 8 << len(nodes)
         return Tree(self._centre[0] - half, self._centre[1] - half, leaves, nodes)
 
-    def advance(self, target: int, progress: Progress) -> None:
+    def advance(self, target: int, monitor: Monitor | None) -> None:
         """A leap is at most as long as all before it, so that there is progress to report."""
-        self._progress = progress
+        self._monitor = monitor
         while left := target - (now := self._start + self._life.generation):
-            if self._strobes and self._life.generation % 2:  # Its results are for the other turn.
+            if self._strobes and self._life.generation % 2:  # Its results are for the other parity.
                 if (tree := self.tree()).empty:
                     self._start += left
                     return
                 self._other_work += self._life.work
                 self._load(tree, now)
-            gained = now - self._first
-            if self._judge and gained and self.cost >= self._judge.due:
-                self._judge.review(self)
-                self._life.due = 0  # The limit has changed.
-            if left > gained:
+            if self.cost >= self.pause and now > self._paused_at:
+                self._paused_at, self._life.due = now, 0  # The limit may be about to change.
+                return
+            if left > (gained := now - self._first):
                 left = min(left, 1 << max(gained, _FIRST_LEAP).bit_length() - 1)
-            self._life.leap(left, self._watch, self._report if progress else None)
+            try:
+                self._life.leap(left, self._watch, self._report if monitor else None)
+            except _OverLimitError:
+                return
             self._other_work += _LEAP_OVERHEAD
-            if progress:
-                progress(now + left)
-
-    def lane(self, until: int) -> None:
-        return None
+            if monitor:
+                monitor(now + left)
 
     def _load(self, tree: Tree, generation: int) -> None:
         # With its centre at a corner of tiles, a small pattern comes back in as few as it went in.
@@ -211,12 +187,11 @@ class LeapRun:
         self._life, self._start, self._centre = life, generation, (tree.x + half, tree.y + half)
 
     def _report(self) -> None:
-        if self._progress:
-            self._progress(self.generation)
+        if self._monitor:
+            self._monitor(self.generation)
 
     def _watch(self) -> int:
         self._report()
-        more = self._judge.limit - self.cost if self._judge else math.inf
-        if more <= 0:
-            raise OutrunError
-        return self._life.work + math.ceil(min(more, REPORT_COST) / self._result_cost)
+        if (more := min(self.limit - self.cost, REPORT_COST)) <= 0:
+            raise _OverLimitError
+        return self._life.work + math.ceil(more / self._result_cost)

@@ -1,6 +1,5 @@
 """Runs a finite grid, or a window of one, as an array."""
 
-from collections.abc import Callable
 from time import monotonic
 
 import numpy as np
@@ -9,19 +8,19 @@ from numpy.typing import NDArray
 from fastcore.life._arrays.bitsliced.bitsliced import BitSliced
 from fastcore.life._arrays.choosing import check_options, start
 from fastcore.life._arrays.engine import Engine
-from fastcore.life._plane.runs import Progress, Settings
 from fastcore.life._quadtree.tree import Bounds, Tree
 from fastcore.life._rules.background import background, rules_from, strobes
 from fastcore.life._rules.rule import Rule
 from fastcore.life._rules.topology import Topology
+from fastcore.life._runs.run import Monitor, Run, Settings
 from fastcore.runtime.checks import brief
 
 _BYTES_PER_CELL = 4
-# The cells are compared at multiples of this, which most periods divide. It is even, so that they
-# are compared against the same background.
 _STRIDE = 120
-_REPORT_SECONDS = 0.1
-_FIRST_PIECE = 1 << 22
+"""The cells are compared at multiples of this, which most periods divide. It is even, so that they
+are compared against the same background."""
+_REPORT_SECONDS = 0.05
+_FIRST_REPORT = 1 << 22
 """Cells times generations before the first report, which is soon enough under any rule."""
 
 
@@ -29,7 +28,7 @@ def array_fits(window: Bounds, settings: Settings) -> bool:
     return window[2] * window[3] * _BYTES_PER_CELL <= settings.max_memory
 
 
-class ArrayRun:
+class ArrayRun(Run):
     """A window whose edges are joined as those of `grid` are. It skips ahead once it repeats."""
 
     def __init__(
@@ -52,7 +51,7 @@ class ArrayRun:
             first = second = rule
         self._engine = _start_engine(cells[None], first, second)
         self._period = 0
-        self._piece = 0  # Generations between two reports, once there is one to make.
+        self._between_reports = _FIRST_REPORT // (width * height * rule.radius**2) + 1
         self._remembered, self._remembered_at = b"", 0
 
     @property
@@ -69,41 +68,31 @@ class ArrayRun:
             cells ^= 1
         return Tree.from_cells(cells, self._rule.states, *self._window[:2])
 
-    def advance(self, target: int, progress: Progress) -> None:
+    def advance(self, target: int, monitor: Monitor | None) -> None:
         engine = self._engine
         while left := target - self._start - engine.generation:
             if self._period and left >= self._period:
                 self._start += left - left % self._period
             else:
-                stride = min(left, _STRIDE)
-                engine.step(self._step_in_pieces(stride, progress) if progress else stride)
-                if left > _STRIDE and not self._period:
+                stride = min(left, _STRIDE - engine.generation % _STRIDE)
+                (self._step_briefly if monitor else engine.step)(stride)
+                if left > _STRIDE and not (self._period or engine.generation % _STRIDE):
                     self._look_for_period()
-            if progress:
-                progress(self.generation)
+            if monitor:
+                monitor(self.generation)
 
-    def lane(self, until: int) -> None:
-        return None
-
-    def _step_in_pieces(self, generations: int, progress: Callable[[int], object]) -> int:
-        """A large array takes seconds over a stride. Returns the last piece, which is yet to do."""
-        _, _, width, height = self._window
-        self._piece = self._piece or _FIRST_PIECE // (width * height * self._rule.radius**2) + 1
-        while generations > (piece := self._piece):
-            started = monotonic()
-            self._engine.step(piece)
-            generations -= piece
-            quick = monotonic() - started < _REPORT_SECONDS / 2
-            self._piece = 2 * piece if quick else max(piece // 2, 1)
-            progress(self.generation)
-        return generations
+    def _step_briefly(self, generations: int) -> None:
+        """Stop short if a report is due, as a large array takes seconds over a stride."""
+        most, started = self._between_reports, monotonic()
+        self._engine.step(min(generations, most))
+        quick = monotonic() - started < _REPORT_SECONDS
+        self._between_reports = min(2 * most, _STRIDE) if quick else max(most // 2, 1)
 
     def _look_for_period(self) -> None:
         """Brent's method: compare with one remembered state, and replace it ever more rarely."""
         state, now = self._cells().tobytes(), self._engine.generation
         if state == self._remembered:
-            period = now - self._remembered_at
-            self._period, self._remembered = 2 * period if period % 2 else period, b""
+            self._period, self._remembered = now - self._remembered_at, b""
         elif now >= 2 * self._remembered_at:
             self._remembered, self._remembered_at = state, now
 

@@ -46,7 +46,7 @@ def _seams_along(grid: Topology, x: int, y: int, dx: int, dy: int, length: int) 
     backwards = grid.twist_x if dx else grid.twist_y
     across = bool(dx) != (grid.kind == "S")  # Whether that edge is a row.
     while length:
-        seen_x, seen_y = _seen_at(grid, x, y)
+        seen_x, seen_y = grid.cell_at(x, y)
         place, side = (seen_x, grid.width) if across else (seen_y, grid.height)
         count = min(length, place + 1 if backwards else side - place)
         first = place - count + 1 if backwards else place
@@ -55,16 +55,3 @@ def _seams_along(grid: Topology, x: int, y: int, dx: int, dy: int, length: int) 
         far_x, far_y = x + (count - 1) * dx, y + (count - 1) * dy
         yield box, (far_x, far_y, -dx, -dy) if backwards else (x, y, dx, dy)
         x, y, length = far_x + dx, far_y + dy, length - count
-
-
-def _seen_at(grid: Topology, x: int, y: int) -> tuple[int, int]:
-    """The cell whose ghost is at this place, counting from the grid's corner."""
-    across, down = x // grid.width, y // grid.height
-    if grid.kind == "S":  # The top edge meets the left one, and the bottom edge the right.
-        x, y = x - across, y - down
-        return (x, y) if across and down else (y, x)
-    if down:
-        x = -1 - x - grid.shift_x if grid.twist_x else x + down * grid.shift_x
-    if across:
-        y = -1 - y - grid.shift_y if grid.twist_y else y + across * grid.shift_y
-    return x % grid.width, y % grid.height

@@ -1,1 +1,0 @@
-"""Runs a pattern on a bounded grid, with the engines of arrays and of the plane."""

@@ -1,0 +1,1 @@
+"""Runs a pattern, by choosing among the engines of the plane and of arrays as it goes."""
