@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastcore.life._arrays.choosing import MAX_GENERATIONS
 from fastcore.life._arrays.chunked import is_chunked, record_chunks, step_chunks
-from fastcore.life._arrays.mixed import Rules, check_rules
-from fastcore.life._arrays.stepping import record_array, step_array
+from fastcore.life._arrays.stepping import Rules, check_rules, record_array, step_array
 from fastcore.runtime.checks import integer
 
 Boundary: TypeAlias = Literal["torus", "dead"]

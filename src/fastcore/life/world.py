@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from fastcore.life._arrays.cells import as_numbers
 from fastcore.life._arrays.choosing import MAX_GENERATIONS, Options
 from fastcore.life._arrays.engine import MID_STEP, Engine
-from fastcore.life._arrays.mixed import Mixture, Rules, check_rules, start_worlds
+from fastcore.life._arrays.mixed import Mixture
+from fastcore.life._arrays.stepping import Rules, check_rules, read, start_worlds
 from fastcore.life.arrays import Boundary, Method
 from fastcore.runtime.checks import integer
 from fastcore.runtime.pickling import attributes_of, set_attributes
@@ -27,10 +28,6 @@ class _Run:
         self.lock = threading.RLock()
         self.stepping = False
         _RUNS.add(self)
-
-    @property
-    def kinds(self) -> tuple[Options, ...]:
-        return self.options.kinds if isinstance(self.options, Mixture) else (self.options,)
 
     def idle_engine(self) -> Engine:
         if self.stepping:
@@ -87,7 +84,7 @@ class World:
         run = self._world_run
         cells = np.empty(run.shape, np.uint8)
         with run.lock:
-            run.idle_engine().read(cells.reshape(-1, *run.shape[-2:]))
+            read(run.idle_engine(), cells)
         cells.flags.writeable = False
         return cells
 
@@ -145,22 +142,22 @@ class World:
     @property
     def boundary(self) -> str:
         """Either "torus", if any edges are joined, or "dead", if nothing lives beyond them."""
-        joined = any(kind.boundary == "torus" for kind in self._world_run.kinds)
+        joined = any(kind.boundary == "torus" for kind in self._world_run.options.kinds)
         return "torus" if joined else "dead"
 
     @property
     def ages(self) -> bool:
         """Whether each live cell holds its age."""
-        return self._world_run.kinds[0].ages
+        return self._world_run.options.kinds[0].ages
 
     def __repr__(self) -> str:
-        kinds = self._world_run.kinds
+        kinds = self._world_run.options.kinds
         rules = f"{len(kinds):,} rules" if kinds[1:] else f"rule {kinds[0].rule}"
         return f"<World {self.shape}, {rules}, generation {self.generation}>"
 
     def __getstate__(self) -> dict[str, Any]:
         run = self._world_run
-        options = run.kinds[0]._asdict() | {"rule": self.rule, "boundary": self.boundary}
+        options = run.options.kinds[0]._asdict() | {"rule": self.rule, "boundary": self.boundary}
         with run.lock:
             state = {"cells": self.cells, "generation": self.generation, "options": options}
         return state | {"added": attributes_of(self, without={"_world_run"})}

@@ -13,9 +13,9 @@ CHECK(larger_kernels, sum) {
     int lag = running ? between(WIDEST_VECTOR, 400) : width;
     const uint8_t *rows[8];
     for (int i = 0; i < added + taken; i++) rows[i] = INPUT(uint8_t, width);
-    uint8_t *sheet = OUTPUT(uint8_t, lag + width);
-    if (running) rows[0] = sheet;
-    CALL(rows, added, taken, lag, width, sheet + lag);
+    uint8_t *sums = OUTPUT(uint8_t, lag + width);
+    if (running) rows[0] = sums;
+    CALL(rows, added, taken, lag, width, sums + lag);
 }
 
 CHECK(larger_kernels, change) {

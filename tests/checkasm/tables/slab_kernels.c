@@ -1,5 +1,5 @@
 #include "checkasm.h"
-#include "fastcore/life/_arrays/bitsliced/slabs.h"
+#include "fastcore/life/_arrays/bitsliced/bitsliced.h"
 #include "rules.h"
 
 /* The bytes of a row that the loops over whole vectors may write, and those that they may read. */

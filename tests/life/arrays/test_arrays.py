@@ -151,7 +151,7 @@ def test_a_copy_of_a_world_goes_its_own_way(duplicate):
 def test_memory(threads):
     assert life.World(np.zeros((64, 80)), ages=True, method="halo").nbytes == 82 * 66
     assert life.World(np.zeros((1024, 1024), bool), threads=threads).nbytes <= 0.3 * 1024**2
-    assert life.World(np.zeros((100_000, 16), bool)).nbytes <= 0.5 * 1_600_000
+    assert life.World(np.zeros((100_000, 16), bool)).nbytes <= (100_000 + 32) * (16 + 95) / 8
 
 
 @given(

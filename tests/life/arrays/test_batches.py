@@ -96,7 +96,7 @@ def test_pooled_rules_match_pyref(isa):
         (":K7*,6", 2, {}),
     ],
 )
-def test_pooled_rules_over_several_decks(isa, ending, states, options):
+def test_pooled_rules_over_several_groups(isa, ending, states, options):
     rules = random_rules(30, ending, lowest=states == 5)
     batch = soup(10, 30, 6, 7, states=states)
     stepped = life.step(batch.reshape(-1, 6, 7), 18, rule=rules * 10, **options)

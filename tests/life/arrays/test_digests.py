@@ -38,7 +38,7 @@ def test_larger_than_life(isa, rule, expected):
     assert digest(life.history(soup(101, 333), 5, every=2, rule=rule)) == expected
 
 
-def test_decks(isa):
+def test_a_batch_of_small_worlds(isa):
     rules = ["B3/S23", "B2-a/S12", "B0368/S245"] * 300 + ["B36/S23", "B2/S", "B357/S1358"] * 50
     assert digest(life.history(soup(1050, 7, 9), 4, every=3, rule=rules)) == "b607d1d4a9c92f95"
 

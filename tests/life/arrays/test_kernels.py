@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastcore import life
-from fastcore.life._arrays.choosing import suits_decks
+from fastcore.life._arrays.choosing import suits_groups
 from fastcore.life._rules.forms.truth_table import TruthTable
 from fastcore.life._rules.rule import parse_rule
 from pyref import life as pyref
@@ -114,7 +114,7 @@ def test_worlds_of_a_batch_are_independent(isa, threads, method):
 
 @pytest.mark.native
 @pytest.mark.parametrize("tiles", [(1, 16, 17), (2, 16, 17), (140, 1, 2)])
-def test_halo_on_worlds_that_it_steps_in_pieces(threads, tiles):
+def test_halo_on_large_worlds_and_batches(threads, tiles):
     cells = soup(257, 256)
     stepped = life.step(np.tile(cells, tiles), 2, method="halo", threads=threads)
     assert np.array_equal(stepped, np.tile(life.step(cells, 2), tiles))
@@ -174,15 +174,15 @@ def test_an_engine_assumes_no_symmetry(method, shape, isa):
         ("W30", False),
     ],
 )
-def test_decks_agree_with_the_halo_engine(isa, rule, ages, boundary):
+def test_slicing_across_worlds_agrees_with_the_halo_engine(isa, rule, ages, boundary):
     shapes = [(260, 1, 1), (256, 1, 9), (250, 7, 1), (515, 8, 8), (255, 35, 9), (250, 2, 300)]
     for shape, threads in zip(shapes, [1, 2, 5] * 2, strict=True):
         cells = soup(*shape, states=16 if ages else parse_rule(rule).states)
         options = {"rule": rule, "ages": ages, "boundary": boundary, "threads": threads}
-        halo, stacked = (life.World(cells, method=method, **options) for method in METHODS)
-        assert suits_decks(*shape)
+        halo, sliced = (life.World(cells, method=method, **options) for method in METHODS)
+        assert suits_groups(*shape)
         for generations in (0, 1, 17):
             halo.step(generations)
-            stacked.step(generations)
-            assert np.array_equal(halo.cells, stacked.cells), shape
-        assert np.array_equal(stacked.populations, np.count_nonzero(halo.cells, axis=(1, 2)))
+            sliced.step(generations)
+            assert np.array_equal(halo.cells, sliced.cells), shape
+        assert np.array_equal(sliced.populations, np.count_nonzero(halo.cells, axis=(1, 2)))

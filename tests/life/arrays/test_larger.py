@@ -110,7 +110,7 @@ def test_counts_and_changes_at_their_limits(radius, shape):
 
 
 @pytest.mark.parametrize("shape", "MNC")
-def test_a_range_that_needs_several_sheets_of_changes(isa, shape):
+def test_a_range_that_needs_several_sums_of_changes(isa, shape):
     rule, cells = by_parity(66, shape), soup(70, 90)
     stepped = life.step(cells, rule=rule, threads=2)
     assert stepped.any()
@@ -118,7 +118,7 @@ def test_a_range_that_needs_several_sheets_of_changes(isa, shape):
 
 
 @pytest.mark.native
-def test_a_generation_that_is_cut_into_pieces(threads):
+def test_a_generation_so_slow_that_its_strips_are_cut(threads):
     rule, cells = "R100,C3,M0,S11900..31000,B1..12100,NC", soup(3, 60, 60, states=3)
     expected = life.step(cells, 2, rule=rule, method="plain")
     assert 0 < np.mean(expected == 1) < 1

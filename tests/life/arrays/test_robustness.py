@@ -21,6 +21,7 @@ WORLDS = [
     "World(cells.reshape(-1, 8, 8), rule='2-i34q/3/5')",
     "World(cells, rule='B3/S23:C1024,512')",
     "World(cells, rule='R5,C0,M1,S34..58,B34..45,NM', threads=2)",
+    "World(cells, method='plain', threads=2)",
     "World(cells.reshape(4, 128, -1), rule=['B34/S34', '/2/3', 'B34/S34', 'W30'])",
 ]
 
@@ -59,6 +60,21 @@ def test_ctrl_c_leaves_a_world_at_a_whole_generation(world):
         twin.step(world.generation)
         assert np.array_equal(world.cells, twin.cells)
         world.step()
+        """,
+    )
+
+
+def test_a_world_goes_on_after_ctrl_c_has_abandoned_a_generation():
+    # The states of the dying cells count the generations.
+    support.assert_interruptible(
+        f"{SETUP}rule, cells = 'R100,C256,M0,S1..1,B1..15900,NC', cells[:60, :60]\n"
+        "world = World(np.tile(cells, (60, 60)), rule=rule, threads=2)",
+        "world.step(10**12)",
+        """
+        world.step()
+        expected = step(cells, world.generation, rule=rule, method='plain')
+        assert expected.any()
+        assert np.array_equal(world.cells, np.tile(expected, (60, 60)))
         """,
     )
 
@@ -140,7 +156,7 @@ def test_no_leak():
     )
 
 
-def test_no_leak_from_decks_or_larger_than_life():
+def test_no_leak_from_batches_or_larger_than_life():
     support.assert_no_leak(
         f"{SETUP}cells, rules = cells[:24, :24].copy(), ['B3/S23', 'B2/S'] * 18",
         "step(cells, rule='R2,C0,M1,S7..13,B7..10,NM'), step(cells.reshape(-1, 4, 4), rule=rules)",

@@ -1,1 +1,1 @@
-"""Life on arrays: the two engines, and the choice between them."""
+"""Life on arrays: the engines, and the choice between them."""

@@ -36,14 +36,14 @@ def check_shape(shape: tuple[int, ...]) -> None:
         )
 
 
-def as_cells(array: NDArray[np.generic], rule: Rule, ages: bool) -> NDArray[np.uint8]:
+def as_cells(array: NDArray[Any], rule: Rule, ages: bool) -> NDArray[np.uint8]:
     """Bytes that hold ages, Generations states, or else anything but 0 for a live cell."""
     if rule.states > 2:
         return as_states(array, rule.states, f"the states of {rule.name}")
     if ages:
         return as_states(array, OLDEST + 1, "ages", clip=True)
     if array.dtype.itemsize == 1:
-        return array.view(np.uint8)
+        return array if array.dtype.kind == "u" else array.view(np.uint8)
     alive = np.empty(array.shape, bool)
     for piece in pieces(array.shape):
         if array.dtype.kind == "f" and np.isnan(array[piece]).any():

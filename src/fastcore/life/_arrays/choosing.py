@@ -1,13 +1,13 @@
 """Checks the options that `step` and `World` share, and starts the engine that suits them."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._arrays.bitsliced.bitsliced import WORLDS_IN_A_DECK, BitSliced, Stacked
-from fastcore.life._arrays.cells import OLDEST, check_shape, contiguous, copy_into
+from fastcore.life._arrays.bitsliced.bitsliced import WORLDS_IN_A_GROUP, BitSliced, SlicedBatch
+from fastcore.life._arrays.cells import OLDEST, as_cells, check_shape, contiguous
 from fastcore.life._arrays.engine import Engine
 from fastcore.life._arrays.halo.halo import Halo
 from fastcore.life._arrays.joined import Joined
@@ -18,16 +18,14 @@ from fastcore.life._rules.abilities import Abilities
 from fastcore.life._rules.forms.diagram import Diagram
 from fastcore.life._rules.forms.totals import Totals
 from fastcore.life._rules.forms.truth_table import TruthTable
-from fastcore.life._rules.rule import Rule, parse_rule, transposed
-from fastcore.runtime.checks import choice, flag, integer
+from fastcore.life._rules.rule import Rule, parse_rule
+from fastcore.runtime.checks import choice, flag, thread_count
 
 MAX_GENERATIONS = 2**62
 
 _ABILITIES = {"halo": Abilities((TruthTable,), OLDEST + 1), "bitsliced": Abilities((TruthTable,))}
-_FEWEST_SLICED_CELLS = 64  # In a smaller world, vectors are mostly padding.
-_MOST_STACKED_CELLS = 128 * 128  # A deck of larger worlds outgrows the cache.
-_MOST_HALO = 16  # Under Larger than Life: times the world's own cells.
-_NARROWEST_UPRIGHT = 256
+_LARGEST_IN_GROUPS = 128 * 128  # Cells. A group of larger worlds outgrows the cache.
+_MOST_HALO = 16  # Under Larger than Life a halo may multiply a world's memory by this much.
 
 
 class Options(NamedTuple):
@@ -36,6 +34,11 @@ class Options(NamedTuple):
     ages: bool
     method: str
     threads: int | None
+
+    @property
+    def kinds(self) -> tuple["Options", ...]:
+        """The options under each distinct rule, as a `Mixture` has them."""
+        return (self,)
 
     def check_shape(self, shape: tuple[int, ...]) -> None:
         check_shape(shape)
@@ -64,95 +67,57 @@ def check_options(
         raise ValueError(
             f"ages need a two-state rule, and {rule} has {rule.states}; leave them out"
         )
-    if method in _ABILITIES and not _in_halo_by_table(rule, method):
+    # Under a rule table the halo engine holds any number of states.
+    if method in _ABILITIES and not (method == "halo" and isinstance(rule.form, Diagram)):
         _ABILITIES[method].check(rule, "method", method)
     if rule.topology and rule.topology.kind == "P":
         boundary = "dead"
     elif rule.topology and boundary == "dead":
         raise ValueError(f"rule {rule} joins its edges, so leave out boundary='dead'")
-    count = None if threads is None else integer("threads", threads, low=1)
-    return Options(rule, boundary, ages, method, count)
+    return Options(rule, boundary, ages, method, thread_count(threads))
 
 
 def start(
-    cells: NDArray[np.uint8],
+    array: NDArray[Any],
     options: Options,
     counts: NDArray[np.uint16] | None = None,
     few: bool = False,
 ) -> Engine:
-    """An engine with a copy of these (N, H, W) cells.
+    """An engine with a copy of one world, (H, W), or of a batch, (N, H, W).
 
-    `counts` holds the `Rule.counts` of each world, for a batch that `suits_decks`. Those take the
+    `counts` holds the `Rule.counts` of each world, for a batch that `suits_groups`. Those take the
     place of the rule's own. `few` says that few generations will be run, and changes no result.
     """
+    cells = as_cells(array if array.ndim == 3 else array[None], options.rule, options.ages)
     if options.rule.topology and options.joined:
-        return Joined(cells, options.rule, partial(_start_unjoined, options=options, counts=counts))
-    return _start_unjoined(cells, options, counts, few)
+        return Joined(cells, options.rule, partial(_choose, options=options, counts=counts))
+    return _choose(contiguous(cells), options, counts, few)
 
 
-def _start_unjoined(
-    cells: NDArray[np.uint8],
-    options: Options,
-    counts: NDArray[np.uint16] | None = None,
-    few: bool = False,
+def _choose(
+    cells: NDArray[np.uint8], options: Options, counts: NDArray[np.uint16] | None, few: bool = False
 ) -> Engine:
     rule, boundary, ages, method, threads = options
     worlds, height, width = cells.shape
-    torus = boundary == "torus"
-    if method in ("halo", "plain") or not isinstance(rule.form, TruthTable):
-        return _start_in_bytes(contiguous(cells), options)
-    if counts is not None or (worlds > 1 and suits_decks(worlds, height, width)):
-        return Stacked(contiguous(cells), rule, torus, ages, threads, counts)
-    if method == "auto" and height * width < _FEWEST_SLICED_CELLS and _ABILITIES["halo"].runs(rule):
-        return Halo(contiguous(cells), rule, torus, ages, threads)
-    if width < _NARROWEST_UPRIGHT and height > max(_NARROWEST_UPRIGHT, 16 * width):
-        return _Transposed(_start_unjoined(cells.mT, options._replace(rule=transposed(rule))))
-    return BitSliced(contiguous(cells), rule, torus, ages, threads, few)
-
-
-def _start_in_bytes(cells: NDArray[np.uint8], options: Options) -> Engine:
-    rule, boundary, ages, method, threads = options
-    _, height, width = cells.shape
-    if method == "halo" or _in_halo_by_table(rule, method):
-        return Halo(cells, rule, boundary == "torus", ages, threads)
-    if method == "auto" and isinstance(rule.form, Totals):
+    form, torus = rule.form, boundary == "torus"
+    if isinstance(form, TruthTable) and method in ("auto", "bitsliced"):
+        # Slicing across worlds is 18x as fast on worlds of 8x8, and 1.5x on worlds of 64x64.
+        if counts is not None or (worlds > 1 and suits_groups(worlds, height, width)):
+            return SlicedBatch(cells, rule, torus, ages, threads, counts)
+        return BitSliced(cells, rule, torus, ages, threads, few)
+    # These two are 19x as fast as the plain engine under WireWorld, and 17x at range 5.
+    if method == "halo" or (method == "auto" and isinstance(form, Diagram)):
+        return Halo(cells, rule, torus, ages, threads)
+    if method == "auto" and isinstance(form, Totals):
         padded = (height + 2 * rule.radius) * (width + 2 * rule.radius)
-        if padded <= _MOST_HALO * height * width and (plan := plan_for(rule.form)):
-            return Larger(cells, plan, rule.states, boundary == "torus", ages, threads)
-    return Plain(cells, rule, boundary == "torus", ages, threads)
+        if padded <= _MOST_HALO * height * width and (plan := plan_for(form)):
+            return Larger(cells, plan, rule.states, torus, ages, threads)
+    return Plain(cells, rule, torus, ages, threads)
 
 
-def suits_decks(worlds: int, height: int, width: int) -> bool:
-    """Whether a batch is stepped sooner in whole decks than a world at a time."""
-    in_decks = -(-worlds // WORLDS_IN_A_DECK) * WORLDS_IN_A_DECK * (height + 1) * (width + 1)
+def suits_groups(worlds: int, height: int, width: int) -> bool:
+    """Whether a batch is stepped sooner by slicing across its worlds than within each."""
+    across = -(-worlds // WORLDS_IN_A_GROUP) * WORLDS_IN_A_GROUP * (height + 1) * (width + 1)
     # A world's slab is padded, and takes a while to start on.
-    in_slabs = worlds * ((height + 8) * (width + 24) + 1000)
-    return height * width <= _MOST_STACKED_CELLS and in_decks < in_slabs
-
-
-def _in_halo_by_table(rule: Rule, method: str) -> bool:
-    """Under a rule table the halo engine holds any number of states."""
-    return isinstance(rule.form, Diagram) and method in ("auto", "halo")
-
-
-class _Transposed:
-    """Vectors run along the rows, so a tall, narrow world is laid on its side."""
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self.nbytes = engine.nbytes
-
-    @property
-    def generation(self) -> int:
-        return self._engine.generation
-
-    def population(self, each: NDArray[np.int64] | None = None) -> int:
-        return self._engine.population(each)
-
-    def read(self, out: NDArray[np.uint8]) -> None:
-        sideways = np.empty(out.mT.shape, np.uint8)
-        self._engine.read(sideways)
-        copy_into(out, sideways.mT)
-
-    def step(self, generations: int) -> None:
-        self._engine.step(generations)
+    within = worlds * ((height + 8) * (width + 24) + 1000)
+    return height * width <= _LARGEST_IN_GROUPS and across < within

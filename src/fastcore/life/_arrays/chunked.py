@@ -50,21 +50,20 @@ def _run(cells: Any, steps: list[int], options: Options | Mixture) -> list[Any]:
     if isinstance(options, Options):
         frames = _run_worlds(cells, steps, options)
     else:  # So that a task carries only the rules of its own worlds.
-        parts = (slice(*ends) for ends in pairwise(accumulate(cells.chunks[0], initial=0)))
-        runs = [_run_worlds(cells[part], steps, options.part(part)) for part in parts]
+        batches = (slice(*ends) for ends in pairwise(accumulate(cells.chunks[0], initial=0)))
+        runs = [_run_worlds(cells[some], steps, options.select(some)) for some in batches]
         frames = [np.concatenate(frame) for frame in zip(*runs, strict=True)]
     return [frame.rechunk(chunks) for frame in frames]
 
 
 def _run_worlds(cells: Any, steps: list[int], options: Options | Mixture) -> list[Any]:
-    kinds = [options] if isinstance(options, Options) else options.kinds
-    radius = max(kind.rule.radius for kind in kinds)
+    radius = max(kind.rule.radius for kind in options.kinds)
     # No margin can be deeper than the array is long.
     sides = cells.ndim - 2, cells.ndim - 1
     cells = cells.rechunk({axis: -1 for axis in sides if cells.shape[axis] < radius})
     split = [axis for axis in sides if cells.numblocks[axis] > 1]
     # Dask runs a task on every core already.
-    kinds = [kind._replace(threads=kind.threads or 1) for kind in kinds]
+    kinds = [kind._replace(threads=kind.threads or 1) for kind in options.kinds]
     longest = max(*steps, 1)
     if split:
         _check_edges(kinds)

@@ -2,28 +2,28 @@
 
 #include "fastcore/runtime/_simd/simd.h"
 
-enum { PIECE = 16, BATCH = LOOKUP_SLACK / VECTOR_BYTES, RUN = 256 };
+enum { SUBTABLE = 16, BATCH = LOOKUP_SLACK / VECTOR_BYTES, RUN = 256 };
 
 FC_INLINE void find_neighbours(const Stages *stages, ptrdiff_t stride, ptrdiff_t offsets[9]) {
     for (int i = 0; i < 9; i++) offsets[i] = stages->dy[i] * stride + stages->dx[i];
 }
 
-/* Replace each index by its entry. Each piece of the table overrules those before it, for the
+/* Replace each index by its entry. Each subtable of 16 overrules those before it, for the
  * indices that reach it. */
-FC_INLINE void look_up_pieces(const uint8_t *table, uint32_t size, Vector *at) {
-    if (size == PIECE) {
+FC_INLINE void look_up_subtables(const uint8_t *table, uint32_t size, Vector *at) {
+    if (size == SUBTABLE) {
         FC_UNROLLED for (int i = 0; i < BATCH; i++) at[i] = look_up8(load_table(table), at[i]);
         return;
     }
     Vector indices[BATCH], within[BATCH];
     FC_UNROLLED for (int i = 0; i < BATCH; i++) {
-        indices[i] = at[i], within[i] = bit_and(at[i], splat8(PIECE - 1));
+        indices[i] = at[i], within[i] = bit_and(at[i], splat8(SUBTABLE - 1));
         at[i] = look_up8(load_table(table), within[i]);
     }
-    for (uint32_t start = PIECE; start < size; start += PIECE) {
-        Vector piece = load_table(table + start), first = splat8((uint8_t)start);
+    for (uint32_t start = SUBTABLE; start < size; start += SUBTABLE) {
+        Vector subtable = load_table(table + start), first = splat8((uint8_t)start);
         FC_UNROLLED for (int i = 0; i < BATCH; i++)
-            at[i] = select8(is_below8(indices[i], first), at[i], look_up8(piece, within[i]));
+            at[i] = select8(is_below8(indices[i], first), at[i], look_up8(subtable, within[i]));
     }
 }
 
@@ -38,7 +38,7 @@ static void by_vectors(const Stages *stages, const uint8_t *cells, ptrdiff_t str
         for (int stage = 0; stage < stages->stage_count; table += stages->sizes[stage++]) {
             FC_UNROLLED for (int i = 0; i < BATCH; i++)
                 at[i] = add8(at[i], load(cells + x + offsets[stage] + i * VECTOR_BYTES));
-            look_up_pieces(table, stages->sizes[stage], at);
+            look_up_subtables(table, stages->sizes[stage], at);
         }
         FC_UNROLLED for (int i = 0; i < BATCH; i++) store(out + x + i * VECTOR_BYTES, at[i]);
     }

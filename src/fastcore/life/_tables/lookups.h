@@ -23,7 +23,7 @@ typedef void (*StepCells)(const Stages *stages, const uint8_t *cells, ptrdiff_t 
                           ptrdiff_t count, uint8_t *out);
 
 typedef struct {
-    StepCells by_vectors; /* For stages of one cell, whose tables are whole pieces of 16 bytes. */
+    StepCells by_vectors; /* For stages of one cell, whose tables are multiples of 16 bytes. */
     StepCells by_cells;   /* For tables of 32-bit entries. */
 } LookupKernels;
 

@@ -1,1 +1,1 @@
-"""The engine that keeps a bit a cell."""
+"""The engines that keep a bit a cell."""

@@ -4,19 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
+from fastcore.life._arrays.driver.driver import Driver
 from fastcore.life._rules.rule import Rule
 
-WORLDS_IN_A_DECK: int
+WORLDS_IN_A_GROUP: int
 
 @disjoint_base
-class Sliced:
-    @property
-    def generation(self) -> int: ...
-    @property
-    def nbytes(self) -> int: ...
-    def population(self, each: NDArray[np.int64] | None = None) -> int: ...
-    def read(self, out: NDArray[np.uint8]) -> None: ...
-    def step(self, generations: int) -> None: ...
+class Sliced(Driver): ...
 
 @final
 class BitSliced(Sliced):
@@ -32,7 +26,7 @@ class BitSliced(Sliced):
     def alternate_with(self, rule: Rule) -> None: ...
 
 @final
-class Stacked(Sliced):
+class SlicedBatch(Sliced):
     def __new__(
         cls,
         cells: NDArray[np.uint8],

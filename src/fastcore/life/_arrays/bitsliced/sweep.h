@@ -1,4 +1,4 @@
-/* One generation of some rows of bit-sliced cells, for both slabs.c and decks.c.
+/* One generation of some rows of bit-sliced cells, for both bitsliced.c and batches.c.
  *
  * Each bit of a byte belongs to another band or world, so neighbours are always the same bit of
  * other bytes. A sweep goes down one vector's columns at a time, and keeps in registers what it

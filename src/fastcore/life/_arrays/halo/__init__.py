@@ -1,1 +1,1 @@
-"""The engine that keeps a byte a cell."""
+"""The engine that looks up a byte a cell, within a halo."""

@@ -5,19 +5,17 @@ it. A halo, one cell deep, holds the opposite edges or stays dead, so no read is
 bound. Under a rule table the whole byte is the state.
 
 There is one frame. Its rows are stepped a chunk at a time into a small buffer, and written back
-one chunk late, when nothing needs the old ones. Each thread takes a strip of rows, and holds back
-its first and last chunks until the strips beside it are finished.
+one chunk late, when nothing needs the old ones. Where threads divide a world into strips of rows, a
+generation has two stages: a strip's first and last chunks are written back in the second.
 """
 
-from cython.parallel cimport prange
+cimport cython
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
 
+from fastcore.life._arrays.driver.driver cimport NIBBLES, OLDEST, STATE, ByteDriver, Pass, divide_up
 from fastcore.life._tables.lookups cimport LOOKUP_SLACK, Lookups, lookups_for
-from fastcore.runtime._native.budget cimport Budget, spend, start_budget
-from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._simd.dispatch cimport isa_in_use
-from fastcore.runtime._system.threads cimport team_size
 
 
 cdef extern from "fastcore/life/_arrays/halo/halo.h" nogil:
@@ -39,14 +37,12 @@ cdef extern from "fastcore/life/_arrays/halo/halo.h" nogil:
 
 
 cdef enum:
-    OLDEST = 15
-    TABLE_COST = 4
     CHUNK_BYTES = 512  # Short rows are stepped several at a time.
     BUFFERS = 3  # The first chunk of a strip, and two that take turns.
-    CELLS_A_THREAD = 1 << 19
-    CELLS_AT_A_TIME = 1 << 24  # In one parallel region, unless a single generation is more.
     CELLS_A_NANOSECOND = 4
+    TABLE_COST = 4  # A cell under a rule table costs as much as so many others.
     WORLD_OVERHEAD = 256  # A world costs as much as so many more cells.
+    TIME_A_THREAD = 1 << 17  # The nanoseconds of a generation that repay another thread.
 
 
 cdef enum:
@@ -60,152 +56,66 @@ cdef struct Strip:
     uint8_t* buffers
 
 
-cdef class Halo:
+@cython.final
+cdef class Halo(ByteDriver):
+    """A unit is a strip."""
+
     cdef HaloRule rule
     cdef Lookups lookups  # Of a rule table, in place of `rule`.
-    cdef int cell_cost  # In steps of a cell under any other rule.
-    cdef Py_ssize_t worlds, height, width, stride, frame, chunk_rows, buffer_bytes
-    cdef bint torus
-    cdef int threads
-    cdef bint in_strips  # Whether the threads share each world, and not the batch.
-    cdef Arena arena
+    cdef Py_ssize_t strips  # In a world.
+    cdef Py_ssize_t stride, frame, chunk_rows, buffer_bytes
     cdef uint8_t* cells
-    cdef uint8_t* buffers
-    cdef readonly int64_t generation
+    cdef uint8_t* buffers  # For each strip, or for each thread if it steps whole worlds.
 
     def __cinit__(self, const uint8_t[:, :, ::1] cells, rule, bint torus, bint ages, threads):
+        self.begin(cells.shape, torus)
         self.lookups = lookups_for(rule)
-        self.cell_cost = 1 if self.lookups is None else TABLE_COST
         if self.lookups is None:
             fill_tables(&self.rule, rule, ages)
-        self.worlds, self.height, self.width = cells.shape[0], cells.shape[1], cells.shape[2]
-        self.torus = torus
         self.stride = self.width + 2
         self.frame = (self.height + 2) * self.stride
-        cdef double cost = <double>self.frame * self.cell_cost
-        self.threads = team_size(threads, self.worlds * cost / CELLS_A_THREAD)
-        self.threads = min(self.threads, max(self.worlds, self.height))
-        large = cost >= CELLS_AT_A_TIME
-        self.in_strips = self.threads > 1 and (self.worlds < self.threads or large)
+        self.nbytes = self.worlds * self.frame
+        cdef double cost = self.frame * (1 if self.lookups is None else TABLE_COST) + WORLD_OVERHEAD
+        self.generation_time = self.worlds * cost / CELLS_A_NANOSECOND
+        self.choose_threads(threads, TIME_A_THREAD)
+        # Strips are for threads that would get no world. Whole ones of 64x64 are 1.7x as fast.
+        self.strips = min(self.threads, self.height) if self.worlds < self.threads else 1
+        self.units = self.worlds * self.strips
+        if self.strips > 1:
+            self.longest_pass, self.stages = 1, 2
         self.chunk_rows = max(1, CHUNK_BYTES // self.stride)
         cdef int slack = max(<int>HALO_SLACK, <int>LOOKUP_SLACK)
         self.buffer_bytes = self.chunk_rows * self.stride + 2 * slack
-        self.arena = Arena()
-        self.cells = <uint8_t*>self.arena.zeros(self.worlds * self.frame + slack, 1)
-        self.buffers = <uint8_t*>self.arena.zeros(self.threads * BUFFERS, self.buffer_bytes)
-        self.fill(&cells[0, 0, 0], OLDEST if ages else rule.states - 1, rule.states > 2)
-
-    @property
-    def nbytes(self):
-        return self.worlds * self.frame
+        self.cells = <uint8_t*>self.arena.zeros(self.nbytes + slack, 1)
+        cdef Py_ssize_t owners = self.units if self.strips > 1 else self.threads
+        self.buffers = <uint8_t*>self.arena.zeros(owners * BUFFERS, self.buffer_bytes)
+        self.load(&cells[0, 0, 0], NIBBLES if self.lookups is None else STATE, rule.states, ages)
 
     cdef inline uint8_t* row(self, Py_ssize_t world, Py_ssize_t y) noexcept nogil:
         return self.cells + world * self.frame + (y + 1) * self.stride
 
-    cdef int fill(self, const uint8_t* cells, uint8_t highest, bint decays) except -1:
-        cdef Budget budget = start_budget()
-        cdef Py_ssize_t world, y, x, width = self.width
-        cdef uint8_t state, alive, oldest_alive = 1 if decays else highest
-        cdef uint8_t* row
-        cdef bint whole = self.lookups is not None
-        with nogil:
-            for world in range(self.worlds):
-                for y in range(self.height):
-                    row = self.row(world, y)
-                    for x in range(width):
-                        state = min(cells[x], highest)
-                        alive = <uint8_t>(state - 1) < oldest_alive
-                        row[x + 1] = state if whole else state << 4 | alive
-                    cells += width
-                    self.wrap_sides(row, 1)
-                    spend(&budget, 1 + width // CELLS_A_NANOSECOND)
-                self.wrap_ends(world)
-        return 0
+    cdef uint8_t* cells_at(self, Py_ssize_t world, Py_ssize_t y) noexcept nogil:
+        return self.row(world, y) + 1
 
-    def read(self, uint8_t[:, :, ::1] out):
-        self.scan(&out[0, 0, 0], NULL)
+    cdef void finish_loading(self, Py_ssize_t world, Py_ssize_t y, uint8_t* cells) noexcept nogil:
+        self.wrap_sides(cells - 1, 1)
+        self.wrap_ends(world, y, y + 1)
 
-    def population(self, int64_t[::1] each=None):
-        return self.scan(NULL, NULL if each is None else &each[0])
-
-    cdef int64_t scan(self, uint8_t* out, int64_t* each) except -1:
-        """Write the states to `out`, or else count those that are not 0."""
-        cdef Budget budget = start_budget()
-        cdef Py_ssize_t world, y, x, width = self.width
-        cdef const uint8_t* row
-        cdef int64_t count, total = 0
-        cdef bint whole = self.lookups is not None
-        with nogil:
-            for world in range(self.worlds):
-                count = 0
-                for y in range(self.height):
-                    row = self.row(world, y) + 1
-                    if out:
-                        for x in range(width):
-                            out[x] = row[x] if whole else row[x] >> 4
-                        out += width
-                    else:
-                        for x in range(width):
-                            count += row[x] != 0
-                    spend(&budget, 1 + width // CELLS_A_NANOSECOND)
-                total += count
-                if each:
-                    each[world] += count
-        return total
-
-    def step(self, int64_t generations):
-        cdef Budget budget = start_budget()
-        cdef int64_t now, cells = self.worlds * (self.frame * self.cell_cost + WORLD_OVERHEAD)
-        cdef int64_t most = 1 if self.in_strips else CELLS_AT_A_TIME // cells + 1
-        cdef Py_ssize_t world
-        with nogil:
-            while generations > 0:
-                now = min(generations, most)
-                if self.in_strips:
-                    for world in range(self.worlds):
-                        self.step_in_strips(world)
-                else:
-                    self.step_batch(now)
-                self.generation += now
-                generations -= now
-                spend(&budget, now * cells // CELLS_A_NANOSECOND)
-
-    cdef void step_batch(self, int64_t generations) noexcept nogil:
-        cdef int member
-        if self.threads == 1:
-            self.step_share(0, generations)
-        else:
-            for member in prange(self.threads, num_threads=self.threads, schedule="static"):
-                self.step_share(member, generations)
-
-    cdef void step_share(self, int member, int64_t generations) noexcept nogil:
-        """Step one thread's share of the worlds."""
-        cdef Py_ssize_t world, first = self.worlds * member // self.threads
-        cdef Strip strip
+    cdef void step_unit(self, Py_ssize_t unit, Py_ssize_t cut, const Pass* now) noexcept nogil:
+        cdef Py_ssize_t world = unit // self.strips, index = unit % self.strips
+        cdef Py_ssize_t top = self.height * index // self.strips
+        cdef Py_ssize_t bottom = self.height * (index + 1) // self.strips
+        cdef Py_ssize_t owner = unit if self.strips > 1 else now.worker
+        cdef Strip strip = Strip(
+            self.row(world, top), bottom - top, self.buffers + owner * BUFFERS * self.buffer_bytes
+        )
         cdef int64_t _
-        for world in range(first, self.worlds * (member + 1) // self.threads):
-            strip = Strip(self.row(world, 0), self.height, self.buffers_of(member))
-            for _ in range(generations):
+        for _ in range(now.length):
+            if now.stage == 0:
                 self.step_strip(strip)
+            if now.stage == self.stages - 1:
                 self.finish_strip(strip)
-                self.wrap_ends(world)
-
-    cdef void step_in_strips(self, Py_ssize_t world) noexcept nogil:
-        """One generation of one world, with a strip on each thread."""
-        cdef int member
-        for member in prange(self.threads, num_threads=self.threads, schedule="static"):
-            self.step_strip(self.strip(world, member))
-        for member in range(self.threads):
-            self.finish_strip(self.strip(world, member))
-        self.wrap_ends(world)
-
-    cdef inline Strip strip(self, Py_ssize_t world, int member) noexcept nogil:
-        cdef Py_ssize_t top = self.height * member // self.threads
-        cdef Py_ssize_t bottom = self.height * (member + 1) // self.threads
-        return Strip(self.row(world, top), bottom - top, self.buffers_of(member))
-
-    cdef inline uint8_t* buffers_of(self, int member) noexcept nogil:
-        return self.buffers + member * BUFFERS * self.buffer_bytes
+                self.wrap_ends(world, top, bottom)
 
     cdef inline uint8_t* buffer(self, Strip strip, Py_ssize_t chunk) noexcept nogil:
         return strip.buffers + (1 + chunk % 2 if chunk else 0) * self.buffer_bytes
@@ -217,7 +127,7 @@ cdef class Halo:
         cdef const HaloKernels* kernels = halo_kernels(isa_in_use())
         cdef Py_ssize_t chunk, count, stride = self.stride
         cdef const uint8_t* cells
-        for chunk in range((strip.rows + self.chunk_rows - 1) // self.chunk_rows):
+        for chunk in range(divide_up(strip.rows, self.chunk_rows)):
             cells = strip.first + chunk * self.chunk_rows * stride + 1
             count = self.rows_in(strip, chunk) * stride - 2
             if self.lookups is None:
@@ -229,8 +139,7 @@ cdef class Halo:
 
     cdef void finish_strip(self, Strip strip) noexcept nogil:
         cdef Py_ssize_t last = (strip.rows - 1) // self.chunk_rows
-        if strip.rows:
-            self.write_back(strip, 0)
+        self.write_back(strip, 0)
         if last > 0:
             self.write_back(strip, last)
 
@@ -247,10 +156,14 @@ cdef class Halo:
             row[0], row[width + 1] = row[width] & kept, row[1] & kept
             row += width + 2
 
-    cdef inline void wrap_ends(self, Py_ssize_t world) noexcept nogil:
-        if self.torus:
-            memcpy(self.row(world, -1), self.row(world, self.height - 1), self.stride)
+    cdef inline void wrap_ends(
+        self, Py_ssize_t world, Py_ssize_t top, Py_ssize_t bottom
+    ) noexcept nogil:
+        """Copy to the halo those of these rows that are the world's first or last."""
+        if self.torus and top == 0:
             memcpy(self.row(world, self.height), self.row(world, 0), self.stride)
+        if self.torus and bottom == self.height:
+            memcpy(self.row(world, -1), self.row(world, self.height - 1), self.stride)
 
 
 cdef int fill_tables(HaloRule* tables, rule, bint ages) except -1:

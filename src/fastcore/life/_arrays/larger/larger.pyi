@@ -3,10 +3,11 @@ from typing import Self, final
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.life._arrays.driver.driver import ByteDriver
 from fastcore.life._arrays.larger.plans import Plan
 
 @final
-class Larger:
+class Larger(ByteDriver):
     def __new__(
         cls,
         cells: NDArray[np.uint8],
@@ -16,10 +17,3 @@ class Larger:
         ages: bool,
         threads: int | None,
     ) -> Self: ...
-    @property
-    def generation(self) -> int: ...
-    @property
-    def nbytes(self) -> int: ...
-    def population(self, each: NDArray[np.int64] | None = None) -> int: ...
-    def read(self, out: NDArray[np.uint8]) -> None: ...
-    def step(self, generations: int) -> None: ...

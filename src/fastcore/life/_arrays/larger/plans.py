@@ -1,7 +1,7 @@
 """Works out how to count a wide neighbourhood in few additions.
 
-A plan is a list of sheets, which have a byte for each cell. Each sheet is a sum of shifted copies
-of the live cells and of sheets. A sheet that takes in its own last row is a running sum, and only
+A plan is a list of partial sums, which have a byte for each cell. Each adds up shifted copies of
+the live cells and of partial sums. One that takes in its own last row is a running sum, and only
 needs the cells that enter and leave its shape. Sums wrap round, which does no harm so long as the
 final one fits.
 """
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from fastcore.life._rules.forms.totals import Spans, Totals
 
 CELLS = -1
-"""Stands for the live cells, where a sheet's number could stand."""
+"""Stands for the live cells, where a partial sum's number could stand."""
 
 _MOST_IN_A_BYTE = 254  # The length of a span of all such counts fits too.
 _MOST_CHANGE = 127  # In a signed byte.
@@ -27,9 +27,9 @@ _TERMS_A_RUN = 16  # What a run of equal weights costs the plain engine.
 
 
 class Term(NamedTuple):
-    """A sheet, as seen from `dy` rows down and `dx` columns right. Only cells are read ahead."""
+    """A partial sum, seen from `dy` rows down and `dx` columns right. Only cells are read ahead."""
 
-    sheet: int
+    partial: int
     dy: int
     dx: int
 
@@ -37,14 +37,14 @@ class Term(NamedTuple):
         return self._replace(dx=self.dx - columns)
 
 
-class Sheet(NamedTuple):
+class Partial(NamedTuple):
     added: list[Term]
     taken: list[Term]
 
 
 class Plan(NamedTuple):
     radius: int
-    sheets: list[Sheet]
+    partials: list[Partial]
     totals: list[Term]
     """These add up to a count of one byte. For a wider count they are signed, and add up to how it
     differs from the count above it."""
@@ -76,7 +76,7 @@ def plan_for(form: Totals) -> Plan | None:
     if narrow and len(totals) > 1 and len(spans) > 1:  # Each span would add them up again.
         totals = [planner.add(Counter(totals))]
     count_bytes = 1 if narrow else 2 if most < 0xFFFF else 4
-    return Plan(form.radius, planner.sheets, totals, count_bytes, spans or [(0, 0, 0, 0)])
+    return Plan(form.radius, planner.partials, totals, count_bytes, spans or [(0, 0, 0, 0)])
 
 
 def _lengths(spans: Spans, surplus: int, most: int) -> list[tuple[int, int]]:
@@ -86,39 +86,39 @@ def _lengths(spans: Spans, surplus: int, most: int) -> list[tuple[int, int]]:
 
 class _Planner:
     def __init__(self) -> None:
-        self.sheets: list[Sheet] = []
+        self.partials: list[Partial] = []
 
     def add(self, terms: Counter[Term]) -> Term:
-        """A new sheet, with each term so many times. A live cell is stored as -1."""
-        signed = Counter({term: -n if term.sheet == CELLS else n for term, n in terms.items()})
-        self.sheets.append(Sheet(list(signed.elements()), list((-signed).elements())))
-        return Term(len(self.sheets) - 1, 0, 0)
+        """A new partial sum, with each term so many times. A live cell is stored as -1."""
+        signed = Counter({term: -n if term.partial == CELLS else n for term, n in terms.items()})
+        self.partials.append(Partial(list(signed.elements()), list((-signed).elements())))
+        return Term(len(self.partials) - 1, 0, 0)
 
     def running(self, terms: Counter[Term], dx: int = 0) -> Term:
-        """A new sheet, which is `terms` more than itself one row up and `dx` columns across."""
-        return self.add(Counter({Term(len(self.sheets), -1, dx): 1, **terms}))
+        """A new sum, which is `terms` more than itself one row up and `dx` columns across."""
+        return self.add(Counter({Term(len(self.partials), -1, dx): 1, **terms}))
 
-    def parts(self, source: Term, length: int) -> list[Term]:
+    def window_terms(self, source: Term, length: int) -> list[Term]:
         """Terms that add up to `source` over `length` columns, which end at the cell's own."""
-        part = _best_part(length)[1]
-        shorter, whole = self.window(source, part), length - length % part
-        terms = [shorter.west(x) for x in range(0, whole, part)]
+        step = _best_split(length)[1]
+        shorter, whole = self.window(source, step), length - length % step
+        terms = [shorter.west(x) for x in range(0, whole, step)]
         return terms + [source.west(x) for x in range(whole, length)]
 
     def window(self, source: Term, length: int) -> Term:
         """The same as a single term."""
-        return source if length == 1 else self.add(Counter(self.parts(source, length)))
+        return source if length == 1 else self.add(Counter(self.window_terms(source, length)))
 
     def square(self, radius: int, narrow: bool) -> list[Term]:
         side, lead = 2 * radius + 1, radius + -radius % _ALIGNED
         ends = Counter({Term(CELLS, radius, lead): 1, Term(CELLS, -radius - 1, lead): -1})
         column = (self.running(ends) if narrow else self.add(ends)).west(lead - radius)
         if narrow:
-            return self.parts(column, side)
-        pieces = -(-side // _MOST_CHANGE)
-        piece, rest = divmod(side, pieces)
-        window = self.window(column, piece)
-        changes = [window.west(i * piece) for i in range(pieces)]
+            return self.window_terms(column, side)
+        windows = -(-side // _MOST_CHANGE)
+        length, rest = divmod(side, windows)
+        window = self.window(column, length)
+        changes = [window.west(i * length) for i in range(windows)]
         return changes + ([self.window(column, rest).west(side - rest)] if rest else [])
 
     def any_shape(self, edges: NDArray[np.int32], radius: int, narrow: bool) -> list[Term]:
@@ -166,9 +166,9 @@ def _ends(terms: Counter[Term], dx: int) -> Counter[Term]:
 
 
 @cache
-def _best_part(length: int) -> tuple[int, int]:
+def _best_split(length: int) -> tuple[int, int]:
     """The fewest terms that make a window, and the length of the shorter windows that it takes."""
     if length == 1:
         return 0, 1
-    costs = {n: _best_part(n)[0] + sum(divmod(length, n)) for n in range(length // 2, 0, -1)}
+    costs = {n: _best_split(n)[0] + sum(divmod(length, n)) for n in range(length // 2, 0, -1)}
     return min(costs.values()), min(costs, key=costs.__getitem__)

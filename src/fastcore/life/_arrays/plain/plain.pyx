@@ -1,6 +1,6 @@
 """The plain engine, which keeps a byte a cell and runs every rule.
 
-A generation has two passes over the rows. The first makes a view of each row as its neighbours see
+A generation has two stages over the rows. The first makes a view of each row as its neighbours see
 it, widened by the rule's radius. The second works out each new row from the views around it. For a
 decision diagram a view holds states. For Larger than Life it holds running totals of live cells, so
 that any run of equal weights takes one subtraction.
@@ -8,70 +8,64 @@ that any run of equal weights takes one subtraction.
 
 import numpy as np
 
-from cython.parallel cimport prange
-from libc.stdint cimport int32_t, int64_t, uint8_t
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+
+from fastcore.life._arrays.driver.driver cimport OLDEST, STATE, ByteDriver, Pass, divide_up
 
 from fastcore.life._rules.forms.totals import Totals
 
-from fastcore.runtime._native.budget cimport Budget, spend, start_budget
-from fastcore.runtime._native.buffer cimport Arena
-from fastcore.runtime._system.threads cimport team_size
-
 
 cdef enum:
-    OLDEST = 15
-    PIECE = 256  # The cells of a row that are worked out together.
-    LOOKS_A_THREAD = 1 << 19  # A look is a step down the diagram, or one run of weights.
-    LOOKS_AT_A_TIME = 1 << 24
+    SEGMENT = 256  # The cells of a row that are worked out together.
+    TIME_A_THREAD = 1 << 19  # The nanoseconds of a generation that repay another thread.
 
 
-cdef class Plain:
-    cdef Py_ssize_t height, width, rows, radius, view_bytes, pieces, looks
-    cdef bint torus, by_totals
-    cdef int threads
+@cython.final
+cdef class Plain(ByteDriver):
+    """A unit is a segment of a row."""
+
+    cdef Py_ssize_t radius, view_bytes, segments
+    cdef bint by_totals
     cdef int32_t seen[256]  # What its neighbours take a cell for.
     cdef uint8_t following[256][256]  # The next cell, by the cell and the rule's outcome.
     cdef const int32_t[::1] diagram, places
     cdef int32_t root, empty_count
     cdef const int32_t[:, ::1] runs, birth, survival
-    cdef Arena arena
-    cdef uint8_t* cells
-    cdef uint8_t* next_cells
+    cdef uint8_t* frames[2]  # For even and odd generations.
     cdef char* views  # One for each row, and then an empty one for what lies past a dead edge.
-    cdef readonly int64_t generation
-    cdef readonly Py_ssize_t nbytes
 
     def __cinit__(self, const uint8_t[:, :, ::1] cells, rule, bint torus, bint ages, threads):
-        self.height, self.width = cells.shape[1], cells.shape[2]
-        self.rows, self.pieces = cells.shape[0] * self.height, (self.width + PIECE - 1) // PIECE
-        self.torus, self.radius = torus, rule.radius
+        self.begin(cells.shape, torus)
+        cdef Py_ssize_t cell_time, rows = self.worlds * self.height
+        self.radius, self.segments = rule.radius, divide_up(self.width, SEGMENT)
         self.by_totals = isinstance(rule.form, Totals)
         if self.by_totals:
             self.runs = rule.form.runs
             self.birth = np.array(rule.form.birth, np.int32).reshape(-1, 2)
             self.survival = np.array(rule.form.survival, np.int32).reshape(-1, 2)
             self.view_bytes = (self.width + 2 * self.radius + 1) * sizeof(int32_t)
-            self.looks = 4 + len(self.runs) + len(self.birth) + len(self.survival)
+            cell_time = 4 + len(self.runs) + len(self.birth) + len(self.survival)
         else:
             diagram = rule.diagram
             self.diagram, self.root = diagram.array, diagram.root
             self.places = np.array(diagram.cells, np.int32)
-            self.view_bytes, self.looks = self.width + 2, 2 + len(self.places)
+            self.view_bytes, cell_time = self.width + 2, 2 + len(self.places)
         self.fill_tables(rule.states, ages)
         if self.by_totals and (worth := rule.form.state_weights):
             # Weights count from that of an empty cell, so that an empty view adds nothing.
             self.empty_count = rule.form.empty_count
             for cell in range(OLDEST + 1 if ages else rule.states):
                 self.seen[cell] = worth[min(cell, rule.states - 1)] - worth[0]
-        self.threads = team_size(
-            threads, <double>self.rows * self.width * self.looks / LOOKS_A_THREAD
-        )
-        self.arena = Arena()
-        self.cells = <uint8_t*>self.arena.unset(self.rows, self.width)
-        self.next_cells = <uint8_t*>self.arena.unset(self.rows, self.width)
-        self.views = <char*>self.arena.zeros(self.rows + 1, self.view_bytes)
-        self.nbytes = self.rows * (2 * self.width + self.view_bytes)
-        self.copy(&cells[0, 0, 0], self.cells, OLDEST if ages else rule.states - 1)
+        self.units = rows * self.segments
+        self.generation_time = rows * (<double>self.width * cell_time + self.view_bytes)
+        self.choose_threads(threads, TIME_A_THREAD)
+        self.longest_pass, self.stages, self.keeps_old_cells = 1, 2, True
+        self.frames[0] = <uint8_t*>self.arena.unset(rows, self.width)
+        self.frames[1] = <uint8_t*>self.arena.unset(rows, self.width)
+        self.views = <char*>self.arena.zeros(rows + 1, self.view_bytes)
+        self.nbytes = rows * (2 * self.width + self.view_bytes)
+        self.load(&cells[0, 0, 0], STATE, rule.states, ages)
 
     cdef void fill_tables(self, int states, bint ages) noexcept:
         cdef int cell, outcome
@@ -86,71 +80,19 @@ cdef class Plain:
                 for outcome in range(states):
                     self.following[cell][outcome] = outcome
 
-    def read(self, uint8_t[:, :, ::1] out):
-        self.copy(self.cells, &out[0, 0, 0], 255)
+    cdef uint8_t* cells_at(self, Py_ssize_t world, Py_ssize_t y) noexcept nogil:
+        return self.frames[self.start & 1] + (world * self.height + y) * self.width
 
-    def population(self, int64_t[::1] each=None):
-        cdef Budget budget = start_budget()
-        cdef Py_ssize_t row, x, width = self.width
-        cdef int64_t count, total = 0
-        with nogil:
-            for row in range(self.rows):
-                count = 0
-                for x in range(width):
-                    count += self.cells[row * width + x] != 0
-                total += count
-                if each is not None:
-                    each[row // self.height] += count
-                spend(&budget, width)
-        return total
-
-    cdef int copy(self, const uint8_t* cells, uint8_t* out, uint8_t highest) except -1:
-        cdef Budget budget = start_budget()
-        cdef Py_ssize_t row, x, width = self.width
-        with nogil:
-            for row in range(self.rows):
-                for x in range(row * width, (row + 1) * width):
-                    out[x] = min(cells[x], highest)
-                spend(&budget, width)
-        return 0
-
-    def step(self, int64_t generations):
-        cdef Budget budget = start_budget()
-        cdef int64_t _
-        with nogil:
-            for _ in range(generations):
-                self.run_pass(True, self.rows, self.view_bytes, &budget)
-                self.run_pass(
-                    False, self.rows * self.pieces, min(self.width, PIECE) * self.looks, &budget
-                )
-                self.cells, self.next_cells = self.next_cells, self.cells
-                self.generation += 1
-
-    cdef int run_pass(
-        self, bint viewing, Py_ssize_t tasks, Py_ssize_t cost, Budget* budget
-    ) except -1 nogil:
-        cdef Py_ssize_t task, start = 0, stop
-        while start < tasks:
-            stop = min(tasks, start + LOOKS_AT_A_TIME // cost + 1)
-            if self.threads == 1:
-                for task in range(start, stop):
-                    self.run_task(viewing, task)
-            else:
-                for task in prange(start, stop, num_threads=self.threads, schedule="static"):
-                    self.run_task(viewing, task)
-            spend(budget, (stop - start) * cost)
-            start = stop
-        return 0
-
-    cdef void run_task(self, bint viewing, Py_ssize_t task) noexcept nogil:
-        if viewing:
-            self.make_view(task)
+    cdef void step_unit(self, Py_ssize_t unit, Py_ssize_t cut, const Pass* now) noexcept nogil:
+        cdef Py_ssize_t x, row = unit // self.segments, left = unit % self.segments * SEGMENT
+        cdef Py_ssize_t count = min(self.width - left, SEGMENT), first = row * self.width + left
+        cdef const uint8_t* cells = self.frames[now.generation & 1] + first
+        cdef uint8_t* out = self.frames[~now.generation & 1] + first
+        cdef int32_t outcomes[SEGMENT]
+        if now.stage == 0:
+            if left == 0:
+                self.make_view(row, cells)
             return
-        cdef Py_ssize_t x, row = task // self.pieces, left = task % self.pieces * PIECE
-        cdef Py_ssize_t count = min(self.width - left, PIECE), first = row * self.width + left
-        cdef const uint8_t* cells = self.cells + first
-        cdef uint8_t* out = self.next_cells + first
-        cdef int32_t outcomes[PIECE]
         if self.by_totals:
             self.add_up(row, left, count, outcomes)
             self.judge(cells, count, outcomes)
@@ -159,8 +101,7 @@ cdef class Plain:
         for x in range(count):
             out[x] = self.following[cells[x]][outcomes[x]]
 
-    cdef void make_view(self, Py_ssize_t row) noexcept nogil:
-        cdef const uint8_t* cells = self.cells + row * self.width
+    cdef void make_view(self, Py_ssize_t row, const uint8_t* cells) noexcept nogil:
         cdef uint8_t* states = <uint8_t*>self.views + row * self.view_bytes
         cdef Py_ssize_t x, width = self.width, radius = self.radius
         cdef int32_t total = 0
@@ -217,7 +158,7 @@ cdef class Plain:
 
     cdef void judge(self, const uint8_t* cells, Py_ssize_t count, int32_t* totals) noexcept nogil:
         """Turn each total into whether it gives birth to an empty cell, or keeps another alive."""
-        cdef uint8_t lives[PIECE]
+        cdef uint8_t lives[SEGMENT]
         cdef Py_ssize_t x, span
         cdef int32_t least, greatest
         for x in range(count):

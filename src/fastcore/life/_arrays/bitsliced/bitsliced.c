@@ -1,4 +1,4 @@
-#include "fastcore/life/_arrays/bitsliced/slabs.h"
+#include "fastcore/life/_arrays/bitsliced/bitsliced.h"
 
 #include "fastcore/life/_arrays/bitsliced/sweep.h"
 #include "fastcore/life/_rules/decay.h"

@@ -1,24 +1,24 @@
-#include "fastcore/life/_arrays/bitsliced/decks.h"
+#include "fastcore/life/_arrays/bitsliced/batches.h"
 
 #include "fastcore/life/_arrays/bitsliced/sweep.h"
 
 static_assert(PITCH % VECTOR_BYTES == 0, "a cell must be whole vectors");
-static_assert((int)DECK_CHUNK_ROWS <= (int)MOST_SWEPT_ROWS, "a chunk is one sweep");
+static_assert((int)GROUP_CHUNK_ROWS <= (int)MOST_SWEPT_ROWS, "a chunk is one sweep");
 
-FC_INLINE void sweep_by_own_rules(const DeckRules *rules, Sweep sweep) {
-    for (int part = 0; part < PITCH; part += VECTOR_BYTES) {
+FC_INLINE void sweep_by_own_rules(const GroupRules *rules, Sweep sweep) {
+    for (int offset = 0; offset < PITCH; offset += VECTOR_BYTES) {
         OwnOutcomes own;
         for (int n = 0; n < 9; n++) {
-            own.born[n] = load(rules->born[n] + part);
-            own.survives[n] = load(rules->survives[n] + part);
+            own.born[n] = load(rules->born[n] + offset);
+            own.survives[n] = load(rules->survives[n] + offset);
         }
         finish_own_outcomes(&own);
-        for (ptrdiff_t x = part; x < sweep.width; x += PITCH)
+        for (ptrdiff_t x = offset; x < sweep.width; x += PITCH)
             column_by_counts((Counts){NULL, &own}, sweep, x);
     }
 }
 
-static void step(const NativeRule *rule, const DeckRules *own, const uint8_t *above,
+static void step(const NativeRule *rule, const GroupRules *own, const uint8_t *above,
                  const uint8_t *rows, const uint8_t *below, uint8_t *out, ptrdiff_t count,
                  ptrdiff_t stride, ptrdiff_t width) {
     Sweep sweep = {above, rows, below, out, count, stride, width * PITCH, PITCH};
@@ -31,8 +31,8 @@ static void step(const NativeRule *rule, const DeckRules *own, const uint8_t *ab
 static void count(const uint8_t *row, ptrdiff_t layer_bytes, int layers, ptrdiff_t width,
                   uint32_t counts[8][PITCH]) {
     enum { RUN = 255 * PITCH }; /* As many cells as a byte can count. */
-    for (int part = 0; part < PITCH; part += VECTOR_BYTES)
-        for (ptrdiff_t start = part; start < width * PITCH; start += RUN) {
+    for (int offset = 0; offset < PITCH; offset += VECTOR_BYTES)
+        for (ptrdiff_t start = offset; start < width * PITCH; start += RUN) {
             Vector sums[8];
             for (int bit = 0; bit < 8; bit++) sums[bit] = splat8(0);
             for (ptrdiff_t x = start; x < width * PITCH && x < start + RUN; x += PITCH) {
@@ -44,9 +44,9 @@ static void count(const uint8_t *row, ptrdiff_t layer_bytes, int layers, ptrdiff
             for (int bit = 0; bit < 8; bit++) {
                 uint8_t bytes[VECTOR_BYTES];
                 store(bytes, sums[bit]);
-                for (int i = 0; i < VECTOR_BYTES; i++) counts[bit][part + i] += bytes[i];
+                for (int i = 0; i < VECTOR_BYTES; i++) counts[bit][offset + i] += bytes[i];
             }
         }
 }
 
-const DeckKernels FC_PER_ISA(deck_kernels) = {step, count};
+const BatchKernels FC_PER_ISA(batch_kernels) = {step, count};

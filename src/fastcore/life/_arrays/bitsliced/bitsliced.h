@@ -1,11 +1,11 @@
-/* The inner loops of the bit-sliced engine. slabs.pyx describes the layout.
+/* The inner loops of the bit-sliced engine. slabs.pxd describes the layout.
  *
  * Bit b of every byte belongs to band b, so a cell's west and east neighbours are the same bit of
  * the bytes beside it: an unaligned load, and no shift. Loops that take a `width` round it up to
  * whole vectors, and read two bytes further.
  */
-#ifndef FASTCORE_LIFE_SLABS_H
-#define FASTCORE_LIFE_SLABS_H
+#ifndef FASTCORE_LIFE_BITSLICED_H
+#define FASTCORE_LIFE_BITSLICED_H
 
 #include <stddef.h>
 #include <stdint.h>
