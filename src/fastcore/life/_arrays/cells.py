@@ -14,7 +14,7 @@ from fastcore.runtime.checks import brief
 OLDEST = 15
 """Ages stop here."""
 
-_PIECE_CELLS = 1 << 20
+_BLOCK_CELLS = 1 << 20
 
 
 def as_numbers(cells: ArrayLike) -> NDArray[np.generic]:
@@ -45,10 +45,10 @@ def as_cells(array: NDArray[Any], rule: Rule, ages: bool) -> NDArray[np.uint8]:
     if array.dtype.itemsize == 1:
         return array if array.dtype.kind == "u" else array.view(np.uint8)
     alive = np.empty(array.shape, bool)
-    for piece in pieces(array.shape):
-        if array.dtype.kind == "f" and np.isnan(array[piece]).any():
+    for block in blocks(array.shape):
+        if array.dtype.kind == "f" and np.isnan(array[block]).any():
             raise ValueError("cells hold NaN, which is neither dead nor alive; use 0 or 1")
-        alive[piece] = array[piece]
+        alive[block] = array[block]
     return alive.view(np.uint8)
 
 
@@ -56,16 +56,16 @@ def as_states(
     array: NDArray[Any], count: int, meaning: str, *, clip: bool = False
 ) -> NDArray[np.uint8]:
     """Whole numbers below `count`, as bytes. With `clip`, larger ones become the largest."""
-    if array.dtype == np.uint8 and all(array[piece].max() < count for piece in pieces(array.shape)):
+    if array.dtype == np.uint8 and all(array[block].max() < count for block in blocks(array.shape)):
         return array
     states = np.empty(array.shape, np.uint8)
-    for piece in pieces(array.shape):
-        values = array[piece].astype(np.uint8) if array.dtype == bool else array[piece]
+    for block in blocks(array.shape):
+        values = array[block].astype(np.uint8) if array.dtype == bool else array[block]
         values = np.minimum(values, count - 1) if clip else values
         wrong = [value for value in (values.min(), values.max()) if not 0 <= value < count]
         if not wrong:
-            states[piece] = values
-            wrong = list(values[values != states[piece]][:1]) if array.dtype.kind == "f" else []
+            states[block] = values
+            wrong = list(values[values != states[block]][:1]) if array.dtype.kind == "f" else []
         if wrong:
             raise ValueError(
                 f"cells hold {wrong[0]}, but {meaning} are whole numbers from 0 to {count - 1}"
@@ -78,17 +78,17 @@ def contiguous(cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 def copy_into(out: NDArray[np.uint8], cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    for piece in pieces(cells.shape):
-        out[piece] = cells[piece]
+    for block in blocks(cells.shape):
+        out[block] = cells[block]
     return out
 
 
-def pieces(shape: tuple[int, ...]) -> Iterator[tuple[slice, ...]]:
+def blocks(shape: tuple[int, ...]) -> Iterator[tuple[slice, ...]]:
     """Indices that cut an array into blocks, since NumPy does not answer Ctrl-C within a call."""
     if 0 in shape:
         return
     sides = list(shape)
-    while math.prod(sides) > _PIECE_CELLS:
+    while math.prod(sides) > _BLOCK_CELLS:
         sides[sides.index(max(sides))] = (max(sides) + 1) // 2
     cuts = [
         [slice(start, start + side) for start in range(0, size, side)]

@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.life._arrays.cells import copy_into, pieces
+from fastcore.life._arrays.cells import blocks, copy_into
 from fastcore.life._arrays.engine import Engine
 from fastcore.life._rules.rule import Rule
 
@@ -49,9 +49,9 @@ class Joined:
     def population(self, each: NDArray[np.int64] | None = None) -> int:
         cells = self._padded[self._inside]
         if each is not None:
-            for piece in pieces(cells.shape):
-                each[piece[0]] += np.count_nonzero(cells[piece], axis=(1, 2))
-        return sum(int(np.count_nonzero(cells[piece])) for piece in pieces(cells.shape))
+            for block in blocks(cells.shape):
+                each[block[0]] += np.count_nonzero(cells[block], axis=(1, 2))
+        return sum(int(np.count_nonzero(cells[block])) for block in blocks(cells.shape))
 
     def read(self, out: NDArray[np.uint8]) -> None:
         copy_into(out, self._padded[self._inside])
@@ -62,7 +62,7 @@ class Joined:
 
     def _run(self, generations: int) -> None:
         flat = self._padded.reshape(len(self._padded), -1)
-        for worlds, places in pieces((len(flat), len(self._margin))):
+        for worlds, places in blocks((len(flat), len(self._margin))):
             flat[worlds, self._margin[places]] = flat[worlds].take(self._sources[places], axis=1)
         engine = self._start(self._padded)
         engine.step(generations)

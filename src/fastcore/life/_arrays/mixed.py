@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.life._arrays.bitsliced.bitsliced import WORLDS_IN_A_GROUP
-from fastcore.life._arrays.cells import check_shape, pieces
+from fastcore.life._arrays.cells import blocks, check_shape
 from fastcore.life._arrays.choosing import Options, check_options, start, suits_groups
 from fastcore.life._arrays.engine import MID_STEP, Engine
 from fastcore.life._rules.rule import Rule, parse_rule
@@ -105,7 +105,7 @@ class Mixed:
                 continue
             cells = np.empty((len(worlds), *out.shape[1:]), np.uint8)
             engine.read(cells)
-            for some, rows, columns in pieces(cells.shape):
+            for some, rows, columns in blocks(cells.shape):
                 out[worlds[some], rows, columns] = cells[some, rows, columns]
 
     def step(self, generations: int) -> None:
@@ -164,6 +164,6 @@ def _gather(array: NDArray[Any], worlds: _Worlds) -> NDArray[Any]:
     if run := _as_slice(worlds):
         return array[run]
     cells = np.empty((len(worlds), *array.shape[1:]), array.dtype)
-    for some, rows, columns in pieces(cells.shape):
+    for some, rows, columns in blocks(cells.shape):
         cells[some, rows, columns] = array[worlds[some], rows, columns]
     return cells
