@@ -45,6 +45,16 @@ def test_a_file_is_refused_wherever_it_is_cut(kind, tmp_path):
             life.loads(text[:end], rules=tmp_path)
 
 
+@pytest.mark.parametrize("margin", ["    ", "\t", "> "])
+@pytest.mark.parametrize("kind", ["rle", "macrocell"])
+def test_an_indented_paste_keeps_its_rule(kind, margin):
+    pattern = life.loads(CELLS.format("Sand") + SAND.replace("\n", f"\n{'long' * 999}\n", 1))
+    assert (
+        life.loads("".join(margin + line for line in pattern.dumps(kind).splitlines(True)))
+        == pattern
+    )
+
+
 @pytest.mark.parametrize("kind", ["rle", "macrocell"])
 def test_a_missing_line_is_refused_with_advice_that_works(kind):
     lines = life.loads(CELLS.format("Sand") + SAND).dumps(kind).splitlines()

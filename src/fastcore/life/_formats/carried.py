@@ -21,7 +21,8 @@ from fastcore.runtime.checks import brief
 _MARK, _GOES_ON = "#|", "#+"
 _WIDTH = MAX_LINE_BYTES // 4  # In characters of up to four bytes.
 _AFTER_CELLS = re.compile(r"^[ \t]*+@RULE\b", re.MULTILINE)
-_IN_COMMENTS = re.compile(r"^#\|@RULE .*+(?:\n#[|+].*+)*+", re.MULTILINE)
+_IN_COMMENTS = re.compile(r"^[ \t]*+#\|@RULE .*+(?:\n[ \t]*+#[|+].*+)*+", re.MULTILINE)
+_MARKS = re.compile(r"\n[ \t]*+#\+|^[ \t]*+#\|", re.MULTILINE)
 _LENGTH = re.compile(
     r"(?:\s*+#(?!CXRLE).*+)*+\s*+(?:#CXRLE|\[M2\]).*?\b(RuleLength=([0-9]{1,9}))", re.IGNORECASE
 )
@@ -77,7 +78,7 @@ def _parted(text: str) -> tuple[str, str, int]:
     if "@RULE" not in text:
         return text, "", 0
     if found := _IN_COMMENTS.search(text):
-        rule = found[0].removeprefix(_MARK).replace(f"\n{_GOES_ON}", "").replace(f"\n{_MARK}", "\n")
+        rule = _MARKS.sub("", found[0])
         pattern = text[: found.start()] + "\n" * found[0].count("\n") + text[found.end() :]
     elif found := _AFTER_CELLS.search(text):
         pattern, rule = text[: found.start()], text[found.start() :]
