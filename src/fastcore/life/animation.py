@@ -12,6 +12,7 @@ from fastcore.life._frames import loops, timelines
 from fastcore.life._frames.framing import (
     Ageing,
     box_around,
+    cells_within,
     check_bounds,
     fits,
     fitting_zoom,
@@ -72,8 +73,8 @@ def animate(
         max_frames: The most for such a run or the default one: 101, unless a period needs more.
         bounds: The viewport, (x, y, width, height). By default it is the whole of a world or a
             bounded grid, and otherwise holds the cells of every frame.
-        zoom: Pixels a cell. By default the picture is about 640 pixels wide or high, and a view of
-            a pattern that is too large for a picture is scaled down.
+        zoom: Pixels a cell. By default the picture is about 640 pixels wide or high, and a view
+            that is too large for a picture is scaled down.
         palette: A colour for each age from 0, the last serving all older cells; or for each
             state of a Generations rule. Unless a `World` keeps ages, they are counted in frames.
         fps: Frames a second, 1 to 50.
@@ -105,8 +106,7 @@ def animate(
     view = None if bounds is None else check_bounds(bounds)
     if isinstance(source, World):
         view = _view_of_world(source, view)
-        fitting_zoom(view, zoom)
-    elif view and zoom is not None:
+    if view and zoom is not None:
         fitting_zoom(view, zoom, _SCALING_ADVICE)
 
     launch = partial(Universe, engine=engine, max_memory=max_memory)
@@ -173,17 +173,15 @@ def _camera(
     launch: Launch,
 ) -> _Camera:
     """Without `bounds`, a pattern is run once to find a view that holds it at all the `times`."""
+    run: Callable[[Iterable[int]], Iterator[Any]]
     if isinstance(source, World):
-        x, y, width, height = view = bounds or _view_of_world(source, None)
-        window = np.s_[y : y + height, x : x + width]
-        zoom = fitting_zoom(view, zoom)
-        return _Camera(partial(worlds_at, source), lambda world: world.cells[window], zoom)
-    run = partial(patterns_at, source, launch=launch)
-    view = bounds or box_around(run(times))
+        run, view = partial(worlds_at, source), _view_of_world(source, bounds)
+    else:
+        run = partial(patterns_at, source, launch=launch)
+        view = bounds or box_around(run(times))
     if zoom is None and not fits(view):
         return _Camera(run, partial(scaled_down, view=view), 1)
-    zoom = fitting_zoom(view, zoom, _SCALING_ADVICE)
-    return _Camera(run, partial(Pattern.to_array, bounds=view), zoom)
+    return _Camera(run, partial(cells_within, view=view), fitting_zoom(view, zoom, _SCALING_ADVICE))
 
 
 def _view_of_world(world: World, view: Bounds | None) -> Bounds:

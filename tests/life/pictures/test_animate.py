@@ -57,6 +57,16 @@ def test_a_run_too_large_for_a_picture_is_scaled_down(frames_of, power):
         assert np.abs(moved - 128 * number).max() <= 1
 
 
+@pytest.mark.parametrize("ages", [False, True])
+def test_a_world_too_large_for_a_picture_is_scaled_down_as_a_pattern_is(frames_of, ages):
+    cells = np.zeros((40, 70_000), np.uint8)
+    cells[34:36, 69_990:69_992] = cells[10:12, 300:302] = 1
+    options = {"frames": 2, "bounds": (5, 1, 69_995, 39), "palette": TWO_COLORS}
+    frames = frames_of(life.World(cells, ages=ages), **options)
+    assert np.argwhere(frames[1, ..., 0]).tolist() == [[0, 2], [0, 546]]
+    assert np.array_equal(frames, frames_of(life.Pattern.from_array(cells), **options))
+
+
 def test_bounds(frames_of):
     cells = soup(20, 30)
     for source in (life.World(cells), life.Pattern.from_array(cells)):

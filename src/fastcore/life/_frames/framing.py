@@ -1,7 +1,7 @@
 """What part of a run to show, how large, and how old its cells look."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from fastcore.life._quadtree.overview import highest_shown, shrunk
 from fastcore.life._quadtree.tree import LEAF_LEVEL, Bounds
 from fastcore.life._rules.rule import parse_rule
 from fastcore.life.pattern import Pattern
+from fastcore.life.world import World
 from fastcore.runtime.checks import brief, integer
 
 MAX_SIDE = 2**16 - 1
@@ -67,10 +68,24 @@ def fitting_zoom(view: Bounds, zoom: int | None, otherwise: str = "") -> int:
     return zoom
 
 
-def scaled_down(pattern: Pattern, view: Bounds) -> NDArray[np.uint8]:
-    """A huge view, with a 1 for each square of cells that is not empty."""
+def cells_within(source: Pattern | World, view: Bounds) -> NDArray[np.uint8]:
+    if isinstance(source, Pattern):
+        return source.to_array(view)
+    x, y, width, height = view
+    return source.cells[y : y + height, x : x + width]
+
+
+def scaled_down(source: Pattern | World, view: Bounds) -> NDArray[np.uint8]:
+    """A huge view, in which a pixel shows whether a square of cells holds any."""
     level = max(LEAF_LEVEL, (max(view[2:]) // _SCALED_SIDE).bit_length())
-    return shrunk(pattern._tree, view, level, highest_shown(pattern._rule))
+    if isinstance(source, Pattern):
+        return shrunk(source._tree, view, level, highest_shown(source._rule))
+    cells = cells_within(source, view)
+    for axis, side in enumerate(cells.shape):
+        cells = np.maximum.reduceat(cells, range(0, side, 1 << level), axis)
+    return (
+        cells if source.ages else cells.clip(max=highest_shown(parse_rule(cast(str, source.rule))))
+    )
 
 
 class Ageing:
