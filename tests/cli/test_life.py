@@ -172,6 +172,8 @@ def test_a_save_that_loses_something_says_so_once(cli):
     status, _, err = cli("life", "marked.rle", "-o", "a.rle", "-o", "a.mc")
     assert (status, err) == (0, "fastcore: warning: saving loses the LifeHistory marks\n")
     rows(cli("life", "marked.rle", "-o", "a.png"))
+    refusal = cli("life", "marked.rle", "-o", "marked.rle").err
+    assert "and saving would lose the LifeHistory marks; choose" in refusal
 
 
 def test_a_zip_is_not_replaced_by_its_pattern(cli):

@@ -32,7 +32,7 @@ class Viewport:
     [[[1, 1, 1]], [[0, 2, 0]], [[1, 3, 1]]]
     """
 
-    _scale = 1
+    _scale = 1  # For a pickle that holds none.
 
     def __init__(self, bounds: Sequence[int], *, zoom: int | None = None, scale: int = 1) -> None:
         _, _, width, height = self._bounds = framing.check_bounds(bounds)

@@ -179,7 +179,10 @@ def _loss(pattern: life.Pattern, file: Path | None, output: Path) -> str | None:
     if not file or _is_picture(output) or read_bytes(file, limit=_FILE_LIMIT).startswith(b"PK"):
         return "it"  # A zip holds more than its pattern.
     try:
-        with warnings.catch_warnings(action="error"), rehearsal(pattern.save, output):
+        with (
+            warnings.catch_warnings(action="error", category=UserWarning),
+            rehearsal(pattern.save, output),
+        ):
             return None
     except UserWarning as warning:
         return str(warning).removeprefix("saving loses ")

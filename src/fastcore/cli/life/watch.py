@@ -66,8 +66,8 @@ class Player:
         if not self.view or (view, self.scale) != (self.view.bounds, self.view.scale):
             self.view = Viewport(view, scale=self.scale)
             self._look()
-        universe, pace = self.universe, "paused" if self.paused else f"{self.speed:,} a frame"
-        status = f"generation {universe.generation:,}  population {universe.population:,}  {pace}"
+        universe, speed = self.universe, "paused" if self.paused else f"{self.speed:,} a frame"
+        status = f"generation {universe.generation:,}  population {universe.population:,}  {speed}"
         if self.scale > 1:
             status += f"  1:{self.scale:,}"
         return f"{as_text(self.cells, self.colors)}\n{status}  {printable(universe.rule)}\n{_HELP}"

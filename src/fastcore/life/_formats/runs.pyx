@@ -1,5 +1,7 @@
 """Reads and writes runs of cells, as in the body of an RLE file."""
 
+# fastcore: hot loops
+
 cimport cython
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t
 

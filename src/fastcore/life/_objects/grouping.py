@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import TypeAlias
 
 Contact: TypeAlias = tuple[tuple[int, int], ...]
-"""The islands around a cell that stays dead, each with its part of the cell's patch."""
+"""The islands around a cell that stays dead, each with its part of the cell's neighbourhood."""
 Group: TypeAlias = frozenset[int]
 Grouping: TypeAlias = dict[int, Group]
 """The group of each island."""
@@ -76,15 +76,15 @@ def _fewest_merges(
 
 
 def _can_give_birth(contact: Contact, table: bytes) -> bool:
-    patches = [patch for _, patch in contact]
-    sizes = range(1, len(patches))
-    return any(table[sum(some)] for size in sizes for some in combinations(patches, size))
+    configs = [config for _, config in contact]
+    sizes = range(1, len(configs))
+    return any(table[sum(some)] for size in sizes for some in combinations(configs, size))
 
 
 def _parts(grouping: Grouping, contact: Contact) -> dict[Group, int]:
     parts: dict[Group, int] = defaultdict(int)
-    for island, patch in contact:
-        parts[grouping[island]] |= patch
+    for island, config in contact:
+        parts[grouping[island]] |= config
     return parts
 
 
@@ -92,8 +92,8 @@ def _needs(grouping: Grouping, contacts: list[Contact], table: bytes) -> Iterato
     """For each wrong birth, the group that gives it, and then those of which it needs one."""
     for contact in contacts:
         parts = _parts(grouping, contact)
-        for group, patch in parts.items():
-            if table[patch]:
+        for group, config in parts.items():
+            if table[config]:
                 yield [group, *(other for other in parts if other is not group)]
 
 

@@ -27,7 +27,7 @@ cdef class Separator:
     cdef Budget* budget  # The owner sets it.
     cdef Cycles cycles
     cdef object rule
-    cdef uint8_t alive_next[512]  # For each patch.
+    cdef uint8_t alive_next[512]  # For each configuration.
     cdef Buffer* objects  # The numbers of the objects' own cycles, for all cycles so far.
     # The rest is about the cycle in hand. Its cells are numbered through all of its phases.
     cdef uint32_t whole

@@ -46,7 +46,7 @@ cdef struct Site:
 # A site that has live cells in its 3×3 neighbourhood.
 cdef struct Neighbourhood:
     Site site
-    uint32_t patch  # Bit `3 * row + column` is set for a live cell,
+    uint32_t config  # Bit `3 * row + column` is set for a live cell,
     uint32_t cells[9]  # and that entry is the cell's number.
 
 
@@ -209,7 +209,7 @@ cdef class Separator:
                 for bit in range(9):
                     cell = cells[index]
                     around = around_site(self, cell.x + 1 - bit % 3, cell.y + 1 - bit // 3, phase)
-                    around.patch |= 1 << bit
+                    around.config |= 1 << bit
                     around.cells[bit] = number
                 number += 1
                 spend(self.budget, 9 * SITE_COST)
@@ -235,27 +235,27 @@ cdef class Separator:
 
     cdef int islands_stand_alone(self) except -1 nogil:
         cdef uint32_t islands[9]
-        cdef uint32_t patches[9]
+        cdef uint32_t configs[9]
         cdef uint32_t number
         cdef int count, index
         for number in range(1, self.sites.count):
-            count = split_by_island(self, number, islands, patches)
+            count = split_by_island(self, number, islands, configs)
             for index in range(count if count > 1 else 0):
-                if self.alive_next[patches[index]]:
+                if self.alive_next[configs[index]]:
                     return False
             spend(self.budget, SITE_COST)
         return True
 
     cdef int group_islands(self) except -1:
         cdef uint32_t islands[9]
-        cdef uint32_t patches[9]
+        cdef uint32_t configs[9]
         cdef uint32_t number
         cdef int count, index
         contacts = set()
         for number in range(1, self.sites.count):
-            count = split_by_island(self, number, islands, patches)
+            count = split_by_island(self, number, islands, configs)
             if count > 1:
-                contacts.add(tuple([(islands[index], patches[index]) for index in range(count)]))
+                contacts.add(tuple([(islands[index], configs[index]) for index in range(count)]))
             spend(self.budget, 10 * SITE_COST)
         cells = range(self.chains.size // sizeof(uint32_t))
         groups = finest_grouping(
@@ -314,28 +314,28 @@ cdef inline uint32_t island_of(Separator separator, uint32_t cell) noexcept nogi
 
 
 cdef void join(Separator separator, uint32_t cell, const Neighbourhood* around) noexcept nogil:
-    """Put all the cells of a patch in one island with `cell`."""
-    cdef uint32_t patch = around.patch, ours, theirs
-    while patch:
+    """Put all the cells of a configuration in one island with `cell`."""
+    cdef uint32_t config = around.config, ours, theirs
+    while config:
         ours = island_of(separator, cell)
-        theirs = island_of(separator, around.cells[lowest_bit(patch)])
+        theirs = island_of(separator, around.cells[lowest_bit(config)])
         (<uint32_t*>separator.parents.data)[max(ours, theirs)] = min(ours, theirs)
-        patch &= patch - 1
+        config &= config - 1
 
 
 cdef int split_by_island(
-    Separator separator, uint32_t number, uint32_t* islands, uint32_t* patches
+    Separator separator, uint32_t number, uint32_t* islands, uint32_t* configs
 ) noexcept nogil:
-    """List the islands around a site, each with its part of the patch. Returns their count."""
+    """List the islands around a site, each with its cells there. Returns their count."""
     cdef Neighbourhood* around = <Neighbourhood*>separator.sites.rows + number
-    cdef uint32_t patch = around.patch
+    cdef uint32_t config = around.config
     cdef int count = 0, index, bit
-    while patch:
-        bit, index = lowest_bit(patch), 0
-        islands[count], patches[count] = island_of(separator, around.cells[bit]), 0
+    while config:
+        bit, index = lowest_bit(config), 0
+        islands[count], configs[count] = island_of(separator, around.cells[bit]), 0
         while islands[index] != islands[count]:
             index += 1
-        patches[index] |= 1 << bit
+        configs[index] |= 1 << bit
         count += index == count
-        patch &= patch - 1
+        config &= config - 1
     return count

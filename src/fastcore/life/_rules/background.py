@@ -36,6 +36,6 @@ def rules_from(rule: Rule, generation: int) -> tuple[Rule, Rule]:
 
 @lru_cache(maxsize=64)
 def _between_backgrounds(rule: Rule, before: int, after: int) -> Rule:
-    table = bytes(rule.table[patch ^ 511 * before] ^ after for patch in range(512))
+    table = bytes(rule.table[config ^ 511 * before] ^ after for config in range(512))
     name = f"{rule.name} from background {before} to {after}"
     return replace(rule, name=name, form=TruthTable(table))

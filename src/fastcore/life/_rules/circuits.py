@@ -24,11 +24,11 @@ def circuit(table: bytes) -> bytes:
 def _diagram(table: bytes, order: tuple[int, ...]) -> bytes:
     gates: dict[tuple[int, int, int], int] = {}
 
-    def wire(patch: int, asked: int) -> int:
+    def wire(config: int, asked: int) -> int:
         if asked == len(order):
-            return _DEAD_WIRE + table[patch]
+            return _DEAD_WIRE + table[config]
         cell = order[asked]
-        alive, dead = wire(patch | 1 << cell, asked + 1), wire(patch, asked + 1)
+        alive, dead = wire(config | 1 << cell, asked + 1), wire(config, asked + 1)
         if alive == dead and asked:
             return alive
         return gates.setdefault((cell, alive, dead), _FIRST_GATE + len(gates))

@@ -1,6 +1,6 @@
 /* Rules as Boolean circuits over vectors. None of this depends on how the cells are laid out.
  *
- * A cell's 3×3 patch is added up a row at a time, so that a row's sum serves three rows of cells.
+ * A neighbourhood is added up a row at a time, so that a row's sum serves three rows of cells.
  */
 #ifndef FASTCORE_LIFE_LOGIC_H
 #define FASTCORE_LIFE_LOGIC_H
@@ -19,13 +19,13 @@ FC_INLINE RowSum row_sum(Vector west, Vector centre, Vector east) {
     return sum;
 }
 
-/* B3/S23: the patch holds three live cells, or four of which one is `centre`. `centre` belongs to
+/* B3/S23: three of the nine cells are alive, or four of which one is `centre`. `centre` belongs to
  * row `a` or row `b`. Two cells, one above the other, have those two rows in common. Call this for
  * both, and the compiler shares that part of the work.
  *
  * Both circuits are the smallest that a stochastic search found: 8.5 operations a cell where a
  * select is one instruction, and 12 elsewhere. They leave out what cannot happen, such as a live
- * centre in two empty rows. The tests try all 512 patches.
+ * centre in two empty rows. The tests try all 512 configurations.
  */
 FC_INLINE Vector next_life(RowSum a, RowSum b, RowSum third, Vector centre) {
 #if defined(FC_NATIVE_SELECT)
@@ -141,7 +141,7 @@ FC_INLINE Vector next_by_own_rule(const OwnOutcomes *own, RowSum above, RowSum m
     return leaf_by_count(leaves, above, middle, below);
 }
 
-/* Any rule at all, as a list of selects: see circuits.py. Wires 0 to 8 are the patch's cells, row
+/* Any rule at all, as a list of selects: see circuits.py. Wires 0 to 8 are the nine cells, row
  * by row, 9 is dead and 10 alive. Each gate drives the next wire, and the last gives the result. */
 enum { DEAD_WIRE = 9, LIVE_WIRE = 10, FIRST_GATE = 11, CIRCUIT_BATCH = 8 };
 

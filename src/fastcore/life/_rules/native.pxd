@@ -30,9 +30,9 @@ cdef inline int fill_rule(NativeRule* native, rule) except -1:
 
 
 cdef inline void fill_table(uint8_t* table, bytes outcomes) noexcept:
-    cdef const uint8_t* by_patch = outcomes
+    cdef const uint8_t* by_config = outcomes
     cdef int upper, below
     for upper in range(64):
         table[upper] = 0
         for below in range(8):
-            table[upper] |= by_patch[64 * below + upper] << (7 - below)
+            table[upper] |= by_config[64 * below + upper] << (7 - below)

@@ -1,7 +1,7 @@
 """Builds a decision diagram from transitions, of which the first that matches wins.
 
-A diagram here may match only some patches. Each level stores every distinct node once, as a child
-for each state, and node 0 matches nothing. Below the last level, n stands for the state n - 1.
+A diagram here may match only some configurations. Each level stores every distinct node once, as
+a child for each state, and node 0 matches nothing. Below the last level, n stands for state n - 1.
 """
 
 import numpy as np

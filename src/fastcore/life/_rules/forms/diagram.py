@@ -1,4 +1,4 @@
-"""A rule of any number of states on a 3×3 patch, as a decision diagram."""
+"""A rule of any number of states on a 3×3 neighbourhood, as a decision diagram."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Diagram:
 
     states: int
     cells: tuple[int, ...]
-    """Places in the patch, `3 * row + column`. One that is left out makes no difference."""
+    """Each is `3 * row + column`. A cell that is left out makes no difference."""
     entries: bytes = field(repr=False)
     """32-bit integers. A node comes after its children, and the root is last."""
     symmetries: frozenset[Symmetry] = field(default=frozenset({IDENTITY}), compare=False)
@@ -42,11 +42,11 @@ class Diagram:
     def quiescent(self) -> bool:
         return not self.next_states([0] * 9)
 
-    def next_states(self, patch: Sequence[Any]) -> Any:
+    def next_states(self, config: Sequence[Any]) -> Any:
         """The outcome of nine states, or of nine arrays of them that broadcast together."""
         at, array = self.root, self.array
         for cell in self.cells:
-            at = array[np.add(at, patch[cell], dtype=np.int32)]
+            at = array[np.add(at, config[cell], dtype=np.int32)]
         return at
 
     def as_truth_table(self) -> TruthTable:
@@ -60,16 +60,16 @@ def by_live_neighbours(
 ) -> Diagram:
     """A rule that sees only which neighbours are in state 1.
 
-    `outcomes` takes those as a patch, and gives the next state for each state of the centre.
+    `outcomes` takes their configuration, and gives the next state for each state of the centre.
     """
     neighbours = (0, 1, 2, 3, 5, 6, 7, 8)
     nodes: dict[tuple[int, tuple[int, ...]], int] = {}
 
-    def node(patch: int, asked: int) -> int:
+    def node(config: int, asked: int) -> int:
         if asked == len(neighbours):
-            entries = tuple(outcomes(patch))
+            entries = tuple(outcomes(config))
         else:
-            other, alive = node(patch, asked + 1), node(patch | 1 << neighbours[asked], asked + 1)
+            other, alive = node(config, asked + 1), node(config | 1 << neighbours[asked], asked + 1)
             entries = (other, alive, *[other] * (states - 2))
         return nodes.setdefault((asked, entries), len(nodes) * states)
 
@@ -82,7 +82,7 @@ def from_truth_table(form: TruthTable, states: int) -> Diagram:
     table, older = form.table, [(state + 1) % states for state in range(states)]
     return by_live_neighbours(
         states,
-        lambda patch: (table[patch], table[patch | CENTRE] or older[1], *older[2:]),
+        lambda config: (table[config], table[config | CENTRE] or older[1], *older[2:]),
         form.symmetries,
     )
 

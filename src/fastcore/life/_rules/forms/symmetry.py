@@ -21,6 +21,6 @@ SQUARE = frozenset(Symmetry(bool(n & 1), bool(n & 2), bool(n & 4)) for n in rang
 
 
 def moved_cell(cell: int, symmetry: Symmetry) -> int:
-    """Where a cell of a 3×3 patch goes. Its number is `3 * row + column`."""
+    """Where a cell of a 3×3 neighbourhood goes. Its number is `3 * row + column`."""
     x, y = symmetry(cell % 3 - 1, cell // 3 - 1)
     return 3 * y + x + 4

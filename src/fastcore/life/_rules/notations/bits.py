@@ -22,10 +22,10 @@ def parse_map(text: str) -> Definition | None:
     # A bit's place is the cells that count, in reading order, as a binary number.
     # Golly takes the rows of a hexagon from the bottom up, but not under Generations.
     upwards = neighbourhood == "hexagonal" and int(match[2] or 2) == 2
-    patches, places = np.arange(512), np.zeros(512, int)
+    configs, places = np.arange(512), np.zeros(512, int)
     for cell in (6, 7, 8, 3, 4, 5, 0, 1, 2) if upwards else range(9):
         if (NEIGHBOURS[neighbourhood] | CENTRE) >> cell & 1:
-            places = 2 * places + (patches >> cell & 1)
+            places = 2 * places + (configs >> cell & 1)
     form = TruthTable(np.unpackbits(np.frombuffer(packed, np.uint8))[places].tobytes())
     states = generations_states(match[2], form)
     name = f"MAP{base64.b64encode(packed).decode().rstrip('=')}" + f"/{states}" * (states > 2)
@@ -39,6 +39,6 @@ def parse_wolfram(text: str) -> Definition | None:
     number = int(match[1])
     if number > 254 or number % 2:
         raise ValueError("a Wolfram rule is an even number up to 254; an odd one fills the plane")
-    above = (4 * (patch & 1) + (patch & 2) + (patch >> 2 & 1) for patch in range(512))
-    table = bytes(patch >> 4 & 1 | number >> row & 1 for patch, row in enumerate(above))
+    above = (4 * (config & 1) + (config & 2) + (config >> 2 & 1) for config in range(512))
+    table = bytes(config >> 4 & 1 | number >> row & 1 for config, row in enumerate(above))
     return Definition(f"W{number}", 2, "one-dimensional", TruthTable(table))

@@ -8,7 +8,7 @@ from fastcore.life._rules.forms.symmetry import SQUARE
 from fastcore.life._rules.forms.truth_table import CENTRE, NEIGHBOURS, TruthTable, images
 
 # One arrangement of live neighbours for each of Hensel's letters, as the three rows of a 3×3
-# patch. For five to seven neighbours, a letter names the arrangement of the dead ones.
+# square. For five to seven neighbours, a letter names the arrangement of the dead ones.
 # fmt: off
 _LETTERS = {
     0: {"": 0},
@@ -58,7 +58,7 @@ def parse(text: str) -> Definition | None:
     if suffix and "".join(halves).strip("0123456"):
         raise ValueError("Hensel's letters are for eight neighbours; write it as a MAP rule")
     (born, births), (survives, survivals) = map(_half, halves)
-    form = TruthTable(_kinds_of_patches(neighbours).translate((births + survivals).ljust(256)))
+    form = TruthTable(_kinds_of_configs(neighbours).translate((births + survivals).ljust(256)))
     states = generations_states(parts.get("states"), form)
     name = f"B{born}/S{survives}" if states == 2 else f"{survives}/{born}/{states}"
     return Definition(name + suffix.upper(), states, neighbourhood, form)
@@ -106,13 +106,13 @@ def _spelling(conditions: list[set[str]]) -> str:
 
 
 @cache
-def _kinds_of_patches(neighbours: int) -> bytes:
-    """The number of each patch's count and letter, and as many again if its centre is alive."""
-    rings = {ring: number for kind, number in _KINDS.items() for ring in _patches(*kind)}
+def _kinds_of_configs(neighbours: int) -> bytes:
+    """The number of each configuration's kind, and as many again if its centre is alive."""
+    rings = {ring: number for kind, number in _KINDS.items() for ring in _configs(*kind)}
     return bytes(rings[at & neighbours] + len(_KINDS) * bool(at & CENTRE) for at in range(512))
 
 
-def _patches(count: int, letter: str) -> frozenset[int]:
+def _configs(count: int, letter: str) -> frozenset[int]:
     """Every rotation and reflection of a letter's arrangement."""
-    patch = _letters(count)[letter] ^ (NEIGHBOURS["moore"] if count > 4 else 0)
-    return frozenset(images(symmetry)[patch] for symmetry in SQUARE)
+    config = _letters(count)[letter] ^ (NEIGHBOURS["moore"] if count > 4 else 0)
+    return frozenset(images(symmetry)[config] for symmetry in SQUARE)

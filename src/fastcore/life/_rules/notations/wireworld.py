@@ -20,10 +20,10 @@ def parse(text: str) -> Definition | None:
 
 def is_it(definition: Definition) -> bool:
     """Whether a file's rule does just what WireWorld does."""
-    form, patches = definition.form, np.ix_(*[range(4)] * 9)
+    form, configs = definition.form, np.ix_(*[range(4)] * 9)
     if not (isinstance(form, Diagram) and form.states == 4):
         return False
-    return bool(np.all(form.next_states(patches) == _diagram().next_states(patches)))
+    return bool(np.all(form.next_states(configs) == _diagram().next_states(configs)))
 
 
 @cache
