@@ -5,6 +5,8 @@
 Split, it has X's four bits below O's, and the caller's tables split bytes and join them.
 """
 
+# fastcore: hot loops
+
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 

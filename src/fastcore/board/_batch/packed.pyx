@@ -4,6 +4,8 @@ The caller passes one chunk of a batch at a time, never empty. geometry.py makes
 The 4x4 kernels check as they go, and return whether all was valid. The others need valid boards.
 """
 
+# fastcore: hot loops
+
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memset
 

@@ -5,6 +5,8 @@ position scores the difference in the weights of the players' live lines. `threa
 words. Whoever makes a move looks at what it threatens, so no search starts with a win on the board.
 """
 
+# fastcore: hot loops
+
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint64_t
 from libc.stdlib cimport abs

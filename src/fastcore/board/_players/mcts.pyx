@@ -7,6 +7,8 @@ The search also proves results. The mover wins if a move makes a line or leads t
 loses if every move leads to a won one.
 """
 
+# fastcore: hot loops
+
 cimport cython
 from cpython.ref cimport PyObject
 from libc.math cimport sqrt

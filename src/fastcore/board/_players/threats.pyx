@@ -1,5 +1,7 @@
 """`threats.pxd` describes this module."""
 
+# fastcore: hot loops
+
 cimport cython
 
 from fastcore.board._position.position cimport action_of, landing_cell, legal_cells, play

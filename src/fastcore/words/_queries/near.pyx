@@ -9,6 +9,8 @@ A swap of neighbours takes two steps, and keeps its bit: the first letter matche
 place ahead, and the second one place behind.
 """
 
+# fastcore: hot loops
+
 from libc.stdint cimport uint32_t, uint64_t
 
 from fastcore.runtime._native.bits cimport lowest_bit

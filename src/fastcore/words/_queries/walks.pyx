@@ -1,5 +1,7 @@
 """Depth-first walks of the trie: for a pattern with stars, for a rack, and for a Boggle board."""
 
+# fastcore: hot loops
+
 from libc.stdint cimport uint32_t, uint64_t
 
 from fastcore.runtime._native.bits cimport highest_bit, lowest_bit

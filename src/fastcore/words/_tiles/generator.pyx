@@ -1,5 +1,7 @@
 """Finds a rack's plays, best first. Each is an anagram of a span's tiles and a subrack."""
 
+# fastcore: hot loops
+
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 

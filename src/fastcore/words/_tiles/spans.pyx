@@ -1,5 +1,7 @@
 """Finds the cross-checks and the anchors of each line, and lists the spans of `spans.pxd`."""
 
+# fastcore: hot loops
+
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcmp
 

@@ -5,6 +5,8 @@ the latest word are open. When the next word leaves that path, the nodes below t
 complete, and each is replaced by an equal node made earlier, if there is one.
 """
 
+# fastcore: hot loops
+
 import numpy as np
 
 from fastcore.runtime.checks import brief
