@@ -17,7 +17,7 @@ from libc.string cimport memcpy
 
 from fastcore.board._players.threats cimport Threats
 from fastcore.board._position.position cimport DRAWN, MAX_CELLS, OPEN, Position, Rules
-from fastcore.board._position.position cimport copy_position, legal_cells, makes_run, play
+from fastcore.board._position.position cimport copy_position, legal_cells, makes_line, play
 from fastcore.board._position.position cimport toggle_stone
 from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.runtime._native.budget cimport Budget, budget_until, spend
@@ -124,10 +124,10 @@ cdef class Uct:
         copy_position(&self.rules, &self.now.position, &self.root.position)
         memcpy(self.now.moves, self.root.moves, self.move_count * sizeof(int16_t))
 
-    cdef inline int take(self, int index, int* count, bint gravity) noexcept nogil:
+    cdef inline int take(self, int index, int* count) noexcept nogil:
         """Take an entry from the `count` in the list of moves, and return its cell."""
         cdef int cell = self.now.moves[index]
-        if gravity and cell >= self.rules.cols:
+        if self.rules.gravity and cell >= self.rules.cols:
             self.now.moves[index] = cell - self.rules.cols
         else:
             count[0] -= 1
@@ -135,22 +135,12 @@ cdef class Uct:
         return cell
 
     cdef inline int play_out(self, int count) noexcept nogil:
-        """The outcome of random moves. Constants give the usual games loops of their own."""
-        if self.rules.gravity:
-            return self.play_randomly(count, True, self.rules.k)
-        if self.rules.k == 4:
-            return self.play_randomly(count, False, 4)
-        if self.rules.k == 5:
-            return self.play_randomly(count, False, 5)
-        return self.play_randomly(count, False, self.rules.k)
-
-    cdef inline int play_randomly(self, int count, bint gravity, int k) noexcept nogil:
-        """Only the stones are kept up, which is faster than `play`."""
+        """The outcome of random moves. Unlike `play`, this keeps up only the stones."""
         cdef int cell, player = self.now.position.player
         while count:
-            cell = self.take(self.below(count), &count, gravity)
+            cell = self.take(self.below(count), &count)
             toggle_stone(&self.rules, &self.now.position, player, cell)
-            if makes_run(&self.rules, &self.now.position, player, cell, k):
+            if makes_line(&self.rules, &self.now.position, player, cell):
                 return player + 1
             player ^= 1
         return DRAWN
@@ -173,7 +163,7 @@ cdef class Uct:
             if index == NO_MOVE:
                 outcome = 2 - self.now.position.player  # The other player's win.
             else:
-                cell = self.take(index, &count, self.rules.gravity)
+                cell = self.take(index, &count)
                 outcome, children = play(&self.rules, &self.now.position, cell), count
                 depth += 1
                 path[depth] = node.first_child + index

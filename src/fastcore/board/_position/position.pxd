@@ -123,17 +123,10 @@ cdef inline bint makes_line(
     const Rules* rules, const Position* position, int player, int cell
 ) noexcept nogil:
     """Whether, with the player's stone on `cell`, one of the cell's tracks holds k in a row."""
-    return makes_run(rules, position, player, cell, rules.k)
-
-
-cdef inline bint makes_run(
-    const Rules* rules, const Position* position, int player, int cell, int k
-) noexcept nogil:
-    """The same, for a caller that can make `k` a constant."""
     cdef const Tracks* at = &rules.through[cell]
     cdef uint64_t straight = position.tracks[at.row][player] | at.column_bit
     cdef uint64_t slanted = position.tracks[at.diagonal][player] | at.row_bit
-    cdef int run = 1
+    cdef int run = 1, k = rules.k
     straight = straight << 32 | position.tracks[at.column][player] | at.row_bit
     slanted = slanted << 32 | position.tracks[at.antidiagonal][player] | at.row_bit
     # A bit stays set while it begins a run of that many stones, and each step doubles the run.

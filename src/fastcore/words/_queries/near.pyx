@@ -49,15 +49,7 @@ cdef list words_near(const Graph* graph, word, int distance, bint swaps):
     cdef Buffer* found = arena.buffer()
     cdef Automaton automaton = new_automaton(graph, query, distance, arena)
     with nogil:
-        # With a constant distance the compiler unrolls the loops over edits.
-        if swaps and distance:
-            walk(&automaton, distance, True, found)
-        elif distance == 1:
-            walk(&automaton, 1, False, found)
-        elif distance == 2:
-            walk(&automaton, 2, False, found)
-        else:
-            walk(&automaton, distance, False, found)
+        walk(&automaton, distance, swaps and distance > 0, found)
     return recorded_words(found)
 
 

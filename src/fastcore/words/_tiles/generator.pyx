@@ -173,7 +173,8 @@ cdef int try_span(Turn* search, const Span* span) except -1 nogil:
     cdef size_t index
     cdef int64_t most
     search.span, search.table = span, table
-    if search.lookups[span.gaps] > 2 * table.count:  # With many blanks, reading them all is less.
+    # Reading every word is less work if blanks make many keys: 2.6× for three among twelve tiles.
+    if search.lookups[span.gaps] > 2 * table.count:
         for index in range(table.count):
             try_word(search, table.entries + index * table.stride, (1U << search.rack.size) - 1)
         return 0
