@@ -1,8 +1,6 @@
 # distutils: sources = src/fastcore/life/_arrays/bitsliced/batches.c
 """The bit-sliced engines. slabs.pxd and batches.pxd hold their two layouts."""
 
-# fastcore: hot loops
-
 cimport cython
 from libc.stdint cimport uint16_t, uintptr_t
 from libc.string cimport memset

@@ -55,7 +55,7 @@ cdef enum:
     TERMS_A_NANOSECOND = 64  # Each for one cell.
     TERMS_TO_JUDGE = 16  # Testing a cell's count costs as much as so many terms.
     TIME_A_THREAD = 1 << 14  # The nanoseconds of a generation that repay another thread.
-    LONGEST_CUT = 1 << 23  # A strip that takes more nanoseconds is cut, so that Ctrl-C can stop it.
+    LONGEST_CUT = 1 << 23  # In nanoseconds. A generation can take 2 s, so Ctrl-C needs cuts.
 
 
 cdef struct Term:
