@@ -10,10 +10,10 @@ from pathlib import Path
 
 from bench.words.fill_cases import constructors_dictionary
 from bench.words.grid_generator import generate
-from bench.words.word_search import session_for, words_alone
+from bench.words.word_search import WORDS_ALONE, solver_for
 from fastcore.words import Grid
-from fastcore.words._filler.effort import COUNTING, SLICE
-from fastcore.words._filler.exhaustion import Exhaustion, mesh_of
+from fastcore.words._filler.model.settings import COMPLETE, SLICE
+from fastcore.words._filler.splitting import SplitSearch
 
 FOLDER = Path(__file__).parent / "grids"
 MIN_SCORE = 50
@@ -25,29 +25,25 @@ def stored(kind):
     return {path.stem: Grid.load(path) for path in sorted((FOLDER / kind).glob("*.txt"))}
 
 
-def _fill_within(grid, slices):
-    session = session_for(grid, constructors_dictionary(), MIN_SCORE, _SEED)
-    search = session.first_fill(repair=True, work=slices * SLICE)
-    return session.problem.filled(search.words) if search and search.status == "filled" else None
+def _fill_within(grid, slices, strategy=None):
+    solver = solver_for(grid, constructors_dictionary(), MIN_SCORE, _SEED, strategy=strategy)
+    search = solver.fill_within(slices * SLICE)
+    return search and solver.problem.filled(search.words)
 
 
 def hard_grids():
     """Each with a fill: the filler finds one in about a second, and words alone not in half."""
     for seed in count():
         grid = Grid(generate(68 + 2 * (seed % 2), seed, long_entries=12))
-        if filled := _fill_within(grid, 150):
-            with words_alone():
-                is_hard = _fill_within(grid, 100) is None
-            if is_hard:
-                yield grid, filled
+        if (filled := _fill_within(grid, 150)) and not _fill_within(grid, 100, WORDS_ALONE):
+            yield grid, filled
 
 
 def _count_if_long(grid):
     """The number of fills, if counting them takes from 4 to 12 slices of work."""
-    problem = session_for(grid, constructors_dictionary(), MIN_SCORE).problem
-    tree = Exhaustion(mesh_of(problem), COUNTING, 0, 1)
-    while tree.status == "searching" and tree.work < 12 * SLICE:
-        tree.advance(1)
+    solver = solver_for(grid, constructors_dictionary(), MIN_SCORE)
+    tree = SplitSearch(solver.problem, COMPLETE._replace(counting=True), 0, 1)
+    solver.run(tree, work=12 * SLICE)
     return tree.count if tree.status == "exhausted" and tree.work > 4 * SLICE else None
 
 

@@ -140,7 +140,7 @@ def test_the_rules_have_options(cli):
         assert cli("fill", "pair.txt", "-d", "tests.txt", "--count", *options)[1] == f"{count}\n"
 
 
-def test_steering(cli):
+def test_prefer_only_and_previous(cli):
     assert cli("fill", "-x", 4, "--prefer", "jazz", "-o", "done.txt")[0] == 0
     first = Grid.load("done.txt")
     assert "jazz" in entries(first.rows)

@@ -7,9 +7,17 @@ from statistics import fmean
 import pytest
 
 from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
-from fastcore.words._filler import allowance, effort, session
-from fastcore.words._filler.effort import Effort
-from tests.words.filler.cases import AMERICAN, RING, assert_fills, entries, invented, tiled
+from fastcore.words._filler.model.settings import QUICK, WordSettings
+from fastcore.words._filler.results import solve
+from tests.words.filler.cases import (
+    AMERICAN,
+    RING,
+    assert_fills,
+    entries,
+    invented,
+    solver_of,
+    tiled,
+)
 
 RING_WORDS = Dictionary(["cat", "cow", "tin", "win"])
 
@@ -121,29 +129,34 @@ def test_seeds_give_different_fills_of_common_words(english):
         assert result.score > blind + 5
 
 
-def test_threads_and_an_observer_change_nothing(monkeypatch):
-    impatient = Effort(sample=512, diligence=100, greed=2, patience=3)
-    monkeypatch.setattr(effort, "effort_of", lambda *_: impatient)
+def test_threads_and_an_observer_change_nothing():
+    impatient = WordSettings(sample=512, eagerness=100, greed=2, cutoff=3)
     grid, words = Grid.empty(5, 5), invented(400)
-    results = [fill(grid, words, threads=threads, timeout=None) for threads in (1, 2, 5)]
-    results.append(fill(grid, words, observer=lambda event: None, timeout=None))
+    results = [
+        solve(solver_of(grid, words, 0, team, observer, restart=impatient))
+        for team, observer in [(1, None), (2, None), (5, None), (1, id)]
+    ]
     assert results[0].stats.attempts > 6
     assert_fills(results[0].grid, grid, words)
     assert len({(r.grid, r.stats.nodes, r.stats.backtracks) for r in results}) == 1
 
 
-def test_improve_raises_the_score_alike_on_any_threads(english, monkeypatch):
-    first = fill(AMERICAN, english, timeout=None)
-    steps = []
-    for threads in (1, 3):
-        ticks = itertools.count()
-        monkeypatch.setattr(allowance.Allowance, "is_spent", lambda _, t=ticks: next(t) > 150)
-        steps.append([])
-        monkeypatch.setattr(session.Session, "show", lambda self, words: steps[-1].append(words))
-        better = fill(AMERICAN, english, improve=1e6, timeout=None, threads=threads)
-        assert better.score > first.score
-        assert_fills(better.grid, AMERICAN, english)
-    assert steps[1][: len(steps[0])] == steps[0]
+def test_improve_raises_the_score_alike_on_any_threads(english):
+    def first_results(threads):
+        def keep(result):
+            results.append((result.score, result.grid))
+            if len(results) == 12:
+                raise InterruptedError
+
+        results = []
+        with pytest.raises(InterruptedError):
+            fill(AMERICAN, english, improve=1e6, timeout=None, on_fill=keep, threads=threads)
+        return results
+
+    results = first_results(1)
+    assert results == first_results(3)
+    assert results[-1][0] > results[0][0]
+    assert_fills(results[-1][1], AMERICAN, english)
 
 
 def test_improve_on_scores_whose_total_is_beyond_64_bits():
@@ -153,11 +166,10 @@ def test_improve_on_scores_whose_total_is_beyond_64_bits():
     assert result.score == pytest.approx(2**53)
 
 
-def test_a_large_grid_is_repaired_region_by_region(english, monkeypatch):
-    grid, effort_of = tiled(AMERICAN, 5), effort.effort_of
+def test_a_large_grid_is_repaired_region_by_region(english):
+    grid = tiled(AMERICAN, 5)
     assert fill(grid, english, timeout=None).stats.attempts == 1
-    monkeypatch.setattr(effort, "effort_of", lambda attempt, _: effort_of(attempt, slots=78))
-    result = fill(grid, english, timeout=None)
+    result = solve(solver_of(grid, english, portfolio=("words",), restart=QUICK))
     assert result.stats.attempts > 1
     assert_fills(result.grid, grid, english)
 

@@ -2,7 +2,7 @@
 
 import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.runtime.pickling import name_by_package
-from fastcore.words._filler.session import FillEvent
+from fastcore.words._filler.solver import FillEvent
 from fastcore.words._grids.cells import Slot
 from fastcore.words.designing import design
 from fastcore.words.dictionary import Dictionary

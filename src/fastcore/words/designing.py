@@ -6,22 +6,21 @@ from random import Random
 
 from fastcore.runtime._native.budget import OutOfTime
 from fastcore.runtime._system.threads import team_size
-from fastcore.runtime.checks import brief, callback, integer, random_seed, seconds
+from fastcore.runtime.checks import callback, integer, pair, random_seed, seconds
 from fastcore.words._design.blocks import MAX_SIDE, MIN_ENTRY
-from fastcore.words._design.drafts import RUNS_A_DRAFT, drafts
-from fastcore.words._filler import improving
-from fastcore.words._filler.allowance import Allowance
-from fastcore.words._filler.effort import SLICE, luby
-from fastcore.words._filler.obstacles import plain_obstacle
-from fastcore.words._filler.options import Options, least_score, word_list
-from fastcore.words._filler.problem import Problem
-from fastcore.words._filler.session import Session
+from fastcore.words._design.patterns import RUNS_A_PATTERN, patterns
+from fastcore.words._filler.diagnosis import culprits
+from fastcore.words._filler.model.allowance import Allowance
+from fastcore.words._filler.model.options import Options, least_score, word_list
+from fastcore.words._filler.model.problem import Problem
+from fastcore.words._filler.model.settings import SLICE, luby
+from fastcore.words._filler.results import FillResult, refine, timed_out
+from fastcore.words._filler.solver import Solver
 from fastcore.words.dictionary import Dictionary
-from fastcore.words.filling import FillResult, FillStats
 from fastcore.words.grid import Grid
 
-_WORK_A_CELL = 12 * SLICE // 225  # Some 60 ms for a 15×15 draft.
-_QUICK_DRAFTS = 8  # After each so many, drafts may get several times that work.
+_WORK_A_CELL = 12 * SLICE // 225  # Some 60 ms for a 15×15 pattern.
+_QUICK_PATTERNS = 8  # After each so many, patterns may get several times that work.
 
 
 def design(
@@ -63,48 +62,25 @@ def design(
     entries, (width, height) = word_list("entries", entries), _check_size(size)
     max_words = _check_max_words(max_words, width, height)
     options = Options(least_score(min_score), max_shared=max_shared, exclude=exclude)
-    rng, team = Random(f"{random_seed(seed):x}"), team_size(threads, RUNS_A_DRAFT)
+    rng, team = Random(f"{random_seed(seed):x}"), team_size(threads, RUNS_A_PATTERN)
     blank, work = Grid.empty(width, height), _WORK_A_CELL * width * height
-    session: Session | None = None
-    tried = nodes = backtracks = attempts = 0  # The last three are of the sessions before this one.
-
-    def stats() -> FillStats:
-        last = (session.nodes, session.backtracks, session.attempts) if session else (0, 0, 0)
-        return FillStats(
-            nodes + last[0], backtracks + last[1], attempts + last[2], allowance.elapsed
-        )
-
-    def success(words: list[int]) -> FillResult:
-        return FillResult("filled", problem.filled(words), problem.mean_score(words), stats())
-
+    solver, tried = None, 0
     with suppress(OutOfTime):
         empty = Problem(blank, dictionary, options, allowance)
-        for rows in drafts(entries, empty, max_words, rng, team):
+        for rows in patterns(entries, empty, max_words, rng, team):
             problem = Problem(blank.replace(rows=rows), dictionary, options, allowance)
-            before, session = stats(), Session(problem, rng.getrandbits(64), None, team)
-            nodes, backtracks, attempts = before.nodes, before.backtracks, before.attempts
-            tried += 1
-            if (words := _fill_briefly(session, work * luby(tried // _QUICK_DRAFTS + 1))) is None:
-                continue
-            if on_fill is not None:
-                session.on_best = lambda best: on_fill(success(best))
-            session.adopt(words)
-            return success(improving.improve(session, words, improve) if improve else words)
+            solver, tried = Solver(problem, rng.getrandbits(64), team), tried + 1
+            if search := solver.fill_within(work * luby(tried // _QUICK_PATTERNS + 1)):
+                return refine(solver, search, improve, on_fill)
 
-    in_time = f"in {allowance.limit:g} s"
-    if session is None:
-        reason = f"no pattern of at most {max_words} entries, each with a word, was found {in_time}"
-        return FillResult("timeout", None, None, stats(), reason, partial=blank)
-    reason, postmortem = f"none of {tried:,} patterns was filled {in_time}", session.postmortem
-    partial = session.problem.filled(postmortem.fullest)
-    return FillResult("timeout", None, None, stats(), reason, None, partial, postmortem.culprits())
-
-
-def _fill_briefly(session: Session, work: int) -> list[int] | None:
-    if plain_obstacle(session.problem):
-        return None
-    search = session.first_fill(repair=True, work=work)
-    return search.words if search and search.status == "filled" else None
+    if solver is None:
+        failure = f"no pattern of at most {max_words} entries, each with a word, was found"
+        return timed_out(allowance, blank, failure=failure)
+    partial, failure = (
+        solver.problem.filled(solver.fullest),
+        f"none of {tried:,} patterns was filled",
+    )
+    return timed_out(allowance, partial, culprits(solver), failure)
 
 
 def _check_max_words(max_words: int | None, width: int, height: int) -> int:
@@ -119,10 +95,7 @@ def _check_max_words(max_words: int | None, width: int, height: int) -> int:
 
 
 def _check_size(size: tuple[int, int]) -> tuple[int, int]:
-    try:
-        width, height = size
-    except (TypeError, ValueError):
-        raise TypeError(f"size must be (width, height), not {brief(size)}") from None
+    width, height = pair("size", size, "(width, height)")
     return (
         integer("the width in size", width, low=MIN_ENTRY, high=MAX_SIDE),
         integer("the height in size", height, low=MIN_ENTRY, high=MAX_SIDE),

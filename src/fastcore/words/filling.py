@@ -1,73 +1,27 @@
 """Filling a grid: once, in every way, or one slot at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+from contextlib import suppress
+from dataclasses import replace
 
 from fastcore.runtime._native.budget import OutOfTime
 from fastcore.runtime._system.threads import team_size
 from fastcore.runtime.checks import callback, flag, integer, random_seed, seconds
-from fastcore.words._filler import improving, steering
-from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.candidates import fitting
-from fastcore.words._filler.causes import full_reason
-from fastcore.words._filler.counting import start_count
-from fastcore.words._filler.obstacles import Obstacle, lone_obstacle, plain_obstacle
-from fastcore.words._filler.options import Options, least_score
-from fastcore.words._filler.problem import Problem
+from fastcore.words._filler.model.allowance import Allowance
+from fastcore.words._filler.model.options import Options, least_score
+from fastcore.words._filler.model.problem import Problem
 from fastcore.words._filler.refills import check_previous, warn_of_old_clues
-from fastcore.words._filler.salvage import fullest_grid
-from fastcore.words._filler.search.search import Search
-from fastcore.words._filler.session import Observer, Session
+from fastcore.words._filler.results import FillResult as FillResult
+from fastcore.words._filler.results import FillStats as FillStats
+from fastcore.words._filler.results import solve, timed_out
+from fastcore.words._filler.solver import Observer, Solver
 from fastcore.words._filler.verifying import Verification
 from fastcore.words._grids.cells import Slot
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.grid import Grid
 
 _MAX_TEAM = 64
-
-
-@dataclass(frozen=True)
-class FillStats:
-    """How much work a call of `fill` took.
-
-    Attributes:
-        nodes: Words and letters that the search chose, not counting those that were forced.
-        backtracks: Dead ends that it came back from.
-        attempts: Fresh starts, and regions that `improve` tried.
-        seconds: The time of the whole call.
-    """
-
-    nodes: int
-    backtracks: int
-    attempts: int
-    seconds: float
-
-
-@dataclass(frozen=True)
-class FillResult:
-    """What `fill` found.
-
-    Attributes:
-        status: How the search ended. `"impossible"` is a proof that there is no fill.
-        grid: The fill, if there is one.
-        score: The mean score of its entries, leaving out given ones that the dictionary lacks.
-        stats: The work that it took.
-        reason: Why there is no fill.
-        slot: The slot that makes the grid impossible, when one alone does.
-        partial: If there is no fill, the fullest grid that the search reached in which every slot
-            still has a word. If it reached none, this is the grid as it was given.
-        trouble: If there is no fill, the slots to blame, the worst first.
-    """
-
-    status: Literal["filled", "impossible", "timeout"]
-    grid: Grid | None
-    score: float | None
-    stats: FillStats
-    reason: str = ""
-    slot: Slot | None = None
-    partial: Grid | None = None
-    trouble: tuple[Slot, ...] = ()
 
 
 class VerifiedWords(list[str]):
@@ -138,57 +92,28 @@ def fill(
     "no word fits 1-across, 'do.'"
     """
     allowance, improve = Allowance(timeout, progress), seconds("improve", improve)
-    late, on_fill = f"no fill was found in {allowance.limit:g} s", callback("on_fill", on_fill)
-    least = least_score(min_score)
+    on_fill, least = callback("on_fill", on_fill), least_score(min_score)
     options = Options(least, allow_repeats, allow_related, max_shared, exclude, prefer, only)
     check_previous(previous, grid)
     try:
-        problem = Problem(grid, dictionary, options, allowance)
-        session = _session(problem, seed, observer, threads)
-        preferred = steering.preferred(problem)
+        solver = _solver(Problem(grid, dictionary, options, allowance), threads, seed, observer)
     except OutOfTime:
-        nothing = FillStats(0, 0, 0, allowance.elapsed)
-        return FillResult("timeout", None, None, nothing, late, partial=grid)
-    best: Grid | None = None  # The last fill that the caller has been given.
+        return timed_out(allowance, grid)
+    given: Grid | None = None  # The last fill that the caller has been given.
 
-    def stats() -> FillStats:
-        return FillStats(session.nodes, session.backtracks, session.attempts, allowance.elapsed)
+    def give(result: FillResult) -> None:
+        nonlocal given
+        given = result.grid
+        if on_fill is not None:
+            on_fill(result)
 
-    def success(words: list[int]) -> FillResult:
-        nonlocal best
-        best = problem.filled(words)
-        return FillResult("filled", best, problem.mean_score(words), stats())
-
-    def failure(status: Literal["impossible", "timeout"], obstacle: Obstacle) -> FillResult:
-        session.show([])
-        _, reason, slot, trouble = obstacle
-        reason = full_reason(session, obstacle) if status == "impossible" else reason
-        partial = fullest_grid(session, trouble) if slot is None else problem.grid
-        return FillResult(status, None, None, stats(), reason, slot, partial, trouble)
-
-    if obstacle := plain_obstacle(problem):
-        return failure("impossible", obstacle)
-    words, heeds_scores = None if previous is None else steering.mend(session, previous), True
-    if words is None:
-        search = session.first_fill(repair=True)
-        if search is None:
-            return failure("timeout", Obstacle("search", late, None, session.postmortem.culprits()))
-        if search.status == "exhausted":
-            reason = "no choice of words fits all the crossings"
-            stuck = Obstacle("search", reason, None, session.postmortem.culprits())
-            return failure("impossible", lone_obstacle(problem) or stuck)
-        words, heeds_scores = search.words, isinstance(search, Search)
-    if on_fill is not None:
-        session.on_best = lambda better: on_fill(success(better))
     try:
-        session.adopt(words)
-        if not heeds_scores:
-            words, _ = improving.by_regions(session, words, session.work // 2)
-        session, words = steering.steer(session, words, preferred, previous)
-        return success(improving.improve(session, words, improve) if improve else words)
+        result = solve(solver, improve, None if on_fill is None else give, previous)
+        given = result.grid
+        return result
     finally:
-        if best is not None and previous is not None:
-            warn_of_old_clues(problem, previous, best)
+        if given is not None and previous is not None:
+            warn_of_old_clues(solver.problem, previous, given)
 
 
 def fills(
@@ -213,31 +138,27 @@ def fills(
     >>> sorted(grid.rows for grid in fills(Grid.empty(2, 2), words))
     [('an', 'to'), ('at', 'no')]
     """
-    allowance = Allowance(timeout)
-    late = f"the next fill was not found in {allowance.limit:g} s"
+    allowance, failure = Allowance(timeout), "the next fill was not found"
     options = Options(least_score(min_score), allow_repeats, allow_related, max_shared, exclude)
-    try:
-        problem = Problem(grid, dictionary, options, allowance)
-        session = _session(problem, seed, observer, threads)
-    except OutOfTime:
-        raise TimeoutError(late) from None
-    left = allowance.limit - allowance.elapsed
+    with allowance.raising(failure):
+        solver = _solver(Problem(grid, dictionary, options, allowance), threads, seed, observer)
 
-    def each_fill() -> Iterator[Grid]:
-        allowance.renew(left)
-        if plain_obstacle(problem):
-            return
-        search = session.first_fill(repair=False)
-        while search is not None and search.status == "filled":
-            yield problem.filled(search.words)
-            search.resume()
-            allowance.renew(allowance.limit)
-            session.finish(search)
-        session.show([])
-        if search is None or search.status == "searching":
-            raise TimeoutError(late)
+    def each_fill(seconds_left: float) -> Iterator[Grid]:
+        found = solver.every_fill()
+        while True:
+            allowance.renew(seconds_left)
+            with allowance.raising(failure):
+                try:
+                    words = next(found, None)
+                except OutOfTime:
+                    solver.show([])
+                    raise
+            if words is None:
+                return
+            yield solver.problem.filled(words)
+            seconds_left = allowance.limit
 
-    return each_fill()
+    return each_fill(allowance.limit - allowance.elapsed)
 
 
 def count_fills(
@@ -262,21 +183,12 @@ def count_fills(
     2
     """
     allowance = Allowance(timeout, progress)
-    allowance.done, late = 0, f"the fills were not counted in {allowance.limit:g} s"
+    allowance.counted = 0
     options = Options(least_score(min_score), allow_repeats, allow_related, max_shared, exclude)
-    try:
-        problem = Problem(grid, dictionary, options, allowance)
-        session = _session(problem, 0, None, threads)
-        count_on = (lambda team: (0, True)) if plain_obstacle(problem) else start_count(session)
-    except OutOfTime:
-        raise TimeoutError(late) from None
-    allowance.done, is_whole = count_on(1)  # A count that is over in one slice wakes no thread.
-    while not is_whole:
-        if allowance.is_spent():
-            raise TimeoutError(late)
-        allowance.done, is_whole = count_on(session.team)
+    with allowance.raising("the fills were not counted"):
+        count = _solver(Problem(grid, dictionary, options, allowance), threads).count_fills()
     allowance.report()
-    return allowance.done
+    return count
 
 
 def candidates(
@@ -319,25 +231,24 @@ def candidates(
     limit = None if limit is None else integer("limit", limit, low=0)
     options = Options(least_score(min_score), allow_repeats, allow_related, max_shared, exclude)
     team = _team(threads)
-    try:
+    with allowance.raising("the candidates were not listed"):
         near = Problem(grid, dictionary, replace(options, only=[slot]), allowance)
         slot = grid.slot(slot)
         index = near.slots.index(slot) if slot in near.slots else None
         words = (
             {} if index is None else {n: near.spell(index, n) for n in fitting(near, index, limit)}
         )
-    except OutOfTime:
-        raise TimeoutError(f"the candidates were not listed in {allowance.limit:g} s") from None
     if not verify:
         return list(words.values())
     if not words:
         return VerifiedWords({}, [])
     try:
-        session = _session(Problem(grid, dictionary, options, allowance), 0, None, team)
+        solver = _solver(Problem(grid, dictionary, options, allowance), team)
     except OutOfTime:
         return VerifiedWords({}, list(words.values()))
-    check = Verification(session, session.problem.slots.index(slot), list(words))
-    check.run()
+    check = Verification(solver, solver.problem.slots.index(slot), list(words))
+    with suppress(OutOfTime):
+        check.run()
     found = {word: check.fills[number] for number, word in words.items() if number in check.fills}
     return VerifiedWords(found, [words[number] for number in check.undecided])
 
@@ -346,10 +257,10 @@ def _team(threads: int | None) -> int:
     return min(team_size(threads, _MAX_TEAM), _MAX_TEAM)
 
 
-def _session(
-    problem: Problem, seed: int | None, observer: Observer | None, threads: int | None
-) -> Session:
+def _solver(
+    problem: Problem, threads: int | None, seed: int | None = 0, observer: Observer | None = None
+) -> Solver:
     """Checks the arguments, and indexes the words. Raises OutOfTime if that takes too long."""
     observer, seed, team = callback("observer", observer), random_seed(seed), _team(threads)
     problem.check_every_cell_is_in_a_slot()
-    return Session(problem, seed, observer, team)
+    return Solver(problem, seed, team, observer)

@@ -1,5 +1,5 @@
 #include "checkasm.h"
-#include "fastcore/words/_filler/cell_search/bitsets.h"
+#include "fastcore/words/_filler/model/bitsets.h"
 
 CHECK(domain_kernels, narrow) {
     /* The longest sets need more than one tally. */

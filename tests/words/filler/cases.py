@@ -8,6 +8,11 @@ from itertools import combinations
 from hypothesis import strategies as st
 
 from fastcore.words import Dictionary, Grid
+from fastcore.words._filler.model.allowance import Allowance
+from fastcore.words._filler.model.options import Options
+from fastcore.words._filler.model.problem import Problem
+from fastcore.words._filler.model.settings import Strategy
+from fastcore.words._filler.solver import Solver
 
 AMERICAN = Grid.parse("""
     ....#.....#....
@@ -27,6 +32,19 @@ AMERICAN = Grid.parse("""
     ....#.....#....
 """)
 RING = Grid(["...", ".#.", "..."])
+
+
+def problem_of(grid, words, **rules):
+    return Problem(grid, words, Options(**rules), Allowance())
+
+
+def solver_of(grid, words, seed=0, team=1, observer=None, rules=None, **strategy):
+    problem = problem_of(grid, words, **rules or {})
+    return Solver(problem, seed, team, observer, Strategy(**strategy))
+
+
+def every_fill(solver):
+    return [solver.problem.filled(words) for words in solver.every_fill()]
 
 
 def entries(rows):

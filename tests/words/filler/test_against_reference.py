@@ -1,4 +1,3 @@
-from itertools import product
 from statistics import fmean
 
 import pytest
@@ -6,10 +5,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
-from fastcore.words._filler import counting, effort
-from fastcore.words._filler.effort import Effort
+from fastcore.words._filler.model.settings import WordSettings
 from pyref.words.filler import LinearScan, Solver
-from tests.words.filler.cases import entries, invented, problems_with_rules, small_problems
+from tests.words.filler.cases import (
+    entries,
+    every_fill,
+    invented,
+    problems_with_rules,
+    small_problems,
+    solver_of,
+)
 
 
 def reference(rows, words, **rules):
@@ -31,11 +36,11 @@ def test_every_answer_agrees(problem, seed):
 
 @settings(max_examples=100)
 @given(small_problems(), st.integers(1, 3), st.sampled_from([0, 10_000]))
-def test_no_estimate_however_poor_loses_a_fill(problem, sample, diligence):
+def test_no_estimate_however_poor_loses_a_fill(problem, sample, eagerness):
     rows, words = problem
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(effort, "effort_of", lambda attempt, _: Effort(sample, diligence, 9, attempt))
-        found = sorted(grid.rows for grid in fills(Grid(rows), Dictionary(words)))
+    poor = WordSettings(sample, eagerness, greed=9, cutoff=None)
+    solver = solver_of(Grid(rows), Dictionary(words), portfolio=("words",), restart=poor)
+    found = sorted(grid.rows for grid in every_fill(solver))
     assert found == reference(rows, words)
 
 
@@ -64,19 +69,10 @@ def test_candidates_fit_their_slot_and_include_every_word_of_a_fill(problem):
 
 @pytest.mark.parametrize("allow_repeats", [False, True])
 @pytest.mark.parametrize(("width", "height"), [(2, 2), (3, 3), (4, 3), (2, 5), (4, 4)])
-def test_both_counters_agree(width, height, allow_repeats, threads, monkeypatch):
-    grid, words = Grid.empty(width, height), invented(120)
-    by_trie = count_fills(grid, words, allow_repeats=allow_repeats, threads=threads)
-    monkeypatch.setattr(counting, "MAX_LETTERS", 0)
-    assert count_fills(grid, words, allow_repeats=allow_repeats, threads=threads) == by_trie
-
-
-@pytest.mark.parametrize("letters", [63, 64, 65])
-def test_counting_on_both_sides_of_64_letters(letters):
-    alphabet = [chr(0x4E00 + number) for number in range(letters)]
-    words = [a + b for a, b in product(alphabet[-3:], repeat=2)] + [a + a for a in alphabet]
-    expected = reference(["..", ".."], words, allow_repeats=True)
-    assert count_fills(Grid.empty(2, 2), Dictionary(words), allow_repeats=True) == len(expected)
+def test_both_searches_count_a_rectangle_alike(width, height, allow_repeats, threads):
+    grid, words, rules = Grid.empty(width, height), invented(120), {"allow_repeats": allow_repeats}
+    by_words = solver_of(grid, words, rules=rules, portfolio=("words",)).every_fill()
+    assert count_fills(grid, words, threads=threads, **rules) == sum(1 for _ in by_words)
 
 
 def test_backjumping_over_separate_regions_loses_no_fill():

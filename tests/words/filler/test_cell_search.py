@@ -1,4 +1,4 @@
-"""The search by cells, alone and in its race with the search by words."""
+"""The search by cells, alone and in a portfolio with the search by words."""
 
 import random
 import time
@@ -9,38 +9,34 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastcore.words import Dictionary, Grid, count_fills, fill, fills
-from fastcore.words._filler import allowance, effort, exhaustion, racing
-from fastcore.words._filler.allowance import Allowance
 from fastcore.words._filler.cell_search.search import CellSearch
-from fastcore.words._filler.effort import COUNTING, PROOF, SLICE, Effort
-from fastcore.words._filler.exhaustion import Exhaustion, mesh_of
+from fastcore.words._filler.model import allowance
+from fastcore.words._filler.model.settings import COMPLETE, SLICE, WordSettings
 from fastcore.words._filler.obstacles import plain_obstacle
-from fastcore.words._filler.options import Options
-from fastcore.words._filler.problem import Problem
-from fastcore.words._filler.session import Session
+from fastcore.words._filler.results import solve
+from fastcore.words._filler.splitting import SplitSearch, Turn, side_by_side
 from pyref.words.filler import LinearScan, Solver
-from tests.words.filler.cases import assert_fills, invented, problems_with_rules
+from tests.words.filler.cases import (
+    assert_fills,
+    every_fill,
+    invented,
+    problem_of,
+    problems_with_rules,
+    solver_of,
+)
 
 NOTCHED = Grid(["#....", ".....", ".....", ".....", "....#"])
+COUNTING = COMPLETE._replace(counting=True)
+FEEBLE = WordSettings(sample=1, eagerness=0, greed=0, cutoff=0)
 
 
-def problem_of(grid, words, **rules):
-    return Problem(grid, words, Options(**rules), Allowance())
-
-
-def all_fills(tree):
+def all_fills(tree, work=SLICE):
     while tree.status != "exhausted":
         if tree.status == "filled":
             yield tree.words
             tree.resume()
         else:
-            tree.advance(1)
-
-
-def without_word_searches(patch):
-    """They give up at their first dead end, and have no head start."""
-    patch.setattr(effort, "effort_of", lambda *_: Effort(1, 0, 0, patience=0))
-    patch.setattr(effort, "HEAD_START", 1)
+            tree.advance([], work, 1)
 
 
 @settings(max_examples=80)
@@ -52,25 +48,20 @@ def test_however_the_tree_is_shared_each_fill_is_found_once(case, parts, work):
     if plain_obstacle(problem):
         assert not expected
         return
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(exhaustion, "SLICE", work)
-        found = list(all_fills(Exhaustion(mesh_of(problem), PROOF, work, parts)))
-        counter = Exhaustion(mesh_of(problem), COUNTING, 0, parts)
-        assert not list(all_fills(counter))
+    found = list(all_fills(SplitSearch(problem, COMPLETE, work, parts), work))
+    counter = SplitSearch(problem, COUNTING, 0, parts)
+    assert not list(all_fills(counter, work))
     assert sorted(problem.filled(each).rows for each in found) == expected
     assert counter.count == len(expected)
 
 
 @pytest.mark.parametrize("rules", [{}, {"max_shared": 2}, {"exclude": list(invented(250))[::9]}])
-def test_a_count_in_many_parts_agrees_with_the_word_search(rules, isa, monkeypatch):
+def test_a_count_in_many_parts_agrees_with_the_word_search(rules, isa):
     grid, words = Grid(["#...", "....", "....", "c..#"]), invented(250)
-    session = Session(problem_of(grid, words, **rules), 0, None, 1)
-    search, expected = racing.Search(session.layout, Effort(512, 100, 0, None), 0), 0
-    while session.finish(search) and search.status == "filled":
-        search.resume()
-        expected += 1
-    monkeypatch.setattr(exhaustion, "SLICE", 20_000)
-    assert count_fills(grid, words, threads=5, **rules) == expected > 100
+    expected = sum(
+        1 for _ in solver_of(grid, words, rules=rules, portfolio=("words",)).every_fill()
+    )
+    assert solver_of(grid, words, team=5, rules=rules, slice=20_000).count_fills() == expected > 100
 
 
 @pytest.mark.parametrize("letters", [32, 33, 1025, 33_000])
@@ -89,55 +80,45 @@ def test_letters_of_several_digits(letters):
 
 @pytest.mark.parametrize("parts", [1, 8])
 @pytest.mark.parametrize("easy", [10, 90])
-def test_easy_regions_do_not_multiply_the_work_of_a_proof(easy, parts, monkeypatch):
+def test_easy_regions_do_not_multiply_the_work_of_a_proof(easy, parts):
     words = [word for word in invented(100) if len(word) in (5, 6)] + ["ab", "ba", "aa"]
     alone = Grid.empty(6, 5)
     beside = Grid(["." * 6 + "#" * 24] * 5 + ["#" * 30, "..#" * 10, "..#" * 10] * (easy // 10))
-    monkeypatch.setattr(exhaustion, "SLICE", 2000)
     work = []
     for grid in (alone, beside):
-        mesh = mesh_of(problem_of(grid, Dictionary(words), allow_repeats=True))
-        tree = Exhaustion(mesh, PROOF, 0, parts)
-        assert not list(all_fills(tree))
+        problem = problem_of(grid, Dictionary(words), allow_repeats=True)
+        tree = SplitSearch(problem, COMPLETE, 0, parts)
+        assert not list(all_fills(tree, 2000))
         work.append(tree.work)
     assert work[1] < 30 * work[0] + 20_000 * easy
 
 
 def test_a_probe_that_passes_letters_over_proves_nothing():
-    mesh = mesh_of(problem_of(NOTCHED, invented(150)))
-    statuses = []
-    for scope in (PROOF, PROOF._replace(width=1)):
-        search = CellSearch(mesh, scope, 0)
-        while search.status == "searching":
-            racing.advance([search], 1)
-        statuses.append(search.status)
-    assert statuses == ["exhausted", "spent"]
+    solver = solver_of(NOTCHED, invented(150))
+    problem = solver.problem
+    statuses = [
+        solver.run(CellSearch(problem.layout, problem.bitsets, each, 0))
+        for each in (COMPLETE, COMPLETE._replace(width=1))
+    ]
+    assert statuses == ["exhausted", "gave up"]
 
 
-@pytest.mark.parametrize("shares", [(1000, 1, 1), (1e-3, 1, 1000)], ids=["probes", "proof"])
-def test_fills_go_on_from_a_cell_search_s_first(shares, monkeypatch):
+@pytest.mark.parametrize("kind", ["probes", "proof"])
+def test_fills_go_on_from_a_cell_search_s_first(kind):
     words = invented(330)
-    without_word_searches(monkeypatch)
-    monkeypatch.setattr(effort, "SHARES", shares)
-    monkeypatch.setattr(effort, "SLICE", 2000)
-    monkeypatch.setattr(exhaustion, "SLICE", 2000)
-    first = Session(problem_of(NOTCHED, words), 0, None, 1).first_fill(repair=True)
-    assert not isinstance(first, racing.Search)
-    found = list(fills(NOTCHED, words))
+    found = every_fill(solver_of(NOTCHED, words, portfolio=(kind,), slice=2000))
     assert len(set(found)) == len(found) == count_fills(NOTCHED, words) > 1
     for each in found:
         assert_fills(each, NOTCHED, words)
 
 
 @pytest.mark.parametrize("size", [80, 210], ids=["impossible", "filled"])
-def test_a_race_ends_alike_on_any_threads(size, monkeypatch):
-    without_word_searches(monkeypatch)
-    monkeypatch.setattr(effort, "PROBE", effort.PROBE._replace(patience=5))
-    monkeypatch.setattr(effort, "SLICE", 5000)
-    monkeypatch.setattr(exhaustion, "SLICE", 5000)
+def test_a_portfolio_ends_alike_on_any_threads(size):
     events, words = [], invented(size)
-    results = [fill(NOTCHED, words, threads=threads, timeout=None) for threads in (1, 2, 5)]
-    results.append(fill(NOTCHED, words, observer=events.append, timeout=None))
+    results = [
+        solve(solver_of(NOTCHED, words, 0, team, observer, restart=FEEBLE, slice=2000))
+        for team, observer in [(1, None), (2, None), (5, None), (1, events.append)]
+    ]
     assert results[0].status == ("impossible" if size == 80 else "filled")
     assert results[0].stats.attempts > 6
     assert len({(r.grid, r.partial, r.trouble, r.stats.nodes) for r in results}) == 1
@@ -146,12 +127,11 @@ def test_a_race_ends_alike_on_any_threads(size, monkeypatch):
         assert shown.get(slot) == (results[0].grid and results[0].grid.entry(slot))
 
 
-def test_a_proof_by_cells_says_where(monkeypatch):
-    without_word_searches(monkeypatch)
+def test_a_proof_by_cells_says_where():
     grid = Grid([f"{row}#..." for row in NOTCHED.rows[:3]] + [f"{r}####" for r in NOTCHED.rows[3:]])
-    session = Session(problem_of(grid, invented(150)), 0, None, 1)
-    assert isinstance(session.first_fill(repair=True), racing.Leg)
-    result = fill(grid, invented(150))
+    strategy = {"portfolio": ("words", "proof"), "restart": FEEBLE}
+    assert isinstance(solver_of(grid, invented(150), **strategy).first_fill(), Turn)
+    result = solve(solver_of(grid, invented(150), **strategy))
     assert result.status == "impossible"
     assert result.partial != grid
     assert result.trouble
@@ -160,41 +140,31 @@ def test_a_proof_by_cells_says_where(monkeypatch):
 
 def test_a_limit_on_work_ends_a_search_alike_on_any_threads(threads):
     def attempt(work, team):
-        session = Session(problem_of(Grid.empty(5, 5), invented(400)), 1, None, team)
-        return session.first_fill(repair=True, work=work), session.work
+        solver = solver_of(Grid.empty(5, 5), invented(400), 1, team)
+        return solver.first_fill(work), solver.work
 
     whole, work = attempt(100 * SLICE, 1)
     assert attempt(work, threads)[0].words == whole.words
-    assert attempt(work - 1, threads)[0] is None
+    assert attempt(work - 1, threads) == (None, work - 1)
 
 
 def test_the_timeout_of_fills_does_not_run_while_its_caller_waits(monkeypatch):
-    def mesh_in_time(problem):
-        assert not problem.allowance.is_spent()
-        meshed.append(problem)
-        return mesh_of(problem)
-
-    meshed, waiting = [], fills(NOTCHED, invented(150), timeout=600)
+    grid, words = Grid.empty(6, 6), invented(330)
+    assert fill(grid, words).stats.attempts > 3
+    waiting = fills(grid, words, timeout=600)
     monkeypatch.setattr(allowance, "monotonic", lambda: time.monotonic() + 1000)
-    without_word_searches(monkeypatch)
-    monkeypatch.setattr(racing, "mesh_of", mesh_in_time)
     assert list(waiting) == []
-    assert meshed
 
 
-def test_vast_bitsets_are_copied_for_fewer_parts(monkeypatch):
-    mesh = mesh_of(problem_of(NOTCHED, invented(330)))
-    monkeypatch.setattr(exhaustion, "SLICE", 2000)
-    monkeypatch.setattr(effort, "_SPARE_BYTES", 2 * mesh.bitset_bytes)
-    tree = Exhaustion(mesh, COUNTING, 0, 8)
-    assert not list(all_fills(tree))
-    assert len(tree._parts) == 3
-    assert tree.count == count_fills(NOTCHED, invented(330), threads=1)
+def test_vast_bitsets_are_copied_for_fewer_parts():
+    problem = problem_of(NOTCHED, invented(330))
+    each = sum(bitsets.domain_bytes for bitsets in problem.bitsets)
+    assert [side_by_side(problem, 8, spare * each) for spare in (0, 2, 99)] == [1, 3, 8]
 
 
 def test_a_guide_leads_straight_to_its_fill():
-    mesh = mesh_of(problem_of(NOTCHED, invented(400)))
-    for words in islice(all_fills(Exhaustion(mesh, PROOF, 0, 1)), 0, 20, 5):
-        tree = Exhaustion(mesh, PROOF, 1, 1)
+    problem = problem_of(NOTCHED, invented(400))
+    for words in islice(all_fills(SplitSearch(problem, COMPLETE, 0, 1)), 0, 20, 5):
+        tree = SplitSearch(problem, COMPLETE, 1, 1)
         tree.follow(words)
         assert (next(all_fills(tree)), tree.backtracks) == (words, 0)

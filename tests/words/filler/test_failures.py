@@ -6,13 +6,9 @@ import pytest
 from hypothesis import given, settings
 
 from fastcore.words import Dictionary, Grid, fill
-from fastcore.words._filler import salvage
-from fastcore.words._filler.allowance import Allowance
-from fastcore.words._filler.effort import SLICE
-from fastcore.words._filler.options import Options
-from fastcore.words._filler.problem import Problem
-from fastcore.words._filler.session import Session
-from tests.words.filler.cases import AMERICAN, RING, problems_with_rules
+from fastcore.words._filler.diagnosis import culprits, fullest_grid
+from fastcore.words._filler.model.settings import SLICE
+from tests.words.filler.cases import AMERICAN, RING, problems_with_rules, solver_of
 
 
 def assert_alive(partial, grid, words):
@@ -46,14 +42,13 @@ def test_the_blame_falls_on_the_corner_that_cannot_be_filled():
         assert all(min(slot.cells[-1]) >= 11 for slot in result.trouble)
 
 
-def test_a_timeout_blames_the_hard_part_and_fills_the_rest(monkeypatch):
-    monkeypatch.setattr(salvage, "_MOST_SECONDS", 1000)
+def test_a_timeout_blames_the_hard_part_and_fills_the_rest():
     english, grid = Dictionary.english(), Grid(["...#........"] * 3 + ["####........"] * 5)
-    session = Session(Problem(grid, english, Options(), Allowance()), 0, None, 1)
-    assert session.first_fill(repair=True, work=8 * SLICE) is None
-    trouble = session.postmortem.culprits()
+    solver = solver_of(grid, english)
+    assert solver.first_fill(8 * SLICE) is None
+    trouble = culprits(solver)
     assert {slot.length for slot in trouble} == {8}
-    partial = salvage.fullest_grid(session, trouble)
+    partial = fullest_grid(solver, trouble, seconds=1000)
     assert_alive(partial, grid, english)
     assert "." not in partial.entry("1A")
     assert_alive(fill(grid, english, timeout=0.02).partial, grid, english)

@@ -9,11 +9,9 @@ import numpy as np
 import pytest
 
 from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
-from fastcore.words._filler import allowance, problem, tables
-from fastcore.words._filler.allowance import Allowance
-from fastcore.words._filler.cell_search.bitsets import WordBits
-from fastcore.words._filler.options import Options
-from fastcore.words._filler.rectangles import RectangleCount
+from fastcore.words._filler.model import allowance, tables
+from fastcore.words._filler.model.allowance import Allowance
+from fastcore.words._filler.model.bitsets import WordBits
 from tests.support import (
     SANITIZED,
     assert_interruptible,
@@ -91,16 +89,14 @@ def test_every_long_loop_of_indexing_keeps_to_a_deadline():
     order = tables.best_first(scores, ample)
     rows, _ = tables.graded_rows(letters, scores, order, ample)
     groups = np.empty((11, len(rows)), np.uint32), np.zeros((11, 22), np.uint32)
-    rulebook = problem.Problem(RING, words, Options(), ample).rulebook
     for loop in (
-        lambda spent: words._of_length(11, spent.indexing_deadline),
+        lambda spent: words._of_length(11, spent.hard_deadline),
         partial(tables.usable_words, points, scores, np.zeros(128, np.uint16), 1, 0),
         partial(tables.best_first, np.arange(20_000, dtype=np.int64)),
         partial(tables.graded_rows, letters, scores, order),
         partial(tables.alphabetical_rows, rows, order),
         partial(tables.group_by_letter, rows, *groups),
         partial(WordBits, rows, 20),
-        partial(RectangleCount, letters, letters, rulebook, 1),
         partial(tables.find_words, rows, letters),
     ):
         with pytest.raises(TimeoutError):

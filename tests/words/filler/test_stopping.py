@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from fastcore.words import Dictionary, Grid, candidates, count_fills, design, fill, fills
-from fastcore.words._filler import allowance, tables
+from fastcore.words._filler.model import allowance, tables
 from tests.support import interrupted
 from tests.words.filler.cases import AMERICAN, RING, assert_fills, invented
 
@@ -16,12 +16,11 @@ ENGLISH, HARD = Dictionary.english(), Grid.empty(9, 9)
 LONG_CALLS = {
     "searching": partial(fill, HARD, ENGLISH),
     "improving": partial(fill, AMERICAN, ENGLISH, improve=600),
-    "steering": partial(
+    "preferring": partial(
         fill, Grid.empty(5, 5), ENGLISH, prefer=ENGLISH.match("s????"), improve=600
     ),
-    "counting a rectangle": partial(count_fills, Grid.empty(5, 5), ENGLISH),
     "counting": partial(count_fills, AMERICAN, ENGLISH),
-    "drafting": partial(design, [], ENGLISH, max_words=30),
+    "laying out blocks": partial(design, [], ENGLISH, max_words=30),
     "improving a design": partial(design, [], ENGLISH, size=(7, 7), improve=600),
 }
 

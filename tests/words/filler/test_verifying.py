@@ -5,34 +5,44 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastcore.words import Dictionary, Grid, VerifiedWords, candidates, fill
-from fastcore.words._filler import verifying
+from fastcore.words._filler.verifying import PLANS, Verification
 from pyref.words.filler import LinearScan, Solver
-from tests.words.filler.cases import AMERICAN, RING, assert_fills, invented, problems_with_rules
+from tests.words.filler.cases import (
+    AMERICAN,
+    RING,
+    assert_fills,
+    invented,
+    problems_with_rules,
+    solver_of,
+)
 
-PLANS = ("_WORD_PATCHES", "_CELL_PATCHES", "_REFUTATIONS")
+TACTICS = [*{plan.method: plan for plan in PLANS}.values(), None]
 
 
-def lead_with(patch, chosen, size):
-    """Leave one tactic, on a region of this size, to come before the whole search."""
-    for name in PLANS:
-        manner = getattr(verifying, name)[0][1]
-        patch.setattr(verifying, name, [(size, manner, 0)] * (name == chosen))
-    patch.setattr(verifying, "_WHOLE_GUESS", 10**15)
+def verified(grid, words, slot, tactic, size, limit=None, **rules):
+    """One tactic, on a region of this size, comes before the whole search."""
+    listed = candidates(grid, words, slot, limit=limit, **rules)
+    if not listed:
+        return VerifiedWords({}, [])
+    solver = solver_of(grid, words, rules=rules)
+    index = solver.problem.slots.index(grid.slot(slot))
+    numbers = {solver.problem.number_in(index, word): word for word in listed}
+    check = Verification(solver, index, list(numbers))
+    check.run([tactic._replace(slots=size, guess=0)] if tactic else [])
+    fills = {word: check.fills[number] for number, word in numbers.items() if number in check.fills}
+    return VerifiedWords(fills, list(check.undecided))
 
 
 @settings(max_examples=150)
-@given(
-    problems_with_rules(), st.integers(0, 99), st.sampled_from([*PLANS, None]), st.integers(1, 6)
-)
+@given(problems_with_rules(), st.integers(0, 99), st.sampled_from(TACTICS), st.integers(1, 6))
 def test_the_verified_words_are_those_of_the_fills(problem, number, tactic, size):
     rows, words, rules = problem
     grid, expected = Grid(rows), list(Solver(LinearScan(words), **rules).solve(rows))
     if not grid.slots:
         return
     slot = grid.slots[number % len(grid.slots)]
-    with pytest.MonkeyPatch.context() as patch:
-        lead_with(patch, tactic, size)
-        found = candidates(grid, Dictionary(words), slot, verify=True, **rules)
+    found = verified(grid, Dictionary(words), slot, tactic, size, **rules)
+    assert candidates(grid, Dictionary(words), slot, verify=True, **rules) == found
     alive = {Grid(filled).entry(slot) for filled in expected} & set(words)
     assert found == sorted(alive, key=lambda word: (-words[word], word)) == list(found.fills)
     assert found.undecided == []
@@ -41,14 +51,13 @@ def test_the_verified_words_are_those_of_the_fills(problem, number, tactic, size
         assert filled.entry(slot) == word
 
 
-@pytest.mark.parametrize("tactic", [*PLANS, None])
-def test_each_tactic_on_words_that_take_some_search_to_refute(tactic, monkeypatch):
+@pytest.mark.parametrize("tactic", TACTICS)
+def test_each_tactic_on_words_that_take_some_search_to_refute(tactic):
     grid = Grid(["##...##", "#.....#", "kernels", "...#...", ".......", "#.....#", "##...##"])
     english, rules = Dictionary.english(), {"min_score": 50, "max_shared": 3}
     listed = candidates(grid, english, "4A", limit=60, **rules)
     alive = [word for word in listed if fill(grid.with_entry("4A", word), english, **rules).grid]
-    lead_with(monkeypatch, tactic, 12)
-    found = candidates(grid, english, "4A", limit=60, verify=True, **rules)
+    found = verified(grid, english, "4A", tactic, 12, limit=60, **rules)
     assert (found, found.undecided) == (alive, [])
     assert 0 < len(alive) < 30
 

@@ -1,7 +1,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Self, final
 
-from fastcore.words._filler.vocabulary import WordTable
+from fastcore.words._filler.model.allowance import Allowance
+from fastcore.words._filler.model.vocabulary import WordTable
 
 MAX_SIDE: int
 MIN_ENTRY: int
@@ -27,4 +28,4 @@ class Annealer:
     @property
     def best(self) -> tuple[int, tuple[int, ...]] | None: ...
 
-def advance(annealers: list[Annealer], moves: int, team: int) -> None: ...
+def anneal(annealers: list[Annealer], team: int, allowance: Allowance) -> None: ...

@@ -6,12 +6,14 @@ run may start beyond them. All arithmetic is in integers, so every machine draws
 """
 
 cimport cython
-from cython.parallel cimport prange
 from libc.stdint cimport INT64_MAX, int16_t, int64_t, uint16_t, uint32_t, uint64_t
 
 from fastcore.runtime._native.bits cimport highest_bit, lowest_bit, popcount64
+from fastcore.runtime._native.budget cimport Budget
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.random cimport next_random
+from fastcore.runtime._system.parallel cimport FINISHED, UNFINISHED, Task, TaskStatus, parallel_for
+from fastcore.words._filler.model.budgets cimport budget_of
 
 
 cdef enum:
@@ -265,15 +267,19 @@ cdef void consider(Walk* walk, Pattern* pattern, int64_t most) noexcept nogil:
             walk.best, walk.best_cost = pattern[0], cost
 
 
-cdef void anneal(Walk* walk, int64_t moves) noexcept nogil:
+cdef TaskStatus make_moves(void* walks, Task* task) noexcept nogil:
     """A move may raise the cost by a random part of the heat, which falls steadily to 0."""
+    cdef Walk* walk = (<Walk**>walks)[task.index]
     cdef Pattern trial
     cdef int64_t heat = LEAST_HEAT + HEAT_IN_BLOCKS * walk.block_cost
-    for _ in range(min(moves, walk.moves_left)):
+    cdef int64_t area = walk.width * walk.height
+    while walk.moves_left and task.allowance > 0:
         trial = walk.now
         change(walk, &trial)
         consider(walk, &trial, walk.cost + below(walk, heat * walk.moves_left // walk.moves))
         walk.moves_left -= 1
+        task.allowance -= 8 * area
+    return UNFINISHED if walk.moves_left else FINISHED
 
 
 @cython.final
@@ -351,12 +357,13 @@ cdef class Annealer:
         return self.walk.best_cost, tuple(rows)
 
 
-def advance(list annealers, int64_t moves, int team):
-    """Give each run that many more moves, or all that it has left."""
+def anneal(list annealers, int team, allowance):
+    """Make all the moves of each run. Raises OutOfTime if the allowance runs out."""
     cdef int i, count = len(annealers)
     cdef Arena arena = Arena()
     cdef Walk** walks = <Walk**>arena.unset(count, sizeof(Walk*))
+    cdef Budget budget = budget_of(allowance)
     for i in range(count):
         walks[i] = &(<Annealer?>annealers[i]).walk
-    for i in prange(count, nogil=True, num_threads=team, use_threads_if=team > 1):
-        anneal(walks[i], moves)
+    with nogil:
+        parallel_for(make_moves, walks, count, team, &budget)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fastcore.runtime.checks import brief
 from fastcore.words._design.blocks import MIN_ENTRY
-from fastcore.words._filler.problem import Problem
+from fastcore.words._filler.model.problem import Problem
 from fastcore.words._grids.cells import split_cells
 
 Entry = tuple[str, ...]

@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from fastcore.words._filler.problem import Problem
+from fastcore.words._filler.model.problem import Problem
 
 
 def fitting(problem: Problem, index: int, limit: int | None) -> list[int]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from fastcore.words._filler.problem import Problem
+from fastcore.words._filler.model.problem import Problem
 from fastcore.words._grids.cells import Slot
 
 
@@ -53,4 +53,4 @@ def lone_obstacle(problem: Problem) -> Obstacle | None:
 def _has_a_word(problem: Problem, index: int) -> bool:
     """One of the first few nearly always settles it."""
     words = problem.agreeing(index)
-    return any(problem.rulebook.admitted(index, some).size for some in (words[:64], words))
+    return any(problem.pair_rules.admitted(index, some).size for some in (words[:64], words))

@@ -3,7 +3,7 @@
 import warnings
 
 from fastcore.runtime.checks import brief
-from fastcore.words._filler.problem import Problem
+from fastcore.words._filler.model.problem import Problem
 from fastcore.words._grids.cells import EMPTY
 from fastcore.words.grid import Grid
 

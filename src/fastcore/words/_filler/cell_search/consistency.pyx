@@ -3,10 +3,12 @@
 A slot with many words holds them as a bitset, and one with few as a list.
 """
 
+# fastcore: hot loops
+
 from libc.stdint cimport uint8_t
 
 from fastcore.runtime._native.bits cimport popcount64
-from fastcore.words._filler.cell_search.bitsets cimport (
+from fastcore.words._filler.model.bitsets cimport (
     LETTERS,
     Words,
     column_of,
@@ -15,9 +17,8 @@ from fastcore.words._filler.cell_search.bitsets cimport (
     letters_left,
     list_words,
 )
-from fastcore.words._filler.cell_search.domains cimport Domain, enqueue, push, save
-from fastcore.words._filler.cell_search.mesh cimport Crossing, Line
-from fastcore.words._filler.search.ledger cimport NONE, enter, rival
+from fastcore.words._filler.cell_search.domains cimport Crossing, Domain, Line, enqueue, push, save
+from fastcore.words._filler.model.constraints cimport NONE, enter, rival
 
 
 cdef enum:
@@ -47,14 +48,14 @@ cdef bint revise(
     elif not narrow_list(domains, slot, changes, owned):
         return False
     if domain.bits == NULL and domain.size <= domains.few_words:
-        weed(domains, slot)
+        drop_clashes(domains, slot)
     if domain.size == 0:
         domains.conflict = domain.blame
         return False
     if domain.size == 1:
         domain.word = domain.words[0]
         domains.unplaced -= 1
-        enter(domains.ledger, slot, domain.word)
+        enter(domains.placed, slot, domain.word)
     if domain.bits != NULL:
         find_letters_of_bits(domains, slot)
     else:
@@ -120,7 +121,7 @@ cdef inline bint narrow_bits(
 cdef void start_bits(Domains* domains, int slot) noexcept nogil:
     """All the words but those that are excluded."""
     cdef const Words* words = domains.lines[slot].words
-    cdef const uint64_t* barred = domains.ledger.rules.entries[slot].barred
+    cdef const uint64_t* barred = domains.placed.rules.entries[slot].barred
     cdef Domain* domain = &domains.of[slot]
     cdef int limb
     for limb in range(words.limbs):
@@ -156,12 +157,12 @@ cdef inline bint narrow_list(Domains* domains, int slot, int changes, bint owned
     return True
 
 
-cdef inline void weed(Domains* domains, int slot) noexcept nogil:
+cdef inline void drop_clashes(Domains* domains, int slot) noexcept nogil:
     """Drop the words that may not share a grid with those already placed."""
     cdef Domain* domain = &domains.of[slot]
     cdef int i, other, size = 0
     for i in range(domain.size):
-        other = rival(domains.ledger, slot, domain.words[i])
+        other = rival(domains.placed, slot, domain.words[i])
         domain.words[size] = domain.words[i]
         size += other == NONE
         if other >= 0:

@@ -1,91 +1,113 @@
-"""Cell searches as Python objects, how they share a tree, and the threads that run them."""
+"""Cell searches as Python objects: how they start, share a tree, and run side by side."""
 
 import numpy as np
 
 cimport cython
-from cython.parallel cimport prange
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from fastcore.runtime._native.buffer cimport Arena
-from fastcore.words._filler.cell_search.bitsets cimport LETTERS
-from fastcore.words._filler.cell_search.domains cimport create, destroy, undo_to
-from fastcore.words._filler.cell_search.mesh cimport Mesh
-from fastcore.words._filler.cell_search.state cimport EXHAUSTED, SEARCHING, Decision, Walk, chance
-from fastcore.words._filler.cell_search.walk cimport reject, run
-from fastcore.words._filler.search.state cimport GRADES
+from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
+from fastcore.words._filler.cell_search.backtracking cimport Decision, Engine, chance, reject, run
+from fastcore.words._filler.cell_search.domains cimport (
+    Crossing,
+    Domain,
+    Domains,
+    Level,
+    Line,
+    destroy,
+    enqueue,
+    open_level,
+    undo_to,
+)
+from fastcore.words._filler.model.bitsets cimport LETTERS, WordBits, Words, digit_of
+from fastcore.words._filler.model.constraints cimport (
+    EXHAUSTED,
+    GRADES,
+    NONE,
+    SEARCHING,
+    Cell,
+    Layout,
+    new_placed,
+)
 
 
 @cython.no_gc_clear  # `__dealloc__` needs the arena.
 cdef class CellSearch:
-    """One walk over a mesh. `earlier` holds the dead ends that other walks met in each slot."""
+    """One attempt on a layout, for which `bitsets` holds each slot's `WordBits`.
 
-    cdef Walk* walk
-    cdef Mesh mesh
+    `earlier` holds the dead ends that other searches met in each slot.
+    """
+
+    cdef Engine* engine
+    cdef Layout layout
     cdef Arena arena
-    cdef object earlier
+    cdef object bitsets, earlier
 
-    def __cinit__(self, Mesh mesh not None, scope, uint64_t seed, earlier=None):
+    def __cinit__(
+        self, Layout layout not None, list bitsets, settings, uint64_t seed, earlier=None
+    ):
         cdef Arena arena = Arena()
-        cdef Walk* walk = <Walk*>arena.aligned_zeros(1, sizeof(Walk))
+        cdef Engine* engine = <Engine*>arena.aligned_zeros(1, sizeof(Engine))
         cdef int index
-        self.walk, self.mesh, self.arena = walk, mesh, arena
-        walk.decisions = <Decision*>arena.unset(mesh.positions + 1, sizeof(Decision))
-        walk.dead_ends = <int64_t*>arena.aligned_zeros(mesh.slots, sizeof(int64_t))
-        walk.jitter = <float*>arena.unset(mesh.slots, sizeof(float))
-        walk.listed = <uint32_t*>arena.unset(mesh.most_words, sizeof(uint32_t))
-        create(&walk.domains, mesh, arena)
+        self.engine, self.layout, self.bitsets, self.arena = engine, layout, bitsets, arena
+        lay_out(&engine.domains, layout, bitsets, arena)
+        create(&engine.domains, layout, arena)
+        engine.decisions = <Decision*>arena.unset(engine.domains.positions + 1, sizeof(Decision))
+        engine.dead_ends = <int64_t*>arena.aligned_zeros(layout.slots, sizeof(int64_t))
+        engine.jitter = <float*>arena.unset(layout.slots, sizeof(float))
+        engine.listed = <uint32_t*>arena.unset(engine.domains.most_words, sizeof(uint32_t))
 
-        walk.random, walk.counting = seed, scope.counting
-        walk.width = LETTERS if scope.width is None else scope.width
-        walk.patience = INT64_MAX if scope.patience is None else scope.patience
-        cdef double step = 1 + scope.greed / GRADES, jitter = scope.jitter
-        walk.preference[0] = 1
+        engine.random, engine.counting = seed, settings.counting
+        engine.width = LETTERS if settings.width is None else settings.width
+        engine.cutoff = INT64_MAX if settings.cutoff is None else settings.cutoff
+        cdef double step = 1 + settings.greed / GRADES, jitter = settings.jitter
+        engine.preference[0] = 1
         for index in range(1, GRADES):
-            walk.preference[index] = walk.preference[index - 1] * step
-        self.earlier = np.zeros(mesh.slots, np.int64) if earlier is None else earlier
+            engine.preference[index] = engine.preference[index - 1] * step
+        self.earlier = np.zeros(layout.slots, np.int64) if earlier is None else earlier
         for index, count in enumerate(self.earlier.tolist()):
-            walk.dead_ends[index] = count
-            walk.jitter[index] = 1 + jitter * chance(walk)
+            engine.dead_ends[index] = count
+            engine.jitter[index] = 1 + jitter * chance(engine)
 
     def __dealloc__(self):
-        if self.walk != NULL:
-            destroy(&self.walk.domains)
+        if self.engine != NULL:
+            destroy(&self.engine.domains)
 
     def follow(self, list words):
         """Try the letters of this fill first."""
-        cdef int* guide = <int*>self.arena.unset(self.mesh.slots, sizeof(int))
+        cdef int* guide = <int*>self.arena.unset(self.layout.slots, sizeof(int))
         cdef int index
-        for index in range(self.mesh.slots):
+        for index in range(self.layout.slots):
             guide[index] = words[index]
-        self.walk.guide = guide
+        self.engine.guide = guide
 
     def resume(self):
         """Go on from a fill to the next."""
-        self.walk.status = SEARCHING
-        reject(self.walk)
+        self.engine.status = SEARCHING
+        reject(self.engine)
 
     @property
     def fork(self):
         """The number of its first decision that has letters still to try, or None."""
-        cdef const Walk* walk = self.walk
+        cdef const Engine* engine = self.engine
         cdef int number
-        for number in range(walk.depth if walk.status == SEARCHING else 0):
-            if walk.decisions[number].trying + 1 < walk.decisions[number].count:
+        for number in range(engine.depth if engine.status == SEARCHING else 0):
+            if engine.decisions[number].trying + 1 < engine.decisions[number].count:
                 return number
         return None
 
     def take_half(self, CellSearch other not None):
         """Leave its own part of the tree, and take every second letter at the other's fork."""
-        cdef Walk* walk = self.walk
+        cdef Engine* engine = self.engine
         cdef int i, fork = other.fork
-        cdef Decision* theirs = &other.walk.decisions[fork]
-        cdef Decision* ours = &walk.decisions[fork]
+        cdef Decision* theirs = &other.engine.decisions[fork]
+        cdef Decision* ours = &engine.decisions[fork]
         cdef int count = theirs.count
-        undo_to(&walk.domains, 0)
-        memcpy(walk.decisions, other.walk.decisions, (fork + 1) * sizeof(Decision))
-        walk.depth = walk.shared = other.walk.shared = fork + 1
-        walk.status, walk.conflicted = SEARCHING, False
+        undo_to(&engine.domains, 0)
+        memcpy(engine.decisions, other.engine.decisions, (fork + 1) * sizeof(Decision))
+        engine.depth = engine.shared = other.engine.shared = fork + 1
+        engine.status, engine.conflicted = SEARCHING, False
         ours.trying, ours.count, theirs.count = 0, 0, theirs.trying + 1
         for i in range(theirs.trying + 1, count):
             if (i - theirs.trying) % 2:
@@ -95,59 +117,125 @@ cdef class CellSearch:
                 theirs.letters[theirs.count] = theirs.letters[i]
                 theirs.count += 1
 
-    def heed(self, CellSearch exhausted not None):
+    def prune_by(self, CellSearch exhausted not None):
         """Stop, if the other's last jump back has shown that no fill is left in this part."""
-        cdef const Decision* ours = self.walk.decisions
-        cdef const Decision* theirs = exhausted.walk.decisions
-        cdef int i, closed = exhausted.walk.closed
-        if self.walk.status != SEARCHING or self.walk.shared <= closed:
+        cdef const Decision* ours = self.engine.decisions
+        cdef const Decision* theirs = exhausted.engine.decisions
+        cdef int i, closed = exhausted.engine.closed
+        if self.engine.status != SEARCHING or self.engine.shared <= closed:
             return
-        for i in range(closed):  # Walks that agree so far have the same cell next.
+        for i in range(closed):  # Searches that agree so far have the same cell next.
             if ours[i].letters[ours[i].trying] != theirs[i].letters[theirs[i].trying]:
                 return
-        self.walk.status, self.walk.closed = EXHAUSTED, closed
+        self.engine.status, self.engine.closed = EXHAUSTED, closed
 
     @property
     def status(self):
-        if self.walk.domains.out_of_memory:
+        if self.engine.domains.out_of_memory:
             raise MemoryError()
-        return ("searching", "filled", "exhausted", "spent")[<int>self.walk.status]
+        return ("searching", "filled", "exhausted", "gave up")[<int>self.engine.status]
 
     @property
     def words(self):
-        return [self.walk.domains.of[i].word for i in range(self.mesh.slots)]
+        return [self.engine.domains.of[i].word for i in range(self.layout.slots)]
 
     @property
     def dead_ends(self):
         """Its own."""
-        met = [self.walk.dead_ends[i] for i in range(self.mesh.slots)]
+        met = [self.engine.dead_ends[i] for i in range(self.layout.slots)]
         return np.array(met, np.int64) - self.earlier
 
     @property
     def work(self):
-        return self.walk.domains.work
+        return self.engine.domains.work
 
     @property
     def nodes(self):
-        return self.walk.nodes
+        return self.engine.nodes
 
     @property
     def backtracks(self):
-        return self.walk.backtracks
+        return self.engine.backtracks
 
     @property
     def count(self):
-        return self.walk.count
+        return self.engine.count
+
+    @staticmethod
+    def advance(list searches, int64_t work, int team):
+        """Give each search that much more work, or as much as it needs to stop."""
+        cdef int i, count = len(searches)
+        cdef Arena arena = Arena()
+        cdef Slice job = Slice(<Engine**>arena.unset(count, sizeof(Engine*)), work)
+        for i in range(count):
+            job.engines[i] = (<CellSearch?>searches[i]).engine
+        with nogil:
+            parallel_for(run_slice, &job, count, min(team, count), NULL)
 
 
-def advance(list searches, int64_t work, int team):
-    """Give each search that much more work, or as much as it needs to stop."""
-    cdef int i, count = len(searches)
-    cdef Arena arena = Arena()
-    cdef Walk** walks = <Walk**>arena.unset(count, sizeof(Walk*))
-    for i in range(count):
-        walks[i] = (<CellSearch?>searches[i]).walk
-    for i in prange(
-        count, nogil=True, num_threads=team, use_threads_if=team > 1, schedule="dynamic"
-    ):
-        run(walks[i], work)
+cdef struct Slice:
+    Engine** engines
+    int64_t work
+
+
+cdef TaskStatus run_slice(void* job, Task* task) noexcept nogil:
+    run((<Slice*>job).engines[task.index], (<Slice*>job).work)
+    return FINISHED
+
+
+cdef int lay_out(Domains* domains, Layout layout, list bitsets, Arena arena) except -1:
+    """Give each slot its `Line`."""
+    cdef Line* lines = <Line*>arena.unset(layout.slots, sizeof(Line))
+    cdef WordBits table
+    cdef Crossing* crossings
+    cdef const Cell* cell
+    cdef int slot, position, digits, digit
+    domains.lines = lines
+    for slot in range(layout.slots):
+        table = bitsets[slot]
+        crossings = <Crossing*>arena.unset(table.words.length, sizeof(Crossing))
+        lines[slot], digits = Line(&table.words, crossings, domains.positions), table.digits
+        domains.positions += table.words.length
+        domains.longest = max(domains.longest, table.words.length)
+        domains.most_words = max(domains.most_words, table.words.count)
+        for position in range(table.words.length):
+            cell, digit = &layout.shapes[slot].cells[position // digits], position % digits
+            crossings[position] = Crossing(~0U, slot, position)
+            if cell.crossing != NONE:
+                crossings[position].slot = cell.crossing
+                crossings[position].position = cell.position * digits + digit
+            elif cell.given >= layout.letters:  # No word has this letter.
+                crossings[position].given = 0
+            elif cell.given != NONE:
+                crossings[position].given = 1U << digit_of(cell.given, digit)
+    return 0
+
+
+cdef int create(Domains* domains, Layout layout, Arena arena) except -1:
+    """Set up zeroed domains, in which every slot has all its words and awaits revision.
+
+    What a search writes has cache lines of its own, so that threads do not slow each other.
+    """
+    cdef const Words* words
+    cdef int slot
+    domains.level = -1
+    domains.count = domains.unplaced = layout.slots
+    domains.placed = new_placed(layout.pair_rules, arena)
+    # A limit on shared letters rules out far more words than the other rules do.
+    domains.few_words = 256 if domains.placed.rules.run else 1
+    domains.of = <Domain*>arena.aligned_zeros(layout.slots, sizeof(Domain))
+    domains.levels = <Level*>arena.aligned_zeros(domains.positions + 1, sizeof(Level))
+    domains.trail, domains.chunks = arena.buffer(), arena.buffer()
+    domains.queue = <int*>arena.aligned_zeros(layout.slots + 1, sizeof(int))
+    domains.queued = <bint*>arena.aligned_zeros(layout.slots, sizeof(bint))
+    domains.witnesses = <uint32_t*>arena.aligned_zeros(domains.positions, 4 * LETTERS)
+    domains.allowed = <uint32_t*>arena.aligned_zeros(domains.longest, sizeof(uint32_t))
+    domains.changed = <int*>arena.aligned_zeros(domains.longest + 1, sizeof(int))
+    for slot in range(layout.slots):
+        words = domains.lines[slot].words
+        domains.of[slot].letters, domains.of[slot].bits = words.letters, words.everything
+        domains.of[slot].size, domains.of[slot].level, domains.of[slot].word = words.count, -1, NONE
+        enqueue(domains, slot)
+    if not open_level(domains):
+        raise MemoryError()
+    return 0

@@ -1,0 +1,1 @@
+"""A grid, a word list and the rules of a fill, as a constraint satisfaction problem."""

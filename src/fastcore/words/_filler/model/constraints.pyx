@@ -1,0 +1,129 @@
+"""Puts a problem's constraints into the form that both searches read: see `constraints.pxd`."""
+
+import numpy as np
+
+cimport numpy as cnp
+from libc.math cimport INFINITY
+
+from fastcore.runtime._native.budget cimport Budget, budget_until, spend
+from fastcore.runtime._native.buffer cimport Arena
+
+cnp.import_array()
+
+ENDING_LETTERS = "sdeing"
+# The least weight of a possible letter in the word search. Its preferences start near 1e280, so
+# that a product of MAX_LENGTH such weights cannot underflow to 0 and pass for a proof.
+LEAST_WEIGHT = 1e-5
+
+
+cdef class PairRules:
+    """Each of `entries` has the `kind`, `rows`, `barred` and `rebus` of an `Entry`.
+
+    `plain` gives each letter's ASCII code as a small letter, if that is in `ENDING_LETTERS`.
+    """
+
+    def __cinit__(self, list entries, bytes plain, options):
+        self.arena, self.borrowed = Arena(), [entries, plain]
+        cdef Entry* entry = <Entry*>self.arena.zeros(len(entries), sizeof(Entry))
+        cdef Rules* rules = &self.rules
+        cdef int longest = 0
+        rules.entries, rules.count, rules.plain = entry, len(entries), plain
+        for kind, rows, barred, rebus in entries:
+            entry.kind, entry.length = kind, cnp.PyArray_DIM(rows, 1) - 1
+            entry.first_link, entry.rows = rules.links, <const uint16_t*>cnp.PyArray_DATA(rows)
+            if barred is not None:
+                entry.barred = <const uint64_t*>cnp.PyArray_DATA(barred)
+            if rebus is not None:
+                entry.rebus = <bytes>rebus
+            rules.links += entry.length
+            longest = max(longest, entry.length)
+            entry += 1
+        rules.allow_repeats, rules.allow_related = options.allow_repeats, options.allow_related
+        if options.max_shared is not None and options.max_shared < longest:
+            rules.run = options.max_shared + 1
+        rules.bind = rules.run or not rules.allow_repeats
+
+    def admitted(self, int slot, const uint32_t[::1] words):
+        """Those of the words that are neither excluded nor at odds with a given entry."""
+        cdef Arena arena = Arena()
+        cdef const PlacedWords* placed = new_placed(self, arena)
+        kept = np.empty(words.shape[0], np.uint32)
+        cdef uint32_t[::1] out = kept
+        cdef Py_ssize_t i, count = 0
+        cdef Budget budget = budget_until(INFINITY)
+        with nogil:
+            for i in range(words.shape[0]):
+                out[count] = words[i]
+                count += rival(placed, slot, words[i]) == NONE
+                spend(&budget, 8 * self.rules.entries[slot].length)
+        return kept[:count]
+
+
+cdef PlacedWords* new_placed(PairRules pair_rules, Arena arena) except NULL:
+    """One that holds the given entries. Its cache lines are its own, so a thread may have it."""
+    cdef const Rules* rules = &pair_rules.rules
+    cdef PlacedWords* placed = <PlacedWords*>arena.zeros(1, sizeof(PlacedWords))
+    cdef int slot
+    placed.rules = rules
+    placed.links = <Link*>arena.aligned_zeros(rules.links, sizeof(Link))
+    placed.openings = <Link**>arena.aligned_zeros(CHAINS, sizeof(Link*))
+    if rules.run:
+        placed.runs = <Link**>arena.aligned_zeros(CHAINS, sizeof(Link*))
+    for slot in range(rules.count):
+        if rules.entries[slot].kind == GIVEN:
+            link_up(placed, slot, rules.entries[slot].rows)
+    return placed
+
+
+cdef class Layout:
+    """`spans` holds each slot's cell numbers, and `given` each cell's letter or -1."""
+
+    def __cinit__(
+        self, list spans, list tables, list given, int letters, PairRules pair_rules not None
+    ):
+        self.slots, self.letters, self.pair_rules = len(spans), letters, pair_rules
+        if max(map(len, spans), default=0) > MAX_LENGTH:
+            raise ValueError(f"a slot may have at most {<int>MAX_LENGTH} cells")
+        self.tables, self.arena = tables, Arena()
+        self.shapes = <Shape*>self.arena.unset(self.slots, sizeof(Shape))
+        self.cells = <Cell*>self.arena.unset(2 * len(given), sizeof(Cell))
+
+        cdef const Entry* entries = pair_rules.rules.entries
+        cdef Cell* cell = self.cells
+        cdef int slot, position, first_slot, first_position
+        cdef dict first_seen = {}
+        for slot in range(self.slots):
+            self.shapes[slot] = Shape(len(spans[slot]), cell, borrow(tables[slot]))
+            for position, number in enumerate(spans[slot]):
+                cell[0] = Cell(given[number], NONE, 0)
+                if number in first_seen:
+                    first_slot, first_position = first_seen[number]
+                    if entries[slot].kind != LOOSE or entries[first_slot].kind != LOOSE:
+                        cell[0] = Cell(NONE, first_slot, first_position)
+                        self.shapes[first_slot].cells[first_position] = Cell(NONE, slot, position)
+                elif cell.given == NONE:
+                    first_seen[number] = slot, position
+                cell += 1
+
+    def write(self, list words, list spans, list alphabet, list cells):
+        """Put the words' letters into `cells`, leaving out loose slots and those with -1."""
+        cdef const uint16_t* letter
+        cdef Py_ssize_t slot, word
+        for slot, word in enumerate(words):
+            if word != NONE and self.pair_rules.rules.entries[slot].kind != LOOSE:
+                letter = self.shapes[slot].table.rows + word * (self.shapes[slot].length + 1)
+                for at in spans[slot]:
+                    cells[at] = alphabet[letter[0]]
+                    letter += 1
+
+
+cdef Table borrow(table) except *:
+    return Table(
+        len(table.scores),
+        <const uint16_t*>cnp.PyArray_DATA(table.rows),
+        <const int64_t*>cnp.PyArray_DATA(table.scores),
+        <const uint32_t*>cnp.PyArray_DATA(table.everything),
+        <const uint32_t*>cnp.PyArray_DATA(table.postings),
+        <const uint32_t*>cnp.PyArray_DATA(table.starts),
+        <const float*>cnp.PyArray_DATA(table.frequencies),
+    )

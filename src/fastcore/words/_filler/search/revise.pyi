@@ -1,1 +1,0 @@
-LEAST_WEIGHT: float
