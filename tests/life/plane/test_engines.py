@@ -99,6 +99,11 @@ def test_parts_that_are_far_apart(rule, engine):
     assert whole.advance(33, engine=engine) == expected
 
 
+def test_a_pattern_too_wide_for_the_tiles_runs_all_the_same():
+    blocks = life.loads(filled_macrocell(70))
+    assert blocks.advance(5, engine="tiles") == blocks
+
+
 @pytest.mark.parametrize("max_memory", [300_000, 1_000_000])
 def test_hashlife_collects_garbage(max_memory):
     pattern = soup(2, 128, 128)

@@ -68,6 +68,13 @@ def test_a_glider_circles_a_huge_torus():
     assert glider.advance(8 * 10**29 + 4) == glider.shift(1, 1)
 
 
+def test_parts_that_run_apart_report_no_generation_before_all_have_reached_it():
+    pair = (GLIDER.shift(999_990, 0) | GLIDER.rotate(2)).with_rule("B3/S23:P2000000")
+    reports = []
+    assert pair.advance(10**6, progress=reports.append).population == 9
+    assert reports == sorted(reports)
+
+
 def test_gliders_meet_different_walls_of_a_huge_plane():
     def corners(side, generations):
         pair = GLIDER.shift(20, 0) | GLIDER.rotate(2).shift(-20, 0)

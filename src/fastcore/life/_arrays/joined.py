@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from fastcore.life._arrays.cells import blocks, copy_into
 from fastcore.life._arrays.engine import Engine
 from fastcore.life._rules.rule import Rule
+from fastcore.life._rules.topology import Topology
 
 _DEEPEST = 40
 _FREE_MARGIN = 1 << 16  # Cells in a batch. Beyond this, a margin is about as large as its grid.
@@ -35,13 +36,9 @@ class Joined:
         self._depth = depth = max(1, min(_DEEPEST, room)) if rule.suits_copies else 1
         self._inside = np.s_[:, depth:-depth, depth:-depth]
         self._start = start
-        stride = width + 2 * depth
-        self._padded = np.zeros((len(cells), height + 2 * depth, stride), np.uint8)
+        self._padded = np.zeros((worlds, height + 2 * depth, width + 2 * depth), np.uint8)
         copy_into(self._padded[self._inside], cells)
-        self._margin = _margin(width, height, depth)
-        y, x = np.divmod(self._margin, stride)
-        x, y = grid.cell_at(x - depth, y - depth)
-        self._sources = (y + depth) * stride + x + depth
+        self._margin, self._sources = _margin(grid, depth)
         self.generation = 0
         self.nbytes = self._padded.nbytes + self._margin.nbytes + self._sources.nbytes
         self._run(0)  # The engine decides what a cell's byte reads back as.
@@ -71,11 +68,16 @@ class Joined:
         self._padded, self.generation = stepped, self.generation + generations
 
 
-def _margin(width: int, height: int, depth: int) -> NDArray[np.intp]:
-    """The flat indices of the cells around the grid."""
-    stride = width + 2 * depth
-    top = np.arange(depth * stride)
-    sides = (
-        np.arange(depth, depth + height)[:, None] * stride + np.r_[:depth, depth + width : stride]
+def _margin(grid: Topology, depth: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The flat indices of the cells around the grid, and of the grid's cells that they show."""
+    width, height = grid.width, grid.height
+
+    def index(x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.intp]:
+        return ((y + depth) * (width + 2 * depth) + (x + depth)).ravel()
+
+    ends = np.r_[-depth : width + depth], np.r_[-depth:0, height : height + depth][:, None]
+    sides = np.r_[-depth:0, width : width + depth], np.r_[:height][:, None]
+    return (
+        np.concatenate([index(*ends), index(*sides)]),
+        np.concatenate([index(*grid.cell_at(*ends)), index(*grid.cell_at(*sides))]),
     )
-    return np.concatenate([top, sides.ravel(), top + (depth + height) * stride])

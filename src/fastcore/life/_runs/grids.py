@@ -31,9 +31,11 @@ _CELLS_PER_TILE = 1 << 11
 """An array steps about so many cells in the time of one tile."""
 _SPARSE_AREA = 1 << 14
 """An area is sparse if it has more cells than this for each 16×16 block that holds any."""
+_SMALL_WINDOW = 1 << 20
+"""An array of so few cells costs little, however empty it is."""
 _SHORTEST_TURN = 64
 _TILE_TURN = 480
-"""Generations, or ten times as many as often as need be. Most periods divide it."""
+"""A turn of the tiles lasts so many generations, times a power of ten. Most periods divide it."""
 _WORTH_A_CHANGE, _WORTH_A_DETOUR = 1 << 15, 1 << 19
 """The tiles' cost that repays a change to the plane, and making copies or cutting out parts."""
 
@@ -49,6 +51,8 @@ def start_run(tree: Tree, generation: int, settings: Settings) -> Run:
 
 
 class GridRun(Scheduler):
+    """Runs a grid in turns. `_start_turn` chooses the way for each."""
+
     def __init__(self, tree: Tree, generation: int, settings: Settings, grid: Topology) -> None:
         self._settings, self._grid, self._first = settings, grid, generation
         self._unbounded = settings._replace(rule=settings.rule.on(None))
@@ -112,7 +116,7 @@ class GridRun(Scheduler):
 
         turn = min(past, max(max(bounds[2:]) // 4, _SHORTEST_TURN)) // rule.radius or 1
         window = _window(grid, bounds, turn * rule.radius)
-        sparse = window[2] * window[3] > _SPARSE_AREA * max(blocks, _SHORTEST_TURN)
+        sparse = window[2] * window[3] > max(_SMALL_WINDOW, _SPARSE_AREA * blocks)
         if sparse or not array_fits(window, settings):
             least = max(math.ceil(_WORTH_A_DETOUR / rate), 1)
             if depth >= least:

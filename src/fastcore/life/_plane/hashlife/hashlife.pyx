@@ -79,10 +79,10 @@ cdef class HashLife:
     cdef Store store
     cdef NativeRule rules[2]
     cdef const LeafKernels* kernels
-    cdef Lookups lookups  # Of a rule table, in place of the rules and their kernels.
-    cdef int layers  # Of a tree's leaves.
+    cdef Lookups lookups  # A rule table has these in place of the rules and their kernels.
+    cdef int layers  # The layers of a tree's leaves.
     cdef Budget budget
-    cdef object length  # Of the last leap.
+    cdef object length  # The generations of the last leap.
     # The bits of length - 1. Those under a level's full step are its remainder, less 1.
     cdef uint8_t digits[LEAP_BYTES]
     cdef int digit_count

@@ -30,11 +30,11 @@ cdef struct Node:
 
 
 cdef struct Level:
-    Table table  # Of nodes, or at height 0 of leaves.
+    Table table  # It holds nodes, or at height 0 leaves.
     uint32_t limit  # The count at which the table should grow.
     # What is known of some squares, by number. Collection forgets it, and 0 stands for unknown.
-    Buffer partials  # Of uint32_t: 1 more than the middle after the leap's remainder.
-    Buffer populations  # Of uint64_t.
+    Buffer partials  # Each uint32_t is 1 more than the middle after the leap's remainder.
+    Buffer populations  # Each is a uint64_t.
     uint32_t pins[PINS]
 
 
@@ -43,13 +43,13 @@ cdef struct Store:
     int leaf_level  # A square of height h has a side of 2**(h + leaf_level).
     int leaf_words
     int opened
-    int height  # Of the root.
+    int height  # The root's height.
     uint32_t root
     size_t max_memory
     size_t allowance  # The bytes at which to collect. It rises as needed, up to `max_memory`.
     size_t refused_at  # The bytes in use when the system had no more, or 0. Collection clears it.
     size_t live  # The squares that were last marked.
-    Budget budget  # For collection.
+    Budget budget  # Collection spends from this.
     bint crowded  # Asks for `collect`.
     # How far the compaction has come, so that one that was stopped can be finished.
     bint compacting

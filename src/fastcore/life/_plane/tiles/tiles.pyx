@@ -65,7 +65,7 @@ cdef class Tiles:
     cdef NativeRule rules[2]
     cdef const TileKernels* kernels
     cdef StepTile steps[2]
-    cdef Lookups lookups  # Of a rule table, whose tiles hold bytes in place of layers.
+    cdef Lookups lookups  # A rule table has these, and its tiles hold bytes in place of layers.
     cdef bint bounded
     cdef Edges edges
     cdef Layer scratch[1 + MAX_STATE_BITS]
