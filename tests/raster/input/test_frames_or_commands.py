@@ -107,17 +107,22 @@ def test_what_has_one_reading_is_drawn(frames, command, change):
     assert_array_equal(in_batch(command, change, frames), [on_canvas(command, [change])] * frames)
 
 
-@pytest.mark.parametrize("rows", [1, 3])
-def test_two_scales_a_frame_need_another_argument_to_make_two_commands(rows):
-    scale = np.array([(1, 2), (2, 1), (3, 1)])[:rows]
+@pytest.mark.parametrize(
+    ("scale", "spelling"),
+    [
+        ([1, 2], "tuple(scale)"),
+        (np.array([(1, 2)]), "scale[:, None]"),
+        (np.array([(1, 2), (2, 1), (3, 1)]), "scale[:, None]"),
+    ],
+)
+def test_two_scales_need_another_argument_to_make_two_commands(scale, spelling):
     each = np.broadcast_to(scale, (3, 2))
     for draw in in_batch, in_one_call:
-        with pytest.raises(ValueError, match=r"scale\[:, None\].*scale\[\.\.\., None\]"):
+        with pytest.raises(ValueError, match=f"{re.escape(spelling)}.*give x two entries"):
             draw("draw_many", {"scale": scale})
     as_pairs = [on_canvas("draw", [{"scale": tuple(two)}]) for two in each]
     as_commands = [on_canvas("draw", [{"scale": one} for one in two]) for two in each]
-    assert_array_equal(in_batch("draw", {"scale": scale[:, None]}), as_pairs)
-    assert_array_equal(in_batch("draw", {"scale": scale[..., None]}), as_commands)
+    assert_array_equal(in_batch("draw", {"scale": eval(spelling, {"scale": scale})}), as_pairs)
     assert_array_equal(in_batch("draw", {"scale": scale, "x": [3, 3]}), as_commands)
 
 

@@ -25,7 +25,7 @@ cdef class Columns:
     cdef list unframed  # The names and arrays of a batch's arguments that have one axis, or None.
     cdef tuple counted_by, framed_by
     cdef int counting_arrays  # How many arguments have an entry for each of N commands.
-    cdef object two_scales  # A batch's scales, if they have shape (B, 2) or (1, 2).
+    cdef object two_scales  # A batch's scales, if they are for two commands but could be pairs.
 
     cdef int numbers(self, str name, object value, Field* field) except -1
     cdef int integers(self, str name, object value, Field* field) except -1

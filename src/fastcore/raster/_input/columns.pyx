@@ -58,7 +58,7 @@ cdef class Columns:
         if array.ndim <= 1 + self.batched:
             self.spread(name, array, 0, two)
             two[1] = two[0]
-            if array.ndim == 2 and array.shape[1] == 2:
+            if self.batched and array.shape[array.ndim - 1:] == (2,):
                 self.two_scales = array
             return 0
         if self.batched and array.shape[array.ndim - 1] == 1:
@@ -141,9 +141,10 @@ cdef class Columns:
         if doubtful is not None:
             _refuse_doubtful(self, doubtful[0], doubtful[1])
         if self.two_scales is not None and self.counting_arrays == 1:
+            pairs = "tuple(scale)" if self.two_scales.ndim == 1 else "scale[:, None]"
             raise ValueError(
-                f"scale has shape {self.two_scales.shape}, which could hold pairs or be for two "
-                "commands; pass scale[:, None] for (sx, sy), or scale[..., None] for two commands"
+                f"scale has shape {self.two_scales.shape}, which could be (sx, sy) or be for two "
+                f"commands; pass {pairs} for (sx, sy), or give x two entries too"
             )
         return 0
 
