@@ -46,8 +46,7 @@ def rsqrt(
     """
     number, steps = check_method(method), check_steps(steps)
     ufunc = UFUNCS[number][steps]
-    if threads is not None:
-        checks.integer("threads", threads, low=1)
+    checks.thread_count(threads)
     if _has_own_kind(x) or _has_own_kind(out):
         return ufunc(x) if out is None else ufunc(x, out=out)
 
@@ -89,8 +88,7 @@ def normalize(
            [0. , 0. ]])
     """
     number, steps = check_method(method), check_steps(steps)
-    if threads is not None:
-        checks.integer("threads", threads, low=1)
+    checks.thread_count(threads)
     refuse_masked("vectors", vectors)
     refuse_masked("out", out)
     values, dtype = real_array("vectors", vectors)

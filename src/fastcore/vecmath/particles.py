@@ -56,7 +56,7 @@ def inverse_square(
     array([[ 0.25,  0.  ],
            [-2.  ,  0.  ]])
     """
-    options = Options(check_method(method), check_steps(steps), _check_threads(threads))
+    options = Options(check_method(method), check_steps(steps), checks.thread_count(threads))
     points, targets = arguments.two_sets(points, "targets", targets)
     strengths = arguments.for_each_point("strengths", strengths, len(points), columns=False)
     sources = Sources(points, strengths, arguments.length("softening", softening))
@@ -84,7 +84,7 @@ def pairs_within(
     """
     points, others = arguments.two_sets(points, "others", others)
     radius, sides = arguments.length("radius", radius), arguments.box(box, points)
-    _check_threads(threads)
+    checks.thread_count(threads)
     if not len(points) or (others is not None and not len(others)):
         return np.empty(0, np.intp), np.empty(0, np.intp)
     return list_pairs(points, others, radius, sides, threads, default_max_memory() // _PAIR_BYTES)
@@ -109,7 +109,7 @@ def neighbours(
     """
     points = arguments.points("points", points)
     radius, sides = arguments.length("radius", radius), arguments.box(box, points)
-    _check_threads(threads)
+    checks.thread_count(threads)
     size = len(points)
     rows = np.empty((size, 0)) if values is None else values
     rows = arguments.for_each_point("values", rows, size, columns=True)
@@ -121,7 +121,3 @@ def neighbours(
             points, radius, sides, threads, rows.reshape(size, -1), count, offset, push, totals
         )
     return Neighbours(count, offset, push, None if values is None else totals)
-
-
-def _check_threads(threads: int | None) -> int | None:
-    return None if threads is None else checks.integer("threads", threads, low=1)

@@ -1,13 +1,12 @@
 """Checks the arguments that the particle functions share."""
 
 import math
-import numbers
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.runtime.checks import brief
+from fastcore.runtime.checks import brief, number
 from fastcore.vecmath._particles.pairs import LIMIT
 from fastcore.vecmath._roots.reals import real_array, refuse_masked
 
@@ -56,15 +55,7 @@ def narrowed(name: str, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[An
 def length(name: str, given: object) -> float:
     if isinstance(given, np.ndarray) and given.ndim == 0:
         given = given.item()
-    if isinstance(given, bool) or not isinstance(given, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {brief(given)}")
-    try:
-        number = float(given)
-    except OverflowError:
-        number = math.inf
-    if not 0 <= number < math.inf:
-        raise ValueError(f"{name} must be finite and at least 0, not {brief(given)}")
-    return number
+    return number(name, given, low=0)
 
 
 def box(given: object, points: NDArray[Any]) -> list[float] | None:
