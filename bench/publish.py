@@ -1,4 +1,4 @@
-"""`make bench-docs`: writes the last `make bench` into docs/performance.md, with a chart."""
+"""`make bench-docs`: writes the last `make bench` into docs/performance.md and the README."""
 
 import platform
 import re
@@ -9,10 +9,11 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from bench import results
+from bench import headlines, results
 from fastcore import runtime
 
 PAGE = Path("docs/performance.md")
+README = Path("README.md")
 CHART = Path("docs/img/ratios.png")
 FAMILIES = ("life", "vecmath", "raster", "words", "board", "runtime")
 TOOLS = ("Cython", "numpy", "numba", "pygame-ce", "skia-python", "blend2d-python", "dawg2")
@@ -29,10 +30,15 @@ TABLES = {
 }
 
 
-def markdown(rows, columns):
-    lines = [["Family", *columns.values()], ["---"] * (len(columns) + 1)]
-    lines += [[row.family, *(row.cells()[column] for column in columns)] for row in rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+def markdown(header, *lines):
+    return "\n".join(
+        f"| {' | '.join(cells)} |" for cells in (header, ["---"] * len(header), *lines)
+    )
+
+
+def table_of(rows, columns):
+    lines = ([row.family, *(row.cells()[column] for column in columns)] for row in rows)
+    return markdown(["Family", *columns.values()], *lines)
 
 
 def replace(page, name, text):
@@ -85,12 +91,22 @@ def main():
     rows = sorted(results.load(), key=lambda row: FAMILIES.index(row.family))
     if missing := set(FAMILIES) - {row.family for row in rows}:
         raise SystemExit(f"the last run left out {', '.join(sorted(missing))}; run `make bench`")
-    page = PAGE.read_text("utf-8")
-    for name, columns in TABLES.items():
-        page = replace(page, name, markdown([row for row in rows if row.table == name], columns))
-    PAGE.write_text(replace(page, "machine", describe_machine()), "utf-8")
+    peers = [row for row in rows if row.table == "peers"]
+    short = {"jobs": markdown(*headlines.jobs(peers)), "losses": markdown(*headlines.losses(peers))}
+    tables = {
+        name: table_of([row for row in rows if row.table == name], columns)
+        for name, columns in TABLES.items()
+    }
+    for path, parts in {
+        README: short,
+        PAGE: short | tables | {"machine": describe_machine()},
+    }.items():
+        page = path.read_text("utf-8")
+        for name, text in parts.items():
+            page = replace(page, name, text)
+        path.write_text(page, "utf-8")
     # A target below 1 sets one of our engines against another.
-    draw_chart([row for row in rows if row.table == "peers" and target_of(row) >= 1])
+    draw_chart([row for row in peers if target_of(row) >= 1])
 
 
 if __name__ == "__main__":

@@ -22,14 +22,16 @@ class Row:
     lower_bound: bool = False  # The peer was stopped, so its time and the ratio are at least these.
 
     def cells(self):
-        ratio = ""
-        if self.ratio is not None:
-            ratio = f"{self.ratio:,.0f}×" if self.ratio >= 99.5 else f"{self.ratio:#.3g}×"
+        ratio = "" if self.ratio is None else times(self.ratio)
         target = self.target if self.met else f"{self.target} (missed)"
         theirs = self.theirs
         if self.lower_bound:
             theirs, ratio = theirs and f"≥ {theirs}", f"≥ {ratio}"
         return self.work, self.ours, self.against, theirs, ratio, target
+
+
+def times(ratio):
+    return f"{ratio:,.0f}×" if ratio >= 99.5 else f"{ratio:#.3g}×"
 
 
 def save(rows):
