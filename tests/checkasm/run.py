@@ -50,8 +50,10 @@ def unchecked_operations():
 
     # What only one instruction set defines is a helper of its own.
     public = set().union(*map(defined, ("simd.h", "shorts.h", "tables.h", "wide.h")))
-    for neon in SIMD.glob("*neon.h"):
-        public |= defined(neon.name) & defined(neon.name.replace("neon", "avx2"))
+    for neon in SIMD.glob("isas/*neon.h"):
+        public |= defined(f"isas/{neon.name}") & defined(
+            f"isas/{neon.name}".replace("neon", "avx2")
+        )
     text = OPERATIONS.read_text() + OPERATIONS.with_suffix(".h").read_text()
     used = set(re.findall(r"(\w+)[(,]", text))
     return sorted(public - used - {"wide_of"})

@@ -24,11 +24,11 @@
 #include "fastcore/runtime/_simd/floats.h"
 
 #if defined(FC_NEON)
-#include "fastcore/runtime/_simd/doubles_neon.h"
+#include "fastcore/runtime/_simd/isas/doubles_neon.h"
 #elif defined(FC_AVX2)
-#include "fastcore/runtime/_simd/doubles_avx2.h"
+#include "fastcore/runtime/_simd/isas/doubles_avx2.h"
 #else
-#include "fastcore/runtime/_simd/doubles_scalar.h"
+#include "fastcore/runtime/_simd/isas/doubles_scalar.h"
 #endif
 
 enum { DOUBLE_LANES = sizeof(Doubles) / sizeof(double) };

@@ -41,11 +41,11 @@
 #include "fastcore/runtime/_simd/simd.h"
 
 #if defined(FC_NEON)
-#include "fastcore/runtime/_simd/floats_neon.h"
+#include "fastcore/runtime/_simd/isas/floats_neon.h"
 #elif defined(FC_AVX2)
-#include "fastcore/runtime/_simd/floats_avx2.h"
+#include "fastcore/runtime/_simd/isas/floats_avx2.h"
 #else
-#include "fastcore/runtime/_simd/floats_scalar.h"
+#include "fastcore/runtime/_simd/isas/floats_scalar.h"
 #endif
 
 enum { FLOAT_LANES = sizeof(Floats) / sizeof(float) };

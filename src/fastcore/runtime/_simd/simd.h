@@ -43,11 +43,11 @@
 #include "fastcore/runtime/_simd/dispatch.h"
 
 #if defined(FC_NEON)
-#include "fastcore/runtime/_simd/neon.h"
+#include "fastcore/runtime/_simd/isas/neon.h"
 #elif defined(FC_AVX2)
-#include "fastcore/runtime/_simd/avx2.h"
+#include "fastcore/runtime/_simd/isas/avx2.h"
 #else
-#include "fastcore/runtime/_simd/scalar.h"
+#include "fastcore/runtime/_simd/isas/scalar.h"
 #endif
 
 /* As FC_INLINE, for a large loop with many variants. The baseline compiles it only once. */

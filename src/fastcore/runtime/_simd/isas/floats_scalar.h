@@ -7,7 +7,7 @@
 #define MATH(name) name##f
 #define SPLAT splat_float
 #define MINUS_HALF_BITS minus_half_bits
-#include "fastcore/runtime/_simd/reals_scalar.h"
+#include "fastcore/runtime/_simd/isas/reals_scalar.h"
 
 FC_INLINE Floats load_splat_float(const float *from) { RETURN_LANES(Floats, number, *from); }
 

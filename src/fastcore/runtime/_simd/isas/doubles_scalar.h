@@ -7,7 +7,7 @@
 #define MATH(name) name
 #define SPLAT splat_double
 #define MINUS_HALF_BITS minus_half_bits64
-#include "fastcore/runtime/_simd/reals_scalar.h"
+#include "fastcore/runtime/_simd/isas/reals_scalar.h"
 
 FC_INLINE Doubles below_doubles(Doubles a, Doubles b) {
     RETURN_LANES(Doubles, bits, 0 - (uint64_t)(a.number[i] < b.number[i]));
