@@ -30,6 +30,7 @@ SOURCE = Path("src")
 CHECKED = os.environ.get("FASTCORE_CHECKED") == "1"
 # Cython's memoryview support is compiled once, into this module, and not into each extension.
 SHARED_UTILITY = "fastcore.runtime._native.cyutility"
+THREADED = "fastcore.runtime._system."  # Only the modules here are built with OpenMP.
 HOT = "\n# fastcore: hot loops\n"
 PRELUDE = "fastcore/runtime/_native/gil.h"
 
@@ -119,17 +120,20 @@ class BuildKernels(build_ext):
         msvc = self.compiler.compiler_type == "msvc"
         self.flags = flags = MSVC_FLAGS if msvc else GNU_FLAGS
 
-        openmp, openmp_link = flags.openmp, [] if msvc else flags.openmp
+        openmp_link = [] if msvc else flags.openmp
         wanted = os.environ.get("FASTCORE_OPENMP") != "0"
-        if not (wanted and self.can_build(OPENMP_PROBE, openmp, openmp_link)):
+        self.openmp = wanted and self.can_build(OPENMP_PROBE, flags.openmp, openmp_link)
+        if not self.openmp:
             print("Building without OpenMP: every kernel will run on one thread.", file=sys.stderr)
-            openmp = openmp_link = []
 
         debug = [] if msvc else ["-O1", "-g1"] if CHECKED else ["-g0"]
         for extension in self.extensions:
-            extension.extra_compile_args = flags.always + on_x86_64(flags.x86_64) + debug + openmp
-            extension.extra_link_args = openmp_link
+            extension.extra_compile_args = flags.always + on_x86_64(flags.x86_64) + debug
+            extension.extra_link_args = openmp_link if self.uses_openmp(extension) else []
         super().build_extensions()
+
+    def uses_openmp(self, extension: Extension) -> bool:
+        return self.openmp and extension.name.startswith(THREADED)
 
     def build_extension(self, extension: Extension) -> None:
         objects = []
@@ -138,6 +142,9 @@ class BuildKernels(build_ext):
                 for isa, flags in enumerate(isa_flags(self.flags)):
                     flags = [f"-DFC_ISA={isa}", *flags]
                     objects.append(self.compiled(extension, source, f"isa{isa}", flags))
+            elif self.uses_openmp(extension):
+                flags = self.flags.openmp + self.flags.prelude
+                objects.append(self.compiled(extension, source, "openmp", flags))
             else:
                 lighter = [] if CHECKED or is_hot(extension) else self.flags.modules
                 flags = lighter + self.flags.prelude

@@ -1,6 +1,5 @@
 """Boards at two bits a cell, and the k-in-a-row games that fill them."""
 
-import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.board.codec import pack, split_frames, to_text, unpack
 from fastcore.board.environments import Environments
 from fastcore.board.game import Game, Solution

@@ -22,7 +22,6 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        import_module("fastcore.runtime")  # Before anything else can load OpenMP.
         command: click.Command = import_module(f"fastcore.cli.{cmd_name}").command
         return command
 

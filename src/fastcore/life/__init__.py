@@ -1,6 +1,5 @@
 """Conway's Life and its relatives, on arrays and on the unbounded plane."""
 
-import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.life._objects.classifying import Classification
 from fastcore.life._objects.lifespans import Settlement
 from fastcore.life._rules.rule import Rule, load_rule

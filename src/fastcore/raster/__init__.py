@@ -1,6 +1,5 @@
 """A software sprite renderer, for games and for batches of small frames."""
 
-import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.raster.batch import Batch, render_batch
 from fastcore.raster.camera import Camera
 from fastcore.raster.canvas import Canvas

@@ -1,6 +1,5 @@
 """Forces, flocks and collisions, unit vectors, and the fast inverse square root."""
 
-import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.runtime.pickling import name_by_package
 from fastcore.vecmath._roots.methods import METHODS
 from fastcore.vecmath.arrays import normalize, rsqrt

@@ -1,6 +1,5 @@
 """One dictionary for every word game, and a crossword filler."""
 
-import fastcore.runtime  # noqa: F401 (first: it must be what loads OpenMP)
 from fastcore.runtime.pickling import name_by_package
 from fastcore.words._filler.solver import FillEvent
 from fastcore.words._grids.cells import Slot
