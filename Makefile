@@ -7,7 +7,7 @@ VARIANTS := test-sanitized test-foreign test-clang test-serial
 WHEELS := test-wheel-oldest test-wheel-newest test-wheel-free-threaded
 
 .PHONY: $(VARIANTS) $(WHEELS) test-targets wheel fuzz docs
-.PHONY: build demo test test-system test-huge bench bench-docs lint clean
+.PHONY: build demo test test-system test-huge bench bench-docs lint lint-workflows checkasm clean
 
 build: .venv/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
@@ -55,7 +55,7 @@ fuzz: build .venv/group-fuzz
 bench: build .venv/group-bench
 	$(BIN)/pytest -q bench --benchmark-quiet --benchmark-max-time=0.5 $(ARGS)
 
-# Rewrites the tables and the chart in docs/performance.md from the last `make bench`.
+# Rewrites the figures in docs/performance.md and the README from the last `make bench`.
 bench-docs: .venv/group-bench
 	$(BIN)/python -m bench.publish
 
@@ -66,6 +66,10 @@ lint: build .venv/group-lint
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --concise --mypy-config-file pyproject.toml \
 		--allowlist scripts/stubtest-allowlist $(STUBS)
+
+# Needs micromamba.
+lint-workflows:
+	scripts/lint-workflows
 
 clean:
 	rm -rf .venv build dist src/*.egg-info
