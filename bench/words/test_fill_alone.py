@@ -59,7 +59,7 @@ def test_counting(clock, report):
         "count", lambda: count_fills(square, words, allow_repeats=True, threads=1), rounds=3
     )
     assert timing.result == 2_923_225
-    report.figure("count the 2,923,225 4×4 word squares", timing.seconds, "s", at_most=2)
+    report.figure("count the 2,923,225 4×4 word squares", timing.seconds, "s", at_most=1)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")

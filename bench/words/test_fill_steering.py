@@ -34,7 +34,7 @@ def test_verifying(clock, report):
         for word, filled in ours.result.fills.items():
             check(filled.rows, grid.with_entry("1A", word), listed)
         work = f"verify 60 candidates for 1-across of {name}"
-        ratios.append(report.versus(work, ours, theirs, target=2.5))
+        ratios.append(report.versus(work, ours, theirs, target=3))
     report.mean("verify 60 candidates: geometric mean", "60 calls of fill", ratios, target=3)
 
 

@@ -11,7 +11,7 @@ from fastcore.life._rules.files.library import Folder, Folders, OneFile, RuleFin
 from fastcore.life._rules.files.sections import RuleFileError
 from fastcore.life._rules.forms.definition import Colors, Form
 from fastcore.life._rules.forms.diagram import Diagram, from_truth_table
-from fastcore.life._rules.forms.symmetry import SQUARE, TRANSPOSE, Symmetry
+from fastcore.life._rules.forms.symmetry import SQUARE, Symmetry
 from fastcore.life._rules.forms.totals import Totals
 from fastcore.life._rules.forms.truth_table import TruthTable
 from fastcore.life._rules.notations import bits, counts, larger, wireworld
@@ -203,14 +203,6 @@ class _Label(str):
 
 
 _diagram = lru_cache(maxsize=16)(from_truth_table)
-
-
-def transposed(rule: Rule) -> Rule:
-    """The rule of `TruthTable` for the same world with x and y swapped."""
-    if TRANSPOSE in rule.symmetries:
-        return rule
-    form = TruthTable(rule.table).seen_through(TRANSPOSE)
-    return replace(rule, name=f"{rule.name} transposed", form=form)
 
 
 def load_rule(path: StrPath) -> Rule:

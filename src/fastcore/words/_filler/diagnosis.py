@@ -19,16 +19,14 @@ from fastcore.words.grid import Grid
 
 _Found = TypeVar("_Found")
 
-# For each rule, the value that lifts it, and the advice.
+# For each rule, the value that lifts it, and the advice. Advice avoids the earlier ones if it can.
 _RULES: dict[str, tuple[Any, str]] = {
+    "allow_repeats": (True, "repeats are allowed (`allow_repeats`)"),
+    "min_score": (ANY_SCORE, "`min_score` is lowered"),
     "allow_related": (True, "related words are allowed (`allow_related`)"),
     "exclude": ((), "fewer words are excluded (`exclude`)"),
     "max_shared": (None, "`max_shared` is raised"),
-    "min_score": (ANY_SCORE, "`min_score` is lowered"),
-    "allow_repeats": (True, "repeats are allowed (`allow_repeats`)"),
 }
-# These are lifted only if the rest do not help. One takes another index, and one spoils a puzzle.
-_LAST_RESORTS = ("min_score", "allow_repeats")
 _LEAST_SHARE = 0.2  # Of the worst slot's dead ends. A slot with fewer is not to blame.
 
 
@@ -97,14 +95,10 @@ def _cure(
     options: Options, attempt: Callable[[Options], _Found | None]
 ) -> tuple[str, _Found] | None:
     """Advice to lift some rules, none of them needlessly, and what `attempt` then finds."""
-    rules = [name for name, (value, _) in _RULES.items() if getattr(options, name) != value]
-    first = len([name for name in rules if name not in _LAST_RESORTS])
-    for count in range(max(first, 1), len(rules) + 1):
-        if (found := attempt(_without(options, lifted := rules[:count]))) is not None:
-            break
-    else:
+    lifted = [name for name, (value, _) in _RULES.items() if getattr(options, name) != value]
+    if not lifted or (found := attempt(_without(options, lifted))) is None:
         return None
-    for rule in rules[:count]:
+    for rule in tuple(lifted):
         rest = [name for name in lifted if name != rule]
         if rest and (still := attempt(_without(options, rest))) is not None:
             lifted, found = rest, still
