@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from fastcore.runtime import files
 from fastcore.runtime.files import check_writable, format_suffix, read_bytes, write_file
 from fastcore.runtime.pictures import check_picture, save_animation, save_picture
 from tests.support import interrupted, run_python
@@ -70,6 +71,23 @@ def test_ctrl_c_at_any_instant_leaves_one_whole_file(tmp_path, names):
         if not stopped:
             break
     assert outcomes == {(old,) * names, (new,) * max(names, 1)}
+
+
+def test_an_alarm_does_not_leave_a_linked_file_half_written(tmp_path, monkeypatch):
+    path, write_all, calls = tmp_path / "kept", files._write_all, itertools.count()
+    path.write_bytes(b"the old text")
+    (tmp_path / "other").hardlink_to(path)
+
+    def write_until_alarm(file, content):
+        if next(calls) == 1:
+            write_all(file, content[:5])
+            raise TimeoutError
+        write_all(file, content)
+
+    monkeypatch.setattr(files, "_write_all", write_until_alarm)
+    with pytest.raises(TimeoutError):
+        save(path, b"a new and longer text")
+    assert path.read_bytes() == b"a new and longer text"
 
 
 @pytest.mark.parametrize("name", ["a.rle.gz", "A.RLE.GZ"])

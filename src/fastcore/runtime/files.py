@@ -167,10 +167,10 @@ def _create_like(target: Path, old: os.stat_result, draft: Path) -> BinaryIO | N
 def _overwrite(target: Path, content: bytes) -> None:
     try:
         _write_in_place(target, memoryview(content))
-    except OSError:
-        raise
-    except BaseException:  # Ctrl-C: the old content may be partly gone, so finish the new.
-        _write_in_place(target, memoryview(content))
+    except BaseException as error:
+        # After a signal, whose handler may raise TimeoutError, the old content may be partly gone.
+        if not (isinstance(error, OSError) and error.errno):
+            _write_in_place(target, memoryview(content))
         raise
 
 
