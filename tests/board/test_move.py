@@ -1,5 +1,6 @@
 """A (row, col) move where an action belongs."""
 
+import copy
 import json
 import pickle
 
@@ -97,7 +98,9 @@ def test_a_move_is_no_list_of_actions():
 def test_an_array_from_map_move_holds_moves(game, play):
     move = Move(game.rows - 1, 0)
     mapped, moves = game.map_move(move, [0, 2]), [move, game.map_move(move, 2)]
-    for given in mapped, mapped.copy(), mapped[:2], mapped[[0, 1]], list(mapped):
+    copies = [mapped.copy(), copy.copy(mapped), copy.deepcopy(mapped)]
+    copies += [pickle.loads(pickle.dumps(mapped, protocol)) for protocol in (4, 5)]
+    for given in mapped, *copies, mapped[:2], mapped[[0, 1]], list(mapped):
         np.testing.assert_array_equal(play(game, 2, given), play(game, 2, moves))
     np.testing.assert_array_equal(play(game, 2, mapped[1]), play(game, 2, moves[1]))
     for columns in mapped[:, 1], mapped.T[1], mapped[[0, 1], 1].copy(), mapped @ (0, 1):

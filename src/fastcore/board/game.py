@@ -18,7 +18,7 @@ from fastcore.board._players.threats import Threats
 from fastcore.board._position.geometry import TABLE_CELLS, Geometry, geometry_of
 from fastcore.board._position.position import is_in_play, replay
 from fastcore.board._solvers import exact
-from fastcore.board.move import Move, MoveArray
+from fastcore.board.move import Move, as_moves
 from fastcore.board.packed import Packed, PackedLike
 from fastcore.runtime import checks
 from fastcore.runtime.checks import brief, callback, flag, integer, seed_bits, time_limit
@@ -229,9 +229,7 @@ class Game:
         )
         if cells.ndim == 0:
             return Move(*divmod(int(cells), self.cols))
-        mapped = np.stack(np.divmod(cells, self.cols), axis=-1).view(MoveArray)
-        mapped.holds_moves = True
-        return mapped
+        return as_moves(np.stack(np.divmod(cells, self.cols), axis=-1))
 
     def solve(
         self,

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 
 class Move(NamedTuple):
@@ -29,8 +30,8 @@ class MoveArray(np.ndarray[Any, np.dtype[np.intp]]):
     """What `Game.map_move` gives for several moves. It prints as a plain array.
 
     NumPy passes a type on to all that is made from an array, such as its last column. So only an
-    array with `holds_moves` counts as moves. `copy` passes that on, as does indexing that keeps
-    the pairs whole.
+    array with `holds_moves` counts as moves. Copying and pickling pass that on, as does indexing
+    that keeps the pairs whole.
     """
 
     holds_moves = False
@@ -47,5 +48,20 @@ class MoveArray(np.ndarray[Any, np.dtype[np.intp]]):
         copied.holds_moves = self.holds_moves
         return copied
 
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_moves if self.holds_moves else np.asarray, (np.asarray(self),)
+
     def __repr__(self) -> str:
         return repr(np.asarray(self))
+
+
+def as_moves(pairs: NDArray[np.intp]) -> MoveArray:
+    """Mark (..., 2) rows and columns as moves. Pickles name this function."""
+    moves = pairs.view(MoveArray)
+    moves.holds_moves = True
+    return moves

@@ -1,6 +1,7 @@
 """Chooses the exact solver for a game, and runs it for the public calls."""
 
 from collections.abc import Callable
+from functools import cache
 
 from fastcore.board._batch.arrays import Bytes
 from fastcore.board._position.geometry import Geometry
@@ -8,6 +9,8 @@ from fastcore.board._solvers.connect4 import Connect4Solver, suits
 from fastcore.board._solvers.solver import Engine, LineSolver
 from fastcore.board.move import Move
 from fastcore.runtime._native.budget import OutOfTime
+
+_as_move = cache(Move._make)  # Making nine moves anew takes a sixth of the time of solving 3×3.
 
 
 def solver_for(
@@ -35,4 +38,4 @@ def solve(
         raise TimeoutError(
             f"not solved within {timeout:g} s; raise the timeout, or use Game.best_move() instead"
         ) from None
-    return value, plies, list(map(Move._make, best))
+    return value, plies, list(map(_as_move, best))
