@@ -28,7 +28,8 @@ _TOTAL_LABEL = re.compile(
 )
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LONGEST_LABEL = 3  # Words.
-_FEWEST_SCORES = 2  # One scored row shows neither a title above it nor a total below it.
+_LONGEST_TITLE = 3  # Rows.
+_FEWEST_SCORES = 2  # One scored row shows no total below it.
 
 
 def is_failed_score(text: str) -> bool:
@@ -41,8 +42,10 @@ class Doubts:
     """The rows that can be read in two ways, and what the other rows say about them."""
 
     def __init__(self) -> None:
+        self.heeds_bare_words = True
+        """False while one more row of just a word would change nothing here."""
         self._has_bare_words = False
-        self._title: Line | None = None  # The first row, while it alone has no score.
+        self._title: list[Line] = []  # The first few rows, while they alone have no score.
         self._last_entry: tuple[Line, str, int] | None = None  # The last row, if it has a score.
         self._scores = self._sum = 0
         self._is_empty = True
@@ -54,9 +57,11 @@ class Doubts:
         self._decimal: Line | None = None
 
     def note_bare_word(self, line: Line, separator: str) -> None:
-        self._title = line if self._is_empty else None
+        goes_on = 0 < len(self._title) < _LONGEST_TITLE and not self._scores
+        self._title = [*self._title, line] if self._is_empty or goes_on else []
         self._is_empty, self._last_entry = False, None
         self._has_bare_words |= separator != ","
+        self.heeds_bare_words = bool(self._title) or not self._has_bare_words
 
     def note_header(self, line: Line, word: str, separator: str, score: str) -> None:
         gap, self._is_empty = _gap(line[1], word, separator), False
@@ -75,9 +80,8 @@ class Doubts:
     def note_score(self, line: Line, word: str, separator: str, score: str) -> None:
         text, self._is_empty = line[1], False
         if self._title and not self._scores and not score.isdigit() and _names_columns(word, score):
-            raise LineError(
-                self._title[0], f"{brief(self._title[1])} stands above the header; put # before it"
-            )
+            number, title = self._title[0]
+            raise LineError(number, f"{brief(title)} stands above the header; put # before it")
         if self._header:
             if self._header_gap not in ("", _gap(text, word, separator)):
                 raise _doubtful_header(self._header)
@@ -94,7 +98,7 @@ class Doubts:
     def add_to_total(self, line: Line, word: str, score: int) -> None:
         self._scores += 1
         self._sum += score
-        self._last_entry = line, word, score
+        self._last_entry, self.heeds_bare_words = (line, word, score), True
 
     def settle(self) -> None:
         """Raise LineError for a row that is still in doubt at the end."""
@@ -105,11 +109,12 @@ class Doubts:
             raise _doubtful_number(self._thousands, "thousands")
         if self._decimal and is_mixed and not self._has_comma_scores:
             raise _doubtful_number(self._decimal, "decimals")
-        if self._title and self._scores >= _FEWEST_SCORES:
+        if self._title and self._scores > len(self._title):
+            number, text = self._title[0]
             raise LineError(
-                self._title[0],
-                f"{brief(self._title[1])} may be a title, as every row below it has a score;"
-                " put # before a title, or give a word its score",
+                number,
+                f"{brief(text)} may be a title, as only the rows at the top have no score;"
+                " put # before each row of a title, or give each word its score",
             )
         if self._last_entry and self._scores > _FEWEST_SCORES:
             (number, text), word, score = self._last_entry

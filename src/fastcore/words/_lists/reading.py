@@ -89,14 +89,17 @@ def _entries(lines: Iterator[Line]) -> Iterator[tuple[str, int]]:
     is_first_row = True
     for line in lines:
         number, text = line
+        if text.isalpha() and len(text) <= limits.MAX_WORD_LENGTH:  # Most rows of most lists.
+            if doubts.heeds_bare_words:
+                doubts.note_bare_word(line, "")
+            is_first_row = False
+            yield text, limits.DEFAULT_SCORE
+            continue
         if plain := _split_plain(text):  # A scored list loads 1.5× as fast this way.
             word, separator, score = plain
-            entry, is_first_row = (word, int(score) if score else limits.DEFAULT_SCORE), False
-            if score:
-                doubts.note_score(line, word, separator, score)
-                doubts.add_to_total(line, *entry)
-            else:
-                doubts.note_bare_word(line, separator)
+            entry, is_first_row = (word, int(score)), False
+            doubts.note_score(line, word, separator, score)
+            doubts.add_to_total(line, *entry)
             yield entry
             continue
         try:
@@ -122,9 +125,7 @@ def _entries(lines: Iterator[Line]) -> Iterator[tuple[str, int]]:
 
 
 def _split_plain(line: str) -> tuple[str, str, str] | None:
-    """`_split` for a row of letters, with or without a few digits, which needs no other check."""
-    if line.isalpha():
-        return (line, "", "") if len(line) <= limits.MAX_WORD_LENGTH else None
+    """`_split` for a row of letters and a score of a few digits, which needs no other check."""
     start = line.rstrip("0123456789")
     word, separator, score = start[:-1], start[-1:], line[len(start) :]
     is_short = len(word) <= limits.MAX_WORD_LENGTH and 0 < len(score) < 16
