@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from fastcore.words import Grid
+from fastcore.words._filler.verifying import Verification
 from tests.cli.pseudo_terminal import PseudoTerminal
 
 pytestmark = pytest.mark.native
@@ -95,3 +96,23 @@ def test_ctrl_c_loses_no_fill_of_a_json_list(cli, monkeypatch):
     monkeypatch.setattr("fastcore.words.fills", fills)
     status, out, _ = cli("fill", "-n", 2, "--json")
     assert (status, json.loads(out)) == (130, {"status": "stopped", "fills": [["cat"]]})
+
+
+def test_a_signal_loses_no_verdict_on_a_candidate(cli, monkeypatch):
+    listing = ("fill", "-x", 3, "--candidates", "1A", "--limit", 9, "--verify", "--json")
+    listing += ("--exclude", cli(*listing[:5], "--limit", 1)[1])
+    whole, decided, settle = json.loads(cli(*listing)[1]), [], Verification._settle
+
+    def settle_three(self, word, fill):
+        settle(self, word, fill)
+        decided.append(self.solver.problem.spell(self.index, word))
+        if len(decided) == 3:
+            signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(Verification, "_settle", settle_three)
+    status, out, _ = cli(*listing)
+    report = json.loads(out)
+    assert (status, report["status"], len(report["undecided"])) == (143, "stopped", 6)
+    assert report["fills"] == {w: rows for w, rows in whole["fills"].items() if w in decided} != {}
+    assert report["candidates"] == list(report["fills"])
+    assert listing[-1].strip() not in report["undecided"]

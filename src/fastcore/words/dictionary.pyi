@@ -211,6 +211,7 @@ class Dictionary:
         >>> Dictionary(["car", "cat"]).node("ca").letters
         'rt'
         """
+    def _lowest_score(self) -> int: ...
     def _of_length(
         self, length: int, deadline: float
     ) -> tuple[NDArray[np.uint32], NDArray[np.int64]]: ...

@@ -357,6 +357,9 @@ cdef class Dictionary:
         key = query_key(self, "prefix", prefix)
         return node_at(self.trie, self.folding, Position(ROOT, 0), key, least_score(min_score))
 
+    def _lowest_score(self):
+        return self.graph.lowest_score
+
     def _of_length(self, length, deadline):
         """For the filler: the code points of the words of one length, and their scores."""
         return words_of_length(self.trie, length, deadline)

@@ -204,6 +204,7 @@ def candidates(
     allow_related: bool = False,
     max_shared: int | None = None,
     exclude: Iterable[str] = (),
+    on_verdict: Callable[[str, Grid | None], object] | None = None,
     threads: int | None = None,
 ) -> list[str]:
     """The words that fit a slot and leave some word for each slot that crosses an empty cell of it.
@@ -220,6 +221,8 @@ def candidates(
             `VerifiedWords`.
         timeout: Seconds for the whole call. Words that are not verified by then are `undecided`.
             If the words cannot even be listed by then, the call raises TimeoutError.
+        on_verdict: With `verify`, is given each word once it is decided, and a fill or else `None`,
+            so that those are not lost if the call is interrupted.
 
     >>> words = Dictionary(["cab", "cat", "cow", "tin", "win"])
     >>> candidates(Grid(["c..", ".#.", "..."]), words, "1-across")
@@ -230,7 +233,7 @@ def candidates(
     allowance, verify = Allowance(timeout), flag("verify", verify)
     limit = None if limit is None else integer("limit", limit, low=0)
     options = Options(least_score(min_score), allow_repeats, allow_related, max_shared, exclude)
-    team = _team(threads)
+    team, on_verdict = _team(threads), callback("on_verdict", on_verdict)
     with allowance.raising("the candidates were not listed"):
         near = Problem(grid, dictionary, replace(options, only=[slot]), allowance)
         slot = grid.slot(slot)
@@ -247,6 +250,8 @@ def candidates(
     except OutOfTime:
         return VerifiedWords({}, list(words.values()))
     check = Verification(solver, solver.problem.slots.index(slot), list(words))
+    if on_verdict is not None:
+        check.on_verdict = lambda number, grid: on_verdict(words[number], grid)
     with suppress(OutOfTime):
         check.run()
     found = {word: check.fills[number] for number, word in words.items() if number in check.fills}

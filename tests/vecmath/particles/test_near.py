@@ -130,7 +130,7 @@ def test_one_point_outside_the_box_is_noticed_wherever_it_is_listed(axes):
 
 @pytest.mark.native
 def test_pairs_too_many_to_keep_are_found_again_in_the_same_order():
-    # The clump falls into one piece, whose hits outgrow its share.
+    # The clump falls into one chunk, whose hits outgrow its share.
     points = np.vstack([np.zeros((1700, 2)), np.arange(2, 120_002.0).reshape(-1, 2)])
     i, j = vecmath.pairs_within(points, 1, threads=1)
     seen = np.zeros((1700, 1700), bool)

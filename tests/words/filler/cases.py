@@ -2,12 +2,14 @@
 
 import random
 import re
-from functools import cache
-from itertools import combinations
+import time
+from functools import cache, partial
+from itertools import combinations, count
 
 from hypothesis import strategies as st
 
 from fastcore.words import Dictionary, Grid
+from fastcore.words._filler.model import allowance
 from fastcore.words._filler.model.allowance import Allowance
 from fastcore.words._filler.model.options import Options
 from fastcore.words._filler.model.problem import Problem
@@ -117,3 +119,8 @@ def problems_with_rules(draw):
         "exclude": rng.sample(sorted(words), rng.choice([0, len(words) // 5])),
     }
     return rows, words, rules
+
+
+def hurry_clock(monkeypatch):
+    """Each time that the filler reads the clock, an eighth of a second has passed."""
+    monkeypatch.setattr(allowance, "monotonic", partial(next, count(time.monotonic(), 1 / 8)))

@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
-from fastcore.words._filler.model import allowance, tables
+from fastcore.words._filler.model import tables
 from fastcore.words._filler.model.allowance import Allowance
 from fastcore.words._filler.model.bitsets import WordBits
+from fastcore.words._filler.model.vocabulary import vocabulary_of
 from tests.support import (
     SANITIZED,
     assert_interruptible,
@@ -20,7 +21,7 @@ from tests.support import (
     assert_survives_fork,
     run_python,
 )
-from tests.words.filler.cases import RING, invented
+from tests.words.filler.cases import RING, hurry_clock, invented
 
 SETUP = """
 from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
@@ -106,7 +107,7 @@ def test_every_long_loop_of_indexing_keeps_to_a_deadline():
 def test_running_out_of_time_while_indexing_leaves_the_dictionary_usable(monkeypatch):
     words = Dictionary(["cat", "cow", "tin", "win"])
     with monkeypatch.context() as patch:
-        patch.setattr(allowance, "_GRACE", 0)
+        hurry_clock(patch)
         assert fill(RING, words, timeout=0).status == "timeout"
         for call in (fills, count_fills):
             with pytest.raises(TimeoutError, match="in 0 s"):
@@ -165,3 +166,11 @@ def test_the_tables_do_not_keep_their_dictionary_alive():
     del words
     gc.collect()
     assert reference() is None
+
+
+def test_values_of_min_score_that_keep_every_word_share_one_index():
+    words = Dictionary({"cat": 20, "cow": 50})
+    loose, default, exact, strict = (
+        vocabulary_of(words, least, Allowance()) for least in (-(2**62), 1, 20, 21)
+    )
+    assert loose is default is exact is not strict

@@ -10,7 +10,7 @@ import pytest
 from fastcore.words import Dictionary, Grid, candidates, count_fills, design, fill, fills
 from fastcore.words._filler.model import allowance, tables
 from tests.support import interrupted
-from tests.words.filler.cases import AMERICAN, RING, assert_fills, invented
+from tests.words.filler.cases import AMERICAN, RING, assert_fills, hurry_clock, invented
 
 ENGLISH, HARD = Dictionary.english(), Grid.empty(9, 9)
 LONG_CALLS = {
@@ -55,14 +55,14 @@ def test_progress_never_falls_and_its_timeout_is_not_ours(phase):
 @pytest.mark.parametrize(
     "call",
     [
-        partial(fill, Grid.empty(3, 3), improve=0.01, prefer=["cat"], exclude=["dog"]),
+        partial(fill, Grid.empty(3, 3), improve=5, prefer=["cat"], exclude=["dog"]),
         partial(fill, Grid(["...#...."]), max_shared=1, min_score=50, only=["1A", "2A"]),
         partial(count_fills, RING, min_score=90),
-        partial(design, [], size=(3, 3), timeout=0.01),
+        partial(design, [], size=(3, 3), timeout=10),
     ],
 )
 def test_an_error_from_progress_comes_out_of_every_phase(monkeypatch, call):
-    monkeypatch.setattr(allowance, "_SECONDS_BETWEEN_REPORTS", 0)
+    hurry_clock(monkeypatch)
     scores = {word: invented(60, 4).score(word) for word in invented(60, 4)}
     for number in range(40):
         error, reports = TimeoutError("mine"), []
@@ -76,7 +76,7 @@ def test_an_error_from_progress_comes_out_of_every_phase(monkeypatch, call):
 
 
 def test_a_loop_of_indexing_reports_as_it_goes(monkeypatch):
-    monkeypatch.setattr(allowance, "_SECONDS_BETWEEN_REPORTS", 0)
+    hurry_clock(monkeypatch)
     scores = np.random.default_rng(0).integers(2**53, size=8_000_000)
     with pytest.raises(ZeroDivisionError):
         tables.best_first(scores, allowance.Allowance(30, raising_at(2, ZeroDivisionError())))

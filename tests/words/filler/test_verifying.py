@@ -1,4 +1,5 @@
 import pickle
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -42,7 +43,10 @@ def test_the_verified_words_are_those_of_the_fills(problem, number, tactic, size
         return
     slot = grid.slots[number % len(grid.slots)]
     found = verified(grid, Dictionary(words), slot, tactic, size, **rules)
-    assert candidates(grid, Dictionary(words), slot, verify=True, **rules) == found
+    told = {}
+    asked = partial(candidates, grid, Dictionary(words), slot, **rules)
+    whole = asked(verify=True, on_verdict=told.__setitem__)
+    assert (whole, told) == (found, dict.fromkeys(asked()) | whole.fills)
     alive = {Grid(filled).entry(slot) for filled in expected} & set(words)
     assert found == sorted(alive, key=lambda word: (-words[word], word)) == list(found.fills)
     assert found.undecided == []

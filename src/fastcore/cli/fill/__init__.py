@@ -115,7 +115,7 @@ def command(
 
     GRID is a .ipuz or .puz file, or text in which '#' is a block and '.' is empty. The exit status
     is 1 if there is no fill, or if the time runs out. A .png then shows where the trouble is.
-    After Ctrl-C, the best fill so far is printed and saved.
+    After Ctrl-C, the best fill so far is printed and saved, or the words verified so far.
     """
     _check_modes(
         {"--fills": many, "--count": count, "--candidates": slot is not None},
@@ -148,9 +148,9 @@ def command(
     search = {"timeout": timeout, "threads": threads, "exclude": banned, **rules}
     if slot is not None:
         search["timeout"] = 30 if verify and timeout is None else timeout
-        with report.ending_on_timeout():
-            listed = words.candidates(grid, dictionary, slot, limit=limit, verify=verify, **search)
-        report.candidates(grid.slot(slot), listed)
+        search["exclude"] = list(banned)  # A run that is stopped lists the words again.
+        run = partial(words.candidates, grid, dictionary, slot, limit=limit, **search)
+        report.candidates(grid.slot(slot), run, verify)
     elif count:
         with report.ending_on_timeout():
             report.count(words.count_fills(grid, dictionary, **search))

@@ -95,13 +95,31 @@ class Report:
         if self.as_json:
             click.echo(json.dumps({"status": "filled", "fills": found}))
 
-    def candidates(self, slot: Slot, words: list[str]) -> None:
+    def candidates(self, slot: Slot, run: Callable[..., list[str]], verify: bool) -> None:
+        """Run `candidates`, and report its words or, if it is stopped, those decided so far."""
+        verdicts: dict[str, Grid | None] = {}
+        with signals.held(), self.ending_on_timeout():
+            try:
+                with signals.let_through():
+                    words = run(verify=verify, on_verdict=verdicts.__setitem__)
+            except KeyboardInterrupt:
+                if verdicts:
+                    listed = run(timeout=None)
+                    fills = {word: fill for word in listed if (fill := verdicts.get(word))}
+                    undecided = [word for word in listed if word not in verdicts]
+                    self._words(slot, VerifiedWords(fills, undecided), "stopped")
+                raise
+            self._words(slot, words, "timeout")
+            if isinstance(words, VerifiedWords) and words.undecided:
+                raise click.exceptions.Exit(1)
+
+    def _words(self, slot: Slot, words: list[str], why_undecided: str) -> None:
         verified = words if isinstance(words, VerifiedWords) else None
         undecided = [] if verified is None else verified.undecided
         if self.as_json:
             fills = None if verified is None else {w: _rows(verified.fills[w]) for w in words}
             fields = {
-                "status": "timeout" if undecided else "listed",
+                "status": why_undecided if undecided else "listed",
                 "slot": slot.name,
                 "candidates": words,
                 "fills": fills,
@@ -111,9 +129,8 @@ class Report:
         else:
             click.echo("".join(f"{word}\n" for word in words), nl=False)
             if undecided:
-                click.echo(f"timeout: {len(undecided):,} undecided: {_some(undecided)}", err=True)
-        if undecided:
-            raise click.exceptions.Exit(1)
+                summary = f"{len(undecided):,} undecided: {_some(undecided)}"
+                click.echo(f"{why_undecided}: {summary}", err=True)
 
     @contextmanager
     def ending_on_timeout(self, **fields: object) -> Iterator[None]:

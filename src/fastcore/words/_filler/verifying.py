@@ -61,7 +61,7 @@ class _Tactic:
 
 
 class Verification:
-    """Most live words need only a patch of some known fill redone, and most dead ones fail nearby.
+    """Most live words need only a part of some known fill redone, and most dead ones fail nearby.
 
     Each batch of words meets first the tactic that has taken the least work for each word decided.
     A whole search is longer in each round, so that one hard word does not keep the rest waiting.
@@ -71,6 +71,7 @@ class Verification:
         self.solver, self.index, problem = solver, index, solver.problem
         self.undecided = dict.fromkeys(words)
         self.fills: dict[int, Grid] = {}
+        self.on_verdict: Callable[[int, Grid | None], object] = lambda word, fill: None
         self._known: list[list[int]] = []
         self._allowed = _FIRST_WORK
         self._letters = problem.tables[index].rows[:, :-1]
@@ -86,7 +87,7 @@ class Verification:
     def run(self, plans: Sequence[Plan] = PLANS) -> None:
         """If this raises OutOfTime, `fills` and `undecided` say how far it came."""
         if plain_obstacle(self.solver.problem):
-            self.undecided.clear()
+            self._refute_all()
         tactics = [_Tactic(self._search_whole, SLICE), *map(self._local, plans)]
         while self.undecided:
             if not self._known:
@@ -125,7 +126,7 @@ class Verification:
         if search is not None and search.status == "filled":
             self._remember(search.words)
         elif search is not None:
-            self.undecided.clear()
+            self._refute_all()
 
     def _repair_by_words(
         self, region: list[bool], settings: WordSettings, words: list[int]
@@ -200,12 +201,20 @@ class Verification:
         if search.status == "filled":
             self._keep(word, search.words)
         elif search.status == "exhausted":
-            del self.undecided[word]
+            self._settle(word, None)
 
     def _keep(self, word: int, fill: list[int]) -> None:
-        del self.undecided[word]
         self.fills[word] = self.solver.problem.filled(fill)
         self._remember(fill)
+        self._settle(word, self.fills[word])
+
+    def _refute_all(self) -> None:
+        for word in list(self.undecided):
+            self._settle(word, None)
+
+    def _settle(self, word: int, fill: Grid | None) -> None:
+        del self.undecided[word]
+        self.on_verdict(word, fill)
 
     def _remember(self, fill: list[int]) -> None:
         letters = self._letters[fill[self.index], None]

@@ -174,6 +174,7 @@ _KEPT = 4
 
 def vocabulary_of(dictionary: Dictionary, min_score: int, allowance: Allowance) -> Vocabulary:
     """A dictionary keeps the vocabularies of its last few values of `min_score`."""
+    min_score = max(min_score, dictionary._lowest_score())  # All that keep every word share one.
     kept = _VOCABULARIES.get(ref(dictionary), ())
     for vocabulary in kept:
         if vocabulary.min_score == min_score:

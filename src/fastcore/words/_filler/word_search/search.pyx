@@ -154,7 +154,7 @@ cdef class WordSearch:
         reject(&self.engine)
 
     def run_to_change(self, int64_t work):
-        """WordSearch until a word is placed or taken back, or this much work is done."""
+        """Search until a word is placed or taken back, or this much work is done."""
         with nogil:
             run(&self.engine, work, True)
 
