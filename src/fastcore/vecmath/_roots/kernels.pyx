@@ -10,7 +10,8 @@ from fastcore.runtime._system.threads cimport team_size
 
 cdef enum:
     SHARE = 1 << 17  # The elements that repay waking a thread.
-    CHUNK = 1 << 15  # The elements that a thread takes at a time.
+    # The most elements in a task. Long runs stream from memory 1.2× as fast as runs of 2¹⁵.
+    CHUNK = 1 << 20
 
 
 cdef const VecmathKernels* kernels() noexcept nogil:
@@ -46,7 +47,8 @@ cdef int share_out(
     """Normalize `count` vectors of this width or, with width 0, take `count` inverse roots."""
     cdef Py_ssize_t stride = max(width, 1)
     cdef int team = team_size(threads, <double>count * stride / SHARE)
-    cdef Py_ssize_t chunk = max(1, min(CHUNK // stride, count // team))
+    cdef Py_ssize_t tasks = 1 if team == 1 else 4 * team
+    cdef Py_ssize_t chunk = max(1, min(CHUNK // stride, (count + tasks - 1) // tasks))
     cdef Job job
     job.source, job.out, job.single, job.recipe = source, out, floating is float, recipe
     job.count, job.width, job.chunk = count, width, chunk
