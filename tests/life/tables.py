@@ -23,9 +23,9 @@ def random_table(states, cells, nodes):
 
 
 TABLES = {
-    "one piece": random_table(4, MOORE, 4),
-    "two pieces": random_table(7, MOORE[::-1], 4),
-    "five pieces": random_table(16, MOORE, 5),
+    "one subtable": random_table(4, MOORE, 4),
+    "two subtables": random_table(7, MOORE[::-1], 4),
+    "five subtables": random_table(16, MOORE, 5),
     "one stage": random_table(8, VON_NEUMANN, 60),
     "three stages": random_table(9, MOORE, 60),
     "256 states": random_table(256, VON_NEUMANN, 300),
@@ -37,6 +37,6 @@ def by_diagram(cells, rule, generations, mode="constant"):
     height, width = cells.shape[-2:]
     for _ in range(generations):
         padded = np.pad(cells, [(0, 0)] * (cells.ndim - 2) + [(1, 1)] * 2, mode)
-        patch = [padded[..., y : y + height, x : x + width] for y in range(3) for x in range(3)]
-        cells = rule.diagram.next_states(patch)
+        config = [padded[..., y : y + height, x : x + width] for y in range(3) for x in range(3)]
+        cells = rule.diagram.next_states(config)
     return cells

@@ -5,9 +5,9 @@
 #define RULE_KINDS "B3/S23", "B/S", "circuit"
 enum { CONWAY, TOTALISTIC, CIRCUIT };
 
-static inline int outcome_of(const NativeRule *rule, int patch) {
+static inline int outcome_of(const NativeRule *rule, int config) {
     uint8_t wires[11 + MAX_GATES] = {[10] = 1};
-    for (int cell = 0; cell < 9; cell++) wires[cell] = patch >> cell & 1;
+    for (int cell = 0; cell < 9; cell++) wires[cell] = config >> cell & 1;
     for (int i = 0; i < rule->gate_count; i++) {
         const uint8_t *gate = rule->gates + 3 * i;
         wires[11 + i] = wires[gate[wires[gate[0]] ? 1 : 2]];
@@ -25,7 +25,7 @@ static inline NativeRule random_rule(int kind) {
         rule.gates[3 * i + 1] = 10 + i;
         rule.gates[3 * i + 2] = between(0, 9 + i);
     }
-    for (int patch = 0; rule.gate_count && patch < 512; patch++)
-        rule.table[patch % 64] |= outcome_of(&rule, patch) << (7 - patch / 64);
+    for (int config = 0; rule.gate_count && config < 512; config++)
+        rule.table[config % 64] |= outcome_of(&rule, config) << (7 - config / 64);
     return rule;
 }

@@ -156,10 +156,10 @@ def test_an_engine_assumes_no_symmetry(method, shape, isa):
     table = soup(512, seed=5)
     rule = replace(parse_rule("B2-a/S12"), form=TruthTable(table.tobytes()))
     cells = soup(*shape)
-    patches = sum(
+    configs = sum(
         np.roll(cells, (1 - bit // 3, 1 - bit % 3), (-2, -1)).astype(int) << bit for bit in range(9)
     )
-    assert np.array_equal(life.step(cells, rule=rule, method=method), table[patches])
+    assert np.array_equal(life.step(cells, rule=rule, method=method), table[configs])
 
 
 @pytest.mark.parametrize("boundary", BOUNDARIES)

@@ -269,5 +269,15 @@ def test_every_cut_of_an_rle_file_is_noticed():
             life.loads(text[:length])
 
 
+def test_a_macrocell_file_cut_within_a_line_of_its_header_is_not_an_empty_pattern():
+    text = GUN.advance(7).with_notes(name="Gun").dumps("macrocell")
+    header = text[: text.index("Gun\n") + 3]
+    for length in range(1, len(header) + 1):
+        if header[length - 1] != "\n":
+            with pytest.raises(ValueError, match=r"line \d"):
+                life.loads(header[:length])
+    assert life.loads(EMPTY.dumps("macrocell")) == EMPTY
+
+
 def test_huge_gaps_load_cheaply():
     assert life.loads(f"o{10**12}b{10**12}${10**12}bo!").bounds == (0, 0, 10**12 + 1, 10**12 + 1)

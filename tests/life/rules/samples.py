@@ -78,7 +78,7 @@ def random_tree(neighbours, states=3, seed=0):
     return f"@RULE Random\n@TREE\n{settings}" + "".join(" ".join(map(str, n)) + "\n" for n in nodes)
 
 
-PATCHES = {
+TRUTH_TABLES = {
     "hexagonal": "B2/S34H",
     "hexagonal-b0": "B013/S2H",
     "hexagonal-generations": "34/2/5H",
@@ -117,4 +117,4 @@ HROT = {
     "heavy": "R1,C0,S5-30,B16-28,NW0810880A850A001108",
     "state-weights": "R1,C4,S9-20,B12-17,NW111102111,1320",
 }
-RULES = PATCHES | TABLES | LARGER | HROT
+RULES = TRUTH_TABLES | TABLES | LARGER | HROT

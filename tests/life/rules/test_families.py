@@ -7,7 +7,7 @@ from fastcore import life
 from fastcore.life._rules.forms.symmetry import SQUARE
 from pyref import life as pyref
 from tests.life import samples
-from tests.life.rules.samples import HROT, LARGER, PATCHES, RULES, TABLES, as_rule
+from tests.life.rules.samples import HROT, LARGER, TRUTH_TABLES, RULES, TABLES, as_rule
 from tests.life.soups import grids, soup
 from tests.support import digest
 
@@ -18,7 +18,7 @@ def test_arrays(name):
     for boundary, shape in ("torus", (9, 11)), ("dead", (9, 11)), ("torus", (1, 2)):
         cells = soup(*shape, states=rule.states)
         expected = pyref.step(cells.tolist(), 3, rule=RULES[name], boundary=boundary)
-        for method in "auto", "plain", *["halo", "bitsliced"] * (name in PATCHES):
+        for method in "auto", "plain", *["halo", "bitsliced"] * (name in TRUTH_TABLES):
             stepped = life.step(cells, 3, rule=rule, boundary=boundary, method=method)
             assert stepped.tolist() == expected, (boundary, method)
 
@@ -78,7 +78,7 @@ def test_grids(name, grid):
 def test_the_plane(name):
     pattern = samples.soup(1, 6, 7, as_rule(RULES[name]), origin=(29, -35))
     expected = pyref.advance(samples.cells_of(pattern), RULES[name], 4)
-    for engine in ["auto", *["tiles", "hashlife"] * (name in PATCHES | TABLES)]:
+    for engine in ["auto", *["tiles", "hashlife"] * (name in TRUTH_TABLES | TABLES)]:
         assert samples.cells_of(pattern.advance(4, engine=engine)) == expected, engine
 
 

@@ -46,7 +46,7 @@ def test_sleeping_tiles_and_ghosts_match_the_array(rule, grid):
 
 @pytest.mark.parametrize("grid", [*grids(40, 40), "T1,5", "T64,33", "K64,96*+1", "P32,65"])
 def test_a_rule_table_matches_the_array(grid):
-    rule = TABLES["two pieces"].on(parse_topology(grid))
+    rule = TABLES["two subtables"].on(parse_topology(grid))
     pattern = soup(3, rule.topology.height, rule.topology.width, rule)
     world, steps = life.World(pattern.to_array(pattern.grid_bounds), rule=rule), [1, 1, 1, 6, 1]
     for step, later in zip(steps, on_tiles(pattern, *steps), strict=True):

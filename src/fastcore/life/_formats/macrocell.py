@@ -63,6 +63,10 @@ def read(text: str, finder: RuleFinder) -> Contents:
             notes.add(line)
         else:
             squares.add_node(number, line)
+    if not (squares.unused or text.rstrip(" \t").endswith("\n")):
+        raise LineError(
+            number, "no cells follow, and this line does not end; the file may be cut short"
+        )
     tree = squares.tree(number, rule)
     source.check_grid(rule_line, tree, rule)
     grid, true_cells = rule.topology, header.lower().split() == _TRUE_CELLS_HEADER.lower().split()

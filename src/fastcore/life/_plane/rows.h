@@ -64,19 +64,19 @@ static void step_by_circuit(const NativeRule *rule, const Group *groups, int cou
                             Vector *even, Vector *odd) {
     enum { HALF = CIRCUIT_BATCH / 2 };
     Circuit circuit;
-    Vector patch[9][CIRCUIT_BATCH]; /* Half a batch for even rows, and half for odd ones. */
+    Vector config[9][CIRCUIT_BATCH]; /* Half a batch for even rows, and half for odd ones. */
     wire_circuit(&circuit, rule->gate_count);
-    for (int cell = 0; cell < 9; cell++) circuit.wires[cell] = patch[cell];
+    for (int cell = 0; cell < 9; cell++) circuit.wires[cell] = config[cell];
     for (int start = 0; start < count; start += HALF) {
         for (int i = 0; i < HALF; i++) {
             const Group *group = &groups[start + i < count ? start + i : start];
             for (int x = 0; x < 3; x++) {
                 Vector even_0 = group[0].even.cells[x], even_1 = group[1].even.cells[x];
                 Vector odd_0 = group[0].odd.cells[x], odd_1 = group[1].odd.cells[x];
-                patch[x][i] = upper(even_0, even_1, backward);
-                patch[3 + x][i] = patch[x][HALF + i] = upper(odd_0, odd_1, backward);
-                patch[6 + x][i] = patch[3 + x][HALF + i] = lower(even_0, even_1, backward);
-                patch[6 + x][HALF + i] = lower(odd_0, odd_1, backward);
+                config[x][i] = upper(even_0, even_1, backward);
+                config[3 + x][i] = config[x][HALF + i] = upper(odd_0, odd_1, backward);
+                config[6 + x][i] = config[3 + x][HALF + i] = lower(even_0, even_1, backward);
+                config[6 + x][HALF + i] = lower(odd_0, odd_1, backward);
             }
         }
         const Vector *next = run_circuit(&circuit, rule->gates, rule->gate_count);

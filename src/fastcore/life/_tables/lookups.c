@@ -44,7 +44,7 @@ static void by_vectors(const Stages *stages, const uint8_t *cells, ptrdiff_t str
     }
 }
 
-/* The states of a stage's cells as one number, for a run of patches, read two digits at a time.
+/* The states of a stage's cells as one number, for a run of places, read two digits at a time.
  * The compiler makes vectors of these loops, as their length is whole vectors. */
 FC_INLINE void read_digits(const uint8_t *cells, const ptrdiff_t *offsets, int digits,
                            uint16_t base, int count, uint16_t *numbers) {

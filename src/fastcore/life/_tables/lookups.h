@@ -12,7 +12,7 @@ enum { LOOKUP_SLACK = 2 * WIDEST_VECTOR };
 
 typedef struct {
     int states, stage_count;
-    int8_t dx[9], dy[9]; /* Where each cell of the patch lies, in the order of asking. */
+    int8_t dx[9], dy[9]; /* Where each cell of the neighbourhood lies, in the order of asking. */
     uint8_t cell_counts[9];
     uint32_t sizes[9];
     const void *entries;

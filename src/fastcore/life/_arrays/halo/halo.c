@@ -39,22 +39,22 @@ FC_INLINE Vector append(Vector bits, const uint8_t *cell) {
     return add8(add8(bits, bits), load(cell));
 }
 
-static void step_by_patches(const HaloRule *rule, const uint8_t *cells, ptrdiff_t stride,
+static void step_by_configs(const HaloRule *rule, const uint8_t *cells, ptrdiff_t stride,
                             ptrdiff_t count, uint8_t *out) {
     static const uint8_t BITS[16] = {1, 2, 4, 8, 16, 32, 64, 128};
     Vector if_alive = load_table(rule->if_alive), if_dead = load_table(rule->if_dead),
            bits = load_table(BITS);
-    Vector by_patch[4];
-    for (int i = 0; i < 4; i++) by_patch[i] = load_table(rule->by_patch[i]);
+    Vector by_config[4];
+    for (int i = 0; i < 4; i++) by_config[i] = load_table(rule->by_config[i]);
     for (ptrdiff_t i = 0; i < count; i += VECTOR_BYTES) {
         const uint8_t *at = cells + i, *up = at - stride, *down = at + stride;
         Vector cell = load(at), state = high_nibble(cell), corner = load(up - 1), one = splat8(1);
         Vector upper = low_nibble(append(append(append(load(up), up + 1), at - 1), at + 1));
         Vector lower = low_nibble(append(append(load(down - 1), down), down + 1));
         Vector born =
-            if_any8(corner, one, look_up8(by_patch[1], upper), look_up8(by_patch[0], upper));
+            if_any8(corner, one, look_up8(by_config[1], upper), look_up8(by_config[0], upper));
         Vector stays =
-            if_any8(corner, one, look_up8(by_patch[3], upper), look_up8(by_patch[2], upper));
+            if_any8(corner, one, look_up8(by_config[3], upper), look_up8(by_config[2], upper));
         store(out + i, if_any8(if_any8(cell, one, stays, born), look_up8(bits, lower),
                               look_up8(if_alive, state), look_up8(if_dead, state)));
     }
@@ -63,7 +63,7 @@ static void step_by_patches(const HaloRule *rule, const uint8_t *cells, ptrdiff_
 static void step(const HaloRule *rule, const uint8_t *cells, ptrdiff_t stride, ptrdiff_t count,
                  uint8_t *out) {
     if (!rule->totalistic)
-        step_by_patches(rule, cells, stride, count, out);
+        step_by_configs(rule, cells, stride, count, out);
     else if (rule->if_dead[1])
         step_by_counts(rule, 1, cells, stride, count, out);
     else

@@ -13,10 +13,10 @@ enum { HALO_SLACK = 2 * WIDEST_VECTOR }; /* `step` may read and write this many 
 typedef struct {
     uint8_t if_alive[16], if_dead[16]; /* The next byte of a cell in each state, by the outcome. */
     uint8_t by_count[16];              /* Bit 0: a dead cell is born. Bit 1: a live one survives. */
-    /* Unless `totalistic`, the outcome is bit c of by_patch[a][b]. From the highest bit down, a is
+    /* Unless `totalistic`, the outcome is bit c of by_config[a][b]. From the highest bit down, a is
      * the centre and the north-west cell, b is north, north-east, west and east, and c is the row
      * below, from the west. */
-    uint8_t by_patch[4][16];
+    uint8_t by_config[4][16];
     int totalistic;
 } HaloRule;
 

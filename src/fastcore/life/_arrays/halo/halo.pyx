@@ -26,7 +26,7 @@ cdef extern from "fastcore/life/_arrays/halo/halo.h" nogil:
         uint8_t if_alive[16]
         uint8_t if_dead[16]
         uint8_t by_count[16]
-        uint8_t by_patch[4][16]
+        uint8_t by_config[4][16]
         bint totalistic
 
     ctypedef struct HaloKernels:
@@ -168,7 +168,7 @@ cdef class Halo(ByteDriver):
 
 cdef int fill_tables(HaloRule* tables, rule, bint ages) except -1:
     cdef const uint8_t* outcomes = rule.table
-    cdef int state, count, patch, table, entry, bit, states = rule.states
+    cdef int state, count, config, table, entry, bit, states = rule.states
     for state in range(16):
         tables.if_alive[state] = min(state + 1, OLDEST if ages else 1) << 4 | 1
     if states > 2:
@@ -183,14 +183,14 @@ cdef int fill_tables(HaloRule* tables, rule, bint ages) except -1:
         for count in range(9):
             tables.by_count[count] = birth >> count & 1 | (survival >> count & 1) << 1
         return 0
-    for patch in range(512):
-        table = pair(patch, CENTRE, NORTH_WEST)
-        entry = 4 * pair(patch, NORTH, NORTH_EAST) + pair(patch, WEST, EAST)
-        bit = 2 * pair(patch, SOUTH_WEST, SOUTH) + (patch >> SOUTH_EAST)
-        tables.by_patch[table][entry] |= outcomes[patch] << bit
+    for config in range(512):
+        table = pair(config, CENTRE, NORTH_WEST)
+        entry = 4 * pair(config, NORTH, NORTH_EAST) + pair(config, WEST, EAST)
+        bit = 2 * pair(config, SOUTH_WEST, SOUTH) + (config >> SOUTH_EAST)
+        tables.by_config[table][entry] |= outcomes[config] << bit
     return 0
 
 
-cdef inline int pair(int patch, int high, int low) noexcept:
-    """Two cells of a patch, as a number from 0 to 3."""
-    return 2 * (patch >> high & 1) + (patch >> low & 1)
+cdef inline int pair(int config, int high, int low) noexcept:
+    """Two cells of a 3×3 configuration, as a number from 0 to 3."""
+    return 2 * (config >> high & 1) + (config >> low & 1)
