@@ -22,7 +22,8 @@ def test_digest(isa, rule):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"), [("two subtables", "c2a2ff16c7b92679"), ("three stages", "f1dd83af1d14b1ad")]
+    ("name", "expected"),
+    [("two subtables", "c2a2ff16c7b92679"), ("three stages", "f1dd83af1d14b1ad")],
 )
 def test_digest_of_a_table(isa, name, expected):
     pattern = soup(11, 50, 70, TABLES[name])

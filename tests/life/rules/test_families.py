@@ -7,7 +7,7 @@ from fastcore import life
 from fastcore.life._rules.forms.symmetry import SQUARE
 from pyref import life as pyref
 from tests.life import samples
-from tests.life.rules.samples import HROT, LARGER, TRUTH_TABLES, RULES, TABLES, as_rule
+from tests.life.rules.samples import HROT, LARGER, RULES, TABLES, TRUTH_TABLES, as_rule
 from tests.life.soups import grids, soup
 from tests.support import digest
 

@@ -6,7 +6,7 @@ import pytest
 from fastcore import life
 from tests.life import soups
 from tests.life.plane.test_golly import RULES_FOLDER, assert_golly_agrees
-from tests.life.rules.samples import KINDS, LARGER, TRUTH_TABLES, TABLES, as_rule, random_table
+from tests.life.rules.samples import KINDS, LARGER, TABLES, TRUTH_TABLES, as_rule, random_table
 from tests.life.samples import soup
 
 pytestmark = pytest.mark.system
