@@ -34,8 +34,9 @@ class Plan(NamedTuple):
 
 
 PLANS = (
-    # This halves the work where the grid is easy.
+    # These halve the work where the grid is easy. The larger gains up to 1.25× by itself.
     Plan("repair by words", 16, WordSettings(128, eagerness=10, greed=1, cutoff=4), SLICE // 16),
+    Plan("repair by words", 28, WordSettings(256, eagerness=20, greed=1, cutoff=8), SLICE // 9),
     # These take a third of the work where it is hard. The smaller gains up to 1.4× by itself.
     Plan("repair by cells", 28, CellSettings(width=3, greed=0, cutoff=100), SLICE // 7),
     Plan("repair by cells", 42, CellSettings(width=3, greed=0, cutoff=400), SLICE // 3),

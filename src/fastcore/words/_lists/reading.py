@@ -95,7 +95,7 @@ def _entries(lines: Iterator[Line]) -> Iterator[tuple[str, int]]:
             is_first_row = False
             yield text, limits.DEFAULT_SCORE
             continue
-        if plain := _split_plain(text):  # A scored list loads 1.5× as fast this way.
+        if text[-1].isdigit() and (plain := _split_plain(text)):  # 1.5× as fast for a scored list.
             word, separator, score = plain
             entry, is_first_row = (word, int(score)), False
             doubts.note_score(line, word, separator, score)
@@ -107,7 +107,8 @@ def _entries(lines: Iterator[Line]) -> Iterator[tuple[str, int]]:
             if not (word or score) or (is_first_row and word == "sep="):  # As Excel writes.
                 continue
             if not score:
-                doubts.note_bare_word(line, separator)
+                if doubts.heeds_bare_words:
+                    doubts.note_bare_word(line, separator)
                 yield _checked(word), limits.DEFAULT_SCORE
             elif is_first_row and not (any(map(str.isdigit, score)) or is_failed_score(score)):
                 doubts.note_header(line, word, separator, score)

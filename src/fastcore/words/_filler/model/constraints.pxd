@@ -42,7 +42,6 @@ cdef struct Rules:
     const Entry* entries     # The slots of the layout, and then the other given entries.
     int count, links
     bint allow_repeats, allow_related
-    bint bind                # Whether any two words can clash.
     int run                  # Two entries may not share this many letters in a row; 0 if they may.
     const uint8_t* plain     # [letter]: its ASCII small letter, if an ending has it; otherwise 0.
 

@@ -41,7 +41,6 @@ cdef class PairRules:
         rules.allow_repeats, rules.allow_related = options.allow_repeats, options.allow_related
         if options.max_shared is not None and options.max_shared < longest:
             rules.run = options.max_shared + 1
-        rules.bind = rules.run or not rules.allow_repeats
 
     def admitted(self, int slot, const uint32_t[::1] words):
         """Those of the words that are neither excluded nor at odds with a given entry."""

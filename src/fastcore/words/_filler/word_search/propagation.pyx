@@ -6,6 +6,8 @@ which letters leave the most fills. A weight is 0 only where no word is left, so
 also arc consistency. The weights only guide the search; its proofs rest on the zeros alone.
 """
 
+# fastcore: hot loops
+
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset

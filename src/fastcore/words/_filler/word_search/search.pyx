@@ -1,5 +1,7 @@
 """A depth-first search that places words, and that can stop and resume at any step."""
 
+# fastcore: hot loops
+
 import numpy as np
 
 cimport cython
