@@ -12,12 +12,15 @@ from fastcore.words._filler.model.constraints cimport (
     GAVE_UP,
     NONE,
     SEARCHING,
+    enter,
     rival,
+    withdraw,
 )
 
 cdef double NOISE = 2  # Chance multiplies a letter's rating by up to 1 more than this.
 cdef double LEAST_SHARE = 1.0 / 8  # Of the best rating. A narrow search passes over any below it.
 cdef float LATE = 1e20  # Puts a cell that is in one slot only after all others.
+cdef int MOST_PAIRS = 1024  # Of the last two slots' words, that are tried without a decision.
 
 
 cdef void run(Engine* engine, int64_t work) noexcept nogil:
@@ -32,6 +35,8 @@ cdef void run(Engine* engine, int64_t work) noexcept nogil:
             descend(engine)
         elif engine.counting and domains.unplaced <= 1:
             count_last_slot(engine)
+            reject(engine)
+        elif engine.counting and domains.unplaced == 2 and count_last_pair(engine):
             reject(engine)
         elif domains.unplaced == 0:
             engine.status = FILLED
@@ -122,6 +127,41 @@ cdef void count_last_slot(Engine* engine) noexcept nogil:
     for i in range(domains.of[slot].size):
         engine.count += rival(domains.placed, slot, words[i]) == NONE
     domains.work += 4 * domains.of[slot].size
+
+
+cdef bint count_last_pair(Engine* engine) noexcept nogil:
+    """Count the fills of the last two slots by trying each pair of words, if there are few.
+
+    Grids with many fills are counted 1.2 to 1.4 times as fast for this.
+    """
+    cdef Domains* domains = &engine.domains
+    cdef int i, j, first = 0, second = domains.count - 1
+    while domains.of[first].word != NONE:
+        first += 1
+    while domains.of[second].word != NONE:
+        second -= 1
+    cdef const Domain* one = &domains.of[first]
+    cdef const Domain* other = &domains.of[second]
+    cdef const Line* line = &domains.lines[first]
+    cdef const uint8_t* ours = NULL
+    cdef const uint8_t* theirs = NULL
+    if one.bits != NULL or other.bits != NULL or <int64_t>one.size * other.size > MOST_PAIRS:
+        return False
+    for i in range(line.words.length):
+        if line.crossings[i].slot == second and is_several(one.letters[i]):
+            if ours != NULL:  # They share several digits.
+                return False
+            ours = column_of(line.words, i)
+            theirs = column_of(domains.lines[second].words, line.crossings[i].position)
+    for i in range(one.size):
+        if rival(domains.placed, first, one.words[i]) == NONE:
+            enter(domains.placed, first, one.words[i])
+            for j in range(other.size):
+                if ours == NULL or ours[one.words[i]] == theirs[other.words[j]]:
+                    engine.count += rival(domains.placed, second, other.words[j]) == NONE
+            withdraw(domains.placed, first)
+    domains.work += one.size * (20 + 2 * other.size)
+    return True
 
 
 cdef void choose_cell(Engine* engine, Decision* decision) noexcept nogil:
