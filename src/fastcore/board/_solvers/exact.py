@@ -10,7 +10,7 @@ from fastcore.board._solvers.solver import Engine, LineSolver
 from fastcore.board.move import Move
 from fastcore.runtime._native.budget import OutOfTime
 
-_as_move = cache(Move._make)  # Making nine moves anew takes a sixth of the time of solving 3×3.
+_as_move = cache(Move._make)  # A look-up is cheaper than a new move, which a small solve shows.
 
 
 def solver_for(

@@ -149,8 +149,8 @@ def command(
     if slot is not None:
         search["timeout"] = 30 if verify and timeout is None else timeout
         search["exclude"] = list(banned)  # A run that is stopped lists the words again.
-        run = partial(words.candidates, grid, dictionary, slot, limit=limit, **search)
-        report.candidates(grid.slot(slot), run, verify)
+        ask = partial(words.candidates, grid, dictionary, slot, limit=limit, **search)
+        report.candidates(grid.slot(slot), ask, verify)
     elif count:
         with report.ending_on_timeout():
             report.count(words.count_fills(grid, dictionary, **search))
