@@ -12,12 +12,12 @@ CHECK(smooth_kernels, draw) {
     Scene s = random_scene(width, height, between(BLEND_OVER, BLEND_COPY));
     Image image = random_image(side, awkward(1, 40));
     double angle = turned ? uniform(0, 6.3) : 0;
-    Patch patch = {.cosine = cos(angle), .sine = sin(angle)};
-    patch.x = s.strip.left + uniform(s.box.left, s.box.right);
-    patch.y = s.strip.top + uniform(s.box.top, s.box.bottom);
-    patch.scale_x = uniform(0.1, 3);
-    patch.scale_y = one_in(2) ? patch.scale_x : -uniform(0.1, 3);
-    if (one_in(2)) patch.scale_x *= -1;
+    Affine affine = {.cosine = cos(angle), .sine = sin(angle)};
+    affine.x = s.strip.left + uniform(s.box.left, s.box.right);
+    affine.y = s.strip.top + uniform(s.box.top, s.box.bottom);
+    affine.scale_x = uniform(0.1, 3);
+    affine.scale_y = one_in(2) ? affine.scale_x : -uniform(0.1, 3);
+    if (one_in(2)) affine.scale_x *= -1;
     s.command.image = &image;
-    CALL(&s.strip, &s.box, &s.command, &patch, scratch);
+    CALL(&s.strip, &s.box, &s.command, &affine, scratch);
 }

@@ -53,6 +53,8 @@ CHECK(tilegrid_kernels, copy24) {
     const Box box = random_texels();
     TileGrid grid = random_grid(box.right, box.bottom);
     const int pitch = 3 * (box.right - box.left) + between(0, 3), swap = one_in(2);
+    const int texels = grid.columns * grid.width * grid.rows * grid.height;
+    if (one_in(3)) grid.rgb = INPUT(uint8_t, 3 * texels);
     uint8_t *pixels = OUTPUT(uint8_t, pitch * (box.bottom - box.top));
     CALL(&grid, &box, pixels, pitch, swap);
 }

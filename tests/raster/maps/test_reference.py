@@ -134,6 +134,33 @@ def test_a_batch_has_a_canvas_in_each_frame(threads, varied, filter):
         assert np.array_equal(frame, canvas.to_array()[..., :3]), i
 
 
+@pytest.mark.parametrize("width", [1, 10, 21, 31, 64])
+def test_many_views_of_a_small_map_are_slices_of_its_picture(isa, width):
+    rng = np.random.default_rng(1)
+    tiles, cells = rng.integers(0, 256, (5, 8, 8, 3), np.uint8), rng.integers(0, 5, (3, 10))
+    whole = tiles[cells].swapaxes(1, 2).reshape(24, 80, 3)
+    x, y = rng.integers(0, (81 - width, 15), (90, 2)).T
+    batch, out = Batch(90, width, 10), np.empty((90, 10, width, 3), np.uint8)
+    wanted = [whole[top : top + 10, left : left + width] for left, top in zip(x, y, strict=True)]
+    for order in (1, -1):
+        batch.draw_map(TileMap(map(Sprite, tiles), cells), -x, -y)
+        assert np.array_equal(batch.render(out=out[..., ::order]), wanted)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_grid_worlds_are_their_tiles(isa, order):
+    rng = np.random.default_rng(1)
+    tiles, cells = rng.integers(0, 256, (5, 8, 8, 3), np.uint8), rng.integers(0, 5, (4, 2, 9))
+    batch, out = Batch(4, 72, 16), np.empty((4, 16, 72, 3), np.uint8)[..., ::order]
+    tilemap = TileMap(map(Sprite, tiles))
+    batch.draw_map(tilemap, cells=cells)
+    assert np.array_equal(batch.render(out=out), tiles[cells].swapaxes(2, 3).reshape(out.shape))
+    for wrong in (5, -2, 2**32, 2**63 - 1, -(2**63)):
+        cells[3, 1, 8] = wrong
+        with pytest.raises(ValueError, match="indexes below 5"):
+            batch.draw_map(tilemap, cells=cells)
+
+
 @pytest.mark.parametrize("shape", [(6, 5, 4), (6, 2, 5, 4), (1, 5, 4), (5, 4)])
 @pytest.mark.parametrize("low", [0, -1])
 def test_cells_give_each_frame_its_own_grid(isa, threads, shape, low):

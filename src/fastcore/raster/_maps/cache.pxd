@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
-from fastcore.raster._maps.compositing cimport INDEX_BITS, INDEX_MASK, Placement, Size
-from fastcore.raster._scene.types cimport WHITE, Image
+from fastcore.raster._maps.compositing cimport Placement, Size
+from fastcore.raster._scene.types cimport Image
 from fastcore.runtime._native.budget cimport Budget
 from fastcore.runtime._native.buffer cimport Arena, Buffer
 from fastcore.runtime._native.table cimport Table, find, hash_key, intern, row_at
@@ -67,7 +67,6 @@ cdef class CellCache:
     cdef const Tile* tiles
     cdef Size cell
     cdef uint32_t* shown  # For each tile, the one that its animation shows.
-    cdef uint32_t* alone  # For each tile and its flips, the composite that holds it alone, or 0.
     # For each tile, its texels if they are opaque and known, or NULL. One more NULL follows.
     cdef const uint32_t** solids
     cdef const uint32_t* blank
@@ -99,15 +98,8 @@ cdef inline int64_t push(
     """The number of the composite that has this tile on top of another."""
     # The key is a `Composite`'s first bytes. Written field by field, it would be slow to read back.
     cdef uint64_t[<int>KEY_WORDS] key
-    cdef uint32_t* known
-    cdef uint32_t number
     key[0] = beneath | <uint64_t>placed.tile << 32
     key[1] = placed.tint | <uint64_t><uint16_t>placed.x << 32 | <uint64_t><uint16_t>placed.y << 48
-    if beneath or key[1] != WHITE:
-        # With a constant width of key, this is quicker than the search in `intern`.
-        number = find(&cache.table, key, KEY_WORDS, hash_key(key, KEY_WORDS))
-        return number if number else intern(&cache.table, key)
-    known = &cache.alone[8 * (placed.tile & INDEX_MASK) + (placed.tile >> INDEX_BITS)]
-    if not known[0]:
-        known[0] = <uint32_t>intern(&cache.table, key)
-    return known[0]
+    # With a constant width of key, this is quicker than the search in `intern`.
+    cdef uint32_t number = find(&cache.table, key, KEY_WORDS, hash_key(key, KEY_WORDS))
+    return number if number else intern(&cache.table, key)

@@ -98,7 +98,6 @@ cdef class CellCache:
         self.arena, self.tiles, self.cell = Arena(), tileset.tiles, tileset.cell
         open_table(&self.table, KEY_WORDS, sizeof(Composite) - 8 * KEY_WORDS, 256)
         self.shown = <uint32_t*>self.arena.unset(tileset.count, sizeof(uint32_t))
-        self.alone = <uint32_t*>self.arena.zeros(tileset.count, 8 * sizeof(uint32_t))
         self.blank = <uint32_t*>self.arena.zeros(texels + GROUP, sizeof(uint32_t))
         self.solids = <const uint32_t**>self.arena.zeros(tileset.count + 1, sizeof(void*))
         self.pending, self.numbers = self.arena.buffer(), self.arena.buffer()

@@ -12,7 +12,7 @@ from fastcore.raster._map_input.cells import check_extent, integer_array
 from fastcore.raster._map_input.options import Options
 from fastcore.raster._map_input.tiles import Tiles
 from fastcore.raster._maps.cache import TileSet
-from fastcore.raster._maps.merging import MergedLayers
+from fastcore.raster._maps.merging import MergedLayers, narrow_cells
 from fastcore.raster.layers import ImageLayer, MapLayer, TileLayer
 from fastcore.runtime.checks import brief, integer
 
@@ -103,7 +103,11 @@ class Contents:
         return MergedLayers(self._tileset, layers, order, (False, False))
 
     def merged_cells(self, cells: ArrayLike, frames: int | None) -> MergedLayers:
-        """What `draw_map(cells=...)` draws. `frames` is None for a canvas."""
+        """What `draw_map(cells=...)` draws. `frames` is None for a canvas.
+
+        A batch of grid worlds has so little to do in each frame that every step shows. Its six
+        shortcuts earn 1.3x together, and docs/internals/raster-maps.md lists them.
+        """
         array = given = integer_array("cells", cells)
         if frames is None or array.ndim == 2:
             array = array[None]
@@ -116,9 +120,17 @@ class Contents:
             )
         _, count, height, width = array.shape
         check_extent(count, width, height, count * width * height)
-        checked = self.tiles.checked("cells", array)
+        checked = self._checked_quickly(array)
         layers = [(_PLAIN, checked[:, i]) for i in range(count)] or [(_PLAIN, checked)]
         return MergedLayers(self._tileset, layers, self.options.order, (False, False))
+
+    def _checked_quickly(self, cells: NDArray[Any]) -> NDArray[np.int32]:
+        """NumPy takes three passes over its usual integers, which shows in a batch of grids."""
+        if cells.dtype == np.int64 and cells.flags.aligned and not self.tiles.faults:
+            copy = np.empty(cells.shape, np.int32)
+            if narrow_cells(cells.ravel(), copy.reshape(-1), len(self.tiles)):
+                return copy
+        return self.tiles.checked("cells", cells)
 
 
 def _as_layers(layers: Any) -> list[MapLayer]:

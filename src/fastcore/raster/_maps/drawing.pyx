@@ -6,7 +6,7 @@ that the frame sees, so a later change to the map does not show in it.
 
 cimport cython
 from libc.math cimport INFINITY, isfinite
-from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 from fastcore.raster._input.arguments cimport (
     BLUE,
@@ -24,6 +24,7 @@ from fastcore.raster._maps.compositing cimport Size
 from fastcore.raster._maps.merging cimport OPAQUE, TOO_MANY_COMPOSITES, MergedLayers, area_of, join
 from fastcore.raster._maps.point_sampling cimport sample_viewport
 from fastcore.raster._maps.viewports cimport Viewport, find_viewport
+from fastcore.raster._paint.operations cimport convert_grid
 from fastcore.raster._scene.scene cimport Scene, Style, pack_color
 from fastcore.raster._scene.types cimport (
     BLEND_COPY,
@@ -50,6 +51,7 @@ cdef enum:
 
 cdef enum:
     MAX_WINDOW = 1 << 27  # Cells.
+    MAX_CONVERTED = 1 << 20  # Texels. A larger picture would not stay in the cache, as tiles do.
 
 
 # The cells that one frame sees, or that all do.
@@ -168,6 +170,7 @@ cdef int _make_commands(
     """Frames that see much the same cells share one table, which earns 1.3x on 1,024 views."""
     cdef const double* times = drawing.numbers + TIME * drawing.frames
     cdef bint animated = merged.tileset.animation_count != 0, alike = not merged.varies
+    cdef bint blits = True
     cdef Py_ssize_t frame, first = -1
     cdef double seen = 0, pixels = 0
     cdef const View* camera
@@ -176,7 +179,9 @@ cdef int _make_commands(
     for frame in range(drawing.frames):
         viewport, camera = &job.viewports[frame], job.cameras + frame * job.camera_step
         spend(&job.budget, 50)
-        if not _find_frame_viewport(drawing, merged, camera, frame, viewport):
+        if frame and _stands_still(drawing, job, frame):
+            viewport[0] = job.viewports[frame - 1]
+        elif not _find_frame_viewport(drawing, merged, camera, frame, viewport):
             viewport.window = Extent(0, 0, 0, 0)
         if not area_of(viewport.window):
             continue
@@ -188,6 +193,7 @@ cdef int _make_commands(
         alike &= viewport.size.width == shown.size.width
         alike &= viewport.size.height == shown.size.height
         alike &= not animated or times[frame] == times[first]
+        blits &= viewport.kind == KIND_GRID_BLIT
         pixels += _pixels_to_sample(drawing, viewport)
     if first < 0:
         return 0
@@ -208,10 +214,19 @@ cdef int _make_commands(
             _tabulate(merged, cache, frame, &shown, _pixels_to_sample(drawing, viewport), job)
         elif frame == first:
             _tabulate(merged, cache, frame, &shown, pixels, job)
+            if blits and shown.opaque and seen >= 4 * area_of(shown.window):
+                _convert_once(drawing.arena, &shown.grid)
         if shown.sampled:
             sample_viewport(viewport, cache, shown.window, drawing.arena, &job.budget)
         _set_command(job.commands + frame * drawing.count, viewport, &shown, _tint(drawing, frame))
     return 0
+
+
+cdef inline bint _stands_still(MapDrawing drawing, const Job* job, Py_ssize_t frame) noexcept nogil:
+    """Whether a frame has the camera and the position of the one before, as grid worlds do."""
+    cdef const double* x = drawing.numbers + X * drawing.frames
+    cdef const double* y = drawing.numbers + Y * drawing.frames
+    return not job.camera_step and x[frame] == x[frame - 1] and y[frame] == y[frame - 1]
 
 
 cdef inline double _pixels_to_sample(MapDrawing drawing, const Viewport* viewport) noexcept nogil:
@@ -261,8 +276,16 @@ cdef int _tabulate(
     cdef Size size = shown.size
     cdef int outcome = merged.fill(cache, window, size, frame, job.tables, pixels, &job.budget)
     shown.opaque, shown.sampled = outcome == OPAQUE, outcome == TOO_MANY_COMPOSITES
-    shown.grid = TileGrid(job.tables, cache.blank, columns, rows, size.width, size.height)
+    shown.grid = TileGrid(job.tables, cache.blank, columns, rows, size.width, size.height, NULL)
     job.tables += columns * rows
+    return 0
+
+
+cdef int _convert_once(Arena arena, TileGrid* grid) except -1 nogil:
+    """Frames that show parts of one small map are cut from its RGB, which earns 1.2x on them."""
+    cdef int64_t texels = <int64_t>grid.columns * grid.width * grid.rows * grid.height
+    if texels <= MAX_CONVERTED:
+        convert_grid(grid, <uint8_t*>arena.unset(texels, 3))
     return 0
 
 

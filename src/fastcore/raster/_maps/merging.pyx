@@ -5,7 +5,7 @@ Drawing three layers merged is 2.2x as fast as drawing each in turn, and 4x at z
 # fastcore: hot loops
 
 cimport cython
-from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from fastcore.raster._maps.cache cimport (
@@ -124,6 +124,8 @@ cdef int _fill_simply(
     cdef const int32_t* cells
     cdef const Composite* composite
     cdef bint opaque = True
+    if columns == layer.columns and columns * rows <= 4096:  # Its rows follow on, as one.
+        columns, rows = columns * rows, 1
     for y in range(window.top, window.top + rows):
         cells = layer.cells + y * layer.columns + window.left
         for x in range(columns):
@@ -283,3 +285,16 @@ cdef int _add_overlapping(
             number[0] = <uint32_t>push(cache, number[0], &placed)
         spend(budget, 20 * (covered.right - covered.left))
     return 0
+
+
+def narrow_cells(const int64_t[::1] cells, int32_t[::1] copy, uint64_t tile_count):
+    """Copy and check in one pass. Returns whether every cell is empty, or a tile with no flips."""
+    cdef uint64_t outside = 0, shifted
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(cells.shape[0]):
+            # The top bit of one term or the other is set unless 0 <= shifted <= tile_count.
+            shifted = <uint64_t>cells[i] + 1
+            outside |= shifted | (tile_count - shifted)
+            copy[i] = <int32_t>cells[i]
+    return outside >> 63 == 0

@@ -44,7 +44,7 @@ cdef inline int sample_viewport(
         rows[y] = row
         row += width
         spend(budget, 5 * width)
-    viewport.view.grid = TileGrid(rows, NULL, 1, height, width, 1)
+    viewport.view.grid = TileGrid(rows, NULL, 1, height, width, 1, NULL)
     viewport.view.x, viewport.view.y, viewport.kind = box.left, box.top, KIND_GRID_BLIT
     return 0
 

@@ -40,7 +40,7 @@ from fastcore.raster._scene.types cimport (
 )
 from fastcore.raster._targets.convert cimport PixelFormat
 from fastcore.raster._targets.target cimport Target
-from fastcore.raster._tilegrid.tilegrid cimport GridView, tilegrid_kernels
+from fastcore.raster._tilegrid.tilegrid cimport GridView, TileGrid, tilegrid_kernels
 from fastcore.runtime._native.hints cimport CACHE_LINE
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
@@ -183,7 +183,7 @@ cdef void _paint_quad(Painter* painter, const Layer* layer) noexcept nogil:
 
 cdef void _draw_smooth(Painter* painter, const Command* command, const Box* box) noexcept nogil:
     smooth_kernels(isa_in_use()).draw(
-        &painter.strip, box, command, &painter.quads[command.quad].patch,
+        &painter.strip, box, command, &painter.quads[command.quad].affine,
         aligned(free_scratch(painter)),
     )
 
@@ -193,8 +193,8 @@ cdef Py_ssize_t _texel_work(
 ) noexcept nogil:
     """It follows the texels that are weighed. No scale is 0, as such a sprite is not queued."""
     cdef const Image* image = command.image
-    cdef double across = fabs(quad.patch.scale_x), down = fabs(quad.patch.scale_y)
-    cdef double extent = fabs(quad.patch.cosine) + fabs(quad.patch.sine)  # A pixel's, up to 1.42.
+    cdef double across = fabs(quad.affine.scale_x), down = fabs(quad.affine.scale_y)
+    cdef double extent = fabs(quad.affine.cosine) + fabs(quad.affine.sine)  # A pixel's: 1 to 1.42.
     return TEXEL_COST * <Py_ssize_t>(
         min((image.width * across + extent) * (image.height * down + extent), <double>area(box))
         * min(extent / across + 1, <double>image.width)
@@ -265,3 +265,10 @@ cdef bint _write_grid_blit(
         format.red == 0,
     )
     return True
+
+
+cdef void convert_grid(TileGrid* grid, uint8_t* rgb) noexcept nogil:
+    """Give an opaque grid its `rgb` picture."""
+    cdef Box whole = Box(0, 0, grid.columns * grid.width, grid.rows * grid.height)
+    tilegrid_kernels(isa_in_use()).copy24(grid, &whole, rgb, 3 * whole.right, True)
+    grid.rgb = rgb

@@ -1,3 +1,4 @@
+from fastcore.raster._scene.scene cimport Scene
 from fastcore.raster._scene.types cimport Box, Command, Quad
 from fastcore.raster._targets.target cimport Target
 
@@ -12,4 +13,7 @@ cdef struct Bin:
 cdef Py_ssize_t workspace_size() noexcept nogil
 cdef void paint_region(
     void* workspace, const Target* target, Box region, const Bin* bin
+) noexcept nogil
+cdef bint paint_without_strips(
+    void* workspace, const Target* target, const Scene* scene
 ) noexcept nogil

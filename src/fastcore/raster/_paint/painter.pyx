@@ -5,11 +5,12 @@ opaque covers, and stacks what still shows of each command as a layer. A second 
 the layers in order. If the stack fills, the commands not yet reached are painted first, singly.
 That is about twice as fast as painting every command, where sprites pile up.
 """
+# fastcore: hot loops
 
 from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport memset
 
-from fastcore.raster._paint.operations cimport choose_kernels
+from fastcore.raster._paint.operations cimport choose_kernels, operations_table
 from fastcore.raster._paint.state cimport (
     COMMAND_BYTES,
     COMMAND_LAYERS,
@@ -21,6 +22,7 @@ from fastcore.raster._paint.state cimport (
     Painter,
     aligned,
 )
+from fastcore.raster._scene.scene cimport Scene
 from fastcore.raster._scene.types cimport (
     ALPHA_BITS,
     BLEND_COPY,
@@ -39,6 +41,7 @@ from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch, prefetch_to_wr
 
 
 cdef enum:
+    SMALL_PIXELS = 16_384  # A staged frame of this many stays in the nearest caches.
     MAX_FETCH = 512  # Pixels; many more at once would stall.
     SURVEY_LEAD = 16  # A bin's commands are scattered, so a survey fetches this many ahead.
 
@@ -79,6 +82,73 @@ cdef void paint_region(
         top = bottom
 
 
+cdef bint paint_without_strips(
+    void* workspace, const Target* target, const Scene* scene
+) noexcept nogil:
+    """Paint a batch's frame, which starts with a background, or return False if it needs strips.
+
+    Frames for agents are so small that setting up is much of their cost. A frame that shows only
+    its last command is written from that. A small one that is not crowded is staged whole, so that
+    no sprite is set up twice. Each earns 1.1x on frames of 84x84 or less.
+    """
+    cdef Box box, frame = target.clip
+    cdef const Command* last = &scene.commands[scene.count - 1]
+    cdef int room = _staged_width(frame.right)
+    cdef Py_ssize_t i, drawn = 0
+    if _replaces(operations_table(), last, &frame) and _write(target, last, &frame):
+        return True
+    if <Py_ssize_t>room * frame.bottom > SMALL_PIXELS or frame.right > STRIP_WIDTH:
+        return False
+    for i in range(1, scene.count):
+        box = overlap(&scene.commands[i], &frame)
+        drawn += 0 if is_empty(&box) else area(&box)
+    if drawn >= area(&frame):
+        return False
+    _paint_staged_frame(<Painter*>aligned(<uint8_t*>workspace), target, scene, room)
+    return True
+
+
+cdef void _paint_staged_frame(
+    Painter* painter, const Target* target, const Scene* scene, int room
+) noexcept nogil:
+    """Each command gets strips that start at its own top."""
+    cdef Box box, frame = target.clip
+    cdef Strip* strip = &painter.strip
+    cdef Py_ssize_t i
+    choose_kernels(painter)
+    painter.quads, painter.scratch_used, painter.layer_count = scene.quads, 0, 0
+    strip[0] = Strip(NULL, 4 * room, 0, 0, room, ALPHA_BITS, &painter.cover[0])
+    _clear_cover(painter, frame.right)
+    for i in range(scene.count):
+        box = overlap(&scene.commands[i], &frame)
+        while not is_empty(&box):
+            strip.top, strip.pixels = box.top, painter.staging + box.top * strip.pitch
+            box.top = min(box.top + STRIP_HEIGHT, box.bottom)
+            painter.bounds = Box(0, strip.top, frame.right, box.top)
+            _draw(painter, &scene.commands[i])
+    unstage(target, &frame, painter.staging, strip.pitch)
+
+
+cdef inline int _staged_width(int width) noexcept nogil:
+    """Whole groups, with room for one that starts at the last pixel."""
+    return (width + 2 * GROUP - 1) & -GROUP
+
+
+cdef inline void _clear_cover(Painter* painter, int width) noexcept nogil:
+    memset(painter.cover, 0, (width + GROUP - 1) // GROUP * STRIP_HEIGHT)
+
+
+cdef inline bint _replaces(
+    const Operations* operations, const Command* command, const Box* box
+) noexcept nogil:
+    """Whether a command leaves nothing of what was in a box."""
+    return (
+        command.blend == BLEND_COPY and operations[command.kind].fills_bounds
+        and command.left <= box.left and command.right >= box.right
+        and command.top <= box.top and command.bottom >= box.bottom
+    )
+
+
 cdef void _paint_strip(
     Painter* painter, const Target* target, Box bounds, const Bin* bin
 ) noexcept nogil:
@@ -87,20 +157,21 @@ cdef void _paint_strip(
     cdef Py_ssize_t i, count = bin.count
     if is_empty(&survey.bounds):
         return
+    cdef const Command* last = bin.commands[count - 1]
     if target.direct:
         strip.pixels = target.pixels + bounds.top * target.pitch + 4 * bounds.left
         strip.pitch, strip.room = target.pitch, bounds.right - bounds.left
-    elif survey.replaced and survey.first == count - 1 and _write(painter, target, bin, &bounds):
+    elif _replaces(painter.operations, last, &bounds) and _write(target, last, &bounds):
         return
     else:
         bounds = survey.bounds
-        strip.room = (bounds.right - bounds.left + 2 * GROUP - 1) & -GROUP
+        strip.room = _staged_width(bounds.right - bounds.left)
         strip.pixels, strip.pitch = painter.staging, 4 * strip.room
         if not survey.replaced:
             stage(target, &bounds, strip.pixels, strip.pitch)
     strip.left, strip.top, strip.cover = bounds.left, bounds.top, painter.cover
     strip.fixed_alpha = 0 if target.format.has_alpha else ALPHA_BITS
-    memset(strip.cover, 0, (bounds.right - bounds.left + GROUP - 1) // GROUP * STRIP_HEIGHT)
+    _clear_cover(painter, bounds.right - bounds.left)
     painter.bounds, painter.scratch_used, painter.layer_count = bounds, 0, 0
 
     if survey.crowded:
@@ -117,13 +188,10 @@ cdef void _paint_strip(
         unstage(target, &bounds, strip.pixels, strip.pitch)
 
 
-cdef inline bint _write(
-    const Painter* painter, const Target* target, const Bin* bin, const Box* bounds
-) noexcept nogil:
+cdef inline bint _write(const Target* target, const Command* last, const Box* box) noexcept nogil:
     """If the last command is all that shows, it may be able to do without staging."""
-    cdef const Command* command = bin.commands[bin.count - 1]
-    cdef const Operations* kind = &painter.operations[command.kind]
-    return kind.write != NULL and kind.write(target, command, bounds)
+    cdef const Operations* kind = &operations_table()[last.kind]
+    return kind.write != NULL and kind.write(target, last, box)
 
 
 cdef inline Py_ssize_t _stack_from_top(
@@ -183,10 +251,9 @@ cdef inline Survey _survey(
             max(bounds.right, box.right),
             max(bounds.bottom, box.bottom),
         )
-        if command.blend == BLEND_COPY and area(&box) == area(strip):
-            if operations[command.kind].fills_bounds:
-                first, replaced = i, True
-                break
+        if _replaces(operations, command, strip):
+            first, replaced = i, True
+            break
         drawn += area(&box)
         hiding |= command.hides
         tiled |= command.blend == BLEND_COPY and operations[command.kind].fills_bounds

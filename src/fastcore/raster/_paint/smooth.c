@@ -39,19 +39,19 @@ FC_INLINE int bounded(double value, int low, int high) {
     return (int)(value < high ? value : high);
 }
 
-FC_INLINE double half_extent(const Patch *patch) {
-    return (fabs(patch->cosine) + fabs(patch->sine)) / 2;
+FC_INLINE double half_extent(const Affine *affine) {
+    return (fabs(affine->cosine) + fabs(affine->sine)) / 2;
 }
 
-static Axis axis_of(const Patch *patch, double scale, int length) {
-    const double reach = half_extent(patch) / fabs(scale);
+static Axis axis_of(const Affine *affine, double scale, int length) {
+    const double reach = half_extent(affine) / fabs(scale);
     return (Axis){length, bounded(ceil(2 * reach) + 1, 1, length), 1 / scale, fabs(scale), reach};
 }
 
-static Ramp turned_ramp(const Patch *patch) {
-    const double cosine = fabs(patch->cosine), sine = fabs(patch->sine);
+static Ramp turned_ramp(const Affine *affine) {
+    const double cosine = fabs(affine->cosine), sine = fabs(affine->sine);
     const double bend = sine * cosine > 1e-6 ? 0.5 / (sine * cosine) : 0;
-    return ramp_of((float)(fabs(cosine - sine) / 2), (float)half_extent(patch), 0.5f,
+    return ramp_of((float)(fabs(cosine - sine) / 2), (float)half_extent(affine), 0.5f,
                    (float)(1 / (cosine > sine ? cosine : sine)), (float)bend);
 }
 
@@ -123,13 +123,13 @@ FC_INLINE void sum_columns(Scratch *scratch, int taps, int width) {
 
 /* The filter is separable, which earns 2.4x at scale 0.3 and 8.7x at scale 2.5. */
 static void draw_upright(const Strip *strip, const Box *box, const Command *command,
-                         const Patch *patch, const Axis *across, const Axis *down,
+                         const Affine *affine, const Axis *across, const Axis *down,
                          Scratch *scratch) {
     const Image *image = command->image;
-    const Ramp ramp = turned_ramp(patch);
+    const Ramp ramp = turned_ramp(affine);
     const int width = box->right - box->left, taps = across->taps;
     for (int x = 0; x < width; x++) {
-        const double distance = (strip->left + box->left + x + 0.5 - patch->x) * patch->cosine;
+        const double distance = (strip->left + box->left + x + 0.5 - affine->x) * affine->cosine;
         scratch->firsts[x] =
             weigh(across, &ramp, distance, scratch->weights + x * taps, scratch->shares + x);
     }
@@ -140,7 +140,7 @@ static void draw_upright(const Strip *strip, const Box *box, const Command *comm
 
     for (int y = box->top; y < box->bottom; y++) {
         float share, *weights = scratch->down;
-        const double distance = (strip->top + y + 0.5 - patch->y) * patch->cosine;
+        const double distance = (strip->top + y + 0.5 - affine->y) * affine->cosine;
         const int first = weigh(down, &ramp, distance, weights, &share);
         const int last = down->taps - 1;
         const int alone = weights[0] == 1                        ? first
@@ -168,12 +168,13 @@ static void narrow_span(const Axis *axis, double at_zero, double step, int *left
 }
 
 static void draw_turned(const Strip *strip, const Box *box, const Command *command,
-                        const Patch *patch, const Axis across, const Axis down, Scratch *scratch) {
-    const Ramp ramp = turned_ramp(patch);
-    const double cosine = patch->cosine, sine = patch->sine, corner = patch->x;
+                        const Affine *affine, const Axis across, const Axis down,
+                        Scratch *scratch) {
+    const Ramp ramp = turned_ramp(affine);
+    const double cosine = affine->cosine, sine = affine->sine, corner = affine->x;
     const ptrdiff_t pitch = command->image->pitch;
     for (int y = box->top; y < box->bottom; y++) {
-        const double dy = strip->top + y + 0.5 - patch->y;
+        const double dy = strip->top + y + 0.5 - affine->y;
         int left = strip->left + box->left, right = strip->left + box->right;
         narrow_span(&across, (0.5 - corner) * cosine - dy * sine, cosine, &left, &right);
         narrow_span(&down, (0.5 - corner) * sine + dy * cosine, sine, &left, &right);
@@ -197,13 +198,13 @@ static void draw_turned(const Strip *strip, const Box *box, const Command *comma
     }
 }
 
-static void draw(const Strip *strip, const Box *box, const Command *command, const Patch *patch,
+static void draw(const Strip *strip, const Box *box, const Command *command, const Affine *affine,
                  void *scratch) {
-    const Axis across = axis_of(patch, patch->scale_x, command->image->width);
-    const Axis down = axis_of(patch, patch->scale_y, command->image->height);
-    if (patch->sine == 0 && across.length <= WIDEST_UPRIGHT)
-        draw_upright(strip, box, command, patch, &across, &down, scratch);
-    else draw_turned(strip, box, command, patch, across, down, scratch);
+    const Axis across = axis_of(affine, affine->scale_x, command->image->width);
+    const Axis down = axis_of(affine, affine->scale_y, command->image->height);
+    if (affine->sine == 0 && across.length <= WIDEST_UPRIGHT)
+        draw_upright(strip, box, command, affine, &across, &down, scratch);
+    else draw_turned(strip, box, command, affine, across, down, scratch);
 }
 
 const SmoothKernels FC_PER_ISA(smooth_kernels) = {draw};

@@ -11,7 +11,7 @@ enum {
 
 typedef struct {
     /* `scratch` has SMOOTH_SCRATCH bytes, and is aligned for any vector. */
-    void (*draw)(const Strip *strip, const Box *box, const Command *command, const Patch *patch,
+    void (*draw)(const Strip *strip, const Box *box, const Command *command, const Affine *affine,
                  void *scratch);
 } SmoothKernels;
 

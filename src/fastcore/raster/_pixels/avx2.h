@@ -54,7 +54,11 @@ FC_INLINE void store24(uint8_t *to, Vector a, int swap) {
     _mm_storel_epi64((__m128i *)(to + 16), _mm256_extracti128_si256(a, 1));
 }
 
-/* The rounding high multiply by 256 divides by 128. The last shuffle undoes the lanes' order. */
+FC_INLINE void store24_pair(uint8_t *to, Vector a, Vector b, int swap) {
+    store24(to, a, swap);
+    store24(to + 3 * GROUP, b, swap);
+}
+
 /* The `fine_luma` of 16 pixels. One factor must be signed, so each channel is lowered by 128, and
  * flipping the top bit of the sum makes up for it. */
 FC_INLINE Vector fine_lumas(const uint32_t *pixels) {

@@ -62,6 +62,19 @@ FC_INLINE void store24(uint8_t *to, Wide a, int swap) {
     vst1_u8(to + 16, vqtbl1_u8(a.high, vld1_u8(order[swap] + 16)));
 }
 
+FC_INLINE void store24_pair(uint8_t *to, Wide a, Wide b, int swap) {
+    static const uint8_t order[2][3][16] = {
+        {{0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18, 20},
+         {5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18, 20, 21, 22, 24, 25},
+         {10, 12, 13, 14, 16, 17, 18, 20, 21, 22, 24, 25, 26, 28, 29, 30}},
+        {{2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 18, 17, 16, 22},
+         {5, 4, 10, 9, 8, 14, 13, 12, 18, 17, 16, 22, 21, 20, 26, 25},
+         {8, 14, 13, 12, 18, 17, 16, 22, 21, 20, 26, 25, 24, 30, 29, 28}}};
+    const uint8x16x2_t tables[3] = {{{a.low, a.high}}, {{a.high, b.low}}, {{b.low, b.high}}};
+    for (int i = 0; i < 3; i++)
+        vst1q_u8(to + 16 * i, vqtbl2q_u8(tables[i], vld1q_u8(order[swap][i])));
+}
+
 FC_INLINE void store_lumas(uint8_t *to, const uint32_t *pixels) {
     const uint8x16x4_t channels = vld4q_u8((const uint8_t *)pixels);
     Products sums = multiply(channels.val[0], vdupq_n_u8(LUMA_BLUE));

@@ -7,6 +7,7 @@
  *   swap_red_blue
  *   load24                      8 pixels of three bytes, each given a fourth byte of 255
  *   store24(to, a, swap)        the reverse, which can also swap red and blue
+ *   store24_pair                likewise, for two groups
  *   store_lumas(to, pixels)     the `luma` of each of 16 pixels in memory
  *   pixel_mask(bits)            all ones in pixel i if bit i is set
  *   spread_bytes(bytes)         byte i of eight in all four bytes of pixel i

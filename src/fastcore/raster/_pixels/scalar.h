@@ -34,6 +34,11 @@ FC_INLINE void store24(uint8_t *to, Wide a, int swap) {
     for (int i = 0; i < GROUP; i++) memcpy(to + 3 * i, a.u8 + 4 * i, 3);
 }
 
+FC_INLINE void store24_pair(uint8_t *to, Wide a, Wide b, int swap) {
+    store24(to, a, swap);
+    store24(to + 3 * GROUP, b, swap);
+}
+
 FC_INLINE void store_lumas(uint8_t *to, const uint32_t *pixels) {
     for (int i = 0; i < 2 * GROUP; i++) to[i] = luma(pixels[i]);
 }

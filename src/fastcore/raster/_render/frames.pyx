@@ -14,7 +14,7 @@ from fastcore.raster._input.source cimport Source, Views
 from fastcore.raster._input.view cimport View
 from fastcore.raster._paint.operations cimport operations_table
 from fastcore.raster._paint.state cimport Operations
-from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size
+from fastcore.raster._paint.painter cimport Bin, paint_region, paint_without_strips, workspace_size
 from fastcore.raster._render.renderer cimport (
     SCAN_COST,
     SHARE,
@@ -128,12 +128,12 @@ cdef TaskStatus _paint_frame(void* job, Task* task) noexcept nogil:
     cdef Scene scene = _scene(<FrameRenderer>job, task.index, task.worker)
     cdef double work = _work(<FrameRenderer>job, &scene)
     if work <= pass_limit():
-        _paint_bands(<FrameRenderer>job, task.index, task.worker, &scene)
+        _paint_scene(<FrameRenderer>job, task.index, task.worker, &scene)
     task.allowance -= <int64_t>min(work, <double>pass_limit()) // WORK_PER_NANOSECOND
     return FINISHED
 
 
-cdef inline void _paint_bands(
+cdef inline void _paint_scene(
     FrameRenderer self, Py_ssize_t frame, int worker, const Scene* scene
 ) noexcept nogil:
     """One bin is refilled for each band. That earns 1.3x on 512x512 frames of 1,000 sprites."""
@@ -143,6 +143,9 @@ cdef inline void _paint_bands(
     cdef const Command* command
     cdef Py_ssize_t i, count
     cdef int top = 0, bottom
+    self.painted[frame] = True
+    if paint_without_strips(workspace, &target, scene):
+        return
     while top < target.height:
         bottom, count = min(top + STRIP_HEIGHT, target.height), 0
         for i in range(scene.count):
@@ -151,7 +154,6 @@ cdef inline void _paint_bands(
         bin.count = count
         paint_region(workspace, &target, Box(0, top, target.width, bottom), &bin)
         top = bottom
-    self.painted[frame] = True
 
 
 cdef double _work(FrameRenderer self, const Scene* scene) noexcept nogil:

@@ -68,7 +68,7 @@ cdef class Queue:
         return 0
 
     cdef int reserve_clipped(self) except -1:
-        """Make room for one command that has been clipped already, for `_mark_clipped` to mark."""
+        """Make room for one command that has been clipped already, for `mark_clipped` to mark."""
         if self.run_count * sizeof(Run) + sizeof(Run) > self.clipped.capacity:
             reserve(self.clipped, self.run_count + 1, sizeof(Run))
         return self.make_room(1, 0)

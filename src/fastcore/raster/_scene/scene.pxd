@@ -19,7 +19,7 @@ from fastcore.raster._scene.types cimport (
     Command,
     Edge,
     Image,
-    Patch,
+    Affine,
     Quad,
 )
 
@@ -71,7 +71,7 @@ cdef inline void add_sprite(
     if is_unturned(pose) and add_blit(scene, image, pose, style):
         return
     if style.filter == FILTER_SMOOTH:
-        _add_patch(scene, image, pose, style)
+        _add_smooth(scene, image, pose, style)
     else:
         _add_quad(scene, image, pose, style)
 
@@ -151,7 +151,7 @@ cdef inline void _add_quad(
     scene.count += 1
 
 
-cdef inline void _add_patch(
+cdef inline void _add_smooth(
     Scene* scene, const Image* image, const Pose* pose, const Style* style
 ) noexcept nogil:
     cdef Command* command = &scene.commands[scene.count]
@@ -171,7 +171,9 @@ cdef inline void _add_patch(
         y + max(height * cosine, 0) - min(width * sine, 0),
     )
     if _set_bounds(command, bounds, &style.clip):
-        scene.quads[scene.quad_count].patch = Patch(x, y, cosine, sine, pose.scale_x, pose.scale_y)
+        scene.quads[scene.quad_count].affine = Affine(
+            x, y, cosine, sine, pose.scale_x, pose.scale_y
+        )
         command.kind, command.image, command.quad = KIND_SMOOTH, image, scene.quad_count
         command.tint, command.blend, command.hides = pose.tint, style.blend, False
         scene.quad_count += 1

@@ -81,11 +81,11 @@ typedef struct {
     double x, slope; /* The crossing in row `first`, less half a pixel, and its change a row. */
 } Edge;
 
-/* Where a smooth sprite lies. */
+/* The affine transform that places a smooth sprite. */
 typedef struct {
     double x, y; /* The corner at which texel coordinates are 0. */
     double cosine, sine, scale_x, scale_y;
-} Patch;
+} Affine;
 
 typedef struct {
     double x, y, radius;
@@ -120,7 +120,7 @@ typedef union {
         double x, y; /* The snapped corner at which texel coordinates are 0. */
         double u_by_x, u_by_y, v_by_x, v_by_y; /* Texels per pixel, times 65536. */
     };
-    Patch patch;
+    Affine affine;
     Disc disc;
     Outline outline;
     OrientedBox oriented;

@@ -35,7 +35,7 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         int first, last
         double x, slope
 
-    ctypedef struct Patch:
+    ctypedef struct Affine:
         double x, y, cosine, sine, scale_x, scale_y
 
     ctypedef struct Disc:
@@ -61,7 +61,7 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         Edge[4] edges
         double x, y
         double u_by_x, u_by_y, v_by_x, v_by_y
-        Patch patch
+        Affine affine
         Disc disc
         Outline outline
         OrientedBox oriented

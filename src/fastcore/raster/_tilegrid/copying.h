@@ -33,12 +33,21 @@ FC_INLINE uint8_t *copy_run(uint8_t *to, const uint32_t *from, int count, Layout
     return to + (layout == TO_BGRA ? 4 : 3) * count;
 }
 
-/* By scanline, so that the writes form one stream. A row is a head, whole cells, and a tail. */
+/* Two cells of one group each. At three bytes a pixel, they fill three whole 16-byte stores. */
+FC_INLINE uint8_t *copy_pair(uint8_t *to, const uint32_t *one, const uint32_t *other,
+                             Layout layout) {
+    if (layout == TO_BGRA) return copy_run(copy_run(to, one, GROUP, layout), other, GROUP, layout);
+    store24_pair(to, wide_load(one), wide_load(other), layout == TO_RGB);
+    return to + 2 * 3 * GROUP;
+}
+
+/* By scanline, so that the writes form one stream. A row is a head, whole cells, and a tail, but
+ * has only whole cells if it is not `ragged`. */
 FC_INLINE void copy_cells(const TileGrid grid, const Box box, uint8_t *pixels, ptrdiff_t pitch,
-                          int width, Layout layout) {
-    const int skipped = box.left % width, count = box.right - box.left;
+                          int width, Layout layout, int ragged) {
+    const int skipped = ragged ? box.left % width : 0, count = box.right - box.left;
     const int head = skipped ? least(width - skipped, count) : 0;
-    const int whole = (count - head) / width, tail = (count - head) % width;
+    const int whole = (count - head) / width, tail = ragged ? (count - head) % width : 0;
     const uint32_t *const *row =
         grid.cells + (ptrdiff_t)(box.top / grid.height) * grid.columns + box.left / width;
     ptrdiff_t at = box.top % grid.height * width;
@@ -48,7 +57,8 @@ FC_INLINE void copy_cells(const TileGrid grid, const Box box, uint8_t *pixels, p
         if (head) to = copy_run(to, *cell++ + at + skipped, head, layout);
         ptrdiff_t i = 0;
         for (; width == GROUP && i + BUNDLE <= whole; i += BUNDLE) {
-            for (int j = 0; j < BUNDLE; j++) to = copy_run(to, cell[i + j] + at, width, layout);
+            for (int j = 0; j < BUNDLE; j += 2)
+                to = copy_pair(to, cell[i + j] + at, cell[i + j + 1] + at, layout);
         }
         for (; i < whole; i++) to = copy_run(to, cell[i] + at, width, layout);
         if (tail) copy_run(to, cell[whole] + at, tail, layout);
@@ -57,22 +67,41 @@ FC_INLINE void copy_cells(const TileGrid grid, const Box box, uint8_t *pixels, p
     }
 }
 
-/* The usual widths of tiles get loops of their own: 1.26x on a map with tiles of 16 pixels. */
+/* The usual widths of tiles get loops of their own: 1.26x on a map with tiles of 16 pixels. So do
+ * the short rows of grid worlds, where every test counts. */
 FC_INLINE void copy_box(const TileGrid *grid, const Box *box, uint8_t *to, ptrdiff_t pitch,
                         Layout layout) {
-    if (grid->width == 8) copy_cells(*grid, *box, to, pitch, 8, layout);
-    else if (grid->width == 16) copy_cells(*grid, *box, to, pitch, 16, layout);
-    else if (grid->width == 32) copy_cells(*grid, *box, to, pitch, 32, layout);
-    else copy_cells(*grid, *box, to, pitch, grid->width, layout);
+    if (grid->width == 8 && box->left % 8 == 0 && box->right % 8 == 0)
+        copy_cells(*grid, *box, to, pitch, 8, layout, 0);
+    else if (grid->width == 8) copy_cells(*grid, *box, to, pitch, 8, layout, 1);
+    else if (grid->width == 16) copy_cells(*grid, *box, to, pitch, 16, layout, 1);
+    else if (grid->width == 32) copy_cells(*grid, *box, to, pitch, 32, layout, 1);
+    else copy_cells(*grid, *box, to, pitch, grid->width, layout, 1);
 }
 
 static void copy(const TileGrid *grid, const Box *texels, uint8_t *to, ptrdiff_t pitch) {
     copy_box(grid, texels, to, pitch, TO_BGRA);
 }
 
+/* It stores each byte once and in order, which is faster than the overlapping stores of memcpy. */
+static void copy_rgb(const TileGrid *grid, Box box, uint8_t *to, ptrdiff_t pitch) {
+    const ptrdiff_t from_pitch = (ptrdiff_t)3 * grid->columns * grid->width;
+    const uint8_t *from = grid->rgb + box.top * from_pitch + 3 * box.left;
+    const ptrdiff_t size = 3 * (box.right - box.left);
+    for (int y = box.top; y < box.bottom; y++, to += pitch, from += from_pitch) {
+        ptrdiff_t x = 0;
+        for (; x + 32 <= size; x += 32) wide_store(to + x, wide_load(from + x));
+        if (size & 16) memcpy(to + x, from + x, 16), x += 16;
+        if (size & 8) memcpy(to + x, from + x, 8), x += 8;
+        if (size & 4) memcpy(to + x, from + x, 4), x += 4;
+        for (; x < size; x++) to[x] = from[x];
+    }
+}
+
 static void copy24(const TileGrid *grid, const Box *texels, uint8_t *to, ptrdiff_t pitch,
                    int swap) {
-    if (swap) copy_box(grid, texels, to, pitch, TO_RGB);
+    if (swap && grid->rgb) copy_rgb(grid, *texels, to, pitch);
+    else if (swap) copy_box(grid, texels, to, pitch, TO_RGB);
     else copy_box(grid, texels, to, pitch, TO_BGR);
 }
 

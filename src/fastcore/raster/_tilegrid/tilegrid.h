@@ -16,6 +16,7 @@ typedef struct {
     const uint32_t **cells;
     const uint32_t *blank; /* What every empty cell points to. Beyond the grid, all are empty. */
     int columns, rows, width, height;
+    const uint8_t *rgb; /* The whole grid as one picture of RGB, or NULL. */
 } TileGrid;
 
 /* A texel coordinate has 16 fractional bits. It is a term for the pixel's column, plus one for its

@@ -13,6 +13,7 @@ cdef extern from "fastcore/raster/_tilegrid/tilegrid.h" nogil:
         const uint32_t** cells
         const uint32_t* blank
         int columns, rows, width, height
+        const uint8_t* rgb
 
     ctypedef struct GridAxis:
         double by_x, by_y

@@ -1,4 +1,5 @@
 """The arguments of `rects`, `circles`, `lines` and `polygons`, checked, for a canvas or a batch."""
+# fastcore: hot loops
 
 cimport cython
 cimport numpy as cnp

@@ -1,4 +1,5 @@
 """The arguments of `draw_many` and `render_batch`, checked, for a canvas or a batch."""
+# fastcore: hot loops
 
 cimport cython
 from libc.float cimport DBL_MAX
