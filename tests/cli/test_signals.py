@@ -10,7 +10,6 @@ NUMBERS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasatt
 
 @pytest.fixture(params=NUMBERS, ids=lambda number: number.name)
 def number(request):
-    """A suite that runs in the background may have been started with the signal ignored."""
     before = signal.signal(request.param, signal.default_int_handler)
     yield request.param
     signal.signal(request.param, before)
