@@ -1,5 +1,7 @@
+import gc
 import os
 import signal
+import warnings
 from typing import NamedTuple
 
 import pytest
@@ -39,6 +41,14 @@ def isa(request):
 @pytest.fixture(params=[1, 2, 5])
 def threads(request):
     return request.param
+
+
+@pytest.fixture
+def unclosed_files():
+    """A signal between `open` and `with` leaves the closing to the garbage collector."""
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        yield
+        gc.collect()
 
 
 class Outcome(NamedTuple):

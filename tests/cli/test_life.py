@@ -199,8 +199,7 @@ def stop(request):
     signal.signal(number, before)
 
 
-# A signal between `open` and `with` leaves the closing to Python.
-@pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.usefixtures("unclosed_files")
 @pytest.mark.parametrize("linked", [False, True])
 def test_a_signal_during_a_save_leaves_the_old_file_or_the_new(cli, stop, linked):
     old, new, left = "o" * 20 + "!", life.loads(GLIDER).dumps(), set()

@@ -53,7 +53,7 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, names):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"] * names
 
 
-@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.usefixtures("unclosed_files")
 @pytest.mark.parametrize("names", [0, 1, 2])
 def test_ctrl_c_at_any_instant_leaves_one_whole_file(tmp_path, names):
     path, old, new = tmp_path / "kept", b"the old text", b"a new and longer text"

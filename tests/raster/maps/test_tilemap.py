@@ -304,7 +304,7 @@ def test_ctrl_c():
 
 @pytest.mark.native
 def test_memory_error():
-    assert_memory_error(SETUP + FAR, "canvas.draw_map(tilemap)", USABLE)
+    assert_memory_error(SETUP + FAR, "canvas.draw_map(tilemap)", USABLE, headroom=2 << 20)
 
 
 @pytest.mark.native
