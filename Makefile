@@ -42,10 +42,10 @@ docs: build .venv/group-docs
 checkasm: .venv/group-build
 	$(BIN)/python tests/checkasm/run.py $(ARGS)
 
-wheel: .venv/group-wheel
+wheel: .venv/group-build .venv/group-wheel
 	scripts/build-wheel $(BIN)/python dist
 
-$(WHEELS): test-wheel-%: .venv/group-wheel
+$(WHEELS): test-wheel-%: build .venv/group-wheel
 	scripts/test-wheel $* $(ARGS)
 
 # Needs clang. ARGS are the seconds for each reader, then optionally the readers' names.
