@@ -4,23 +4,52 @@
 
 #include "fastcore/runtime/_simd/dispatch.h"
 
-#if defined(FC_X86_64) && defined(_MSC_VER)
+#if defined(FC_X86_64)
+typedef struct {
+    unsigned eax, ebx, ecx, edx;
+} Registers;
+
+/* `__builtin_cpu_supports` needs a runtime library that not every toolchain links, and on Windows
+ * <cpuid.h> and <intrin.h> give one name two meanings. So the instructions are written out. */
+#if defined(__GNUC__) || defined(__clang__)
+static inline Registers cpuid_leaf(unsigned leaf) {
+    Registers r;
+    __asm__("cpuid" : "=a"(r.eax), "=b"(r.ebx), "=c"(r.ecx), "=d"(r.edx) : "a"(leaf), "c"(0));
+    return r;
+}
+
+static inline unsigned saved_registers(void) {
+    unsigned low, high;
+    /* Volatile, so that it is never moved above the test that makes it legal. */
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
+}
+#else
 #include <intrin.h>
 
-static inline int has_avx2(void) {
-    enum { FMA = 1 << 12, OSXSAVE = 1 << 27, YMM_SAVED = 6 };
-    enum { BMI1_AVX2_BMI2 = 1 << 3 | 1 << 5 | 1 << 8 };
-    int basic[4], extended[4];
-    __cpuid(basic, 1);
-    __cpuidex(extended, 7, 0);
-    return (basic[2] & FMA) && (basic[2] & OSXSAVE) && (_xgetbv(0) & YMM_SAVED) == YMM_SAVED &&
-           (extended[1] & BMI1_AVX2_BMI2) == BMI1_AVX2_BMI2;
+static inline Registers cpuid_leaf(unsigned leaf) {
+    int r[4];
+    __cpuidex(r, (int)leaf, 0);
+    return (Registers){r[0], r[1], r[2], r[3]};
 }
-#elif defined(FC_X86_64)
+
+static inline unsigned saved_registers(void) { return (unsigned)_xgetbv(0); }
+#endif
+
+static inline int has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
+
+/* All of x86-64-v3, which `/arch:AVX2` lets a compiler use, and a system that saves the wide
+ * registers when it switches threads. */
 static inline int has_avx2(void) {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
-           __builtin_cpu_supports("fma");
+    enum { FMA = 1 << 12, MOVBE = 1 << 22, POPCNT = 1 << 23, OSXSAVE = 1 << 27 };
+    enum { AVX = 1 << 28, F16C = 1 << 29 };
+    enum { BMI1 = 1 << 3, AVX2 = 1 << 5, BMI2 = 1 << 8 };
+    enum { LZCNT = 1 << 5 };
+    enum { XMM = 1 << 1, YMM = 1 << 2 };
+    return cpuid_leaf(0).eax >= 7 && /* The highest leaf. */
+           has_all(cpuid_leaf(1).ecx, FMA | MOVBE | POPCNT | OSXSAVE | AVX | F16C) &&
+           has_all(cpuid_leaf(7).ebx, BMI1 | AVX2 | BMI2) &&
+           has_all(cpuid_leaf(0x80000001).ecx, LZCNT) && has_all(saved_registers(), XMM | YMM);
 }
 #endif
 
