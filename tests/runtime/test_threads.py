@@ -71,26 +71,81 @@ def test_affinity_limits_the_default():
 @pytest.mark.native
 @needs_linux
 @pytest.mark.parametrize(
-    ("package", "setting", "spin"),
-    [
-        *((name, {}, 1000) for name in ("runtime", *FAMILIES)),
-        ("runtime", {"GOMP_SPINCOUNT": "77"}, 77),
-    ],
+    ("package", "setting"),
+    [*((name, {}) for name in ("runtime", *FAMILIES)), ("runtime", {"GOMP_SPINCOUNT": "77"})],
 )
-def test_libgomp_spins_briefly_unless_the_user_says(package, setting, spin):
+def test_libgomp_spins_briefly_unless_the_user_says(package, setting):
     shown = run_python(
         f"""
         import os
         os.dup2(1, 2)
         import fastcore.{package}
         print("left:", os.environ.get("GOMP_SPINCOUNT"))
+        print("ours:", fastcore.runtime.spin._SHORT_SPIN["GOMP_SPINCOUNT"])
         """,
         env={"OMP_DISPLAY_ENV": "verbose", **setting},
     )
     assert f"left: {setting.get('GOMP_SPINCOUNT')}" in shown
     if "GOMP_CPU_AFFINITY" not in shown:
         pytest.skip("needs libgomp")
-    assert f"GOMP_SPINCOUNT = '{spin}'" in shown
+    ours = int(shown.partition("ours:")[2])
+    assert 0 < ours < 300_000  # libgomp's own default.
+    assert f"GOMP_SPINCOUNT = '{setting.get('GOMP_SPINCOUNT', ours)}'" in shown
+
+
+WORKERS = """
+import os
+import numpy as np
+from fastcore import vecmath
+
+values = np.ones(1 << 20, np.float32)
+
+def workers_after(threads):
+    vecmath.rsqrt(values, out=values, threads=threads)
+    return set(os.listdir("/proc/self/task"))
+"""
+
+
+@pytest.mark.native
+@needs_linux
+@needs_openmp
+def test_one_team_serves_calls_of_every_size():
+    run_python(
+        WORKERS,
+        """
+        before, team = workers_after(1), workers_after(7)
+        assert len(team - before) == 6
+        for threads in (2, 7, None, 3, 1, 5) * 40:
+            assert workers_after(threads) == team
+        """,
+    )
+
+
+@pytest.mark.native
+@needs_linux
+@needs_openmp
+def test_libgomp_lets_go_of_more_threads_than_cores_once_no_call_needs_them():
+    shown = run_python(
+        WORKERS,
+        """
+        import ctypes, time
+        from fastcore.runtime._system import threads
+
+        before = workers_after(1)
+        workers_after(9)
+        for _ in range(100):
+            workers_after(2)
+        deadline = time.monotonic() + 10
+        if not hasattr(ctypes.CDLL(threads.__file__), "kmp_get_blocktime"):
+            while len(workers_after(1) - before) > 1 and time.monotonic() < deadline:
+                pass
+            print(len(workers_after(1) - before))
+        """,
+        env={"OMP_NUM_THREADS": "2"},
+    )
+    if not shown:
+        pytest.skip("needs libgomp")
+    assert int(shown) == 1
 
 
 @pytest.mark.native

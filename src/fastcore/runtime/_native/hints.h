@@ -20,6 +20,15 @@ enum { CACHE_LINE = 64 };
 #define prefetch_to_write_later(address) ((void)(address))
 #endif
 
+/* One turn of a loop that waits for another thread. */
+#if defined(__GNUC__) && defined(__x86_64__)
+#define spin_once() __builtin_ia32_pause()
+#elif defined(__GNUC__)
+#define spin_once() __asm__ volatile("" ::: "memory")
+#else
+#define spin_once() ((void)0)
+#endif
+
 /* For a function whose constant arguments must specialise it at each call. */
 #if defined(__SANITIZE_ADDRESS__) /* Guarding every inlined variable takes GCC many minutes. */
 #define FC_INLINE static inline

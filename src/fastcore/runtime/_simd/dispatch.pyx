@@ -1,4 +1,4 @@
-"""Chooses the instruction set, at import."""
+"""Asks the processor, at import: for its instruction sets, and for the pace of a spin."""
 
 import os
 
@@ -6,6 +6,10 @@ import os
 cdef extern from "fastcore/runtime/_simd/cpu.h":
     int usable_isas()
     const char* isa_name(int isa)
+
+
+cdef extern from "fastcore/runtime/_native/hints.h":
+    void spin_once()
 
 
 cdef int chosen = 0
@@ -29,6 +33,12 @@ def select_isa(name):
             f"FASTCORE_ISA={name!r} cannot run on this processor; use {' or '.join(ISAS)}"
         )
     chosen = ISAS.index(name)
+
+
+def spin(int turns):
+    """Wait as one of libgomp's idle workers does."""
+    for _ in range(turns):
+        spin_once()
 
 
 select_isa(os.environ.get("FASTCORE_ISA") or ISAS[len(ISAS) - 1])

@@ -57,7 +57,8 @@ static inline void run_tasks(Loop *loop, Task *task) {
     if (task->allowance <= 0 || loop->stopped) state->last_in_region = 1;
 }
 
-/* OpenMP may give fewer threads than were asked for. Each then acts for several workers. */
+/* A thread beyond the team only attends the barriers. OpenMP may also give fewer threads than were
+ * asked for, and each then acts for several workers. */
 static inline void run_stages(Loop *loop, int thread, int threads) {
     for (int64_t stage = loop->stage;; stage++) {
         if (thread == 0) loop->states[~stage & 1].next_task = loop->team;
@@ -84,7 +85,7 @@ static inline int64_t run_region(Loop *loop, int64_t allowance) {
         loop->workers[worker].task.allowance = allowance;
 #ifdef _OPENMP
     if (loop->team > 1) {
-#pragma omp parallel num_threads(loop->team)
+#pragma omp parallel num_threads(threads_to_open(loop->team))
         run_stages(loop, omp_get_thread_num(), omp_get_num_threads());
     } else
 #endif

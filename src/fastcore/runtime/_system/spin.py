@@ -2,13 +2,30 @@
 
 An idle worker spins before it sleeps: for milliseconds under GCC's runtime, and for 200 under
 LLVM's. When another process holds a core, that spinning starves the very thread that the team is
-waiting for. A runtime reads its settings as it starts, so the environment is changed for that
-moment only.
+waiting for. With no spin, every barrier costs a sleep and a waking. A runtime reads its settings as
+it starts, so the environment is changed for that moment only.
 """
 
 import os
+from time import perf_counter
 
-_SHORT_SPIN = {"GOMP_SPINCOUNT": "1000", "KMP_BLOCKTIME": "1"}  # Turns for GCC, ms for LLVM.
+from fastcore.runtime._simd.dispatch import spin
+
+SPIN_SECONDS = 50e-6
+
+
+def _turns_in(seconds: float) -> int:
+    """libgomp counts its spin in turns, which take from 0.3 to 60 ns, by the processor."""
+    turns, least = 4000, 1.0
+    for _ in range(3):
+        start = perf_counter()
+        spin(turns)
+        least = min(least, perf_counter() - start)
+    return round(turns * seconds / max(least, 1e-6))
+
+
+# LLVM's runtime counts whole milliseconds.
+_SHORT_SPIN = {"GOMP_SPINCOUNT": str(_turns_in(SPIN_SECONDS)), "KMP_BLOCKTIME": "1"}
 _added: list[str] = []
 
 

@@ -16,6 +16,29 @@ static inline int openmp_threads(void) {
     return team < processors ? team : processors;
 }
 
+#ifdef _MSC_VER
+#define FC_THREAD_LOCAL __declspec(thread)
+#else
+#define FC_THREAD_LOCAL _Thread_local
+#endif
+
+enum { REGIONS_BEFORE_SHRINKING = 100 };
+
+/* The size of the calling thread's largest team so far. libgomp ends the workers that a region
+ * leaves out, and starting one again costs as much as a small job. Threads beyond the usable cores
+ * slow every barrier, so those are kept only while some recent region has needed them. */
+static inline int threads_to_open(int team) {
+    static FC_THREAD_LOCAL int largest, smaller_regions;
+    if (team >= largest) {
+        largest = team, smaller_regions = 0;
+    } else if (++smaller_regions == REGIONS_BEFORE_SHRINKING) {
+        int usable = openmp_threads(), needed = team > usable ? team : usable;
+        if (largest > needed) largest = needed;
+        smaller_regions = 0;
+    }
+    return largest;
+}
+
 /* LLVM's runtime reads its settings at the first call, whichever that is. */
 static inline void start_openmp(void) { omp_get_dynamic(); }
 #else

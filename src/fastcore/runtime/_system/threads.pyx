@@ -1,7 +1,7 @@
 """Decides how many threads a call gets."""
 
 from fastcore.runtime._system.cgroups import cpu_quota
-from fastcore.runtime.checks import integer
+from fastcore.runtime.checks import thread_count
 
 
 cdef extern from "fastcore/runtime/_system/threads.h" nogil:
@@ -36,5 +36,5 @@ cpdef int team_size(object threads, double shares) except -1:
     """
     if threads is None:
         return 1 if shares < 2 else <int>min(shares, usable_threads())
-    count = integer("threads", threads, low=1)
+    count = thread_count(threads)
     return min(count, MAX_THREADS) if FC_OPENMP else 1
