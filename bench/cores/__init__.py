@@ -1,0 +1,1 @@
+"""How jobs scale on more cores than this machine has, by simulation."""
