@@ -97,6 +97,13 @@ class Report:
             bound = f"≥ {at_least:g} {unit}", bool(value >= at_least)
         self._add("figures", work, f"{value:,.4g} {unit}", "", "", None, *bound)
 
+    def speed_ups(self, work, seconds, ratios, targets):
+        """Over one core: on two real ones, on two simulated, and on those that `targets` are for."""
+        met = all(ratio >= least for ratio, least in zip(ratios[2:], targets, strict=False))
+        real, *simulated = map(results.times, ratios)
+        goal = " / ".join(f"{least:g}×" for least in targets)
+        self._add("cores", work, duration(seconds), real, " / ".join(simulated), None, goal, met)
+
     def _compare(self, table, work, ours, other, target=None):
         ratio = other.seconds / ours.seconds
         times = duration(ours.seconds), other.tool, duration(other.seconds)

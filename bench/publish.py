@@ -26,6 +26,13 @@ TABLES = {
     "figures": {0: "Measurement", 1: "Value", 5: "Target"},
     "pyref": {0: "Work", 1: "Ours", 3: "`pyref`", 4: "Ratio"},
     "limits": {0: "Work", 1: "Ours", 2: "Bound", 3: "Its time", 4: "Our share of its speed"},
+    "cores": {
+        0: "Work",
+        1: "One core",
+        2: "2, real",
+        3: "Simulated: 2 / 8 / 16 / 8 + 8 slow",
+        5: "Target, from 8",
+    },
     "growth": {0: "Work", 1: "At that size", 3: "At ten times", 4: "Growth"},
 }
 

@@ -11,7 +11,7 @@ HEADERS = ("Work", "Ours", "Against", "Theirs", "Ratio", "Target")
 @dataclass
 class Row:
     family: str
-    table: str  # "peers", "pyref", "growth", "limits" or "figures"
+    table: str  # "peers", "pyref", "growth", "limits", "cores" or "figures"
     work: str
     ours: str
     against: str = ""
