@@ -98,7 +98,7 @@ class Report:
         self._add("figures", work, f"{value:,.4g} {unit}", "", "", None, *bound)
 
     def speed_ups(self, work, seconds, ratios, targets):
-        """Over one core: on two real ones, on two simulated, and on those that `targets` are for."""
+        """On two real cores, on two simulated, and on the machines that `targets` are for."""
         met = all(ratio >= least for ratio, least in zip(ratios[2:], targets, strict=False))
         real, *simulated = map(results.times, ratios)
         goal = " / ".join(f"{least:g}×" for least in targets)

@@ -2,16 +2,13 @@
 
 import ctypes
 import os
-import re
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-# The lengths of turn to try. Handing out tasks needs short ones, and caches need long ones.
-QUANTA = (1e-3, 1e-4, 25e-6)
+SOURCE = Path(__file__).with_name("simulate.c")
 
 
 class Machine(NamedTuple):
@@ -25,33 +22,36 @@ class Run(NamedTuple):
     barriers: int  # A region has one at each end.
 
 
-def spin_count() -> int:
-    """As libgomp prints it, once fastcore has started it."""
-    program = [sys.executable, "-c", "import fastcore.runtime"]
-    verbose = os.environ | {"OMP_DISPLAY_ENV": "verbose"}
-    said = subprocess.run(program, env=verbose, capture_output=True, check=True).stderr
-    return int(re.search(rb"GOMP_SPINCOUNT = '(\d+)'", said)[1])
-
-
 class Simulator:
     """Make one before importing fastcore, and call it from one thread. It keeps to one core."""
 
     def __init__(self) -> None:
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
         with tempfile.TemporaryDirectory() as folder:
-            source, built = Path(__file__).with_name("simulate.c"), f"{folder}/simulate.so"
-            flags = ["-O2", "-shared", "-fPIC", "-Wl,-Bsymbolic"]
-            subprocess.run(["gcc", *flags, source, "-o", built, "-lm"], check=True)
+            built = f"{folder}/simulate.so"
+            flags = ["-O2", "-shared", "-fPIC", "-Wl,-Bsymbolic", f"-I{SOURCE.parents[2]}/src"]
+            subprocess.run(["gcc", *flags, SOURCE, "-o", built, "-lm"], check=True)
             self.library = ctypes.CDLL(built, ctypes.RTLD_GLOBAL)
-        self.library.end.restype = ctypes.c_double
-        self.library.prepare(ctypes.c_double(spin_count()))
+        from fastcore.runtime._system import parallel, spin
 
-    def run(self, call: Callable[[], object], machine: Machine, quantum: float) -> Run:
+        self.library.end.restype = ctypes.c_double
+        self.library.prepare(ctypes.c_double(spin.SPIN_SECONDS))
+        self.wrap(parallel.__pyx_capi__["parallel_stages"])
+
+    def wrap(self, capsule: object) -> None:
+        """Put our loop in the capsule from which Cython modules, as they load, take it."""
+        api, capsule = ctypes.pythonapi, ctypes.py_object(capsule)
+        api.PyCapsule_GetName.restype = ctypes.c_char_p
+        api.PyCapsule_GetPointer.restype = ctypes.c_void_p
+        real = api.PyCapsule_GetPointer(capsule, api.PyCapsule_GetName(capsule))
+        ctypes.c_void_p.in_dll(self.library, "parallel_stages").value = real
+        api.PyCapsule_SetPointer(capsule, self.library.wrapped_stages)
+
+    def run(self, call: Callable[[], object], machine: Machine) -> Run:
         """The best of three calls."""
         library, runs = self.library, []
         ctypes.c_int.in_dll(library, "cores").value = machine.cores
         ctypes.c_int.in_dll(library, "slow_cores").value = machine.slow
-        ctypes.c_double.in_dll(library, "quantum").value = quantum
         serial = ctypes.c_double.in_dll(library, "serial")
         barriers = ctypes.c_long.in_dll(library, "barriers")
         for _ in range(3):
@@ -62,5 +62,5 @@ class Simulator:
 
     def compare(self, call: Callable[[], object], machines: list[Machine]) -> list[Run]:
         """The best run on each machine. They take turns, so that noise falls on all alike."""
-        rounds = [[self.run(call, each, quantum) for each in machines] for quantum in QUANTA * 2]
+        rounds = [[self.run(call, machine) for machine in machines] for _ in range(3)]
         return [min(runs) for runs in zip(*rounds, strict=True)]
