@@ -11,7 +11,7 @@ from time import perf_counter
 
 from fastcore.runtime._simd.dispatch import spin
 
-SPIN_SECONDS = 50e-6
+SPIN_SECONDS = 35e-6  # At 50 µs, two processes that share two cores take up to 1.3 times as long.
 
 
 def _turns_in(seconds: float) -> int:
