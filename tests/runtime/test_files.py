@@ -1,11 +1,14 @@
 import errno
 import gzip
 import itertools
+import mmap
 import os
 import shutil
 import struct
 import subprocess
 import sys
+import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,6 +20,7 @@ from fastcore.runtime.pictures import check_picture, save_animation, save_pictur
 from tests.support import interrupted, run_python
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices and attributes")
+windows = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows's locks")
 root = pytest.mark.skipif(os.name != "posix" or os.getuid() != 0, reason="needs to chown")
 
 
@@ -71,6 +75,113 @@ def test_ctrl_c_at_any_instant_leaves_one_whole_file(tmp_path, names):
         if not stopped:
             break
     assert outcomes == {(old,) * names, (new,) * max(names, 1)}
+
+
+@linux
+@pytest.mark.usefixtures("unclosed_files")
+@pytest.mark.parametrize("exists", [False, True])
+def test_ctrl_c_leaves_no_draft_open(tmp_path, exists):
+    """Windows could not remove it."""
+    path, left_open = tmp_path / "kept", []
+
+    def attempt():
+        try:
+            check_writable(path)
+            save(path)
+        except KeyboardInterrupt:  # Its traceback keeps every variable alive.
+            names = map(os.path.realpath, Path("/proc/self/fd").iterdir())
+            left_open.extend(name for name in names if name.startswith(str(tmp_path)))
+            raise
+
+    for instant in itertools.count():
+        path.touch() if exists else path.unlink(missing_ok=True)
+        if not interrupted(instant, attempt):
+            break
+    assert left_open == []
+
+
+def refuse(monkeypatch, name, times):
+    """Make a function of `os` fail, as it does on Windows while a file is open elsewhere."""
+    call, calls = getattr(os, name), itertools.count()
+
+    def refusing(*arguments, **options):
+        if next(calls) < times:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return call(*arguments, **options)
+
+    monkeypatch.setattr(os, name, refusing)
+
+
+def test_a_save_waits_for_a_scanner_to_leave_its_draft(tmp_path, monkeypatch):
+    refuse(monkeypatch, "replace", 2)
+    refuse(monkeypatch, "unlink", 2)
+    check_writable(tmp_path / "kept")
+    save(tmp_path / "kept")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]
+
+
+@pytest.mark.parametrize("content", [b"n", b"new and longer"])
+def test_saving_while_a_reader_has_the_file_open(tmp_path, monkeypatch, content):
+    (tmp_path / "kept").write_bytes(b"old")
+    if sys.platform != "win32":
+        refuse(monkeypatch, "replace", 10**9)
+    with (tmp_path / "kept").open("rb"):
+        save(tmp_path / "kept", content)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [content]
+
+
+def test_a_mapped_file_that_cannot_be_shortened_stays_whole(tmp_path, monkeypatch):
+    class Mapped(files.FileIO):
+        def truncate(self, size):
+            raise PermissionError(errno.EACCES, "Permission denied")
+
+    path = tmp_path / "kept"
+    path.write_bytes(b"the old text")
+    monkeypatch.setattr(files, "_WRITE_PATIENCE", 0)
+    if sys.platform != "win32":
+        refuse(monkeypatch, "replace", 10**9)
+        monkeypatch.setattr(files, "FileIO", Mapped)
+    with (
+        path.open("rb") as file,
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ),
+        pytest.raises(PermissionError, match=r"another program has it open: .*kept"),
+    ):
+        save(path)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"the old text"]
+
+
+@windows
+def test_a_viewer_that_bars_writers_is_waited_for_and_then_named(tmp_path, monkeypatch):
+    import _winapi
+
+    path, share_read = tmp_path / "kept", 1
+    path.write_bytes(b"old")
+    viewer = _winapi.CreateFile(
+        str(path), _winapi.GENERIC_READ, share_read, 0, _winapi.OPEN_EXISTING, 0, 0
+    )
+    monkeypatch.setattr(files, "_WRITE_PATIENCE", 0)
+    for attempt in (check_writable, save):
+        with pytest.raises(PermissionError, match=r"another program has it open: .*kept"):
+            attempt(path)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+    monkeypatch.setattr(files, "_WRITE_PATIENCE", 100)
+    threading.Timer(0.2, _winapi.CloseHandle, [viewer]).start()
+    save(path)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]
+
+
+@windows
+def test_a_file_with_a_locked_part_stays_whole(tmp_path, monkeypatch):
+    import msvcrt
+
+    path = tmp_path / "kept"
+    path.write_bytes(b"the old text")
+    monkeypatch.setattr(files, "_WRITE_PATIENCE", 0)
+    with path.open("rb") as file:
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 2)
+        with pytest.raises(PermissionError, match="another program"):
+            save(path)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"the old text"]
 
 
 def test_an_alarm_does_not_leave_a_linked_file_half_written(tmp_path, monkeypatch):

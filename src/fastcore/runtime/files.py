@@ -7,9 +7,11 @@ import re
 import shutil
 import stat
 import sys
+import time
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from io import BufferedIOBase, FileIO
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -21,6 +23,9 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 1 << 20
 _GZIP_CHUNK = 1 << 18
 _MOST_LINKS = 40
+# Windows refuses to rename, and may refuse to write, a file that a viewer or a virus scanner has
+# open. A save waits this many seconds for each.
+_RENAME_PATIENCE, _WRITE_PATIENCE = 0.1, 2.0
 _DESCRIPTOR = re.compile(r"(?:/dev|(/proc/[0-9]+)(?:/task/[0-9]+)?)/fd/([0-9]{1,9})")
 
 
@@ -56,21 +61,23 @@ def check_writable(path: StrPath) -> None:
     with _naming(path):
         status = _status(path)
         if status is None:
-            draft = _draft_name(Path(path).resolve())
+            draft = _Draft(Path(path).resolve())
             try:
-                draft.touch(0o600, exist_ok=False)
-                draft.unlink()
+                draft.create(0o600)
+                draft.remove()
             finally:
-                _remove(draft)
+                draft.remove()
         elif stat.S_ISDIR(status.st_mode):
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-        elif (number := _own_descriptor(path)) is not None:
+        elif sys.platform != "win32" and (number := _own_descriptor(path)) is not None:
             import fcntl
 
             if fcntl.fcntl(number, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY:
                 raise OSError(errno.EBADF, "Not open for writing")
         elif not os.access(path, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        elif sys.platform == "win32" and stat.S_ISREG(status.st_mode):
+            _patiently(lambda: _open_in_place(path).close(), _WRITE_PATIENCE)
 
 
 def write_file(path: StrPath, chunks: Chunks) -> None:
@@ -90,11 +97,11 @@ def write_file(path: StrPath, chunks: Chunks) -> None:
                 file.writelines(chunks)
             return
         target = Path(path).resolve()
-        draft = _draft_name(target)
+        draft = _Draft(target)
         try:  # Not a context manager, as Ctrl-C can land between its code and the block's.
             _replace(target, old, draft, chunks)
         finally:
-            _remove(draft)
+            draft.remove()
 
 
 def _gzipped(chunks: Chunks) -> Iterator[bytes]:
@@ -117,50 +124,74 @@ def _open_stream(path: StrPath) -> BinaryIO:
     return os.fdopen(number, "wb", closefd=False)
 
 
-def _draft_name(target: Path) -> Path:
-    return target.with_name(f".{os.urandom(6).hex()}.part")
+class _Draft:
+    """A new file beside the target. It keeps its open file, as Windows cannot remove one."""
+
+    def __init__(self, target: Path) -> None:
+        self.path = target.with_name(f".{os.urandom(6).hex()}.part")
+        self._file: BinaryIO | None = None
+
+    def create(self, mode: int) -> BinaryIO:
+        # An opener written in Python could lose its descriptor to Ctrl-C.
+        self._file = open(self.path, "xb", opener=partial(os.open, mode=mode))  # noqa: SIM115
+        return self._file
+
+    def remove(self) -> None:
+        if self._file is not None:
+            with suppress(OSError):  # The disk is full.
+                self._file.close()
+        with suppress(OSError):  # It has been renamed, or was never made.
+            _patiently(self.path.unlink, _WRITE_PATIENCE)
 
 
-def _remove(draft: Path) -> None:
-    with suppress(OSError):  # It has been renamed, or was never made.
-        draft.unlink()
+def _patiently(action: Callable[[], object], seconds: float) -> None:
+    """Try again for so long as another program may be in the way."""
+    deadline = time.perf_counter() + seconds
+    while True:
+        try:
+            action()
+            return
+        except PermissionError as error:
+            if time.perf_counter() >= deadline:
+                cause = "Permission denied, or another program has it open"
+                raise PermissionError(error.errno, cause) from None
+        time.sleep(0.01)
 
 
-def _replace(target: Path, old: os.stat_result | None, draft: Path, chunks: Chunks) -> None:
+def _replace(target: Path, old: os.stat_result | None, draft: _Draft, chunks: Chunks) -> None:
     """Write the draft and rename it. Where that cannot serve, write into the file that is there."""
-    file = _create(draft, 0o666) if old is None else _create_like(target, old, draft)
+    file = draft.create(0o666) if old is None else _create_like(target, old, draft)
     if file is None:
-        return _overwrite(target, b"".join(chunks))
-    with file:
-        file.writelines(chunks)
-    try:
-        draft.replace(target)
-    except OSError as error:
-        if error.errno != errno.EBUSY:  # A mount point, as `docker run -v file:file` makes.
-            raise
-        content = draft.read_bytes()
-        draft.unlink()  # Its room may be needed.
-        _overwrite(target, content)
+        content = b"".join(chunks)
+    else:
+        with file:
+            file.writelines(chunks)
+        try:
+            patience = _WRITE_PATIENCE if old is None else _RENAME_PATIENCE
+            _patiently(partial(draft.path.replace, target), patience)
+            return
+        except OSError as error:
+            # It is open elsewhere, or is a mount point, as `docker run -v file:file` makes.
+            if old is None or error.errno not in (errno.EACCES, errno.EBUSY):
+                raise
+        content = draft.path.read_bytes()
+        draft.remove()  # Its room may be needed.
+    _patiently(partial(_overwrite, target, content), _WRITE_PATIENCE)
 
 
-def _create(draft: Path, mode: int) -> BinaryIO:
-    return open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode))
-
-
-def _create_like(target: Path, old: os.stat_result, draft: Path) -> BinaryIO | None:
+def _create_like(target: Path, old: os.stat_result, draft: _Draft) -> BinaryIO | None:
     """A draft with the target's owner and mode, or None if a rename would lose those or a link."""
     if old.st_nlink > 1:
         return None
-    with suppress(OSError), ExitStack() as undo:
-        undo.callback(_remove, draft)
-        file = undo.enter_context(_create(draft, 0o600))
+    with suppress(OSError):
+        file = draft.create(0o600)
         new = os.fstat(file.fileno())
-        if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+        if sys.platform != "win32" and (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
             os.fchown(file.fileno(), old.st_uid, old.st_gid)
-        shutil.copystat(target, draft)  # The mode, and on Linux the access control list.
-        os.utime(draft)
-        undo.pop_all()
+        shutil.copystat(target, draft.path)  # The mode, and on Linux the access control list.
+        os.utime(draft.path)
         return file
+    draft.remove()
     return None
 
 
@@ -170,20 +201,32 @@ def _overwrite(target: Path, content: bytes) -> None:
     except BaseException as error:
         # After a signal, whose handler may raise TimeoutError, the old content may be partly gone.
         if not (isinstance(error, OSError) and error.errno):
-            _write_in_place(target, memoryview(content))
+            with suppress(PermissionError):  # Then the first try changed nothing either.
+                _write_in_place(target, memoryview(content))
         raise
 
 
+def _open_in_place(path: StrPath) -> FileIO:
+    return FileIO(os.open(path, os.O_WRONLY | getattr(os, "O_BINARY", 0)), "w")
+
+
 def _write_in_place(target: Path, content: memoryview) -> None:
-    with FileIO(os.open(target, os.O_WRONLY | getattr(os, "O_BINARY", 0)), "w") as file:
-        size = before = file.seek(0, os.SEEK_END)
+    """What may be refused comes first, while the old content is whole."""
+    with _open_in_place(target) as file:
+        if sys.platform == "win32":  # Another program's lock on a part would stop the write.
+            import msvcrt
+
+            for action in (msvcrt.LK_NBLCK, msvcrt.LK_UNLCK):
+                msvcrt.locking(file.fileno(), action, 2**31 - 1)
+        before = file.seek(0, os.SEEK_END)
         try:
-            _write_all(file, content[before:])  # The growth first: a full disk then costs nothing.
-            file.seek(0)
-            size = len(content)
-            _write_all(file, content[:before])
-        finally:
-            file.truncate(size)
+            _write_all(file, content[before:])  # The disk may be full.
+        except BaseException:
+            file.truncate(before)
+            raise
+        file.truncate(len(content))  # Windows does not shorten a file that is mapped in memory.
+        file.seek(0)
+        _write_all(file, content[:before])
 
 
 def _write_all(file: FileIO, content: memoryview) -> None:
