@@ -2,6 +2,7 @@
 
 import os
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -64,6 +65,24 @@ def test_an_older_file_holds_a_bare_table(tmp_path):
     file.write_text(table.replace("none", "some"))
     with pytest.raises(ValueError, match=r"Signals\.table, line 3: symmetries"):
         life.load_rule(file)
+
+
+@pytest.mark.parametrize("suffix", [".rule", ".table"])
+def test_a_name_is_spelled_as_stored_on_a_disk_that_ignores_case(tmp_path, monkeypatch, suffix):
+    table = SIGNALS[SIGNALS.index("n_states") : SIGNALS.index("@COLORS")]
+    file = write(tmp_path / f"Signals{suffix}", SIGNALS if suffix == ".rule" else table)
+
+    def ignoring_case(call):
+        def wrapped(path, *arguments, **options):
+            is_alike = str(path).lower() == str(file).lower()
+            return call(file if is_alike else path, *arguments, **options)
+
+        return wrapped
+
+    monkeypatch.setattr(os, "stat", ignoring_case(os.stat))
+    monkeypatch.setattr(Path, "open", ignoring_case(Path.open))
+    assert str(life.Rule.from_name("sIGNALS", rules=tmp_path)) == "Signals"
+    assert str(life.load_rule(tmp_path / f"signals{suffix}")) == "Signals"
 
 
 def test_a_missing_rule_is_named_with_where_we_looked(tmp_path, monkeypatch):

@@ -36,11 +36,12 @@ class Folder(NamedTuple):
     def get(self, name: str) -> RuleFile | None:
         path = self.path / f"{name}.rule"
         with suppress(OSError):
-            if not path.is_file():
-                path = best_match(name, self.path.iterdir()) or path
+            found = _as_stored(path) if path.is_file() else best_match(name, self.path.iterdir())
+            path = found or path
         if not os.path.isfile(path):  # noqa: PTH113 (it raises no OSError)
             return None
-        return read_file(path)._replace(name=path.stem)
+        content = read_bytes(path, limit=sections.MAX_BYTES)
+        return sections.split_file(content, path, str(path))._replace(name=path.stem)
 
     def __str__(self) -> str:
         return str(self.path)
@@ -60,7 +61,18 @@ class OneFile(NamedTuple):
 
 def read_file(path: StrPath) -> RuleFile:
     content = read_bytes(path, limit=sections.MAX_BYTES)
-    return sections.split_file(content, Path(path), os.fspath(path))
+    return sections.split_file(content, _as_stored(Path(path)), os.fspath(path))
+
+
+def _as_stored(path: Path) -> Path:
+    """A file's path with its name as the folder lists it, where other spellings open it too."""
+    with suppress(OSError):
+        if path.with_name(path.name.swapcase()).exists():
+            names = os.listdir(path.parent)  # noqa: PTH208 (a folder of patterns may be large)
+            alike = [name for name in names if name.lower() == path.name.lower()]
+            if len(alike) == 1:
+                return path.with_name(alike[0])
+    return path
 
 
 def best_match(name: str, paths: Iterable[AnyPath]) -> AnyPath | None:
