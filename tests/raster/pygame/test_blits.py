@@ -392,3 +392,14 @@ def test_a_surface_that_keeps_changing_does_not_leak():
 def test_no_memory_for_a_snapshot():
     setup = SETUP + "big = pygame.Surface((4000, 4000)); canvas = Canvas(4000, 4000)"
     assert_memory_error(setup, "canvas.blit(big, (0, 0))", "assert not big.get_locked()")
+
+
+def test_a_full_screen_has_negative_flags_on_windows():
+    class Screen(pygame.Surface):
+        def get_flags(self):
+            return super().get_flags() - 2**31  # FULLSCREEN is the sign of a 32-bit `long`.
+
+    screen, dot = Screen((4, 4), 0, 32), pygame.Surface((1, 1), 0, 32)
+    dot.fill("red")
+    Canvas.wrap(screen).blit(dot, (1, 2))
+    assert screen.get_at((1, 2)) == pygame.Color("red")

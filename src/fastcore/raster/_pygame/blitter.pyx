@@ -185,7 +185,7 @@ cdef Rect _clip(Blitter self) except *:
 cdef int _begin(Blitter self, Call* call) except -1:
     call.clip, call.cache, call.lazy = _clip(self), NULL, False
     if self.surface is not None:
-        call.has_alpha = <unsigned long>self.surface.get_flags() & SRCALPHA != 0
+        call.has_alpha = <long long>self.surface.get_flags() & SRCALPHA != 0
     else:
         call.has_alpha = self.queue.wrapped is None or self.queue.wrapped.shape[2] == 4
     call.first, call.renders = self.queue.scene.count, self.queue.renders
@@ -367,7 +367,7 @@ cdef bint _prepare_surface(
 
 cdef bint _has_own_blitter(Blitter self, surface) except -1:
     """Whether pygame would blit this Surface with per-pixel alpha itself, and not through SDL."""
-    if <unsigned long>surface.get_flags() & RLEACCELOK:
+    if <long long>surface.get_flags() & RLEACCELOK:
         return False
     return self.surface is None or self.surface.get_bytesize() == 4
 

@@ -232,7 +232,7 @@ cdef Memory find_memory(object surface, object owner) except *:
     if owner is not surface:
         checked_owner(surface)
         left, top = surface.get_abs_offset()
-    if <unsigned long>owner.get_flags() & RLEACCEL and not owner.get_locked():
+    if <long long>owner.get_flags() & RLEACCEL and not owner.get_locked():
         owner.copy()  # This decodes it until pygame next blits it. A lock would do so every time.
     memory.pixels = <uint8_t*><uintptr_t>owner._pixels_address
     memory.pixels += top * memory.pitch + left * memory.step
