@@ -1,15 +1,18 @@
+import os
 import re
 import subprocess
 import sys
 from itertools import chain
+from types import SimpleNamespace
 
+import click
 import pytest
 from PIL import Image
 
 from fastcore import runtime
 from fastcore.cli.console import duration, printable
 from fastcore.cli.demo import PICTURES
-from fastcore.cli.main import COMMANDS
+from fastcore.cli.main import COMMANDS, main
 
 
 def test_lists_every_command(cli):
@@ -68,6 +71,17 @@ def test_an_unknown_instruction_set_is_one_line(argument, monkeypatch):
     done = subprocess.run([sys.executable, "-m", "fastcore", argument], capture_output=True)
     assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
     assert done.stderr.startswith(b"fastcore: FASTCORE_ISA='mmx'")
+
+
+def test_an_argument_is_never_expanded_as_a_file_name(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "src").mkdir()
+    (tmp_path / "list.txt").write_text("cat\nhorse\n")
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["fastcore", "words", "match", "???", "-d", "list.txt"])
+    with pytest.raises(SystemExit):
+        main()
+    assert capsys.readouterr().out.split() == ["cat"]
 
 
 def test_control_characters_are_escaped_and_letters_are_not():

@@ -60,7 +60,7 @@ def test_a_command_that_is_stuck_can_still_be_stopped(number, monkeypatch):
     def command():
         with signals.held():
             for now in (0, 1, 60):
-                monkeypatch.setattr(signals, "monotonic", lambda now=now: now)
+                monkeypatch.setattr(signals, "perf_counter", lambda now=now: now)
                 signal.raise_signal(number)
                 done.append(now)
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from fastcore.cli import signals
-from fastcore.cli.console import describe, escape_what_cannot_be_encoded, printable
+from fastcore.cli.console import describe, printable, standard_streams
 from fastcore.cli.streams import named
 
 # Each is a module here with a `command`, imported only when it runs.
@@ -58,12 +58,17 @@ def fastcore(context: click.Context) -> None:
         click.echo(context.get_help())
 
 
+@standard_streams()
 def main(arguments: list[str] | None = None) -> NoReturn:
-    escape_what_cannot_be_encoded()
     try:
         with signals.caught(), warnings.catch_warnings(action="once", category=UserWarning):
             warnings.showwarning = _show_warning
-            status = fastcore.main(arguments, prog_name="fastcore", standalone_mode=False)
+            status = fastcore.main(
+                arguments,
+                prog_name="fastcore",
+                standalone_mode=False,
+                windows_expand_args=False,  # A ? or * belongs to a word's pattern, or to a grid.
+            )
     except (click.Abort, KeyboardInterrupt):
         sys.exit(signals.exit_status())
     except click.ClickException as error:

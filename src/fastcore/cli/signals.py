@@ -15,10 +15,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 from types import FrameType
 
-_NAMES = ("SIGINT", "SIGTERM", "SIGHUP")
+_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # The last is Ctrl-Break, on Windows.
 _PATIENCE = 5.0
 """A signal that comes this many seconds after a waiting one gets through: the command is stuck."""
 
@@ -93,8 +93,8 @@ def _handle(number: int, frame: FrameType | None) -> None:
     _state.first = _state.first or number
     _silence_lost_terminals()
     if _state.waiting_since is None:
-        _state.waiting_since = monotonic()
-    if _state.may_raise or monotonic() - _state.waiting_since > _PATIENCE:
+        _state.waiting_since = perf_counter()
+    if _state.may_raise or perf_counter() - _state.waiting_since > _PATIENCE:
         _stop()
 
 

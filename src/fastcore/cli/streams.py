@@ -14,6 +14,8 @@ from typing import Any, cast
 
 import click
 
+from fastcore.cli.console import is_terminal
+
 MAX_INPUT_BYTES = 1 << 28
 
 _INPUT, _OUTPUT = "standard input", "standard output"
@@ -60,7 +62,7 @@ class OutputPath(click.Path):
             return super().convert(value, param, ctx)
         if sys.stdout is None:
             raise ValueError(f"{_OUTPUT} is closed")
-        if sys.stdout.isatty() and not self.text:
+        if is_terminal(sys.stdout) and not self.text:
             raise ValueError(f"a terminal cannot show a {self.suffix} file; redirect {_OUTPUT}")
         return _stand_in(ctx, _OUTPUT, self.suffix)
 

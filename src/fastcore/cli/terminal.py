@@ -14,6 +14,11 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from fastcore.cli.console import is_terminal
+
+if sys.platform == "win32":
+    from fastcore.cli.console import windows
+
 _LONGEST_WAIT = 0.1
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # The alternate screen, with no cursor or line wrap.
 _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
@@ -24,9 +29,12 @@ _on_screen = ""  # Kept to draw again after Ctrl-Z, as the caller may be waiting
 
 
 def is_interactive() -> bool:
-    """Whether `full_screen` can run: it needs a POSIX terminal for both keys and output."""
-    capable = os.name == "posix" and os.environ.get("TERM") != "dumb"
-    return capable and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    """Whether `full_screen` can run: it needs a terminal for both keys and output."""
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
+        return False
+    if sys.platform == "win32":
+        return windows.obeys_escape_codes(sys.stdout)
+    return os.environ.get("TERM") != "dumb"
 
 
 def show(frame: str) -> None:
@@ -47,7 +55,7 @@ def wait_for(streams: list[Any], timeout: float | None = None) -> list[Any]:
     """The streams that can be read, after waiting up to `timeout` seconds for one."""
     # A signal that comes just before `select` does not wake it, so no one wait is long.
     left = math.inf if timeout is None else timeout
-    while not (ready := select.select(streams, [], [], min(left, _LONGEST_WAIT))[0]):
+    while not (ready := _readable(streams, min(left, _LONGEST_WAIT))):
         left -= _LONGEST_WAIT
         if left <= 0:
             break
@@ -58,6 +66,8 @@ def read_keys(timeout: float | None) -> bytes:
     """The keys pressed so far, after waiting up to `timeout` seconds for one."""
     if not wait_for([sys.stdin], timeout):
         return b""
+    if sys.platform == "win32":
+        return windows.read_keys()
     with _ending_on_hang_up():
         keys = os.read(sys.stdin.fileno(), 64)
     if not keys:
@@ -68,6 +78,15 @@ def read_keys(timeout: float | None) -> bytes:
 @contextmanager
 def full_screen() -> Iterator[None]:
     """Take over the terminal. Keys arrive unechoed as they are pressed, Ctrl-Q included."""
+    if sys.platform == "win32":
+        with windows.single_keys():
+            try:
+                _write(_ENTER)
+                yield
+            finally:
+                _write(_LEAVE)
+        return
+
     import termios
 
     keyboard = sys.stdin.fileno()
@@ -101,13 +120,19 @@ def full_screen() -> Iterator[None]:
         yield
 
 
+def _readable(streams: list[Any], timeout: float) -> list[Any]:
+    if sys.platform == "win32":
+        return windows.readable(streams, timeout)
+    return select.select(streams, [], [], timeout)[0]
+
+
 @contextmanager
 def _ending_on_hang_up() -> Iterator[None]:
     """A terminal that has gone fails with EIO, which may come before its SIGHUP."""
     try:
         yield
     except OSError as error:
-        if error.errno != errno.EIO:
+        if error.errno != errno.EIO or sys.platform == "win32":
             raise
         sys.exit(128 + signal.SIGHUP)
 
@@ -117,6 +142,9 @@ def _exit(number: int, frame: FrameType | None) -> None:
 
 
 def _write(text: str) -> None:
+    if sys.platform == "win32":  # The console would read a descriptor's bytes by its code page.
+        print(text, end="", flush=True)
+        return
     # Unbuffered, since a signal handler may write while another write is under way.
     data = text.encode(sys.stdout.encoding, "replace")
     while data:

@@ -4,7 +4,11 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import TextIO
+
+if sys.platform == "win32":
+    from fastcore.cli.console import windows
 
 
 def printable(text: str) -> str:
@@ -12,10 +16,21 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def escape_what_cannot_be_encoded() -> None:
-    """Standard error does so by itself."""
+@contextmanager
+def standard_streams() -> Iterator[None]:
+    """Set up the output for a command."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(errors="backslashreplace")  # As standard error is already.
+    with ExitStack() as undo:
+        if sys.platform == "win32":
+            undo.enter_context(windows.standard_streams())
+        yield
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    if sys.platform == "win32":
+        return stream is not None and windows.is_console(stream)
+    return stream is not None and stream.isatty()
 
 
 def describe(error: Exception) -> str:
@@ -56,7 +71,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, labels
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     """Yield a function that shows the fraction done, if standard error is a terminal."""
-    if not (sys.stderr and sys.stderr.isatty()):
+    if not is_terminal(sys.stderr):
         yield lambda fraction: None
         return
     from rich.console import Console

@@ -1,7 +1,7 @@
 """The observers behind `fastcore fill --trace` and `--live`."""
 
 from itertools import islice
-from time import monotonic
+from time import perf_counter
 
 import click
 from rich.cells import cell_len, set_cell_size
@@ -45,9 +45,9 @@ class LiveView:
         else:
             del self.words[event.slot]
             self.taken_back += 1
-        if self.hurrying and monotonic() < self.next_frame:
+        if self.hurrying and perf_counter() < self.next_frame:
             return
-        self.next_frame = monotonic() + _PAUSE
+        self.next_frame = perf_counter() + _PAUSE
         terminal.show(self.frame(event))
         self.obey(terminal.read_keys(0 if self.hurrying else _PAUSE))
         while self.paused:

@@ -104,17 +104,17 @@ def watch(universe: Universe, view: Bounds | None, fps: int) -> None:
     """Play until the user quits."""
     player = Player(universe, view)
     with terminal.full_screen():
-        due = time.monotonic() + 1 / fps
+        due = time.perf_counter() + 1 / fps
         while True:
             terminal.show(player.frame())
             # A pause wakes now and then, as the window may have changed its size.
-            keys = terminal.read_keys(0.5 if player.paused else max(due - time.monotonic(), 0))
+            keys = terminal.read_keys(0.5 if player.paused else max(due - time.perf_counter(), 0))
             for arrow, key in _KEY.findall(keys):
                 if key in (b"q", b"Q", b"\x11"):
                     return
                 player.press(arrow, key)
-            if not player.paused and time.monotonic() >= due:
-                due = time.monotonic() + 1 / fps
+            if not player.paused and time.perf_counter() >= due:
+                due = time.perf_counter() + 1 / fps
                 player.advance(player.speed)
 
 

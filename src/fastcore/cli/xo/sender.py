@@ -49,6 +49,7 @@ def running(role: str, **options: object) -> Iterator[Child]:
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,  # Ctrl-C and Ctrl-Z are for the parent.
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Likewise on Windows.
     ) as process:
         try:
             yield Child(process)
