@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from time import monotonic
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -296,7 +296,7 @@ class Game:
         """
         iterations = integer("iterations", iterations, low=1, high=2**31 - 1)
         seed, progress = seed_bits(seed), callback("progress", progress)
-        deadline = monotonic() + time_limit(timeout)
+        deadline = perf_counter() + time_limit(timeout)
         threats = Threats(self._unfinished(board), self._geometry.lines, self.gravity)
         moves = threats.sensible_moves()
         if len(moves) == 1:

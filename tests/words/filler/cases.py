@@ -123,4 +123,4 @@ def problems_with_rules(draw):
 
 def hurry_clock(monkeypatch):
     """Each time that the filler reads the clock, an eighth of a second has passed."""
-    monkeypatch.setattr(allowance, "monotonic", partial(next, count(time.monotonic(), 1 / 8)))
+    monkeypatch.setattr(allowance, "perf_counter", partial(next, count(time.perf_counter(), 1 / 8)))

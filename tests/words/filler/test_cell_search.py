@@ -152,7 +152,7 @@ def test_the_timeout_of_fills_does_not_run_while_its_caller_waits(monkeypatch):
     grid, words = Grid.empty(6, 6), invented(330)
     assert fill(grid, words).stats.attempts > 3
     waiting = fills(grid, words, timeout=600)
-    monkeypatch.setattr(allowance, "monotonic", lambda: time.monotonic() + 1000)
+    monkeypatch.setattr(allowance, "perf_counter", lambda: time.perf_counter() + 1000)
     assert list(waiting) == []
 
 

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from time import monotonic
+from time import perf_counter
 
 from fastcore.board._batch.arrays import Bytes
 from fastcore.board._players import lookahead
@@ -29,7 +29,7 @@ def choose(
 
     `share` is the solver's part of either, which by default depends on the empty cells.
     """
-    start = monotonic()
+    start = perf_counter()
     threats = Threats(board, geometry.lines, geometry.gravity)
     moves = threats.sensible_moves()
     if len(moves) == 1:

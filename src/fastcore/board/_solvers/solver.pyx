@@ -7,7 +7,7 @@ of plies, the horizon.
 
 cimport cython
 from cpython.ref cimport PyObject
-from cpython.time cimport monotonic
+from cpython.time cimport perf_counter
 from libc.stdint cimport INT64_MAX, int16_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -58,7 +58,7 @@ cdef class Engine:
         Raises OutOfTime after `timeout` seconds, or soon after that many `nodes`. `budget.pxd`
         describes `listener`.
         """
-        cdef double deadline = monotonic() + timeout
+        cdef double deadline = perf_counter() + timeout
         claim(&self.guard, "Solver")
         try:
             self.nodes, self.most_nodes = 0, INT64_MAX if nodes is None else min(nodes, INT64_MAX)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +71,7 @@ def settle(
     seconds: float,
 ) -> Settlement:
     check_rule(rule, "settle")
-    counter, furthest = ObjectCounter(rule, monotonic() + seconds), 0
+    counter, furthest = ObjectCounter(rule, perf_counter() + seconds), 0
     xy = _live_cells(tree)
 
     def report() -> None:

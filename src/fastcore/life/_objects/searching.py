@@ -7,7 +7,7 @@ each thread must be able to raise, and to be stopped in the middle of one.
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from time import monotonic
+from time import perf_counter
 from typing import TypeAlias
 
 from fastcore.life._objects.counting import SAMPLES, ObjectCounter
@@ -61,11 +61,11 @@ class SoupSearch:
 
     def run(self, threads: int, progress: Callable[[int], object], seconds: float) -> None:
         """Search until the end, or for so long. The calling thread is one of the `threads`."""
-        deadline = monotonic() + seconds
+        deadline = perf_counter() + seconds
         counters = [ObjectCounter(self._rule, deadline) for _ in range(threads)]
         helpers: list[threading.Thread] = []
         failures: list[BaseException] = []
-        reported = monotonic()
+        reported = perf_counter()
 
         def help_with(counter: ObjectCounter) -> None:
             try:
@@ -77,9 +77,9 @@ class SoupSearch:
             nonlocal reported
             if failures:
                 raise failures[0]
-            if monotonic() - reported >= _REPORT_SECONDS:
+            if perf_counter() - reported >= _REPORT_SECONDS:
                 progress(self._latest[0])
-                reported = monotonic()
+                reported = perf_counter()
 
         try:
             for counter in counters[1:]:
@@ -104,7 +104,7 @@ class SoupSearch:
         places = images(self._symmetry) + SIDE // 2  # Midway across a tile, where it wakes fewest.
         with suppress(OutOfTime):
             while numbers := self._take(batch, threads):
-                started = monotonic()
+                started = perf_counter()
                 soups, first = soup_bits(map(self._text, numbers), self._symmetry), numbers.start
                 while len(soups):
                     added = counter.add_soups(soups, places, first, self._cache_bytes)
@@ -113,7 +113,7 @@ class SoupSearch:
                     if added < len(soups):
                         counter.clear_cache()
                     soups, first = soups[added:], first + added
-                quick = monotonic() - started < _BATCH_SECONDS
+                quick = perf_counter() - started < _BATCH_SECONDS
                 batch = min(2 * batch, _MAX_BATCH) if quick else max(batch // 2, 1)
 
     def _take(self, batch: int, threads: int) -> range:

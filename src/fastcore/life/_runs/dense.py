@@ -1,6 +1,6 @@
 """Runs a finite grid, or a window of one, as an array."""
 
-from time import monotonic
+from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,9 +83,9 @@ class ArrayRun(Run):
 
     def _step_briefly(self, generations: int) -> None:
         """Stop short if a report is due, as a large array takes seconds over a stride."""
-        most, started = self._between_reports, monotonic()
+        most, started = self._between_reports, perf_counter()
         self._engine.step(min(generations, most))
-        quick = monotonic() - started < _REPORT_SECONDS
+        quick = perf_counter() - started < _REPORT_SECONDS
         self._between_reports = min(2 * most, _STRIDE) if quick else max(most // 2, 1)
 
     def _look_for_period(self) -> None:

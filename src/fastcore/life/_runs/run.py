@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from fastcore.life._plane.tiles.tiles import Tiles
@@ -26,7 +26,7 @@ class Monitor:
     ) -> None:
         self._start, self._target = start, target
         self._progress, self._seconds = callback("progress", progress), time_limit(timeout)
-        self._deadline = monotonic() + self._seconds
+        self._deadline = perf_counter() + self._seconds
         self._ceiling = target
         self.raised = False
         """Whether an error came from here, and so not from an engine."""
@@ -35,7 +35,7 @@ class Monitor:
         generation, self.raised = min(generation, self._ceiling), True
         if self._progress is not None:
             self._progress(generation - self._start)
-        if generation < self._target and monotonic() >= self._deadline:
+        if generation < self._target and perf_counter() >= self._deadline:
             raise TimeoutError(
                 f"the timeout of {self._seconds:g} s ran out before generation "
                 f"{brief(self._target)}"

@@ -6,7 +6,7 @@ times out does no harm. A single piece should take less than 50 ms.
 """
 
 from cpython.ref cimport PyObject
-from cpython.time cimport monotonic
+from cpython.time cimport perf_counter
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
@@ -30,7 +30,7 @@ cdef double look_at_clock(double signals_due, double deadline, PyObject* listene
 
 
 cdef inline Budget budget_until(double deadline) noexcept nogil:
-    """The deadline is a value of `time.monotonic`."""
+    """The deadline is a value of `time.perf_counter`, the one clock that is fine on Windows."""
     return Budget(NANOSECONDS_BETWEEN_LOOKS, 0, deadline, NULL)
 
 

@@ -16,12 +16,12 @@ class OutOfTime(TimeoutError):
 
 cdef double look_at_clock(double signals_due, double deadline, PyObject* listener) except -1 nogil:
     """Returns when signals are next due."""
-    cdef double now = monotonic()
+    cdef double now = perf_counter()
     if signals_due == 0:
         signals_due = now + MILLISECONDS_BETWEEN_SIGNALS / 1e3
     elif now >= signals_due:
         answer_signals(holds_gil(), listener)
-        signals_due = monotonic() + MILLISECONDS_BETWEEN_SIGNALS / 1e3
+        signals_due = perf_counter() + MILLISECONDS_BETWEEN_SIGNALS / 1e3
     if now >= deadline:
         with gil:
             raise OutOfTime

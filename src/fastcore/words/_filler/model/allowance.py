@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from fastcore.runtime._native.budget import OutOfTime
@@ -24,7 +24,7 @@ class Allowance:
         self, timeout: float | None = None, progress: Callable[[Any], object] | None = None
     ) -> None:
         self.limit, self._progress = time_limit(timeout), callback("progress", progress)
-        self._start = monotonic()
+        self._start = perf_counter()
         self._report_due = math.inf if progress is None else self._start
         self.renew(self.limit)
         self.work: float = 0
@@ -34,7 +34,7 @@ class Allowance:
 
     @property
     def elapsed(self) -> float:
-        return monotonic() - self._start
+        return perf_counter() - self._start
 
     @property
     def hard_deadline(self) -> float:
@@ -42,11 +42,11 @@ class Allowance:
 
     def renew(self, seconds: float) -> None:
         """Allow so long from now."""
-        self._deadline, self._has_searched = monotonic() + seconds, False
+        self._deadline, self._has_searched = perf_counter() + seconds, False
 
     def shorten(self, seconds: float) -> None:
         """Allow at most so long from now."""
-        self._deadline = min(self._deadline, monotonic() + seconds)
+        self._deadline = min(self._deadline, perf_counter() + seconds)
 
     def start_slice(self) -> None:
         """Comes before each slice of a search. The first is allowed however late it is."""
@@ -70,10 +70,10 @@ class Allowance:
     def report(self) -> None:
         if self._progress is not None:
             self._progress(self.elapsed if self.counted is None else self.counted)
-            self._report_due = monotonic() + _SECONDS_BETWEEN_REPORTS
+            self._report_due = perf_counter() + _SECONDS_BETWEEN_REPORTS
 
     def __call__(self) -> float:
         """Report if that is due, and return the time. This makes it a budget's listener."""
-        if (now := monotonic()) >= self._report_due:
+        if (now := perf_counter()) >= self._report_due:
             self.report()
         return now
