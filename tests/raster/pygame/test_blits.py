@@ -401,5 +401,7 @@ def test_a_full_screen_has_negative_flags_on_windows():
 
     screen, dot = Screen((4, 4), 0, 32), pygame.Surface((1, 1), 0, 32)
     dot.fill("red")
-    Canvas.wrap(screen).blit(dot, (1, 2))
+    canvas = Canvas.wrap(screen)
+    canvas.blit(dot, (1, 2))
+    canvas.render()
     assert screen.get_at((1, 2)) == pygame.Color("red")
