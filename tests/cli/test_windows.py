@@ -15,15 +15,14 @@ import ctypes, os, sys
 from fastcore.cli import console, terminal
 from fastcore.cli.console import windows
 
-sys.stdin = open("CONIN$")
-sys.stdout = sys.__stdout__ = open("CONOUT$", "w", encoding="utf-8")
+sys.stdin = open(os.open("CONIN$", os.O_RDWR), encoding="utf-8")
+sys.stdout = sys.__stdout__ = open(os.open("CONOUT$", os.O_RDWR), "w", encoding="utf-8")
 
 def send(kind=1, is_down=True, virtual_key=0, character="\0"):
     event = windows._InputRecord(kind, is_down, 1, virtual_key, 0, character, 0)
-    with open("CONIN$", "wb") as keyboard:
-        assert ctypes.windll.kernel32.WriteConsoleInputW(
-            windows._handle(keyboard), ctypes.byref(event), 1, ctypes.byref(ctypes.c_ulong())
-        )
+    assert ctypes.windll.kernel32.WriteConsoleInputW(
+        windows._handle(sys.stdin), ctypes.byref(event), 1, ctypes.byref(ctypes.c_ulong())
+    )
 
 before = windows._mode_of(sys.stdin)
 with console.standard_streams():

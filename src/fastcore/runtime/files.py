@@ -207,7 +207,9 @@ def _overwrite(target: Path, content: bytes) -> None:
 
 
 def _open_in_place(path: StrPath) -> FileIO:
-    return FileIO(os.open(path, os.O_WRONLY | getattr(os, "O_BINARY", 0)), "w")
+    if sys.platform == "win32":  # A bare descriptor, if lost to Ctrl-C, would lock the file.
+        return FileIO(path, "r+")
+    return FileIO(os.open(path, os.O_WRONLY), "w")  # It need not be readable.
 
 
 def _write_in_place(target: Path, content: memoryview) -> None:
