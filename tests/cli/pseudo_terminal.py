@@ -9,7 +9,8 @@ import time
 
 import pytest
 
-termios = pytest.importorskip("termios", reason="needs POSIX terminals")
+if os.name == "posix":
+    import termios
 
 _PATIENCE = 200  # Seconds. Only a failing test waits this long.
 
@@ -38,6 +39,8 @@ class PseudoTerminal:
     """
 
     def __init__(self, *arguments, module="fastcore", columns=80, rows=24, cwd=None, stdout=None):
+        if os.name != "posix":
+            pytest.skip("needs POSIX terminals")
         self._master, self._slave = os.openpty()
         self._received = b""
         self._expected_up_to = 0
@@ -124,3 +127,13 @@ class PseudoTerminal:
             and last(b"\x1b[?1049l") >= last(b"\x1b[?1049h")
             and last(b"\x1b[?25h") >= last(b"\x1b[?25l")
         )
+
+
+def run_script(script, *arguments, cwd=None):
+    """Its status and its output, on a terminal. On Windows a pipe stands in for that."""
+    if os.name != "posix":
+        command = [sys.executable, script, *arguments]
+        done = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        return done.returncode, done.stdout.decode()
+    with PseudoTerminal(script, *arguments, module=None, cwd=cwd) as terminal:
+        return terminal.wait(), terminal.output

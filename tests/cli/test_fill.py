@@ -7,6 +7,7 @@ from PIL import Image
 
 from fastcore.cli.fill import demo
 from fastcore.words import Dictionary, Grid
+from tests.cli.pseudo_terminal import PseudoTerminal
 from tests.words.filler.cases import entries
 
 RING = ("ring.txt", "-d", "words.txt")
@@ -96,8 +97,6 @@ def test_demo(tmp_path):
 
 @pytest.mark.native
 def test_the_live_view_ends_with_the_fill_or_at_a_key(tmp_path):
-    from tests.cli.pseudo_terminal import PseudoTerminal
-
     with PseudoTerminal("fill", *RING, "--live", cwd=tmp_path) as terminal:
         terminal.expect("4 placed")
         terminal.expect("cat\r\no#i\r\nwin")

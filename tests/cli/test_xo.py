@@ -124,8 +124,8 @@ def test_pausing_stills_the_display_while_the_games_go_on():
     [
         (lambda terminal, child: terminal.press(CTRL_Q), 0),
         (lambda terminal, child: terminal.press(CTRL_C), 130),
-        (lambda terminal, child: terminal.process.terminate(), 128 + signal.SIGTERM),
-        (lambda terminal, child: terminal.process.send_signal(signal.SIGHUP), 128 + signal.SIGHUP),
+        (lambda terminal, child: terminal.process.terminate(), 143),
+        (lambda terminal, child: terminal.process.send_signal(signal.SIGHUP), 129),
         (lambda terminal, child: os.kill(child, signal.SIGKILL), 2),
     ],
     ids=["Ctrl-Q", "Ctrl-C", "terminated", "hung up", "child killed"],
@@ -173,14 +173,14 @@ def test_measure(cli, tmp_path):
     assert {(0xDD, 0x6B, 0x20), (0x2B, 0x6C, 0xB0)} <= colors
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_ends_a_measurement_and_leaves_nothing(number, tmp_path):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_ends_a_measurement_and_leaves_nothing(name, tmp_path):
     with PseudoTerminal("xo", "--measure", cwd=tmp_path) as terminal:
         pid = terminal.process.pid
         terminal.wait_until(lambda: pid in dict(processes().values()), "start its child")
         child = child_of(terminal)
-        terminal.process.send_signal(number)
-        assert terminal.wait() == 128 + number
+        terminal.process.send_signal(signal.Signals[name])
+        assert terminal.wait() == 128 + signal.Signals[name]
         assert "Traceback" not in terminal.output
         assert processes().get(child, (0, "Z"))[1].startswith("Z")
     assert list(tmp_path.iterdir()) == []

@@ -110,17 +110,17 @@ def test_on_a_terminal():
 
 @pytest.mark.native
 @pytest.mark.parametrize(
-    ("leave", "number"),
+    ("leave", "name"),
     [
-        (lambda terminal: terminal.press("\x03"), signal.SIGINT),
-        (lambda terminal: terminal.process.terminate(), signal.SIGTERM),
-        (PseudoTerminal.hang_up, signal.SIGHUP),
+        (lambda terminal: terminal.press("\x03"), "SIGINT"),
+        (lambda terminal: terminal.process.terminate(), "SIGTERM"),
+        (PseudoTerminal.hang_up, "SIGHUP"),
     ],
     ids=["Ctrl-C", "terminated", "window closed"],
 )
-def test_a_signal_stops_the_computer_while_it_thinks(leave, number):
+def test_a_signal_stops_the_computer_while_it_thinks(leave, name):
     with PseudoTerminal("xo", "--play", "gomoku", "--second", "--seconds", 600) as terminal:
         terminal.expect("undo or quit.\r\n")
         leave(terminal)
-        assert terminal.wait() == 128 + number
+        assert terminal.wait() == 128 + signal.Signals[name]
         assert "Traceback" not in terminal.output

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from pyref.words.dictionary import levenshtein
-from tests.cli.pseudo_terminal import PseudoTerminal
+from tests.cli.pseudo_terminal import run_script
 from tests.support import ROOT
 
 pytestmark = pytest.mark.native
@@ -14,9 +14,9 @@ pytestmark = pytest.mark.native
 
 def run(name, *arguments, status=0, cwd=None):
     script = ROOT / "examples" / f"words_{name}.py"
-    with PseudoTerminal(script, *arguments, module=None, cwd=cwd) as terminal:
-        assert terminal.wait() == status
-        return terminal.output.splitlines()
+    ended, output = run_script(script, *arguments, cwd=cwd)
+    assert ended == status
+    return output.splitlines()
 
 
 def test_wordle_is_won_in_six_guesses():
