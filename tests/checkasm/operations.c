@@ -146,11 +146,12 @@ static void try_estimate_rsqrt(const uint8_t *in, uint8_t *out, uint32_t n) {
 #endif
 }
 
-static void try_four_sign_bits(const uint8_t *in, uint8_t *out, uint32_t n) {
-    float lanes[FLOAT_LANES];
+static void try_sign_bits(const uint8_t *in, uint8_t *out, uint32_t n) {
+    float lanes[8];
     for (int i = 0; i < SPAN; i++) {
         memcpy(lanes, in + i, sizeof lanes);
-        out[i] = four_sign_bits(load_floats(lanes));
+        out[i] = 0;
+        for (int k = 0; k < 8; k += FLOAT_LANES) out[i] |= sign_bits(load_floats(lanes + k)) << k;
     }
 }
 

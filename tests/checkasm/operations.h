@@ -99,7 +99,7 @@ enum { SPAN = 4 * WIDEST_VECTOR };
 #define OTHER_OPERATIONS(X) \
     X(load_split4, ) X(store_joined4, ) X(tally_bits, ) X(any_above8, ) X(single_lanes32, ) \
     X(load_axes, ) X(top_bytes_within, ) X(estimate_rsqrt, ) \
-    X(is_within16, ) X(four_sign_bits, ) X(four_mask_bits, )
+    X(is_within16, ) X(sign_bits, ) X(four_mask_bits, )
 
 #define ALL_OPERATIONS(X) \
     VECTOR_OPERATIONS(X) WIDE_OPERATIONS(X) FLOAT_OPERATIONS(X) DOUBLE_OPERATIONS(X) \

@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastcore.runtime import checks
 from fastcore.runtime._system.memory import default_max_memory
+from fastcore.vecmath._field.field import Options, Sources, field_at
 from fastcore.vecmath._particles import arguments
-from fastcore.vecmath._particles.field import Options, Sources, field_at
 from fastcore.vecmath._particles.pairs import list_pairs
 from fastcore.vecmath._particles.sums import sum_into
 from fastcore.vecmath._roots.methods import check_method, check_steps
+from fastcore.vecmath._roots.reals import check_finite
 
 _PAIR_BYTES = 2 * np.dtype(np.intp).itemsize
 
@@ -86,6 +87,9 @@ def pairs_within(
     radius, sides = arguments.length("radius", radius), arguments.box(box, points)
     checks.thread_count(threads)
     if not len(points) or (others is not None and not len(others)):
+        check_finite("points", points)
+        if others is not None:
+            check_finite("others", others)
         return np.empty(0, np.intp), np.empty(0, np.intp)
     return list_pairs(points, others, radius, sides, threads, default_max_memory() // _PAIR_BYTES)
 
@@ -117,7 +121,5 @@ def neighbours(
     count, totals = np.empty(size, np.intp), np.empty(rows.shape, points.dtype)
     offset, push = np.empty_like(points), np.empty_like(points)
     if size:
-        sum_into(
-            points, radius, sides, threads, rows.reshape(size, -1), count, offset, push, totals
-        )
+        sum_into(points, radius, sides, threads, rows, count, offset, push, totals)
     return Neighbours(count, offset, push, None if values is None else totals)

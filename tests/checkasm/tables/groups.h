@@ -27,7 +27,7 @@ static void set_up(Scene *scene, int after) {
     }
     scene->layout.doubt = one_in(4) ? 0 : 0x1p-18f;
     int first = between(0, (count - 1) / GROUP) * GROUP;
-    scene->search = (Search){&scene->layout, &scene->points, &scene->points, first};
+    scene->search = (Search){&scene->layout, &scene->points, &scene->points, first, GROUP};
     Candidates *near = &scene->near;
     near->wraps = one_in(2);
     for (int at = after ? first + 1 : 0; at < count && near->count < MOST_RUNS;) {

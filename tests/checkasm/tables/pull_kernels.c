@@ -1,5 +1,5 @@
 #include "checkasm.h"
-#include "fastcore/vecmath/_particles/pull.h"
+#include "fastcore/vecmath/_field/pull.h"
 
 static void fill(void *items, int count, int single, int coarse) {
     for (int i = 0; i < count; i++) {

@@ -54,6 +54,25 @@ def test_a_number_that_is_not_finite_is_named(name, bad):
             call(function, **{name: array})
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("row", [0, 1500, 2998])
+def test_any_thread_finds_a_number_that_is_not_finite(threads, dtype, row):
+    good = np.random.default_rng(0).random((2999, 3)).astype(dtype)
+    bad = good.copy()
+    bad[row, 2] = np.nan
+    with pytest.raises(ValueError, match=rf"points\[{row}\] must be finite"):
+        vecmath.pairs_within(bad, 0.01, box=(1, 1, 1), threads=threads)
+    with pytest.raises(ValueError, match=rf"values\[{row}\] must be finite"):
+        vecmath.neighbours(good, 0.01, values=bad, threads=threads)
+
+
+def test_a_number_that_is_not_finite_is_refused_beside_an_empty_set():
+    with pytest.raises(ValueError, match=r"others\[0\] must be finite"):
+        vecmath.pairs_within([], 1, others=[[0, np.nan]])
+    with pytest.raises(ValueError, match=r"targets\[0\] must be finite"):
+        vecmath.inverse_square([], [], targets=[[0, np.nan]])
+
+
 @pytest.mark.parametrize(
     ("name", "value", "error", "message"),
     [

@@ -71,6 +71,17 @@ def test_several_blocks_on_any_threads(dtype):
     assert_close(probes[::131], points, strengths, points[:4200:131])
 
 
+@pytest.mark.native
+@pytest.mark.parametrize(("sources", "targets"), [(530_000, 3), (3, 70_000)])
+def test_several_blocks_of_sources_or_of_targets(sources, targets):
+    (points, strengths), places = cluster(sources, 2, np.float32), cluster(targets, 2, "f4")[0]
+    field = vecmath.inverse_square(points, strengths, targets=places, threads=1)
+    assert_close(field, points, strengths, places)
+    assert np.array_equal(
+        vecmath.inverse_square(points, strengths, targets=places, threads=5), field
+    )
+
+
 def test_many_equal_small_terms_after_a_large_one():
     points, strengths = np.ones((5000, 2), np.float32), np.full(5000, 5.9e-8)
     strengths[0] = 1

@@ -1,3 +1,4 @@
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -65,6 +66,26 @@ def test_ctrl_c_where_fused_operations_may_be_library_calls(call):
 def test_memory_error(call):
     after = "assert neighbours(p[:2], 1).count.tolist() == [1, 1]"
     support.assert_memory_error(IMPORTS + "p = np.ones((300_000, 2))", call, after)
+
+
+@pytest.mark.skipif(
+    support.SANITIZED or sys.platform != "linux", reason="needs Linux's own allocator"
+)
+def test_a_large_call_keeps_little_of_its_memory():
+    growth = support.run_python(
+        IMPORTS + "import mmap",
+        """
+        def resident():
+            with open("/proc/self/statm") as statm:
+                return int(statm.read().split()[1]) * mmap.PAGESIZE
+
+        p = np.random.default_rng(0).random((1_500_000, 3))
+        before = resident()
+        neighbours(p, 1e-4, values=p)
+        print(resident() - before)
+        """,
+    )
+    assert int(growth) < 36 << 20
 
 
 def test_no_leak():

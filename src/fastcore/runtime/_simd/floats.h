@@ -22,7 +22,7 @@
  *   if_negative_floats(test, a)      a where `test` has its sign bit set, and 0 elsewhere
  *   min_signed_floats(a, b)          the one whose bits are less as an int32_t: of two negative
  *                                    floats, the nearer to 0
- *   four_sign_bits(a)                the signs of the first four lanes
+ *   sign_bits(a)                     a bit for the sign of each lane
  *   unless_zero_floats(test, a)      a where `test` has any bit set, and 0 elsewhere
  *   top_bytes_within(a, count, low, high)   whether every lane of 4 or 8 Floats has a top byte (the
  *                                    sign and the high exponent) from low to high, both below 128

@@ -1,1 +1,1 @@
-"""The loops of `inverse_square`, `pairs_within` and `neighbours`."""
+"""The grid behind `pairs_within` and `neighbours`, and what they share with `inverse_square`."""

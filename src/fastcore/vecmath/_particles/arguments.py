@@ -1,4 +1,7 @@
-"""Checks the arguments that the particle functions share."""
+"""Checks the arguments that the particle functions share.
+
+NaNs and infinities are left to the first pass that a function makes over an array.
+"""
 
 import math
 from typing import Any
@@ -8,11 +11,11 @@ from numpy.typing import NDArray
 
 from fastcore.runtime.checks import brief, number
 from fastcore.vecmath._particles.pairs import LIMIT
-from fastcore.vecmath._roots.reals import real_array, refuse_masked
+from fastcore.vecmath._roots.reals import check_finite, real_array, refuse_masked
 
 
 def points(name: str, given: object, dimensions: int | None = None) -> NDArray[Any]:
-    """A contiguous, finite (N, 2) or (N, 3) array. An empty list stands for no points."""
+    """A contiguous (N, 2) or (N, 3) array. An empty list stands for no points."""
     array, dtype = _reals(name, given)
     if array.shape == (0,):
         array = array.reshape(0, dimensions or 2)
@@ -22,7 +25,7 @@ def points(name: str, given: object, dimensions: int | None = None) -> NDArray[A
         raise ValueError(f"{name} must have shape {shapes}, not {array.shape}")
     if len(array) > LIMIT:
         raise ValueError(f"{name} may hold at most {LIMIT:,} points, not {len(array):,}")
-    return _finite(name, array, dtype)
+    return _contiguous(array, dtype)
 
 
 def two_sets(first: object, name: str, second: object) -> tuple[NDArray[Any], NDArray[Any] | None]:
@@ -37,17 +40,18 @@ def two_sets(first: object, name: str, second: object) -> tuple[NDArray[Any], ND
 
 
 def for_each_point(name: str, given: object, count: int, *, columns: bool) -> NDArray[Any]:
-    """A contiguous, finite array of shape (count,), or also (count, K) with `columns`."""
+    """A contiguous array of shape (count,), or also (count, K) with `columns`."""
     array, dtype = _reals(name, given)
     if array.shape[:1] != (count,) or array.ndim > 1 + columns:
         shapes = f"({count},) or ({count}, K)" if columns else f"({count},)"
         raise ValueError(f"{name} must have shape {shapes} to match the points, not {array.shape}")
-    return _finite(name, array, dtype)
+    return _contiguous(array, dtype)
 
 
 def narrowed(name: str, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
-    """A finite array in the points' type."""
+    """An array in the points' type."""
     if array.itemsize > dtype.itemsize and np.abs(array).max(initial=0) > np.finfo(dtype).max:
+        check_finite(name, array)
         raise ValueError(f"{name} holds a number too large for {dtype}; use float64 points")
     return array.astype(dtype, copy=False)
 
@@ -74,10 +78,6 @@ def _reals(name: str, given: object) -> tuple[NDArray[Any], np.dtype[Any]]:
     return real_array(name, given)
 
 
-def _finite(name: str, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
-    array = np.require(array, dtype, ["C", "A"])
-    finite = np.isfinite(array)
-    if not finite.all():
-        index = np.unravel_index(finite.argmin(), array.shape)[0]
-        raise ValueError(f"{name}[{index}] must be finite, not {brief(array[index].tolist())}")
-    return array
+def _contiguous(array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    array = np.asarray(array, dtype, order="C")
+    return array if array.flags.aligned else array.copy()

@@ -49,6 +49,7 @@ typedef struct {
     const Layout *layout;
     const Sorted *points, *others;
     ptrdiff_t first;
+    int size; /* GROUP, or twice that for two groups that search as one. */
 } Search;
 
 typedef struct {

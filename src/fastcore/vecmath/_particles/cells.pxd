@@ -39,6 +39,7 @@ cdef extern from "fastcore/vecmath/_particles/cells.h" nogil:
         const Sorted* points
         const Sorted* others
         Py_ssize_t first
+        int size
 
     ctypedef struct Run:
         uint32_t first, end

@@ -87,7 +87,7 @@ cdef void find_candidates(const Search* search, uint32_t least, Candidates* near
     """List the candidates from the point `least` on, which is 0 or past the group's first."""
     cdef const Layout* layout = search.layout
     cdef int64_t low = <int64_t>search.points.key[search.first] - FINE
-    cdef int64_t high = <int64_t>search.points.key[search.first + GROUP - 1] + FINE + 1
+    cdef int64_t high = <int64_t>search.points.key[search.first + search.size - 1] + FINE + 1
     cdef int seams = seams_near(search) if layout.wraps else 0
     near.wraps = seams != 0 or layout.vast
     if seams or layout.hashed:
@@ -134,7 +134,7 @@ cdef inline int seams_near(const Search* search) noexcept nogil:
     cdef int seams = 0, axis, lane
     cdef double x
     for axis in range(layout.dimensions):
-        for lane in range(GROUP):
+        for lane in range(search.size):
             x = search.points.axes[axis][search.first + lane]
             seams |= (
                 (x <= layout.reach[axis]) | (x >= layout.side[axis] - layout.reach[axis]) << 1

@@ -15,7 +15,7 @@ FC_INLINE size_t exact_hits(const Search *search, const Candidates *near, uint32
     FOR_EACH(p, PARTS, load_part_of(search, p, own[p], axes));
     size_t count = 0;
     EACH_CANDIDATE(near) {
-        FOR_EACH(p, PARTS, Doubles square = measure(&ruler, own[p], j, d, axes, wraps);
+        FOR_EACH(p, PARTS, Doubles square = measure(&ruler, own[p], j, d, axes, wraps, 0);
                  within[p] = at_most_doubles(square, ruler.limit));
         count = note(hits, count, j, four_mask_bits(within));
     }
@@ -36,9 +36,9 @@ FC_INLINE ptrdiff_t rough_hits(const Search *search, const Candidates *near, uin
         EACH_AXIS(Floats d = sub_floats(load_splat_float(others[k] + j), own[k]);
                   excess = fma_floats(d, d, excess));
         closest = min_signed_floats(closest, excess);
-        count = note(hits, count, j, four_sign_bits(excess));
+        count = note(hits, count, j, sign_bits(excess));
     }
-    int is_sure = four_sign_bits(add_floats(closest, splat_float(2 * doubt))) == 15;
+    int is_sure = sign_bits(add_floats(closest, splat_float(2 * doubt))) == 15;
     return is_sure ? (ptrdiff_t)count : -1;
 }
 

@@ -62,7 +62,7 @@ cdef struct Job:
 def list_pairs(points, others, double radius, box, threads, int64_t most_pairs):
     """Raises MemoryError for more than `most_pairs`, before there is any array for them."""
     cdef Cloud cloud = Cloud()
-    cloud.sort(points, others, radius, box, threads, ROUGH_IN_RADII)
+    cloud.sort(points, others, NULL, radius, box, threads, ROUGH_IN_RADII)
     cdef Job job = start_job(cloud, most_pairs)
     cdef int64_t total = 0
     cdef Py_ssize_t n
@@ -87,14 +87,14 @@ def list_pairs(points, others, double radius, box, threads, int64_t most_pairs):
 
 
 cdef Job start_job(Cloud cloud, int64_t most_pairs) except *:
-    cdef Chunk* chunks = <Chunk*>cloud.arena.zeros(cloud.chunks, sizeof(Chunk))
-    cdef Worker* workers = <Worker*>cloud.arena.unset(cloud.team.size, sizeof(Worker))
+    cdef Chunk* chunks = <Chunk*>cloud.scratch.arena.zeros(cloud.chunks, sizeof(Chunk))
+    cdef Worker* workers = <Worker*>cloud.scratch.arena.unset(cloud.team.size, sizeof(Worker))
     cdef Py_ssize_t n
     for n in range(cloud.chunks):
-        chunks[n].span, chunks[n].kept = cloud.span_of(n), cloud.arena.buffer()
+        chunks[n].span, chunks[n].kept = cloud.span_of(n), cloud.scratch.arena.buffer()
         chunks[n].start = chunks[n].resume = chunks[n].span.next
     for n in range(cloud.team.size):
-        workers[n] = Worker(cloud.arena.buffer(), 0)
+        workers[n] = Worker(cloud.scratch.arena.buffer(), 0)
     return Job(
         cloud.search, pair_kernels(isa_in_use()), chunks, workers, KEPT_BYTES // cloud.chunks,
         most_pairs, False, NULL, NULL,

@@ -43,11 +43,19 @@ FC_INLINE Doubles nearest_image(const Ruler *ruler, int k, Doubles d) {
     return add_doubles(sub_doubles(d, down), up);
 }
 
-/* The squared distances from `own` to candidate j, by the rule. `d` gets the differences. */
+/* The same but for its sign, in four operations and not six. Setting the sign bit gives -|d|. */
+FC_INLINE Doubles nearest_gap(const Ruler *ruler, int k, Doubles d) {
+    Doubles gap = or_doubles(d, splat_double(-0.0));
+    return add_doubles(gap, and_doubles(below_doubles(gap, ruler->minus_half[k]), ruler->side[k]));
+}
+
+/* The squared distances from `own` to candidate j, by the rule. `d` gets the differences, whose
+ * signs are right only `with_signs`. */
 FC_INLINE Doubles measure(const Ruler *ruler, const Doubles own[3], size_t j, Doubles d[3],
-                          int axes, int wraps) {
+                          int axes, int wraps, int with_signs) {
     EACH_AXIS(d[k] = sub_doubles(splat_double(ruler->others[k][j]), own[k]));
-    if (wraps) EACH_AXIS(d[k] = nearest_image(ruler, k, d[k]));
+    if (wraps)
+        EACH_AXIS(d[k] = with_signs ? nearest_image(ruler, k, d[k]) : nearest_gap(ruler, k, d[k]));
     Doubles square = add_doubles(mul_doubles(d[0], d[0]), mul_doubles(d[1], d[1]));
     return axes == 3 ? add_doubles(square, mul_doubles(d[2], d[2])) : square;
 }

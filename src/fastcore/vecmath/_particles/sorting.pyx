@@ -1,19 +1,28 @@
 """A counting sort in two rounds: into buckets by a key's high bits, and then within each bucket."""
 
 from cython cimport floating
-from libc.math cimport INFINITY, NAN, fmod
+from libc.math cimport INFINITY, NAN, fabsf, fmod
 from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
+from fastcore.runtime._system.parallel cimport (
+    FINISHED, STOPPED, Task, TaskStatus, parallel_for, parallel_stages,
+)
 from fastcore.vecmath._particles.cells cimport SPARE, direct_cell, hashed_cell
 
 
 cdef enum:
-    CHUNK = 1 << 13  # The points that a thread takes at a time.
+    SMALL_CHUNK = 256  # The points that a thread takes at a time.
+    LARGE_CHUNK = 8192
+    CHUNKS_A_THREAD = 2
+    MOST_CHUNKS = 512  # Each reads the counts of all the others.
     BUCKETS = 64
     LANES = 24  # Coordinates that make whole vectors, and whole points in 2-D and in 3-D.
     POINT_COST = 10  # Nanoseconds in each stage, where the cache is too small.
+
+
+cdef enum Stage:
+    COUNT_KEYS, FILL_BUCKETS, SORT_BUCKETS, GATHER, STAGES
 
 
 cdef struct Entry:
@@ -22,26 +31,23 @@ cdef struct Entry:
 
 cdef struct Job:
     Table table
+    Py_ssize_t chunk, chunks  # The size of one, and their count.
     const double* box
     const Grid* grid
     Sorted* out
     Bounds* bounds  # Of each chunk.
     int shift  # From a key to its bucket.
-    uint32_t* places  # For each chunk and bucket: a count, and later where its entries go.
+    uint32_t* counts  # For each chunk and bucket.
     uint32_t[BUCKETS + 1] bucket_start
     Entry* entries
     double* copy  # Of the table, wrapped.
-    void* rows  # Of the table, in sorted order.
+    Values* values
 
 
-cdef inline Py_ssize_t chunks_of(Table table) noexcept nogil:
-    return (table.rows + CHUNK - 1) // CHUNK
-
-
-cdef inline Py_ssize_t end_of(const Job* job, Task* task) noexcept nogil:
+cdef inline Py_ssize_t end_of(const Job* job, Py_ssize_t chunk, Task* task) noexcept nogil:
     """Where a chunk ends. This also charges for it."""
-    cdef Py_ssize_t end = min((task.index + 1) * CHUNK, job.table.rows)
-    task.allowance -= (end - task.index * CHUNK) * (POINT_COST + job.table.columns)
+    cdef Py_ssize_t end = min((chunk + 1) * job.chunk, job.table.rows)
+    task.allowance -= (end - chunk * job.chunk) * (POINT_COST + job.table.columns)
     return end
 
 
@@ -49,28 +55,33 @@ cdef inline double item(Table table, Py_ssize_t at) noexcept nogil:
     return (<const float*>table.data)[at] if table.single else (<const double*>table.data)[at]
 
 
-cdef inline Job start_job(Table table) noexcept nogil:
+cdef inline Job start_job(Table table, const Team* team) noexcept nogil:
     cdef Job job
     memset(&job, 0, sizeof(job))
+    cdef Py_ssize_t share = table.rows // (team.size * CHUNKS_A_THREAD) + 1
     job.table = table
+    job.chunk = LARGE_CHUNK if team.size == 1 else min(max(share, SMALL_CHUNK), LARGE_CHUNK)
+    job.chunk = max(job.chunk, table.rows // MOST_CHUNKS + 1)
+    job.chunks = (table.rows + job.chunk - 1) // job.chunk
     return job
 
 
 cdef int take_in(
-    Table* points, Bounds* bounds, const double* box, Team* team, Arena arena
+    Table* points, Bounds* bounds, const double* box, Team* team, Scratch scratch
 ) except -1 nogil:
-    cdef Job job = start_job(points[0])
-    cdef Py_ssize_t chunks = chunks_of(job.table), chunk, axis
+    cdef Job job = start_job(points[0], team)
+    cdef Py_ssize_t chunks = job.chunks, chunk, axis
     cdef bint outside = False
-    job.box, job.bounds = box, <Bounds*>arena.unset(chunks, sizeof(Bounds))
-    parallel_for(measure, &job, chunks, team.size, &team.budget)
+    job.box, job.bounds = box, <Bounds*>scratch.arena.unset(chunks, sizeof(Bounds))
+    if parallel_for(measure, &job, chunks, team.size, &team.budget):
+        return False
     for chunk in range(chunks):
         for axis in range(points.columns):
             if box[axis] < INFINITY:
                 outside |= job.bounds[chunk].low[axis] < 0
                 outside |= job.bounds[chunk].high[axis] >= box[axis]
     if outside:
-        job.copy = <double*>arena.unset(points.rows, points.columns * sizeof(double))
+        job.copy = <double*>scratch.unset(points.rows, points.columns * sizeof(double))
         parallel_for(wrap, &job, chunks, team.size, &team.budget)
         points.data, points.single = job.copy, False
         job.table = points[0]
@@ -79,18 +90,46 @@ cdef int take_in(
         for axis in range(points.columns):
             bounds.low[axis] = min(bounds.low[axis], job.bounds[chunk].low[axis])
             bounds.high[axis] = max(bounds.high[axis], job.bounds[chunk].high[axis])
-    return 0
+    return True
 
 
 cdef TaskStatus measure(void* data, Task* task) noexcept nogil:
     cdef Job* job = <Job*>data
-    cdef Py_ssize_t axes = job.table.columns, first = task.index * CHUNK * axes
-    cdef Py_ssize_t end = end_of(job, task) * axes
+    cdef Py_ssize_t axes = job.table.columns, first = task.index * job.chunk * axes
+    cdef Py_ssize_t end = end_of(job, task.index, task) * axes
+    cdef Bounds* bounds = &job.bounds[task.index]
+    if not all_finite(job.table, first, end):
+        return STOPPED
     if job.table.single:
-        find_bounds(<const float*>job.table.data, first, end, axes, &job.bounds[task.index])
+        find_bounds(<const float*>job.table.data, first, end, axes, bounds)
     else:
-        find_bounds(<const double*>job.table.data, first, end, axes, &job.bounds[task.index])
+        find_bounds(<const double*>job.table.data, first, end, axes, bounds)
     return FINISHED
+
+
+cdef inline bint all_finite(Table table, Py_ssize_t first, Py_ssize_t end) noexcept nogil:
+    if table.single:
+        return items_are_finite(<const float*>table.data, first, end)
+    return items_are_finite(<const double*>table.data, first, end)
+
+
+cdef inline bint items_are_finite(
+    const floating* items, Py_ssize_t first, Py_ssize_t end
+) noexcept nogil:
+    """x - x has no bit set, unless x is infinite or NaN. Unlike a comparison, this vectorises."""
+    cdef uint64_t wide = 0, any_wide = 0
+    cdef uint32_t narrow = 0, any_narrow = 0
+    cdef floating difference
+    cdef Py_ssize_t i
+    for i in range(first, end):
+        difference = items[i] - items[i]
+        if floating is float:
+            memcpy(&narrow, &difference, sizeof(narrow))
+        else:
+            memcpy(&wide, &difference, sizeof(wide))
+        any_narrow |= narrow
+        any_wide |= wide
+    return not any_narrow and not any_wide
 
 
 cdef inline void find_bounds(
@@ -121,7 +160,7 @@ cdef TaskStatus wrap(void* data, Task* task) noexcept nogil:
     cdef Job job = (<Job*>data)[0]  # The compiler can keep the fields of a copy in registers.
     cdef Py_ssize_t axes = job.table.columns, i, axis
     cdef double x, side
-    for i in range(task.index * CHUNK, end_of(&job, task)):
+    for i in range(task.index * job.chunk, end_of(&job, task.index, task)):
         for axis in range(axes):
             x, side = item(job.table, i * axes + axis), job.box[axis]
             if not 0 <= x < side:
@@ -132,30 +171,23 @@ cdef TaskStatus wrap(void* data, Task* task) noexcept nogil:
 
 
 cdef int sort_points(
-    Sorted* out, Table points, const Grid* grid, Team* team, Arena arena
+    Sorted* out, Table points, Values* values, const Grid* grid, Team* team, Scratch scratch
 ) except -1 nogil:
-    cdef Job job = start_job(points)
-    cdef Py_ssize_t chunks = chunks_of(points), room = points.rows + SPARE, chunk, axis, i
-    cdef uint32_t place = 0, count
-    cdef int bucket
+    cdef Job job = start_job(points, team)
+    cdef Py_ssize_t room = points.rows + SPARE, axis, i
+    cdef int64_t stage = 0
     job.grid, job.out, out.count = grid, out, points.rows
     while (grid.layout.keys - 1) >> job.shift >= BUCKETS:
         job.shift += 1
-    job.places = <uint32_t*>arena.zeros(chunks * BUCKETS, sizeof(uint32_t))
-    allocate(out, room, grid, arena)
+    allocate(out, room, grid, scratch)
+    job.counts = <uint32_t*>scratch.unset(job.chunks * BUCKETS, sizeof(uint32_t))
+    if values:
+        job.values, values.finite = values, True
+        values.rows = scratch.unset(
+            points.rows * values.table.columns, 4 if values.table.single else 8
+        )
     job.entries = <Entry*>out.axes[0]  # The coordinates arrive when the entries are done with.
-
-    parallel_for(count_keys, &job, chunks, team.size, &team.budget)
-    for bucket in range(BUCKETS):
-        for chunk in range(chunks):
-            count = job.places[chunk * BUCKETS + bucket]
-            job.places[chunk * BUCKETS + bucket] = place
-            place += count
-        job.bucket_start[bucket + 1] = place
-    parallel_for(fill_buckets, &job, chunks, team.size, &team.budget)
-    buckets = ((grid.layout.keys - 1) >> job.shift) + 1
-    parallel_for(sort_bucket, &job, buckets, team.size, &team.budget)
-    parallel_for(gather_points, &job, chunks, team.size, &team.budget)
+    parallel_stages(sort_stage, &job, job.chunks, team.size, &team.budget, &stage, STAGES)
 
     out.start[grid.layout.keys] = points.rows
     for i in range(points.rows, room):
@@ -167,10 +199,32 @@ cdef int sort_points(
     return 0
 
 
-cdef int allocate(Sorted* out, Py_ssize_t room, const Grid* grid, Arena arena) except -1 nogil:
+cdef TaskStatus sort_stage(void* data, Task* task) noexcept nogil:
+    cdef Job* job = <Job*>data
+    cdef Py_ssize_t buckets = ((job.grid.layout.keys - 1) >> job.shift) + 1, n = task.index, part
+    if task.stage == COUNT_KEYS:
+        count_keys(job[0], task)
+    elif task.stage == FILL_BUCKETS:
+        fill_buckets(job, task)
+    elif task.stage == SORT_BUCKETS:
+        for part in range(buckets * n // job.chunks, buckets * (n + 1) // job.chunks):
+            sort_bucket(job, part, task)
+    elif not job.values:
+        gather_points(job[0], n, task)
+    else:
+        # All the points go before the values, so that only one table need be in the cache.
+        for part in range(2 * n, 2 * n + 2):
+            if part < job.chunks:
+                gather_points(job[0], part, task)
+            else:
+                gather_values(job, part - job.chunks, task)
+    return FINISHED
+
+
+cdef int allocate(Sorted* out, Py_ssize_t room, const Grid* grid, Scratch scratch) except -1 nogil:
     cdef int axes = grid.layout.dimensions, rough_axes = axes if grid.rough_scale else 0, axis
     cdef Py_ssize_t words = room * (2 * axes + rough_axes + 2) + grid.layout.keys + 1
-    cdef double* exact = <double*>arena.unset(words, sizeof(uint32_t))
+    cdef double* exact = <double*>scratch.unset(words, sizeof(uint32_t))
     cdef float* rough = <float*>(exact + axes * room)
     for axis in range(axes):
         out.axes[axis] = exact + axis * room
@@ -210,45 +264,61 @@ cdef inline uint32_t hashed_key(Table points, const Grid* grid, Py_ssize_t i) no
     return key & (grid.layout.keys - 1)
 
 
-cdef TaskStatus count_keys(void* data, Task* task) noexcept nogil:
-    cdef Job job = (<Job*>data)[0]
+cdef void count_keys(Job job, Task* task) noexcept nogil:
+    cdef uint32_t* counts = job.counts + task.index * BUCKETS
     cdef uint32_t* keys = job.out.key
-    cdef Py_ssize_t end = end_of(&job, task), i
+    cdef Py_ssize_t end = end_of(&job, task.index, task), i
     if job.grid.layout.hashed:
-        for i in range(task.index * CHUNK, end):
+        for i in range(task.index * job.chunk, end):
             keys[i] = hashed_key(job.table, job.grid, i)
     elif job.table.single:
-        direct_keys(<const float*>job.table.data, job.grid[0], task.index * CHUNK, end, keys)
+        direct_keys(<const float*>job.table.data, job.grid[0], task.index * job.chunk, end, keys)
     else:
-        direct_keys(<const double*>job.table.data, job.grid[0], task.index * CHUNK, end, keys)
-    for i in range(task.index * CHUNK, end):
-        job.places[task.index * BUCKETS + (keys[i] >> job.shift)] += 1
-    return FINISHED
+        direct_keys(<const double*>job.table.data, job.grid[0], task.index * job.chunk, end, keys)
+    memset(counts, 0, BUCKETS * sizeof(uint32_t))
+    for i in range(task.index * job.chunk, end):
+        counts[keys[i] >> job.shift] += 1
 
 
-cdef TaskStatus fill_buckets(void* data, Task* task) noexcept nogil:
-    cdef Job* job = <Job*>data
-    cdef uint32_t* places = job.places + task.index * BUCKETS
+cdef void find_places(Job* job, Py_ssize_t own, uint32_t* places) noexcept nogil:
+    """Where a chunk's entries go in each bucket. The first chunk also records the buckets' ends."""
+    cdef uint32_t[BUCKETS] sizes
+    cdef uint32_t start = 0
+    cdef Py_ssize_t chunk, bucket
+    memset(sizes, 0, sizeof(sizes))
+    for chunk in range(job.chunks):
+        if chunk == own:
+            memcpy(places, sizes, sizeof(sizes))
+        for bucket in range(BUCKETS):
+            sizes[bucket] += job.counts[chunk * BUCKETS + bucket]
+    for bucket in range(BUCKETS):
+        places[bucket] += start
+        start += sizes[bucket]
+        if own == 0:
+            job.bucket_start[bucket + 1] = start
+
+
+cdef void fill_buckets(Job* job, Task* task) noexcept nogil:
+    cdef uint32_t[BUCKETS] places
     cdef const uint32_t* keys = job.out.key
     cdef Entry* entries = job.entries
     cdef int shift = job.shift
     cdef Py_ssize_t i
     cdef uint32_t key, place
-    for i in range(task.index * CHUNK, end_of(job, task)):
+    find_places(job, task.index, places)
+    for i in range(task.index * job.chunk, end_of(job, task.index, task)):
         key = keys[i]
         place = places[key >> shift]
         places[key >> shift] = place + 1
         entries[place] = Entry(key, i)
-    return FINISHED
 
 
-cdef TaskStatus sort_bucket(void* data, Task* task) noexcept nogil:
-    cdef Job* job = <Job*>data
+cdef void sort_bucket(const Job* job, Py_ssize_t bucket, Task* task) noexcept nogil:
     cdef Sorted out = job.out[0]
     cdef const Entry* entries = job.entries
-    cdef Py_ssize_t first = job.bucket_start[task.index], end = job.bucket_start[task.index + 1], i
-    cdef int64_t low = task.index << job.shift, key
-    cdef int64_t high = min((task.index + 1) << job.shift, job.grid.layout.keys)
+    cdef Py_ssize_t first = job.bucket_start[bucket], end = job.bucket_start[bucket + 1], i
+    cdef int64_t low = bucket << job.shift, key
+    cdef int64_t high = min((bucket + 1) << job.shift, job.grid.layout.keys)
     cdef uint32_t place = first
     cdef Entry entry
     memset(out.start + low, 0, (high - low) * sizeof(uint32_t))
@@ -263,53 +333,61 @@ cdef TaskStatus sort_bucket(void* data, Task* task) noexcept nogil:
         place = out.start[entry.key] - 1
         out.start[entry.key], out.key[place], out.index[place] = place, entry.key, entry.index
     task.allowance -= (end - first) * POINT_COST + high - low
-    return FINISHED
 
 
-cdef TaskStatus gather_points(void* data, Task* task) noexcept nogil:
-    cdef Job job = (<Job*>data)[0]
+cdef void gather_points(Job job, Py_ssize_t chunk, Task* task) noexcept nogil:
     cdef Sorted out = job.out[0]
-    cdef Py_ssize_t end = end_of(&job, task), i, at, axis
+    cdef Py_ssize_t first = chunk * job.chunk, end = end_of(&job, chunk, task), i, at, axis
     cdef double origin, scale = job.grid.rough_scale
-    for i in range(task.index * CHUNK, end):
+    for i in range(first, end):
         at = out.index[i] * job.table.columns
         out.axes[0][i], out.axes[1][i] = item(job.table, at), item(job.table, at + 1)
         if job.table.columns == 3:
             out.axes[2][i] = item(job.table, at + 2)
     for axis in range(job.table.columns if scale else 0):
         origin = job.grid.rough_origin[axis]
-        for i in range(task.index * CHUNK, end):
+        for i in range(first, end):
             out.rough[axis][i] = (out.axes[axis][i] - origin) * scale
-    return FINISHED
+    if job.values != NULL and job.values.narrow:
+        if not are_narrow(&out, job.table.columns, first, end):
+            job.values.narrow = False
 
 
-cdef void* sort_values(
-    Table values, const Sorted* points, Team* team, Arena arena
-) except NULL nogil:
-    """The rows of `values`, in the order of the points."""
-    cdef Job job = start_job(values)
-    job.out = <Sorted*>points
-    job.rows = arena.unset(values.rows * values.columns, 4 if values.single else 8)
-    if values.columns:
-        parallel_for(gather_values, &job, chunks_of(values), team.size, &team.budget)
-    return job.rows
+cdef bint are_narrow(const Sorted* out, int axes, Py_ssize_t first, Py_ssize_t end) noexcept nogil:
+    """False if a coordinate is too large or small, or gained digits as it wrapped."""
+    cdef const float* rough
+    cdef const double* exact
+    cdef Py_ssize_t axis, i
+    cdef int fit = 1
+    cdef float size
+    for axis in range(axes):
+        rough, exact = out.rough[axis], out.axes[axis]
+        for i in range(first, end):
+            size = fabsf(rough[i])
+            fit &= (rough[i] == exact[i]) & (fits_narrow(size) | (size == 0))
+    return fit
 
 
-cdef TaskStatus gather_values(void* data, Task* task) noexcept nogil:
-    cdef Job* job = <Job*>data
-    cdef Py_ssize_t end = end_of(job, task)
-    if job.table.single:
-        copy_rows(job, <const float*>job.table.data, <float*>job.rows, task.index * CHUNK, end)
+cdef void gather_values(const Job* job, Py_ssize_t chunk, Task* task) noexcept nogil:
+    cdef Values* values = job.values
+    cdef Table table = values.table
+    cdef const uint32_t* index = job.out.index
+    cdef Py_ssize_t first = chunk * job.chunk, end = end_of(job, chunk, task)
+    task.allowance -= (end - first) * table.columns
+    if table.single:
+        copy_rows(<const float*>table.data, <float*>values.rows, table.columns, index, first, end)
     else:
-        copy_rows(job, <const double*>job.table.data, <double*>job.rows, task.index * CHUNK, end)
-    return FINISHED
+        copy_rows(<const double*>table.data, <double*>values.rows, table.columns, index, first, end)
+    table.data = values.rows
+    if not all_finite(table, first * table.columns, end * table.columns):
+        values.finite = False
 
 
 cdef inline void copy_rows(
-    const Job* job, const floating* source, floating* out, Py_ssize_t first, Py_ssize_t end
+    const floating* source, floating* out, Py_ssize_t width, const uint32_t* index,
+    Py_ssize_t first, Py_ssize_t end,
 ) noexcept nogil:
-    cdef Py_ssize_t width = job.table.columns, i, column
-    cdef const uint32_t* index = job.out.index
+    cdef Py_ssize_t i, column
     for column in range(width):  # A short inner loop would keep fewer loads in flight.
         for i in range(first, end):
             out[i * width + column] = source[index[i] * width + column]

@@ -15,17 +15,22 @@ enum {
 /* In radii. Across the seam of a longer side, the rule's own rounding could add to that doubt. */
 #define LONGEST_SIDE 0x1p24
 
-/* What a pass has compiled in. The first adds up the distances too. */
+/* What a pass has compiled in. The first adds up the distances too. `size` is the search's. */
 typedef struct {
-    int columns, is_first, axes, wraps;
+    int columns, is_first, axes, wraps, size;
 } Pass;
 
-/* Row n has 1 in every lane of the group but n. */
-#define ALL_BUT {{0, 1, 1, 1}, {1, 0, 1, 1}, {1, 1, 0, 1}, {1, 1, 1, 0}, {1, 1, 1, 1}}
-static const double all_but64[GROUP + 1][GROUP] = ALL_BUT;
-static const float all_but32[GROUP + 1][FLOAT_LANES] = ALL_BUT;
+/* Row n has 1 in every lane but n. The last serves for a candidate that has no lane. */
+enum { TWO_GROUPS = 2 * GROUP };
+#define ALL_BUT(n) {n != 0, n != 1, n != 2, n != 3, n != 4, n != 5, n != 6, n != 7}
+#define ROWS {ALL_BUT(0), ALL_BUT(1), ALL_BUT(2), ALL_BUT(3), ALL_BUT(4), \
+              ALL_BUT(5), ALL_BUT(6), ALL_BUT(7), ALL_BUT(8)}
+static const double all_but64[TWO_GROUPS + 1][TWO_GROUPS] = ROWS;
+static const float all_but32[TWO_GROUPS + 1][TWO_GROUPS] = ROWS;
 
-FC_INLINE size_t own_lane(size_t j, size_t first) { return j - first < GROUP ? j - first : GROUP; }
+FC_INLINE size_t own_lane(size_t j, size_t first) {
+    return j - first < TWO_GROUPS ? j - first : TWO_GROUPS;
+}
 
 #define real float
 #define Reals Floats
@@ -50,7 +55,7 @@ FC_INLINE double value_at(const Sums *sums, size_t at) {
 FC_INLINE void meet(Terms64 *terms, const Doubles own[3], const Ruler *ruler, size_t j,
                     const double *not_self, const Doubles values[COLUMNS], Pass pass) {
     const int axes = pass.axes;
-    Doubles d[3] = {0}, square = measure(ruler, own, j, d, axes, pass.wraps);
+    Doubles d[3] = {0}, square = measure(ruler, own, j, d, axes, pass.wraps, 1);
     Doubles within = at_most_doubles(square, ruler->limit);
     if (pass.wraps) EACH_AXIS(d[k] = and_doubles(within, d[k])); /* It may be infinite. */
     add_terms64(terms, and_doubles(within, load_doubles(not_self)), d, square, values, pass);
@@ -82,7 +87,7 @@ static int find_shifts(const Search *search, float shifts[3]) {
     for (int k = 0; k < layout->dimensions; k++) {
         const double side = layout->side[k], reach = layout->reach[k];
         int at_seam = 0, at_middle = 0;
-        for (int lane = 0; lane < GROUP; lane++) {
+        for (int lane = 0; lane < search->size; lane++) {
             double x = search->points->axes[k][search->first + lane];
             at_seam |= (x <= reach) | (x >= side - reach);
             at_middle |= fabs(x - side / 2) <= reach;
@@ -126,47 +131,63 @@ FC_INLINE int narrow_pass(const Search *search, const Candidates *near, const Su
         add_terms32(&terms, factor, d, square, values, pass);
     }
     const Floats margin = splat_float((float)(2 * DOUBT * limit));
-    if (four_sign_bits(add_floats(closest, margin)) != 15) return 0;
+    const unsigned lanes = (1u << (FLOAT_LANES < pass.size ? FLOAT_LANES : pass.size)) - 1;
+    if ((sign_bits(add_floats(closest, margin)) & lanes) != lanes) return 0;
     write32(&terms, search->points, first, *sums, column, pass);
     return 1;
 }
 
-FC_VARIANTS void sum_pass(const Search *search, const Candidates *near, const Sums *sums,
-                          size_t column, Pass pass) {
+FC_VARIANTS int sum_pass(const Search *search, const Candidates *near, const Sums *sums,
+                         size_t column, Pass pass) {
     int narrow = sums->narrow && near->points <= MOST_NARROW;
-    if (!(narrow && narrow_pass(search, near, sums, column, pass)))
-        wide_pass(search, near, sums, column, pass);
+    if (narrow && narrow_pass(search, near, sums, column, pass)) return 1;
+    if (pass.size == GROUP) wide_pass(search, near, sums, column, pass);
+    return pass.size == GROUP;
 }
 
-FC_INLINE void sum_passes(const Search *search, const Candidates *near, const Sums *sums, int axes,
-                          int wraps) {
+/* Returns 0 if two groups need float64. */
+FC_INLINE int sum_passes(const Search *search, const Candidates *near, const Sums *sums, int axes,
+                         int wraps, int size) {
+    int done;
     switch (sums->columns % COLUMNS) {
-    case 0: sum_pass(search, near, sums, 0, (Pass){0, 1, axes, wraps}); break;
-    case 1: sum_pass(search, near, sums, 0, (Pass){1, 1, axes, wraps}); break;
-    case 2: sum_pass(search, near, sums, 0, (Pass){2, 1, axes, wraps}); break;
-    default: sum_pass(search, near, sums, 0, (Pass){3, 1, axes, wraps});
+    case 0: done = sum_pass(search, near, sums, 0, (Pass){0, 1, axes, wraps, size}); break;
+    case 1: done = sum_pass(search, near, sums, 0, (Pass){1, 1, axes, wraps, size}); break;
+    case 2: done = sum_pass(search, near, sums, 0, (Pass){2, 1, axes, wraps, size}); break;
+    default: done = sum_pass(search, near, sums, 0, (Pass){3, 1, axes, wraps, size});
     }
-    for (ptrdiff_t column = sums->columns % COLUMNS; column < sums->columns; column += COLUMNS)
-        sum_pass(search, near, sums, column, (Pass){COLUMNS, 0, axes, wraps});
+    for (ptrdiff_t c = sums->columns % COLUMNS; done && c < sums->columns; c += COLUMNS)
+        sum_pass(search, near, sums, c, (Pass){COLUMNS, 0, axes, wraps, size});
+    return done;
 }
 
-static void sum(const Search *search, const Candidates *near, const Sums *sums) {
-    /* The rows of the results lie anywhere, and can arrive while the sums are worked out. */
+/* The rows of the results lie anywhere, and can arrive while the sums are worked out. */
+FC_INLINE void prefetch_rows(const Search *search, const Sums *sums, int count) {
     const size_t size = sums->single ? sizeof(float) : sizeof(double);
-    for (int lane = 0; lane < GROUP; lane++) {
+    for (int lane = 0; lane < count; lane++) {
         size_t row = search->points->index[search->first + lane];
         prefetch_to_write_soon(sums->count + row);
         prefetch_to_write_soon((char *)sums->offset + row * search->layout->dimensions * size);
         prefetch_to_write_soon((char *)sums->push + row * search->layout->dimensions * size);
         prefetch_to_write_soon((char *)sums->totals + row * sums->columns * size);
     }
-    if (search->layout->dimensions == 2) {
-        if (near->wraps) sum_passes(search, near, sums, 2, 1);
-        else sum_passes(search, near, sums, 2, 0);
-    } else {
-        if (near->wraps) sum_passes(search, near, sums, 3, 1);
-        else sum_passes(search, near, sums, 3, 0);
-    }
 }
 
-const SumKernels FC_PER_ISA(sum_kernels) = {sum};
+FC_INLINE int sum_groups(const Search *search, const Candidates *near, const Sums *sums, int size) {
+    prefetch_rows(search, sums, size);
+    if (search->layout->dimensions == 2)
+        return near->wraps ? sum_passes(search, near, sums, 2, 1, size)
+                           : sum_passes(search, near, sums, 2, 0, size);
+    return near->wraps ? sum_passes(search, near, sums, 3, 1, size)
+                       : sum_passes(search, near, sums, 3, 0, size);
+}
+
+static void sum(const Search *search, const Candidates *near, const Sums *sums) {
+    sum_groups(search, near, sums, GROUP);
+}
+
+/* The other group's candidates add only zeros, and its shifts change no neighbour's difference. */
+static int sum_two(const Search *search, const Candidates *near, const Sums *sums) {
+    return (int)FLOAT_LANES >= TWO_GROUPS && sum_groups(search, near, sums, TWO_GROUPS);
+}
+
+const SumKernels FC_PER_ISA(sum_kernels) = {sum, sum_two};

@@ -20,7 +20,19 @@ typedef struct {
 typedef struct {
     /* Writes the group's rows of `sums`, within one set. */
     void (*sum)(const Search *search, const Candidates *near, const Sums *sums);
+    /* The same for two groups, if `narrow` is set. Each gets the bits that `sum` would give it, or
+     * else this returns 0, and both must be done by `sum`. */
+    int (*sum_two)(const Search *search, const Candidates *near, const Sums *sums);
 } SumKernels;
+
+/* Whether a vector holds two groups of floats, without which `sum_two` gains nothing. */
+static inline int holds_two_groups(int isa) {
+#ifdef FC_X86_64
+    return isa > 0;
+#else
+    return (void)isa, 0;
+#endif
+}
 
 FC_DECLARE_KERNELS(SumKernels, sum_kernels)
 

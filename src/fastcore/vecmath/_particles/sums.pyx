@@ -1,15 +1,15 @@
 """Sums over the neighbours of every point."""
 
-from libc.math cimport fabsf
 from libc.stdint cimport int64_t
 
 from fastcore.runtime._simd.dispatch cimport cost_of_fused, isa_in_use
 from fastcore.runtime._system.parallel cimport FINISHED, UNFINISHED, Task, TaskStatus
 from fastcore.vecmath._particles.cells cimport GROUP, Candidates, Search, find_candidates
 from fastcore.vecmath._particles.cloud cimport (
-    CANDIDATE_COST, GROUP_COST, NO_ROUGH, ROUGH_AS_GIVEN, Cloud, Span, address, table_of,
+    CANDIDATE_COST, GROUP_COST, NO_ROUGH, ROUGH_AS_GIVEN, Cloud, Span, address, refuse,
+    table_of,
 )
-from fastcore.vecmath._particles.sorting cimport Table, sort_values
+from fastcore.vecmath._particles.sorting cimport Values, fits_narrow
 
 
 cdef extern from "fastcore/vecmath/_particles/sums.h" nogil:
@@ -24,12 +24,10 @@ cdef extern from "fastcore/vecmath/_particles/sums.h" nogil:
 
     ctypedef struct SumKernels:
         void (*sum)(const Search*, const Candidates*, const Sums*) noexcept nogil
+        bint (*sum_two)(const Search*, const Candidates*, const Sums*) noexcept nogil
 
     const SumKernels* sum_kernels(int isa)
-
-
-# The sizes that `narrow` allows.
-cdef float LEAST = 2.0**-39, MOST = 2.0**60
+    bint holds_two_groups(int isa)
 
 
 cdef struct Job:
@@ -40,43 +38,24 @@ cdef struct Job:
 
 def sum_into(points, double radius, box, threads, values, count, offset, push, totals):
     """Fill the last four arrays. All but `count` have the points' type."""
-    cdef Table table = table_of(values)
+    cdef Values rows = Values(table_of(values), NULL, True, False)
     cdef Cloud cloud = Cloud()
-    cdef Job job
     cdef Py_ssize_t chunk
-    job.sums = Sums(
-        NULL, table.columns, table.single, table.single and LEAST <= radius <= MOST,
+    rows.narrow = rows.table.single and fits_narrow(radius)
+    cloud.sort(
+        points, None, &rows, radius, box, threads, ROUGH_AS_GIVEN if rows.narrow else NO_ROUGH
+    )
+    if not rows.finite:
+        refuse("values", values)
+    cdef Sums sums = Sums(
+        rows.rows, rows.table.columns, rows.table.single, rows.narrow,
         <Py_ssize_t*>address(count), address(offset), address(push), address(totals),
     )
-    cloud.sort(points, None, radius, box, threads, ROUGH_AS_GIVEN if job.sums.narrow else NO_ROUGH)
+    cdef Job job = Job(cloud.search, sums, <Span*>cloud.scratch.unset(cloud.chunks, sizeof(Span)))
     with nogil:
-        job.search, job.spans = cloud.search, <Span*>cloud.arena.unset(cloud.chunks, sizeof(Span))
         for chunk in range(cloud.chunks):
             job.spans[chunk] = cloud.span_of(chunk)
-        job.sums.values = sort_values(table, &cloud.points, &cloud.team, cloud.arena)
-        if job.sums.narrow:
-            cloud.for_each_chunk(check_narrow, &job)
         cloud.for_each_chunk(sum_chunk, &job)
-
-
-cdef TaskStatus check_narrow(void* data, Task* task) noexcept nogil:
-    """Clear `narrow` if a coordinate is too large or small, or gained digits as it wrapped."""
-    cdef Job* job = <Job*>data
-    cdef Span span = job.spans[task.index]
-    cdef const float* rough
-    cdef const double* exact
-    cdef Py_ssize_t end = min(span.end, job.search.points.count), axis, i
-    cdef int unfit = 0
-    cdef float size
-    for axis in range(job.search.layout.dimensions):
-        rough, exact = job.search.points.rough[axis], job.search.points.axes[axis]
-        for i in range(span.next, end):
-            size = fabsf(rough[i])
-            unfit |= (rough[i] != exact[i]) | (size > MOST) | (size < LEAST) & (size != 0)
-    if unfit:
-        job.sums.narrow = False
-    task.allowance -= end - span.next
-    return FINISHED
 
 
 cdef TaskStatus sum_chunk(void* data, Task* task) noexcept nogil:
@@ -86,11 +65,19 @@ cdef TaskStatus sum_chunk(void* data, Task* task) noexcept nogil:
     cdef Candidates near
     cdef int64_t cost = CANDIDATE_COST + job.sums.columns + cost_of_fused(3 * GROUP)
     kernels = sum_kernels(isa_in_use())
+    cdef bint in_twos = job.sums.narrow and holds_two_groups(isa_in_use()), done
     search.first = span.next
     while search.first < span.end and task.allowance > 0:
-        find_candidates(&search, 0, &near)
-        kernels.sum(&search, &near, &job.sums)
+        search.size = 2 * GROUP
+        done = False
+        if in_twos and search.first + search.size <= span.end:
+            find_candidates(&search, 0, &near)
+            done = kernels.sum_two(&search, &near, &job.sums)
+        if not done:
+            search.size = GROUP
+            find_candidates(&search, 0, &near)
+            kernels.sum(&search, &near, &job.sums)
         task.allowance -= GROUP_COST + near.points * cost
-        search.first += GROUP
+        search.first += search.size
     job.spans[task.index].next = search.first
     return FINISHED if search.first == span.end else UNFINISHED

@@ -38,18 +38,18 @@ FC_INLINE void NAME(put)(void *to, size_t at, real value, int single) {
     else ((double *)to)[at] = value;
 }
 
-/* Writes the rows of the sorted points from `first` on. */
+/* Writes the rows of the sorted points from `first` on, which are in the pass's lanes. */
 FC_INLINE void NAME(write)(NAME(Terms) *terms, const Sorted *points, size_t first, Sums sums,
                            size_t column, Pass pass) {
-    enum { LANES = sizeof(Reals) / sizeof(real), USED = (int)LANES < (int)GROUP ? LANES : GROUP };
-    const int axes = pass.axes;
+    enum { LANES = sizeof(Reals) / sizeof(real) };
+    const int axes = pass.axes, used = LANES < pass.size ? LANES : pass.size;
     real count[LANES], offset[3][LANES], push[3][LANES], total[COLUMNS][LANES];
     NAME(add_push)(terms, axes);
     OP(store)(count, terms->count);
     EACH_AXIS(OP(store)(offset[k], terms->offset[k]); OP(store)(push[k], terms->push[k]));
     FOR_EACH(c, pass.columns, OP(store)(total[c], terms->total[c]));
     const ptrdiff_t left = points->count - (ptrdiff_t)first;
-    FC_ROLLED for (ptrdiff_t lane = 0; lane < (left < USED ? left : USED); lane++) {
+    FC_ROLLED for (ptrdiff_t lane = 0; lane < (left < used ? left : used); lane++) {
         const size_t row = points->index[first + lane], at = row * sums.columns + column;
         FOR_EACH(c, pass.columns, NAME(put)(sums.totals, at + c, total[c][lane], sums.single));
         if (!pass.is_first) continue;

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.runtime.checks import brief
+
 _FLOAT32, _FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
 
 
@@ -23,6 +25,13 @@ def real_array(name: str, given: Any) -> tuple[NDArray[Any], np.dtype[Any]]:
             "convert it with .astype(float)"
         )
     return values, _FLOAT32 if kind == "f" and size <= 4 else _FLOAT64
+
+
+def check_finite(name: str, array: NDArray[Any]) -> None:
+    finite = np.isfinite(array)
+    if not finite.all():
+        index = np.unravel_index(finite.argmin(), array.shape)[0]
+        raise ValueError(f"{name}[{index}] must be finite, not {brief(array[index].tolist())}")
 
 
 def refuse_masked(name: str, array: object) -> None:

@@ -34,7 +34,7 @@ FC_INLINE Doubles unless_zero_doubles(Doubles test, Doubles a) {
 }
 
 FC_INLINE unsigned four_mask_bits(const Doubles masks[2]) {
-    return four_sign_bits(
+    return sign_bits(
         vuzp1q_f32(vreinterpretq_f32_f64(masks[0]), vreinterpretq_f32_f64(masks[1])));
 }
 

@@ -67,7 +67,7 @@ FC_INLINE Floats min_signed_floats(Floats a, Floats b) {
     return FROM_BITS(_mm256_min_epi32(AS_BITS(a), AS_BITS(b)));
 }
 
-FC_INLINE unsigned four_sign_bits(Floats a) { return (unsigned)_mm256_movemask_ps(a) & 15; }
+FC_INLINE unsigned sign_bits(Floats a) { return (unsigned)_mm256_movemask_ps(a); }
 
 FC_INLINE Floats unless_zero_floats(Floats test, Floats a) {
     return _mm256_andnot_ps(FROM_BITS(_mm256_cmpeq_epi32(AS_BITS(test), splat32(0))), a);

@@ -63,7 +63,7 @@ FC_INLINE Floats min_signed_floats(Floats a, Floats b) {
 }
 
 /* One look-up gathers the top bytes, and a multiplication lines up their top bits. */
-FC_INLINE unsigned four_sign_bits(Floats a) {
+FC_INLINE unsigned sign_bits(Floats a) {
     uint8x8_t bytes = vqtbl1_u8(vreinterpretq_u8_f32(a), vcreate_u8(0x0F0B0703));
     return (vget_lane_u32(vreinterpret_u32_u8(bytes), 0) & 0x80808080) * 0x00204081 >> 28;
 }

@@ -28,7 +28,7 @@ FC_INLINE Floats min_signed_floats(Floats a, Floats b) {
     RETURN_LANES(Floats, bits, (int32_t)a.bits[i] < (int32_t)b.bits[i] ? a.bits[i] : b.bits[i]);
 }
 
-FC_INLINE unsigned four_sign_bits(Floats a) {
+FC_INLINE unsigned sign_bits(Floats a) {
     return a.bits[0] >> 31 | a.bits[1] >> 31 << 1 | a.bits[2] >> 31 << 2 | a.bits[3] >> 31 << 3;
 }
 

@@ -1,5 +1,5 @@
 /* Instantiates strip.h for float32 and float64. */
-#include "fastcore/vecmath/_particles/pull.h"
+#include "fastcore/vecmath/_field/pull.h"
 
 #include "fastcore/runtime/_simd/doubles.h"
 #include "fastcore/runtime/_simd/floats.h"
@@ -21,7 +21,7 @@ typedef struct {
 #ifdef FC_NATIVE_ESTIMATE
 #define ESTIMATE estimate_rsqrt
 #endif
-#include "fastcore/vecmath/_particles/strip.h"
+#include "fastcore/vecmath/_field/strip.h"
 
 #define real double
 #define Reals Doubles
@@ -39,6 +39,6 @@ FC_INLINE Doubles estimate_of_doubles(Doubles x) {
 }
 #define ESTIMATE estimate_of_doubles
 #endif
-#include "fastcore/vecmath/_particles/strip.h"
+#include "fastcore/vecmath/_field/strip.h"
 
 const PullKernels FC_PER_ISA(pull_kernels) = {pull32, pull64};

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastcore.vecmath._particles import pull
+from fastcore.vecmath._field import pull, scaling
+from fastcore.vecmath._roots.reals import check_finite
 
 _FLOAT32, _FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
 # The binary exponent to which the longest length is brought, for each size of float.
@@ -32,40 +33,61 @@ class Options(NamedTuple):
     threads: int | None
 
 
+class _Sizes(NamedTuple):
+    longest: float  # Of the coordinates and the softening.
+    weakest: float  # Of the strengths that are not 0.
+
+
 def field_at(targets: NDArray[Any] | None, sources: Sources, options: Options) -> NDArray[Any]:
     """The field in the type of the sources' points, which stand in for targets of None."""
     dtype = sources.points.dtype
     places = sources.points if targets is None else targets
-    if not len(places) or not sources.strengths.any():
+    reach = max(_size_range("points", sources.points)[1], sources.softening)
+    farthest = 0 if targets is None else _size_range("targets", targets)[1]
+    weakest = _size_range("strengths", sources.strengths)[0]
+    if not len(places) or not weakest:
         return np.zeros(places.shape, dtype)
-    with np.errstate(all="ignore"):
-        field, exponent = _scaled_field(targets, sources, dtype, options)
-        if dtype == _FLOAT32:
-            size = np.abs(field.T, order="C").sum(axis=0)
-            unsure = ~((size >= _LEAST_SURE) & (size < math.inf))
-            if unsure.any():
-                again = targets if unsure.all() else places[unsure]
-                wide, wide_exponent = _scaled_field(again, sources, _FLOAT64, options)
-                field[unsure] = np.ldexp(wide, wide_exponent - exponent)
-        _check_range(field, exponent, dtype)
-        return np.ldexp(field, exponent, out=field).astype(dtype, copy=False)
+    sizes = _Sizes(max(reach, farthest), weakest)
+    field, exponent = _scaled_field(targets, sources, sizes, dtype, options)
+    sure = np.empty(len(field), bool)
+    if dtype == _FLOAT32 and not scaling.rows_are_sure(field, _LEAST_SURE, sure):
+        again = places[~sure] if sure.any() else targets
+        farthest = 0 if again is None else scaling.size_range(again)[1]
+        sizes = _Sizes(max(reach, farthest), weakest)
+        wide, wide_exponent = _scaled_field(again, sources, sizes, _FLOAT64, options)
+        scaling.scale_into(wide, wide_exponent - exponent, wide)
+        field[~sure] = wide
+    _check_range(field, exponent, dtype)
+    result = np.empty(places.shape, dtype)
+    scaling.scale_into(field, exponent, result)
+    return result
+
+
+def _size_range(name: str, array: NDArray[Any]) -> tuple[float, float]:
+    least, greatest = scaling.size_range(array)
+    if not math.isfinite(greatest):
+        check_finite(name, array)
+    return least, greatest
 
 
 def _scaled_field(
-    targets: NDArray[Any] | None, sources: Sources, dtype: np.dtype[Any], options: Options
+    targets: NDArray[Any] | None,
+    sources: Sources,
+    sizes: _Sizes,
+    dtype: np.dtype[Any],
+    options: Options,
 ) -> tuple[NDArray[np.float64], int]:
     """The field, NaN if `dtype` is too narrow, and the power of two that restores its units."""
     points, strengths, softening = sources
     places = points if targets is None else targets
-    longest = max(float(np.abs(points).max()), float(np.abs(places).max()), softening)
-    length_shift = _LONGEST[dtype.itemsize] - math.frexp(longest)[1]
-    strength_shift = -math.frexp(np.abs(strengths[strengths != 0]).min())[1]
+    length_shift = _LONGEST[dtype.itemsize] - math.frexp(sizes.longest)[1]
+    strength_shift = -math.frexp(sizes.weakest)[1]
 
     columns = _lines(points, length_shift, dtype)
     rows = columns if targets is None else _lines(targets, length_shift, dtype)
     if columns is None or rows is None:
         return np.full(places.shape, math.nan), 0
-    columns[-1, : len(points)] = np.ldexp(strengths, strength_shift, dtype=np.float64)
+    scaling.lay_out(strengths, strength_shift, columns[-1:])
     field = np.zeros((rows.shape[1], points.shape[1]))
     softening = math.ldexp(softening, length_shift)
     pull.add_fields(columns, None if targets is None else rows, field, softening, *options)
@@ -78,24 +100,23 @@ def _lines(points: NDArray[Any], shift: int, dtype: np.dtype[Any]) -> NDArray[An
     width = count + -count % pull.PADDING
     room = np.zeros((dimensions + 1) * width + 2 * pull.PADDING, dtype)
     lines = room[: (dimensions + 1) * width].reshape(-1, width)
-    axes = lines[:-1, :count]
-    axes[...] = np.ldexp(points, shift, dtype=np.promote_types(points.dtype, dtype)).T
-    axes += 0  # This turns -0 into 0.
-    lines[:-1, count:] = axes[:, -1:]
-    if shift >= 0 and points.itemsize <= dtype.itemsize:
-        return lines
-    return lines if np.array_equal(np.ldexp(axes, -shift, dtype=np.float64), points.T) else None
+    if not scaling.lay_out(points, shift, lines):
+        return None
+    lines[:-1, count:] = lines[:-1, count - 1 : count]
+    return lines
 
 
 def _check_range(field: NDArray[np.float64], exponent: int, dtype: np.dtype[Any]) -> None:
-    largest = float(np.abs(field).max())
+    largest = scaling.size_range(field)[1]
     if not math.isfinite(largest):
         raise ValueError(
             "the distances or strengths span too many powers of ten for float64; "
             "if some points all but coincide, give a softening"
         )
     limits = np.finfo(dtype)
-    if largest and not limits.tiny <= np.ldexp(largest, exponent) <= limits.max:
+    overflows = math.frexp(largest)[1] + exponent > limits.maxexp
+    restored = math.inf if overflows else math.ldexp(largest, exponent)
+    if largest and not float(limits.tiny) <= restored <= float(limits.max):
         power = round(math.log10(largest) + exponent * math.log10(2))
         mend = "float64 points or other units" if dtype == _FLOAT32 else "other units"
         raise ValueError(f"the field is about 1e{power}, which {dtype} cannot hold; use {mend}")

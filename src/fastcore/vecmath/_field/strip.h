@@ -47,7 +47,7 @@ typedef struct {
 } NAME(Row);
 
 typedef struct {
-    ptrdiff_t stride;
+    ptrdiff_t stride, ahead; /* The items to the next line, and to the column two turns on. */
     Reals softening;
     NAME(Steps) recipe;
 } NAME(Shared);
@@ -84,7 +84,7 @@ FC_INLINE void NAME(interact)(NAME(Row) *row, const real *column, Reals reaction
     EACH_AXIS(row->sum[k] = OP(fma)(d[k], to, row->sum[k]));
     if (is.mutual)
         EACH_AXIS(reaction[k] = OP(fms)(d[k], OP(mul)(weight, row->strength), reaction[k]));
-    NAME(look_ahead)(row, column + 2 * SUMS, all, is);
+    NAME(look_ahead)(row, column + all.ahead, all, is);
 }
 
 /* Two rows against the columns from `first` to `end`. A narrow vector takes the sums in turns. */
@@ -93,7 +93,9 @@ FC_INLINE void NAME(tile)(const Strip *strip, int row, int first, int end, Varia
     const real *columns = strip->columns;
     real *reactions = strip->reaction, sums[2][3][SUMS];
     const ptrdiff_t stride = strip->reaction_stride;
-    const NAME(Shared) all = {strip->column_stride, SPLAT((real)strip->softening_squared),
+    /* If GCC knew this, it would carry the columns from turn to turn, and run out of registers. */
+    volatile ptrdiff_t ahead = 2 * SUMS;
+    const NAME(Shared) all = {strip->column_stride, ahead, SPLAT((real)strip->softening_squared),
                               NAME(steps_of)(strip->recipe)};
     FC_ROLLED for (int lane = 0; lane < SUMS; lane += sizeof(Reals) / sizeof(real)) {
         NAME(Row) upper = NAME(start_row)(strip, row, columns + first + lane, all, is);

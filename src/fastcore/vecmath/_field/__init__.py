@@ -1,0 +1,1 @@
+"""The direct sum behind `inverse_square`."""
