@@ -1,4 +1,4 @@
-"""Starts OpenMP with a short spin.
+"""Starts OpenMP with a short spin, and with leave to run beside another copy.
 
 An idle worker spins before it sleeps: for milliseconds under GCC's runtime, and for 200 under
 LLVM's. When another process holds a core, that spinning starves the very thread that the team is
@@ -7,6 +7,7 @@ it starts, so the environment is changed for that moment only.
 """
 
 import os
+import sys
 from time import perf_counter
 
 from fastcore.runtime._simd.dispatch import spin
@@ -50,6 +51,10 @@ def _start_openmp() -> None:
         _remove_settings()
 
 
+if sys.platform in ("darwin", "win32"):
+    # The second of LLVM's or Intel's runtimes to start ends the process, unless it finds this. It
+    # stays set, as that one may be torch's.
+    os.environ.setdefault("KMP_DUPLICATE_LIB_OK", "TRUE")
 _add_settings()
 _start_openmp()
 if hasattr(os, "register_at_fork"):  # LLVM's runtime starts afresh in a child, within `fork`.
