@@ -29,6 +29,18 @@ def test_info(cli):
     assert info.version in cli("--version").out
 
 
+@pytest.mark.parametrize(
+    ("system", "advice"),
+    [("darwin", "brew install libomp"), ("linux", "GCC"), ("sunos5", "compiler's OpenMP")],
+)
+@pytest.mark.parametrize("openmp", [False, True])
+def test_info_says_how_to_get_threads(cli, monkeypatch, system, advice, openmp):
+    info = runtime.info()._replace(openmp=openmp)
+    monkeypatch.setattr(runtime, "info", lambda: info)
+    monkeypatch.setattr("fastcore.cli.info.sys", SimpleNamespace(platform=system))
+    assert (advice in cli("info").out) != openmp
+
+
 @pytest.mark.parametrize("command", ["", *COMMANDS])
 @pytest.mark.parametrize("mistake", ["--no-such-option", "--bad\x1b[31m\nname"])
 def test_a_usage_error_is_one_plain_line(cli, command, mistake):
