@@ -5,14 +5,15 @@ A module takes in the C file of its own stem, and any others that it names in a 
 `runtime/_simd/dispatch.h`. C files get the most optimisation, and so does a module that has the
 line `# fastcore: hot loops`.
 
-FASTCORE_OPENMP=0 builds without OpenMP. FASTCORE_CHECKED=1 makes a debugging build, with Cython's
-bounds checks on.
+`docs/install.md` lists the environment variables that steer a build.
 """
 
 import copy
 import gc
 import os
+import platform
 import re
+import shutil
 import sys
 import sysconfig
 import tempfile
@@ -24,9 +25,10 @@ import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
-from setuptools.errors import CCompilerError
+from setuptools.errors import CCompilerError, PlatformError
 
 SOURCE = Path("src")
+NAMED_LIBOMP = os.environ.get("FASTCORE_LIBOMP")
 CHECKED = os.environ.get("FASTCORE_CHECKED") == "1"
 # Cython's memoryview support is compiled once, into this module, and not into each extension.
 SHARED_UTILITY = "fastcore.runtime._native.cyutility"
@@ -52,8 +54,12 @@ class Flags(NamedTuple):
     modules: list[str]  # For what Cython writes, unless its source has the line `HOT`.
     x86_64: list[str]
     avx2: list[str]
-    openmp: list[str]
     prelude: list[str]
+
+
+class OpenMP(NamedTuple):
+    compile: list[str]
+    link: list[str]
 
 
 GNU_FLAGS = Flags(
@@ -62,7 +68,6 @@ GNU_FLAGS = Flags(
     modules=["-O2", "-ftree-vectorize"],  # Most of their C is Cython's own.
     x86_64=["-msse4.2", "-mpopcnt"],  # x86-64-v2, in words that older compilers know too.
     avx2=["-mavx2", "-mbmi", "-mbmi2", "-mfma"],
-    openmp=["-fopenmp"],
     prelude=["-include", PRELUDE],
 )
 MSVC_FLAGS = Flags(
@@ -70,17 +75,51 @@ MSVC_FLAGS = Flags(
     modules=[],
     x86_64=["/arch:SSE4.2"],
     avx2=["/arch:AVX2"],
-    openmp=["/openmp"],
     prelude=[f"/FI{PRELUDE}"],
+)
+CLANG_CL_FLAGS = GNU_FLAGS._replace(
+    # On other systems, -fwrapv comes with Python's own flags.
+    always=["/clang:-O3", "/clang:-fno-math-errno", "/clang:-ffp-contract=off", "/clang:-fwrapv"],
+    modules=["/clang:-O2"],
+    prelude=MSVC_FLAGS.prelude,
 )
 
 OPENMP_PROBE = """
 #include "fastcore/runtime/_system/threads.h"
 int probe(void) {
     survive_fork();
+#pragma omp parallel
+    start_openmp();
     return omp_get_max_threads();
 }
 """
+
+
+def libomp_prefixes() -> list[Path]:
+    """Where LLVM's OpenMP may be. conda's and Homebrew's are those for this Python's processor."""
+    if NAMED_LIBOMP:
+        return [Path(NAMED_LIBOMP).resolve()]
+    homebrew = "/opt/homebrew" if platform.machine() == "arm64" else "/usr/local"
+    return [Path(sys.base_prefix), Path(homebrew, "opt/libomp")]
+
+
+def openmp_choices(flags: Flags) -> list[OpenMP]:
+    """The ways to build with OpenMP, the best first. Apple's clang and clang-cl need a libomp."""
+    if flags is MSVC_FLAGS:
+        return [OpenMP(["/openmp"], [])]
+    own = flags is GNU_FLAGS and not NAMED_LIBOMP
+    choices = [OpenMP(["-fopenmp"], ["-fopenmp"])] if own else []
+    for prefix in libomp_prefixes():
+        # A library is named by its path, as Visual Studio has another libomp.lib.
+        if (library := prefix / "Library/lib/libomp.lib").exists():
+            compiling = ["-Xclang", "-fopenmp", f"-I{prefix / 'Library/include'}"]
+            choices.append(OpenMP(compiling, [str(library)]))
+        elif (library := prefix / "lib/libomp.dylib").exists():
+            compiling = ["-Xpreprocessor", "-fopenmp", f"-I{prefix / 'include'}"]
+            # The padding leaves room for the longer path that delocate writes.
+            linking = [f"-Wl,-rpath,{library.parent}", "-Wl,-headerpad_max_install_names"]
+            choices.append(OpenMP(compiling, [str(library), *linking]))
+    return choices
 
 
 def on_x86_64(flags: list[str]) -> list[str]:
@@ -118,22 +157,45 @@ class BuildKernels(build_ext):
 
     def build_extensions(self) -> None:
         msvc = self.compiler.compiler_type == "msvc"
-        self.flags = flags = MSVC_FLAGS if msvc else GNU_FLAGS
-
-        openmp_link = [] if msvc else flags.openmp
-        wanted = os.environ.get("FASTCORE_OPENMP") != "0"
-        self.openmp = wanted and self.can_build(OPENMP_PROBE, flags.openmp, openmp_link)
+        self.flags = flags = self.choose_windows_compiler() if msvc else GNU_FLAGS
+        self.openmp = None if os.environ.get("FASTCORE_OPENMP") == "0" else self.find_openmp()
         if not self.openmp:
             print("Building without OpenMP: every kernel will run on one thread.", file=sys.stderr)
+        elif NAMED_LIBOMP and (licence := Path(NAMED_LIBOMP, "LICENSE-libomp.txt")).exists():
+            # scripts/fetch_libomp.py left it there, for a wheel that will carry the library.
+            folder = Path(self.build_lib, "fastcore/runtime")
+            folder.mkdir(parents=True, exist_ok=True)
+            shutil.copy(licence, folder)
 
         debug = [] if msvc else ["-O1", "-g1"] if CHECKED else ["-g0"]
         for extension in self.extensions:
             extension.extra_compile_args = flags.always + on_x86_64(flags.x86_64) + debug
-            extension.extra_link_args = openmp_link if self.uses_openmp(extension) else []
+            extension.extra_link_args = self.openmp.link if self.uses_openmp(extension) else []
         super().build_extensions()
 
+    def choose_windows_compiler(self) -> Flags:
+        """setuptools ignores CC on Windows, so this puts clang-cl in the place of cl.exe."""
+        compiler, name = self.compiler, os.environ.get("CC", "")
+        if "clang-cl" not in name:
+            return MSVC_FLAGS
+        if not compiler.initialized:
+            compiler.initialize()
+        compiler.cc = shutil.which(name)
+        if not compiler.cc:
+            raise PlatformError(f"CC is {name}, which is not on the PATH")
+        compiler.compile_options.remove("/GL")
+        # As system folders, Microsoft's come after clang's own. Its intrinsics need its headers.
+        compiler.compile_options += [f"/imsvc{folder}" for folder in type(compiler).include_dirs]
+        return CLANG_CL_FLAGS
+
+    def find_openmp(self) -> OpenMP | None:
+        found = next(filter(self.can_build_with, openmp_choices(self.flags)), None)
+        if NAMED_LIBOMP and not found:
+            raise PlatformError(f"FASTCORE_LIBOMP: cannot build with a libomp in {NAMED_LIBOMP}")
+        return found
+
     def uses_openmp(self, extension: Extension) -> bool:
-        return self.openmp and extension.name.startswith(THREADED)
+        return bool(self.openmp) and extension.name.startswith(THREADED)
 
     def build_extension(self, extension: Extension) -> None:
         objects = []
@@ -143,7 +205,7 @@ class BuildKernels(build_ext):
                     flags = [f"-DFC_ISA={isa}", *flags]
                     objects.append(self.compiled(extension, source, f"isa{isa}", flags))
             elif self.uses_openmp(extension):
-                flags = self.flags.openmp + self.flags.prelude
+                flags = self.openmp.compile + self.flags.prelude
                 objects.append(self.compiled(extension, source, "openmp", flags))
             else:
                 lighter = [] if CHECKED or is_hot(extension) else self.flags.modules
@@ -168,15 +230,17 @@ class BuildKernels(build_ext):
             )
         return built
 
-    def can_build(self, program: str, compile_flags: list[str], link_flags: list[str]) -> bool:
+    def can_build_with(self, openmp: OpenMP) -> bool:
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder, "probe.c")
-            source.write_text(program)
+            source.write_text(OPENMP_PROBE)
             try:
                 objects = self.compiler.compile(
-                    [str(source)], folder, include_dirs=[str(SOURCE)], extra_postargs=compile_flags
+                    [str(source)], folder, include_dirs=[str(SOURCE)], extra_postargs=openmp.compile
                 )
-                self.compiler.link_shared_lib(objects, "probe", folder, extra_postargs=link_flags)
+                self.compiler.link_shared_object(
+                    objects, "probe", folder, extra_postargs=openmp.link
+                )
             except CCompilerError:
                 return False
         return True
@@ -212,5 +276,37 @@ def translated_modules() -> list[Extension]:
     return modules
 
 
+def without_relative_links(markdown: str, repository: str | None, commit: str) -> str:
+    """PyPI cannot follow a relative link. Each leads to the repository, or leaves only its text."""
+
+    def rewritten(match: re.Match[str]) -> str:
+        code, picture, text, path = match.groups()
+        if code:
+            return match[0]
+        if repository:
+            return f"{picture}[{text}]({repository}/{'raw' if picture else 'blob'}/{commit}/{path})"
+        return "" if picture else text
+
+    return re.sub(r"(?s)(`+).*?\1|(!?)\[([^][]*)\]\((?!\w+:|#)([^)]+)\)", rewritten, markdown)
+
+
+def metadata() -> dict[str, object]:
+    """What depends on the repository's address, which only its own workflow knows."""
+    repository = os.environ.get("FASTCORE_REPOSITORY")
+    commit = os.environ.get("FASTCORE_COMMIT") or "HEAD"
+    readme = Path("README.md").read_text("utf-8")
+    links = {
+        "Source": repository,
+        "Documentation": f"{repository}/blob/{commit}/docs/index.md",
+        "Changelog": f"{repository}/blob/{commit}/CHANGELOG.md",
+        "Issues": f"{repository}/issues",
+    }
+    return {
+        "long_description": without_relative_links(readme, repository, commit),
+        "long_description_content_type": "text/markdown",
+        "project_urls": links if repository else {},
+    }
+
+
 if __name__ == "__main__":  # The processes that translate may import this file.
-    setup(cmdclass={"build_ext": BuildKernels}, ext_modules=translated_modules())
+    setup(cmdclass={"build_ext": BuildKernels}, ext_modules=translated_modules(), **metadata())

@@ -9,6 +9,11 @@ on:
 permissions:
   contents: read
 
+# setup.py points the description's links at this commit.
+env:
+  FASTCORE_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
+  FASTCORE_COMMIT: ${{ github.sha }}
+
 jobs:
   wheels:
     runs-on: ${{ matrix.os }}
@@ -33,7 +38,26 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: pipx run build --sdist
+      - run: pipx run twine check --strict dist/*
+      - name: Check that the tag names this version
+        if: github.ref_type == 'tag'
+        run: ls "dist/fastcore_kernels-${GITHUB_REF_NAME#v}.tar.gz"
       - uses: actions/upload-artifact@v4
         with:
           name: sdist
           path: dist/*.tar.gz
+
+  # PyPI trusts this job by the workflow's name and the environment's, so there is no token to keep.
+  publish:
+    if: github.event_name == 'push' && github.ref_type == 'tag'
+    needs: [wheels, sdist]
+    runs-on: ubuntu-24.04
+    environment: pypi
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - uses: pypa/gh-action-pypi-publish@release/v1
