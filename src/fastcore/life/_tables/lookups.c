@@ -60,12 +60,21 @@ FC_INLINE void read_digits(const uint8_t *cells, const ptrdiff_t *offsets, int d
     }
 }
 
+/* GCC would vectorise the look-ups by moving each index out of a lane and each entry into one,
+ * which is far slower on x86-64. An empty instruction that may touch memory stops it. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define KEEP_SCALAR() __asm__("" ::: "memory")
+#else
+#define KEEP_SCALAR() ((void)0)
+#endif
+
 /* `first` and `last` are constants, and say which stage this is. */
 FC_INLINE void look_up_run(const uint32_t *table, const uint16_t *numbers, int count, int first,
                            int last, uint32_t *at, uint8_t *out) {
     for (ptrdiff_t x = 0; x < count; x += 4) {
         FC_UNROLLED for (int i = 0; i < 4; i++) {
             uint32_t entry = table[(first ? 0 : at[x + i]) + numbers[x + i]];
+            KEEP_SCALAR();
             if (last)
                 out[x + i] = (uint8_t)entry;
             else
