@@ -85,11 +85,6 @@ FC_INLINE void list_groups(const OrientedBox *oriented, Reach reaches[2][2], int
     groups->count = (int)(next - groups->starts);
 }
 
-FC_INLINE void tabulate_side(uint32_t start, uint32_t step, int16_t *depths) {
-    FC_ROLLED for (uint32_t i = 0; i < GROUP; i++)
-        depths[i] = (int16_t)((start + 0x8000 + step * i) >> 16);
-}
-
 /* The groups' pixels are fetched meanwhile, for the blending that follows. */
 FC_INLINE void cover_oriented_box(const Strip *strip, Box box, const OrientedBox *shape,
                                   BoxGroups *groups) {
@@ -98,29 +93,39 @@ FC_INLINE void cover_oriented_box(const Strip *strip, Box box, const OrientedBox
     const ptrdiff_t pitch = strip->pitch;
     const uint8_t *const corner = strip->pixels + box.top * pitch + 4 * box.left;
     const OrientedBox oriented = *shape;
+    /* The eight bytes from byte MAX_BOX_SIDE - n on are all ones in the first n. */
+    static const int64_t ramp[MAX_BOX_SIDE / GROUP + 1] = {-1, -1, -1, -1, -1, -1, 0};
+    const uint8_t *const insides = (const uint8_t *)ramp + MAX_BOX_SIDE - width;
     Reach reaches[2][2];
     find_reaches(shape, left, top, height, reaches);
     for (int x = 0; x < width; x += GROUP) {
         for (int side = 0; side < 4; side++) {
             const uint32_t step = oriented.by_x[side];
-            tabulate_side(step * (left + x), step, groups->columns[side] + x);
+            store_depths(groups->columns[side] + x, step * (left + x) + 0x8000, step);
         }
     }
     list_groups(shape, reaches, top, width, height, groups);
-    /* Two at a time, so that their chains of operations interleave. */
+    /* Two groups fill the widest vector. In narrower ones, their operations interleave. */
     for (ptrdiff_t i = 0, count = groups->count; i < count; i += 2) {
-        Shares shares[2][4];
+        ptrdiff_t xs[2];
+        const int16_t *rows[2];
         for (int j = 0; j < 2; j++) {
-            const ptrdiff_t x = groups->starts[i + j] % 256, y = groups->starts[i + j] / 256;
-            prefetch_to_write_soon(corner + y * pitch + 4 * x);
-            for (int side = 0; side < 4; side++) {
-                const int16_t *columns = groups->columns[side] + x;
-                shares[j][side] =
-                    side_shares(columns, groups->rows[y] + side, oriented.knees[side]);
-            }
+            const size_t start = groups->starts[i + j], x = start % 256, y = start / 256;
+            prefetch_to_write_soon(corner + (ptrdiff_t)y * pitch + 4 * x);
+            xs[j] = (ptrdiff_t)x, rows[j] = groups->rows[y];
         }
-        groups->coverage[i] = box_bytes(shares[0]);
-        groups->coverage[i + 1] = box_bytes(shares[1]);
+        Shares shares[4];
+        for (int side = 0; side < 4; side++) {
+            const int16_t *columns[2] = {groups->columns[side] + xs[0],
+                                         groups->columns[side] + xs[1]};
+            shares[side] = side_shares(columns, rows, side, oriented.knees[side]);
+        }
+        store_box_bytes(groups->coverage + i, shares);
+        for (int j = 0; j < 2; j++) {
+            uint64_t inside;
+            memcpy(&inside, insides + xs[j], GROUP);
+            groups->coverage[i + j] &= inside;
+        }
     }
 }
 

@@ -211,9 +211,6 @@ static void paint(const Strip *strip, const Command *command, const Mask *mask) 
 
 FC_INLINE void paint_oriented_box(Blend blend, const Strip *strip, Box box, uint32_t color,
                            const BoxGroups *groups) {
-    /* The eight bytes from byte MAX_BOX_SIDE - n on are all ones in the first n. */
-    static const int64_t ramp[MAX_BOX_SIDE / GROUP + 1] = {-1, -1, -1, -1, -1, -1, 0};
-    const uint8_t *const insides = (const uint8_t *)ramp + MAX_BOX_SIDE - (box.right - box.left);
     const Brush brush = {blend, 0, wide_splat32(WHITE), wide_splat32(strip->fixed_alpha)};
     const Wide source = wide_splat32(color);
     const ptrdiff_t pitch = strip->pitch, room = strip->room - box.left;
@@ -221,9 +218,7 @@ FC_INLINE void paint_oriented_box(Blend blend, const Strip *strip, Box box, uint
     for (ptrdiff_t i = 0, count = groups->count; i < count; i++) {
         const ptrdiff_t x = groups->starts[i] % 256, y = groups->starts[i] / 256;
         uint8_t *pixels = corner + y * pitch + 4 * x;
-        uint64_t inside;
-        memcpy(&inside, insides + x, GROUP);
-        const uint64_t coverage = groups->coverage[i] & inside;
+        const uint64_t coverage = groups->coverage[i];
         if (x + GROUP <= room) paint_group(&brush, source, pixels, coverage);
         else paint_overhang(strip, blend, color, pixels, (int)(room - x), coverage);
     }

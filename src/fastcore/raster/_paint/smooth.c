@@ -32,6 +32,7 @@ typedef struct {
     int length, taps;
     double rate, size; /* Texels a pixel, with a sign, and pixels a texel. */
     double reach;      /* How many texels a pixel extends from its centre. */
+    double end;        /* A little more than `length`. */
 } Axis;
 
 FC_INLINE int bounded(double value, int low, int high) {
@@ -45,7 +46,8 @@ FC_INLINE double half_extent(const Affine *affine) {
 
 static Axis axis_of(const Affine *affine, double scale, int length) {
     const double reach = half_extent(affine) / fabs(scale);
-    return (Axis){length, bounded(ceil(2 * reach) + 1, 1, length), 1 / scale, fabs(scale), reach};
+    const int taps = bounded(ceil(2 * reach) + 1, 1, length);
+    return (Axis){length, taps, 1 / scale, fabs(scale), reach, length + 0.5};
 }
 
 static Ramp turned_ramp(const Affine *affine) {
@@ -73,6 +75,54 @@ FC_INLINE int weigh(const Axis *axis, const Ramp *ramp, double distance, float *
     *share = weights[taps] - weights[0];
     for (int i = 0; i < taps; i++) weights[i] = fabsf(weights[i + 1] - weights[i]);
     return first;
+}
+
+/* `place` and `weigh_run` do the same for a run of pixels, in two steps. These are their taps, and
+ * the boundary between texels that is nearest to each centre. */
+enum { RUN = 64 };
+typedef struct {
+    int firsts[RUN];
+    float starts[RUN];  /* From that boundary to the first tap, in texels. */
+    float offsets[RUN]; /* From the centre to that boundary, in pixels. */
+} Places;
+
+/* As `bounded`, from 0. A sum takes the place of one comparison, so that GCC makes no branch. */
+FC_INLINE int up_to(double value, double high) {
+    value = (value + fabs(value)) / 2;
+    return (int)(value < high ? value : high);
+}
+
+/* For a pixel whose centre is `distance` pixels along the axis. A loop of these is vectorised. */
+FC_INLINE void place(const Axis *axis, double distance, Places *places, int x) {
+    const double centre = distance * axis->rate;
+    int first = up_to(centre - axis->reach, axis->end), nearest = up_to(centre + 0.5, axis->end);
+    first = first < axis->length - axis->taps ? first : axis->length - axis->taps;
+    nearest = nearest > first ? nearest : first;
+    nearest = nearest < first + axis->taps ? nearest : first + axis->taps;
+    places->firsts[x] = first;
+    places->starts[x] = (float)(first - nearest);
+    places->offsets[x] = (float)((nearest - centre) * axis->size);
+}
+
+/* Gives each pixel `taps + 1` floats, which are its taps' weights and one to spare. `weights` needs
+ * a group more. `shares` are the sums of each pixel's weights. */
+FC_INLINE void weigh_run(const Axis *axis, const Ramp *ramp, const Places *places, int count,
+                         float *weights, float *shares) {
+    const ptrdiff_t taps = axis->taps, stride = taps + 1;
+    const Floats size = splat_float((float)axis->size);
+    for (int x = 0; x < count; x++) {
+        const Floats offset = load_splat_float(places->offsets + x);
+        Floats steps = add_floats(lane_numbers(), load_splat_float(places->starts + x));
+        for (ptrdiff_t i = 0; i <= taps; i += FLOAT_LANES) {
+            const Floats distances = add_floats(mul_floats(steps, size), offset);
+            store_floats(weights + x * stride + i, area_at(ramp, distances));
+            steps = add_floats(steps, splat_float(FLOAT_LANES));
+        }
+    }
+    for (int x = 0; x < count && shares; x++)
+        shares[x] = weights[x * stride + taps] - weights[x * stride];
+    for (float *at = weights; at < weights + count * stride - 1; at += FLOAT_LANES)
+        store_floats(at, magnitudes(sub_floats(load_floats(at + 1), load_floats(at))));
 }
 
 FC_INLINE uint8_t level(float share) { return (uint8_t)(int)(share * 255 + 0.5f); }
@@ -167,32 +217,56 @@ static void narrow_span(const Axis *axis, double at_zero, double step, int *left
     *right = bounded((one < other ? other : one) + 1, *left, *right);
 }
 
+/* Sums the weighted texels of a run of pixels. A constant `columns` unrolls a row of taps. */
+FC_INLINE void sum_taps(const Image *image, const Places *us, const Places *vs, int columns,
+                        int rows, const Scratch *scratch, uint32_t *samples, int count) {
+    const ptrdiff_t pitch = image->pitch;
+    const float *across = scratch->across, *down = scratch->down;
+    for (int x = 0; x < count; x++, across += columns + 1, down += rows + 1) {
+        const uint32_t *texels = image->texels + vs->firsts[x] * pitch + us->firsts[x];
+        Channels sum = no_channels();
+        for (int j = 0; j < rows; j++, texels += pitch) {
+            Channels line = weighted(channels_of(texels), across[0]);
+            for (int i = 1; i < columns; i++)
+                line = add_weighted(line, channels_of(texels + i), across[i]);
+            sum = add_weighted(sum, line, down[j]);
+        }
+        samples[x] = pixel_of(sum);
+    }
+}
+
+/* A run of pixels takes each step together, so that no step waits for the one before. */
 static void draw_turned(const Strip *strip, const Box *box, const Command *command,
                         const Affine *affine, const Axis across, const Axis down,
                         Scratch *scratch) {
     const Ramp ramp = turned_ramp(affine);
     const double cosine = affine->cosine, sine = affine->sine, corner = affine->x;
-    const ptrdiff_t pitch = command->image->pitch;
+    const Image *image = command->image;
+    const int most_taps = across.taps > down.taps ? across.taps : down.taps;
+    const int run = bounded(MAX_SPRITE_SIDE / (most_taps + 1), 1, RUN);
+    const int copies = command->blend == BLEND_COPY;
     for (int y = box->top; y < box->bottom; y++) {
         const double dy = strip->top + y + 0.5 - affine->y;
         int left = strip->left + box->left, right = strip->left + box->right;
         narrow_span(&across, (0.5 - corner) * cosine - dy * sine, cosine, &left, &right);
         narrow_span(&down, (0.5 - corner) * sine + dy * cosine, sine, &left, &right);
-        for (int x = left; x < right; x++) {
-            const double dx = x + 0.5 - corner;
-            float width, height;
-            const int u = weigh(&across, &ramp, dx * cosine - dy * sine, scratch->across, &width);
-            const int v = weigh(&down, &ramp, dx * sine + dy * cosine, scratch->down, &height);
-            const uint32_t *texels = command->image->texels + v * pitch + u;
-            Channels sum = no_channels();
-            for (int j = 0; j < down.taps; j++, texels += pitch) {
-                Channels line = no_channels();
-                for (int i = 0; i < across.taps; i++)
-                    line = add_weighted(line, channels_of(texels + i), scratch->across[i]);
-                sum = add_weighted(sum, line, scratch->down[j]);
+        for (int done = 0; done < right - left; done += run) {
+            const int count = right - left - done < run ? right - left - done : run;
+            Places us, vs;
+            float widths[RUN], heights[RUN];
+            for (int x = 0; x < count; x++) {
+                const double dx = left + done + x + 0.5 - corner;
+                place(&across, dx * cosine - dy * sine, &us, x);
+                place(&down, dx * sine + dy * cosine, &vs, x);
             }
-            scratch->row.samples[x - left] = pixel_of(sum);
-            scratch->row.coverage[x - left] = level(width * height);
+            weigh_run(&across, &ramp, &us, count, scratch->across, copies ? widths : NULL);
+            weigh_run(&down, &ramp, &vs, count, scratch->down, copies ? heights : NULL);
+            uint32_t *samples = scratch->row.samples + done;
+            if (across.taps == 3 && down.taps == 3)
+                sum_taps(image, &us, &vs, 3, 3, scratch, samples, count);
+            else sum_taps(image, &us, &vs, across.taps, down.taps, scratch, samples, count);
+            for (int x = 0; x < count && copies; x++)
+                scratch->row.coverage[done + x] = level(widths[x] * heights[x]);
         }
         blend_row(strip, command, &scratch->row, left - strip->left, y, right - left);
     }

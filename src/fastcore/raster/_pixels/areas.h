@@ -9,12 +9,16 @@
  *   running_sums(a, earlier)       a group's sums so far, counted on from the last of `earlier`
  *   unsigned_sums                  their magnitudes
  *   level_bytes                    each of a group divided by 256, rounded, and clamped to a byte
- * On `Shares`, a group's fractions of 2^15
- *   side_shares(columns, row, knee)   t (1 - max(|t|, knee) / 2), which is a side's coverage less
- *                                  1/2. The depth t is (column + row) / 256, limited to 1.
- *   box_bytes(four)               the first plus the third, times the second plus the fourth
+ *   store_depths(to, start, step)  the upper 16 bits of start + step * i, for each i of a group
+ * On `Shares`, the fractions of 2^15 of two groups
+ *   side_shares(columns, rows, side, knee)   t (1 - max(|t|, knee) / 2), which is a side's coverage
+ *                                  less 1/2. In group j, the depth t of pixel i is
+ *                                  (columns[j][i] + rows[j][side]) / 256, limited to 1. A row has
+ *                                  four sides.
+ *   store_box_bytes(to, four)      the first plus the third, times the second plus the fourth
  * On `Channels`, a pixel's four bytes as floats
  *   no_channels, channels_of(texel)
+ *   weighted(a, weight)            a * weight
  *   add_weighted(sum, a, weight)   sum + a * weight, rounded twice
  *   pixel_of                       each rounded as above, and clamped to a byte
  */

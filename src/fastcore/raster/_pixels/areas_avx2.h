@@ -27,25 +27,38 @@ FC_INLINE uint64_t level_bytes(Vector a) {
     return (uint64_t)_mm_cvtsi128_si64(_mm_packus_epi16(levels, levels));
 }
 
-typedef __m128i Shares;
+FC_INLINE void store_depths(int16_t *to, uint32_t start, uint32_t step) {
+    Vector a = _mm256_mullo_epi32(splat32(step), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    a = _mm256_srli_epi32(_mm256_add_epi32(a, splat32(start)), 16);
+    const __m128i high = _mm256_extracti128_si256(a, 1);
+    _mm_storeu_si128((__m128i *)to, _mm_packus_epi32(_mm256_castsi256_si128(a), high));
+}
+
+typedef Vector Shares;
 
 /* No shift saturates, so the last doubling is an addition, which does. */
-FC_INLINE Shares side_shares(const int16_t *columns, const int16_t *row, int knee) {
-    __m128i t = _mm_add_epi16(_mm_loadu_si128((const __m128i *)columns), _mm_set1_epi16(*row));
-    t = _mm_max_epi16(_mm_min_epi16(t, _mm_set1_epi16(256)), _mm_set1_epi16(-256));
-    t = _mm_slli_epi16(t, 6);
-    const __m128i half = _mm_abs_epi16(t);
-    const __m128i bent = _mm_max_epi16(_mm_adds_epi16(half, half), _mm_set1_epi16((short)knee));
-    const __m128i rate = _mm_sub_epi16(_mm_set1_epi16(0x7FFF), _mm_srli_epi16(bent, 1));
-    return _mm_mulhrs_epi16(_mm_adds_epi16(t, t), rate);
+FC_INLINE Shares side_shares(const int16_t *columns[2], const int16_t *rows[2], int side,
+                             int knee) {
+    int64_t one, other;
+    memcpy(&one, rows[0], sizeof one), memcpy(&other, rows[1], sizeof other);
+    Vector row = _mm256_blend_epi32(_mm256_set1_epi64x(one), _mm256_set1_epi64x(other), 0xF0);
+    row = _mm256_shuffle_epi8(row, _mm256_set1_epi16((short)(0x0100 + 0x0202 * side)));
+    Vector t = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)columns[0]));
+    t = _mm256_inserti128_si256(t, _mm_loadu_si128((const __m128i *)columns[1]), 1);
+    t = _mm256_min_epi16(_mm256_add_epi16(t, row), _mm256_set1_epi16(256));
+    t = _mm256_slli_epi16(_mm256_max_epi16(t, _mm256_set1_epi16(-256)), 6);
+    const Vector half = _mm256_min_epi16(_mm256_abs_epi16(t), _mm256_set1_epi16(0x3FFF));
+    const Vector bent = _mm256_max_epi16(half, _mm256_set1_epi16((short)(knee >> 1)));
+    return _mm256_mulhrs_epi16(_mm256_adds_epi16(t, t), bit_xor(bent, _mm256_set1_epi16(0x7FFF)));
 }
 
 /* The rounding high multiply by 256 divides by 128. */
-FC_INLINE uint64_t box_bytes(const Shares four[4]) {
-    const Shares one = _mm_adds_epi16(four[0], four[2]);
-    Shares both = _mm_mulhrs_epi16(one, _mm_adds_epi16(four[1], four[3]));
-    both = _mm_mulhrs_epi16(both, _mm_set1_epi16(256));
-    return (uint64_t)_mm_cvtsi128_si64(_mm_packus_epi16(both, both));
+FC_INLINE void store_box_bytes(uint64_t to[2], const Shares four[4]) {
+    const Shares one = _mm256_adds_epi16(four[0], four[2]);
+    Shares both = _mm256_mulhrs_epi16(one, _mm256_adds_epi16(four[1], four[3]));
+    both = _mm256_mulhrs_epi16(both, _mm256_set1_epi16(256));
+    const __m128i high = _mm256_extracti128_si256(both, 1);
+    _mm_storeu_si128((__m128i *)to, _mm_packus_epi16(_mm256_castsi256_si128(both), high));
 }
 
 typedef __m128 Channels;
@@ -56,8 +69,10 @@ FC_INLINE Channels channels_of(const uint32_t *texel) {
     return _mm_cvtepi32_ps(_mm_cvtepu8_epi32(_mm_cvtsi32_si128((int)*texel)));
 }
 
+FC_INLINE Channels weighted(Channels a, float weight) { return _mm_mul_ps(a, _mm_set1_ps(weight)); }
+
 FC_INLINE Channels add_weighted(Channels sum, Channels a, float weight) {
-    return _mm_add_ps(sum, _mm_mul_ps(a, _mm_set1_ps(weight)));
+    return _mm_add_ps(sum, weighted(a, weight));
 }
 
 FC_INLINE uint32_t pixel_of(Channels a) {

@@ -42,33 +42,38 @@ FC_INLINE uint64_t level_bytes(Wide a) {
     return bytes;
 }
 
+FC_INLINE void store_depths(int16_t *to, uint32_t start, uint32_t step) {
+    FC_ROLLED for (uint32_t i = 0; i < GROUP; i++) to[i] = (int16_t)((start + step * i) >> 16);
+}
+
 typedef struct {
-    int16_t lanes[GROUP];
+    int16_t lanes[2 * GROUP];
 } Shares;
 
 FC_INLINE int16_t saturated(int32_t a) { return (int16_t)(clamp(a + 32768, 65535) - 32768); }
 FC_INLINE int16_t times(int a, int b) { return (int16_t)((a * b + 0x4000) >> 15); }
 
-FC_INLINE Shares side_shares(const int16_t *columns, const int16_t *row, int knee) {
+FC_INLINE Shares side_shares(const int16_t *columns[2], const int16_t *rows[2], int side,
+                             int knee) {
     Shares shares;
-    for (int i = 0; i < GROUP; i++) {
-        const int16_t t = saturated((int16_t)(columns[i] + *row) * 128);
-        const int bent = saturated(abs(t) > knee ? abs(t) : knee);
-        shares.lanes[i] = times(t, 0x7FFF - bent / 2);
+    for (int j = 0; j < 2; j++) {
+        for (int i = 0; i < GROUP; i++) {
+            const int16_t t = saturated((int16_t)(columns[j][i] + rows[j][side]) * 128);
+            const int bent = saturated(abs(t) > knee ? abs(t) : knee);
+            shares.lanes[j * GROUP + i] = times(t, 0x7FFF - bent / 2);
+        }
     }
     return shares;
 }
 
-FC_INLINE uint64_t box_bytes(const Shares four[4]) {
-    uint8_t levels[GROUP];
-    uint64_t bytes;
-    for (int i = 0; i < GROUP; i++) {
+FC_INLINE void store_box_bytes(uint64_t to[2], const Shares four[4]) {
+    uint8_t levels[2 * GROUP];
+    for (int i = 0; i < 2 * GROUP; i++) {
         const int16_t one = saturated(four[0].lanes[i] + four[2].lanes[i]);
         const int16_t other = saturated(four[1].lanes[i] + four[3].lanes[i]);
         levels[i] = (uint8_t)clamp((times(one, other) + 64) >> 7, 255);
     }
-    memcpy(&bytes, levels, GROUP);
-    return bytes;
+    memcpy(to, levels, sizeof levels);
 }
 
 typedef Floats Channels;
@@ -79,8 +84,10 @@ FC_INLINE Channels channels_of(const uint32_t *texel) {
     RETURN_LANES(Floats, number, (float)(int32_t)(*texel >> 8 * i & 255));
 }
 
+FC_INLINE Channels weighted(Channels a, float weight) { return mul_floats(a, splat_float(weight)); }
+
 FC_INLINE Channels add_weighted(Channels sum, Channels a, float weight) {
-    return add_floats(sum, mul_floats(a, splat_float(weight)));
+    return add_floats(sum, weighted(a, weight));
 }
 
 FC_INLINE uint32_t pixel_of(Channels a) {
