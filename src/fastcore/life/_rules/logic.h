@@ -119,28 +119,6 @@ FC_INLINE Vector next_totalistic(Outcomes *outcomes, RowSum above, RowSum middle
     return leaf_by_count(leaves, above, middle, below);
 }
 
-/* The same where every cell has a rule of its own: its bit of `born[n]` and `survives[n]`. */
-typedef struct {
-    Vector born[9], survives[9];
-} OwnOutcomes;
-
-/* Call this once the rules' bits are in place. */
-FC_INLINE void finish_own_outcomes(OwnOutcomes *own) {
-    FOR_FORKS(own->born, bit_xor);
-    FOR_FORKS(own->survives, bit_xor);
-#if !defined(FC_NATIVE_SELECT)
-    for (int n = 0; n < 9; n++) own->survives[n] = bit_xor(own->survives[n], own->born[n]);
-#endif
-}
-
-FC_INLINE Vector next_by_own_rule(const OwnOutcomes *own, RowSum above, RowSum middle,
-                                  RowSum below) {
-    Vector leaves[9];
-    FC_UNROLLED
-    for (int n = 0; n < 9; n++) leaves[n] = fork_on(middle.centre, own->survives[n], own->born[n]);
-    return leaf_by_count(leaves, above, middle, below);
-}
-
 /* Any rule at all, as a list of selects: see circuits.py. Wires 0 to 8 are the nine cells, row
  * by row, 9 is dead and 10 alive. Each gate drives the next wire, and the last gives the result. */
 enum { DEAD_WIRE = 9, LIVE_WIRE = 10, FIRST_GATE = 11, CIRCUIT_BATCH = 8 };

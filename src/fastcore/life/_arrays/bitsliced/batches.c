@@ -9,8 +9,8 @@ FC_INLINE void sweep_by_own_rules(const GroupRules *rules, Sweep sweep) {
     for (int offset = 0; offset < PITCH; offset += VECTOR_BYTES) {
         OwnOutcomes own;
         for (int n = 0; n < 9; n++) {
-            own.born[n] = load(rules->born[n] + offset);
-            own.survives[n] = load(rules->survives[n] + offset);
+            own.dead[n] = load(rules->born[n] + offset);
+            own.alive[n + 1] = load(rules->survives[n] + offset);
         }
         finish_own_outcomes(&own);
         for (ptrdiff_t x = offset; x < sweep.width; x += PITCH)

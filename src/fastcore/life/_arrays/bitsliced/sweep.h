@@ -7,6 +7,7 @@
 #ifndef FASTCORE_LIFE_SWEEP_H
 #define FASTCORE_LIFE_SWEEP_H
 
+#include "fastcore/life/_arrays/bitsliced/own_rules.h"
 #include "fastcore/life/_rules/logic.h"
 #include "fastcore/runtime/_simd/tables.h"
 
@@ -35,7 +36,7 @@ FC_INLINE RowSum sum_at(const uint8_t *west, int pitch) {
 /* `partner` is the other row of a pair that is stepped together, and `far` the third row. */
 FC_INLINE Vector next_cells(Counts rule, RowSum own, RowSum partner, RowSum far, int is_upper) {
     if (rule.shared) return next_totalistic(rule.shared, partner, own, far);
-    if (rule.own) return next_by_own_rule(rule.own, partner, own, far);
+    if (rule.own) return next_by_own_rule(rule.own, own, partner, far, is_upper);
     return next_life(is_upper ? own : partner, is_upper ? partner : own, far, own.centre);
 }
 
