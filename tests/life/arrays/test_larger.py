@@ -93,6 +93,9 @@ def test_a_few_rows_of_cells_in_a_tall_world(isa, rule, ages, boundary):
     assert isinstance(engine_for(cells[0], rule), Larger)
     expected = life.history(cells, 12, method="plain", **options)
     assert np.array_equal(life.history(cells, 12, **options), expected)
+    for world in range(0, len(cells), 2):  # In strips, the cells cross from one to the next.
+        options["threads"] = 2 + world % 3
+        assert np.array_equal(life.history(cells[world], 12, **options), expected[:, world])
 
 
 @pytest.mark.parametrize("shape", "MNC")

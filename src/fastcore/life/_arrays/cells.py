@@ -30,7 +30,7 @@ def as_numbers(cells: ArrayLike) -> NDArray[np.generic]:
 
 
 def check_shape(shape: tuple[int, ...]) -> None:
-    if len(shape) not in (2, 3) or 0 in shape[-2:]:
+    if len(shape) not in (2, 3) or not (shape[-2] and shape[-1]):
         raise ValueError(
             f"cells must have shape (H, W) or (N, H, W), with H and W at least 1, not {shape}"
         )
@@ -42,7 +42,7 @@ def as_cells(array: NDArray[Any], rule: Rule, ages: bool) -> NDArray[np.uint8]:
         return as_states(array, rule.states, f"the states of {rule.name}")
     if ages:
         return as_states(array, OLDEST + 1, "ages", clip=True)
-    if array.dtype.itemsize == 1:
+    if array.itemsize == 1:
         return array if array.dtype.kind == "u" else array.view(np.uint8)
     alive = np.empty(array.shape, bool)
     for block in blocks(array.shape):

@@ -81,38 +81,44 @@ def start(
     array: NDArray[Any],
     options: Options,
     counts: NDArray[np.uint16] | None = None,
+    generations: int | None = None,
     few: bool = False,
 ) -> Engine:
     """An engine with a copy of one world, (H, W), or of a batch, (N, H, W).
 
     `counts` holds the `Rule.counts` of each world, for a batch that `suits_groups`. Those take the
-    place of the rule's own. `few` says that few generations will be run, and changes no result.
+    place of the rule's own. `generations` is how many will be run before each read, if that is
+    known, and `few` says that few will be run in all. Neither changes a result.
     """
     cells = as_cells(array if array.ndim == 3 else array[None], options.rule, options.ages)
     if options.rule.topology and options.joined:
-        return Joined(cells, options.rule, partial(_choose, options=options, counts=counts))
-    return _choose(contiguous(cells), options, counts, few)
+        return Joined(cells, options.rule, partial(_choose, options, counts))
+    return _choose(options, counts, contiguous(cells), generations, few)
 
 
 def _choose(
-    cells: NDArray[np.uint8], options: Options, counts: NDArray[np.uint16] | None, few: bool = False
+    options: Options,
+    counts: NDArray[np.uint16] | None,
+    cells: NDArray[np.uint8],
+    generations: int | None,
+    few: bool = False,
 ) -> Engine:
-    rule, boundary, ages, method, threads = options
+    rule, ages, method, threads = options.rule, options.ages, options.method, options.threads
     worlds, height, width = cells.shape
-    form, torus = rule.form, boundary == "torus"
+    form, torus = rule.form, options.boundary == "torus"
     if isinstance(form, TruthTable) and method in ("auto", "bitsliced"):
         # Slicing across worlds is 18x as fast on worlds of 8x8, and 1.5x on worlds of 64x64.
         if counts is not None or (worlds > 1 and suits_groups(worlds, height, width)):
-            return SlicedBatch(cells, rule, torus, ages, threads, counts)
-        return BitSliced(cells, rule, torus, ages, threads, few)
+            return SlicedBatch(cells, rule, torus, ages, threads, generations, counts)
+        return BitSliced(cells, rule, torus, ages, threads, generations, few)
     # These two are 19x as fast as the plain engine under WireWorld, and 17x at range 5.
     if method == "halo" or (method == "auto" and isinstance(form, Diagram)):
-        return Halo(cells, rule, torus, ages, threads)
+        return Halo(cells, rule, torus, ages, threads, generations)
     if method == "auto" and isinstance(form, Totals):
         padded = (height + 2 * rule.radius) * (width + 2 * rule.radius)
         if padded <= _MOST_HALO * height * width and (plan := plan_for(form)):
-            return Larger(cells, plan, rule.states, torus, ages, threads)
-    return Plain(cells, rule, torus, ages, threads)
+            return Larger(cells, plan, rule.states, torus, ages, threads, generations)
+    return Plain(cells, rule, torus, ages, threads, generations)
 
 
 def suits_groups(worlds: int, height: int, width: int) -> bool:

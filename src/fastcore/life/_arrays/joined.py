@@ -26,7 +26,7 @@ class Joined:
         self,
         cells: NDArray[np.uint8],
         rule: Rule,
-        start: Callable[[NDArray[np.uint8]], Engine],
+        start: Callable[[NDArray[np.uint8], int], Engine],
     ) -> None:
         assert rule.topology
         grid, (worlds, height, width) = rule.topology, cells.shape
@@ -61,7 +61,7 @@ class Joined:
         flat = self._padded.reshape(len(self._padded), -1)
         for worlds, places in blocks((len(flat), len(self._margin))):
             flat[worlds, self._margin[places]] = flat[worlds].take(self._sources[places], axis=1)
-        engine = self._start(self._padded)
+        engine = self._start(self._padded, generations)
         engine.step(generations)
         stepped = np.empty(self._padded.shape, np.uint8)
         engine.read(stepped)

@@ -84,7 +84,10 @@ class Mixed:
         self._turn = _FIRST_TURN
         self._catching_up = False
         self.generation = 0
-        self.nbytes = sum(worlds.nbytes + engine.nbytes for worlds, engine in self._engines)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(worlds.nbytes + engine.nbytes for worlds, engine in self._engines)
 
     def population(self, each: NDArray[np.int64] | None = None) -> int:
         self._catch_up()

@@ -27,9 +27,14 @@ def check_rules(
     return check_mixture(rule, boundary, ages, method, threads)
 
 
-def start_worlds(array: NDArray[Any], options: Options | Mixture, few: bool = False) -> Engine:
+def start_worlds(
+    array: NDArray[Any],
+    options: Options | Mixture,
+    generations: int | None = None,
+    few: bool = False,
+) -> Engine:
     if isinstance(options, Options):
-        return start(array, options, None, few)
+        return start(array, options, None, generations, few)
     return Mixed(array, options)
 
 
@@ -43,7 +48,7 @@ def step_array(
     options.check_shape(array.shape)
     out = np.empty(array.shape, np.uint8) if out is None else output(out, array.shape, np.uint8)
     if array.size:
-        engine = start_worlds(array, options, generations <= _FEW_GENERATIONS)
+        engine = start_worlds(array, options, generations, generations <= _FEW_GENERATIONS)
         engine.step(generations)
         read(engine, np.asarray(out))
     return out
@@ -63,7 +68,7 @@ def record_array(
         raise MemoryError(f"there is no memory for {frames:,} frames of {array.size:,} cells")
     out = np.empty(shape, np.uint8) if out is None else output(out, shape, np.uint8)
     if out.size:
-        engine = start_worlds(array, options)
+        engine = start_worlds(array, options, every)
         for number, frame in enumerate(np.asarray(out)):
             engine.step(every if number else 0)
             read(engine, frame)

@@ -21,6 +21,7 @@ class BitSliced(Sliced):
         torus: bool,
         ages: bool,
         threads: int | None,
+        generations: int | None = None,
         few: bool = False,
     ) -> Self: ...
     def alternate_with(self, rule: Rule) -> None: ...
@@ -34,5 +35,6 @@ class SlicedBatch(Sliced):
         torus: bool,
         ages: bool,
         threads: int | None,
-        counts: NDArray[np.uint16] | None = None,
+        generations: int | None,
+        counts: NDArray[np.uint16] | None,
     ) -> Self: ...

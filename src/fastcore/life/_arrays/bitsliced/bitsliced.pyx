@@ -19,17 +19,18 @@ from fastcore.life._arrays.bitsliced.batches cimport (
 from fastcore.life._arrays.bitsliced.slabs cimport (
     BANDS,
     Slabs,
+    can_divide,
     count_cells,
+    counters_for,
     measure,
     pack_row,
-    start_ring,
     step_slab,
     unpack_row,
 )
-from fastcore.life._arrays.driver.driver cimport OLDEST, Driver, Pass
+from fastcore.life._arrays.driver.driver cimport OLDEST, Driver, Pass, divide_up
 from fastcore.life._rules.native cimport fill_rule, is_life
 from fastcore.runtime._native.budget cimport Budget, start_budget
-from fastcore.runtime._native.buffer cimport Buffer, discard, try_resize
+from fastcore.runtime._native.buffer cimport Arena, Buffer, discard, try_resize
 from fastcore.runtime._native.hints cimport CACHE_LINE
 
 
@@ -39,7 +40,8 @@ cdef enum:
     COUNTS_COST = 3  # Of a cell under any other B/S rule.
     CONVERSION_COST = 4  # Of packing or unpacking a cell.
     ROW_OVERHEAD = 32  # A row of a slab costs as much as so many more cells.
-    TIME_A_THREAD = 5000  # The nanoseconds of a generation that repay another thread.
+    SLAB_OVERHEAD = 48  # And so many, when it is packed or unpacked.
+    TIME_A_THREAD = 300  # The nanoseconds of a generation that repay another thread.
     LONGEST_DELAY = 20_000_000  # The nanoseconds for which Ctrl-C may wait while ages are counted.
 
 
@@ -50,6 +52,10 @@ cdef double cell_cost(const NativeRule* rule) noexcept:
     return 1 if is_life(rule) and rule.states == 2 else COUNTS_COST + rule.gate_count / 3.0
 
 
+cdef double conversion_time(double cells) noexcept:
+    return cells * CONVERSION_COST / CELLS_A_NANOSECOND
+
+
 cdef class Sliced(Driver):
     """What the two layouts have in common: layers of counters, for ages or states."""
 
@@ -57,26 +63,30 @@ cdef class Sliced(Driver):
     cdef bint ages, counting
     cdef double live_time  # That of a generation, without the counters.
 
-    cdef int estimate(self, double cost, double row_cells, bint ages, threads) except -1:
-        self.generation_time = self.live_time = cost / CELLS_A_NANOSECOND
-        self.row_time, self.ages = row_cells * CONVERSION_COST / CELLS_A_NANOSECOND, ages
-        return self.choose_threads(threads, TIME_A_THREAD)
+    cdef void estimate(self, double cost, double row_cells, int states, bint ages) noexcept:
+        self.ages, self.counters = ages, counters_for(states, ages)
+        self.live_time, self.row_time = cost / CELLS_A_NANOSECOND, conversion_time(row_cells)
+        self.generation_time = self.time_of(states > 2)
+
+    cdef double time_of(self, bint counting) noexcept:
+        return self.live_time * (1 + counting * self.counters / 2.0)
 
     def step(self, int64_t generations):
         cdef Budget budget = start_budget()
         # Ages stop at 15, so only the last 15 generations count them: 2.5x on 300 generations.
         # An interrupted run must go on for that many, which a very large world has no time for.
         if self.ages and generations > OLDEST and self.live_time * OLDEST < LONGEST_DELAY:
+            self.begin_call((generations - OLDEST) * self.live_time + OLDEST * self.time_of(True))
             try:
                 self.advance(generations - OLDEST, False, &budget)
             finally:
                 self.advance(OLDEST, True, NULL)
         else:
+            self.begin_call(generations * self.time_of(True))
             self.advance(generations, self.counters > 0, &budget)
 
     cdef int advance(self, int64_t generations, bint counting, Budget* budget) except -1:
-        self.counting = counting
-        self.generation_time = self.live_time * (1 + counting * self.counters / 2.0)
+        self.counting, self.generation_time = counting, self.time_of(counting)
         return self.run(generations, budget)
 
 
@@ -87,7 +97,8 @@ cdef class BitSliced(Sliced):
     cdef Slabs slabs
 
     def __cinit__(
-        self, const uint8_t[:, :, ::1] cells, rule, bint torus, bint ages, threads, bint few=False
+        self, const uint8_t[:, :, ::1] cells, rule, bint torus, bint ages, threads,
+        generations=None, bint few=False,
     ):
         self.begin(cells.shape, torus)
         cdef Slabs* slabs = &self.slabs
@@ -95,14 +106,28 @@ cdef class BitSliced(Sliced):
         slabs.torus, slabs.ages, slabs.few = torus, ages, few
         fill_rule(&slabs.rule, rule)
         cdef double width = self.width + ROW_OVERHEAD, area = (self.height + 2 * BANDS) * width
-        self.estimate(cell_cost(&slabs.rule) * self.worlds * area, BANDS * width, ages, threads)
-        measure(slabs, self.threads)
+        cdef double cost = cell_cost(&slabs.rule) * self.worlds * area
+        self.estimate(cost, BANDS * width, slabs.rule.states, ages)
+        self.rows = self.worlds * divide_up(self.height, BANDS)
+        self.choose_threads(threads, generations, TIME_A_THREAD, self.worlds)
+        self.divides_by_team = can_divide(slabs, self.sharers)
+        self.lay_out(self.laid_out_for)
+        self.load(&cells[0, 0, 0])
+
+    cdef int lay_out(self, int sharers) except -1:
+        cdef Slabs* slabs = &self.slabs
+        cdef Arena arena = Arena() if slabs.memory else self.arena
+        measure(slabs, sharers)
+        try:
+            slabs.memory = <uint8_t*>arena.aligned_zeros(slabs.nbytes, 1)
+        except MemoryError:
+            measure(slabs, self.laid_out_for)
+            raise
+        slabs.origin, self.arena, self.passes = self.start, arena, 0
         self.rows, self.units = self.worlds * slabs.rows, self.worlds * slabs.count
-        self.counters, self.longest_pass = slabs.counters, slabs.longest_pass
-        self.nbytes = slabs.nbytes
-        slabs.memory = <uint8_t*>self.arena.aligned_zeros(slabs.nbytes, 1)
-        self.convert(&cells[0, 0, 0], NULL)
-        start_ring(slabs)
+        self.nbytes, self.longest_pass = slabs.nbytes, slabs.longest_pass
+        self.row_time = conversion_time(BANDS * (self.width + slabs.count * SLAB_OVERHEAD))
+        return 0
 
     def alternate_with(self, rule):
         """Leave each odd generation by this rule, which has as many states."""
@@ -142,7 +167,8 @@ cdef class SlicedBatch(Sliced):
         bint torus,
         bint ages,
         threads,
-        const uint16_t[:, ::1] counts=None,
+        generations,
+        const uint16_t[:, ::1] counts,
     ):
         self.begin(cells.shape, torus)
         cdef Batch* batch = &self.batch
@@ -152,17 +178,18 @@ cdef class SlicedBatch(Sliced):
         fill_rule(&batch.rule, rule)
         measure_batch(batch)
         self.rows = self.units = batch.count
-        self.counters, self.nbytes = batch.counters, batch.nbytes
+        self.nbytes = batch.nbytes
         cdef double group_cells = GROUP_WORLDS * (self.height + 1) * (self.width + 1)
         cdef double cost = cell_cost(&batch.rule) if counts is None else COUNTS_COST
-        self.estimate(cost * batch.count * group_cells, group_cells, ages, threads)
+        self.estimate(cost * batch.count * group_cells, group_cells, batch.rule.states, ages)
+        self.choose_threads(threads, generations, TIME_A_THREAD, batch.count)
         batch.memory = <uint8_t*>self.arena.aligned_zeros(batch.nbytes, 1)
         if counts is not None:
             batch.rules = <GroupRules*>self.arena.aligned_zeros(batch.count, sizeof(GroupRules))
             self.nbytes += batch.count * sizeof(GroupRules)
             for world in range(self.worlds):
                 set_rule(batch, world, counts[world, 0], counts[world, 1])
-        self.convert(&cells[0, 0, 0], NULL)
+        self.load(&cells[0, 0, 0])
 
     cdef void load_row(self, Py_ssize_t row, const uint8_t* cells) noexcept nogil:
         pack_group(&self.batch, row, cells)
@@ -197,7 +224,6 @@ cdef bint step_without_gil(
     cdef Pass now = Pass(0, 0, 0, 0, 0)
     for row in range(slabs.rows):
         pack_row(&slabs, row, cells)
-    start_ring(&slabs)
     while now.generation < generations:
         now.length = min(generations - now.generation, slabs.longest_pass)
         for slab in range(slabs.count):

@@ -18,7 +18,7 @@ counters in further layers.
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from libc.string cimport memcpy
 
-from fastcore.life._arrays.driver.driver cimport Pass, divide_up, round_up
+from fastcore.life._arrays.driver.driver cimport Pass, divide_up, quickest_division, round_up
 from fastcore.life._rules.native cimport NativeRule
 from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.runtime._native.hints cimport CACHE_LINE
@@ -76,6 +76,7 @@ cdef struct Slabs:
     Border above, below
 
     uint8_t* memory  # Then set by the caller, to `nbytes` zeros that start a cache line.
+    int64_t origin  # And to the generation that is packed, at which the ring has yet to turn.
 
 
 cdef enum:
@@ -84,7 +85,8 @@ cdef enum:
     # A slab should stay in the second-level cache, yet be much wider than its ghost columns.
     SLAB_BYTES = 1 << 19
     NARROWEST_CACHED_SLAB = 512
-    NARROWEST_SLAB = 4 * DEPTH
+    NARROWEST_SLAB = 2 * DEPTH  # It must hold all the ghost columns of the slab before it.
+    WORLDS_TO_BALANCE = 4  # With so many for each thread, whole worlds share out evenly enough.
     WIDEST_SLAB = 2048
     WIDEST_CONVERTED_SLAB = 8192  # Long runs of memory are packed and unpacked faster.
     SETS = 1 << 13  # Bytes that are this far apart compete for a place in the first-level cache.
@@ -112,6 +114,11 @@ cdef inline Span columns_of(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
     return Span(start, start + each + (index < extra))
 
 
+cdef inline Py_ssize_t turned(const Slabs* slabs, Py_ssize_t x, int64_t generation) noexcept nogil:
+    """The world's column that has come to this place in the ring."""
+    return (x + generation - slabs.origin) % slabs.period
+
+
 cdef inline uint8_t* layers_of(const Slabs* slabs, Py_ssize_t slab) noexcept nogil:
     return slabs.memory + slab * slabs.slab_bytes
 
@@ -124,6 +131,10 @@ cdef inline int counters_for(int states, bint ages) noexcept nogil:
     if states > 2:
         return highest_bit(states - 1) + 1
     return AGE_LAYERS if ages else 0
+
+
+cdef inline bint can_divide(const Slabs* slabs, int threads) noexcept nogil:
+    return slabs.worlds < WORLDS_TO_BALANCE * threads and slabs.width >= 2 * NARROWEST_SLAB
 
 
 cdef inline void measure(Slabs* slabs, int threads) noexcept nogil:
@@ -142,8 +153,11 @@ cdef inline void measure(Slabs* slabs, int threads) noexcept nogil:
     if slabs.few:
         widest = WIDEST_CONVERTED_SLAB
     slabs.count = divide_up(slabs.period, widest)
-    if slabs.worlds < 4 * threads:
-        slabs.count = max(1, min(round_up(slabs.count, threads), slabs.period // NARROWEST_SLAB))
+    if can_divide(slabs, threads):
+        slabs.count = quickest_division(
+            slabs.worlds, threads, slabs.period, 2 * DEPTH, slabs.count,
+            slabs.period // NARROWEST_SLAB,
+        )
     slabs.longest_pass = DEPTH if slabs.count > 1 else INT64_MAX
 
     # An odd number of vectors a row spreads a column over all the sets of the cache.
@@ -183,10 +197,11 @@ cdef inline void link_bands(const Slabs* slabs, Border* border, Py_ssize_t row) 
 cdef inline void pack_row(
     const Slabs* slabs, Py_ssize_t index, const uint8_t* cells
 ) noexcept nogil:
-    """Fill one row of bands, counted through all the worlds. After the last, call `start_ring`."""
+    """Fill one row of bands, counted through all the worlds. The next pass is number 0."""
     cdef const SlabKernels* kernels = slab_kernels(isa_in_use())
     cdef Py_ssize_t slab, width, world = index // slabs.rows, row = index % slabs.rows
     cdef uint8_t* out = layers_of(slabs, world * slabs.count) + row * slabs.stride
+    cdef uint8_t* sent
     cdef const uint8_t* sources[BANDS]
     cdef Span span
     cdef int band
@@ -200,13 +215,10 @@ cdef inline void pack_row(
             kernels.pack_states(sources, width, slabs.counters, slabs.ages, slabs.layer_bytes, out)
         else:
             kernels.pack_cells(sources, width, out)
+        if slabs.count > 1:
+            sent = buffer_of(slabs, world * slabs.count + slab, 0) + row * 2 * DEPTH
+            copy_columns(sent, slabs.rows * 2 * DEPTH, out, slabs.layer_bytes, 1 + slabs.counters)
         out += slabs.slab_bytes
-
-
-cdef inline void start_ring(const Slabs* slabs) noexcept nogil:
-    cdef Py_ssize_t slab
-    for slab in range(slabs.worlds * slabs.count):
-        send(slabs, slab, 0, slabs.rows * (1 + slabs.counters))
 
 
 cdef inline void unpack_row(
@@ -228,7 +240,7 @@ cdef inline void unpack_row(
             lines[band] = out + band_start(slabs, band) * slabs.width
     for slab in range(slabs.count):
         span = columns_of(slabs, slab)
-        x, own = (span.start + generation) % slabs.period, span.stop - span.start
+        x, own = turned(slabs, span.start, generation), span.stop - span.start
         # A slab may run to the world's right edge, and go on from the left one.
         before, wrap = min(own, slabs.width - x), slabs.period - x
         kernels.unpack(values, slabs.layer_bytes, layers, before, lines, x)
@@ -267,7 +279,7 @@ cdef inline void step_slab(
     cdef uint8_t* alive = layers_of(slabs, slab)
     cdef Py_ssize_t rows = slabs.rows * (1 + (slabs.counters if counting else 0))
     cdef Py_ssize_t own = span.stop - span.start, width = own
-    cdef Py_ssize_t edge = slabs.period - 1 - (span.start + now.generation) % slabs.period
+    cdef Py_ssize_t edge = slabs.period - 1 - turned(slabs, span.start, now.generation)
     cdef int64_t generation, end = now.generation + now.length
     cdef const NativeRule* rule
     for generation in range(now.generation, end):
@@ -282,16 +294,8 @@ cdef inline void step_slab(
             clear_columns(slabs, alive, edge, width)
         if counting:
             update_counters(slabs, kernels, alive, width)
-    send(slabs, slab, ~now.number & 1, rows)
-
-
-cdef inline void send(
-    const Slabs* slabs, Py_ssize_t slab, int buffer, Py_ssize_t rows
-) noexcept nogil:
     if slabs.count > 1:
-        copy_columns(
-            buffer_of(slabs, slab, buffer), 2 * DEPTH, layers_of(slabs, slab), slabs.stride, rows
-        )
+        copy_columns(buffer_of(slabs, slab, ~now.number & 1), 2 * DEPTH, alive, slabs.stride, rows)
 
 
 cdef inline void receive(

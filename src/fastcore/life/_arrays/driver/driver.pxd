@@ -26,8 +26,13 @@ cdef struct Run:
 cdef class Driver:
     cdef Arena arena
     cdef Py_ssize_t worlds, height, width
-    cdef bint torus, threads_named
-    cdef int threads
+    cdef bint torus
+    cdef int threads  # The team of a call that is long enough to repay one.
+    cdef int sharers  # The most threads that can share worlds, and so must meet after each pass.
+    cdef bint settled  # Whether every call gets `threads`, however short it is.
+    cdef bint shared  # Whether the call that is under way gets them.
+    cdef int laid_out_for  # That many sharers, or one.
+    cdef double misfit_time  # Of the latest calls, if they all suited the other layout.
     cdef int64_t start, passes  # The generations and the passes before `running`.
     cdef Run running
 
@@ -41,16 +46,22 @@ cdef class Driver:
     cdef int stages  # In a pass. Each goes over all the units, and ends with a barrier.
     cdef bint keeps_old_cells  # Whether Ctrl-C can abandon a generation that is half done.
     cdef Py_ssize_t cuts  # A slow unit takes so many calls, in order and on one thread.
+    cdef bint divides_by_team  # Whether it has `lay_out`.
 
     cdef void load_row(self, Py_ssize_t row, const uint8_t* cells) noexcept nogil
     cdef void read_row(self, Py_ssize_t row, uint8_t* out) noexcept nogil
     cdef int64_t count_row(self, Py_ssize_t row, int64_t* each) noexcept nogil
     cdef void step_unit(self, Py_ssize_t unit, Py_ssize_t cut, const Pass* now) noexcept nogil
+    cdef int lay_out(self, int sharers) except -1
 
     cdef int begin(self, const Py_ssize_t* shape, bint torus) except -1
-    cdef int choose_threads(self, threads, double least_time) except -1
-    cdef int team_for(self, double time) noexcept
-    cdef int convert(self, const uint8_t* cells, uint8_t* out) except -1
+    cdef int choose_threads(
+        self, threads, generations, double least_time, Py_ssize_t separate=*
+    ) except -1
+    cdef bint repays_team(self, double time) noexcept
+    cdef int load(self, const uint8_t* cells) except -1
+    cdef int begin_call(self, double time) except -1
+    cdef int convert(self, const uint8_t* cells, uint8_t* out, Budget* budget) except -1
     cdef int run(self, int64_t generations, Budget* budget) except -1
     cdef TaskStatus run_stage(self, Task* task) noexcept nogil
 
@@ -69,7 +80,7 @@ cdef class ByteDriver(Driver):
     cdef uint8_t* cells_at(self, Py_ssize_t world, Py_ssize_t y) noexcept nogil
     cdef void finish_loading(self, Py_ssize_t world, Py_ssize_t y, uint8_t* cells) noexcept nogil
 
-    cdef int load(self, const uint8_t* cells, Encoding encoding, int states, bint ages) except -1
+    cdef int encode(self, Encoding encoding, int states, bint ages) except -1
 
 
 cdef inline Py_ssize_t divide_up(Py_ssize_t size, Py_ssize_t unit) noexcept nogil:
@@ -78,3 +89,19 @@ cdef inline Py_ssize_t divide_up(Py_ssize_t size, Py_ssize_t unit) noexcept nogi
 
 cdef inline Py_ssize_t round_up(Py_ssize_t size, Py_ssize_t unit) noexcept nogil:
     return divide_up(size, unit) * unit
+
+
+cdef inline Py_ssize_t quickest_division(
+    Py_ssize_t worlds, int team, Py_ssize_t size, Py_ssize_t overhead, Py_ssize_t fewest,
+    Py_ssize_t most,
+) noexcept nogil:
+    """Into how many parts to cut each world, so that the busiest thread has the least to do.
+
+    A world has `size` rows or columns, and each part costs as much as `overhead` more.
+    """
+    cdef Py_ssize_t parts, work, best = fewest, least = 0
+    for parts in range(fewest, min(fewest + team, most + 1)):
+        work = divide_up(worlds * parts, team) * (divide_up(size, parts) + overhead)
+        if parts == fewest or work < least:
+            best, least = parts, work
+    return best

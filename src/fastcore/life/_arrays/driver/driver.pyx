@@ -3,6 +3,8 @@
 An engine says how to load, read and count a row, and how to step a unit. A run is a series of
 passes with barriers between them, and many passes share one parallel region. Each thread steps the
 same units in every pass, so they stay in its cache.
+
+A call gets either one thread or the whole team, as waking some workers costs as much as waking all.
 """
 
 from libc.stdint cimport INT64_MAX
@@ -20,8 +22,14 @@ cdef extern from "fastcore/runtime/_system/threads.h":
 
 cdef enum:  # In nanoseconds.
     TIME_TO_WAKE = 160_000  # The shortest job that repays waking the threads.
+    TIME_TO_SHARE = 10_000  # The same if they are awake, or are about to be woken anyway.
     PASS_TIME = 20_000_000  # A pass ends with the generation that makes it this long.
     CONVERSION_TIME = 1_000_000  # The longest task that loads or reads rows.
+
+
+cdef enum:
+    FEWEST_SHARES = 4  # Idle workers attend a barrier too, so a small team saves nothing on it.
+    LOADS_TO_REPAY = 12  # Another layout is made once it has been missed for as long as these take.
 
 
 cdef struct Conversion:
@@ -61,20 +69,64 @@ cdef class Driver:
     cdef void step_unit(self, Py_ssize_t unit, Py_ssize_t cut, const Pass* now) noexcept nogil:
         """Take a unit through one stage of a pass."""
 
+    cdef int lay_out(self, int sharers) except -1:
+        """Replace the units by empty ones for so many threads. If that fails, change nothing."""
+
     cdef int begin(self, const Py_ssize_t* shape, bint torus) except -1:
         self.arena = Arena()
         self.worlds, self.height, self.width, self.torus = shape[0], shape[1], shape[2], torus
         self.longest_pass, self.stages, self.cuts = INT64_MAX, 1, 1
         return 0
 
-    cdef int choose_threads(self, threads, double least_time) except -1:
-        """By default, give each thread at least `least_time` of a generation."""
-        self.threads = team_size(threads, self.generation_time / least_time)
-        self.threads_named = threads is not None
+    cdef int choose_threads(
+        self, threads, generations, double least_time, Py_ssize_t separate=1
+    ) except -1:
+        """Size the team, once the times are known.
+
+        `generations` is what will be run between loading and reading, or None if that is unknown.
+        Threads that share a world each need `least_time` of a generation. A `separate` part of the
+        batch needs no barrier, and so repays a thread however small it is.
+        """
+        cdef double time, shares = self.generation_time / least_time
+        self.sharers = team_size(threads, shares if shares >= FEWEST_SHARES else 1)
+        self.threads = team_size(threads, separate) if separate > self.sharers else self.sharers
+        self.settled = threads is not None or generations is not None
+        if self.threads > 1 and threads is None and generations is not None:
+            time = <int64_t>generations * self.generation_time + 2 * self.rows * self.row_time
+            if time < TIME_TO_WAKE:
+                self.threads = self.sharers = 1
+        # Units so large cost one thread little, and spare the first long call a new layout.
+        cdef bint large = self.generation_time >= self.sharers * TIME_TO_SHARE
+        self.laid_out_for = self.sharers if large or self.repays_team(self.generation_time) else 1
         return 0
 
-    cdef int team_for(self, double time) noexcept:
-        return min(self.threads, self.units) if self.threads_named or time >= TIME_TO_WAKE else 1
+    cdef bint repays_team(self, double time) noexcept:
+        return self.settled or time >= TIME_TO_WAKE
+
+    cdef int load(self, const uint8_t* cells) except -1:
+        cdef Budget budget = start_budget()
+        return self.convert(cells, NULL, &budget)
+
+    cdef int begin_call(self, double time) except -1:
+        """Choose the threads for the runs that follow, and in due course the layout too.
+
+        One thread is up to twice as slow on a team's units, so worlds are cut when calls become
+        long and joined when they become short. That is soon done: a large world is always cut.
+        """
+        self.shared = self.repays_team(time)
+        cdef int sharers = self.sharers if self.shared else 1
+        if sharers == self.laid_out_for or not self.divides_by_team:
+            self.misfit_time = 0
+            return 0
+        self.misfit_time += time
+        if self.misfit_time < LOADS_TO_REPAY * self.rows * self.row_time:
+            return 0
+        cdef Arena arena = Arena()
+        cdef uint8_t* cells = <uint8_t*>arena.unset(self.worlds * self.height, self.width)
+        self.convert(NULL, cells, NULL)
+        self.lay_out(sharers)
+        self.laid_out_for, self.misfit_time = sharers, 0
+        return self.convert(cells, NULL, NULL)
 
     @property
     def generation(self):
@@ -92,29 +144,31 @@ cdef class Driver:
         return total
 
     def read(self, uint8_t[:, :, ::1] out):
-        self.convert(NULL, &out[0, 0, 0])
+        cdef Budget budget = start_budget()
+        self.convert(NULL, &out[0, 0, 0], &budget)
 
     def step(self, int64_t generations):
         cdef Budget budget = start_budget()
+        self.begin_call(generations * self.generation_time)
         self.run(generations, &budget)
 
-    cdef int convert(self, const uint8_t* cells, uint8_t* out) except -1:
+    cdef int convert(self, const uint8_t* cells, uint8_t* out, Budget* budget) except -1:
         """Load `cells`, or else read into `out`."""
-        cdef Budget budget = start_budget()
         cdef double time = self.rows * self.row_time
-        cdef int team = self.team_for(time) if time >= TIME_TO_WAKE // 2 else 1
+        cdef double least_time = TIME_TO_SHARE if self.settled else TIME_TO_WAKE // 2
+        cdef int team = min(self.threads, self.rows) if time >= least_time else 1
         time = min(time / team, <double>CONVERSION_TIME)
         cdef Conversion job = Conversion(
             <void*>self, cells, out, <Py_ssize_t>(time / self.row_time) + 1
         )
         with nogil:
-            parallel_for(conversion_task, &job, divide_up(self.rows, job.task_rows), team, &budget)
+            parallel_for(conversion_task, &job, divide_up(self.rows, job.task_rows), team, budget)
         return 0
 
     cdef int run(self, int64_t generations, Budget* budget) except -1:
         """Step, and stand at a whole generation even if the budget raises an exception."""
         cdef Py_ssize_t progress[MAX_THREADS]
-        cdef int team = self.team_for(generations * self.generation_time)
+        cdef int team = min(self.threads, self.units) if self.shared else 1
         cdef int64_t length = <int64_t>(<double>PASS_TIME * team / self.generation_time) + 1
         length = min(length, self.longest_pass)
         cdef int64_t passes = min((generations + length - 1) // length, INT64_MAX // self.stages)
@@ -171,11 +225,11 @@ cdef class ByteDriver(Driver):
     cdef void finish_loading(self, Py_ssize_t world, Py_ssize_t y, uint8_t* cells) noexcept nogil:
         """Fill in whatever else follows from a row's cells, such as its halo."""
 
-    cdef int load(self, const uint8_t* cells, Encoding encoding, int states, bint ages) except -1:
+    cdef int encode(self, Encoding encoding, int states, bint ages) except -1:
         self.encoding, self.highest = encoding, OLDEST if ages else states - 1
         self.oldest_alive = OLDEST if ages else 1
         self.rows, self.row_time = self.worlds * self.height, 10 + self.width / 8.0
-        return self.convert(cells, NULL)
+        return 0
 
     cdef void load_row(self, Py_ssize_t row, const uint8_t* cells) noexcept nogil:
         cdef Py_ssize_t x, world = row // self.height, y = row % self.height, width = self.width

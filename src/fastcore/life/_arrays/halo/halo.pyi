@@ -9,5 +9,11 @@ from fastcore.life._rules.rule import Rule
 @final
 class Halo(ByteDriver):
     def __new__(
-        cls, cells: NDArray[np.uint8], rule: Rule, torus: bool, ages: bool, threads: int | None
+        cls,
+        cells: NDArray[np.uint8],
+        rule: Rule,
+        torus: bool,
+        ages: bool,
+        threads: int | None,
+        generations: int | None,
     ) -> Self: ...

@@ -42,7 +42,7 @@ cdef enum:
     CELLS_A_NANOSECOND = 4
     TABLE_COST = 4  # A cell under a rule table costs as much as so many others.
     WORLD_OVERHEAD = 256  # A world costs as much as so many more cells.
-    TIME_A_THREAD = 1 << 17  # The nanoseconds of a generation that repay another thread.
+    TIME_A_THREAD = 1 << 13  # The nanoseconds of a generation that repay another thread.
 
 
 cdef enum:
@@ -67,7 +67,9 @@ cdef class Halo(ByteDriver):
     cdef uint8_t* cells
     cdef uint8_t* buffers  # For each strip, or for each thread if it steps whole worlds.
 
-    def __cinit__(self, const uint8_t[:, :, ::1] cells, rule, bint torus, bint ages, threads):
+    def __cinit__(
+        self, const uint8_t[:, :, ::1] cells, rule, bint torus, bint ages, threads, generations
+    ):
         self.begin(cells.shape, torus)
         self.lookups = lookups_for(rule)
         if self.lookups is None:
@@ -77,7 +79,8 @@ cdef class Halo(ByteDriver):
         self.nbytes = self.worlds * self.frame
         cdef double cost = self.frame * (1 if self.lookups is None else TABLE_COST) + WORLD_OVERHEAD
         self.generation_time = self.worlds * cost / CELLS_A_NANOSECOND
-        self.choose_threads(threads, TIME_A_THREAD)
+        self.encode(NIBBLES if self.lookups is None else STATE, rule.states, ages)
+        self.choose_threads(threads, generations, TIME_A_THREAD)
         # Strips are for threads that would get no world. Whole ones of 64x64 are 1.7x as fast.
         self.strips = min(self.threads, self.height) if self.worlds < self.threads else 1
         self.units = self.worlds * self.strips
@@ -89,7 +92,7 @@ cdef class Halo(ByteDriver):
         self.cells = <uint8_t*>self.arena.zeros(self.nbytes + slack, 1)
         cdef Py_ssize_t owners = self.units if self.strips > 1 else self.threads
         self.buffers = <uint8_t*>self.arena.zeros(owners * BUFFERS, self.buffer_bytes)
-        self.load(&cells[0, 0, 0], NIBBLES if self.lookups is None else STATE, rule.states, ages)
+        self.load(&cells[0, 0, 0])
 
     cdef inline uint8_t* row(self, Py_ssize_t world, Py_ssize_t y) noexcept nogil:
         return self.cells + world * self.frame + (y + 1) * self.stride

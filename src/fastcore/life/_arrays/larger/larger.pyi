@@ -16,4 +16,5 @@ class Larger(ByteDriver):
         torus: bool,
         ages: bool,
         threads: int | None,
+        generations: int | None,
     ) -> Self: ...

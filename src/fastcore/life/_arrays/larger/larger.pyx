@@ -9,17 +9,26 @@ start from zero, 2 * radius + 1 rows early, and no read is tested against an edg
 only a chunk of rows of each sum, behind as much of the chunk before as the plan looks back on. A
 chunk starts at a row's first cell, which starts a vector.
 
-Extents. If empty space stays empty, a world of one strip is stepped only near the rows that hold
-something. Above those every sum is zero, so the running sums may start there instead.
+Extents. If empty space stays empty, a strip is stepped only near the rows that hold something.
+Above those every sum is zero, so the running sums may start there instead.
 """
 
 # fastcore: hot loops
 
 cimport cython
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport INT64_MAX, int8_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
-from fastcore.life._arrays.driver.driver cimport MASK, STATE, ByteDriver, Pass, divide_up, round_up
+from fastcore.life._arrays.driver.driver cimport (
+    MASK,
+    STATE,
+    ByteDriver,
+    Pass,
+    divide_up,
+    quickest_division,
+    round_up,
+)
+from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.hints cimport CACHE_LINE
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
@@ -54,7 +63,7 @@ cdef enum:
     RADII_TO_SKIP = 8  # A lower world has too few empty rows to repay looking for them.
     TERMS_A_NANOSECOND = 64  # Each for one cell.
     TERMS_TO_JUDGE = 16  # Testing a cell's count costs as much as so many terms.
-    TIME_A_THREAD = 1 << 14  # The nanoseconds of a generation that repay another thread.
+    TIME_A_THREAD = 6000  # The nanoseconds of a generation that repay another thread.
     LONGEST_CUT = 1 << 23  # In nanoseconds. A generation can take 2 s, so Ctrl-C needs cuts.
 
 
@@ -74,6 +83,12 @@ cdef struct Extent:
     Py_ssize_t top, bottom  # A frame's rows before `top`, and from `bottom` on, are all zeros.
 
 
+# A cache line, as each strip's thread writes its own in every generation.
+cdef struct Extents:
+    Extent frames[2]
+    Extent padding[2]
+
+
 cdef inline bint all_zeros(const uint8_t* row, Py_ssize_t size) noexcept nogil:
     cdef Py_ssize_t x
     cdef uint8_t seen = 0
@@ -89,8 +104,11 @@ cdef class Larger(ByteDriver):
     cdef Py_ssize_t strips, strip_rows  # In a world, and in each strip but its last.
     cdef Py_ssize_t radius, margin, padded, stride, frame_bytes, chunk_rows, cut_rows
     cdef int states, frames
+    cdef double step_time  # Of a row.
+    cdef bint skips_rows
+    cdef Arena layout  # It holds all that depends on the strips.
     cdef uint8_t* memory
-    cdef Extent* extents  # Of each world's two frames, or NULL if all rows must be stepped.
+    cdef Extents* extents  # Of each strip, or NULL if all rows must be stepped.
 
     cdef Partial* partials
     cdef Term* terms
@@ -101,7 +119,8 @@ cdef class Larger(ByteDriver):
     cdef Py_ssize_t counts_start, scratch_bytes
 
     def __cinit__(
-        self, const uint8_t[:, :, ::1] cells, plan, int states, bint torus, bint ages, threads
+        self, const uint8_t[:, :, ::1] cells, plan, int states, bint torus, bint ages, threads,
+        generations,
     ):
         self.begin(cells.shape, torus)
         self.radius, self.states = plan.radius, states
@@ -112,38 +131,48 @@ cdef class Larger(ByteDriver):
         self.stride = round_up(self.stride, WIDEST_VECTOR // 2)
         self.chunk_rows = min(CHUNK_BYTES // self.stride + 2, self.height)
         self.adopt(plan)
-
-        cdef double row_time = self.stride * (self.term_count + TERMS_TO_JUDGE)
-        row_time /= TERMS_A_NANOSECOND
-        self.generation_time = row_time * self.worlds * self.height
-        self.choose_threads(threads, TIME_A_THREAD)
-        self.strip_rows = divide_up(self.height, self.threads if self.worlds < self.threads else 1)
-        self.strips = divide_up(self.height, self.strip_rows)
-        self.units = self.worlds * self.strips
-        cdef Py_ssize_t summed_rows = self.strip_rows - self.first_row()
-        self.generation_time = row_time * self.units * summed_rows
-        self.cut_rows = <Py_ssize_t>(LONGEST_CUT / row_time) + 1
-        self.cuts, self.keeps_old_cells = divide_up(summed_rows, self.cut_rows), True
-        if self.strips > 1 or self.cuts > 1:
-            self.longest_pass = 1
-
-        self.frame_bytes = (ZERO_ROWS + self.strip_rows + 2 * self.radius) * self.stride
-        self.nbytes = self.units * self.frames * self.frame_bytes + ZERO_ROWS * self.stride
-        self.memory = <uint8_t*>self.arena.aligned_zeros(self.nbytes + CACHE_LINE, 1)
-        self.memory += (0 - <size_t>self.margin) % CACHE_LINE  # The first cells start a vector.
-        self.scratch = <uint8_t*>self.arena.aligned_zeros(
-            min(self.threads, self.units), self.scratch_bytes
-        )
-        self.load(&cells[0, 0, 0], STATE if self.frames > VALUES else MASK, states, ages)
-
+        self.encode(STATE if self.frames > VALUES else MASK, states, ages)
         cdef bint fills_space = any([span[0] == 0 < span[1] for span in plan.spans])
-        cdef Py_ssize_t world
         # Extents make Golly's Bosco, a small pattern on a torus, 3.8x as fast.
-        if self.longest_pass > 1 and self.height > RADII_TO_SKIP * self.radius and not fills_space:
-            self.extents = <Extent*>self.arena.unset(2 * self.worlds, sizeof(Extent))
-            for world in range(self.worlds):
-                self.extents[2 * world] = Extent(0, self.height)
-                self.extents[2 * world + 1] = Extent(self.height, 0)
+        self.skips_rows = self.height > RADII_TO_SKIP * self.radius and not fills_space
+
+        self.step_time = <double>self.stride * (self.term_count + TERMS_TO_JUDGE)
+        self.step_time /= TERMS_A_NANOSECOND
+        self.generation_time = self.step_time * self.worlds * self.height
+        self.cut_rows, self.keeps_old_cells = <Py_ssize_t>(LONGEST_CUT / self.step_time) + 1, True
+        self.choose_threads(threads, generations, TIME_A_THREAD)
+        self.divides_by_team = self.worlds < self.sharers
+        self.lay_out(self.laid_out_for)
+        self.load(&cells[0, 0, 0])
+
+    cdef int lay_out(self, int sharers) except -1:
+        cdef Py_ssize_t strip, strips = 1
+        if self.worlds < sharers:
+            strips = quickest_division(
+                self.worlds, sharers, self.height, -self.first_row(), 1, self.height
+            )
+        cdef Py_ssize_t rows = divide_up(self.height, strips), summed = rows - self.first_row()
+        strips = divide_up(self.height, rows)
+        cdef Py_ssize_t units = self.worlds * strips, cuts = divide_up(summed, self.cut_rows)
+        cdef Py_ssize_t frame_bytes = (ZERO_ROWS + rows + 2 * self.radius) * self.stride
+        cdef Py_ssize_t nbytes = units * self.frames * frame_bytes + ZERO_ROWS * self.stride
+        cdef Arena layout = Arena()
+        cdef uint8_t* memory = <uint8_t*>layout.aligned_zeros(nbytes + CACHE_LINE, 1)
+        cdef void* scratch = layout.aligned_zeros(min(self.threads, units), self.scratch_bytes)
+        cdef Extents* extents = NULL
+        if self.skips_rows and cuts == 1:
+            extents = <Extents*>layout.aligned_zeros(units, sizeof(Extents))
+
+        self.layout, self.scratch, self.extents = layout, <uint8_t*>scratch, extents
+        self.memory = memory + (0 - <size_t>self.margin) % CACHE_LINE  # Cells start a vector.
+        self.strips, self.strip_rows, self.units, self.cuts = strips, rows, units, cuts
+        self.frame_bytes, self.nbytes = frame_bytes, nbytes
+        self.generation_time = self.step_time * units * summed
+        self.longest_pass = 1 if strips > 1 or cuts > 1 else INT64_MAX
+        for strip in range(units if extents else 0):
+            extents[strip].frames[self.start & 1] = Extent(0, self.rows_in(strip))
+            extents[strip].frames[~self.start & 1] = Extent(self.rows_in(strip), 0)
+        return 0
 
     cdef int adopt(self, plan) except -1:
         """Turn the plan's rows and columns into offsets, and lay out a thread's scratch."""
@@ -185,6 +214,9 @@ cdef class Larger(ByteDriver):
         cdef Py_ssize_t above = ZERO_ROWS + self.radius + y
         return self.memory + (strip * self.frames + frame) * self.frame_bytes + above * self.stride
 
+    cdef inline Py_ssize_t rows_in(self, Py_ssize_t strip) noexcept nogil:
+        return min(self.strip_rows, self.height - strip % self.strips * self.strip_rows)
+
     cdef inline uint8_t* world_row(self, Py_ssize_t world, int frame, Py_ssize_t y) noexcept nogil:
         cdef Py_ssize_t strip = world * self.strips + y // self.strip_rows
         return self.strip_row(strip, frame, y % self.strip_rows)
@@ -205,40 +237,46 @@ cdef class Larger(ByteDriver):
         cdef Py_ssize_t y = self.first_row() + cut * self.cut_rows
         cdef int64_t generation
         for generation in range(now.generation, now.generation + now.length):
+            if cut == 0:
+                self.fetch_halo(unit, generation & 1)
             if self.extents:
                 self.step_extent(now.worker, unit, generation & 1)
             else:
                 self.step_rows(now.worker, unit, generation & 1, y, y + self.cut_rows, cut == 0)
 
-    cdef void step_extent(self, int worker, Py_ssize_t world, int frame) noexcept nogil:
+    cdef void step_extent(self, int worker, Py_ssize_t strip, int frame) noexcept nogil:
         """Step the rows that can come alive, and those in which the other frame has old cells."""
-        cdef Extent now = self.narrow_extent(world, frame)
-        cdef Extent* other = &self.extents[2 * world + 1 - frame]
+        cdef Extent now = self.narrow_extent(strip, frame)
+        cdef Extent* other = &self.extents[strip].frames[1 - frame]
+        cdef Py_ssize_t rows = self.rows_in(strip), halo = self.radius * self.stride
         # The sums read some columns ahead, so they start a row before any count is above zero.
         cdef Py_ssize_t top = now.top - self.radius - 1, bottom = now.bottom + self.radius
-        if self.torus and (top < 0 or bottom > self.height):
-            top, bottom = -1, self.height
-        top, bottom = min(top, other.top), min(max(bottom, other.bottom), self.height)
-        self.step_rows(worker, world, frame, top if top >= 0 else self.first_row(), bottom, True)
+        if self.strips > 1 or self.torus and (top < 0 or bottom > rows):
+            if top >= 0 and not all_zeros(self.strip_row(strip, frame, -self.radius), halo):
+                top = -1
+            if bottom < rows and not all_zeros(self.strip_row(strip, frame, rows), halo):
+                bottom = rows
+        top, bottom = min(top, other.top), min(max(bottom, other.bottom), rows)
+        self.step_rows(worker, strip, frame, top if top >= 0 else self.first_row(), bottom, True)
         other[0] = Extent(max(top, 0), bottom)
 
-    cdef inline Extent narrow_extent(self, Py_ssize_t world, int frame) noexcept nogil:
+    cdef inline Extent narrow_extent(self, Py_ssize_t strip, int frame) noexcept nogil:
         """Take the empty rows off both ends of a frame's extent."""
-        cdef Extent* extent = &self.extents[2 * world + frame]
+        cdef Extent* extent = &self.extents[strip].frames[frame]
         cdef Py_ssize_t top = extent.top, bottom = extent.bottom
-        while top < bottom and not self.holds_any(world, frame, top):
+        while top < bottom and not self.holds_any(strip, frame, top):
             top += 1
-        while top < bottom and not self.holds_any(world, frame, bottom - 1):
+        while top < bottom and not self.holds_any(strip, frame, bottom - 1):
             bottom -= 1
-        extent[0] = Extent(top, bottom) if top < bottom else Extent(self.height, 0)
+        extent[0] = Extent(top, bottom) if top < bottom else Extent(self.rows_in(strip), 0)
         return extent[0]
 
-    cdef inline bint holds_any(self, Py_ssize_t world, int frame, Py_ssize_t y) noexcept nogil:
+    cdef inline bint holds_any(self, Py_ssize_t strip, int frame, Py_ssize_t y) noexcept nogil:
         """The sums take in a row's padding too, so stray bytes there count."""
-        if not all_zeros(self.strip_row(world, frame, y), self.stride):
+        if not all_zeros(self.strip_row(strip, frame, y), self.stride):
             return True
         return self.states > 2 and not all_zeros(
-            self.strip_row(world, VALUES + frame, y) + self.margin, self.width
+            self.strip_row(strip, VALUES + frame, y) + self.margin, self.width
         )
 
     cdef inline Py_ssize_t first_row(self) noexcept nogil:
@@ -251,17 +289,13 @@ cdef class Larger(ByteDriver):
         """Step a strip from row `y`, either `afresh` or where this thread left off."""
         cdef const LargerKernels* kernels = larger_kernels(isa_in_use())
         cdef uint8_t* scratch = self.scratch + worker * self.scratch_bytes
-        cdef Py_ssize_t top = strip % self.strips * self.strip_rows
-        cdef Py_ssize_t i, count, rows = min(self.strip_rows, self.height - top)
+        cdef Py_ssize_t i, count
         cdef Partial partial
         if afresh:
-            for i in range(self.radius):
-                self.fetch_row(strip, frame, top, -1 - i)
-                self.fetch_row(strip, frame, top, rows + i)
             memset(scratch + self.counts_start, 0, self.padded * self.count_bytes)
             for partial in self.partials[:self.partial_count]:
                 memset(scratch + partial.start - partial.history, 0, partial.history)
-        stop = min(stop, rows)
+        stop = min(stop, self.rows_in(strip))
         while y < stop:
             # An odd number of rows is whole vectors, from its first cell to its last.
             count = 1 if y < 0 else (min(self.chunk_rows, stop - y) - 1) // 2 * 2 + 1
@@ -271,6 +305,12 @@ cdef class Larger(ByteDriver):
                 i = partial.start - partial.history
                 memmove(scratch + i, scratch + i + count * self.stride, partial.history)
             y += count
+
+    cdef void fetch_halo(self, Py_ssize_t strip, int frame) noexcept nogil:
+        cdef Py_ssize_t i, top = strip % self.strips * self.strip_rows, rows = self.rows_in(strip)
+        for i in range(self.radius):
+            self.fetch_row(strip, frame, top, -1 - i)
+            self.fetch_row(strip, frame, top, rows + i)
 
     cdef inline void fetch_row(
         self, Py_ssize_t strip, int frame, Py_ssize_t top, Py_ssize_t y

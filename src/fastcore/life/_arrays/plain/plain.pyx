@@ -6,6 +6,8 @@ decision diagram a view holds states. For Larger than Life it holds running tota
 that any run of equal weights takes one subtraction.
 """
 
+# fastcore: hot loops
+
 import numpy as np
 
 cimport cython
@@ -18,7 +20,7 @@ from fastcore.life._rules.forms.totals import Totals
 
 cdef enum:
     SEGMENT = 256  # The cells of a row that are worked out together.
-    TIME_A_THREAD = 1 << 19  # The nanoseconds of a generation that repay another thread.
+    TIME_A_THREAD = 1 << 13  # The nanoseconds of a generation that repay another thread.
 
 
 @cython.final
@@ -35,7 +37,9 @@ cdef class Plain(ByteDriver):
     cdef uint8_t* frames[2]  # For even and odd generations.
     cdef char* views  # One for each row, and then an empty one for what lies past a dead edge.
 
-    def __cinit__(self, const uint8_t[:, :, ::1] cells, rule, bint torus, bint ages, threads):
+    def __cinit__(
+        self, const uint8_t[:, :, ::1] cells, rule, bint torus, bint ages, threads, generations
+    ):
         self.begin(cells.shape, torus)
         cdef Py_ssize_t cell_time, rows = self.worlds * self.height
         self.radius, self.segments = rule.radius, divide_up(self.width, SEGMENT)
@@ -59,13 +63,14 @@ cdef class Plain(ByteDriver):
                 self.seen[cell] = worth[min(cell, rule.states - 1)] - worth[0]
         self.units = rows * self.segments
         self.generation_time = rows * (<double>self.width * cell_time + self.view_bytes)
-        self.choose_threads(threads, TIME_A_THREAD)
+        self.encode(STATE, rule.states, ages)
+        self.choose_threads(threads, generations, TIME_A_THREAD)
         self.longest_pass, self.stages, self.keeps_old_cells = 1, 2, True
         self.frames[0] = <uint8_t*>self.arena.unset(rows, self.width)
         self.frames[1] = <uint8_t*>self.arena.unset(rows, self.width)
         self.views = <char*>self.arena.zeros(rows + 1, self.view_bytes)
         self.nbytes = rows * (2 * self.width + self.view_bytes)
-        self.load(&cells[0, 0, 0], STATE, rule.states, ages)
+        self.load(&cells[0, 0, 0])
 
     cdef void fill_tables(self, int states, bint ages) noexcept:
         cdef int cell, outcome
@@ -133,9 +138,9 @@ cdef class Plain(ByteDriver):
         cdef const int32_t* diagram = &self.diagram[0]
         cdef const uint8_t* states
         cdef Py_ssize_t x, level, y = row % self.height
-        cdef int place
+        cdef int32_t place, root = self.root
         for x in range(count):
-            nodes[x] = self.root
+            nodes[x] = root
         for level in range(self.places.shape[0]):
             place = self.places[level]
             states = <const uint8_t*>self.view(row, y, place // 3 - 1) + left + place % 3
