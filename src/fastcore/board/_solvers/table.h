@@ -24,7 +24,7 @@ enum {
     MOST_WORK = 15,
 };
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #define read_shared(word) __atomic_load_n(word, __ATOMIC_RELAXED)
 #define write_shared(word, value) __atomic_store_n(word, value, __ATOMIC_RELAXED)
 #else

@@ -5,7 +5,7 @@
 enum { CACHE_LINE = 64 };
 
 /* Ask for a line of memory: to read it, or to write it, from the first cache or the second. */
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define prefetch(address) __builtin_prefetch(address)
 #define prefetch_to_write_soon(address) __builtin_prefetch(address, 1, 3)
 #define prefetch_to_write_later(address) __builtin_prefetch(address, 1, 2)
@@ -39,7 +39,7 @@ enum { CACHE_LINE = 64 };
 #endif
 
 /* Before a loop of at most 16 turns, so that its arrays can live in registers. */
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #define FC_UNROLLED _Pragma("GCC unroll 16")
 #else
 #define FC_UNROLLED

@@ -51,7 +51,7 @@
 #endif
 
 /* As FC_INLINE, for a large loop with many variants. The baseline compiles it only once. */
-#if defined(FC_SCALAR) && defined(__GNUC__)
+#if defined(FC_SCALAR) && (defined(__GNUC__) || defined(__clang__))
 #define FC_VARIANTS static __attribute__((noinline))
 #else
 #define FC_VARIANTS FC_INLINE

@@ -3,7 +3,7 @@
 #include "fastcore/runtime/_simd/shorts.h"
 
 /* These loops are so tight that where the linker happens to put them changes their time by 12%. */
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #define STARTS_A_LINE __attribute__((aligned(64)))
 #else
 #define STARTS_A_LINE

@@ -9,7 +9,7 @@
 
 /* RETURN_VECTOR is the body of a function that returns `value` in each lane of a width. There, U8,
  * U32 and U64 give a vector's lane, and ONES_IF turns a comparison of bytes into 255 or 0. */
-#if defined(__GNUC__) && !defined(FC_PLAIN_C)
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(FC_PLAIN_C)
 typedef uint8_t Lanes8 __attribute__((vector_size(16)));
 typedef uint32_t Lanes32 __attribute__((vector_size(16)));
 typedef uint64_t Lanes64 __attribute__((vector_size(16)));
