@@ -24,6 +24,8 @@ def docstring_examples():
     tests = {}
     for package in (fastcore, pyref):
         for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            if found.name.endswith(".windows"):  # It loads nowhere else, and has no examples.
+                continue
             module = importlib.import_module(found.name)
             finder = doctest.DocTestFinder()
             tests |= {test.name: test for test in finder.find(module)}

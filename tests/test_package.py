@@ -48,7 +48,8 @@ def test_the_gil_stays_off():
         """
         import importlib, pkgutil, sys, fastcore
         for module in pkgutil.walk_packages(fastcore.__path__, "fastcore."):
-            importlib.import_module(module.name)
+            if sys.platform == "win32" or not module.name.endswith(".windows"):
+                importlib.import_module(module.name)
         print(sys._is_gil_enabled())
         """
     )
