@@ -3,6 +3,7 @@
 cimport cython
 cimport numpy as cnp
 from libc.float cimport DBL_MAX
+from libc.stdint cimport int64_t
 
 from fastcore.raster._input.arguments cimport (
     as_number,
@@ -19,6 +20,10 @@ import numpy as np
 from fastcore.runtime.checks import brief
 
 cnp.import_array()
+
+
+cdef enum:
+    BLOCK = 64  # Numbers that are checked with no branch between them.
 
 
 @cython.final
@@ -83,13 +88,13 @@ cdef class Columns:
         cdef int flags = cnp.NPY_ARRAY_ALIGNED | cnp.NPY_ARRAY_FORCECAST
         cdef cnp.ndarray array
         try:
-            array = np.asarray(value)
+            array = value if cnp.PyArray_CheckExact(value) else np.asarray(value)
         except ValueError:
             raise ValueError(f"{name} must have rows of equal length, not {brief(value)}") from None
         if array is not value and isinstance(value, np.ndarray) and np.ma.is_masked(value):
             raise ValueError(f"{name} has masked values; drop those commands, or fill them in")
-        kind = array.dtype.kind
-        if kind not in ("iu" if integers else "iuf") and cnp.PyArray_SIZE(array):
+        cdef Py_UCS4 kind = array.descr.kind
+        if not (kind in "iu" or kind == "f" and not integers) and cnp.PyArray_SIZE(array):
             accepted = int if integers else (int, float)
             # Integers too large for NumPy, and an index of NaN: a check names those commands.
             if kind == "O" and all([isinstance(item, accepted) for item in array.flat]):
@@ -171,8 +176,10 @@ cdef class Columns:
         cdef Py_ssize_t frame, i
         cdef Py_ssize_t frames = self.frames if values.frame_step else min(self.frames, 1)
         cdef Py_ssize_t count = self.count if values.step else min(self.count, 1)
+        if values.step == sizeof(double) and values.frame_step == count * values.step:
+            frames, count = min(frames, 1), frames * count  # The frames follow on, as one.
         for frame in range(frames):
-            for i in range(count):
+            for i in range(_blocks_inside(&values, frame, count, low, high), count):
                 if not low <= value_at(&values, frame, i) <= high:
                     return frame * self.count + i
         return -1
@@ -182,12 +189,37 @@ cdef class Columns:
         return f"{i} of frame {frame}" if self.batched else i
 
 
+cdef inline Py_ssize_t _blocks_inside(
+    const Field* field, Py_ssize_t frame, Py_ssize_t count, double low, double high
+) noexcept nogil:
+    """How many of a frame's first numbers are in range, as far as vectors can tell."""
+    cdef const char* data = field.data + frame * field.frame_step
+    cdef Py_ssize_t i, first = 0
+    cdef int64_t outside = 0
+    cdef double value
+    while field.step == sizeof(double) and first + BLOCK <= count:
+        if field.integers:
+            for i in range(BLOCK):
+                value = <double>(<const int64_t*>data)[first + i]
+                outside |= 0 if (low <= value) & (value <= high) else -1
+        else:
+            for i in range(BLOCK):
+                value = (<const double*>data)[first + i]
+                outside |= 0 if (low <= value) & (value <= high) else -1
+        if outside:
+            break
+        first += BLOCK
+    return first
+
+
 cdef bint _is_array(value, bint of_numbers) except -1:
     """Where one value is several numbers, a tuple, a pygame Color or a Vector2 is one value."""
     if type(value) is int or type(value) is float or isinstance(value, str):
         return False
     if isinstance(value, tuple):
         return of_numbers
+    if cnp.PyArray_Check(value):
+        return cnp.PyArray_NDIM(value) > 0
     if hasattr(value, "ndim"):
         return value.ndim > 0
     return isinstance(value, (list, range, typed_array)) or of_numbers and hasattr(value, "__len__")

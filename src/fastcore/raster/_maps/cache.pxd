@@ -69,10 +69,10 @@ cdef class CellCache:
     cdef uint32_t* shown  # For each tile, the one that its animation shows.
     # For each tile, its texels if they are opaque and known, or NULL. One more NULL follows.
     cdef const uint32_t** solids
+    cdef uint32_t* alone  # For each tile, the composite of it alone, or 0 if that is not known.
     cdef const uint32_t* blank
     cdef uint32_t* full_size  # Room to flatten a composite that is then shrunk.
     cdef Buffer* pending  # Room for the tiles or the texels of one composite.
-    cdef Buffer* filled  # Room for the columns of one row.
     cdef Buffer* numbers  # Room for the composites of one window.
     cdef uint32_t* spare  # What is left of the block that small cells are cut from.
     cdef size_t spare_texels, texel_bytes, most_bytes

@@ -101,7 +101,7 @@ cdef class CellCache:
         self.blank = <uint32_t*>self.arena.zeros(texels + GROUP, sizeof(uint32_t))
         self.solids = <const uint32_t**>self.arena.zeros(tileset.count + 1, sizeof(void*))
         self.pending, self.numbers = self.arena.buffer(), self.arena.buffer()
-        self.filled = self.arena.buffer()
+        self.alone = <uint32_t*>self.arena.zeros(tileset.count, sizeof(uint32_t))
         composite_at(self, 0).texels = self.blank
         for i in range(tileset.count):
             self.shown[i] = <uint32_t>i

@@ -28,6 +28,7 @@ from fastcore.raster._maps.compositing cimport (
 )
 from fastcore.raster._scene.scene cimport pack_color
 from fastcore.raster._scene.types cimport ALPHA_BITS, WHITE
+from fastcore.runtime._native.bits cimport lowest_bit
 from fastcore.runtime._native.budget cimport Budget, spend
 from fastcore.runtime._native.buffer cimport Arena, reserve
 
@@ -216,7 +217,7 @@ cdef int _add_layer(
     cdef Size cell = cache.cell
     cdef Extent near = _cells_in_reach(&layer, window, merged.tileset.reach, cell)
     cdef int64_t columns = window.right - window.left, rows = window.bottom - window.top
-    cdef int64_t i, j, x, y, column, row, found
+    cdef int64_t j, x, y, column, row, done, start = 0
     cdef const int32_t* cells
     cdef int64_t shift_x = layer.x // cell.width - window.left
     cdef int64_t shift_y = layer.y // cell.height - window.top
@@ -227,17 +228,20 @@ cdef int _add_layer(
     cdef Placement placed = Placement(0, layer.tint, 0, 0)
     cdef const Tile* tile
     cdef uint32_t* number
-    cdef int32_t* filled = <int32_t*>reserve(cache.filled, max(near.right - near.left, 1), 4)
+    cdef int64_t step = -1 if leftwards else 1, width = near.right - near.left
+    cdef uint64_t filled
     for j in range(near.bottom - near.top):
         y = near.bottom - 1 - j if merged.upwards else near.top + j
         row, cells = y + shift_y, layer.cells + y * layer.columns
-        # Listing the cells that are not empty takes no branch, which a sparse layer would upset.
-        found = 0
-        for x in range(near.left, near.right):
-            filled[found] = <int32_t>x
-            found += cells[x] >= 0
-        for i in range(found):
-            x = filled[found - 1 - i if leftwards else i]
+        done, filled = 0, 0
+        while filled or done < width:
+            if not filled:
+                start = near.right - 1 - done if leftwards else near.left + done
+                filled = _filled_cells(cells + start, step, <int>min(width - done, 64))
+                done += 64
+                continue
+            x = start + step * lowest_bit(filled)
+            filled &= filled - 1
             value = cells[x]
             if (value & INDEX_MASK) >= count:
                 continue
@@ -252,9 +256,29 @@ cdef int _add_layer(
                 number = &numbers[row * columns + column]
                 # An opaque tile hides all below it: 4.5x on the first frame of two full layers.
                 beneath = 0 if solid and tile.opaque else number[0]
-                number[0] = <uint32_t>push(cache, beneath, &placed)
-        spend(budget, 5 * (near.right - near.left))
+                number[0] = <uint32_t>_push_whole(cache, beneath, &placed)
+        spend(budget, 5 * width)
     return 0
+
+
+cdef inline uint64_t _filled_cells(const int32_t* cells, int64_t step, int count) noexcept nogil:
+    """A bit for each that is not empty. That takes no branch, which a sparse layer would upset."""
+    cdef uint64_t filled = 0
+    cdef int64_t i
+    for i in range(count):
+        filled |= <uint64_t>(cells[i * step] >= 0) << i
+    return filled
+
+
+cdef inline int64_t _push_whole(
+    CellCache cache, uint32_t beneath, const Placement* placed
+) except -1 nogil:
+    """Most cells have a plain tile at the bottom, whose composite takes no hashing to find."""
+    if beneath or placed.tint != WHITE or placed.tile > INDEX_MASK:
+        return push(cache, beneath, placed)
+    if not cache.alone[placed.tile]:
+        cache.alone[placed.tile] = <uint32_t>push(cache, 0, placed)
+    return cache.alone[placed.tile]
 
 
 cdef int _add_overlapping(

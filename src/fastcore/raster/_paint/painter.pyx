@@ -33,6 +33,7 @@ from fastcore.raster._scene.types cimport (
     Command,
     Strip,
     area,
+    enclosing,
     is_empty,
     overlap,
 )
@@ -245,12 +246,7 @@ cdef inline Survey _survey(
         box = overlap(command, strip)
         if is_empty(&box):
             continue
-        bounds = Box(
-            min(bounds.left, box.left),
-            min(bounds.top, box.top),
-            max(bounds.right, box.right),
-            max(bounds.bottom, box.bottom),
-        )
+        bounds = enclosing(bounds, box)
         if _replaces(operations, command, strip):
             first, replaced = i, True
             break

@@ -26,7 +26,8 @@ cdef class FrameRenderer:
     cdef Py_ssize_t call_count
     cdef Py_ssize_t room  # The most commands that the calls add to a frame.
     cdef Buffer* scenes  # For each thread: a frame's commands, its quads and its bin.
-    cdef uint8_t* painted  # For each frame, whether this render has painted it yet.
+    cdef uint8_t* states  # For each frame, how far this render has got with it.
+    cdef Py_ssize_t runs  # How many of the tasks have several frames.
     cdef Target first_frame
     cdef Py_ssize_t frame_step
     cdef Renderer renderer

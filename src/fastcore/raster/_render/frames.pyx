@@ -15,14 +15,14 @@ from fastcore.raster._input.view cimport View
 from fastcore.raster._paint.operations cimport operations_table
 from fastcore.raster._paint.state cimport Operations
 from fastcore.raster._paint.painter cimport Bin, paint_region, paint_without_strips, workspace_size
-from fastcore.raster._render.renderer cimport (
+from fastcore.raster._render.renderer cimport Renderer
+from fastcore.raster._render.work cimport (
     SCAN_COST,
-    SHARE,
     WORK_PER_NANOSECOND,
-    Renderer,
     command_work,
     most_strips,
     pass_limit,
+    team_for,
 )
 from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_blit, add_fill
 from fastcore.raster._scene.types cimport (
@@ -45,8 +45,7 @@ from fastcore.raster._targets.target cimport Target, array_target, grey_target, 
 from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, reserve
-from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
-from fastcore.runtime._system.threads cimport team_size
+from fastcore.runtime._system.parallel cimport FINISHED, UNFINISHED, Task, TaskStatus, parallel_for
 
 import numpy as np
 
@@ -55,6 +54,10 @@ from fastcore.raster._pictures.sizes import check_size
 
 cdef enum:
     COMMAND_COST = 1024  # The work of making a command, and of setting it up to be painted.
+    RUN = 4  # The frames in a task, but for the last few.
+
+cdef enum:
+    WAITING, PAINTED, TOO_HEAVY
 
 
 @cython.final
@@ -97,14 +100,14 @@ cdef int _render_frames(FrameRenderer self, threads) except -1:
     cdef Py_ssize_t frame
     cdef Target target
     cdef Scene scene
-    if self.painted == NULL:
-        self.painted = <uint8_t*>self.arena.unset(self.frames, 1)
-    memset(self.painted, False, self.frames)
+    if self.states == NULL:
+        self.states = <uint8_t*>self.arena.unset(self.frames, 1)
+    memset(self.states, WAITING, self.frames)
     reserve(self.scenes, 1, _scene_size(self))
     if self.frames > 1 and self.room < pass_limit() // COMMAND_COST:
         _paint_light_frames(self, threads, &budget)
     for frame in range(self.frames):
-        if not self.painted[frame]:
+        if self.states[frame] != PAINTED:
             target, scene = _frame(self, frame), _interruptible_scene(self, frame)
             self.renderer.render(&scene, &target, False, threads)
             spend(&budget, pass_limit() // WORK_PER_NANOSECOND)
@@ -114,22 +117,36 @@ cdef int _render_frames(FrameRenderer self, threads) except -1:
 cdef int _paint_light_frames(FrameRenderer self, threads, Budget* budget) except -1:
     """Give each thread whole frames, unless a frame's bands would keep more threads busy."""
     cdef Scene first = _scene(self, 0, 0)
-    cdef int team = team_size(threads, self.frames * _work(self, &first) / SHARE)
+    cdef Py_ssize_t tasks
+    cdef int team = team_for(threads, self.frames * _work(self, &first))
     if self.frames >= min(team, most_strips(self.first_frame.width, self.first_frame.height)):
         team = <int>min(team, self.frames)
+        self.runs = max(self.frames // RUN - team, 0)
+        tasks = self.frames - (RUN - 1) * self.runs
         self.renderer.reserve_workspaces(team)
         reserve(self.scenes, team, _scene_size(self))
         with nogil:
-            parallel_for(_paint_frame, <void*>self, self.frames, team, budget)
+            parallel_for(_paint_frames, <void*>self, tasks, team, budget)
     return 0
 
 
-cdef TaskStatus _paint_frame(void* job, Task* task) noexcept nogil:
-    cdef Scene scene = _scene(<FrameRenderer>job, task.index, task.worker)
-    cdef double work = _work(<FrameRenderer>job, &scene)
-    if work <= pass_limit():
-        _paint_scene(<FrameRenderer>job, task.index, task.worker, &scene)
-    task.allowance -= <int64_t>min(work, <double>pass_limit()) // WORK_PER_NANOSECOND
+cdef TaskStatus _paint_frames(void* job, Task* task) noexcept nogil:
+    """The last tasks are single frames, so that the threads end together."""
+    cdef Py_ssize_t runs = (<FrameRenderer>job).runs, frame
+    cdef Py_ssize_t first = task.index + (RUN - 1) * min(task.index, runs)
+    cdef Scene scene
+    cdef double work
+    for frame in range(first, first + (RUN if task.index < runs else 1)):
+        if (<FrameRenderer>job).states[frame] != WAITING:
+            continue
+        if task.allowance <= 0:
+            return UNFINISHED
+        scene = _scene(<FrameRenderer>job, frame, task.worker)
+        work = _work(<FrameRenderer>job, &scene)
+        if work <= pass_limit():
+            _paint_scene(<FrameRenderer>job, frame, task.worker, &scene)
+        (<FrameRenderer>job).states[frame] = PAINTED if work <= pass_limit() else TOO_HEAVY
+        task.allowance -= <int64_t>min(work, <double>pass_limit()) // WORK_PER_NANOSECOND
     return FINISHED
 
 
@@ -143,7 +160,6 @@ cdef inline void _paint_scene(
     cdef const Command* command
     cdef Py_ssize_t i, count
     cdef int top = 0, bottom
-    self.painted[frame] = True
     if paint_without_strips(workspace, &target, scene):
         return
     while top < target.height:

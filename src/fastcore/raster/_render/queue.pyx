@@ -3,10 +3,12 @@
 cimport cython
 from cpython.buffer cimport PyBuffer_Release
 from libc.stdint cimport uint8_t, uint32_t
-from libc.string cimport memset
+from libc.string cimport memmove, memset
 
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View
+from fastcore.raster._paint.operations cimport operations_table
+from fastcore.raster._paint.state cimport Operations
 from fastcore.raster._render.renderer cimport Renderer
 from fastcore.raster._scene.scene cimport Scene, add_fill
 from fastcore.raster._scene.types cimport (
@@ -28,12 +30,27 @@ from fastcore.raster._targets.target cimport (
 from fastcore.raster.sprite cimport Sprite, blank_sprite, finish_sprite
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, discard, reserve
+from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
+from fastcore.runtime._system.threads cimport team_size
 
 from fastcore.raster._pictures.sizes import check_size
 
 
 cdef enum:
     KEPT_BYTES = 4 << 20  # A queue that has grown past this is freed once a frame needs far less.
+    PIECE = 512  # The commands that one task makes.
+    PIECE_NANOSECONDS = 50 * PIECE
+    # The fewest commands that repay a thread for making them.
+    LEAST_QUADS = 600
+    LEAST_BLITS = 2000
+
+
+# A call's commands, which are made a piece at a time, each as if none before it were culled.
+cdef struct Pieces:
+    void* source
+    const View* view
+    Scene* scene
+    Scene* made  # For each piece, the scene as it ends.
 
 
 @cython.final
@@ -50,9 +67,16 @@ cdef class Queue:
 
     cdef int add(self, Source source, const View* view) except -1:
         """Add all the commands of a call or, after an exception, none."""
-        self.make_room(source.count, source.count if source.has_quads(view) else 0)
+        cdef bint has_quads = source.has_quads(view)
+        self.make_room(source.count, source.count if has_quads else 0)
         cdef Scene grown = self.scene
-        source.add_frame_to(&grown, 0, view)
+        # A call names no threads, so it keeps within what the last render had.
+        cdef double shares = source.count // (LEAST_QUADS if has_quads else LEAST_BLITS)
+        cdef int team = min(self.renderer.team, team_size(None, shares)) if shares > 2 else 1
+        if team > 1:
+            _add_in_team(&grown, source, view, team)
+        else:
+            source.add_frame_to(&grown, 0, view)
         cdef Py_ssize_t first = self.scene.count
         source.keep_alive(self.held, grown.commands + first, grown.count - first)
         self.scene = grown
@@ -149,6 +173,56 @@ cdef class Queue:
             return sprite
         finally:
             PyBuffer_Release(&view)
+
+
+cdef int _add_in_team(Scene* scene, Source source, const View* view, int team) except -1:
+    cdef Budget budget = start_budget()
+    cdef Arena arena = Arena()
+    cdef Py_ssize_t i, count = (source.count + PIECE - 1) // PIECE
+    cdef Scene start = scene[0]
+    cdef Pieces pieces = Pieces(<void*>source, view, &start, NULL)
+    pieces.made = <Scene*>arena.unset(count, sizeof(Scene))
+    with nogil:
+        parallel_for(_add_piece, &pieces, count, team, &budget)
+        for i in range(count):
+            _close_gap(scene, _before_piece(&start, i), &pieces.made[i])
+            spend(&budget, PIECE_NANOSECONDS)
+    return 0
+
+
+cdef inline Scene _before_piece(const Scene* start, Py_ssize_t piece) noexcept nogil:
+    cdef Py_ssize_t skipped = piece * PIECE
+    return Scene(start.commands, start.quads, start.count + skipped, start.quad_count + skipped)
+
+
+cdef TaskStatus _add_piece(void* job, Task* task) noexcept nogil:
+    cdef const Pieces* pieces = <Pieces*>job
+    cdef Scene scene = _before_piece(pieces.scene, task.index)
+    cdef Py_ssize_t first = task.index * PIECE, count = (<Source>pieces.source).count
+    (<Source>pieces.source).add_to(&scene, 0, pieces.view, first, min(first + PIECE, count))
+    pieces.made[task.index] = scene
+    task.allowance -= PIECE_NANOSECONDS
+    return FINISHED
+
+
+cdef void _close_gap(Scene* scene, Scene before, const Scene* after) noexcept nogil:
+    """Move a piece to the end of the scene. What was culled from earlier pieces left a gap."""
+    cdef Py_ssize_t i, count = after.count - before.count
+    cdef Py_ssize_t quads = after.quad_count - before.quad_count
+    cdef Py_ssize_t gap = before.quad_count - scene.quad_count
+    cdef const Operations* kinds = operations_table()
+    cdef Command* commands = scene.commands + scene.count
+    cdef const Quad* moved
+    if before.count > scene.count:
+        memmove(commands, scene.commands + before.count, count * sizeof(Command))
+    if quads and gap:
+        moved = scene.quads + before.quad_count
+        memmove(scene.quads + scene.quad_count, moved, quads * sizeof(Quad))
+        for i in range(count):
+            if kinds[commands[i].kind].has_quad:
+                commands[i].quad -= gap
+    scene.count += count
+    scene.quad_count += quads
 
 
 cdef Target _lock(Queue self, Py_buffer* view) except *:

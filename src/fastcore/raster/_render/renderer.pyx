@@ -1,16 +1,34 @@
-"""Sorts a scene's commands into one bin a region, and spreads the regions over threads.
+"""Bins a scene's commands by region, and spreads the regions over threads.
 
 A very large frame is cut into slabs of rows, a very long scene is drawn in passes, and a very heavy
 command in parts. That bounds the memory of the bins, and the work of a task between two Ctrl-Cs.
-Bins earn 1.3x on 500 sprites in a 1080p frame, and 3.9x on a frame of tiles.
 """
 
 cimport cython
 from libc.stdint cimport uint8_t
 
 from fastcore.raster._paint.operations cimport operations_table
-from fastcore.raster._paint.state cimport Operations
 from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size
+from fastcore.raster._render.bins cimport (
+    LEAST_SORTED,
+    MAX_REGIONS,
+    MAX_SORTERS,
+    Partition,
+    bin_of,
+    divide,
+    fill_bins,
+    fill_bins_in_team,
+    region_box,
+)
+from fastcore.raster._render.work cimport (
+    ENTRY_COST,
+    SHARE,
+    STAGING_COST,
+    WORK_PER_NANOSECOND,
+    command_work,
+    pass_limit,
+    team_for,
+)
 from fastcore.raster._scene.scene cimport Scene
 from fastcore.raster._scene.types cimport (
     GROUP,
@@ -18,41 +36,41 @@ from fastcore.raster._scene.types cimport (
     Box,
     Command,
     area,
+    enclosing,
     is_empty,
     overlap,
 )
 from fastcore.raster._targets.target cimport Target, stage, unstage
 from fastcore.runtime._native.budget cimport Budget, start_budget
-from fastcore.runtime._native.buffer cimport Buffer, discard, reserve
-from fastcore.runtime._simd.dispatch cimport isa_in_use
+from fastcore.runtime._native.buffer cimport Buffer, append_zeros, discard, reserve
 from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
-from fastcore.runtime._system.threads cimport team_size
-
-
-cdef extern from * nogil:
-    bint unlikely(bint condition)  # Cython's own branch hint.
 
 
 cdef enum:
     SLAB_PIXELS = 8_400_000  # A 4K frame is one slab.
-    ENTRY_COST = 256  # The work of a command in a bin, apart from its pixels.
+    SAMPLED_COMMANDS = 8  # So many show roughly where a bin's commands lie.
+    MAX_COLUMNS = 8
+    COLUMN_UNIT = 16  # The pixels in a cache line.
+    COLUMN_COMMANDS = 8192  # The room in a column's bin.
 
 
-# A slab cut into regions, which are numbered row by row, with their bins for one pass.
-cdef struct Partition:
-    Box slab
-    bint quadrants
-    int count, region_width, region_height
-    Bin[<int>MAX_REGIONS] bins
+# A task: the part of a region between two x coordinates.
+cdef struct Column:
+    int region, left, right
+
+
+# The commands that are in the bins, and what it takes to paint them.
+cdef struct Pass:
+    Partition partition
+    const Scene* scene
+    Buffer* bins
     Py_ssize_t work  # Of what is painted next.
     Target target
-    uint8_t* workspaces
     int team
-
-
-cdef Py_ssize_t pass_limit() noexcept nogil:
-    """The work of about 50 ms on one thread."""
-    return 200_000_000 if isa_in_use() else 50_000_000
+    uint8_t* workspaces
+    const Command** column_bins
+    int column_count
+    Column[<int>MAX_REGIONS * <int>MAX_COLUMNS] columns
 
 
 @cython.final
@@ -63,10 +81,13 @@ cdef class Renderer:
         self.free_memory()
 
     cdef void free_memory(self) noexcept:
+        cdef size_t i
         discard(&self.workspaces)
         discard(&self.staging)
-        for region in range(MAX_REGIONS):
-            discard(&self.bins[region])
+        discard(&self.column_bins)
+        for i in range(self.bins.size // sizeof(Buffer)):
+            discard(<Buffer*>self.bins.data + i)
+        discard(&self.bins)
 
     cdef int reserve_workspaces(self, int team) except -1 nogil:
         reserve(&self.workspaces, team, workspace_size())
@@ -98,35 +119,53 @@ cdef int _render_slab(
     object threads,
     Budget* budget,
 ) except -1:
-    cdef Partition partition
+    cdef Pass job
     cdef const Command* command
-    cdef Py_ssize_t first = 0, last, pitch = 4 * (target.width + GROUP)
+    cdef Py_ssize_t first = 0, pitch = 4 * (target.width + GROUP)
     cdef uint8_t* staging = NULL
-    _divide(&partition, slab, quadrants)
+    job.partition, job.scene, job.target = divide(slab, quadrants), scene, target[0]
+    cdef Py_ssize_t last = _fill_first_bins(renderer, &job, threads)
+    job.team = team_for(threads, job.work + _staging_work(&job))
+    renderer.team = job.team = min(job.team, 4 if quadrants else job.partition.count * MAX_COLUMNS)
     with nogil:
-        last = _fill_bins(&partition, renderer.bins, scene, first)
-    partition.team = min(team_size(threads, <double>partition.work / SHARE), partition.count)
-    with nogil:
-        renderer.reserve_workspaces(partition.team)
-        partition.target, partition.workspaces = target[0], <uint8_t*>renderer.workspaces.data
+        renderer.reserve_workspaces(job.team)
+        job.workspaces = <uint8_t*>renderer.workspaces.data
+        if job.team > 1:
+            reserve(&renderer.column_bins, job.team * COLUMN_COMMANDS, sizeof(command))
+            job.column_bins = <const Command**>renderer.column_bins.data
         if last < scene.count and not target.direct:
             # Staged once for all the passes, so that their number cannot show in the result.
             staging = <uint8_t*>reserve(&renderer.staging, slab.bottom - slab.top, pitch)
             stage(target, &slab, staging, pitch)
-            partition.target.direct, partition.target.pitch = True, pitch
-            partition.target.pixels = staging - slab.top * pitch
+            job.target.direct, job.target.pitch = True, pitch
+            job.target.pixels = staging - slab.top * pitch
         while first < last:
             renderer.has_drawn = True
             command = &scene.commands[first]
             if last == first + 1 and operations_table()[command.kind].more_work != NULL:
-                _paint_in_parts(&partition, scene, command, _shown(command, slab, target), budget)
-                partition.target.clip = target.clip
+                _paint_in_parts(&job, command, _shown(command, slab, target), budget)
+                job.target.clip = target.clip
             else:
-                parallel_for(_paint_region, &partition, partition.count, partition.team, budget)
-            first, last = last, _fill_bins(&partition, renderer.bins, scene, last)
+                _paint(&job, budget)
+            first, last = last, fill_bins(&job.partition, job.bins, scene, last, &job.work)
         if staging:
             unstage(target, &slab, staging, pitch)
     return 0
+
+
+cdef Py_ssize_t _fill_first_bins(Renderer renderer, Pass* job, object threads) except -1:
+    """Returns where the first pass ends. A scene that may be one pass is binned by a team."""
+    cdef Py_ssize_t count = job.scene.count, last = count
+    cdef int team = 1
+    if 2 * LEAST_SORTED <= count < pass_limit() // ENTRY_COST:
+        team = <int>min(team_for(threads, count * ENTRY_COST), count // LEAST_SORTED, MAX_SORTERS)
+    while renderer.bins.size < team * MAX_REGIONS * sizeof(Buffer):
+        append_zeros(&renderer.bins, MAX_REGIONS * sizeof(Buffer))
+    job.bins = <Buffer*>renderer.bins.data
+    with nogil:
+        if team == 1 or not fill_bins_in_team(&job.partition, job.bins, job.scene, team, &job.work):
+            last = fill_bins(&job.partition, job.bins, job.scene, 0, &job.work)
+    return last
 
 
 cdef inline Box _shown(const Command* command, Box slab, const Target* target) noexcept nogil:
@@ -134,128 +173,107 @@ cdef inline Box _shown(const Command* command, Box slab, const Target* target) n
     return Box(box.left, max(box.top, slab.top), box.right, min(box.bottom, slab.bottom))
 
 
-cdef void _divide(Partition* partition, Box slab, bint quadrants) noexcept nogil:
-    cdef int height = slab.bottom - slab.top
-    partition.slab, partition.quadrants = slab, quadrants
-    if quadrants:
-        partition.region_width, partition.region_height = (slab.right + 1) // 2, (height + 1) // 2
-        partition.count = 4
-    else:
-        partition.region_width, partition.region_height = slab.right, STRIP_HEIGHT
-        partition.count = (height + STRIP_HEIGHT - 1) // STRIP_HEIGHT
+cdef Box _rough_bounds(const Pass* job, int region) noexcept nogil:
+    """The part of a region that a sample of its commands spans. It is empty if the bin is."""
+    cdef Bin bin = bin_of(&job.bins[region], job.scene)
+    cdef Box whole = region_box(&job.partition, region)
+    cdef Box bounds = Box(whole.right, whole.bottom, whole.left, whole.top)
+    cdef Py_ssize_t step = 1 + bin.count // SAMPLED_COMMANDS, i = step // 2
+    while i < bin.count:
+        bounds = enclosing(bounds, overlap(bin.commands[i], &whole))
+        i += step
+    return bounds
 
 
-cdef inline Box _region(const Partition* partition, int number) noexcept nogil:
-    # Quadrants come two to a row, so the low bit of the number is the column.
-    cdef int left = (number & partition.quadrants) * partition.region_width
-    cdef int top = partition.slab.top + (number >> partition.quadrants) * partition.region_height
-    return Box(
-        left,
-        top,
-        min(left + partition.region_width, partition.slab.right),
-        min(top + partition.region_height, partition.slab.bottom),
-    )
-
-
-# The regions that a box touches: first, first + step and so on, up to and including last.
-cdef struct Reach:
-    int first, last, step
-
-
-cdef inline Reach _reach(const Partition* partition, const Box* box) noexcept nogil:
-    cdef unsigned top = box.top - partition.slab.top
-    cdef unsigned bottom = box.bottom - 1 - partition.slab.top
-    if not partition.quadrants:
-        return Reach(top // STRIP_HEIGHT, bottom // STRIP_HEIGHT, 1)
-    cdef int left = box.left >= partition.region_width
-    cdef int right = box.right > partition.region_width
-    return Reach(
-        2 * (<int>top >= partition.region_height) + left,
-        2 * (<int>bottom >= partition.region_height) + right,
-        2 if left == right else 1,
-    )
-
-
-cdef Py_ssize_t _fill_bins(
-    Partition* partition, Buffer* buffers, const Scene* scene, Py_ssize_t first
-) except -1 nogil:
-    """Fill the bins for a pass that starts at command `first`. Returns where it ends."""
-    cdef Py_ssize_t strips = most_strips(partition.region_width, partition.region_height)
-    cdef Py_ssize_t entry_cost = ENTRY_COST + SCAN_COST * strips
-    cdef Py_ssize_t limit = pass_limit(), work = 0, last = first, end = scene.count, count, more
-    cdef const Operations* kinds = operations_table()
-    cdef const Operations* kind
-    cdef const Command* command
-    cdef Box box, slab = partition.slab
-    cdef Py_ssize_t[<int>MAX_REGIONS] counts
-    cdef Reach reach
+cdef Py_ssize_t _staging_work(const Pass* job) noexcept nogil:
+    """A strip is staged from its leftmost command to its rightmost, however few lie between."""
+    cdef Py_ssize_t pixels = 0
+    cdef Box bounds
     cdef int region
-    for region in range(partition.count):
-        counts[region] = 0
-    while last < end and work < limit:
-        command = &scene.commands[last]
-        last += 1
-        box = overlap(command, &slab)
-        if is_empty(&box):
-            work += SCAN_COST
-            continue
-        kind = &kinds[command.kind]
-        work += area(&box) * kind.pixel_cost
-        if unlikely(kind.more_work != NULL):
-            more = kind.more_work(command, &scene.quads[command.quad], &box)
-            if more > limit and last - 1 > first:  # It needs a pass of its own.
-                last -= 1
-                break
-            work += more
-        reach = _reach(partition, &box)
-        region = reach.first
-        while region <= reach.last:
-            count = counts[region]
-            if unlikely((count + 1) * sizeof(command) > buffers[region].capacity):
-                reserve(&buffers[region], count + 1, sizeof(command))
-            (<const Command**>buffers[region].data)[count] = command
-            counts[region] = count + 1
-            work += entry_cost
-            region += reach.step
-    for region in range(partition.count):
-        partition.bins[region] = Bin(
-            <const Command**>buffers[region].data, counts[region], scene.quads
-        )
-    partition.work = work
-    return last
+    for region in range(0 if job.target.direct else job.partition.count):
+        bounds = _rough_bounds(job, region)
+        pixels += 0 if is_empty(&bounds) else area(&bounds)
+    return pixels * STAGING_COST
 
 
-cdef TaskStatus _paint_region(void* job, Task* task) noexcept nogil:
-    cdef const Partition* partition = <Partition*>job
+cdef int _paint(Pass* job, Budget* budget) except -1 nogil:
+    """Guided scheduling: tasks shrink with what is left to do, so that the threads end together.
+
+    Whole bands come first, because memory is fastest in long rows.
+    """
+    cdef double total = 0, left, size, wanted, most
+    cdef int region, others = 0 if job.partition.quadrants else job.team - 1
+    for region in range(job.partition.count):
+        total += job.bins[region].size
+    left, job.column_count = total, 0
+    for region in range(job.partition.count):
+        size = job.bins[region].size
+        if size:
+            wanted, most = 2 * others * size / left, job.work * size / (total * SHARE)
+            _add_columns(job, region, 1 + <int>min(wanted, most, MAX_COLUMNS - 1))
+            left -= size
+    return parallel_for(_paint_column, job, job.column_count, job.team, budget)
+
+
+cdef inline void _add_columns(Pass* job, int region, int count) noexcept nogil:
+    cdef Box whole = region_box(&job.partition, region)
+    cdef Box busy = _rough_bounds(job, region) if count > 1 else whole
+    cdef int i, left = whole.left, right
+    for i in range(1, count + 1):
+        right = (busy.left + (busy.right - busy.left) * i // count) & -COLUMN_UNIT
+        right = whole.right if i == count else right
+        if right > left:
+            job.columns[job.column_count] = Column(region, left, right)
+            job.column_count += 1
+            left = right
+
+
+cdef TaskStatus _paint_column(void* data, Task* task) noexcept nogil:
+    cdef const Pass* job = <Pass*>data
+    cdef Column column = job.columns[task.index]
+    cdef Box box = region_box(&job.partition, column.region)
+    cdef Bin bin = bin_of(&job.bins[column.region], job.scene)
+    if column.left > box.left or column.right < box.right:
+        box.left, box.right = column.left, column.right
+        bin = _narrowed(bin, box, job.column_bins + task.worker * COLUMN_COMMANDS)
     paint_region(
-        partition.workspaces + task.worker * workspace_size(),
-        &partition.target,
-        _region(partition, <int>task.index),
-        &partition.bins[task.index],
+        job.workspaces + task.worker * workspace_size(), &job.target, box, &bin
     )
-    task.allowance -= partition.work // (partition.count * WORK_PER_NANOSECOND)
+    task.allowance -= job.work // (job.column_count * WORK_PER_NANOSECOND)
     return FINISHED
 
 
+cdef inline Bin _narrowed(Bin bin, Box column, const Command** kept) noexcept nogil:
+    """The commands that touch a column or, if there is no room for those, the whole bin."""
+    cdef const Command* command
+    cdef Py_ssize_t i, count = 0
+    for i in range(bin.count):
+        if count == COLUMN_COMMANDS:
+            return bin
+        command = kept[count] = bin.commands[i]
+        count += (command.left < column.right) & (command.right > column.left)
+    return Bin(kept, count, bin.quads)
+
+
 cdef int _paint_in_parts(
-    Partition* partition, const Scene* scene, const Command* command, Box box, Budget* budget
+    Pass* job, const Command* command, Box box, Budget* budget
 ) except -1 nogil:
     """Paint a box of a pass that has one command, halving the box while it is too heavy."""
     if is_empty(&box):
         return 0
-    partition.work = _work(scene, command, box)
-    if partition.work <= pass_limit() or area(&box) == 1:
-        partition.target.clip = box
-        return parallel_for(_paint_region, partition, partition.count, partition.team, budget)
+    job.work = _work(job, command, box)
+    if job.work <= pass_limit() or area(&box) == 1:
+        job.target.clip = box
+        return _paint(job, budget)
     cdef int x = (box.left + box.right + 1) // 2, y = (box.top + box.bottom + 1) // 2
     cdef Box one = Box(box.left, box.top, x, box.bottom)
     cdef Box upper = Box(box.left, box.top, box.right, y)
     cdef Box other = Box(x, box.top, box.right, box.bottom)
-    if x == box.right or _work(scene, command, upper) < _work(scene, command, one):
+    if x == box.right or _work(job, command, upper) < _work(job, command, one):
         one, other = upper, Box(box.left, y, box.right, box.bottom)
-    _paint_in_parts(partition, scene, command, one, budget)
-    return _paint_in_parts(partition, scene, command, other, budget)
+    _paint_in_parts(job, command, one, budget)
+    return _paint_in_parts(job, command, other, budget)
 
 
-cdef inline Py_ssize_t _work(const Scene* scene, const Command* command, Box box) noexcept nogil:
-    return command_work(operations_table(), command, scene.quads, box)
+cdef inline Py_ssize_t _work(const Pass* job, const Command* command, Box box) noexcept nogil:
+    return command_work(operations_table(), command, job.scene.quads, box)

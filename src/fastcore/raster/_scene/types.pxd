@@ -102,3 +102,9 @@ cdef inline bint is_empty(const Box* box) noexcept nogil:
 
 cdef inline Py_ssize_t area(const Box* box) noexcept nogil:
     return <Py_ssize_t>(box.right - box.left) * (box.bottom - box.top)
+
+
+cdef inline Box enclosing(Box a, Box b) noexcept nogil:
+    return Box(
+        min(a.left, b.left), min(a.top, b.top), max(a.right, b.right), max(a.bottom, b.bottom)
+    )
