@@ -21,7 +21,7 @@ cdef enum:
     POINT_TIME = 30  # The nanoseconds to sort a point and search from it, if it is alone.
     SAMPLES = 8  # The groups from which the search's time is judged.
     CHUNKS_A_THREAD = 32
-    LEAST_GROUPS = 4  # In a chunk.
+    LEAST_CHUNK = 7_000  # Nanoseconds.
 
 
 cdef void* address(array) except? NULL:
@@ -80,8 +80,10 @@ cdef class Cloud:
             if two_sets:
                 sort_points(&self.others, other, NULL, &self.grid, &self.team, self.scratch)
                 self.search.others = &self.others
-        self.team.size = team_for(threads, time + self.search_time())
-        self.chunks = min(own.rows // (GROUP * LEAST_GROUPS) + 1, self.team.size * CHUNKS_A_THREAD)
+        time += self.search_time()
+        self.team.size = team_for(threads, time)
+        self.chunks = min((own.rows + GROUP - 1) // GROUP, self.team.size * CHUNKS_A_THREAD)
+        self.chunks = <Py_ssize_t>min(<double>self.chunks, time / LEAST_CHUNK + 1)
         return 0
 
     cdef double search_time(self) noexcept nogil:
