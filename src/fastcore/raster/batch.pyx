@@ -1,6 +1,7 @@
 """Many small frames, drawn into one array."""
 
 cimport cython
+cimport numpy as cnp
 
 from fastcore.raster._input.arguments cimport read_flag
 from fastcore.raster._input.columns cimport UNKNOWN_FRAMES, Columns
@@ -15,6 +16,8 @@ from fastcore.runtime._system.threads cimport team_size
 import numpy as np
 
 from fastcore.runtime.checks import integer, output, pair
+
+cnp.import_array()
 
 
 @cython.final
@@ -152,7 +155,12 @@ def render_batch(
 
 cdef object _frames(out, count, tuple size, bint grey):
     shape = (count, size[1], size[0]) if grey else (count, size[1], size[0], 3)
-    return np.empty(shape, np.uint8) if out is None else output(out, shape, np.uint8)
+    if out is None:
+        return np.empty(shape, np.uint8)
+    if cnp.PyArray_Check(out) and cnp.PyArray_TYPE(out) == cnp.NPY_UINT8:
+        if cnp.PyArray_ISWRITEABLE(out) and out.shape == shape:
+            return out  # No thread can start until this is known, so it takes no Python call.
+    return output(out, shape, np.uint8)
 
 
 cdef tuple _read_size(size):

@@ -125,7 +125,9 @@ cdef class Canvas(DrawingContext):
             partition: What the threads share out: "bands" of 32 rows, or the four "quadrants".
                 The pixels are the same either way.
         """
-        cdef bint quadrants = choice("partition", partition, ("bands", "quadrants")) == "quadrants"
+        cdef bint quadrants = False
+        if type(partition) is not str or partition != "bands":
+            quadrants = choice("partition", partition, ("bands", "quadrants")) == "quadrants"
         claim(&self.guard, "Canvas")
         try:
             self._queue.render(threads, quadrants)

@@ -4,6 +4,7 @@ cimport cython
 cimport numpy as cnp
 from libc.float cimport DBL_MAX
 from libc.stdint cimport int64_t
+from libc.string cimport memcpy
 
 from fastcore.raster._input.arguments cimport (
     as_number,
@@ -103,9 +104,12 @@ cdef class Columns:
                 return array.astype(np.float64)
             what = "integers" if integers else "real numbers"
             raise TypeError(f"{name} must hold {what}, not {array.dtype}")
+        cdef int number = cnp.NPY_INT64 if kind == "i" else cnp.NPY_FLOAT64
         if self.copies:
+            if cnp.PyArray_TYPE(array) == number and cnp.PyArray_ISCARRAY_RO(array):
+                return _plain_copy(array)
             flags |= cnp.NPY_ARRAY_ENSURECOPY
-        return cnp.PyArray_FROM_OTF(array, cnp.NPY_INT64 if kind == "i" else cnp.NPY_FLOAT64, flags)
+        return cnp.PyArray_FROM_OTF(array, number, flags)
 
     cdef int spread(self, str name, object array, int trailing, Field* field) except -1:
         """Point at each command's first number, in a result of `as_array`.
@@ -187,6 +191,13 @@ cdef class Columns:
     cdef object label(self, Py_ssize_t frame, Py_ssize_t i):
         """How an error names a command."""
         return f"{i} of frame {frame}" if self.batched else i
+
+
+cdef object _plain_copy(cnp.ndarray array):
+    """For an array in C order. NumPy's own copy first considers every cast and layout."""
+    cdef cnp.ndarray copy = cnp.PyArray_SimpleNew(array.ndim, array.shape, cnp.PyArray_TYPE(array))
+    memcpy(copy.data, array.data, cnp.PyArray_NBYTES(array))
+    return copy
 
 
 cdef inline Py_ssize_t _blocks_inside(

@@ -264,7 +264,7 @@ cdef class Background(Source):
 
 cdef bint _is_picture(value) except -1:
     """This takes in Surfaces and Pillow's images, so that their error can say what to do."""
-    return hasattr(value, "width")
+    return type(value) is Sprite or hasattr(value, "width")
 
 
 cdef object _wrong_shape(str name, array, tuple size):
@@ -290,11 +290,12 @@ cdef Py_ssize_t _read_colors(Background self, str name, value) except -1:
 
 cdef Py_ssize_t _read_sprites(Background self, str name, tuple sprites, tuple size) except -1:
     cdef Py_ssize_t i
+    cdef Image image
     self.sprites, self.images = sprites, <Image*>self.arena.unset(len(sprites), sizeof(Image))
     for i, sprite in enumerate(sprites):
-        if sprite.size != size and 0 not in sprite.size:
+        image = self.images[i] = (<Sprite>sprite).image
+        if image.width and image.height and (image.width, image.height) != size:
             raise ValueError(f"{name} must have the frames' size, {size}, not {sprite.size}")
-        self.images[i] = (<Sprite>sprite).image
     return len(sprites)
 
 

@@ -4,6 +4,7 @@
 A Surface's settings say what its bytes mean. They are a tuple of its masks, colour key and alpha.
 """
 
+cimport numpy as cnp
 from cpython.buffer cimport PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint32_t, uintptr_t
 
@@ -21,6 +22,8 @@ from fastcore.raster._targets.surfaces import (
     is_surface,
     lock_pixels,
 )
+
+cnp.import_array()
 
 
 cdef enum:
@@ -70,9 +73,9 @@ cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
     """Describe an array or a Surface, whose pixels stay in place until `view` is released."""
     cdef PixelFormat format
     cdef Box clip
-    if isinstance(owner, np.ndarray):
+    if cnp.PyArray_Check(owner):
         _check_array(owner)
-        _check_size(owner.shape[1], owner.shape[0])
+        _check_size(cnp.PyArray_DIM(owner, 1), cnp.PyArray_DIM(owner, 0))
         PyObject_GetBuffer(owner, view, PyBUF_STRIDED)
         target[0] = array_target(view)
     elif is_surface(owner):
@@ -96,19 +99,23 @@ cdef int lock_target(object owner, Py_buffer* view, Target* target) except -1:
 
 cdef tuple target_size(object owner):
     """The (width, height) of what `lock_target` has accepted, without the cost of a lock."""
-    return owner.shape[1::-1] if isinstance(owner, np.ndarray) else tuple(owner.get_size())
+    if not cnp.PyArray_Check(owner):
+        return tuple(owner.get_size())
+    if cnp.PyArray_NDIM(owner) != 3:  # Its shape has been assigned since.
+        _check_array(owner)
+    return cnp.PyArray_DIM(owner, 1), cnp.PyArray_DIM(owner, 0)
 
 
 cdef _check_array(array):
-    if array.dtype != np.uint8:
+    if cnp.PyArray_TYPE(array) != cnp.NPY_UINT8:
         raise TypeError(f"target must have dtype uint8, not {array.dtype}")
-    if array.ndim != 3 or array.shape[2] not in (3, 4):
+    if cnp.PyArray_NDIM(array) != 3 or cnp.PyArray_DIM(array, 2) not in (3, 4):
         raise ValueError(f"target must have shape (H, W, 3) or (H, W, 4), not {array.shape}")
-    if not array.flags.writeable:
+    if not cnp.PyArray_ISWRITEABLE(array):
         raise ValueError("target is read-only; wrap a writable copy of it")
 
 
-cdef _check_size(width, height):
+cdef _check_size(Py_ssize_t width, Py_ssize_t height):
     if not (1 <= width <= MAX_FRAME_SIDE and 1 <= height <= MAX_FRAME_SIDE):
         raise ValueError(
             f"target must be 1 to {<int>MAX_FRAME_SIDE:,} pixels each way, not {width} by {height}"
