@@ -37,6 +37,15 @@ def test_large_calls_with_culled_commands(size, partition):
         assert_array_equal(drawn(queue, size, threads, partition), expected)
 
 
+@pytest.mark.parametrize("size", [(700, 3), (300, 77)])
+def test_a_few_large_commands(size):
+    def queue(canvas, rng):
+        for sprite in small_sprites(rng):
+            canvas.draw(sprite, 150, 30, angle=20, scale=90, anchor=(0.5, 0.5), filter="smooth")
+
+    assert_array_equal(drawn(queue, size, 16), drawn(queue, size, 1))
+
+
 def test_a_column_with_more_commands_than_its_bin_holds():
     def queue(canvas, rng):
         x = np.append(np.zeros(12_000), rng.uniform(0, 300, 6000))

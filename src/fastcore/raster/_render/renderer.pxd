@@ -8,7 +8,7 @@ from fastcore.runtime._native.buffer cimport Buffer
 @cython.final
 cdef class Renderer:
     # These are outside any arena, as most bins stay empty and each would cost an allocation.
-    cdef Buffer workspaces, staging, column_bins
+    cdef Buffer workspaces, staging, parcel_bins
     cdef Buffer bins  # Buffers: MAX_REGIONS for each thread that has filled bins.
     cdef bint has_drawn
     cdef int team  # How many threads the last render had.

@@ -49,14 +49,16 @@ from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, paral
 cdef enum:
     SLAB_PIXELS = 8_400_000  # A 4K frame is one slab.
     SAMPLED_COMMANDS = 8  # So many show roughly where a bin's commands lie.
-    MAX_COLUMNS = 8
+    FEW_COMMANDS = 8
+    MAX_PARCELS = 8  # Of one region.
     COLUMN_UNIT = 16  # The pixels in a cache line.
-    COLUMN_COMMANDS = 8192  # The room in a column's bin.
+    PARCEL_COMMANDS = 8192  # The room in a parcel's bin.
 
 
-# A task: the part of a region between two x coordinates.
-cdef struct Column:
-    int region, left, right
+# A task: a region, or a part of one.
+cdef struct Parcel:
+    int region
+    Box box
 
 
 # The commands that are in the bins, and what it takes to paint them.
@@ -68,9 +70,9 @@ cdef struct Pass:
     Target target
     int team
     uint8_t* workspaces
-    const Command** column_bins
-    int column_count
-    Column[<int>MAX_REGIONS * <int>MAX_COLUMNS] columns
+    const Command** parcel_bins
+    int parcel_count
+    Parcel[<int>MAX_REGIONS * <int>MAX_PARCELS] parcels
 
 
 @cython.final
@@ -84,7 +86,7 @@ cdef class Renderer:
         cdef size_t i
         discard(&self.workspaces)
         discard(&self.staging)
-        discard(&self.column_bins)
+        discard(&self.parcel_bins)
         for i in range(self.bins.size // sizeof(Buffer)):
             discard(<Buffer*>self.bins.data + i)
         discard(&self.bins)
@@ -126,13 +128,13 @@ cdef int _render_slab(
     job.partition, job.scene, job.target = divide(slab, quadrants), scene, target[0]
     cdef Py_ssize_t last = _fill_first_bins(renderer, &job, threads)
     job.team = team_for(threads, job.work + _staging_work(&job))
-    renderer.team = job.team = min(job.team, 4 if quadrants else job.partition.count * MAX_COLUMNS)
+    renderer.team = job.team = min(job.team, 4 if quadrants else job.partition.count * MAX_PARCELS)
     with nogil:
         renderer.reserve_workspaces(job.team)
         job.workspaces = <uint8_t*>renderer.workspaces.data
         if job.team > 1:
-            reserve(&renderer.column_bins, job.team * COLUMN_COMMANDS, sizeof(command))
-            job.column_bins = <const Command**>renderer.column_bins.data
+            reserve(&renderer.parcel_bins, job.team * PARCEL_COMMANDS, sizeof(command))
+            job.parcel_bins = <const Command**>renderer.parcel_bins.data
         if last < scene.count and not target.direct:
             # Staged once for all the passes, so that their number cannot show in the result.
             staging = <uint8_t*>reserve(&renderer.staging, slab.bottom - slab.top, pitch)
@@ -205,41 +207,45 @@ cdef int _paint(Pass* job, Budget* budget) except -1 nogil:
     cdef int region, others = 0 if job.partition.quadrants else job.team - 1
     for region in range(job.partition.count):
         total += job.bins[region].size
-    left, job.column_count = total, 0
+    left, job.parcel_count = total, 0
     for region in range(job.partition.count):
         size = job.bins[region].size
         if size:
-            wanted, most = 2 * others * size / left, job.work * size / (total * SHARE)
-            _add_columns(job, region, 1 + <int>min(wanted, most, MAX_COLUMNS - 1))
+            wanted, most = 2 * others * size / left, job.work * size / (total * SHARE / 2)
+            _add_parcels(job, region, 1 + <int>min(wanted, most, MAX_PARCELS - 1))
             left -= size
-    return parallel_for(_paint_column, job, job.column_count, job.team, budget)
+    return parallel_for(_paint_parcel, job, job.parcel_count, job.team, budget)
 
 
-cdef inline void _add_columns(Pass* job, int region, int count) noexcept nogil:
-    cdef Box whole = region_box(&job.partition, region)
-    cdef Box busy = _rough_bounds(job, region) if count > 1 else whole
-    cdef int i, left = whole.left, right
+cdef inline void _add_parcels(Pass* job, int region, int count) noexcept nogil:
+    """A cut between rows has every command set up again, so a busy band is cut into columns."""
+    cdef Box whole = region_box(&job.partition, region), rest = whole, box
+    cdef bint in_columns = count > 1 and job.bins[region].size > FEW_COMMANDS * sizeof(Command*)
+    cdef Box busy = _rough_bounds(job, region) if in_columns else whole
+    cdef int i
     for i in range(1, count + 1):
-        right = (busy.left + (busy.right - busy.left) * i // count) & -COLUMN_UNIT
-        right = whole.right if i == count else right
-        if right > left:
-            job.columns[job.column_count] = Column(region, left, right)
-            job.column_count += 1
-            left = right
+        box = rest
+        if not in_columns:
+            rest.top = box.bottom = whole.top + (whole.bottom - whole.top) * i // count
+        elif i < count:
+            box.right = (busy.left + (busy.right - busy.left) * i // count) & -COLUMN_UNIT
+            rest.left = max(box.right, rest.left)
+        if not is_empty(&box):
+            job.parcels[job.parcel_count] = Parcel(region, box)
+            job.parcel_count += 1
 
 
-cdef TaskStatus _paint_column(void* data, Task* task) noexcept nogil:
+cdef TaskStatus _paint_parcel(void* data, Task* task) noexcept nogil:
     cdef const Pass* job = <Pass*>data
-    cdef Column column = job.columns[task.index]
-    cdef Box box = region_box(&job.partition, column.region)
-    cdef Bin bin = bin_of(&job.bins[column.region], job.scene)
-    if column.left > box.left or column.right < box.right:
-        box.left, box.right = column.left, column.right
-        bin = _narrowed(bin, box, job.column_bins + task.worker * COLUMN_COMMANDS)
+    cdef int region = job.parcels[task.index].region
+    cdef Box box = job.parcels[task.index].box
+    cdef Bin bin = bin_of(&job.bins[region], job.scene)
+    if not job.partition.quadrants and box.right - box.left < job.partition.region_width:
+        bin = _narrowed(bin, box, job.parcel_bins + task.worker * PARCEL_COMMANDS)
     paint_region(
         job.workspaces + task.worker * workspace_size(), &job.target, box, &bin
     )
-    task.allowance -= job.work // (job.column_count * WORK_PER_NANOSECOND)
+    task.allowance -= job.work // (job.parcel_count * WORK_PER_NANOSECOND)
     return FINISHED
 
 
@@ -248,7 +254,7 @@ cdef inline Bin _narrowed(Bin bin, Box column, const Command** kept) noexcept no
     cdef const Command* command
     cdef Py_ssize_t i, count = 0
     for i in range(bin.count):
-        if count == COLUMN_COMMANDS:
+        if count == PARCEL_COMMANDS:
             return bin
         command = kept[count] = bin.commands[i]
         count += (command.left < column.right) & (command.right > column.left)
