@@ -48,7 +48,7 @@ from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, paral
 
 cdef enum:
     SLAB_PIXELS = 8_400_000  # A 4K frame is one slab.
-    SAMPLED_COMMANDS = 8  # So many show roughly where a bin's commands lie.
+    SAMPLED_COMMANDS = 8  # So many show roughly where the rest lie.
     FEW_COMMANDS = 8
     MAX_PARCELS = 8  # Of one region.
     COLUMN_UNIT = 16  # The pixels in a cache line.
@@ -160,7 +160,7 @@ cdef Py_ssize_t _fill_first_bins(Renderer renderer, Pass* job, object threads) e
     cdef Py_ssize_t count = job.scene.count, last = count
     cdef int team = 1
     if 2 * LEAST_SORTED <= count < pass_limit() // ENTRY_COST:
-        team = <int>min(team_for(threads, count * ENTRY_COST), count // LEAST_SORTED, MAX_SORTERS)
+        team = <int>min(team_for(threads, _least_work(job)), count // LEAST_SORTED, MAX_SORTERS)
     while renderer.bins.size < team * MAX_REGIONS * sizeof(Buffer):
         append_zeros(&renderer.bins, MAX_REGIONS * sizeof(Buffer))
     job.bins = <Buffer*>renderer.bins.data
@@ -168,6 +168,16 @@ cdef Py_ssize_t _fill_first_bins(Renderer renderer, Pass* job, object threads) e
         if team == 1 or not fill_bins_in_team(&job.partition, job.bins, job.scene, team, &job.work):
             last = fill_bins(&job.partition, job.bins, job.scene, 0, &job.work)
     return last
+
+
+cdef Py_ssize_t _least_work(const Pass* job) noexcept nogil:
+    """Judged by a sample, since commands that miss the slab are too cheap to wake a team for."""
+    cdef Py_ssize_t i, work = 0, step = job.scene.count // SAMPLED_COMMANDS
+    cdef Box box
+    for i in range(SAMPLED_COMMANDS):
+        box = overlap(&job.scene.commands[i * step + step // 2], &job.partition.slab)
+        work += 0 if is_empty(&box) else step * ENTRY_COST
+    return work
 
 
 cdef inline Box _shown(const Command* command, Box slab, const Target* target) noexcept nogil:
