@@ -44,7 +44,7 @@ class PseudoTerminal:
         self._master, self._slave = os.openpty()
         self._received = b""
         self._expected_up_to = 0
-        self._first_mode = termios.tcgetattr(self._slave)
+        self._first_mode = self._mode()
         self.resize(columns, rows)
         program = ["-m", module] if module else []
         sizeless = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
@@ -64,8 +64,8 @@ class PseudoTerminal:
     def __exit__(self, *error):
         if self.process.poll() is None:
             os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
-        self.hang_up()
+        self.hang_up()  # On macOS a process cannot end while its terminal holds unread output.
+        self.process.wait()
         os.close(self._slave)
 
     @property
@@ -123,10 +123,15 @@ class PseudoTerminal:
         """Whether the terminal has its first mode, its main screen and its cursor."""
         last = self._received.rfind
         return (
-            termios.tcgetattr(self._slave) == self._first_mode
+            self._mode() == self._first_mode
             and last(b"\x1b[?1049l") >= last(b"\x1b[?1049h")
             and last(b"\x1b[?25h") >= last(b"\x1b[?25l")
         )
+
+    def _mode(self):
+        mode = termios.tcgetattr(self._master)  # macOS revokes the other end with its session.
+        mode[3] &= ~termios.PENDIN  # macOS sets this by itself, on a return to whole lines.
+        return mode
 
 
 def run_script(script, *arguments, cwd=None):

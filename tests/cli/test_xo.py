@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -25,6 +26,8 @@ ENDLESS_MOVE = ["--rows", 19, "--cols", 19, "-k", 5, "--iterations", 1, "--timeo
 
 def processes():
     """(parent, state) by process id."""
+    if not shutil.which("ps", path=os.defpath):
+        pytest.skip("needs ps, which a container may lack")
     plain = {"PATH": os.defpath}  # A preloaded sanitizer hangs ps.
     listing = subprocess.check_output(["ps", "-Ao", "pid,ppid,stat"], env=plain, timeout=200)
     rows = map(str.split, listing.decode().splitlines()[1:])

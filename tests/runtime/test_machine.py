@@ -5,10 +5,13 @@ import re
 import sys
 from types import SimpleNamespace
 
+import pytest
+
 from fastcore.runtime._system import memory
 from tests.support import ROOT
 
 
+@pytest.mark.skipif(not (ROOT / "setup.py").exists(), reason="needs the source tree")
 def test_nothing_reads_a_clock_that_is_coarse_on_windows():
     """Before Python 3.13 these tick every 15.6 ms there. All must share one clock, too."""
     coarse = re.compile(r"\bmonotonic(_ns)?\(|\btime\.time\(")

@@ -7,7 +7,16 @@ from fastcore import life, runtime
 from tests.life.soups import soup
 
 
-@pytest.mark.skipif(runtime.info().threads < 2, reason="there is no default team")
+@pytest.fixture
+def team_of_two():
+    """A larger team may give each world of a batch a thread, and cut none."""
+    with pytest.importorskip("threadpoolctl").threadpool_limits(2, "openmp"):
+        if runtime.info().threads != 2:
+            pytest.skip("there is no default team")
+        yield
+
+
+@pytest.mark.usefixtures("team_of_two")
 @pytest.mark.parametrize("boundary", ["torus", "dead"])
 @pytest.mark.parametrize(
     ("shape", "rule", "ages"),
