@@ -140,6 +140,7 @@ def test_a_puz_cell_may_have_two_answers(tmp_path):
 
 
 def test_an_ipuz_cell_with_a_choice_is_its_first_answer(tmp_path):
+    pytest.importorskip("puz")
     solution = [["C", ["U", "A"], "T"], ["O", "#", "I"], ["W", "I", "N"]]
     grid = farm_ipuz(tmp_path, solution=solution)
     assert grid.entry("1A") == "cut"
@@ -149,5 +150,6 @@ def test_an_ipuz_cell_with_a_choice_is_its_first_answer(tmp_path):
 
 
 def test_a_puz_does_not_say_that_its_capital_i_has_no_dot(tmp_path):
+    pytest.importorskip("puz")
     grid = Grid(["k\N{LATIN SMALL LETTER DOTLESS I}r"], language="tr")
     assert "has no language" in warned(grid.save, tmp_path / "a.puz")[1]
