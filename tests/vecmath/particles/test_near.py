@@ -165,6 +165,8 @@ def test_a_points_own_value_leaves_no_trace():
 def test_values_that_the_points_type_cannot_hold():
     with pytest.raises(ValueError, match="values holds a number too large for float32"):
         vecmath.neighbours(np.float32([[0, 0]]), 1, values=[1e39])
+    with pytest.raises(ValueError, match=r"values\[1\] must be finite, not nan"):
+        vecmath.neighbours(np.float32([[0, 0], [1, 1]]), 1, values=[1e39, np.nan])
 
 
 def test_no_points():

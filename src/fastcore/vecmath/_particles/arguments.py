@@ -50,7 +50,8 @@ def for_each_point(name: str, given: object, count: int, *, columns: bool) -> ND
 
 def narrowed(name: str, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
     """An array in the points' type."""
-    if array.itemsize > dtype.itemsize and np.abs(array).max(initial=0) > np.finfo(dtype).max:
+    # The largest is NaN if any is, and that fails the comparison too.
+    if array.itemsize > dtype.itemsize and not np.abs(array).max(initial=0) <= np.finfo(dtype).max:
         check_finite(name, array)
         raise ValueError(f"{name} holds a number too large for {dtype}; use float64 points")
     return array.astype(dtype, copy=False)
