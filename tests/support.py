@@ -40,21 +40,44 @@ def digest(*values):
     return hashed.hexdigest()[:16]
 
 
+def symlink(link, target):
+    """Make a symbolic link, or skip the test. Windows wants a privilege, and Wine makes none."""
+    try:
+        Path(link).symlink_to(target)
+    except OSError:
+        if os.name == "posix":
+            raise
+    if not Path(link).is_symlink():
+        pytest.skip("needs symbolic links")
+
+
+_TIMED_SIGNAL = """
+signal.signal(signal.SIGPROF, signal.default_int_handler)
+def send_ctrl_c():
+    signal.setitimer(signal.ITIMER_PROF, 0.05)
+"""
+# Windows has no timer of processor time. As with its real Ctrl-C, a thread of the system's calls.
+_TIMED_SIGNAL_ON_WINDOWS = """
+import ctypes
+def send_ctrl_c():
+    timer, call = ctypes.byref(ctypes.c_void_p()), ctypes.pythonapi.PyErr_SetInterrupt
+    assert ctypes.windll.kernel32.CreateTimerQueueTimer(timer, None, call, None, 50, 0, 0)
+"""
+
+
 def assert_interruptible(setup, call, after=""):
     """`call`, which would run for long, answers Ctrl-C within 0.2 s, and then `after` succeeds.
 
     Both the signal and the delay go by processor time, which a busy machine does not stretch.
     Page faults in a virtual machine can, so the best of three tries counts.
     """
-    if not hasattr(signal, "setitimer"):
-        pytest.skip("needs interval timers")
     script = (
         "import signal, time",
         setup,
+        _TIMED_SIGNAL if hasattr(signal, "setitimer") else _TIMED_SIGNAL_ON_WINDOWS,
         f"""
-        signal.signal(signal.SIGPROF, signal.default_int_handler)
         process_start, thread_start = time.process_time(), time.thread_time()
-        signal.setitimer(signal.ITIMER_PROF, 0.05)
+        send_ctrl_c()
         try:
             {call}
         except KeyboardInterrupt:

@@ -15,8 +15,9 @@ from fastcore import life, words
 from fastcore.cli.main import COMMANDS, fastcore, main
 from fastcore.cli.xo import measuring
 from fastcore.words import Dictionary, Grid
+from tests.support import symlink
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs links and devices")
+devices = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices")
 
 BLINKER = "x = 3, y = 1, rule = B3/S23\n3o!\n"
 HISTORY = "x = 5, y = 1, rule = LifeHistory\nACA.D!\n"
@@ -75,8 +76,8 @@ def run(line, **streams):
 )
 def test_an_input_is_not_replaced_by_less(cli, tmp_path, line, name, spelling):
     output = {"same": name, "roundabout": f"../{tmp_path.name}/./{name}"}.get(spelling, f"a{name}")
-    if spelling.endswith("link"):
-        getattr(Path(output), f"{spelling}_to")(name)
+    if link := {"symlink": symlink, "hardlink": Path.hardlink_to}.get(spelling):
+        link(Path(output), name)
     assert_refused(cli, f"{line} {output}", name, "los")
 
 
@@ -91,7 +92,7 @@ def test_an_input_is_not_replaced_by_less(cli, tmp_path, line, name, spelling):
 )
 def test_an_input_is_not_replaced_by_a_poorer_format(cli, line, name, link):
     Grid.load("ring.txt").replace(title="Ring").save("ring.ipuz")
-    Path(link).symlink_to(name)
+    symlink(link, name)
     assert_refused(cli, f"{line} -o {link}", f"{link}: is also the")
 
 
@@ -101,7 +102,7 @@ def test_the_default_output_is_checked_too(cli):
 
 
 def test_two_formats_do_not_share_a_file(cli):
-    Path("a.png").symlink_to("a.rle")
+    symlink("a.png", "a.rle")
     assert_refused(cli, "life -o a.rle -o a.png", "same file")
 
 
@@ -186,10 +187,16 @@ def no_work(monkeypatch):
 @pytest.mark.usefixtures("no_work")
 @pytest.mark.parametrize(("line", "suffix"), WRITERS)
 def test_a_path_is_checked_before_the_work(cli, line, suffix):
-    Path(f"loop{suffix}").symlink_to(f"loop{suffix}")
-    Path(f"astray{suffix}").symlink_to("nowhere/file")
     Path(f"folder{suffix}").mkdir()
-    for stem in ("nowhere/a", "list.txt/a", "loop", "astray", "folder", "long" * 99):
+    for stem in ("nowhere/a", "list.txt/a", "folder", "long" * 99):
+        assert_refused(cli, f"{line} {stem}{suffix}", str(Path(stem + suffix)))
+
+
+@pytest.mark.usefixtures("no_work")
+@pytest.mark.parametrize(("line", "suffix"), WRITERS)
+def test_a_link_is_checked_before_the_work(cli, line, suffix):
+    for stem, target in ("loop", f"loop{suffix}"), ("astray", "nowhere/file"):
+        symlink(stem + suffix, target)
         assert_refused(cli, f"{line} {stem}{suffix}", f"{stem}{suffix}")
 
 
@@ -218,6 +225,7 @@ def test_the_demo_checks_its_last_picture_first(cli):
     assert list(Path("demo").iterdir()) == [Path("demo/xo.png")]
 
 
+@devices
 @pytest.mark.parametrize(("line", "suffix"), WRITERS[:2])
 def test_a_file_that_fails_costs_neither_the_others_nor_the_report(cli, line, suffix):
     Path(f"full{suffix}").symlink_to("/dev/full")
@@ -231,7 +239,11 @@ def test_a_file_that_fails_costs_neither_the_others_nor_the_report(cli, line, su
 @pytest.mark.native
 @pytest.mark.parametrize(
     ("line", "suffix"),
-    [*WRITERS, (f"{FILL} --trace -o", ".txt"), (f"{FILL} -o /dev/stdout -o", ".txt")],
+    [
+        *WRITERS,
+        (f"{FILL} --trace -o", ".txt"),
+        pytest.param(f"{FILL} -o /dev/stdout -o", ".txt", marks=devices),
+    ],
 )
 def test_a_closed_pipe_costs_no_file(line, suffix):
     reader, writer = os.pipe()
@@ -241,6 +253,7 @@ def test_a_closed_pipe_costs_no_file(line, suffix):
     assert Path(f"a{suffix}").stat().st_size
 
 
+@devices
 @pytest.mark.native
 @pytest.mark.parametrize(("line", "suffix"), WRITERS[:4])
 def test_no_report_follows_data(cli, line, suffix):
@@ -253,6 +266,7 @@ def test_no_report_follows_data(cli, line, suffix):
     assert (done.returncode, done.stderr.decode()[:10]) == (0, report[:10])
 
 
+@devices
 @pytest.mark.native
 def test_no_report_follows_data_on_a_shared_pipe():
     done = run("words compile /dev/stdout -d list.txt", stderr=subprocess.STDOUT)

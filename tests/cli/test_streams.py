@@ -97,6 +97,6 @@ def test_mistakes(pipe, monkeypatch, line, given, message):
 
 
 def test_a_terminal_gets_only_text(pipe, monkeypatch):
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setattr("fastcore.cli.streams.is_terminal", lambda stream: stream is sys.stdout)
     message = "fastcore: a terminal cannot show a .fcw file; redirect standard output\n"
     assert pipe("words compile -") == (2, b"", message)

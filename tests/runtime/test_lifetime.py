@@ -9,12 +9,12 @@ import pytest
 from fastcore.runtime.caching import lazy
 from tests.support import SANITIZED, run_python
 
-pytestmark = [
-    pytest.mark.native,
-    pytest.mark.skipif(sys.platform != "linux", reason="needs Linux"),
-]
+pytestmark = pytest.mark.native
 
-forks = pytest.mark.skipif(SANITIZED, reason="AddressSanitizer's allocator can hang a forked child")
+forks = pytest.mark.skipif(
+    SANITIZED or sys.platform != "linux",
+    reason="needs Linux's fork, without AddressSanitizer, whose allocator can hang a child",
+)
 
 SETUP = """
 import ctypes, os, signal, threading, time
@@ -51,6 +51,17 @@ def out_of_time():
         pass
 """
 
+# The threads give way until Python has gone, and then the process lingers for them.
+LINGER = """
+libc = ctypes.CDLL(None)
+libc["__cxa_atexit"](libc.usleep, ctypes.c_void_p(300_000), None)
+core = [min(os.sched_getaffinity(0))]
+os.sched_setaffinity(0, core)
+for thread in threads:
+    os.sched_setaffinity(thread.native_id, core)
+    os.setpriority(os.PRIO_PROCESS, thread.native_id, 19)
+"""
+
 
 @pytest.mark.parametrize(
     "calls",
@@ -71,16 +82,8 @@ def test_python_can_end_while_daemon_threads_are_in_kernels(calls):
         threads = [keep_running(call) for call in calls]
         time.sleep(0.2)
         assert all(thread.is_alive() for thread in threads)
-
-        # The threads give way until Python has gone, and then the process lingers for them.
-        libc = ctypes.CDLL(None)
-        libc["__cxa_atexit"](libc.usleep, ctypes.c_void_p(300_000), None)
-        core = [min(os.sched_getaffinity(0))]
-        os.sched_setaffinity(0, core)
-        for thread in threads:
-            os.sched_setaffinity(thread.native_id, core)
-            os.setpriority(os.PRIO_PROCESS, thread.native_id, 19)
         """,
+        LINGER if sys.platform == "linux" else "",
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from fastcore.words import Dictionary
+from tests.support import symlink
 from tests.words.trie.handmade import LAST, WORD, doubling, write
 
 DATA = Path(__file__).parent / "data"
@@ -136,6 +137,6 @@ def test_a_save_never_replaces_a_word_list(tmp_path):
 
 def test_a_link_to_a_word_list_is_not_replaced_for_its_suffix(tmp_path):
     (tmp_path / "list.txt").write_text("dog")
-    (tmp_path / "link.fcw").symlink_to("list.txt")
+    symlink(tmp_path / "link.fcw", "list.txt")
     with pytest.raises(ValueError, match="would be lost"):
         Dictionary(["cat"]).save(tmp_path / "link.fcw")
