@@ -6,7 +6,7 @@ STUBS = $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name "*.pyi")))
 VARIANTS := test-sanitized test-foreign test-clang test-serial
 WHEELS := test-wheel-oldest test-wheel-newest test-wheel-free-threaded
 
-.PHONY: $(VARIANTS) $(WHEELS) test-targets wheel fuzz docs
+.PHONY: $(VARIANTS) $(WHEELS) test-targets test-windows wheel fuzz docs
 .PHONY: build demo test test-system test-huge bench bench-docs lint lint-workflows checkasm clean
 
 build: .venv/installed
@@ -30,9 +30,13 @@ test-huge: build .venv/group-test
 $(VARIANTS): test-%: build .venv/group-test
 	scripts/test-variant $* $(ARGS)
 
-# Compiles for macOS and Windows. Needs micromamba.
+# Compiles for macOS. Needs micromamba.
 test-targets: build .venv/group-targets
 	$(BIN)/python scripts/check_targets.py
+
+# Cross-compiles, and tests under Wine. ARGS choose other tests. Needs Debian 12 and micromamba.
+test-windows: build .venv/group-targets .venv/group-wheel
+	scripts/windows/test $(ARGS)
 
 docs: build .venv/group-docs
 	$(BIN)/python -m sphinx --quiet --fresh-env --fail-on-warning docs build/manual

@@ -1,7 +1,7 @@
-"""Compiles the package's C for macOS and Windows with zig's clang, and fails on any error.
+"""Compiles the package's C for macOS with zig's clang, and fails on any error.
 
-This finds what only those platforms' headers and integer widths show. It links nothing, and it has
-neither OpenMP nor MSVC. `make test-targets` runs it, and it needs micromamba.
+This finds what only that platform's headers and integer types show. It links nothing, and it has no
+OpenMP. `make test-targets` runs it, and it needs micromamba.
 """
 
 import os
@@ -28,7 +28,6 @@ class Target(NamedTuple):
 TARGETS = [
     Target("aarch64-macos", "osx-arm64", "macosx_14_0_arm64"),
     Target("x86_64-macos", "osx-64", "macosx_14_0_x86_64"),
-    Target("x86_64-windows-gnu", "win-64", "win_amd64"),
 ]
 
 
@@ -58,10 +57,8 @@ def compilations() -> Iterator[list[str]]:
             if Path(source).is_relative_to("src"):
                 yield [*common, f"-mcpu={baseline}", "-DFC_ISA=0", source]
                 yield [*common, f"-mcpu={vector}", "-DFC_ISA=1", source]
-            elif target.zig != "x86_64-macos":  # Modules are the same on both kinds of Mac.
-                # Python's header leaves it to the build of an extension to say MS_WIN64 under GCC.
-                windows = ["-DMS_WIN64"] if "windows" in target.zig else []
-                yield [*common, f"-mcpu={baseline}", *windows, *flags.prelude, source]
+            elif not x86_64:  # Modules are the same on both kinds of Mac.
+                yield [*common, f"-mcpu={baseline}", *flags.prelude, source]
 
 
 def compiles(arguments: list[str]) -> bool:
@@ -77,5 +74,5 @@ def compiles(arguments: list[str]) -> bool:
 if __name__ == "__main__":
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(compiles, compilations()))
-    print(f"{sum(results)} of {len(results)} files compile for macOS and Windows")
+    print(f"{sum(results)} of {len(results)} files compile for macOS")
     sys.exit(not (results and all(results)))
