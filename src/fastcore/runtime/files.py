@@ -128,7 +128,9 @@ class _Draft:
     """A new file beside the target. It keeps its open file, as Windows cannot remove one."""
 
     def __init__(self, target: Path) -> None:
-        self.path = target.with_name(f".{os.urandom(6).hex()}.part")
+        # As long as the target's name: Windows refuses a long one only when the file is made.
+        name = f"{os.urandom(6).hex()}.part".zfill(len(target.name) - 1)
+        self.path = target.with_name(f".{name}")
         self._file: BinaryIO | None = None
 
     def create(self, mode: int) -> BinaryIO:
