@@ -168,7 +168,7 @@ def test_improve_on_scores_whose_total_is_beyond_64_bits():
 
 def test_a_large_grid_is_repaired_region_by_region(english):
     grid = tiled(AMERICAN, 5)
-    assert fill(grid, english, timeout=None).stats.attempts == 1
+    assert fill(grid, english, seed=6, timeout=None).stats.attempts == 1
     result = solve(solver_of(grid, english, portfolio=("words",), restart=QUICK))
     assert result.stats.attempts > 1
     assert_fills(result.grid, grid, english)

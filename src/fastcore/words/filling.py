@@ -17,6 +17,7 @@ from fastcore.words._filler.results import FillStats as FillStats
 from fastcore.words._filler.results import solve, timed_out
 from fastcore.words._filler.solver import Observer, Solver
 from fastcore.words._filler.verifying import Verification
+from fastcore.words._grids.answers import find_answers
 from fastcore.words._grids.cells import Slot
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.grid import Grid
@@ -55,6 +56,7 @@ def fill(
     prefer: Iterable[str] = (),
     only: Iterable[Slot | str] | None = None,
     previous: Grid | None = None,
+    theme: Iterable[str] = (),
     progress: Callable[[float], object] | None = None,
     on_fill: Callable[[FillResult], object] | None = None,
     observer: Observer | None = None,
@@ -71,12 +73,14 @@ def fill(
             `None` takes a fresh seed.
         min_score: Words with a lower score are not used. `None` keeps every word.
         allow_repeats: Whether an entry may appear twice. This allows related entries too.
-        allow_related: Whether an entry may be another plus -s, -es, -d, -ed or -ing.
+        allow_related: Whether two entries may share a stem, as BAKES and BAKING do, and whether
+            an entry may share one with a word of the theme.
         max_shared: The most letters in a row that two entries may have in common.
         exclude: Words that are not used.
         prefer: Words to use if they can be: as many of them as a short search can place.
         only: The slots to fill. Each slot that crosses them is left with some word that fits.
         previous: An earlier fill, of which as few entries as possible are changed.
+        theme: Answers of the grid, with their spaces. No new entry repeats one of their words.
         progress: Is given the seconds that have passed, several times a second. What it raises
             ends the call.
         on_fill: Is given a result for the first fill and for each better one, so that the best is
@@ -93,8 +97,10 @@ def fill(
     """
     allowance, improve = Allowance(timeout, progress), seconds("improve", improve)
     on_fill, least = callback("on_fill", on_fill), least_score(min_score)
-    options = Options(least, allow_repeats, allow_related, max_shared, exclude, prefer, only)
+    options = Options(least, allow_repeats, allow_related, max_shared, exclude, prefer, only, theme)
     check_previous(previous, grid)
+    if isinstance(grid, Grid):
+        find_answers(grid, "theme", options.theme)
     try:
         solver = _solver(Problem(grid, dictionary, options, allowance), threads, seed, observer)
     except OutOfTime:

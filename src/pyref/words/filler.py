@@ -11,10 +11,11 @@ word on the board and can take it back. `Logged` wraps any of the four.
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, Protocol
 
 BLOCK, EMPTY = "#", "."
-ENDINGS = ("s", "es", "d", "ed", "ing")
+VOWELS = "aeiou"
 
 Cell = tuple[int, int]
 Board = dict[Cell, str]
@@ -43,14 +44,53 @@ def read(board: Board, position: Position) -> str:
     return "".join(board[cell] for cell in position)
 
 
-def are_related(one: str, other: str) -> bool:
-    """Whether one is the other plus an ending, in small letters or capitals.
+def inflections(stem: str) -> set[str]:
+    """All that a stem in small letters may make with one ending, whether English has it or not.
 
-    >>> are_related("tests", "test"), are_related("car", "card"), are_related("try", "tries")
+    >>> sorted(inflections("hop"))
+    ['hopped', 'hopping', 'hops']
+    """
+    made = set() if stem.endswith("s") else {stem + "s"}
+    if stem.endswith(("s", "x", "z", "ch", "sh", "o")):
+        made.add(stem + "es")
+    if stem.endswith("y"):
+        made |= {stem[:-1] + "ies", stem[:-1] + "ied"}
+    if stem.endswith("ie"):
+        made.add(stem[:-2] + "ying")
+    must_double = re.fullmatch(f"[^{VOWELS}]*[{VOWELS}][^{VOWELS}wxy]", stem)
+    bases = [] if must_double else [stem]
+    if stem.endswith("e"):
+        bases.append(stem[:-1])
+    if stem[-1] not in VOWELS + "y":
+        bases.append(stem + stem[-1])
+    voiced = [base for base in bases if re.search(f"[{VOWELS}y]", base)]
+    return made | {base + ending for base in voiced for ending in ("ed", "ing")}
+
+
+@cache
+def stems(word: str) -> frozenset[str]:
+    """The word in small letters, and each string of two or more that makes it with an ending.
+
+    >>> sorted(stems("Dying"))
+    ['die', 'dy', 'dye', 'dying']
+    """
+    word = word.lower()
+    guesses = {word[:cut] + end for cut in range(len(word)) for end in ("", "e", "y", "ie")}
+    return frozenset({word} | {s for s in guesses if len(s) > 1 and word in inflections(s)})
+
+
+def are_related(one: str, other: str) -> bool:
+    """Whether they share a stem.
+
+    >>> are_related("bakes", "baking"), are_related("try", "tried"), are_related("win", "wind")
     (True, True, False)
     """
-    stem, longer = sorted((one, other), key=len)
-    return longer.startswith(stem) and longer[len(stem) :].lower() in ENDINGS
+    return not stems(one).isdisjoint(stems(other))
+
+
+def words_of(answer: str) -> list[str]:
+    """The parts of a theme entry between spaces and hyphens, without their punctuation."""
+    return ["".join(filter(str.isalnum, part)) for part in answer.replace("-", " ").split()]
 
 
 def share_a_run(one: str, other: str, length: int) -> bool:
@@ -161,9 +201,11 @@ class Solver:
         allow_related: bool = False,
         max_shared: int | None = None,
         exclude: Iterable[str] = (),
+        theme: Iterable[str] = (),
     ) -> None:
         self.words, self.exclude, self.max_shared = words, set(exclude), max_shared
         self.allow_repeats, self.allow_related = allow_repeats, allow_related or allow_repeats
+        self.theme_words = [word for answer in theme for word in words_of(answer)]
         self.scanner = scanner or ReadingOrder()
         self.requests = requests or RequestGenerator()
         self.writer = writer or WordWriter()
@@ -213,6 +255,8 @@ class Solver:
     def fitting(self, board: Board, position: Position, used: list[str]) -> Iterator[str]:
         for word in self.words.match(self.requests.request(board, position)):
             usable = word.isalnum() and word not in self.exclude
+            if not self.allow_related and any(are_related(word, w) for w in self.theme_words):
+                continue
             if usable and not any(self.clash(word, other) for other in used):
                 yield word
 

@@ -24,7 +24,7 @@ def test_preferences_and_verifying(isa):
 
 def test_counts(isa):
     grids = Grid.empty(4, 4), Grid(["#...", "....", "....", "a..#"])
-    assert [count_fills(grid, invented(300)) for grid in grids] == [2884, 40742]
+    assert [count_fills(grid, invented(300)) for grid in grids] == [2884, 42348]
     assert count_fills(grids[1], invented(300), allow_related=True) == 42381
 
 

@@ -1,9 +1,12 @@
 """Related entries, shared runs and excluded words."""
 
+from itertools import product
+
 import pytest
 
 from fastcore.words import Dictionary, Grid, candidates, count_fills, fill, fills
-from pyref.words.filler import LinearScan, Solver, are_related, share_a_run
+from fastcore.words._filler.model.constraints import stems_of
+from pyref.words.filler import LinearScan, Solver, are_related, share_a_run, stems
 from tests.words.filler.cases import AMERICAN, RING, clashing_pairs
 
 
@@ -11,21 +14,55 @@ def apart(*entries):
     return Grid(["#".join(entries)])
 
 
+RELATED = """bake-baking baked-bakes occupy-occupied tries-trying die-dying hope-hoping hop-hopped
+    box-boxes echo-echoes wish-wishes emu-emus row-rowed eat-eating dye-dyed ie-ying oe-oing"""
+UNRELATED = """win-wind car-card hop-hoping car-cares the-thing she-shed as-ass ant-ante bar-bared
+    car-carer us-used bake-cakes rating-ratting bakings-bake"""
+
+
 @pytest.mark.parametrize("case", [str.lower, str.upper])
-@pytest.mark.parametrize(
-    ("longer", "related"),
-    [(f"car{ending}", True) for ending in ("s", "es", "d", "ed", "ing")]
-    + [(word, False) for word in ("care", "carer", "carss", "carin", "carings", "scar", "cabs")],
-)
-def test_the_rule_is_literal(longer, related, case):
-    stem, longer = case("car"), case(longer)
-    words, blank = Dictionary([stem, longer]), "." * len(longer)
-    for grid in (apart("...", blank), apart(stem, blank), apart("...", longer)):
+@pytest.mark.parametrize("pair", RELATED.split() + UNRELATED.split())
+def test_entries_that_share_a_stem_clash(pair, case):
+    (one, other), related = case(pair).split("-"), pair in RELATED.split()
+    assert are_related(one, other) == related
+    words, blank = Dictionary([one, other]), "." * len(one)
+    for grid in (apart(one, "." * len(other)), apart(blank, other)):
         assert count_fills(grid, words) == (not related)
         assert count_fills(grid, words, allow_related=True) == 1
-        assert count_fills(grid, words, allow_repeats=True) == 1
-    assert fill(apart(stem, longer), words).status == "filled"
-    assert candidates(apart("...", longer), words, "1A") == ([] if related else [stem])
+    assert (count_fills(apart(blank, "." * len(other)), words) == 0) == related
+    assert fill(apart(one, other), words).status == "filled"
+    assert candidates(apart(blank, other), words, "1A") == ([] if related else [one])
+
+
+def test_case_does_not_part_a_stem():
+    words = Dictionary(["Étude", "éTUDES", "Bake", "BAKING"])
+    assert count_fills(apart(".....", "......"), words) == 1
+    assert count_fills(apart("....", "......"), words) == 1
+
+
+def test_stems_and_clashes_are_those_of_the_reference():
+    bases = ["".join(each) for n in range(4) for each in product("eiyhsw", repeat=n)]
+    bases += ["hopp", "stop", "arch", "fizz", "go", "ax", "çé", "ññ", "añ", "aññ"]
+    listed = {base + end for base in bases for end in ("", "s", "es", "ed", "ing")}
+    listed = sorted(word for word in listed if len(word) > 1)
+    for word in listed:
+        assert stems_of(list(word)) == stems(word)
+    words = Dictionary(listed)
+    for given, length in product(listed[::23], (3, 4, 5)):
+        expected = [w for w in listed if len(w) == length and not are_related(w, given)]
+        assert candidates(apart("." * length, given), words, "1A") == expected
+
+
+def test_no_new_entry_repeats_a_word_of_the_theme():
+    grid, theme = apart("wildgoosechase", "......"), ["Wild-goose  chase!"]
+    for word, free in [("chases", False), ("goosed", False), ("chaser", True)]:
+        for words in (Dictionary([word]), Dictionary([word.upper()])):
+            assert (fill(grid, words, theme=theme).status == "filled") == free
+            assert fill(grid, words, theme=theme, allow_related=True).status == "filled"
+        assert any(Solver(LinearScan([word]), theme=theme).solve(grid.rows)) == free
+    assert "`allow_related`" in fill(grid, Dictionary(["chases"]), theme=theme).reason
+    given = apart("wildgoosechase", "chases")
+    assert fill(given, Dictionary(["chases"]), theme=theme).status == "filled"
 
 
 def test_a_given_entry_counts_though_the_list_lacks_it_and_its_letters():
@@ -103,6 +140,7 @@ def test_a_given_entry_stays_though_it_is_excluded():
     [
         ({"exclude": "cat"}, TypeError, "exclude must be a list of words, not 'cat'"),
         ({"prefer": ["cat", 1]}, TypeError, "prefer must be a list of words, and 1 is not"),
+        ({"theme": ["top cat"]}, ValueError, "theme: the grid has no answer 'top cat'"),
         ({"max_shared": 0}, ValueError, "max_shared must be at least 1"),
         ({"max_shared": 2.5}, TypeError, "max_shared must be an integer"),
         ({"only": "1A"}, TypeError, "only must be a list of slots"),

@@ -13,7 +13,7 @@ LISTS = Path("/usr/share/dict")
 
 @pytest.mark.parametrize(
     ("side", "with_repeats", "without"),
-    [(2, 1_332, 718), (3, 154_946, 82_680), (4, 2_923_225, 1_643_576), (5, 356_908, 81_498)],
+    [(2, 1_332, 718), (3, 154_946, 82_680), (4, 2_923_225, 1_640_228), (5, 356_908, 81_274)],
 )
 def test_the_word_squares_of_wamerican(side, with_repeats, without):
     text = (LISTS / "american-english").read_text(encoding="utf-8")

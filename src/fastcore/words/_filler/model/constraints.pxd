@@ -5,6 +5,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from fastcore.runtime._native.buffer cimport Arena
+from fastcore.words._filler.model.stems cimport opening_of, share_a_stem
 
 
 cdef enum:
@@ -27,6 +28,7 @@ cpdef enum Kind:
     OPEN
     GIVEN
     LOOSE
+    THEME_WORD  # One word of a given entry. Only its stems count.
 
 
 cdef struct Entry:
@@ -39,11 +41,11 @@ cdef struct Entry:
 
 
 cdef struct Rules:
-    const Entry* entries     # The slots of the layout, and then the other given entries.
+    const Entry* entries     # The slots of the layout, the other given entries, and theme words.
     int count, links
     bint allow_repeats, allow_related
     int run                  # Two entries may not share this many letters in a row; 0 if they may.
-    const uint8_t* plain     # [letter]: its ASCII small letter, if an ending has it; otherwise 0.
+    const uint16_t* small    # [letter]: the code of its small letter, as `stems.pxd` needs it.
 
 
 # Letters of a word that is entered: the whole of it, or one run.
@@ -58,7 +60,7 @@ cdef struct Link:
 cdef struct PlacedWords:
     const Rules* rules
     Link* links
-    Link** openings  # By their first two letters, which repeats and related words share.
+    Link** openings  # By `opening_of`, which repeats and related words share.
     Link** runs      # By each of their runs.
 
 
@@ -116,7 +118,7 @@ cdef inline int rival(const PlacedWords* placed, int slot, size_t word) noexcept
     if is_excluded(entry, word):
         return BARRED
     letters = entry.rows + word * (entry.length + 1)
-    link = NULL if rules.allow_repeats else placed.openings[chain_of(letters, 2)]
+    link = NULL if rules.allow_repeats else opening_chain(placed, letters)[0]
     while link != NULL:
         if may_clash(rules, entry, link) and are_related(
             rules, letters, entry.length, link.letters, rules.entries[link.slot].length
@@ -146,7 +148,7 @@ cdef inline void withdraw(PlacedWords* placed, int slot) noexcept nogil:
     cdef Link* link = placed.links + entry.first_link
     if entry.kind == GIVEN:
         return
-    unlink(&placed.openings[chain_of(link.letters, 2)], link)
+    unlink(opening_chain(placed, link.letters), link)
     for _ in range(run_count(rules, entry)):
         link += 1
         unlink(&placed.runs[chain_of(link.letters, rules.run)], link)
@@ -156,26 +158,13 @@ cdef inline bint is_excluded(const Entry* entry, size_t word) noexcept nogil:
     return entry.barred != NULL and entry.barred[word // 64] >> word % 64 & 1
 
 
-cdef inline bint is_ending(const Rules* rules, const uint16_t* letters, int count) noexcept nogil:
-    """Whether these letters are -s, -d, -es, -ed or -ing."""
-    cdef const uint8_t* plain = rules.plain
-    if count == 3:
-        return plain[letters[0]] == c"i" and plain[letters[1]] == c"n" and plain[letters[2]] == c"g"
-    if count == 1 or (count == 2 and plain[letters[0]] == c"e"):
-        return plain[letters[count - 1]] == c"s" or plain[letters[count - 1]] == c"d"
-    return False
-
-
 cdef inline bint are_related(
     const Rules* rules, const uint16_t* one, int length, const uint16_t* other, int other_length
 ) noexcept nogil:
-    """Whether the words are the same or, unless that is allowed, one is the other and an ending."""
-    if length > other_length:
-        one, length, other, other_length = other, other_length, one, length
-    if length < other_length:
-        if rules.allow_related or not is_ending(rules, other + length, other_length - length):
-            return False
-    return agree(one, other, length)
+    """Whether the words are the same or, unless that is allowed, share a stem."""
+    if rules.allow_related:
+        return length == other_length and agree(one, other, length)
+    return share_a_stem(rules.small, one, length, other, other_length)
 
 
 cdef inline bint agree(const uint16_t* one, const uint16_t* other, int count) noexcept nogil:
@@ -190,15 +179,23 @@ cdef inline bint may_clash(const Rules* rules, const Entry* entry, const Link* l
 
 
 cdef inline int culprit(const Rules* rules, const Link* link) noexcept nogil:
-    return BARRED if rules.entries[link.slot].kind == GIVEN else link.slot
+    return BARRED if is_fixed(&rules.entries[link.slot]) else link.slot
+
+
+cdef inline bint is_fixed(const Entry* entry) noexcept nogil:
+    return entry.kind == GIVEN or entry.kind == THEME_WORD
 
 
 cdef inline int run_count(const Rules* rules, const Entry* entry) noexcept nogil:
-    return max(entry.length - rules.run + 1, 0) if rules.run else 0
+    return max(entry.length - rules.run + 1, 0) if rules.run and entry.kind != THEME_WORD else 0
 
 
 cdef inline bint in_rebus(const Rules* rules, const Entry* entry, int start) noexcept nogil:
     return entry.rebus != NULL and entry.rebus[start] >= rules.run
+
+
+cdef inline Link** opening_chain(const PlacedWords* placed, const uint16_t* letters) noexcept nogil:
+    return &placed.openings[<uint32_t>opening_of(placed.rules.small, letters) % CHAINS]
 
 
 cdef inline uint32_t chain_of(const uint16_t* letters, int count) noexcept nogil:
@@ -213,7 +210,7 @@ cdef inline void link_up(PlacedWords* placed, int slot, const uint16_t* letters)
     cdef const Rules* rules = placed.rules
     cdef const Entry* entry = &rules.entries[slot]
     cdef Link* link = placed.links + entry.first_link
-    cdef Link** chain = &placed.openings[chain_of(letters, 2)]
+    cdef Link** chain = opening_chain(placed, letters)
     cdef int start
     link[0] = Link(letters, chain[0], slot, False)
     chain[0] = link

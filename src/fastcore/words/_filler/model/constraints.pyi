@@ -10,20 +10,23 @@ from fastcore.words._filler.model.vocabulary import WordTable
 
 _T = TypeVar("_T")
 
-ENDING_LETTERS: str
 LEAST_WEIGHT: float
 
 class Kind(IntEnum):
     OPEN = 0
     GIVEN = 1
     LOOSE = 2
+    THEME_WORD = 3
+
+def small_codes(letters: list[str]) -> NDArray[np.uint16]: ...
+def stems_of(letters: list[str]) -> set[str]: ...
 
 @final
 class PairRules:
     def __new__(
         cls,
         entries: list[tuple[Kind, NDArray[np.uint16], NDArray[np.uint64] | None, bytes | None]],
-        plain: bytes,
+        small: NDArray[np.uint16],
         options: Options,
     ) -> PairRules: ...
     def admitted(self, slot: int, words: NDArray[np.uint32]) -> NDArray[np.uint32]: ...

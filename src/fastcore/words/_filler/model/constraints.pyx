@@ -7,27 +7,51 @@ from libc.math cimport INFINITY
 
 from fastcore.runtime._native.budget cimport Budget, budget_until, spend
 from fastcore.runtime._native.buffer cimport Arena
+from fastcore.words._filler.model.stems cimport Stems, find_stems, length_of
 
 cnp.import_array()
 
-ENDING_LETTERS = "sdeing"
 # The least weight of a possible letter in the word search. Its preferences start near 1e280, so
 # that a product of MAX_LENGTH such weights cannot underflow to 0 and pass for a proof.
 LEAST_WEIGHT = 1e-5
 
 
+def small_codes(list letters):
+    """A code for each letter, whatever its case. An ASCII letter's is that of its small form."""
+    codes = {chr(code): code for code in range(128)}
+    return np.array([codes.setdefault(each.lower(), len(codes)) for each in letters], np.uint16)
+
+
+def stems_of(list letters):
+    """The stems of the word with these letters, in lower case, as the searches find them."""
+    letters = [letter.lower() for letter in letters]
+    if len(letters) < 2:
+        return {"".join(letters)}
+    alphabet = list(dict.fromkeys([*letters, *"eiy"]))
+    numbers = {letter: number for number, letter in enumerate(alphabet)}
+    cdef const uint16_t[::1] word = np.array([numbers[each] for each in letters], np.uint16)
+    cdef const uint16_t[::1] small = small_codes(alphabet)
+    cdef Stems stems
+    find_stems(&small[0], &word[0], word.shape[0], &stems)
+    spelt, found = dict(zip(small, alphabet)), set()
+    for end in stems.ends[:stems.count]:
+        kept = "".join(letters[:length_of(end) - 2])
+        found.add(kept + spelt[end >> 16 & 0xFFFF] + spelt[end & 0xFFFF])
+    return found
+
+
 cdef class PairRules:
     """Each of `entries` has the `kind`, `rows`, `barred` and `rebus` of an `Entry`.
 
-    `plain` gives each letter's ASCII code as a small letter, if that is in `ENDING_LETTERS`.
+    `small` is the `small_codes` of the letters.
     """
 
-    def __cinit__(self, list entries, bytes plain, options):
-        self.arena, self.borrowed = Arena(), [entries, plain]
+    def __cinit__(self, list entries, const uint16_t[::1] small, options):
+        self.arena, self.borrowed = Arena(), [entries, small]
         cdef Entry* entry = <Entry*>self.arena.zeros(len(entries), sizeof(Entry))
         cdef Rules* rules = &self.rules
         cdef int longest = 0
-        rules.entries, rules.count, rules.plain = entry, len(entries), plain
+        rules.entries, rules.count, rules.small = entry, len(entries), &small[0]
         for kind, rows, barred, rebus in entries:
             entry.kind, entry.length = kind, cnp.PyArray_DIM(rows, 1) - 1
             entry.first_link, entry.rows = rules.links, <const uint16_t*>cnp.PyArray_DATA(rows)
@@ -69,7 +93,7 @@ cdef PlacedWords* new_placed(PairRules pair_rules, Arena arena) except NULL:
     if rules.run:
         placed.runs = <Link**>arena.aligned_zeros(CHAINS, sizeof(Link*))
     for slot in range(rules.count):
-        if rules.entries[slot].kind == GIVEN:
+        if is_fixed(&rules.entries[slot]):
             link_up(placed, slot, rules.entries[slot].rows)
     return placed
 

@@ -21,6 +21,7 @@ class Options:
     exclude: Iterable[str] = ()
     prefer: Iterable[str] = ()
     only: Iterable[Slot | str] | None = None
+    theme: Iterable[str] = ()
 
     def __post_init__(self) -> None:
         repeats = flag("allow_repeats", self.allow_repeats)
@@ -30,6 +31,7 @@ class Options:
             "allow_related": flag("allow_related", self.allow_related) or repeats,
             "exclude": word_list("exclude", self.exclude),
             "prefer": word_list("prefer", self.prefer),
+            "theme": word_list("theme", self.theme),
         }
         if self.max_shared is not None:
             checked["max_shared"] = integer("max_shared", self.max_shared, low=1)

@@ -19,6 +19,7 @@ from fastcore.words._filler.model.options import Options
 from fastcore.words._filler.model.regions import Regions
 from fastcore.words._filler.model.tables import find_words
 from fastcore.words._filler.model.vocabulary import Vocabulary, WordTable, vocabulary_of
+from fastcore.words._grids.answers import letters_of, words_of
 from fastcore.words._grids.cells import BLOCK, EMPTY, Slot, is_rebus, outline, split_cells
 from fastcore.words.dictionary import Dictionary
 from fastcore.words.grid import Grid
@@ -110,11 +111,11 @@ class Problem:
 
     @lazy
     def pair_rules(self) -> PairRules:
-        return PairRules(self._ruled, self.vocabulary.plain, self.options)
+        return PairRules(self._ruled, self.vocabulary.small, self.options)
 
     @lazy
     def _ruled(self) -> list[_Entry]:
-        """The slots, and then the other given entries."""
+        """The slots, the other given entries, and then the theme's words."""
         excluded, entries = self._excluded, []
         for slot, span, table, loose in zip(
             self.slots, self.spans, self.tables, self.loose, strict=True
@@ -125,7 +126,13 @@ class Problem:
                 kind = Kind.LOOSE if loose else Kind.OPEN
                 entries.append((kind, table.rows, excluded.get(len(span)), self._rebus_of(slot)))
         searched = set(self.slots) if self.entries else ()
-        return entries + [self._given_entry(slot) for slot in self.entries if slot not in searched]
+        entries += [self._given_entry(slot) for slot in self.entries if slot not in searched]
+        for answer in () if self.options.allow_related else self.options.theme:
+            for word in words_of(answer):
+                if len(letters := letters_of(self.dictionary.normalize(word))) > 1:
+                    row = self._row_of(map(self.as_listed, letters))
+                    entries.append((Kind.THEME_WORD, row, None, None))
+        return entries
 
     @lazy
     def open_slots(self) -> int:
@@ -282,9 +289,14 @@ class Problem:
         return listed and self.dictionary.score(entry) >= self.vocabulary.min_score
 
     def _given_entry(self, slot: Slot) -> _Entry:
-        endings = self.vocabulary.ending_numbers
-        row = [endings.get(self.cells[at], self.given[at]) for at in self.span(slot)]
-        return Kind.GIVEN, np.array([[*row, 0]], np.uint16), None, self._rebus_of(slot)
+        row = self._row_of([self.cells[at] for at in self.span(slot)])
+        return Kind.GIVEN, row, None, self._rebus_of(slot)
+
+    def _row_of(self, letters: Iterable[str]) -> NDArray[np.uint16]:
+        """A table of one word."""
+        numbers, spare = self.vocabulary.numbers, self.vocabulary.spare_numbers
+        row = [numbers.get(each, spare.get(each, self.vocabulary.unknown)) for each in letters]
+        return np.array([[*row, 0]], np.uint16)
 
     def _number_of(self, letter: str) -> int:
         return self.vocabulary.numbers.get(self.as_listed(letter), self.vocabulary.unknown)

@@ -3,6 +3,7 @@
 import copy
 from array import array
 from collections import defaultdict
+from string import ascii_letters
 from typing import NamedTuple
 from weakref import ref
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from fastcore.words._filler.model import tables
 from fastcore.words._filler.model.allowance import Allowance
 from fastcore.words._filler.model.bitsets import WordBits
-from fastcore.words._filler.model.constraints import ENDING_LETTERS, LEAST_WEIGHT
+from fastcore.words._filler.model.constraints import LEAST_WEIGHT, small_codes
 from fastcore.words._grids.cells import cell_splitter, marks_in
 from fastcore.words.dictionary import Dictionary
 
@@ -77,16 +78,11 @@ class Vocabulary:
                 f"and the filler's limit is {MAX_LETTERS:,}"
             )
         self.unknown = len(self.alphabet)
-        # A given entry may end in letters that no word has, so those get numbers too.
-        endings = ENDING_LETTERS + ENDING_LETTERS.upper()
-        self.ending_numbers = {
-            letter: self.numbers.get(letter, spare)
-            for spare, letter in enumerate(endings, self.unknown + 1)
+        # A given entry's stems may rest on letters that no word has, so those get numbers too.
+        self.spare_numbers = {
+            letter: spare for spare, letter in enumerate(ascii_letters, self.unknown + 1)
         }
-        codes = bytearray(self.unknown + 1 + len(endings))
-        for letter, number in self.ending_numbers.items():
-            codes[number] = ord(letter.lower())
-        self.plain = bytes(codes)
+        self.small = small_codes([*self.alphabet, "", *ascii_letters])
         self._by_code = np.full(ord(dictionary.alphabet[-1:] or "\0") + 1, self.unknown, np.uint16)
         self._by_code[[ord(letter) for letter in plain]] = range(len(plain))
         self.tables: dict[int, WordTable] = {}
