@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pytest
 
-from bench import results
+from bench import released, results
 from bench.results import Row
 from fastcore.cli.console import duration
 
@@ -65,6 +65,14 @@ class Report:
     def versus(self, work, ours, *peers, target=None):
         """Our speed against the fastest of `peers`, which it returns as a ratio."""
         return self._compare("peers", work, ours, min(peers, key=lambda t: t.seconds), target)
+
+    def versus_release(self, work, ours, prepare, *arguments, rounds=5, target=None):
+        """Our speed against the call `prepare(*arguments)` under 0.2.0, which gives our result."""
+        if not released.PYTHON:
+            return self.figure(work, 1e3 * ours.seconds, "ms")
+        theirs = Timing("fastcore 0.2.0", *released.timed_in_release(prepare, arguments, rounds))
+        assert ours.result == theirs.result
+        return self.versus(work, ours, theirs, target=target)
 
     def mean(self, work, against, ratios, *, target=None, lower_bound=False):
         """The geometric mean of several ratios. It is a lower bound if any of them is."""
