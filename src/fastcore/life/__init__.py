@@ -1,6 +1,6 @@
 """Conway's Life and its relatives, on arrays and on the unbounded plane."""
 
-from fastcore.life._objects.classifying import Classification
+from fastcore.life._analysis.classifying import Classification
 from fastcore.life._objects.lifespans import Settlement
 from fastcore.life._rules.rule import Rule, load_rule
 from fastcore.life.animation import animate

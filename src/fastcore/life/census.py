@@ -12,7 +12,7 @@ from typing import Literal
 
 import numpy as np
 
-from fastcore.life._objects.classifying import Classification as Classification
+from fastcore.life._analysis.classifying import Classification as Classification
 from fastcore.life._objects.counting import SAMPLES
 from fastcore.life._objects.lifespans import check_rule, commonest_first
 from fastcore.life._objects.searching import SoupSearch

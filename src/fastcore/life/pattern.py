@@ -7,13 +7,13 @@ from typing import Any, Literal, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastcore.life._analysis.classifying import Classification, classify
 from fastcore.life._arrays.cells import as_cells, as_numbers
 from fastcore.life._formats import loading, saving
 from fastcore.life._formats.notes import Notes, legible
 from fastcore.life._formats.source import Contents
 from fastcore.life._objects import lifespans
 from fastcore.life._objects.apgcodes import read_apgcode
-from fastcore.life._objects.classifying import Classification, classify
 from fastcore.life._objects.lifespans import Settlement
 from fastcore.life._quadtree import algebra, listing
 from fastcore.life._quadtree.overview import highest_shown, overview

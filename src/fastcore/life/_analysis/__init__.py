@@ -1,0 +1,1 @@
+"""What a pattern is, becomes and is made of."""
