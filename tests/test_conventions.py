@@ -75,6 +75,11 @@ def search(**options):
     return trees.visits.tolist()
 
 
+def load_pattern(**options):
+    life.loads("o!").save("cell.rle")
+    return life.load("cell.rle", **options)
+
+
 CALLS = {
     "life.Pattern.advance": partial(GLIDER.advance, 4),
     "life.Pattern.settle": GLIDER.settle,
@@ -83,6 +88,8 @@ CALLS = {
     "life.animate": animate,
     "life.census": partial(life.census, 2),
     "life.draw": partial(life.draw, CELLS),
+    "life.load": load_pattern,
+    "life.loads": partial(life.loads, "o!"),
     "life.history": partial(life.history, CELLS, 2),
     "life.step": partial(life.step, CELLS),
     **{

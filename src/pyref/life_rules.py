@@ -63,6 +63,8 @@ def define(text: str) -> Rule:
         rule = table(lines) if kind == "TABLE" else tree(lines)
     elif text == "WireWorld":
         rule = Rule(RING, wireworld)
+    elif text.endswith("History"):
+        rule = history(by_counts(text.removesuffix("History").replace("Life", "B3/S23")))
     else:
         rule = {"M": bit_map, "W": wolfram, "R": larger_than_life}.get(text[0], by_counts)(text)
     return rule._replace(next_state=cache(rule.next_state))
@@ -116,6 +118,27 @@ def wolfram(name: str) -> Rule:
         return state or int(f"{int(name[1:]):08b}"[::-1][int("".join(map(str, above)), 2)])
 
     return Rule([(-1, -1), (0, -1), (1, -1)], next_state)
+
+
+def history(plain: Rule) -> Rule:
+    """ "B36/S23History". Odd states are alive, 2 has been, 3 to 5 are marked, and 6 is a fence."""
+
+    def next_state(state: int, around: States) -> int:
+        if state == 6:
+            return 6
+        killed = state % 2 and 6 in around
+        if plain.next_state(state % 2, tuple(seen % 2 for seen in around)) and not killed:
+            return {0: 1, 2: 1, 4: 3}.get(state, state)
+        return {1: 2, 3: 4, 5: 4}.get(state, state)
+
+    return Rule(RING, next_state)
+
+
+def elementary(number: int, row: list[int], boundary: str = "torus") -> list[int]:
+    """The next row under one of Wolfram's 256 rules."""
+    ends = (row[-1], row[0]) if boundary == "torus" else (0, 0)
+    text = "".join(map(str, [ends[0], *row, ends[1]]))
+    return [number >> int(text[x : x + 3], 2) & 1 for x in range(len(row))]
 
 
 def wireworld(state: int, around: States) -> int:

@@ -347,3 +347,11 @@ def test_rule_files_and_zips(cli):
     Path("mine/Old.table").write_text(Path("mine/Fade.rule").read_text().split("@TABLE")[1])
     assert rows(cli("life", "-r", "mine/Old.table"))["rule"] == "Old:T80,64"
     assert "needs FILE" in cli("life", "--member", "dot.rle").err
+
+
+def test_marks_are_kept_when_asked_for(cli):
+    Path("marked.rle").write_text("x = 4, y = 1, rule = LifeHistory\nAC.F!")
+    assert "--marks" in cli("life", "marked.rle").err
+    status, _, err = cli("life", "marked.rle", "--marks", "-g", 1, "-o", "marked.rle")
+    assert (status, err) == (0, "")
+    assert life.load("marked.rle", marks=True).to_array().tolist() == [[2, 4, 0, 6]]

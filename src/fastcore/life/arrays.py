@@ -1,10 +1,11 @@
 """`step` and `history`: from an array of cells to an array of cells."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastcore.life._arrays.cells import as_numbers
 from fastcore.life._arrays.choosing import MAX_GENERATIONS
 from fastcore.life._arrays.chunked import is_chunked, record_chunks, step_chunks
 from fastcore.life._arrays.stepping import Rules, check_rules, record_array, step_array
@@ -29,7 +30,8 @@ def step(
 
     Args:
         cells: One world, (H, W), or a batch of them, (N, H, W). Under a two-state rule any
-            non-zero cell is alive. A Dask array gives a Dask array.
+            non-zero cell is alive. A Dask array gives a Dask array. One row, (W,), takes Wolfram's
+            rules "W0" to "W255", and no others.
         generations: 0 or more.
         rule: In any of Golly's notations, or a `Rule`. A bounded grid after a colon, as in
             "B3/S23:K40*,20", must be the size of the array, and takes the place of `boundary`.
@@ -49,12 +51,14 @@ def step(
     >>> step(blinker, 4, boundary="dead", ages=True)[1]
     array([1, 5, 1], dtype=uint8)
     """
-    options = check_rules(rule, boundary, ages, method, threads)
+    lazy = _is_lazy(cells, out)
+    array: Any = cells if lazy else as_numbers(cells)
+    options = check_rules(array.ndim, rule, boundary, ages, method, threads)
     generations = integer("generations", generations, low=0, high=MAX_GENERATIONS)
-    if _is_lazy(cells, out):
-        lazy: NDArray[np.uint8] = step_chunks(cells, generations, options)
-        return lazy
-    return step_array(cells, generations, options, out)
+    if lazy:
+        chunked: NDArray[np.uint8] = step_chunks(array, generations, options)
+        return chunked
+    return step_array(array, generations, options, out)
 
 
 def history(
@@ -74,7 +78,7 @@ def history(
     The other options are `step`'s. `out` has the result's shape, and may be a `np.memmap`.
 
     Args:
-        cells: One world, or a batch of them. A Dask array gives a Dask array.
+        cells: A row, one world, or a batch of worlds. A Dask array gives a Dask array.
         frames: How many, counting frame 0, which holds the cells as they were given.
         every: The generations from each frame to the next.
 
@@ -83,14 +87,20 @@ def history(
     array([[1, 1, 1],
            [0, 1, 0],
            [1, 1, 1]], dtype=uint8)
+    >>> history([0, 0, 1, 0, 0], 3, rule="W30")
+    array([[0, 0, 1, 0, 0],
+           [0, 1, 1, 1, 0],
+           [1, 1, 0, 0, 1]], dtype=uint8)
     """
-    options = check_rules(rule, boundary, ages, method, threads)
+    lazy = _is_lazy(cells, out)
+    array: Any = cells if lazy else as_numbers(cells)
+    options = check_rules(array.ndim, rule, boundary, ages, method, threads)
     frames = integer("frames", frames, low=0, high=MAX_GENERATIONS)
     every = integer("every", every, low=1, high=MAX_GENERATIONS // max(frames - 1, 1))
-    if _is_lazy(cells, out):
-        lazy: NDArray[np.uint8] = record_chunks(cells, frames, every, options)
-        return lazy
-    return record_array(cells, frames, every, options, out)
+    if lazy:
+        chunked: NDArray[np.uint8] = record_chunks(array, frames, every, options)
+        return chunked
+    return record_array(array, frames, every, options, out)
 
 
 def _is_lazy(cells: object, out: object) -> bool:

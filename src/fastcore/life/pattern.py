@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, Literal, final
 
 import numpy as np
@@ -318,11 +319,16 @@ class Pattern:
         return self._with(self._flipped(self._tree, x=across, y=not across))
 
     def with_rule(self, rule: str | Rule) -> "Pattern":
-        """The same cells under another rule, which must have their states and room for them."""
-        parsed = parse_rule(rule)
-        if parsed.states < self.states and (top := self._tree.highest_state()) >= parsed.states:
+        """The same cells under another rule, which must have their states and room for them.
+
+        From a History rule to one of two states, it keeps the live cells: those of odd states.
+        """
+        parsed, tree = parse_rule(rule), self._tree
+        if self._rule.history and parsed.states == 2:
+            tree = algebra.assemble(tree.x, tree.y, tree.leaves[:, :1].copy(), tree.nodes)
+        elif parsed.states < self.states and (top := tree.highest_state()) >= parsed.states:
             raise ValueError(f"rule {parsed} has no state {top}, which this pattern holds")
-        tree = algebra.with_layers(self._tree, layers_for(parsed.states))
+        tree = algebra.with_layers(tree, layers_for(parsed.states))
         return _placed(self._contents()._replace(tree=tree, rule=parsed))
 
     def with_notes(
@@ -388,7 +394,8 @@ class Pattern:
             dx = dy = 0
         bare = Contents(self._tree.shifted(-dx, -dy), self._rule, self._generation)
         state = {"shift": (dx, dy), "notes": tuple(self._notes)}
-        return loads, (saving.WRITERS["macrocell"](bare),), state
+        read = partial(loads, marks=True) if self._rule.history else loads
+        return read, (saving.WRITERS["macrocell"](bare),), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Finish a pattern that unpickling has only just read."""
@@ -427,7 +434,9 @@ class Pattern:
         return self._with(algebra.combined(self._tree, other._tree, merge))
 
 
-def load(path: StrPath, *, rules: Folders = None, member: str | None = None) -> Pattern:
+def load(
+    path: StrPath, *, rules: Folders = None, member: str | None = None, marks: bool = False
+) -> Pattern:
     """Read an RLE, plaintext, Life 1.05, Life 1.06, macrocell or MCell file, gzipped or in a zip.
 
     Args:
@@ -435,11 +444,13 @@ def load(path: StrPath, *, rules: Folders = None, member: str | None = None) -> 
         rules: A folder of `.rule` files, one such file, or a list of those. A rule is looked for
             there, in the file itself, beside it, in FASTCORE_RULES, and in an installed Golly.
         member: Which pattern to read from a zip that holds several.
+        marks: Whether a file of a History rule keeps its seven states. Otherwise it gives the live
+            cells, under the plain rule.
     """
-    return Pattern(loading.read_file(path, rules, member, MAX_FILE_BYTES))
+    return Pattern(loading.read_file(path, rules, member, MAX_FILE_BYTES, marks))
 
 
-def loads(text: str, *, rules: Folders = None) -> Pattern:
+def loads(text: str, *, rules: Folders = None, marks: bool = False) -> Pattern:
     """Read the text of any file that `load` reads.
 
     >>> loads("x = 3, y = 1, rule = 23/36\\n3o!")
@@ -447,7 +458,7 @@ def loads(text: str, *, rules: Folders = None) -> Pattern:
     """
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {brief(text)}; life.load reads a file")
-    return Pattern(loading.read_text(text, rules))
+    return Pattern(loading.read_text(text, rules, marks))
 
 
 def _placed(contents: Contents) -> Pattern:

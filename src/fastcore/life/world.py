@@ -59,8 +59,8 @@ class World:
         method: Method = "auto",
         threads: int | None = None,
     ) -> None:
-        options = check_rules(rule, boundary, ages, method, threads)
         array = as_numbers(cells)
+        options = check_rules(array.ndim, rule, boundary, ages, method, threads)
         options.check_shape(array.shape)
         if not array.size:
             raise ValueError(f"a World needs at least one grid, and cells have shape {array.shape}")
@@ -127,7 +127,7 @@ class World:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """The shape of the cells, which is (H, W), or (N, H, W) for a batch."""
+        """The shape of the cells, which is (H, W), or (N, H, W) for a batch, or (W,) for a row."""
         return self._world_run.shape
 
     @property

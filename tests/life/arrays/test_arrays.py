@@ -76,7 +76,7 @@ def test_an_empty_batch():
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        ({"cells": [1, 0]}, ValueError, r"not \(2,\)"),
+        ({"cells": [1, 0]}, ValueError, r"1-D array.*W0 to W255.*\(H, W\)"),
         ({"cells": np.zeros((3, 0))}, ValueError, "at least 1"),
         ({"cells": np.zeros((1, 1, 3, 3))}, ValueError, "shape"),
         ({"cells": [["o", "."]]}, TypeError, "bools or numbers"),

@@ -2,8 +2,8 @@
 
 import zipfile
 from collections import Counter
-from pathlib import Path
 
+import numpy as np
 import pytest
 
 from fastcore import life
@@ -60,10 +60,19 @@ def test_the_collection(heavy, count, tmp_path):
 
 
 @pytest.mark.system
-def test_lifehistorys_state_6_runs_under_its_table(tmp_path):
-    path = COLLECTION / "Life/Signal-Circuitry/h-to-h-collection-26Aug2017.zip"
-    pattern = life.load(path, rules=RULES_FOLDER / "LifeHistory.rule")
-    with zipfile.ZipFile(path) as archive:
-        for_golly = Path(archive.extract(f"{path.stem}.rle", tmp_path))
-    assert pattern.states == 7
-    assert_golly_agrees(for_golly, pattern, 100, tmp_path)
+def test_the_lifehistory_files_with_their_marks(tmp_path):
+    compared = 0
+    for path, member, for_golly in patterns(tmp_path):
+        if b"rule = LifeHistory" in for_golly.read_bytes():
+            pattern, compared = life.load(path, member=member, marks=True), compared + 1
+            assert pattern.states == 7
+            assert_golly_agrees(for_golly, pattern, 100, tmp_path)
+    assert compared == 6
+
+
+@pytest.mark.system
+def test_lifehistory_is_gollys_table():
+    cells = np.random.default_rng(0).choice([0, 0, 1, 1, 1, 2, 3, 3, 4, 5, 5, 6], (300, 300))
+    table = life.load_rule(RULES_FOLDER / "LifeHistory.rule")
+    assert (table.history, bool(table.source)) == (False, True)
+    assert np.array_equal(life.step(cells, rule="LifeHistory"), life.step(cells, rule=table))

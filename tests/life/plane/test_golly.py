@@ -44,7 +44,8 @@ def assert_golly_agrees(path, pattern, generations, scratch):
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     last = re.findall(r"^([\d,]+): ([\d,]+)$", printed, re.MULTILINE)[-1]
     assert last == (f"{ours.generation:,}", f"{ours.population:,}"), path
-    theirs = life.load(output, rules=folder / f"{rule.name}.rule" if rule.source else None)
+    rules = folder / f"{rule.name}.rule" if rule.source else None
+    theirs = life.load(output, rules=rules, marks=rule.history)
     if output.suffix == ".rle":
         assert ours.rule == theirs.rule, path
         assert np.array_equal(ours.to_array(), theirs.to_array()), path

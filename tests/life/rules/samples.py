@@ -96,6 +96,7 @@ TRUTH_TABLES = {
 }
 TABLES = {
     "wireworld": "WireWorld",
+    "history": "B2-a3/S12History",
     "table": random_table("Moore", "rotate4"),
     "hexagonal-table": random_table("hexagonal", "none"),
     "large-table": random_table("vonNeumann", "none", 40),

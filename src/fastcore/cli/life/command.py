@@ -60,6 +60,9 @@ _GOSPER_GUN = (
 )
 @click.option("--member", metavar="NAME", help="The pattern to read from a zip that holds several.")
 @click.option(
+    "--marks", is_flag=True, help="Keep all seven states of a file such as LifeHistory's."
+)
+@click.option(
     "-o",
     "--output",
     "paths",
@@ -91,6 +94,7 @@ def command(
     rule: str | None,
     folders: tuple[Path, ...],
     member: str | None,
+    marks: bool,
     paths: tuple[Path, ...],
     classify: bool,
     as_json: bool,
@@ -110,7 +114,7 @@ def command(
     if watching and not terminal.is_interactive():
         raise ValueError("--watch needs a terminal; use -o run.gif to record the run instead")
     if file:
-        start = loaded = life.load(file, rules=folders, member=member)
+        start = loaded = life.load(file, rules=folders, member=member, marks=marks)
         if rule:
             start = _with_rule(loaded, _find_rule(rule, [*folders, file.parent], loaded))
     elif member is not None:

@@ -36,6 +36,11 @@ def check_shape(shape: tuple[int, ...]) -> None:
         )
 
 
+def as_batch(array: NDArray[Any]) -> NDArray[Any]:
+    """A view of a row, a world or a batch as (N, H, W)."""
+    return array if array.ndim == 3 else array[None] if array.ndim == 2 else array[None, None]
+
+
 def as_cells(array: NDArray[Any], rule: Rule, ages: bool) -> NDArray[np.uint8]:
     """Bytes that hold ages, Generations states, or else anything but 0 for a live cell."""
     if rule.states > 2:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.life._arrays.bitsliced.bitsliced import WORLDS_IN_A_GROUP, BitSliced, SlicedBatch
-from fastcore.life._arrays.cells import OLDEST, as_cells, check_shape, contiguous
+from fastcore.life._arrays.cells import OLDEST, as_batch, as_cells, check_shape, contiguous
 from fastcore.life._arrays.engine import Engine
 from fastcore.life._arrays.halo.halo import Halo
 from fastcore.life._arrays.joined import Joined
@@ -84,13 +84,13 @@ def start(
     generations: int | None = None,
     few: bool = False,
 ) -> Engine:
-    """An engine with a copy of one world, (H, W), or of a batch, (N, H, W).
+    """An engine with a copy of a row, of one world, (H, W), or of a batch, (N, H, W).
 
     `counts` holds the `Rule.counts` of each world, for a batch that `suits_groups`. Those take the
     place of the rule's own. `generations` is how many will be run before each read, if that is
     known, and `few` says that few will be run in all. Neither changes a result.
     """
-    cells = as_cells(array if array.ndim == 3 else array[None], options.rule, options.ages)
+    cells = as_cells(as_batch(array), options.rule, options.ages)
     if options.rule.topology and options.joined:
         return Joined(cells, options.rule, partial(_choose, options, counts))
     return _choose(options, counts, contiguous(cells), generations, few)

@@ -43,6 +43,8 @@ def _run(cells: Any, steps: list[int], options: Options | Mixture) -> list[Any]:
         raise ValueError("the Dask array's size is unknown; call its compute_chunk_sizes() first")
     options.check_shape(cells.shape)
     as_numbers(np.empty(0, cells.dtype))
+    if cells.ndim == 1:
+        return [frame[0] for frame in _run(cells[None], steps, options)]
     chunks = cells.chunks
     if not cells.size:
         return [np.zeros_like(cells, np.uint8)] * len(steps)
@@ -118,4 +120,4 @@ def _longest_run(cells: Any, split: list[int], radius: int, steps: list[int]) ->
 def _step_chunk(
     chunk: NDArray[Any], generations: int, options: Options | Mixture
 ) -> NDArray[np.uint8]:
-    return step_array(chunk, generations, options)
+    return step_array(as_numbers(chunk), generations, options)

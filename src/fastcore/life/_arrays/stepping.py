@@ -4,12 +4,13 @@ from collections.abc import Collection
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from fastcore.life._arrays.cells import as_numbers, copy_into
+from fastcore.life._arrays.cells import as_batch, copy_into
 from fastcore.life._arrays.choosing import Options, check_options, start
 from fastcore.life._arrays.engine import Engine
 from fastcore.life._arrays.mixed import Mixed, Mixture, check_mixture
+from fastcore.life._arrays.rows import check_row
 from fastcore.life._rules.rule import Rule
 from fastcore.runtime.checks import output
 
@@ -19,9 +20,11 @@ _FEW_GENERATIONS = 4  # Their layout makes one generation of 4096x4096 cells 1.3
 
 
 def check_rules(
-    rule: Rules, boundary: object, ages: object, method: object, threads: object
+    axes: int, rule: Rules, boundary: object, ages: object, method: object, threads: object
 ) -> Options | Mixture:
-    """The options, under one rule or under a rule for each world."""
+    """The options for cells with so many axes, under one rule or under a rule for each world."""
+    if axes == 1:
+        return check_row(rule, boundary, ages, method, threads)
     if isinstance(rule, (str, Rule)):
         return check_options(rule, boundary, ages, method, threads)
     return check_mixture(rule, boundary, ages, method, threads)
@@ -39,12 +42,11 @@ def start_worlds(
 
 
 def step_array(
-    cells: ArrayLike,
+    array: NDArray[Any],
     generations: int,
     options: Options | Mixture,
     out: NDArray[np.uint8] | None = None,
 ) -> NDArray[np.uint8]:
-    array = as_numbers(cells)
     options.check_shape(array.shape)
     out = np.empty(array.shape, np.uint8) if out is None else output(out, array.shape, np.uint8)
     if array.size:
@@ -55,13 +57,12 @@ def step_array(
 
 
 def record_array(
-    cells: ArrayLike,
+    array: NDArray[Any],
     frames: int,
     every: int,
     options: Options | Mixture,
     out: NDArray[np.uint8] | None,
 ) -> NDArray[np.uint8]:
-    array = as_numbers(cells)
     options.check_shape(array.shape)
     shape = (frames, *array.shape)
     if frames * array.size > np.iinfo(np.intp).max:
@@ -76,8 +77,8 @@ def record_array(
 
 
 def read(engine: Engine, out: NDArray[np.uint8]) -> None:
-    """Write the engine's cells to `out`, which has two or three axes and any strides."""
-    batch = out if out.ndim == 3 else out[None]
+    """Write the engine's cells to `out`, which has up to three axes and any strides."""
+    batch = as_batch(out)
     if batch.flags.c_contiguous:
         engine.read(batch)
     else:

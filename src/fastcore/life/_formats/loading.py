@@ -7,9 +7,10 @@ from pathlib import Path
 from fastcore.life._formats import carried, macrocell, pastes, plain, rle, rule_lines, source
 from fastcore.life._formats.notes import remark_lines
 from fastcore.life._formats.source import Contents, LineError
+from fastcore.life._quadtree.algebra import with_layers
 from fastcore.life._rules.files import library
 from fastcore.life._rules.files.library import Folder, Folders, Location, Locations, RuleFinder
-from fastcore.runtime.checks import brief
+from fastcore.runtime.checks import brief, flag
 from fastcore.runtime.files import StrPath, read_bytes
 
 _ZIP_MAGIC = b"PK\x03\x04", b"PK\x05\x06"
@@ -22,7 +23,9 @@ _BEFORE_NOTE = re.compile(r"^[^#!\n]++", re.MULTILINE)
 _MAX_WRAPPERS = 4
 
 
-def read_file(path: StrPath, rules: Folders, member: str | None, limit: int) -> Contents:
+def read_file(
+    path: StrPath, rules: Folders, member: str | None, limit: int, marks: bool
+) -> Contents:
     if not isinstance(member, str | None):
         raise TypeError(f"member must be the name of a file in the zip, not {brief(member)}")
     given, name = library.given(rules), os.fspath(path)
@@ -36,18 +39,21 @@ def read_file(path: StrPath, rules: Folders, member: str | None, limit: int) -> 
         beside.insert(0, archive)
     elif member is not None:
         raise ValueError(f"{name}: is not a zip, so it has no member {brief(member)}")
-    return _read_any(content.decode(errors="surrogateescape"), name, given, beside)
+    return _read_any(content.decode(errors="surrogateescape"), name, marks, given, beside)
 
 
-def read_text(text: str, rules: Folders) -> Contents:
-    return _read_any(text, "the text", library.given(rules))
+def read_text(text: str, rules: Folders, marks: bool) -> Contents:
+    return _read_any(text, "the text", marks, library.given(rules))
 
 
-def _read_any(text: str, name: str, given: Locations = (), beside: Locations = ()) -> Contents:
+def _read_any(
+    text: str, name: str, marks: bool, given: Locations = (), beside: Locations = ()
+) -> Contents:
     """Read any format, bare or as pasted from a forum. An error starts with `name` and the line.
 
     A rule's file is sought in the locations that were `given`, in the text, and then `beside` it.
     """
+    marks = flag("marks", marks)
     try:
         text, around = _tidied(text), []
         for _ in range(_MAX_WRAPPERS):
@@ -56,11 +62,14 @@ def _read_any(text: str, name: str, given: Locations = (), beside: Locations = (
             text = parts[0]
             around += remark_lines(parts[1])
         text, rule_text, within = carried.taken_out(text, name)
-        contents = _read_bare(pastes.unjoined(text), RuleFinder([*given, *within, *beside]))
+        contents = _read_bare(pastes.unjoined(text), RuleFinder([*given, *within, *beside]), marks)
     except LineError as error:
         raise ValueError(f"{name}, {error}") from None
     notes, rule = contents.notes, contents.rule
-    dropped = ["the LifeHistory marks"] * rule.history + carried.left_out(rule_text, rule)
+    dropped = carried.left_out(rule_text, rule)
+    if rule.history and not marks:  # The reader has given only states 0 and 1.
+        contents = contents._replace(tree=with_layers(contents.tree, 1), rule=rule.without_marks())
+        dropped.insert(0, f"the {rule.name} marks")
     if not (around or dropped):
         return contents
     notes = notes._replace(comments=(*notes.comments, *around), dropped=(*dropped, *notes.dropped))
@@ -91,13 +100,11 @@ def _is_row(line: str) -> bool:
     return not line.strip(".Oo*")
 
 
-def _read_bare(text: str, finder: RuleFinder) -> Contents:
+def _read_bare(text: str, finder: RuleFinder, marks: bool) -> Contents:
     if signature := _SIGNATURE.match(text):
         if signature[2]:
             return plain.read_life(text, signature[2], finder)
-        return (
-            macrocell.read(text, finder) if signature[1][0] == "[" else rle.read_mcell(text, finder)
-        )
+        return (macrocell.read if signature[1][0] == "[" else rle.read_mcell)(text, finder, marks)
     first = _CONTENT.search(text)
     if first is None:
         if text.lstrip().startswith("!"):
@@ -114,7 +121,7 @@ def _read_bare(text: str, finder: RuleFinder) -> Contents:
             else plain.read_plaintext(text, finder)
         )
     if _RUNS.match(row):
-        return rle.read(text, finder)
+        return rle.read(text, finder, marks)
     raise LineError(
         source.line_at(text, first.start()),
         f"{brief(row)} does not start an RLE, plaintext, Life 1.0x, macrocell or MCell pattern",

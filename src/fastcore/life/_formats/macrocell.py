@@ -44,7 +44,7 @@ _ROWS = [f"{bits:08b}"[::-1].translate({48: ".", 49: "*"}).rstrip(".") for bits 
 _ROW_BITS = {row: bits for bits, row in enumerate(_ROWS)}
 
 
-def read(text: str, finder: RuleFinder) -> Contents:
+def read(text: str, finder: RuleFinder, marks: bool) -> Contents:
     rule, rule_line, generation = LIFE, 1, 0
     squares, notes = _Squares(), NoteReader(labels=True)
     lines = source.numbered_lines(text)
@@ -67,7 +67,7 @@ def read(text: str, finder: RuleFinder) -> Contents:
         raise LineError(
             number, "no cells follow, and this line does not end; the file may be cut short"
         )
-    tree = squares.tree(number, rule)
+    tree = squares.tree(number, rule, marks)
     source.check_grid(rule_line, tree, rule)
     grid, true_cells = rule.topology, header.lower().split() == _TRUE_CELLS_HEADER.lower().split()
     if true_cells and grid and grid.width and grid.height and background(rule, generation):
@@ -123,14 +123,14 @@ class _Squares:
         self.levels.append(level)
         self.rows.append(row)
 
-    def tree(self, last_line: int, rule: Rule) -> Tree:
+    def tree(self, last_line: int, rule: Rule, marks: bool) -> Tree:
         if len(self.unused) > 1:
             raise LineError(
                 last_line, f"square {min(self.unused)} is never used; the file may be cut short"
             )
         if len(self.pictures) > 8 and min(self.children, default=LEAF_LEVEL) < LEAF_LEVEL:
             raise LineError(last_line, "the file mixes 8×8 pictures with smaller squares")
-        states = source.state_map(rule)
+        states = source.state_map(rule, marks)
         for state, line in self.first_use.items():
             if state > 255 or states[state] < 0:
                 raise source.state_error(line, state, rule)

@@ -53,7 +53,7 @@ class _Header(NamedTuple):
     """How much of the line it takes. In a paste the cells may follow on the same line."""
 
 
-def read(text: str, finder: RuleFinder) -> Contents:
+def read(text: str, finder: RuleFinder, marks: bool) -> Contents:
     start = _end_of_preamble(text)
     first_line, header = source.line_at(text, start), _Header()
     if line := _HEADER_LINE.match(text, start):
@@ -76,10 +76,10 @@ def read(text: str, finder: RuleFinder) -> Contents:
             notes.drop(brief(keyword))
 
     written = _COMMENT.sub("", text[start:end])
-    if rule.states == 2 and (marks := "".join(mark for mark in "xyz" if mark in written)):
-        notes.drop(f"the marks {marks!r} on live cells")
+    if rule.states == 2 and (used := "".join(mark for mark in "xyz" if mark in written)):
+        notes.drop(f"the marks {used!r} on live cells")
     runs = _standard_letters(written, rule)
-    decoder = RunDecoder(rule, source.state_map(rule), FREE_BLOCKS + len(text))
+    decoder = RunDecoder(rule, source.state_map(rule, marks), FREE_BLOCKS + len(text))
     decoder.line = first_line
     decoder.draw((runs.rstrip() + text[end : end + 1]).encode(errors="replace"), 0, 0)
     # Without its "!" a file is known to be whole only if it ends in its last cell.
@@ -200,7 +200,7 @@ def _corner(tree: Tree, rule: Rule, header: _Header) -> tuple[int, int]:
 
 def _standard_letters(runs: str, rule: Rule) -> str:
     """Where the standard reading would fail, undo a change of case, and take x, y, z as alive."""
-    if rule.states == 2 and not rule.history:
+    if rule.states == 2:
         lettered = "A" in runs or "." in runs
         return (
             runs.replace("a", "A")
@@ -246,7 +246,7 @@ def write(contents: Contents) -> str:
     return "\n".join([extra, *lettered_lines(contents.notes), header, runs, rule.source])
 
 
-def read_mcell(text: str, finder: RuleFinder) -> Contents:
+def read_mcell(text: str, finder: RuleFinder, marks: bool) -> Contents:
     fields: dict[str, tuple[int, str]] = {}
     runs, previous, notes = [], 1, NoteReader(labels=True)
     for number, line in source.numbered_lines(text):
@@ -279,8 +279,8 @@ def read_mcell(text: str, finder: RuleFinder) -> Contents:
         except ValueError as error:
             raise LineError(board_line, str(error)) from None
 
-    states, letters = source.state_map(rule), _uppercased("".join(runs), rule)
-    if rule.states == 2 and not rule.history:
+    states, letters = source.state_map(rule, marks), _uppercased("".join(runs), rule)
+    if rule.states == 2:
         states[1:] = 1  # MCell colours live cells by their age.
         if _MCELL_AGE.search(letters):
             notes.drop("MCell's ages")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fastcore.life._formats.notes import Notes
 from fastcore.life._quadtree.tree import MAX_BITS, Tree
 from fastcore.life._rules.files.library import RuleFinder
+from fastcore.life._rules.notations.history import BOUNDARY
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.runtime.checks import brief
 
@@ -76,23 +77,22 @@ def read_generation(line: int, text: str) -> int:
     return generation
 
 
-def state_map(rule: Rule) -> NDArray[np.int16]:
+def state_map(rule: Rule, marks: bool = False) -> NDArray[np.int16]:
     """The state that each number in a file stands for, or -1 if it is refused."""
     states = np.full(256, -1, np.int16)
-    known = [0, 1, 0, 1, 0, 1] if rule.history else range(rule.states)
+    known = [0, 1, 0, 1, 0, 1] if rule.history and not marks else range(rule.states)
     states[: len(known)] = known
     return states
 
 
 def state_error(line: int, state: int, rule: Rule) -> LineError:
-    if rule.history and state == 6:
+    if rule.history and state == BOUNDARY:
         return LineError(
             line,
-            "LifeHistory's state 6 kills its neighbours, so it is not Life; to run all seven "
-            "states, name Golly's LifeHistory.rule file in rules=, or after --rules",
+            f"{rule.name}'s state 6 kills its neighbours, so it cannot be left out; to keep all "
+            "seven states, use marks=True, or --marks",
         )
-    name = "LifeHistory" if rule.history else rule.name
-    return LineError(line, f"rule {name} has no state {state}")
+    return LineError(line, f"rule {rule.name} has no state {state}")
 
 
 def on_grid(tree: Tree, rule: Rule) -> bool:

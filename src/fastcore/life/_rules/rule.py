@@ -14,7 +14,7 @@ from fastcore.life._rules.forms.diagram import Diagram, from_truth_table
 from fastcore.life._rules.forms.symmetry import SQUARE, Symmetry
 from fastcore.life._rules.forms.totals import Totals
 from fastcore.life._rules.forms.truth_table import TruthTable
-from fastcore.life._rules.notations import bits, counts, larger, wireworld
+from fastcore.life._rules.notations import bits, counts, history, larger, wireworld
 from fastcore.life._rules.topology import Topology, parse_topology
 from fastcore.runtime.checks import brief
 from fastcore.runtime.files import StrPath
@@ -22,8 +22,15 @@ from fastcore.runtime.files import StrPath
 MAX_LENGTH = 2000
 
 _HINT = "use B/S (B3/S23), Hensel, Generations (345/2/4), MAP, Wolfram or Larger than Life notation"
-_NOTATIONS = counts.parse, bits.parse_map, bits.parse_wolfram, larger.parse, wireworld.parse
-_ALIASES = {"life": "b3/s23", "lifehistory": "b3/s23"}
+_NOTATIONS = (
+    counts.parse,
+    bits.parse_map,
+    bits.parse_wolfram,
+    larger.parse,
+    wireworld.parse,
+    history.parse,
+)
+_ALIASES = {"life": "b3/s23", "lifehistory": "b3/s23history"}
 _BUILT_IN = *_ALIASES, "wireworld"
 
 
@@ -42,7 +49,6 @@ class Rule:
         colors: An (r, g, b) or None for each state, if its file has @COLORS.
         source: The text of its file, without icons, or "" if it has none.
         topology: Its grid, or None for the plane. `str` gives the text that follows the colon.
-        history: Whether it was spelt LifeHistory, whose files have seven states for Life's two.
 
     >>> rule = Rule.from_name("34/2h:t40")
     >>> str(rule), rule.name, rule.states, rule.neighbourhood, rule.radius, rule.isotropic
@@ -56,7 +62,6 @@ class Rule:
     colors: Colors = field(default=(), repr=False, compare=False)
     source: str = field(default="", repr=False, compare=False)
     topology: Topology | None = None
-    history: bool = field(default=False, repr=False, compare=False)
 
     @property
     def radius(self) -> int:
@@ -72,6 +77,18 @@ class Rule:
     def isotropic(self) -> bool:
         """Whether those are all eight."""
         return self.symmetries == SQUARE
+
+    @property
+    def history(self) -> bool:
+        """Whether it is a History rule, whose odd states are the live cells of a plain one."""
+        return self.states == 7 and not self.source and self.name.endswith(history.SUFFIX)
+
+    def without_marks(self) -> "Rule":
+        """The plain rule of a History rule, on the same grid.
+
+        :meta private:
+        """
+        return _from_notation(self.name.removesuffix(history.SUFFIX)).on(self.topology)
 
     @property
     def suits_copies(self) -> bool:
@@ -261,7 +278,7 @@ def _from_notation(text: str) -> Rule:
     definition = next(filter(None, (parse(spelt) for parse in _NOTATIONS)), None)
     if not definition:
         raise _NoNotationError(_HINT)
-    return Rule(*definition, history=name.lower() == "lifehistory").on(suffix)
+    return Rule(*definition).on(suffix)
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -10,6 +11,10 @@ from numpy.typing import NDArray
 
 from fastcore.life._rules.forms.symmetry import IDENTITY, Symmetry
 from fastcore.life._rules.forms.truth_table import CENTRE, TruthTable
+
+DEAD, ALIVE, NOTED = range(3)
+"""How a state counts in a neighbour. Of the last kind, a rule sees only whether there is any."""
+NOTED_NEARBY = 1 << 9
 
 
 @dataclass(frozen=True)
@@ -56,21 +61,28 @@ class Diagram:
 
 
 def by_live_neighbours(
-    states: int, outcomes: Callable[[int], Sequence[int]], symmetries: frozenset[Symmetry]
+    states: int,
+    outcomes: Callable[[int], Sequence[int]],
+    symmetries: frozenset[Symmetry],
+    kinds: Sequence[int] = (),
 ) -> Diagram:
-    """A rule that sees only which neighbours are in state 1.
+    """A rule that sees only the kind of each neighbour's state. By default only 1 is `ALIVE`.
 
-    `outcomes` takes their configuration, and gives the next state for each state of the centre.
+    `outcomes` takes the configuration of the live ones, with the bit `NOTED_NEARBY` if any is
+    `NOTED`, and gives the next state for each state of the centre.
     """
+    kinds = kinds or (DEAD, ALIVE, *[DEAD] * (states - 2))
     neighbours = (0, 1, 2, 3, 5, 6, 7, 8)
+    bits = [(0, 1 << cell, NOTED_NEARBY)[: max(kinds) + 1] for cell in neighbours]
     nodes: dict[tuple[int, tuple[int, ...]], int] = {}
 
+    @cache
     def node(config: int, asked: int) -> int:
         if asked == len(neighbours):
             entries = tuple(outcomes(config))
         else:
-            other, alive = node(config, asked + 1), node(config | 1 << neighbours[asked], asked + 1)
-            entries = (other, alive, *[other] * (states - 2))
+            children = [node(config | bit, asked + 1) for bit in bits[asked]]
+            entries = tuple(map(children.__getitem__, kinds))
         return nodes.setdefault((asked, entries), len(nodes) * states)
 
     node(0, 0)

@@ -38,7 +38,21 @@ def parse_wolfram(text: str) -> Definition | None:
         return None
     number = int(match[1])
     if number > 254 or number % 2:
-        raise ValueError("a Wolfram rule is an even number up to 254; an odd one fills the plane")
+        raise ValueError(
+            "a Wolfram rule is an even number up to 254; an odd one fills the plane, and runs "
+            "only on a 1-D array"
+        )
     above = (4 * (config & 1) + (config & 2) + (config >> 2 & 1) for config in range(512))
     table = bytes(config >> 4 & 1 | number >> row & 1 for config, row in enumerate(above))
+    return Definition(f"W{number}", 2, "one-dimensional", TruthTable(table))
+
+
+def parse_wolfram_row(text: str) -> Definition | None:
+    """As Wolfram meant it: a cell follows from itself and the two beside it."""
+    if not (match := re.fullmatch("[Ww]0*([0-9]{1,3})", text)) or (number := int(match[1])) > 255:
+        return None
+    beside = (
+        4 * (config >> 3 & 1) + 2 * (config >> 4 & 1) + (config >> 5 & 1) for config in range(512)
+    )
+    table = bytes(number >> row & 1 for row in beside)
     return Definition(f"W{number}", 2, "one-dimensional", TruthTable(table))
