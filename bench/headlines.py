@@ -79,9 +79,9 @@ JOBS = [
         r"Connect Four, \d+ .*: BitBully",
     ),
     Job(
-        "Tree search in 256 games of Connect Four, with a small network",
-        "Search: .*network.*: mctx",
-        "Search: .*: mctx",
+        "60 moves of self-play in 256 games of Connect Four, with a small network",
+        "Self-play: .*Connect Four.*: mctx",
+        "(Search|Self-play): .*: mctx",
     ),
 ]
 

@@ -2,7 +2,7 @@
 
 python examples/board_self_play.py [picture.png] [--rounds N]
 
-It takes about a minute. After each round the exact solver marks the network's moves, though the
+It takes under a minute. After each round the exact solver marks the network's moves, though the
 network never learns from it. The picture needs matplotlib.
 """
 
@@ -18,7 +18,7 @@ import numpy as np
 from fastcore.board import Environments, Game, Search, Solver, unpack
 
 GAME = Game(4, 5, 4, gravity=True)
-ROUNDS, GAMES, SIMULATIONS, LESSONS = 30, 512, 48, 300
+ROUNDS, GAMES, MOVES, SIMULATIONS, LESSONS = 30, 256, 16, 48, 300
 
 
 class Network:
@@ -60,18 +60,17 @@ def sample(weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return (weights / rng.exponential(size=weights.shape)).argmax(axis=1)
 
 
-def self_play(network: Network, count: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """Every position of `count` games: its planes, legal actions, visit shares and value."""
-    start = Environments(GAME, count).packed
-    search = Search(GAME, start, network, c_puct=2, noise=0.25, seed=rng.integers(2**63))
+def self_play(search: Search, rng: np.random.Generator) -> list[np.ndarray]:
+    """Some moves in every game: each position's planes, legal actions, visit shares and value."""
     records = []
-    while (legal := GAME.legal(search.packed)).any():
+    for _ in range(MOVES):
         search.run(SIMULATIONS)
-        visits, live = search.visits, legal.any(axis=1)
-        policy = visits[live] / visits[live].sum(axis=1, keepdims=True)
-        records.append((GAME.planes(search.packed[live]), legal[live], policy, search.values[live]))
+        boards, visits = search.packed, search.visits
+        legal, policy = GAME.legal(boards), visits / visits.sum(axis=1, keepdims=True)
+        records.append((GAME.planes(boards), legal, policy, search.values))
         # A move in five is random, so that the network also learns to punish mistakes.
-        search.advance(sample(np.where(rng.random((count, 1)) < 0.2, legal, visits), rng))
+        search.advance(sample(np.where(rng.random((len(legal), 1)) < 0.2, legal, visits), rng))
+        search.restart(~GAME.legal(search.packed).any(axis=1))  # No tree is ever idle.
     planes, legal, policy, values = map(np.concatenate, zip(*records, strict=True))
     mirrored = planes[..., ::-1], legal[:, ::-1], policy[:, ::-1], values
     return list(map(np.concatenate, zip((planes, legal, policy, values), mirrored, strict=True)))
@@ -98,7 +97,8 @@ def train(rounds: int = ROUNDS, games: int = GAMES) -> Iterator[list[float]]:
     """Before each round and after the last, the share of perfect moves: alone, and with search."""
     rng = np.random.default_rng(0)
     network, memory = Network(rng), deque(maxlen=6)
-    boards, perfect = exam(games // 2, rng)
+    boards, perfect = exam(games, rng)
+    playing = Search(GAME, Environments(GAME, games).packed, network, c_puct=2, noise=0.25)
 
     def marks() -> list[float]:
         search = Search(GAME, boards, network)
@@ -108,7 +108,7 @@ def train(rounds: int = ROUNDS, games: int = GAMES) -> Iterator[list[float]]:
 
     yield marks()
     for _ in range(rounds):
-        memory.append(self_play(network, games, rng))
+        memory.append(self_play(playing, rng))
         columns = list(map(np.concatenate, zip(*memory, strict=True)))
         for rows in rng.integers(len(columns[0]), size=(LESSONS, 256)):
             network.learn(*(column[rows] for column in columns))
@@ -121,7 +121,7 @@ def plot(history: list[list[float]], path: Path) -> None:
     figure = Figure(figsize=(6.4, 3.4), layout="constrained")
     axes = figure.subplots()
     axes.plot(100 * np.array(history), label=["Network alone", f"With {SIMULATIONS} simulations"])
-    axes.set(xlabel=f"Rounds of {GAMES} games of self-play", ylabel="Perfect moves (%)")
+    axes.set(xlabel=f"Rounds of {MOVES} moves in {GAMES} games", ylabel="Perfect moves (%)")
     axes.set(xlim=(0, len(history) - 1), ylim=(None, 100))
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")

@@ -5,19 +5,19 @@ Compiling is not timed.
 """
 
 import os
-from itertools import pairwise
+from time import perf_counter
 
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
+from bench.board import self_play
 from fastcore.board import Environments, Game, Search
 from tests.board.positions import random_actions
 
 GAME = Game(6, 7, 4, gravity=True)
 GAMES, STEPS = 4096, 100
 TREES, SIMULATIONS = 256, 200
-LAYERS = 84, 128, 128, 8  # Two planes, two hidden layers, and seven logits with a value.
 
 
 @pytest.fixture
@@ -134,98 +134,42 @@ def test_search(clock, report, jax):
     report.versus(work, ours, peer, target=25)
 
 
-def network(xp):
-    """Fixed random weights, over NumPy or `jax.numpy`: from planes to logits and values."""
-    rng = np.random.default_rng(0)
-    *hidden, top = (
-        xp.asarray(rng.normal(0, m**-0.5, (m, n)), np.float32) for m, n in pairwise(LAYERS)
-    )
+@pytest.mark.parametrize(
+    ("name", "rules", "work", "target"),
+    [
+        ("Kalah in NumPy, a linear evaluator", self_play.Kalah, self_play.KALAH_SHORT, 2),
+        ("Kalah in NumPy, a linear evaluator", self_play.Kalah, self_play.KALAH_LONG, 6),
+        ("Nim in NumPy, a linear evaluator", self_play.Nim, self_play.NIM, 2),
+        ("Connect Four, two hidden layers of 128", None, self_play.CONNECT_FOUR, 2),
+    ],
+)
+def test_self_play(clock, report, jax, name, rules, work, target):
+    """Whole moves, with restarts. Only the first move's visits agree, as mctx keeps no subtrees."""
+    in_network = []
 
-    def forward(planes):
-        signal = planes.reshape(-1, LAYERS[0])
-        for weights in hidden:
-            signal = xp.maximum(signal @ weights, 0)
-        signal = signal @ top
-        return signal[:, :-1], xp.tanh(signal[:, -1])
+    def timed(evaluate):
+        def call(*question):
+            start, answer = perf_counter(), evaluate(*question)
+            in_network.append(perf_counter() - start)
+            return answer
 
-    return forward
+        return call
 
+    def moves(move):
+        return lambda: [move() for _ in range(work.moves)]
 
-def mctx_network_searcher(jax, openings, simulations):
-    """The network is compiled into `mctx.search`, with our PUCT, as `muzero_policy` is slower."""
-    import mctx
-    from pgx._src.games.connect_four import Game
-
-    game, jnp, forward = Game(), jax.numpy, network(jax.numpy)
-
-    def judge(states):
-        """Priors go where mctx keeps logits, to save a softmax at each step down. -1 is illegal."""
-        legal = jax.vmap(game.legal_action_mask)(states) & (states.winner < 0)[:, None]
-        colors = np.array([[0], [1]]) ^ states.color[:, None, None]
-        logits, values = forward((states.board.reshape(-1, 1, 42) == colors).astype(np.float32))
-        return jnp.where(legal, jax.nn.softmax(logits, where=legal), -1), values
-
-    def expand(_, __, actions, states):
-        """mctx searches on below a finished game, and a discount of 0 hides what it finds there.
-
-        Equal priors and no rewards keep that part shallow, as all trees wait for the deepest.
-        """
-        was_won, after = states.winner >= 0, jax.vmap(game.step)(states, actions)
-        after = after._replace(winner=jnp.where(was_won, states.winner, after.winner))
-        priors, values = judge(after)
-        over = priors.max(axis=1) < 0
-        return mctx.RecurrentFnOutput(
-            reward=(~was_won & (after.winner >= 0)).astype(np.float32),
-            discount=jnp.where(over, 0.0, -1.0),
-            prior_logits=jnp.where(over[:, None], 1 / 7, priors),
-            value=values,
-        ), after
-
-    def puct(_, tree, node, depth=0):
-        priors, visits = tree.children_prior_logits[node], tree.children_visits[node]
-        exploration = 1.25 * priors * jnp.sqrt(tree.node_visits[node]) / (1 + visits)
-        return jnp.where(priors < 0, -jnp.inf, tree.qvalues(node) + exploration).argmax()
-
-    @jax.jit
-    def run(key, states):
-        priors, values = judge(states)
-        return mctx.search(
-            None,
-            key,
-            root=mctx.RootFnOutput(prior_logits=priors, value=values, embedding=states),
-            recurrent_fn=expand,
-            root_action_selection_fn=puct,
-            interior_action_selection_fn=puct,
-            num_simulations=simulations,
-        ).children_visits[:, 0]
-
-    key, states = jax.random.key(0), jax.vmap(lambda _: game.init())(jnp.arange(TREES))
-    for actions in openings:
-        states = jax.jit(jax.vmap(game.step))(states, actions)
-    return lambda: np.asarray(run(key, states))
-
-
-@pytest.mark.parametrize("simulations", [32, SIMULATIONS])
-def test_search_with_a_network(clock, report, jax, simulations):
-    """From six random moves. Rounding in float32 sends a few of mctx's trees another way."""
-    openings = np.random.default_rng(0).integers(7, size=(6, TREES), dtype=np.int32)
-    games, forward = Environments(GAME, TREES), network(np)
-    for actions in openings:
-        games.step(actions)
-
-    def evaluate(planes, _):
-        logits, values = forward(planes)
-        return np.exp(logits), values
-
-    def search():
-        trees = Search(GAME, games.packed, evaluate)
-        trees.run(simulations)
-        return trees.visits
-
-    rival = mctx_network_searcher(jax, openings, simulations)
-    rival()
+    player = self_play.our_player(work, rules and rules())
+    rival = self_play.mctx_player(work, rules and rules(jax.numpy))
+    assert np.array_equal(player(), rival())
+    title = f"Self-play: {work.moves} moves of {work.games} games, {work.simulations} simulations"
     with threadpool_limits(1):
-        ours, peer = clock("fastcore", search), clock("mctx", rival, rounds=5)
-    assert (ours.result == peer.result).all(axis=1).mean() > 0.95
-    work = f"Search: {TREES} Connect Four trees, {simulations} simulations"
-    report.versus(f"{work}, a network with two hidden layers of 128", ours, peer)
+        ours, peer = (
+            clock("fastcore", moves(player), rounds=3),
+            clock("mctx", moves(rival), rounds=1),
+        )
+        report.versus(f"{title}, {name}", ours, peer, target=target)
+        if not rules:
+            whole = clock("all", moves(self_play.our_player(work, wrap=timed)), rounds=1).seconds
+            report.figure(
+                f"{title}, {name}: the network's share", 100 * sum(in_network) / whole, "%"
+            )

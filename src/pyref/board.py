@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, reduce
 from itertools import islice, takewhile
 from operator import add
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 Rows: TypeAlias = Sequence[Sequence[int]]
 Board: TypeAlias = tuple[tuple[int, ...], ...]
@@ -280,25 +280,43 @@ class _Branch:
     children: dict[int, "_Branch"] = field(default_factory=dict)
 
 
+class KInARow(NamedTuple):
+    """One game's rules, as `Search` takes them."""
+
+    k: int
+    gravity: bool = False
+
+    def legal(self, board: Rows) -> list[bool]:
+        moves = legal_moves(board, self.k, self.gravity)
+        return [a in moves for a in range(len(board[0]) * (1 if self.gravity else len(board)))]
+
+    def step(self, board: Rows, action: int) -> tuple[Board, float, float]:
+        after = play(board, landings(board, self.gravity)[action])
+        return after, winner(after, self.k) == mover(board), -1
+
+
 class Search:
-    """One tree of PUCT: that of board `index` in a batch. `evaluate` takes one position."""
+    """One tree of PUCT: that of state `index` in a batch.
+
+    `rules.legal`, `rules.step` and `evaluate` each take one state. A state with no legal action is
+    finished, and is worth 0.
+    """
 
     def __init__(
         self,
-        board: Rows,
-        k: int,
+        rules: Any,
+        state: Any,
         evaluate: Callable[[Any, list[bool]], tuple[Sequence[float], float]],
         *,
-        gravity: bool = False,
         c_puct: float = 1.25,
         noise: float = 0,
         seed: int = 0,
         index: int = 0,
     ) -> None:
-        self.board, self.k, self.gravity, self.evaluate = board, k, gravity, evaluate
-        self.actions = range(len(board[0]) * (1 if gravity else len(board)))
-        self.c_puct, self.noise, self.has_noise, self.root = c_puct, noise, False, _Branch()
+        self.rules, self.evaluate, self.c_puct, self.noise = rules, evaluate, c_puct, noise
+        self.actions = range(len(rules.legal(state)))
         self.random = _splitmix64(_mix64((_mix64(seed) + index) % 2**64))
+        self.state, self.root, self.has_noise = state, _Branch(), False
 
     @property
     def visits(self) -> list[int]:
@@ -306,31 +324,33 @@ class Search:
 
     @property
     def value(self) -> float:
-        if outcome := winner(self.board, self.k):
-            return 0 if outcome == DRAW else 1 if outcome == mover(self.board) else -1
         totals = (child.total for child in self.root.children.values())
         return reduce(add, totals, 0.0) / max(sum(self.visits), 1)
 
     def run(self, simulations: int) -> None:
-        for _ in range(0 if winner(self.board, self.k) else simulations):
+        for _ in range(simulations if any(self.rules.legal(self.state)) else 0):
             if not self.root.children:
-                self._simulate(self.root, self.board)
+                self._simulate(self.root, self.state)
             if self.noise and not self.has_noise:
                 self._add_noise()
-            self._simulate(self.root, self.board)
+            self._simulate(self.root, self.state)
 
     def advance(self, action: int) -> None:
-        if moves := legal_moves(self.board, self.k, self.gravity):
-            self.board = play(self.board, moves[action])
+        if any(self.rules.legal(self.state)):
+            self.state = self.rules.step(self.state, action)[0]
             self.root, self.has_noise = self.root.children.get(action, _Branch()), False
 
-    def _simulate(self, node: _Branch, board: Rows) -> float:
+    def restart(self, state: Any) -> None:
+        self.state, self.root, self.has_noise = state, _Branch(), False
+
+    def _simulate(self, node: _Branch, state: Any) -> float:
         """The value that one more simulation finds for the player to move."""
-        moves = legal_moves(board, self.k, self.gravity)
+        legal = self.rules.legal(state)
+        moves = [action for action in self.actions if legal[action]]
         if not moves:
-            return 0 if winner(board, self.k) == DRAW else -1
+            return 0
         if not node.children:
-            priors, value = self.evaluate(planes(board), [a in moves for a in self.actions])
+            priors, value = self.evaluate(state, legal)
             total = reduce(add, (priors[action] for action in moves))  # `sum` rounds otherwise.
             node.children = {
                 action: _Branch(priors[action] / total if total else 1 / len(moves))
@@ -346,7 +366,8 @@ class Search:
 
         action = max(moves, key=score)
         child = node.children[action]
-        value = -self._simulate(child, play(board, moves[action]))
+        after, reward, discount = self.rules.step(state, action)
+        value = float(reward + discount * self._simulate(child, after))
         child.visits += 1
         child.total += value
         return value

@@ -32,9 +32,12 @@ def arbitrary(planes, legal):
     "game", [Game(3, 3), Game(4, 5, 3, gravity=True), Game(9, 8, 2, gravity=True), Game(5, 14, 2)]
 )
 def test_whole_games_match_the_reference(game, evaluate, options):
-    def one(planes, legal):
-        priors, values = evaluate([planes], np.array([legal]))
+    def one(board, legal):
+        priors, values = evaluate([ref.planes(board)], np.array([legal]))
         return priors[0].tolist(), float(values[0])
+
+    def value(tree):  # A Game gives a lost root -1, where other rules gave it as a reward.
+        return -1 if ref.winner(tree.state, game.k) in (ref.CROSS, ref.NOUGHT) else tree.value
 
     def checked(planes, legal):
         assert (planes.dtype, legal.dtype) == (np.float32, bool)
@@ -45,7 +48,7 @@ def test_whole_games_match_the_reference(game, evaluate, options):
     boards, rng = [unfinished(n, game, 2 * n) for n in range(3)], np.random.default_rng(7)
     search = Search(game, pack(boards), checked, **options)
     trees = [
-        ref.Search(cells, game.k, one, gravity=game.gravity, index=index, **options)
+        ref.Search(ref.KInARow(game.k, game.gravity), cells, one, index=index, **options)
         for index, cells in enumerate(boards)
     ]
     while (legal := game.legal(search.packed)).any():
@@ -53,14 +56,14 @@ def test_whole_games_match_the_reference(game, evaluate, options):
             for each in (search, *trees):
                 each.run(simulations)
         assert search.visits.tolist() == [tree.visits for tree in trees]
-        assert search.values.tolist() == [tree.value for tree in trees]
+        assert search.values.tolist() == list(map(value, trees))
         search.advance(actions := random_actions(rng, legal))
         for tree, action in zip(trees, actions, strict=True):
             tree.advance(action)
-        assert np.array_equal(search.packed, pack([tree.board for tree in trees]))
+        assert np.array_equal(search.packed, pack([tree.state for tree in trees]))
     search.run(10**9)
     assert not search.visits.any()
-    assert search.values.tolist() == [tree.value for tree in trees]
+    assert search.values.tolist() == list(map(value, trees))
 
 
 def test_finished_games_have_exact_values():

@@ -1,4 +1,4 @@
-"""Tree search that a network guides, on many boards at once."""
+"""Tree search that a network guides, in many games at once."""
 
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeAlias
@@ -6,18 +6,15 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.board._batch.arrays import as_packed, board_name
-from fastcore.board._batch.positions import DRAWN, OPEN, Positions, Words, as_actions, rules_of
-from fastcore.board._trees.forest import Forest
+from fastcore.board._trees.answers import Reals, evaluation, fault_of
+from fastcore.board._trees.game_trees import GameTrees
+from fastcore.board._trees.rule_trees import Rules, RuleTrees
+from fastcore.board._trees.trees import Trees
 from fastcore.board.game import Game
-from fastcore.board.packed import Packed, PackedLike
 from fastcore.runtime._native.exclusive import Exclusive
 from fastcore.runtime.checks import brief, integer, number, seed_bits
 
-Reals: TypeAlias = NDArray[np.float64]
-Evaluator: TypeAlias = Callable[
-    [NDArray[np.float32], NDArray[np.bool_]], tuple[ArrayLike, ArrayLike]
-]
+Evaluator: TypeAlias = Callable[[NDArray[Any], NDArray[np.bool_]], tuple[ArrayLike, ArrayLike]]
 
 
 class Search:
@@ -26,6 +23,11 @@ class Search:
     `evaluate(planes, legal)` judges n unfinished positions, at most one from each tree. It takes
     what `Game.planes` and `Game.legal` would give. It returns (n, actions) priors, which are
     rescaled over the legal actions, and (n,) values from -1 to 1 for the player to move.
+
+    In place of a `Game`, `game` may be any object with `legal(states)`, which gives (n, actions)
+    booleans, and `step(states, actions)`, which gives `(states, reward, discount)`. A move is worth
+    `reward + discount * value`, so the discount is -1 if the other side moves next. `packed` is
+    then any array with a state in each row, and `evaluate` gets states in place of planes.
 
     A simulation takes the legal action with the greatest `Q + c_puct * P * sqrt(1 + Σn) / (1 + n)`,
     or the lowest on a tie. P is the action's prior, n its visits and Q its mean value, at first 0.
@@ -42,66 +44,65 @@ class Search:
 
     def __init__(
         self,
-        game: Game,
-        packed: PackedLike,
+        game: Game | Rules,
+        packed: Any,
         evaluate: Evaluator,
         *,
         c_puct: float = 1.25,
         noise: float = 0,
         seed: int | None = 0,
     ) -> None:
-        if not isinstance(game, Game):
-            raise TypeError(f"game must be a Game, not {brief(game)}")
+        has_rules = all(callable(getattr(game, name, None)) for name in ("legal", "step"))
+        if not (isinstance(game, Game) or has_rules):
+            raise TypeError(f"game must be a Game, or have `legal` and `step`, not {brief(game)}")
         if not callable(evaluate):
             raise TypeError(f"evaluate must be a function, not {brief(evaluate)}")
         c_puct = number("c_puct", c_puct, low=0, high=1_000_000)
         noise, seed = number("noise", noise, low=0, high=1), seed_bits(seed)
         self._evaluate, self._guard = evaluate, Exclusive("Search")
-        # A copy, which no other thread can change after the checks.
-        roots = game._positions(as_packed(packed, game.shape).copy().view(Packed))
-        if game.gravity:
-            _refuse_floating_stones(roots)
-        self._forest = Forest(rules_of(roots.geometry), roots, c_puct, noise, seed)
+        self._trees: Trees[Any] = (
+            GameTrees(game, packed, c_puct, noise, seed)
+            if isinstance(game, Game)
+            else RuleTrees(game, packed, c_puct, noise, seed)
+        )
 
     @property
-    def packed(self) -> Packed:
-        """The (B, bytes) packed boards at the roots."""
-        return self._roots.packed()
+    def packed(self) -> NDArray[Any]:
+        """A copy of the states at the roots. For a `Game` they are (B, bytes) packed boards."""
+        return self._trees.packed()
 
     @property
     def visits(self) -> NDArray[np.int64]:
         """(B, actions): how many simulations took each action from the root."""
         with self._guard:
-            return self._read_roots()[0].reshape(*self._roots.shape, self._roots.geometry.actions)
+            return self._read_roots()[0].reshape(*self._trees.roots.shape, self._trees.actions)
 
     @property
     def values(self) -> Reals:
         """(B,): the mean value of those simulations for the player to move, or 0 if there are none.
 
-        A finished game has its exact value: -1 after the other side's win, and 0 for a draw.
+        A finished `Game` has its exact value: -1 after the other side's win, and 0 for a draw.
+        Under your own rules a finished state has 0, since its result came as the reward.
         """
         with self._guard:
-            roots, (visits, totals) = self._roots, self._read_roots()
-        values: Reals = totals / np.maximum(visits.sum(axis=1), 1)
-        won = (roots.outcomes != OPEN) & (roots.outcomes != DRAWN)
-        movers = 2 - np.bitwise_count(roots.stones[won]).sum(axis=1) % 2
-        values[won] = np.where(roots.outcomes[won] == movers, 1, -1)
-        return values.reshape(roots.shape)
+            visits, totals = self._read_roots()
+            values: Reals = totals / np.maximum(visits.sum(axis=1), 1)
+            self._trees.set_final_values(values)
+        return values.reshape(self._trees.roots.shape)
 
     def run(self, simulations: int) -> None:
         """Add that many visits to each unfinished root, with one call of `evaluate` for each.
 
-        New roots are judged first, in one more call. If `evaluate` raises, or returns what cannot
-        be used, the simulations before that one are kept, and the search can go on.
+        New roots are judged first, in one more call. If `evaluate` or your rules raise, or return
+        what cannot be used, the simulations before that one are kept, and the search can go on.
         """
         simulations = integer("simulations", simulations, low=0, high=2**31 - 2)
         with self._guard:
-            if simulations and not self._roots.outcomes.all():
-                room = np.empty_like(self._roots.stones)
-                self._simulate(room, only_roots=True)
-                self._forest.prepare(simulations)
+            if simulations and not self._trees.roots.outcomes.all():
+                self._simulate(only_roots=True)
+                self._trees.forest.prepare(simulations)
                 for _ in range(simulations):
-                    self._simulate(room, only_roots=False)
+                    self._simulate(only_roots=False)
 
     def advance(self, actions: ArrayLike) -> None:
         """Play one action or `Move` at each root, and keep the part of its tree that follows.
@@ -109,80 +110,35 @@ class Search:
         The action of a finished game is ignored. An illegal one raises ValueError, and no tree
         changes.
         """
-        chosen, rows = as_actions(actions, self._roots.geometry)
-        chosen = chosen.copy()  # No other thread can change this after the checks.
         with self._guard:
-            after = self._roots.play(chosen, rows, keep_finished=True)
-            self._forest.advance(self._roots.flat(chosen), after)
+            self._trees.advance(actions)
+
+    def restart(self, which: ArrayLike, packed: Any = None) -> None:
+        """Begin again the trees for which `which` is true. The others keep all that they have.
+
+        `packed` is one state for all those trees, or one for each. By default each goes back to the
+        state that it was made with. A call that is refused changes nothing.
+        """
+        with self._guard:
+            self._trees.restart(which, packed)
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Search cannot be copied or pickled; make a new one from its `packed`")
 
-    @property
-    def _roots(self) -> Positions:
-        return self._forest.roots
-
     def _read_roots(self) -> tuple[NDArray[np.int64], Reals]:
-        count = len(self._roots.stones)
-        visits, totals = np.zeros((count, self._roots.geometry.actions), np.int64), np.zeros(count)
-        self._forest.read_roots(visits, totals)
+        count = len(self._trees.roots.outcomes)
+        visits, totals = np.zeros((count, self._trees.actions), np.int64), np.zeros(count)
+        self._trees.forest.read_roots(visits, totals)
         return visits, totals
 
-    def _simulate(self, room: Words, *, only_roots: bool) -> None:
-        roots = self._roots
-        count = self._forest.descend(room, only_roots)
-        if count:
-            leaves = Positions(roots.geometry, (count,), room[:count], np.zeros(count, np.uint8))
-            self._forest.grow(*self._judge(leaves))
+    def _simulate(self, *, only_roots: bool) -> None:
+        trees, forest = self._trees, self._trees.forest
+        count = forest.descend(only_roots)
+        if count and (question := trees.expand(count, only_roots)):
+            count = len(question[1])
+            priors, values = evaluation(self._evaluate(*question), count, trees.actions)
         else:
-            self._forest.grow(np.empty((0, roots.geometry.actions)), np.empty(0))
-
-    def _judge(self, leaves: Positions) -> tuple[Reals, Reals]:
-        answer: Any = self._evaluate(leaves.planes(), leaves.legal())
-        if not isinstance(answer, tuple | list) or len(answer) != 2:
-            raise TypeError(f"evaluate must return (priors, values), not {brief(answer)}")
-        priors, values = _reals("priors", answer[0]), _reals("values", answer[1])
-        count, actions = len(leaves.stones), leaves.geometry.actions
-        if priors.shape != (count, actions) or values.shape not in ((count,), (count, 1)):
-            raise ValueError(
-                f"evaluate must return priors of shape {(count, actions)} and values of shape "
-                f"{(count,)}, not {priors.shape} and {values.shape}"
-            )
-        values = values.reshape(count)
-        leaf = self._forest.check(leaves.stones, priors, values)
-        if leaf >= 0:
-            fault = _fault(priors[leaf], values[leaf], leaves.legal()[leaf])
-            raise ValueError(f"for position {leaf} of its batch, evaluate returned {fault}")
-        return priors, values
-
-
-def _refuse_floating_stones(roots: Positions) -> None:
-    """Under one, every column could close with the game still open, and leave a node no action."""
-    geometry = roots.geometry
-    planes = roots.planes(np.bool_).reshape(-1, 2, geometry.rows, geometry.cols)
-    stones = planes[:, 0] | planes[:, 1]
-    floating = stones[:, :-1] > stones[:, 1:]
-    if floating.any():
-        index, row, col = map(int, np.unravel_index(floating.argmax(), floating.shape))
-        raise ValueError(
-            f"on {board_name(roots.shape, index)} the stone at row {row}, column {col} floats, "
-            "but stones fall to the last row"
-        )
-
-
-def _reals(name: str, value: ArrayLike) -> Reals:
-    """A copy, for the forest to rescale."""
-    array = np.asarray(value)
-    if not np.can_cast(array.dtype, np.float64, "same_kind"):
-        raise TypeError(f"evaluate must return {name} that are numbers, not {brief(value)}")
-    return array.astype(np.float64, order="C")
-
-
-def _fault(priors: Reals, value: float, legal: NDArray[np.bool_]) -> str:
-    if np.isnan(value) or np.isnan(priors).any():
-        return f"NaN {'as the value' if np.isnan(value) else 'among the priors'}"
-    if abs(value) > 1:
-        return f"the value {value:g}, but a value is from -1 to 1"
-    if (least := priors[legal].min()) < 0:
-        return f"the prior {least:g}, but priors are probabilities; apply softmax to logits"
-    return "priors whose sum is infinite"
+            priors, values = np.empty((0, trees.actions)), np.empty(0)
+        if (row := forest.back_up(priors, values)) >= 0:
+            fault = fault_of(priors[row], values[row], forest.legal_at(row))
+            raise ValueError(f"for position {row} of its batch, evaluate returned {fault}")

@@ -1,76 +1,113 @@
 """PUCT on many trees at once. pyref.board.Search defines it.
 
-A round has two halves. `descend` finds a leaf in each tree and changes none of them. The caller has
-the leaves judged, and `grow` then adds them and backs their values up. So a round that fails in
-between leaves no trace.
+A round has three steps. `descend` finds a leaf in each tree, `add_leaves` makes nodes for them, and
+`back_up` joins those to the trees, with the evaluator's answers. Only the end of the last step
+changes a tree, so a round that fails leaves no trace.
 
-A node is a row of edges, one for each action. All the trees take their nodes from one pool.
+A node is a row of edges, one for each action. All the trees take their nodes from one pool. Under a
+`Game`, the way down replays its moves on the root's stones. Under a user's rules, the caller keeps
+a state for each node, and the forest keeps the reward and discount of the move that made it.
 """
 
 cimport cython
 from libc.math cimport INFINITY, fabs, sqrt
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
+from libc.stdlib cimport abs
 
 from fastcore.board._batch.moves cimport BitboardRules
-from fastcore.board._position.bitboards cimport Layout, has_room, landing_cell, outcome_after, place
-from fastcore.board._position.position cimport DRAWN, MAX_CELLS, OPEN
-from fastcore.runtime._native.budget cimport spend, start_budget
+from fastcore.board._position.bitboards cimport Layout, landing_cell, outcome_after, place
+from fastcore.board._position.position cimport DRAWN, OPEN
+from fastcore.board._trees.edges cimport (
+    ILLEGAL,
+    NO_NODE,
+    NOISE_NANOSECONDS,
+    Edge,
+    add_noise,
+    best_action,
+    set_priors,
+)
+from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, Buffer, no_memory, reserve, try_reserve
-from fastcore.runtime._native.random cimport mix64, next_random
+from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch
+from fastcore.runtime._native.random cimport mix64
+
+import numpy as np
 
 
 cdef enum:
-    NO_NODE = 0  # The pool's first node is never used.
-    ILLEGAL = -1  # In place of a prior.
     NANOSECONDS_AN_EDGE = 4
     BYTES_AHEAD = 1 << 26  # The most that is reserved before it is needed.
-    CONCENTRATION = 10  # The sum of the noise's alphas.
-    STICKS = 128  # These leave a few millionths of the noise, which the last one takes.
-
-cdef enum:  # In place of a leaf's row in the batch:
-    IDLE = -1  # The tree sits this round out.
-    WON = -2  # The last move won.
-    TIED = -3
+    STEPS_AHEAD = 16
+    LINES_AHEAD = 4  # Of a node. The processor fetches the rest of a wide one by itself.
 
 cdef double LARGEST_VALUE = 1.001  # A network's rounding may take a value a little beyond 1.
 
-cdef struct Edge:
-    double prior
-    double total  # Of the values backed up, for the side that takes this action.
-    int32_t visits  # In a spare node's first edge, the next spare node.
-    int32_t child
+cdef struct Worth:  # A move is worth reward + discount * value.
+    double reward, discount
 
 cdef struct Tree:
     int32_t root
     int32_t visits  # The sum over the root's edges.
     bint has_noise
-    int depth  # Of this round's leaf.
-    Py_ssize_t leaf
     uint64_t random
+
+cdef struct Descent:  # One tree's part in a round.
+    Py_ssize_t tree
+    int32_t node, visits  # Where it has got to, and the sum over that node's edges.
+    int action  # The last that it took, or -1 at a new root.
+    int cell  # Where that put a Game's stone.
+    double value  # On the way back up, for the side to move.
+
+cdef struct Step:
+    Py_ssize_t edge  # Its place in the pool, which may move before the round ends.
+    Descent* descent
+
+cdef struct Leaf:
+    Descent* descent
+    int32_t node  # Negative if the game is over there.
 
 
 @cython.final
 cdef class Forest:
-    cdef readonly object roots  # Positions. They change only in the same call as the trees do.
+    # A batch whose `outcomes` are 0 for open games. It changes in the same call as the trees.
+    cdef readonly object roots
+    # A row for each of this round's leaves. It holds a Game's stones, or else the parent's node and
+    # the action, where a new root has its tree's index in place of a node.
+    cdef readonly object found
+    cdef uint64_t[:, ::1] rows
+    cdef bint replays
     cdef Layout layout
     cdef double c_puct, noise
-    cdef Py_ssize_t count
+    cdef Py_ssize_t count, actions
     cdef Arena arena
     cdef Tree* trees
-    cdef Py_ssize_t* paths  # [depth, tree]: the edges down to this round's leaves.
     cdef Buffer* pool
-    cdef Py_ssize_t node_count
+    cdef Buffer* worths  # For each node, unless the forest replays.
+    cdef readonly Py_ssize_t node_count
     cdef int32_t spare  # The first in a list of subtrees that are no longer needed.
 
+    cdef Descent* descents
+    cdef Leaf* leaves
+    cdef Buffer* steps  # The edges that this round took, level by level.
+    cdef Py_ssize_t descent_count, leaf_count, step_count
+    cdef Py_ssize_t loose  # The leaves whose nodes are made, and not yet joined to their trees.
+
     def __cinit__(
-        self, BitboardRules rules not None, roots, double c_puct, double noise, uint64_t seed
+        self, BitboardRules rules, roots, Py_ssize_t actions, double c_puct, double noise,
+        uint64_t seed,
     ):
-        cdef Py_ssize_t index, count = len(roots.stones)
-        self.layout, self.count, self.c_puct, self.noise = rules.layout, count, c_puct, noise
-        self.roots, self.arena = roots, Arena()
+        cdef Py_ssize_t index, count = len(roots.outcomes)
+        self.count, self.actions, self.c_puct, self.noise = count, actions, c_puct, noise
+        self.roots, self.arena, self.replays = roots, Arena(), rules is not None
+        if self.replays:
+            self.layout = rules.layout
+        self.found = np.empty_like(roots.stones) if self.replays else np.empty((count, 2), "u8")
+        self.rows = self.found
         self.trees = <Tree*>self.arena.zeros(count, sizeof(Tree))
-        self.paths = <Py_ssize_t*>self.arena.unset(count, self.layout.size * sizeof(Py_ssize_t))
-        self.pool, self.node_count = self.arena.buffer(), 1
+        self.descents = <Descent*>self.arena.unset(count, sizeof(Descent))
+        self.leaves = <Leaf*>self.arena.unset(count, sizeof(Leaf))
+        self.pool, self.worths = self.arena.buffer(), self.arena.buffer()
+        self.steps, self.node_count = self.arena.buffer(), 1
         with nogil:
             budget = start_budget()
             for index in range(count):
@@ -81,8 +118,10 @@ cdef class Forest:
         """Before a run, once the roots are there: add their noise, and save growing the pool."""
         cdef Py_ssize_t index
         cdef Tree* tree
-        cdef size_t each = self.layout.actions * sizeof(Edge)
+        cdef size_t each = self.actions * sizeof(Edge)
         cdef size_t ahead = <size_t>min(<double>simulations * self.count, BYTES_AHEAD // each)
+        cdef Arena scratch = Arena()
+        cdef int* room = <int*>scratch.unset(self.actions, sizeof(int))
         for index in range(self.count):
             if self.trees[index].visits >= INT32_MAX - simulations:
                 raise ValueError(f"a root can have at most {INT32_MAX - 1:,} visits")
@@ -93,218 +132,279 @@ cdef class Forest:
             for index in range(self.count if self.noise else 0):
                 tree = self.trees + index
                 if tree.root and not tree.has_noise:
-                    self.add_noise(tree)
-                    spend(&budget, NANOSECONDS_AN_EDGE * STICKS * CONCENTRATION)
+                    add_noise(self.edges(tree.root), self.actions, self.noise, &tree.random, room)
+                    tree.has_noise = True
+                    spend(&budget, NOISE_NANOSECONDS + NANOSECONDS_AN_EDGE * self.actions)
 
-    def descend(self, uint64_t[:, ::1] leaves, bint only_roots):
-        """Write the unfinished leaves to the start of `leaves`, and return how many there are.
+    def descend(self, bint only_roots):
+        """Write the new leaves to the start of `found`, and return how many there are.
 
         With `only_roots`, the leaves are the roots that have no node yet.
         """
-        cdef const uint64_t[:, ::1] roots = self.roots.stones
         cdef const uint8_t[::1] outcomes = self.roots.outcomes
-        cdef Py_ssize_t index, found = 0
-        cdef int word, outcome
+        cdef const uint64_t[:, ::1] stones = self.roots.stones if self.replays else None
+        cdef Py_ssize_t index, word, count = 0
         cdef Tree* tree
         with nogil:
             budget = start_budget()
+            while self.loose:
+                self.loose -= 1
+                self.discard(self.leaves[self.loose].node)
+            self.descent_count = self.leaf_count = self.step_count = 0
             for index in range(self.count):
                 tree = self.trees + index
-                tree.leaf, tree.depth = IDLE, 0
                 if not outcomes[index] and only_roots == (tree.root == NO_NODE):
-                    for word in range(roots.shape[1]):
-                        leaves[found, word] = roots[index, word]
-                    outcome = OPEN if only_roots else self.walk(index, &leaves[found, 0])
-                    tree.leaf = found if outcome == OPEN else TIED if outcome == DRAWN else WON
-                    found += outcome == OPEN
-                spend(&budget, NANOSECONDS_AN_EDGE * (1 + tree.depth * self.layout.actions))
-        return found
+                    self.descents[count] = Descent(index, tree.root, tree.visits, -1, 0, 0)
+                    for word in range(stones.shape[1] if self.replays else 0):
+                        self.rows[count, word] = stones[index, word]
+                    count += 1
+                spend(&budget, NANOSECONDS_AN_EDGE)
+            self.descent_count = count
+            if not only_roots:
+                self.walk(&budget)
+            for index in range(count):
+                self.arrive(index)
+                spend(&budget, 4 * NANOSECONDS_AN_EDGE)
+        return self.leaf_count
 
-    def check(self, const uint64_t[:, ::1] leaves, double[:, ::1] priors, double[::1] values):
-        """Rescale the priors over the legal actions. Returns the first leaf at fault, or -1."""
-        cdef Py_ssize_t leaf, fault = -1
-        with nogil:
-            budget = start_budget()
-            for leaf in range(leaves.shape[0]):
-                if not (
-                    fabs(values[leaf]) <= LARGEST_VALUE
-                    and rescale(&self.layout, &leaves[leaf, 0], &priors[leaf, 0])
-                ):
-                    fault = leaf
-                    break
-                values[leaf] = min(max(values[leaf], -1.0), 1.0)
-                spend(&budget, NANOSECONDS_AN_EDGE * self.layout.actions)
-        return fault
-
-    def grow(self, const double[:, ::1] priors, const double[::1] values):
-        """Finish the round, with what `check` has passed."""
-        cdef Py_ssize_t index, nodes = self.node_count + len(values)
-        cdef size_t each = self.layout.actions * sizeof(Edge)
+    def add_leaves(self, const uint8_t[:, ::1] legal, int64_t[::1] nodes):
+        """Make a node for each leaf, as `new_node` does. Returns how many are unfinished."""
+        cdef Py_ssize_t index, unfinished = 0, most = self.node_count + self.leaf_count
+        cdef size_t each = self.actions * sizeof(Edge)
         cdef int32_t node
-        cdef Tree* tree
         with nogil:
-            if nodes > INT32_MAX:
-                no_memory(<double>nodes * each)
-            reserve(self.pool, nodes, each)
+            if most > INT32_MAX:
+                no_memory(<double>most * each)
+            if not self.replays:
+                reserve(self.worths, most, sizeof(Worth))
+            reserve(self.pool, most, each)
             budget = start_budget()
-            for index in range(self.count):
-                tree = self.trees + index
-                if tree.leaf >= 0:
-                    node = self.new_node(&priors[tree.leaf, 0])
-                    if tree.depth:
-                        self.edge_on_path(index, tree.depth - 1).child = node
-                        self.back_up(index, -values[tree.leaf])
-                    else:
-                        tree.root = node
-                elif tree.leaf != IDLE:
-                    self.back_up(index, tree.leaf == WON)
-                spend(&budget, NANOSECONDS_AN_EDGE * (self.layout.actions + tree.depth))
+            for index in range(self.leaf_count):
+                node = self.leaves[index].node = self.new_node(&legal[index, 0])
+                self.loose += 1
+                unfinished += node > 0
+                if nodes is not None:
+                    nodes[index] = node
+                spend(&budget, NANOSECONDS_AN_EDGE * self.actions)
+        return unfinished
+
+    def set_worths(self, const double[:] rewards, const double[:] discounts):
+        """Of the moves to the leaves: one for each, or for all. False if any is out of range."""
+        cdef Py_ssize_t index
+        cdef Worth* worth
+        for index in range(self.leaf_count):
+            worth = <Worth*>self.worths.data + abs(self.leaves[index].node)
+            worth.reward = rewards[min(index, rewards.shape[0] - 1)]
+            worth.discount = discounts[min(index, discounts.shape[0] - 1)]
+            if not (fabs(worth.reward) <= 1 and fabs(worth.discount) <= 1):
+                return False
+        return True
+
+    def back_up(self, const double[:, ::1] priors, const double[::1] values):
+        """Finish the round, with a row for each unfinished leaf.
+
+        Returns -1, or the first row that is at fault. Then no tree has changed.
+        """
+        cdef Py_ssize_t index, row = 0
+        cdef Leaf* leaf
+        cdef double value
+        with nogil:
+            budget = start_budget()
+            for index in range(self.leaf_count):
+                leaf = self.leaves + index
+                if leaf.node > 0:
+                    value = values[row]
+                    if not fabs(value) <= LARGEST_VALUE:
+                        break
+                    if not set_priors(self.edges(leaf.node), self.actions, &priors[row, 0]):
+                        break
+                    leaf.descent.value = min(max(value, -1.0), 1.0)
+                    row += 1
+                spend(&budget, NANOSECONDS_AN_EDGE * self.actions)
+            else:
+                self.join_leaves()
+                self.climb()
+                row = -1
+        return row
+
+    def legal_at(self, Py_ssize_t row):
+        """The legal actions for a row of the evaluator, which may have spoiled its own copy."""
+        cdef Py_ssize_t index = -1
+        while row >= 0:
+            index += 1
+            row -= self.leaves[index].node > 0
+        cdef const Edge* edges = self.edges(self.leaves[index].node)
+        return [action for action in range(self.actions) if edges[action].prior != ILLEGAL]
+
+    def children(self, const int64_t[::1] actions):
+        """The node to which each root's action leads, or 0."""
+        nodes = np.zeros(self.count, np.int64)
+        cdef int64_t[::1] written = nodes
+        cdef Py_ssize_t index
+        for index in range(self.count):
+            if self.trees[index].root:
+                written[index] = abs(self.edges(self.trees[index].root)[actions[index]].child)
+        return nodes
 
     def advance(self, const int64_t[::1] actions, after):
-        """Move each unfinished root down its action. `after` is what those actions make."""
-        cdef const uint8_t[::1] outcomes = self.roots.outcomes
+        """Move each root down its action. A finished game has no root, and may have any."""
         cdef Py_ssize_t index
         cdef Tree* tree
         cdef Edge* edge
-        cdef int32_t old_root
+        cdef int32_t child, visits
         self.roots = after
         with nogil:
             for index in range(self.count):
                 tree = self.trees + index
-                if tree.root and not outcomes[index]:
-                    old_root, edge = tree.root, self.edges(tree.root) + actions[index]
-                    # The visit that made the child went no further.
-                    tree.root, tree.visits = edge.child, edge.visits - 1 if edge.child else 0
-                    tree.has_noise, edge.child = False, NO_NODE
-                    self.discard(old_root)
+                if tree.root:
+                    edge = self.edges(tree.root) + actions[index]
+                    child, visits = edge.child, edge.visits
+                    if child > 0:
+                        edge.child = NO_NODE
+                    self.uproot(tree)
+                    if child > 0:  # The visit that made the child went no further.
+                        tree.root, tree.visits = child, visits - 1
+
+    def restart(self, const uint8_t[::1] which, after):
+        """Empty those trees. `after` is the roots, with their new states."""
+        cdef Py_ssize_t index
+        self.roots = after
+        with nogil:
+            for index in range(self.count):
+                if which[index] and self.trees[index].root:
+                    self.uproot(self.trees + index)
 
     def read_roots(self, int64_t[:, ::1] visits, double[::1] totals):
         """Into zeroed arrays: each edge's visits, and the sum of all that was backed up."""
-        cdef Py_ssize_t index
-        cdef int action
+        cdef Py_ssize_t index, action
         cdef const Edge* edges
         with nogil:
             budget = start_budget()
             for index in range(self.count):
                 if self.trees[index].root:
                     edges = self.edges(self.trees[index].root)
-                    for action in range(self.layout.actions):
+                    for action in range(self.actions):
                         visits[index, action] = edges[action].visits
                         totals[index] += edges[action].total
-                spend(&budget, NANOSECONDS_AN_EDGE * self.layout.actions)
+                spend(&budget, NANOSECONDS_AN_EDGE * self.actions)
 
     cdef inline Edge* edges(self, Py_ssize_t node) noexcept nogil:
-        return <Edge*>self.pool.data + node * self.layout.actions
+        return <Edge*>self.pool.data + node * self.actions
 
-    cdef inline Edge* edge_on_path(self, Py_ssize_t index, int depth) noexcept nogil:
-        return <Edge*>self.pool.data + self.paths[depth * self.count + index]
+    cdef int walk(self, Budget* budget) except -1 nogil:
+        """Take every descent down to an edge with no unfinished child.
 
-    cdef inline int walk(self, Py_ssize_t index, uint64_t* stones) noexcept nogil:
-        """Play from a root's stones down to an edge without a child. Returns the outcome there."""
-        cdef Tree* tree = self.trees + index
-        cdef Py_ssize_t node = tree.root
-        cdef int action, cell = 0, depth = 0, visits = tree.visits
-        cdef const Edge* edges
-        while node:
-            edges = self.edges(node)
-            action = best_action(edges, self.layout.actions, visits, self.c_puct)
-            self.paths[depth * self.count + index] = node * self.layout.actions + action
-            cell = landing_cell(&self.layout, stones, action)
-            place(&self.layout, stones, cell, stones)
-            node, visits, depth = edges[action].child, edges[action].visits - 1, depth + 1
-        tree.depth = depth
-        return outcome_after(&self.layout, stones, cell)
+        All go a level at a time, so that each node is fetched while the other trees are served.
+        """
+        cdef Py_ssize_t index, level = 0, end = self.descent_count, last = end
+        cdef Step* steps = <Step*>reserve(self.steps, end, sizeof(Step))
+        for index in range(end):
+            steps[index].descent = self.descents + index
+        while level < end:
+            steps = <Step*>reserve(self.steps, 2 * end - level + 1, sizeof(Step))
+            for index in range(level, end):
+                steps[last].descent = steps[index].descent
+                last += self.go_down(steps + index)
+                spend(budget, NANOSECONDS_AN_EDGE * self.actions)
+            level, end = end, last
+        self.step_count = end
+        return 0
 
-    cdef inline void back_up(self, Py_ssize_t index, double value) noexcept nogil:
-        """`value` is for the side that made the last move of the path."""
-        cdef int depth
+    cdef inline bint go_down(self, Step* step) noexcept nogil:
+        """Returns whether the descent goes on."""
+        cdef Descent* descent = step.descent
+        cdef Edge* edges = self.edges(descent.node)
+        cdef int action = best_action(edges, self.actions, descent.visits, self.c_puct), line
+        cdef int32_t child = edges[action].child
+        cdef uint64_t* stones
+        step.edge = descent.node * self.actions + action
+        descent.action, descent.visits = action, edges[action].visits - 1
+        if self.replays:
+            stones = &self.rows[descent - self.descents, 0]
+            descent.cell = landing_cell(&self.layout, stones, action)
+            place(&self.layout, stones, descent.cell, stones)
+        else:
+            prefetch(<Worth*>self.worths.data + abs(child))
+        descent.node = child if child > 0 else descent.node
+        for line in range(min(self.actions * <int>sizeof(Edge) // CACHE_LINE + 1, LINES_AHEAD)):
+            prefetch(<char*>self.edges(descent.node) + line * CACHE_LINE)
+        return child > 0
+
+    cdef inline void arrive(self, Py_ssize_t index) noexcept nogil:
+        """Make the end of a descent a leaf, unless the game is known to be over there."""
+        cdef Descent* descent = self.descents + index
+        cdef Py_ssize_t row = self.leaf_count, word
+        cdef bint at_root = descent.action < 0
+        cdef int outcome
+        if self.replays:
+            if not at_root:
+                outcome = outcome_after(&self.layout, &self.rows[index, 0], descent.cell)
+                if outcome != OPEN:
+                    descent.value = 0 if outcome == DRAWN else -1
+                    return
+            for word in range(self.rows.shape[1]):
+                self.rows[row, word] = self.rows[index, word]
+        elif at_root:
+            self.rows[row, 0] = descent.tree
+        elif self.edges(descent.node)[descent.action].child:
+            return
+        else:
+            self.rows[row, 0], self.rows[row, 1] = descent.node, descent.action
+        self.leaves[row].descent = descent
+        self.leaf_count += 1
+
+    cdef inline void join_leaves(self) noexcept nogil:
+        cdef Py_ssize_t index
+        cdef const Descent* descent
+        for index in range(self.leaf_count):
+            descent = self.leaves[index].descent
+            if descent.action < 0:
+                self.trees[descent.tree].root = self.leaves[index].node
+            else:
+                self.edges(descent.node)[descent.action].child = self.leaves[index].node
+        self.loose = 0
+
+    cdef inline void climb(self) noexcept nogil:
+        """Add each descent's value to the edges that it took, the deepest level first."""
+        cdef const Step* steps = <Step*>self.steps.data
+        cdef Py_ssize_t index
+        cdef Worth worth = Worth(0, -1)
+        cdef Descent* descent
         cdef Edge* edge
-        for depth in range(self.trees[index].depth - 1, -1, -1):
-            edge = self.edge_on_path(index, depth)
+        for index in range(self.step_count - 1, -1, -1):
+            descent, edge = steps[index].descent, <Edge*>self.pool.data + steps[index].edge
+            prefetch(&(<Edge*>self.pool.data)[steps[max(index - STEPS_AHEAD, 0)].edge].visits)
+            if not self.replays:
+                worth = (<Worth*>self.worths.data)[abs(edge.child)]
+            descent.value = worth.reward + worth.discount * descent.value
             edge.visits += 1
-            edge.total += value
-            value = -value
-        self.trees[index].visits += 1
+            edge.total += descent.value
+        for index in range(self.descent_count if self.step_count else 0):
+            self.trees[self.descents[index].tree].visits += 1
+
+    cdef inline void uproot(self, Tree* tree) noexcept nogil:
+        self.discard(tree.root)
+        tree.root, tree.visits, tree.has_noise = NO_NODE, 0, False
 
     cdef inline void discard(self, int32_t node) noexcept nogil:
         """Its subtree is taken apart only as `new_node` needs it, so this costs no walk."""
-        self.edges(node).visits, self.spare = self.spare, node
+        self.edges(abs(node)).visits, self.spare = self.spare, abs(node)
 
-    cdef inline int32_t new_node(self, const double* priors) noexcept nogil:
+    cdef inline int32_t new_node(self, const uint8_t* legal) noexcept nogil:
+        """Its number, negated if no action is legal."""
         cdef int32_t node = self.spare
-        cdef int action
+        cdef Py_ssize_t action
+        cdef uint8_t any_legal = 0
         cdef Edge* edges = self.edges(node or self.node_count)
         if node:
             self.spare = edges.visits
-            for action in range(self.layout.actions):
+            for action in range(self.actions):
                 if edges[action].child:
                     self.discard(edges[action].child)
         else:
             node = self.node_count
             self.node_count += 1
-        for action in range(self.layout.actions):
-            edges[action] = Edge(priors[action], 0, 0, NO_NODE)
-        return node
-
-    cdef void add_noise(self, Tree* tree) noexcept nogil:
-        """Break sticks off the noise's share, and give each to a legal action at random.
-
-        If a stick is the least of CONCENTRATION uniform fractions of what is left, the sums are
-        Dirichlet. That needs no logarithm, whose last bit would depend on the C library.
-        """
-        cdef Edge* edges = self.edges(tree.root)
-        cdef Edge* legal[MAX_CELLS]
-        cdef int action, stick, count = 0
-        cdef uint64_t least
-        cdef double length, left = self.noise
-        for action in range(self.layout.actions):
-            if edges[action].prior != ILLEGAL:
-                edges[action].prior *= 1 - self.noise
-                legal[count] = edges + action
-                count += 1
-        for stick in range(STICKS):
-            least = ~0ULL
-            for _ in range(CONCENTRATION):
-                least = min(least, next_random(&tree.random))
-            length = left if stick == STICKS - 1 else left * (least >> 11) / (1ULL << 53)
-            legal[(next_random(&tree.random) >> 32) * count >> 32].prior += length
-            left -= length
-        tree.has_noise = True
-
-
-cdef inline int best_action(const Edge* edges, int count, int visits, double c_puct) noexcept nogil:
-    cdef int action, best = 0
-    cdef double score, highest = -INFINITY, exploration = sqrt(1.0 + visits)
-    for action in range(count):
-        if edges[action].prior >= 0:
-            score = c_puct * edges[action].prior * exploration
-            if edges[action].visits:
-                score /= 1 + edges[action].visits
-                score += edges[action].total / edges[action].visits
-            best = action if score > highest else best
-            highest = max(highest, score)
-    return best
-
-
-cdef inline bint rescale(
-    const Layout* layout, const uint64_t* stones, double* priors
-) noexcept nogil:
-    """Whether the priors are usable. If they are, they become a node's."""
-    cdef int action, count = 0
-    cdef double total = 0
-    for action in range(layout.actions):
-        if has_room(layout, stones, action):
-            if priors[action] < 0:
-                return False
-            total += priors[action]
-            count += 1
-        elif priors[action] != priors[action]:
-            return False
-    if not total < INFINITY:
-        return False
-    for action in range(layout.actions):
-        if not has_room(layout, stones, action):
-            priors[action] = ILLEGAL
-        else:
-            priors[action] = priors[action] / total if total else 1.0 / count
-    return True
+        for action in range(self.actions):
+            edges[action] = Edge(ILLEGAL * (legal[action] == 0), 0, 0, NO_NODE)
+            any_legal |= legal[action]
+        return node if any_legal else -node
