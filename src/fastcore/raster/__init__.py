@@ -3,7 +3,7 @@
 from fastcore.raster.batch import Batch, render_batch
 from fastcore.raster.camera import Camera
 from fastcore.raster.canvas import Canvas
-from fastcore.raster.layers import ImageLayer, MapLayer, TileLayer
+from fastcore.raster.layers import ImageLayer, MapLayer, MapObject, TileLayer
 from fastcore.raster.sprite import Sprite, sprite_from_rgba
 from fastcore.raster.tilemap import TileMap
 from fastcore.runtime.pickling import name_by_package
@@ -14,6 +14,7 @@ __all__ = [
     "Canvas",
     "ImageLayer",
     "MapLayer",
+    "MapObject",
     "Sprite",
     "TileLayer",
     "TileMap",

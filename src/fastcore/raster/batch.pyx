@@ -8,9 +8,9 @@ from fastcore.raster._input.columns cimport UNKNOWN_FRAMES, Columns
 from fastcore.raster._input.source cimport Source, Views
 from fastcore.raster._render.frames cimport Background, FrameRenderer
 from fastcore.raster._scene.types cimport MAX_FRAME_SIDE
-from fastcore.raster._verbs.context cimport DrawingContext
+from fastcore.raster._verbs.context cimport DrawingContext, claim_queue
 from fastcore.raster._verbs.sprites cimport Sprites
-from fastcore.runtime._native.guard cimport claim, release
+from fastcore.runtime._native.guard cimport release
 from fastcore.runtime._system.threads cimport team_size
 
 import numpy as np
@@ -74,7 +74,7 @@ cdef class Batch(DrawingContext):
                 Or else B of one of those, such as an array of shape (B, 3) or (B, H, W, 3).
         """
         cdef Background background = Background("color", color, self.frame_count, self.size)
-        claim(&self.guard, "Batch")
+        claim_queue(self)
         try:
             self.renderer.start(background, self.views)
         finally:
@@ -93,7 +93,7 @@ cdef class Batch(DrawingContext):
         """
         frames = _frames(out, self.frame_count, self.size, read_flag("grey", grey))
         team_size(threads, 0)
-        claim(&self.guard, "Batch")
+        claim_queue(self)
         try:
             self.renderer.render(frames, threads)
             self.renderer.start(self.black, self.views)

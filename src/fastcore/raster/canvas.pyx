@@ -31,7 +31,7 @@ from fastcore.raster._render.queue cimport Queue
 from fastcore.raster._scene.scene cimport Pose, Style, add_sprite, pack_color
 from fastcore.raster._scene.types cimport MAX_FRAME_SIDE, Box
 from fastcore.raster._targets.target cimport Target, lock_target, own_target
-from fastcore.raster._verbs.context cimport DrawingContext
+from fastcore.raster._verbs.context cimport DrawingContext, claim_queue
 from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.guard cimport claim, release
 from fastcore.runtime._native.hints cimport CACHE_LINE
@@ -111,7 +111,7 @@ cdef class Canvas(DrawingContext):
         """Queue setting every pixel to `color`, which is a name, RGB or straight RGBA."""
         cdef uint32_t pixel
         read_color("color", color, &pixel)
-        claim(&self.guard, "Canvas")
+        claim_queue(self)
         try:
             self._queue.clear(pixel)
         finally:
@@ -128,7 +128,7 @@ cdef class Canvas(DrawingContext):
         cdef bint quadrants = False
         if type(partition) is not str or partition != "bands":
             quadrants = choice("partition", partition, ("bands", "quadrants")) == "quadrants"
-        claim(&self.guard, "Canvas")
+        claim_queue(self)
         try:
             self._queue.render(threads, quadrants)
         finally:
@@ -136,7 +136,7 @@ cdef class Canvas(DrawingContext):
 
     def to_array(self):
         """Render, and return a copy of the frame: (H, W, 4) uint8 RGBA, with straight alpha."""
-        claim(&self.guard, "Canvas")
+        claim_queue(self)
         try:
             self._queue.render(None, False)
             return self._queue.copy_as_array(Box(0, 0, MAX_FRAME_SIDE, MAX_FRAME_SIDE))
@@ -148,7 +148,7 @@ cdef class Canvas(DrawingContext):
 
         Every call that takes a sprite also takes a canvas, and makes such a copy of it.
         """
-        claim(&self.guard, "Canvas")
+        claim_queue(self)
         try:
             self._queue.render(None, False)
             return self._queue.copy_as_sprite()
@@ -171,7 +171,7 @@ cdef class Canvas(DrawingContext):
             area: The rectangle of the source to draw. By default, all of it.
             special_flags: One of pygame's `BLEND_` constants, or 0.
         """
-        claim(&self.guard, "Canvas")
+        claim_queue(self)
         try:
             return self._pygame().blit(source, dest, area, special_flags)
         finally:
@@ -182,7 +182,7 @@ cdef class Canvas(DrawingContext):
 
         A generator may change a source between its items. Each is drawn as it was when yielded.
         """
-        claim(&self.guard, "Canvas")
+        claim_queue(self)
         try:
             return self._pygame().blits(blit_sequence, False, 0, read_flag("doreturn", doreturn))
         finally:
@@ -190,7 +190,7 @@ cdef class Canvas(DrawingContext):
 
     def fblits(self, blit_sequence, special_flags=0):
         """Queue a `blit` for each (source, dest), as `blits` does, and return nothing."""
-        claim(&self.guard, "Canvas")
+        claim_queue(self)
         try:
             self._pygame().blits(blit_sequence, True, special_flags, False)
         finally:
@@ -198,7 +198,7 @@ cdef class Canvas(DrawingContext):
 
     def fill(self, color, rect=None, special_flags=0):
         """Do as pygame's `Surface.fill` does, in order with the queued commands."""
-        claim(&self.guard, "Canvas")
+        claim_queue(self)
         try:
             return self._pygame().fill(color, rect, special_flags)
         finally:
@@ -273,10 +273,12 @@ cdef class Canvas(DrawingContext):
         )
         claim(&self.guard, "Canvas")
         try:
-            self._queue.make_room(1, 1)
-            self._queue.held.append(sprite)
             if self.views.views.active:
                 pose = view_pose(self._views().views, pose)
+            if self.sorting is not None:
+                return self.sorting.add_one(sprite, &pose, &style)
+            self._queue.make_room(1, 1)
+            self._queue.held.append(sprite)
             add_sprite(&self._queue.scene, &(<Sprite>sprite).image, &pose, &style)
         finally:
             release(&self.guard)

@@ -1,6 +1,7 @@
-"""The layers that a tile map is made of."""
+"""The layers that a tile map is made of, and the objects of a Tiled map."""
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ class MapLayer:
         tint: (red, green, blue) from 0 to 255, which multiply its colours. A name may be given.
         alpha: From 0 to 255, which multiplies its opacity.
         fault: Why it cannot be drawn, for a hidden layer of a Tiled map. It is usually empty.
+        properties: Its custom properties from Tiled, by name.
     """
 
     name: str = ""
@@ -36,10 +38,13 @@ class MapLayer:
     tint: tuple[float, float, float] = (255, 255, 255)
     alpha: float = 255
     fault: str = ""
+    properties: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str):
             raise TypeError(f"name must be a string, not {brief(self.name)}")
+        if not isinstance(self.properties, Mapping):
+            raise TypeError(f"properties must be a dict, not {brief(self.properties)}")
         checked = {
             "groups": (self.groups,) if isinstance(self.groups, str) else tuple(self.groups),
             "visible": flag("visible", self.visible),
@@ -47,12 +52,14 @@ class MapLayer:
             "parallax": point("parallax", self.parallax),
             "tint": read_tint(self.tint),
             "alpha": number("alpha", self.alpha, low=0, high=255),
+            "properties": dict(self.properties),
         }
         set_attributes(self, checked)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # In the pickles of 0.2.0, `visible` may be any true or false value.
-        set_attributes(self, state | {"visible": bool(state["visible"])})
+        # In the pickles of 0.2.0, `visible` may be any true or false value, and there are no
+        # properties.
+        set_attributes(self, {"properties": {}} | state | {"visible": bool(state["visible"])})
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +101,43 @@ class ImageLayer(MapLayer):
         super().__post_init__()
         repeat = tuple(flag("repeat", each) for each in one_or_two("repeat", self.repeat))
         set_attributes(self, {"sprite": read_sprite("sprite", self.sprite), "repeat": repeat})
+
+
+@dataclass(frozen=True, kw_only=True)
+class MapObject:
+    """An object of a Tiled map, as `TileMap.objects` gives it.
+
+    It takes what it lacks from its template, and then its type and properties from its tile.
+
+    Attributes:
+        id: Its number in Tiled, by which other objects' properties link to it.
+        name: It may be empty.
+        type: Its type, which some versions of Tiled call its class.
+        x: Where Tiled shows its origin, in pixels from the map's left edge.
+        y: Likewise, from the top edge.
+        width: As in Tiled. A tile object with no size has its tile's.
+        height: Likewise.
+        rotation: Degrees about its origin. As in Tiled, they are clockwise.
+        visible: Whether the object itself is shown, whatever its layer says.
+        shape: "tile", "rect", "ellipse", "capsule", "point", "polygon", "polyline" or "text".
+        points: A polygon's or a polyline's (x, y), turned and placed in the map. Otherwise None.
+        tile: A tile object's index with its flips, as in a cell. Otherwise None.
+        properties: Its custom properties, by name.
+    """
+
+    id: int
+    name: str
+    type: str
+    x: float
+    y: float
+    width: float
+    height: float
+    rotation: float
+    visible: bool
+    shape: str
+    points: tuple[tuple[float, float], ...] | None
+    tile: int | None
+    properties: dict[str, Any] = field(hash=False)
 
 
 def _inherit_descriptions(*classes: type[MapLayer]) -> None:

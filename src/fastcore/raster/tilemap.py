@@ -1,5 +1,6 @@
 """Layers of tiles, which `Canvas.draw_map` and `Batch.draw_map` draw."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from fastcore.raster._map_input import cells as limits
 from fastcore.raster._map_input.cells import integer_array
+from fastcore.raster._map_input.extras import Extras, LayersWithExtras
 from fastcore.raster._map_input.options import (
     Options,
     point,
@@ -20,9 +22,9 @@ from fastcore.raster._map_input.options import (
 from fastcore.raster._map_input.tiles import Tiles
 from fastcore.raster._maps.contents import Contents
 from fastcore.raster._maps.copies import read_only_copy
-from fastcore.raster.layers import MapLayer
+from fastcore.raster.layers import MapLayer, MapObject
 from fastcore.raster.sprite import Sprite
-from fastcore.runtime.checks import choice
+from fastcore.runtime.checks import choice, integer
 from fastcore.runtime.files import StrPath
 from fastcore.runtime.pickling import attributes_of, set_attributes
 
@@ -90,16 +92,21 @@ class TileMap:
 
     @classmethod
     def load(cls, path: StrPath) -> "TileMap":
-        """Read an orthogonal Tiled map, in XML (.tmx) or JSON (.tmj), with its tilesets.
+        """Read a Tiled map, in XML (.tmx) or JSON (.tmj), with its tilesets and templates.
 
-        A tile's index is its global number in Tiled, less 1. Object layers are left out. A tile
-        that cannot be read is refused only if a cell holds it, and a hidden layer only when drawn.
+        It may be orthogonal, isometric, staggered or hexagonal. A tile's index is its global number
+        in Tiled, less 1. A tile that cannot be read is refused only if a cell holds it, and a
+        hidden layer only when drawn. An object whose tile or template is missing gives a warning.
         """
         from fastcore.raster._tiled.documents import within
         from fastcore.raster._tiled.maps import read_map
 
         with within(str(Path(path))):
-            return cls(**read_map(Path(path)))
+            arguments, problems = read_map(Path(path))
+            tilemap = cls(**arguments)
+        for problem in problems:
+            warnings.warn(problem, stacklevel=2)
+        return tilemap
 
     @property
     def tiles(self) -> tuple[Sprite, ...]:
@@ -112,22 +119,38 @@ class TileMap:
         return self._contents.layers
 
     @property
+    def objects(self) -> dict[str, list[MapObject]]:
+        """A Tiled map's objects, by their layer's name. A change to a list is not drawn."""
+        return self._contents.objects
+
+    @property
+    def properties(self) -> dict[str, Any]:
+        """A Tiled map's custom properties, by name."""
+        return self._contents.extras.properties
+
+    def tile_properties(self, index: int) -> dict[str, Any]:
+        """A copy of a tile's custom properties. `index` may be any cell, even an empty one."""
+        cell = integer("index", index, low=-1, high=2**31 - 1)
+        if cell >= 0:
+            cell = integer("index", cell & limits.INDEX_MASK, low=0, high=len(self.tiles) - 1)
+        return dict(self._contents.extras.tile_properties.get(cell, ()))
+
+    @property
     def tile_size(self) -> tuple[int, int]:
         """A cell's (width, height) in pixels."""
         return self._contents.options.tile_size
 
     @property
     def shape(self) -> tuple[int, int]:
-        """The (rows, columns) of the largest tile layer."""
-        shapes = (cells.shape for cells in self._contents.cells.values())
-        rows, columns = zip((0, 0), *shapes, strict=True)
+        """The (rows, columns) of the largest tile layer, or those in Tiled if there is none."""
+        shapes = [cells.shape for cells in self._contents.cells.values()]
+        rows, columns = zip(*shapes or [self._contents.extras.grid.shape], strict=True)
         return max(rows), max(columns)
 
     @property
     def size(self) -> tuple[int, int]:
         """The (width, height) of that many cells, in pixels."""
-        (rows, columns), (width, height) = self.shape, self.tile_size
-        return columns * width, rows * height
+        return self._contents.extras.grid.size(*self.shape)
 
     @property
     def animations(self) -> Mapping[int, tuple[tuple[int, float], ...]]:
@@ -153,17 +176,24 @@ class TileMap:
     def __setitem__(self, key: Any, value: ArrayLike) -> None:
         """Change cells. `y` and `x` are as in NumPy, so they may be slices, arrays or one mask."""
         cells, place = self._contents.locate(key)
-        cells[place] = self._contents.tiles.checked("a cell", integer_array("a cell", value))
+        cells[place] = self._contents.checked("a cell", integer_array("a cell", value))
 
     def __getstate__(self) -> dict[str, Any]:
         arguments = {"tiles": self.tiles, "layers": self.layers, **vars(self._contents.options)}
         attributes = attributes_of(self, without=["_contents"])
-        faults = self._contents.tiles.faults
-        return {"arguments": arguments, "faults": faults, "attributes": attributes}
+        return {
+            "arguments": arguments,
+            "faults": self._contents.tiles.faults,
+            "extras": self._contents.extras.state(),
+            "attributes": attributes,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         tiles = Tiles(state["arguments"]["tiles"], state.get("faults", ()))
-        TileMap.__init__(self, **state["arguments"] | {"tiles": tiles})
+        layers = state["arguments"]["layers"]
+        if "extras" in state:
+            layers = LayersWithExtras(layers, Extras.from_state(state["extras"]))
+        TileMap.__init__(self, **state["arguments"] | {"tiles": tiles, "layers": layers})
         set_attributes(self, state["attributes"])
 
     def __repr__(self) -> str:

@@ -145,9 +145,10 @@ def test_regions_of_pictures_as_tiles(folder):
 @pytest.mark.parametrize(
     ("name", "old", "new", "cause"),
     [
-        ("flips.tmx", "orthogonal", "isometric", "'isometric' maps are not supported"),
-        ("animated.tmj", "orthogonal", "hexagonal", "'hexagonal' maps are not supported"),
-        ("flips.tmx", '"zlib"', '"zstd"', "layer 'things': 'zstd' compression is not supported"),
+        ("flips.tmx", "orthogonal", "oblique", "'oblique' maps are not supported"),
+        ("flips.tmx", "orthogonal", "hexagonal", "turned by 60 or 120 degrees are not supported"),
+        ("flips.tmx", '"orthogonal"', '"staggered" staggeraxis="z"', "staggeraxis must be"),
+        ("flips.tmx", '"zlib"', '"lzma"', "layer 'things': 'lzma' compression is not supported"),
         ("flips.tmx", 'name="things"', 'mode="add"', "blend mode 'add' is not supported"),
         ("flips.tmx", 'height="54"/>', "><data/></image>", "embedded pictures are not"),
         ("pictures.tmx", 'columns="0"', 'tilerendersize="grid"', "tilerendersize.* is not supp"),

@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.raster._map_input.cells import check_extent, integer_array
+from fastcore.raster._map_input.cells import FLIP_DIAGONAL, check_extent, integer_array
+from fastcore.raster._map_input.extras import Extras, LayersWithExtras
+from fastcore.raster._map_input.grids import TURNED_HEXAGONS, Grid
 from fastcore.raster._map_input.options import Options
 from fastcore.raster._map_input.tiles import Tiles
 from fastcore.raster._maps.cache import TileSet
 from fastcore.raster._maps.merging import MergedLayers, narrow_cells
-from fastcore.raster.layers import ImageLayer, MapLayer, TileLayer
+from fastcore.raster._maps.sprite_layers import CellSprites, ObjectSprites, SpriteLayer
+from fastcore.raster.layers import ImageLayer, MapLayer, MapObject, TileLayer
 from fastcore.runtime.checks import brief, integer
 
 _PLAIN = MapLayer()
@@ -21,7 +24,10 @@ _KEPT_CHOICES = 64  # A map remembers the merged layers of this many values of `
 
 
 class Contents:
-    """`cells` has each tile layer's writable cells, by its number. `layers` has views of them."""
+    """`cells` has each tile layer's writable cells, by its number. `layers` has views of them.
+
+    Object layers have no public numbers. Here they count down from -1.
+    """
 
     def __init__(self, tiles: Tiles, layers: Any, options: Options) -> None:
         self.tiles, self.options = tiles, options
@@ -29,7 +35,20 @@ class Contents:
         self._tileset = TileSet(
             tuple(tiles), options.tile_size, options.tile_offsets, options.animations
         )
-        self._merged: dict[object, list[MergedLayers]] = {}
+        self._merged: dict[object, list[MergedLayers | SpriteLayer]] = {}
+        loaded = isinstance(layers, LayersWithExtras)
+        self.extras: Extras = layers.extras if loaded else Extras(Grid(options.tile_size))
+        self._grid = self.extras.grid
+        self.objects: dict[str, list[MapObject]] = {}
+        self._object_sprites: dict[int, ObjectSprites] = {}
+        stack = [(i + 0.5, i, layer) for i, layer in enumerate(self.layers)]
+        for i, layer in enumerate(self.extras.object_layers):
+            stack.append((layer.place, ~i, layer.look))
+            self.objects.setdefault(layer.look.name, []).extend(layer.objects)
+            if len(layer.sprites):
+                self._object_sprites[~i] = ObjectSprites(self._tileset, layer.look, layer.sprites)
+        stack.sort(key=lambda entry: entry[0])
+        self._looks = {number: look for _, number, look in stack}  # From the bottom up.
 
     def locate(self, key: Any) -> tuple[NDArray[np.int32], Any]:
         """The cells of the layer that a key of `tilemap[key]` names, and the rest of the key."""
@@ -46,8 +65,16 @@ class Contents:
             )
         if not found:
             self._find(layer)
-            raise ValueError(f"layer {brief(layer)} is a picture or a group, so it has no cells")
+            kind = "an object layer" if layer in self.objects else "a picture or a group"
+            raise ValueError(f"layer {brief(layer)} is {kind}, so it has no cells")
         return self.cells[found[0]], tuple(place)
+
+    def checked(self, name: str, cells: NDArray[Any]) -> NDArray[np.int32]:
+        """A copy as int32, once every cell is known to be empty or to hold what can be drawn."""
+        copy = self.tiles.checked(name, cells)
+        if self._grid.orientation == "hexagonal" and np.any(copy & FLIP_DIAGONAL, where=copy >= 0):
+            raise ValueError(f"{name} cannot hold FLIP_DIAGONAL: {TURNED_HEXAGONS}")
+        return copy
 
     def _find(self, layer: object) -> list[int]:
         """The layers that a number or a name stands for. A group stands for its visible ones."""
@@ -57,26 +84,28 @@ class Contents:
             if not -count <= number < count:
                 raise ValueError(f"there is no layer {brief(number)}, as the map has {count}")
             return [number % count]
-        names = [name for each in self.layers for name in (*each.groups, each.name)]
+        names = [name for each in self._looks.values() for name in (*each.groups, each.name)]
         if layer not in names:
             known = ", ".join(map(brief, list(dict.fromkeys(filter(None, names)))[:20])) or "none"
             raise ValueError(f"there is no layer {brief(layer)}; the map's names are {known}")
         return [
             i
-            for i, each in enumerate(self.layers)
+            for i, each in self._looks.items()
             if each.name == layer or (each.visible and layer in each.groups)
         ]
 
-    def merged_layers(self, layers: Any) -> list[MergedLayers]:
+    def merged_layers(self, layers: Any) -> list[MergedLayers | SpriteLayer]:
         """What `draw_map(layers=...)` draws, from the bottom up."""
         if layers is not None:
             single = isinstance(layers, str) or not isinstance(layers, Iterable)
             layers = tuple(i for each in ([layers] if single else layers) for i in self._find(each))
         merged = self._merged.get(layers)
         if merged is None:
-            visible = [i for i, layer in enumerate(self.layers) if layer.visible]
-            runs = itertools.groupby(visible if layers is None else layers, self._motion)
-            merged = [self._merge(list(run)) for _, run in runs]
+            visible = [i for i, layer in self._looks.items() if layer.visible]
+            chosen = visible if layers is None else layers
+            # An object layer with nothing to draw does not part the tile layers around it.
+            drawn = [i for i in chosen if i >= 0 or i in self._object_sprites]
+            merged = [self._merge(list(run)) for _, run in itertools.groupby(drawn, self._motion)]
             if len(self._merged) >= _KEPT_CHOICES:
                 self._merged = {}
             self._merged[layers] = merged
@@ -84,25 +113,38 @@ class Contents:
 
     def _motion(self, number: int) -> object:
         """Neighbouring layers for which this is equal are merged."""
-        layer = self.layers[number]
-        if number not in self.cells:
+        layer = self._looks[number]
+        if number not in self.cells or self._grid.orientation != "orthogonal":
             return object()
         return layer.parallax, layer.offset[0] % 1, layer.offset[1] % 1
 
-    def _merge(self, numbers: list[int]) -> MergedLayers:
-        first, order = self.layers[numbers[0]], self.options.order
-        for layer in (self.layers[i] for i in numbers):
+    def _merge(self, numbers: list[int]) -> MergedLayers | SpriteLayer:
+        first, order = self._looks[numbers[0]], self.options.order
+        for layer in (self._looks[i] for i in numbers):
             if layer.fault:
                 raise ValueError(f"layer {brief(layer.name)} cannot be drawn: {layer.fault}")
+        if numbers[0] < 0:
+            return self._object_sprites[numbers[0]]
         if isinstance(first, ImageLayer):
             width, height = first.sprite.size
             picture = TileSet((first.sprite,), (max(width, 1), max(height, 1)), {}, {})
             cell = np.zeros((min(width, 1), min(height, 1)), np.int32)
             return MergedLayers(picture, [(first, cell)], order, first.repeat)
-        layers = [(self.layers[i], self.cells[i]) for i in numbers]
-        return MergedLayers(self._tileset, layers, order, (False, False))
+        return self._merge_tiles([(self.layers[i], self.cells[i]) for i in numbers])[0]
 
-    def merged_cells(self, cells: ArrayLike, frames: int | None) -> MergedLayers:
+    def _merge_tiles(
+        self, layers: list[tuple[MapLayer, NDArray[np.int32]]]
+    ) -> list[MergedLayers | SpriteLayer]:
+        if self._grid.orientation == "orthogonal" or not layers[0][1].size:
+            return [MergedLayers(self._tileset, layers, self.options.order, (False, False))]
+        return [
+            CellSprites(self._tileset, look, cells if cells.ndim == 3 else cells[None], self._grid)
+            for look, cells in layers
+        ]
+
+    def merged_cells(
+        self, cells: ArrayLike, frames: int | None
+    ) -> list[MergedLayers | SpriteLayer]:
         """What `draw_map(cells=...)` draws. `frames` is None for a canvas.
 
         A batch of grid worlds has so little to do in each frame that every step shows. Its six
@@ -122,7 +164,7 @@ class Contents:
         check_extent(count, width, height, count * width * height)
         checked = self._checked_quickly(array)
         layers = [(_PLAIN, checked[:, i]) for i in range(count)] or [(_PLAIN, checked)]
-        return MergedLayers(self._tileset, layers, self.options.order, (False, False))
+        return self._merge_tiles(layers)
 
     def _checked_quickly(self, cells: NDArray[Any]) -> NDArray[np.int32]:
         """NumPy takes three passes over its usual integers, which shows in a batch of grids."""
@@ -130,7 +172,7 @@ class Contents:
             copy = np.empty(cells.shape, np.int32)
             if narrow_cells(cells.ravel(), copy.reshape(-1), len(self.tiles)):
                 return copy
-        return self.tiles.checked("cells", cells)
+        return self.checked("cells", cells)
 
 
 def _as_layers(layers: Any) -> list[MapLayer]:

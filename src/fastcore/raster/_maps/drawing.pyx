@@ -1,7 +1,8 @@
 """One call of `draw_map`, for a canvas or for every frame of a batch.
 
 Each run of merged layers becomes one command a frame. It points to a table of the flattened cells
-that the frame sees, so a later change to the map does not show in it.
+that the frame sees, so a later change to the map does not show in it. A layer of sprites
+becomes a command for each tile that the frame sees.
 """
 
 cimport cython
@@ -19,11 +20,13 @@ from fastcore.raster._input.arguments cimport (
 )
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View
-from fastcore.raster._maps.cache cimport CellCache, Extent
+from fastcore.raster._maps.cache cimport CellCache, Extent, TileSet
 from fastcore.raster._maps.compositing cimport Size
 from fastcore.raster._maps.merging cimport OPAQUE, TOO_MANY_COMPOSITES, MergedLayers, area_of, join
 from fastcore.raster._maps.point_sampling cimport sample_viewport
+from fastcore.raster._maps.sprite_layers cimport SpriteLayer
 from fastcore.raster._maps.viewports cimport Viewport, find_viewport
+from fastcore.raster._maps.visible cimport VisibleSprites
 from fastcore.raster._paint.operations cimport convert_grid
 from fastcore.raster._scene.scene cimport Scene, Style, pack_color
 from fastcore.raster._scene.types cimport (
@@ -80,6 +83,7 @@ cdef class MapDrawing(Source):
     def __cinit__(self, frames, tilemap, x, y, layers, cells, time, tint, alpha, filter, clip):
         cdef double[<int>FIELDS] fields
         cdef Style style
+        cdef Py_ssize_t i
         contents = getattr(tilemap, "_contents", None)
         if not isinstance(contents, Contents):
             raise TypeError(f"tilemap must be a TileMap, not {brief(tilemap)}")
@@ -97,11 +101,19 @@ cdef class MapDrawing(Source):
         if cells is None:
             self.merges = contents.merged_layers(layers)
         elif layers is None:
-            self.merges = [contents.merged_cells(cells, frames)]
+            self.merges = contents.merged_cells(cells, frames)
         else:
             raise ValueError("cells stands in place of the map's layers; pass only one of the two")
-        self.count = len(self.merges)
-        self.commands = <Command*>self.arena.zeros(self.frames * self.count, sizeof(Command))
+        self.part_count = len(self.merges)
+        self.commands = <Command*>self.arena.zeros(self.frames * self.part_count, sizeof(Command))
+        self.parts = [None] * self.part_count
+        self.sprites = <void**>self.arena.zeros(self.part_count, sizeof(void*))
+        for i in range(self.part_count):
+            if type(self.merges[i]) is MergedLayers:
+                self.count += 1
+            else:
+                part = self.parts[i] = VisibleSprites(self.merges[i], self.frames)
+                self.sprites[i] = <void*>part
 
     cdef int look(self, const View* cameras, Py_ssize_t step, int width, int height) except -1:
         """Make the commands, for frames of this size whose cameras are `step` apart."""
@@ -112,8 +124,12 @@ cdef class MapDrawing(Source):
         self.clip.right = min(self.clip.right, width)
         self.clip.bottom = min(self.clip.bottom, height)
         job.cameras, job.camera_step, job.budget = cameras, step, start_budget()
-        for i, merged in enumerate(self.merges):
-            if is_empty(&self.clip) or not merged.count:
+        for i in range(0 if is_empty(&self.clip) else self.part_count):
+            if self.sprites[i]:
+                _find_sprites(self, self.parts[i], &job)
+                continue
+            merged = self.merges[i]
+            if not merged.count:
                 continue
             job.viewports = <Viewport*>self.arena.unset(self.frames, sizeof(Viewport))
             job.commands = self.commands + i
@@ -125,14 +141,25 @@ cdef class MapDrawing(Source):
         self.merges = None
         return 0
 
+    cdef bint has_quads(self, const View* view) noexcept:
+        return self.parts.count(None) < self.part_count
+
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil:
-        cdef const Command* command = self.commands + frame * self.count
-        cdef Py_ssize_t i
-        for i in range(first, last):
-            scene.commands[scene.count] = command[i]
-            scene.count += command[i].right > command[i].left
+        cdef const Command* command = self.commands + frame * self.part_count
+        cdef Py_ssize_t i, start = 0
+        for i in range(self.part_count):
+            if self.sprites[i]:
+                (<VisibleSprites>self.sprites[i]).add_to(
+                    scene, frame, view, max(first - start, 0), last - start
+                )
+                start += (<VisibleSprites>self.sprites[i]).count
+                continue
+            if first <= start < last:
+                scene.commands[scene.count] = command[i]
+                scene.count += command[i].right > command[i].left
+            start += 1
 
 
 cdef int _read_numbers(str name, value, frames, double* numbers) except -1:
@@ -218,8 +245,42 @@ cdef int _make_commands(
                 _convert_once(drawing.arena, &shown.grid)
         if shown.sampled:
             sample_viewport(viewport, cache, shown.window, drawing.arena, &job.budget)
-        _set_command(job.commands + frame * drawing.count, viewport, &shown, _tint(drawing, frame))
+        _set_command(
+            job.commands + frame * drawing.part_count, viewport, &shown, _tint(drawing, frame)
+        )
     return 0
+
+
+cdef int _find_sprites(MapDrawing drawing, VisibleSprites part, Job* job) except -1:
+    cdef SpriteLayer layer = part.layer
+    cdef TileSet tileset = layer.tileset
+    cdef CellCache cache = tileset.borrow()
+    cdef const double* times = drawing.numbers + TIME * drawing.frames
+    cdef const double* alphas = drawing.numbers + ALPHA * drawing.frames
+    cdef const View* camera
+    cdef Py_ssize_t frame
+    cdef uint32_t tint
+    cdef double x, y
+    cdef bint alike
+    part.style.clip, part.style.filter = drawing.clip, drawing.filter
+    part.search.shown, part.search.budget = cache.shown, &job.budget
+    with nogil:
+        for frame in range(drawing.frames):
+            spend(&job.budget, 50)
+            alike = frame and not (tileset.animation_count and times[frame] != times[frame - 1])
+            if not alike:
+                cache.animate(tileset.animations, tileset.animation_count, times[frame])
+                spend(&job.budget, 20 * tileset.animation_count)
+            alike = alike and not layer.varies and _stands_still(drawing, job, frame)
+            camera, x, y = job.cameras + frame * job.camera_step, layer.x, layer.y
+            _place(drawing, camera, frame, layer.parallax_x, layer.parallax_y, &x, &y)
+            tint = pack_color(
+                drawing.tint[0] * layer.tint[0], drawing.tint[1] * layer.tint[1],
+                drawing.tint[2] * layer.tint[2], alphas[frame] * layer.tint[3],
+            )
+            part.look(frame, camera, x, y, tint, alike)
+    drawing.count += part.count
+    return tileset.give_back(cache)
 
 
 cdef inline bint _stands_still(MapDrawing drawing, const Job* job, Py_ssize_t frame) noexcept nogil:
@@ -244,13 +305,27 @@ cdef inline bint _find_frame_viewport(
     Py_ssize_t frame,
     Viewport* viewport,
 ) noexcept nogil:
+    cdef double x = merged.x, y = merged.y
+    _place(drawing, camera, frame, merged.parallax_x, merged.parallax_y, &x, &y)
+    return find_viewport(viewport, merged, camera, x, y, drawing.clip, drawing.filter)
+
+
+cdef inline void _place(
+    MapDrawing drawing,
+    const View* camera,
+    Py_ssize_t frame,
+    double parallax_x,
+    double parallax_y,
+    double* layer_x,
+    double* layer_y,
+) noexcept nogil:
+    """Turn a layer's offset into its origin in the world."""
     cdef double x = drawing.numbers[X * drawing.frames + frame], shift_x = 0
     cdef double y = drawing.numbers[Y * drawing.frames + frame], shift_y = 0
     if camera.active:
-        shift_x = (camera.x - (x + drawing.origin_x)) * (1 - merged.parallax_x)
-        shift_y = (camera.y - (y + drawing.origin_y)) * (1 - merged.parallax_y)
-    x, y = x + merged.x + shift_x, y + merged.y + shift_y
-    return find_viewport(viewport, merged, camera, x, y, drawing.clip, drawing.filter)
+        shift_x = (camera.x - (x + drawing.origin_x)) * (1 - parallax_x)
+        shift_y = (camera.y - (y + drawing.origin_y)) * (1 - parallax_y)
+    layer_x[0], layer_y[0] = x + layer_x[0] + shift_x, y + layer_y[0] + shift_y
 
 
 cdef inline uint32_t _tint(MapDrawing drawing, Py_ssize_t frame) noexcept nogil:

@@ -31,7 +31,11 @@ def within(place: str) -> Iterator[None]:
     except (ValueError, RecursionError) as error:
         cause = "is nested too deeply" if isinstance(error, RecursionError) else str(error)
         message = f"{place}: {cause.removeprefix(place + ': ')}" if place else cause
-        raise ValueError(_CONTROLS.sub(lambda found: ascii(found[0])[1:-1], message)) from None
+        raise ValueError(escaped(message)) from None
+
+
+def escaped(message: str) -> str:
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], message)
 
 
 class Node:
@@ -110,7 +114,7 @@ class Documents:
         self._failed: dict[str, str] = {}
 
     def read(self, path: Path, kind: str) -> Node:
-        """A "map" or a "tileset". Its content tells its format, whatever its suffix."""
+        """A "map", "tileset" or "template". Its content tells its format, whatever its suffix."""
         self._check_bytes()
         if (file := os.path.realpath(path)) in self._failed:
             raise ValueError(self._failed[file])

@@ -2,9 +2,11 @@
 
 import binascii
 import re
+import sys
 import zlib
 from array import array
-from typing import NoReturn
+from importlib import import_module
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +15,15 @@ from fastcore.raster._map_input.cells import FLIP_DIAGONAL, FLIP_X, FLIP_Y, INDE
 from fastcore.raster._tiled.documents import Node
 from fastcore.runtime.checks import brief
 
+HEXAGON_TURNS = 3 << 28  # In a hexagonal map, these bits of a gid turn by 120 and by 60 degrees.
+
+_FLIPS = FLIP_X | FLIP_Y | FLIP_DIAGONAL
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 _CSV_CHUNK = re.compile(r".{1,100000}[^,]*,?", re.DOTALL)  # Whole numbers, a few at a time.
 
 
-def read_cells(layer: Node, data: object, width: int, height: int) -> NDArray[np.int32]:
-    """The `data` of a layer or of one of its chunks, as cells. Tile 1 has index 0."""
+def read_gids(layer: Node, data: object, width: int, height: int) -> NDArray[np.uint32]:
+    """The `data` of a layer or of one of its chunks."""
     encoding = layer.text("encoding", "") or "csv"
     if encoding == "base64" and isinstance(data, str):
         gids = _from_base64(data, layer.text("compression", ""), width * height)
@@ -30,10 +35,20 @@ def read_cells(layer: Node, data: object, width: int, height: int) -> NDArray[np
         raise ValueError(f"data in the encoding {brief(encoding)} cannot be {brief(data)}")
     if gids.size != width * height:
         _refuse_count(gids.size, width, height)
+    return gids.reshape(height, width)
+
+
+def cells_of(gids: NDArray[np.uint32]) -> NDArray[np.int32]:
+    """Tile 1 has index 0."""
     cells = (gids & INDEX_MASK).view(np.int32) - 1
     # Tiled's flips are one bit higher than ours. An empty cell has every bit set already.
-    cells |= (gids >> 1 & (FLIP_X | FLIP_Y | FLIP_DIAGONAL)).view(np.int32)
-    return cells.reshape(height, width)
+    cells |= (gids >> 1 & _FLIPS).view(np.int32)
+    return cells
+
+
+def cell_of(gid: int, index: int) -> int:
+    """An index, with the flips of a gid."""
+    return index | gid >> 1 & _FLIPS
 
 
 def _refuse_count(count: int, width: int, height: int) -> NoReturn:
@@ -56,7 +71,7 @@ def _from_numbers(data: object) -> NDArray[np.uint32]:
 
 
 def _from_base64(text: str, compression: str, count: int) -> NDArray[np.uint32]:
-    if compression not in ("", "zlib", "gzip"):
+    if compression not in ("", "zlib", "gzip", "zstd"):
         raise ValueError(
             f"{brief(compression)} compression is not supported; in Tiled's map properties, "
             "set the tile layer format to CSV or zlib"
@@ -66,10 +81,10 @@ def _from_base64(text: str, compression: str, count: int) -> NDArray[np.uint32]:
     except ValueError as error:
         raise ValueError(f"its base64 data is damaged ({error})") from None
     if compression:
-        stream = zlib.decompressobj(_ZLIB_OR_GZIP)
+        stream, damaged = _decompressor(compression)
         try:
             content = stream.decompress(content, 4 * count + 1)
-        except zlib.error as error:
+        except damaged as error:
             raise ValueError(f"its {compression} data is damaged ({error})") from None
         if len(content) > 4 * count:
             raise ValueError(f"unpacks to more than its own {count:,} cells")
@@ -78,3 +93,19 @@ def _from_base64(text: str, compression: str, count: int) -> NDArray[np.uint32]:
     if len(content) % 4:
         raise ValueError(f"holds {len(content):,} bytes, but a cell takes 4")
     return np.frombuffer(content, "<u4")
+
+
+def _decompressor(compression: str) -> tuple[Any, type[Exception]]:
+    """A stream whose output can be bounded, and the error that it raises."""
+    if compression != "zstd":
+        return zlib.decompressobj(_ZLIB_OR_GZIP), zlib.error
+    try:
+        zstd = import_module(
+            "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+        )
+    except ImportError:
+        raise ValueError(
+            "'zstd' compression needs the compression.zstd of Python 3.14, or before that: "
+            "pip install 'fastcore-kernels[zstd]'"
+        ) from None
+    return zstd.ZstdDecompressor(), zstd.ZstdError

@@ -1,48 +1,126 @@
 """Reads the tilesets of a Tiled map. What is wrong with a tile matters only if a cell holds it."""
 
+import os
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from fastcore.raster._map_input.cells import MAX_OFFSET, MAX_TILES
-from fastcore.raster._map_input.tiles import Fault, Tiles
+from fastcore.raster._map_input.tiles import Tiles
 from fastcore.raster._tiled.documents import Documents, Node, within
 from fastcore.raster._tiled.pictures import NO_PICTURE, Pictures, find_file, has_picture
+from fastcore.raster._tiled.properties import read_properties
 from fastcore.raster.sprite import Sprite
 from fastcore.runtime.checks import brief
 
 MAX_TILESETS = 65_536
 IN_NO_TILESET = "no tileset has it"
 
+# The point of a tile object that is its origin, in fractions of its size.
+_ALIGNMENTS = {
+    row + column or "center": (x, y)
+    for row, y in (("top", 0), ("", 0.5), ("bottom", 1))
+    for column, x in (("left", 0), ("", 0.5), ("right", 1))
+}
+
+
+@dataclass
+class Tileset:
+    room: range  # The indexes that its tiles may have.
+    alignment: tuple[float, float] | None = None
+    keeps_aspect: bool = False
+
 
 class Tilesets:
     """A map's tiles, each at its gid less one. `NO_PICTURE` fills the gaps."""
 
     def __init__(
-        self, document: Node, folder: Path, documents: Documents, pictures: Pictures
+        self,
+        document: Node,
+        folder: Path,
+        documents: Documents,
+        pictures: Pictures,
+        problems: list[str],
     ) -> None:
         self.offsets: dict[int, tuple[int, int]] = {}
         self.animations: dict[int, list[tuple[int, int]]] = {}
         self._sprites: dict[int, Sprite] = {}
-        self._faults: list[Fault] = []
-        self._pictures = pictures
+        self.properties: dict[int, dict[str, Any]] = {}
+        self.types: dict[int, str] = {}
+        self._faults: dict[range, str] = {}  # Of one tile, or of a tileset's whole room.
+        self._only_objects: set[int] = set()  # Tiles whose faults do not matter to an object.
+        self._tilesets: list[Tileset] = []
+        self._by_file: dict[str, Tileset] = {}
+        self._documents, self._pictures, self._problems = documents, pictures, problems
         self._cell = document.whole("tilewidth"), document.whole("tileheight")
         listed = document.children("tilesets")
         if len(listed) > MAX_TILESETS:
             raise ValueError(f"a map may have at most {MAX_TILESETS:,} tilesets")
         entries = {entry.whole("firstgid", low=1) - 1: entry for entry in listed}
         firsts = sorted(entries)
-        for first, end in zip(firsts, [*firsts[1:], 2**32], strict=False):
+        for first, end in zip(firsts, [*firsts[1:], 2**31], strict=False):
             entry, room = entries[first], range(first, end)
+            self._tilesets.append(Tileset(room))
             with self._noting_fault(room, ""):
                 if "source" in entry:
-                    path = find_file(folder, entry.text("source"), "tileset")
-                    with within(str(path)):
-                        self._add(documents.read(path, "tileset"), path.parent, room, str(path))
+                    self._add_file(find_file(folder, entry.text("source"), "tileset"), room)
                 else:
                     place = f"tileset {brief(entry.text('name', ''))}"
                     with within(place):
                         self._add(entry, folder, room, place)
+        self.has_grown = False  # Whether a template has added a tileset.
+        self._listed = max(self._sprites, default=-1) + 1  # Templates' tilesets come after.
+        self._free = max([self._listed, *(first + 1 for first in firsts)])
+
+    def sprite(self, index: int) -> Sprite:
+        return self._sprites.get(index, NO_PICTURE)
+
+    def of(self, index: int) -> Tileset:
+        place = bisect_right(self._tilesets, index, key=lambda tileset: tileset.room.start)
+        return self._tilesets[place - 1] if place else Tileset(range(0))
+
+    def fault(self, index: int) -> str:
+        """Why an object cannot show a tile of the map's own tilesets. It is usually empty."""
+        cause = self._cause(index, self.of(index))
+        return cause or ("" if index < self._listed else f"no tileset has tile {index + 1}")
+
+    def find(self, path: Path, number: int) -> tuple[int, str]:
+        """A template's tile, as an index or -1, and its fault. The map may lack its tileset."""
+        if (file := os.path.realpath(path)) not in self._by_file:
+            self._append(path)
+        tileset = self._by_file[file]
+        if not 0 <= number < len(tileset.room) or tileset.room[number] not in self._sprites:
+            return -1, self._faults.get(tileset.room, f"{path} has no tile {number} to draw")
+        return tileset.room[number], self._cause(tileset.room[number], tileset)
+
+    def _cause(self, index: int, tileset: Tileset) -> str:
+        cause = self._faults.get(range(index, index + 1)) or self._faults.get(tileset.room, "")
+        if 0 in self.sprite(index).size:
+            return cause or f"no tileset has tile {index + 1}"
+        return "" if index in self._only_objects else cause
+
+    def _append(self, path: Path) -> None:
+        """The last tileset gives up the room that it does not use."""
+        room, before = range(self._free, 2**31), len(self._sprites)
+        for last in self._tilesets[-1:]:
+            whole, last.room = last.room, range(last.room.start, room.start)
+            if whole in self._faults:
+                self._faults[last.room] = self._faults.pop(whole)
+        self._tilesets.append(Tileset(room))
+        self.has_grown = True
+        with self._noting_fault(room, ""):
+            self._add_file(path, room)
+        added = islice(reversed(self._sprites), len(self._sprites) - before)
+        self._free = max(added, default=room.start) + 1
+
+    def _add_file(self, path: Path, room: range) -> None:
+        self._by_file.setdefault(os.path.realpath(path), self._tilesets[-1])
+        with within(str(path)):
+            self._add(self._documents.read(path, "tileset"), path.parent, room, str(path))
 
     def tiles(self) -> Tiles:
         indexes = sorted(self._sprites)
@@ -52,7 +130,8 @@ class Tilesets:
             if before + 1 < after
         ]
         count = max(indexes, default=-1) + 1
-        return Tiles((self._sprites.get(i, NO_PICTURE) for i in range(count)), self._faults + gaps)
+        faults = [(tiles.start, tiles.stop, cause) for tiles, cause in self._faults.items()]
+        return Tiles(map(self.sprite, range(count)), faults + gaps)
 
     @contextmanager
     def _noting_fault(self, tiles: range, place: str) -> Iterator[None]:
@@ -60,7 +139,7 @@ class Tilesets:
             with within(place):
                 yield
         except (ValueError, OSError) as error:
-            self._faults.append((tiles.start, tiles.stop, str(error)))
+            self._faults.setdefault(tiles, str(error))
 
     def _add(self, tileset: Node, folder: Path, room: range, place: str) -> None:
         """A tileset that has grown since the map was saved yields to the next, as in Tiled."""
@@ -68,6 +147,7 @@ class Tilesets:
         shift = Node(tileset.get("tileoffset", {}))
         x, y = (shift.whole(axis, 0, low=-MAX_OFFSET, high=MAX_OFFSET) for axis in "xy")
         to_grid = tileset.text("tilerendersize", "tile") == "grid"
+        self._describe(tileset, described, room)
         sprites = {}
         if has_picture(tileset):
             sprites = self._cut_sheet(tileset, self._pictures.of(tileset, folder), room)
@@ -83,25 +163,43 @@ class Tilesets:
                 self.offsets[room[number]] = x, y
             if to_grid and sprite.size != self._cell:
                 cause = 'scaling tiles to the grid (tilerendersize="grid") is not supported'
-                self._faults.append((room[number], room[number] + 1, f"{place}: {cause}"))
+                self._refuse_in_cells(room[number], f"{place}: {cause}")
             if number in described:
                 with self._noting_fault(room[number : number + 1], place):
-                    self._animate(number, described[number].children("animation"), sprites, room)
+                    frames = described[number].children("animation")
+                    if self._animate(number, frames, sprites, room) != {sprite.size}:
+                        cause = "an animation whose frames differ in size is not supported"
+                        self._refuse_in_cells(room[number], f"{place}: {cause}")
+
+    def _describe(self, tileset: Node, described: dict[int, Node], room: range) -> None:
+        """Note what objects and games need to know. None of it can stop a tile being drawn."""
+        self._tilesets[-1].alignment = _ALIGNMENTS.get(str(tileset.get("objectalignment", "")))
+        self._tilesets[-1].keeps_aspect = tileset.get("fillmode", "") == "preserve-aspect-fit"
+        for number, tile in described.items():
+            if properties := read_properties(tile, self._problems):
+                self.properties[room[number]] = properties
+            if kind := tile.get("type", "") or tile.get("class", ""):
+                self.types[room[number]] = str(kind)
+
+    def _refuse_in_cells(self, index: int, cause: str) -> None:
+        """An object has a size of its own, so it can show such a tile."""
+        self._faults.setdefault(range(index, index + 1), cause)
+        self._only_objects.add(index)
 
     def _animate(
         self, number: int, frames: list[Node], sprites: dict[int, Sprite], room: range
-    ) -> None:
+    ) -> set[tuple[int, int]]:
+        """Returns the sizes of the tile and its frames."""
         steps = [(frame.whole("tileid"), frame.whole("duration")) for frame in frames]
         for shown, _ in steps:
-            if shown not in sprites:
+            if 0 in sprites.get(shown, NO_PICTURE).size:
                 raise ValueError(
                     f"the animation of tile {number} shows a tile that is missing or has no "
                     f"picture that can be read, {shown}"
                 )
-            if sprites[shown].size != sprites[number].size:
-                raise ValueError("an animation whose frames differ in size is not supported")
         if steps:
             self.animations[room[number]] = [(room[shown], duration) for shown, duration in steps]
+        return {sprites[number].size, *(sprites[shown].size for shown, _ in steps)}
 
     def _cut_sheet(self, tileset: Node, sheet: Sprite, room: range) -> dict[int, Sprite]:
         """As in Tiled, the picture's own size decides how many columns there are."""
@@ -125,8 +223,12 @@ class Tilesets:
 def _described_tiles(tileset: Node) -> dict[int, Node]:
     tiles = tileset.get("tiles", [])
     if isinstance(tiles, dict):  # JSON from before Tiled 1.2.
-        tileset = Node({"tiles": [Node(tile).fields | {"id": key} for key, tile in tiles.items()]})
-    return {tile.whole("id"): tile for tile in tileset.children("tiles")}
+        tiles = [Node(tile).fields | {"id": key} for key, tile in tiles.items()]
+    described = {tile.whole("id"): tile for tile in Node({"tiles": tiles}).children("tiles")}
+    for key, properties in Node(tileset.get("tileproperties", {})).fields.items():  # Likewise.
+        tile = Node({"id": key})
+        described.setdefault(tile.whole("id"), tile).fields["properties"] = properties
+    return described
 
 
 def _check_count(count: int) -> None:

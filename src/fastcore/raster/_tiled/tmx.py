@@ -9,18 +9,35 @@ MAX_TAG_BYTES = 1 << 22
 MAX_DEPTH = 1000
 _STEP = 1 << 20  # How many bytes the parser is given at a time.
 
-_LAYER_TYPES = {"layer": "tilelayer", "imagelayer": "imagelayer", "group": "group"}
+_LAYER_TYPES = {"layer": "tilelayer"} | {tag: tag for tag in ("imagelayer", "objectgroup", "group")}
+_SHAPES = {"ellipse", "capsule", "point", "polygon", "polyline", "text"}
+_LISTS = {"frame": "animation", "property": "properties"}  # Any other is its tag with an "s".
 # The children that matter, for each element that has any.
 _CHILDREN = {
-    "map": {"tileset", *_LAYER_TYPES},
+    "map": {"tileset", "properties", *_LAYER_TYPES},
+    "template": {"tileset", "object"},
     "group": {*_LAYER_TYPES},
-    "layer": {"data"},
-    "imagelayer": {"image"},
+    "layer": {"data", "properties"},
+    "imagelayer": {"image", "properties"},
+    "objectgroup": {"object"},
+    "object": {"properties", *_SHAPES},
+    "properties": {"property"},
+    "property": {"properties", "item"},
+    "item": {"properties", "item"},
     "data": {"chunk"},
     "tileset": {"tile", "tileoffset", "image"},
-    "tile": {"image", "animation"},
+    "tile": {"image", "animation", "properties"},
     "animation": {"frame"},
     "image": {"data"},
+}
+# The attributes that matter, for the elements that a map may have very many of. Each such element
+# counts as one value.
+_ATTRIBUTES = {
+    "object": {"id", "name", "type", "class", "template", "gid", "visible", "rotation"}
+    | {"x", "y", "width", "height"},
+    "properties": set(),
+    **{key: {"name", "type", "value"} for key in ("property", "item")},
+    **{key: {"points"} for key in _SHAPES},
 }
 
 Fields = dict[str, Any]
@@ -55,6 +72,7 @@ class _Builder:
         self._count = count
         self._open: list[tuple[str, Fields]] = []  # From the root down. A skipped one has no tag.
         self._cells = StringIO()  # Those of the open layer or chunk.
+        self._lines: list[str] = []  # The text in the open property.
         self._encoded = False  # Whether they come as text, or else as an element each.
 
     def start(self, tag: str, fields: Fields) -> None:
@@ -70,7 +88,12 @@ class _Builder:
             self._cells.write(fields.get("gid", "0") + ",")
             self._open.append(("", parent))
         elif tag in _CHILDREN.get(outer, ()):
-            self._count(1, 1 + len(fields))
+            if tag in _ATTRIBUTES:
+                self._count(tag == "object", 1)
+                fields = {key: fields[key] for key in fields.keys() & _ATTRIBUTES[tag]}
+                self._lines.clear()
+            else:
+                self._count(1, 1 + len(fields))
             self._open.append(self._add(tag, fields, outer, parent))
         else:
             self._count(0, 1)
@@ -80,11 +103,15 @@ class _Builder:
         self.pending = 0
         if self._encoded and self._open[-1][0] in ("data", "chunk"):
             self._cells.write(text)
+        elif self._open[-1][0] in ("property", "item"):
+            self._lines.append(text)
 
     def end(self, _: str) -> None:
         tag, fields = self._open.pop()
         if tag in ("data", "chunk"):
             fields["data"], self._cells = self._cells.getvalue(), StringIO()
+        elif tag in ("property", "item") and fields.get("type") not in ("class", "list"):
+            fields.setdefault("value", "".join(self._lines))
 
     def _add(self, tag: str, fields: Fields, outer: str, parent: Fields) -> tuple[str, Fields]:
         """Returns the element's tag, and the fields that its children add to."""
@@ -98,8 +125,13 @@ class _Builder:
             self._encoded = bool(parent["encoding"])
         elif tag == "tileoffset":
             parent[tag] = fields
-        elif tag != "animation":
-            key = "animation" if tag == "frame" else "layers" if tag in _LAYER_TYPES else tag + "s"
+        elif tag in _SHAPES:
+            parent[tag] = fields.get("points", "")
+        elif outer == "template":
+            parent[tag] = fields
+            return tag, fields
+        elif tag not in ("animation", "properties"):
+            key = "layers" if tag in _LAYER_TYPES else _LISTS.get(tag, tag + "s")
             if not isinstance(parent.get(key), list):  # An attribute may have that name.
                 parent[key] = []
             parent[key].append(fields)

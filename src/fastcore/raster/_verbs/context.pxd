@@ -1,6 +1,7 @@
 from fastcore.raster._input.columns cimport Columns
 from fastcore.raster._input.source cimport Source, Views
-from fastcore.runtime._native.guard cimport Guard
+from fastcore.raster._verbs.y_sorted cimport SortedSprites, refuse_unsorted
+from fastcore.runtime._native.guard cimport Guard, claim, release
 
 
 cdef class DrawingContext:
@@ -9,6 +10,7 @@ cdef class DrawingContext:
     cdef object assigned_camera
     cdef Views views
     cdef Guard guard
+    cdef SortedSprites sorting  # None, except inside `y_sorted`.
     cdef object __weakref__
 
     # A subclass must provide these two. The guard is held during `_add`.
@@ -22,3 +24,12 @@ cdef class DrawingContext:
 
     cdef Columns _columns(self)
     cdef int _submit(self, Source source) except -1
+
+
+cdef inline int claim_queue(DrawingContext context) except -1:
+    """Take the guard, for a call that may not be made inside `y_sorted`."""
+    claim(&context.guard, context.class_name)
+    if context.sorting is not None:
+        release(&context.guard)
+        refuse_unsorted()
+    return 0

@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from typing import Generic, TypeVar
 
 from numpy.typing import ArrayLike
@@ -234,4 +235,20 @@ class DrawingContext(Generic[_Arrays]):
         >>> batch.draw_map(tilemap, cells=[[[0, 1]], [[1, -1]]])
         >>> batch.render(grey=True).tolist()
         [[[10, 20]], [[20, 0]]]
+        """
+
+    def y_sorted(self) -> AbstractContextManager[None]:
+        """For a `with` block, whose sprites and tile objects are drawn from the top down.
+
+        They are ordered by their lowest corners in the frame, and ties keep their order. The block
+        takes `draw`, `draw_many`, and `draw_map` of object layers. Any other drawing, or rendering,
+        inside it raises `RuntimeError`.
+
+        >>> from fastcore.raster import Canvas, Sprite
+        >>> canvas = Canvas(1, 3)
+        >>> with canvas.y_sorted():
+        ...     canvas.draw(Sprite([[10], [10]]), 0, 1)
+        ...     canvas.draw(Sprite([[20], [20]]), 0, 0)
+        >>> canvas.to_array()[..., 0].tolist()
+        [[20], [10], [10]]
         """

@@ -4,11 +4,14 @@ Each verb checks its arguments into a `Source`, and submits that. After a change
 `tests/stub_docstrings.py` to carry the docstrings over to the stub.
 """
 
+cimport cython
+
 from fastcore.raster._input.columns cimport ONE_CANVAS, Columns
 from fastcore.raster._input.source cimport Source, Views
 from fastcore.raster._maps.drawing cimport MapDrawing
 from fastcore.raster._verbs.shapes cimport Circles, Lines, Polygons, Rects
 from fastcore.raster._verbs.sprites cimport Sprites
+from fastcore.raster._verbs.y_sorted cimport SortedSprites
 from fastcore.runtime._native.guard cimport claim, release
 
 
@@ -208,9 +211,26 @@ cdef class DrawingContext:
         try:
             views = self._views()
             drawing.look(views.views, views.step, width, height)
-            self._add(drawing, views)
+            _queue(self, drawing, views)
         finally:
             release(&self.guard)
+
+    def y_sorted(self):
+        """For a `with` block, whose sprites and tile objects are drawn from the top down.
+
+        They are ordered by their lowest corners in the frame, and ties keep their order. The block
+        takes `draw`, `draw_many`, and `draw_map` of object layers. Any other drawing, or rendering,
+        inside it raises `RuntimeError`.
+
+        >>> from fastcore.raster import Canvas, Sprite
+        >>> canvas = Canvas(1, 3)
+        >>> with canvas.y_sorted():
+        ...     canvas.draw(Sprite([[10], [10]]), 0, 1)
+        ...     canvas.draw(Sprite([[20], [20]]), 0, 0)
+        >>> canvas.to_array()[..., 0].tolist()
+        [[20], [10], [10]]
+        """
+        return SortedBlock(self)
 
     cdef tuple _size(self):
         raise NotImplementedError
@@ -236,6 +256,41 @@ cdef class DrawingContext:
     cdef int _submit(self, Source source) except -1:
         claim(&self.guard, self.class_name)
         try:
-            return self._add(source, self._views())
+            return _queue(self, source, self._views())
         finally:
             release(&self.guard)
+
+
+cdef inline int _queue(DrawingContext self, Source source, Views views) except -1:
+    if self.sorting is None:
+        return self._add(source, views)
+    return self.sorting.add(source, views)
+
+
+@cython.final
+cdef class SortedBlock:
+    """What `y_sorted` returns. A block that an exception ends queues nothing."""
+
+    cdef DrawingContext context
+
+    def __cinit__(self, DrawingContext context not None):
+        self.context = context
+
+    def __enter__(self):
+        cdef DrawingContext context = self.context
+        sorting = SortedSprites(1 if context.frame_count == ONE_CANVAS else context.frame_count)
+        claim_queue(context)
+        context.sorting = sorting
+        release(&context.guard)
+
+    def __exit__(self, kind, error, traceback):
+        cdef DrawingContext context = self.context
+        claim(&context.guard, context.class_name)
+        cdef SortedSprites sorting = context.sorting
+        try:
+            context.sorting = None
+            if kind is None and sorting is not None:
+                sorting.sort()
+                context._add(sorting, context._views())
+        finally:
+            release(&context.guard)

@@ -1,0 +1,22 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastcore.raster._map_input.grids import Grid
+from fastcore.raster._maps.cache import TileSet
+from fastcore.raster.layers import MapLayer
+
+class SpriteLayer: ...
+
+@final
+class CellSprites(SpriteLayer):
+    def __new__(
+        cls, tileset: TileSet, look: MapLayer, cells: NDArray[np.int32], grid: Grid
+    ) -> CellSprites: ...
+
+@final
+class ObjectSprites(SpriteLayer):
+    def __new__(
+        cls, tileset: TileSet, look: MapLayer, sprites: NDArray[np.float64]
+    ) -> ObjectSprites: ...
