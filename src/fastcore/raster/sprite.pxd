@@ -1,6 +1,7 @@
 cimport cython
 
 from fastcore.raster._scene.types cimport Image
+from fastcore.raster._targets.target cimport Target
 from fastcore.runtime._native.buffer cimport Arena
 
 
@@ -16,4 +17,4 @@ cdef class Sprite:
 
 cdef Sprite as_sprite(str name, object value)
 cdef Sprite blank_sprite(int width, int height)
-cdef int finish_sprite(Image* image) except -1 nogil
+cdef Sprite sprite_of(const Target* source)

@@ -2,7 +2,8 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_STRIDED_RO, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uintptr_t
+from libc.string cimport memset
 
 from fastcore.raster._input.arguments cimport read_rectangle
 from fastcore.raster._scene.types cimport GROUP, MAX_SPRITE_SIDE, STRIP_HEIGHT, Box, Cut, Image
@@ -41,14 +42,22 @@ cdef object UNSET = object()  # In place of pixels, for a sprite that this modul
 
 
 cdef int _allocate(Arena arena, Image* image, int width, int height) except -1:
-    """One block holds the texels and both masks, with the margins that types.h asks for."""
+    """One block holds the texels and both masks, with the margins that types.h asks for.
+
+    Only the margins and masks are zeroed, since zeroing a frame costs half as much as copying it.
+    """
     # A sheet's rows are padded if a region's would otherwise crowd into few cache sets.
     image.pitch = width + (LINE_TEXELS if width % 64 == 0 and width >= 128 else 0)
     image.width, image.height = width, height
     cdef size_t texels = <size_t>image.pitch * (height + 1) + GROUP
     cdef size_t size = CACHE_LINE + 4 * texels + _mask_bytes(image)
+    cdef size_t end = CACHE_LINE + <size_t>4 * image.pitch * height
+    cdef uint8_t* block = <uint8_t*>arena.unset(size + CACHE_LINE, 1)
+    block += (0 - <uintptr_t>block) % CACHE_LINE
+    memset(block, 0, CACHE_LINE)
+    memset(block + end, 0, size - end)
     # The first margin is a whole cache line, so that a tile's rows straddle as few as they can.
-    image.texels = <uint32_t*>(<uint8_t*>arena.aligned_zeros(size, 1) + CACHE_LINE)
+    image.texels = <uint32_t*>(block + CACHE_LINE)
     _place_masks(image, <uint8_t*>(image.texels + texels))
     return 0
 
@@ -74,6 +83,8 @@ cdef int _find_cuts(Image* image) except -1 nogil:
     cdef int i, y, first, last, whole, columns = (image.width + GROUP - 1) // GROUP
     cdef const uint8_t* row
     cdef Budget budget = start_budget()
+    if image.opaque:
+        return 0
     for i in range(8):
         limits[i] = -2 * MAX_SPRITE_SIDE
     for y in range(image.height):
@@ -129,11 +140,7 @@ cdef class Sprite:
         PyObject_GetBuffer(array, &view, PyBUF_STRIDED_RO)
         try:
             source = array_target(&view)
-            _allocate(self.arena, &self.image, source.width, source.height)
-            if source.width and source.height:
-                with nogil:
-                    read_image(&source, &self.image)
-                    _find_cuts(&self.image)
+            _read(self, &source)
         finally:
             PyBuffer_Release(&view)
 
@@ -222,8 +229,10 @@ cdef class Sprite:
         image.texels = self.image.texels + y * self.image.pitch + x
         image.width, image.height, image.pitch = width, height, self.image.pitch
         _place_masks(image, <uint8_t*>part.arena.aligned_zeros(_mask_bytes(image), 1))
-        with nogil:
-            finish_sprite(image)
+        if width and height:
+            with nogil:
+                mask_image(image)
+                _find_cuts(image)
         return part
 
 
@@ -256,17 +265,26 @@ cdef bint _read_plain_surface(Sprite sprite, surface) except -1:
 
 
 cdef Sprite blank_sprite(int width, int height):
-    """A transparent sprite. Write its texels, and then call `finish_sprite`."""
+    """A sprite whose texels are not set, for `read_surface` to fill in."""
     cdef Sprite sprite = Sprite.__new__(Sprite, UNSET)
     _allocate(sprite.arena, &sprite.image, width, height)
     return sprite
 
 
-cdef int finish_sprite(Image* image) except -1 nogil:
-    """Work out the masks, flags and cuts of an image from its texels."""
-    if image.width and image.height:
-        mask_image(image)
-        _find_cuts(image)
+cdef Sprite sprite_of(const Target* source):
+    """A copy of a frame."""
+    cdef Sprite sprite = Sprite.__new__(Sprite, UNSET)
+    check_size(source.width, source.height, MAX_SPRITE_SIDE)
+    _read(sprite, source)
+    return sprite
+
+
+cdef int _read(Sprite sprite, const Target* source) except -1:
+    _allocate(sprite.arena, &sprite.image, source.width, source.height)
+    if source.width and source.height:
+        with nogil:
+            read_image(source, &sprite.image)
+            _find_cuts(&sprite.image)
     return 0
 
 

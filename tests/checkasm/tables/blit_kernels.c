@@ -30,8 +30,19 @@ CHECK(blit_kernels, expose) {
 CHECK(blit_kernels, paint) {
     Image image;
     Scene s = random_blit(&image, BLENDS);
-    image.cutout = one_in(2);
+    image.cutout = one_in(2), image.opaque = one_in(2);
     uint64_t inside = (UINT64_C(1) << s.box.bottom) - (UINT64_C(1) << s.box.top);
     uint32_t rows = one_in(2) ? inside : inside & random_bits();
     CALL(&s.strip, &s.box, &s.command, rows);
+}
+
+CHECK(blit_kernels, stretch) {
+    Image image = random_image(awkward(1, 40), awkward(1, 40));
+    Scene s = random_scene(awkward(1, 200), awkward(1, STRIP_HEIGHT), BLENDS);
+    Quad quad = {.u_by_x = uniform(-65536, 65536), .v_by_y = uniform(-200000, 200000)};
+    quad.x = s.strip.left + uniform(s.box.left, s.box.right);
+    quad.y = s.strip.top + uniform(s.box.top, s.box.bottom);
+    image.cutout = one_in(2), image.opaque = one_in(2);
+    s.command.image = &image;
+    CALL(&s.strip, &s.box, &s.command, &quad);
 }

@@ -63,6 +63,10 @@ CHECK(convert_kernels, mask_row) {
     image.visible = OUTPUT(uint8_t, groups_in(width) * height);
     image.solid = OUTPUT(uint8_t, groups_in(width) * height);
     image.opaque = image.cutout = 1;
+    if (one_in(2)) { /* An opaque row, but perhaps for one texel. */
+        for (int x = 0; x < width; x++) image.texels[y * image.pitch + x] |= ALPHA_BITS;
+        if (one_in(2)) image.texels[y * image.pitch + between(0, width - 1)] = 0;
+    }
     int *flags = OUTPUT(int, 3);
     CALL(&image, y);
     flags[0] = image.opaque, flags[1] = image.has_solid, flags[2] = image.cutout;

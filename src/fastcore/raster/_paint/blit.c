@@ -1,6 +1,8 @@
 #include "fastcore/raster/_paint/blit.h"
 
+#include "fastcore/raster/_paint/spans.h"
 #include "fastcore/raster/_pixels/pixels.h"
+#include "fastcore/raster/_pixels/shuffles.h"
 #include "fastcore/runtime/_native/bits.h"
 #include "fastcore/runtime/_native/hints.h"
 
@@ -112,20 +114,108 @@ FC_INLINE void paint_rows(const Brush *brush, Rectangles at, uint32_t rows, int 
     }
 }
 
-static void paint(const Strip *strip, const Box *box, const Command *command, uint32_t rows) {
+/* Opaque texels multiply an opaque frame with one product in place of two: 1.6x on a light map. */
+static void multiply_opaque(Rectangles at, uint32_t rows, int groups) {
+    const Wide fixed_alpha = wide_splat32(ALPHA_BITS);
+    for (; rows; rows &= rows - 1) {
+        const uint8_t *source = at.texels + lowest_bit(rows) * at.texel_pitch;
+        uint8_t *row = at.pixels + lowest_bit(rows) * at.pitch;
+        for (ptrdiff_t i = 0; i < 32 * groups; i += 32) {
+            const Wide below = wide_or(wide_load(row + i), fixed_alpha);
+            wide_store(row + i, mul255(wide_load(source + i), below));
+        }
+    }
+}
+
+/* Bit y of `rows` stands for row y of the box. */
+static void paint_texels(const Strip *strip, const Box *box, const Command *command,
+                         const uint32_t *texels, int texel_pitch, uint32_t rows) {
     const Image *image = command->image;
-    const int u = strip->left + box->left - command->x, v = strip->top + box->top - command->y;
-    const Rectangles at = {(const uint8_t *)(image->texels + v * image->pitch + u),
-                           strip->pixels + box->top * strip->pitch + 4 * box->left,
-                           4 * image->pitch, strip->pitch};
-    const int width = box->right - box->left, room = strip->room - box->left;
+    Rectangles at = {(const uint8_t *)texels,
+                     strip->pixels + box->top * strip->pitch + 4 * box->left, 4 * texel_pitch,
+                     strip->pitch};
+    int width = box->right - box->left, room = strip->room - box->left;
     /* With a colour key, choosing between pixels is 1.6x as fast as blending them. */
     if (image->cutout && command->blend == BLEND_OVER && command->tint == WHITE) {
         const Brush brush = {.blend = BLEND_CUTOUT};
-        paint_rows(&brush, at, rows >> box->top, width, room);
+        paint_rows(&brush, at, rows, width, room);
         return;
     }
-    WITH_BRUSH(command, strip, paint_rows, at, rows >> box->top, width, room)
+    if (command->blend == BLEND_MULTIPLY && image->opaque && command->tint == WHITE &&
+        strip->fixed_alpha) {
+        const int done = width & -GROUP;
+        multiply_opaque(at, rows, done / GROUP);
+        at.texels += 4 * done, at.pixels += 4 * done, width -= done, room -= done;
+    }
+    WITH_BRUSH(command, strip, paint_rows, at, rows, width, room)
 }
 
-const BlitKernels FC_PER_ISA(blit_kernels) = {fill, expose, paint};
+static void paint(const Strip *strip, const Box *box, const Command *command, uint32_t rows) {
+    const Image *image = command->image;
+    const int u = strip->left + box->left - command->x, v = strip->top + box->top - command->y;
+    paint_texels(strip, box, command, image->texels + v * image->pitch + u, image->pitch,
+                 rows >> box->top);
+}
+
+/* The texels under `count` pixels from `first` on. The slope is in 16.16. */
+FC_INLINE void find_texels(int32_t *texels, int first, int count, double origin, double slope,
+                           int size) {
+    for (int i = 0; i < count; i++) {
+        const int32_t texel = (int32_t)((first + i + SAMPLE_POINT - origin) * (slope / 65536));
+        const int32_t least = texel > 0 ? texel : 0;
+        texels[i] = least < size - 1 ? least : size - 1;
+    }
+}
+
+/* How a row of texels spreads over a row of pixels. Each four pixels shuffle from one start. */
+typedef struct {
+    int32_t starts[STRIP_WIDTH / 4];
+    uint32_t shuffles[STRIP_WIDTH];
+} Spread;
+
+FC_INLINE Wide spread_group(const Spread *spread, const uint32_t *texels, ptrdiff_t x) {
+    const int32_t *starts = spread->starts + (x >> 2);
+    return shuffle_texels(texels + starts[0], texels + starts[1], spread->shuffles + x);
+}
+
+/* Each row of texels is spread once, for all the rows of pixels that show it. */
+static void stretch(const Strip *strip, const Box *box, const Command *command, const Quad *quad) {
+    const Image *image = command->image;
+    const int width = box->right - box->left, height = box->bottom - box->top;
+    const int padded = (width + GROUP - 1) & -GROUP;
+    const int copies = command->blend == BLEND_COPY && command->tint == WHITE;
+    const int copied = copies ? width & -(BUNDLE * GROUP) : 0;
+    const Box rest = {box->left + copied, box->top, box->right, box->bottom};
+    const ptrdiff_t pitch = strip->pitch;
+    uint8_t *const pixels = strip->pixels + box->top * pitch + 4 * box->left;
+    int32_t us[STRIP_WIDTH], vs[STRIP_HEIGHT];
+    uint32_t line[STRIP_WIDTH];
+    Spread spread;
+    find_texels(us, strip->left + box->left, padded, quad->x, quad->u_by_x, image->width);
+    find_texels(vs, strip->top + box->top, height, quad->y, quad->v_by_y, image->height);
+    for (int x = 0; x < padded; x += 4) {
+        const int32_t start = spread.starts[x / 4] = us[x] < us[x + 3] ? us[x] : us[x + 3];
+        for (int i = x; i < x + 4; i++)
+            spread.shuffles[i] = shuffle_index((uint32_t)(us[i] - start));
+    }
+    for (int top = 0, bottom = 0; top < height; top = bottom) {
+        const uint32_t *texels = image->texels + (ptrdiff_t)vs[top] * image->pitch;
+        uint32_t rows = 0;
+        for (; bottom < height && vs[bottom] == vs[top]; bottom++) rows |= 1u << bottom;
+        /* A copy needs no line, and shuffles while its stores wait. */
+        for (ptrdiff_t x = 0; x < copied; x += BUNDLE * GROUP) {
+            Wide bundle[BUNDLE];
+            for (int i = 0; i < BUNDLE; i++)
+                bundle[i] = spread_group(&spread, texels, x + i * GROUP);
+            for (int y = top; y < bottom; y++) {
+                uint8_t *to = pixels + y * pitch + 4 * x;
+                for (int i = 0; i < BUNDLE; i++) wide_store(to + 32 * i, bundle[i]);
+            }
+        }
+        for (ptrdiff_t x = copied; x < width; x += GROUP)
+            wide_store(line + x, spread_group(&spread, texels, x));
+        if (copied < width) paint_texels(strip, &rest, command, line + copied, 0, rows);
+    }
+}
+
+const BlitKernels FC_PER_ISA(blit_kernels) = {fill, expose, paint, stretch};

@@ -142,8 +142,12 @@ cdef void _paint_blit(Painter* painter, const Layer* layer) noexcept nogil:
 
 
 cdef void _draw_quad(Painter* painter, const Command* command, const Box* box) noexcept nogil:
+    cdef const Quad* quad = &painter.quads[command.quad]
+    cdef bint upright = quad.u_by_y == 0 and quad.v_by_x == 0
     cdef Groups groups
-    if _sample_quad(painter, command, box, &groups):
+    if command.kind == KIND_NEAREST and upright and fabs(quad.u_by_x) <= 65536:
+        painter.blit.stretch(&painter.strip, box, command, quad)  # 7x as fast on pixel art.
+    elif _sample_quad(painter, command, box, &groups):
         painter.quad.paint(&painter.strip, command, &groups)
 
 

@@ -42,9 +42,6 @@ static void expose(const Strip *strip, const Box *box, const Command *command, c
     for (int j = 0; j < BUNDLE - 1 && groups->count; j++) ids[j] = ids[-1];
 }
 
-/* Texels are looked up just right of and below the centre, so their ties fall as the edges' do. */
-#define SAMPLE_POINT (0.5 + 0x1p-24)
-
 /* A texel coordinate is a term for the pixel's column plus one for its row. Each is computed from
  * the pixel's place in the frame, so no error builds up, and strips meet without a seam. */
 FC_INLINE void tabulate(uint32_t *us, uint32_t *vs, int from, int to, int pixel, double origin,

@@ -11,6 +11,9 @@
  * This is less than that, and more than the rounding error, so ties fall as in exact arithmetic. */
 #define TIE_MARGIN 0x1p-32
 
+/* Texels are looked up just right of and below the centre, so their ties fall as the edges' do. */
+#define SAMPLE_POINT (0.5 + 0x1p-24)
+
 enum { NO_CROSSING = INT16_MIN };
 
 FC_INLINE int within(int64_t value, int64_t low, int64_t high) {

@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.buffer cimport PyBuffer_Release
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memmove, memset
 
 from fastcore.raster._input.source cimport Source
@@ -12,7 +12,6 @@ from fastcore.raster._paint.state cimport Operations
 from fastcore.raster._render.renderer cimport Renderer
 from fastcore.raster._scene.scene cimport Scene, add_fill
 from fastcore.raster._scene.types cimport (
-    MAX_SPRITE_SIDE,
     Box,
     Command,
     Quad,
@@ -23,17 +22,14 @@ from fastcore.raster._scene.types cimport (
 from fastcore.raster._targets.target cimport (
     Target,
     lock_target,
-    stage,
     straight_copy,
     target_size,
 )
-from fastcore.raster.sprite cimport Sprite, blank_sprite, finish_sprite
+from fastcore.raster.sprite cimport Sprite, sprite_of
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, discard, reserve
 from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
 from fastcore.runtime._system.threads cimport team_size
-
-from fastcore.raster._pictures.sizes import check_size
 
 
 cdef enum:
@@ -155,22 +151,10 @@ cdef class Queue:
             PyBuffer_Release(&view)
 
     cdef Sprite copy_as_sprite(self):
-        cdef Budget budget = start_budget()
         cdef Py_buffer view
-        cdef Sprite sprite
-        cdef Py_ssize_t y
-        cdef Box row
         cdef Target target = _lock(self, &view)
         try:
-            check_size(target.width, target.height, MAX_SPRITE_SIDE)
-            sprite = blank_sprite(target.width, target.height)
-            with nogil:
-                for y in range(target.height):
-                    row = Box(0, y, target.width, y + 1)
-                    stage(&target, &row, <uint8_t*>&sprite.image.texels[y * sprite.image.pitch], 0)
-                    spend(&budget, target.width)
-                finish_sprite(&sprite.image)
-            return sprite
+            return sprite_of(&target)
         finally:
             PyBuffer_Release(&view)
 

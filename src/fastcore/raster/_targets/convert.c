@@ -2,10 +2,14 @@
 
 #include "fastcore/raster/_pixels/pixels.h"
 
+/* Whether a pixel starts with RGB or BGR. */
+static int is_in_order(const PixelFormat *format) {
+    return format->green == 1 && format->red + format->blue == 2 && format->red * format->blue == 0;
+}
+
 /* Whether pixels are RGB, BGR, RGBA or BGRA, with no gaps. */
 static int is_packed(const PixelFormat *format) {
-    return format->step == 3 + format->has_alpha && format->green == 1 &&
-           format->red + format->blue == 2 && format->red * format->blue == 0 &&
+    return format->step == 3 + format->has_alpha && is_in_order(format) &&
            (!format->has_alpha || format->alpha == 3);
 }
 
@@ -18,12 +22,25 @@ FC_INLINE int read_groups(const uint8_t *from, uint32_t *row, int count, int ste
     return x;
 }
 
+/* Pixels of four bytes, one of them spare, as on pygame's display. The last pixel is left, since
+ * its spare byte may lie outside an array. */
+static int read_padded(const uint8_t *from, uint32_t *row, int count, int swap) {
+    int x = 0;
+    for (; x + GROUP < count; x += GROUP) {
+        const Wide pixels = wide_or(wide_load(from + 4 * x), wide_splat32(ALPHA_BITS));
+        wide_store(row + x, swap ? swap_red_blue(pixels) : pixels);
+    }
+    return x;
+}
+
 static void read_row(const PixelFormat *format, const uint8_t *from, uint32_t *row, int count) {
     const PixelFormat at = *format;
     int x = 0;
     if (is_packed(&at)) {
         x = at.has_alpha ? read_groups(from, row, count, 4, at.red == 0)
                          : read_groups(from, row, count, 3, at.red == 0);
+    } else if (at.step == 4 && !at.has_alpha && is_in_order(&at)) {
+        x = read_padded(from, row, count, at.red == 0);
     }
     for (; x < count; x++) {
         const uint8_t *pixel = from + x * at.step;
@@ -166,12 +183,30 @@ static void update(uint32_t *straight, const uint32_t *drawn, int count) {
     }
 }
 
+FC_INLINE int is_opaque(const uint32_t *row, int count) {
+    uint32_t all = WHITE;
+    Wide bundle[BUNDLE];
+    int x = 0;
+    for (int i = 0; i < BUNDLE; i++) bundle[i] = wide_splat32(WHITE);
+    for (; x + BUNDLE * GROUP <= count; x += BUNDLE * GROUP) {
+        for (int i = 0; i < BUNDLE; i++)
+            bundle[i] = wide_and(bundle[i], wide_load(row + x + i * GROUP));
+    }
+    for (; x < count; x++) all &= row[x];
+    for (int i = 1; i < BUNDLE; i++) bundle[0] = wide_and(bundle[0], bundle[i]);
+    return all >= ALPHA_BITS && opaque_pixels(bundle[0]) == 0xFF;
+}
+
 static void mask_row(Image *image, int y) {
     const Image at = *image;
     const uint32_t *row = at.texels + (ptrdiff_t)y * at.pitch;
     uint32_t some_solid = 0, some_other = 0, some_translucent = 0;
     ptrdiff_t place = y;
     int x = 0;
+    if (at.opaque && is_opaque(row, at.width)) { /* A frame has only such rows. */
+        image->has_solid = 1;
+        return;
+    }
     for (; x + BUNDLE * GROUP <= at.width; x += BUNDLE * GROUP) {
         const Wide alpha = alpha_bytes(row + x);
         const uint32_t solid = ~nonzero_bytes(invert(alpha)), visible = nonzero_bytes(alpha);

@@ -34,7 +34,7 @@ typedef struct {
     void (*unpremultiply)(uint32_t *row, int count);
     /* Replaces those straight pixels that would not premultiply to the drawn ones. */
     void (*update)(uint32_t *straight, const uint32_t *drawn, int count);
-    /* Fills in row `y` of the image's masks, and brings its flags up to date. */
+    /* Corrects row `y` of masks that start as an opaque image's, and updates the flags. */
     void (*mask_row)(Image *image, int y);
 } ConvertKernels;
 

@@ -7,8 +7,9 @@ A Surface's settings say what its bytes mean. They are a tuple of its masks, col
 cimport numpy as cnp
 from cpython.buffer cimport PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint32_t, uintptr_t
+from libc.string cimport memset
 
-from fastcore.raster._scene.types cimport ALPHA_BITS, MAX_FRAME_SIDE, STRIP_WIDTH, Box, Image
+from fastcore.raster._scene.types cimport ALPHA_BITS, GROUP, MAX_FRAME_SIDE, STRIP_WIDTH, Box, Image
 from fastcore.raster._targets.convert cimport ConvertKernels, Keying, PixelFormat, convert_kernels
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._simd.dispatch cimport isa_in_use
@@ -159,12 +160,24 @@ cdef void unstage(
             x += count
 
 
+cdef void _start_opaque(Image* image) noexcept nogil:
+    """Give an image the masks and flags of an opaque one, for `mask_row` to correct."""
+    cdef size_t whole = <size_t>(image.width // GROUP) * image.height
+    cdef size_t rest = image.height if image.width % GROUP else 0
+    cdef int last_bits = (1 << image.width % GROUP) - 1
+    image.opaque, image.has_solid, image.cutout = True, False, True
+    memset(image.visible, 0xFF, whole)
+    memset(image.solid, 0xFF, whole)
+    memset(image.visible + whole, last_bits, rest)
+    memset(image.solid + whole, last_bits, rest)
+
+
 cdef int read_image(const Target* source, Image* image) except -1 nogil:
     """Fill in an image's texels, masks and flags."""
     cdef Budget budget = start_budget()
     cdef Box row
     cdef int y
-    image.opaque, image.has_solid, image.cutout = True, False, True
+    _start_opaque(image)
     for y in range(image.height):
         row = Box(0, y, image.width, y + 1)
         stage(source, &row, <uint8_t*>(image.texels + y * image.pitch), 0)
@@ -176,12 +189,13 @@ cdef int read_image(const Target* source, Image* image) except -1 nogil:
 cdef bint _read_keyed(
     const Target* source, const Keying* keying, Image* image, bint masks
 ) except -1 nogil:
-    """Likewise, unless `apply_keying` returns False. An image without masks counts as opaque."""
+    """Likewise, unless `apply_keying` returns False. Without `masks`, it must be opaque."""
     cdef const ConvertKernels* kernels = convert_kernels(isa_in_use())
     cdef Budget budget = start_budget()
     cdef uint32_t* row
     cdef int y
-    image.opaque, image.has_solid, image.cutout = True, not masks, True
+    _start_opaque(image)
+    image.has_solid = not masks
     for y in range(image.height):
         row = image.texels + <Py_ssize_t>y * image.pitch
         kernels.read(&source.format, _pixel(source, 0, y), row, image.width)
@@ -197,7 +211,7 @@ cdef int mask_image(Image* image) except -1 nogil:
     """Fill in the masks and flags of an image whose texels are there already."""
     cdef Budget budget = start_budget()
     cdef int y
-    image.opaque, image.has_solid, image.cutout = True, False, True
+    _start_opaque(image)
     for y in range(image.height):
         convert_kernels(isa_in_use()).mask_row(image, y)
         spend(&budget, image.width)
