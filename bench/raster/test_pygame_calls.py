@@ -51,8 +51,10 @@ def first_frame(screen, draw):
     [
         ("Group", "a key", 1000, 1.2),
         ("Group", "alpha", 10_000, 2.5),
-        ("RenderUpdates", "a key", 1000, None),
-        ("RenderUpdates", "alpha", 1000, None),
+        ("RenderUpdates", "a key", 1000, 0.9),
+        ("RenderUpdates", "alpha", 1000, 0.9),
+        ("LayeredUpdates", "a key", 1000, 0.9),
+        ("LayeredUpdates", "alpha", 1000, 0.9),
     ],
 )
 def test_group(clock, report, screen, kind, look, count, target):
@@ -72,6 +74,27 @@ def test_group(clock, report, screen, kind, look, count, target):
     peer = clock("pygame-ce", lambda: theirs.draw(screen))
     work = f"`{kind}.draw`, {count:,} sprites with {look}"
     report.versus(work, clock("fastcore", draw), peer, target=target)
+
+
+def test_blits_off_the_screen(clock, report, screen):
+    """As in a game that leaves culling to `blit`."""
+    images, canvas = [surface(disc(64, i)) for i in range(8)], Canvas.wrap(screen)
+    places = np.random.default_rng(1).integers((WIDTH, -2000), 4000, (2000, 2)).tolist()
+    todo = [(images[i % 8], place) for i, place in enumerate(places)]
+
+    def theirs():
+        for image, place in todo:
+            screen.blit(image, place)
+
+    def ours():
+        for image, place in todo:
+            canvas.blit(image, place)
+        canvas.render(threads=1)
+
+    assert np.array_equal(first_frame(screen, ours), first_frame(screen, theirs))
+    peer = clock("pygame-ce", theirs, rounds=200)
+    work = "`blit`, 2,000 times off the screen"
+    report.versus(work, clock("fastcore", ours, rounds=200), peer, target=0.85)
 
 
 def test_background(clock, report, screen):

@@ -62,10 +62,17 @@ class Canvas(DrawingContext[Never]):
         """
     def save(self, path: StrPath) -> None:
         """Render, and save the frame in the format that the suffix of `path` names."""
+    @property
+    def surface(self) -> Any:
+        """Render, and give the wrapped Surface, or None if the canvas wraps none.
+
+        With it, pygame's functions draw in order with the canvas's commands, as in
+        `pygame.draw.arc(canvas.surface, ...)`. Ask for it again after queuing more.
+        """
     def blit(
         self, source: Any, dest: Any = (0, 0), area: Any = None, special_flags: int = 0
     ) -> Any:
-        """Queue what pygame's `Surface.blit` would draw, and return the same `Rect`.
+        """Draw what pygame's `Surface.blit` would, in order with the queue, and return its `Rect`.
 
         The source is drawn as it is at this call, within the clip of this moment, and with no
         camera.
@@ -77,12 +84,12 @@ class Canvas(DrawingContext[Never]):
             special_flags: One of pygame's `BLEND_` constants, or 0.
         """
     def blits(self, blit_sequence: Iterable[Sequence[Any]], doreturn: bool = True) -> Any:
-        """Queue a `blit` for each tuple of its arguments, and return their Rects if `doreturn`.
+        """Do a `blit` for each tuple of its arguments, and return their Rects if `doreturn`.
 
         A generator may change a source between its items. Each is drawn as it was when yielded.
         """
     def fblits(self, blit_sequence: Iterable[Sequence[Any]], special_flags: int = 0) -> None:
-        """Queue a `blit` for each (source, dest), as `blits` does, and return nothing."""
+        """Do a `blit` for each (source, dest), as `blits` does, and return nothing."""
     def fill(self, color: Color | int, rect: Any = None, special_flags: int = 0) -> Any:
         """Do as pygame's `Surface.fill` does, in order with the queued commands."""
     def get_clip(self) -> Any:

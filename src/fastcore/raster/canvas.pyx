@@ -36,6 +36,7 @@ from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.guard cimport claim, release
 from fastcore.runtime._native.hints cimport CACHE_LINE
 
+from fastcore.raster._targets.surfaces import is_surface
 from fastcore.runtime.checks import choice, integer
 from fastcore.runtime.pictures import save_picture
 
@@ -60,7 +61,7 @@ cdef class Canvas(DrawingContext):
     """
 
     cdef readonly Queue _queue  # A blit from this canvas asks what it wraps.
-    cdef Blitter blitter  # None until the first of pygame's calls.
+    cdef readonly Blitter _blitter  # None until the first of pygame's calls.
 
     def __cinit__(self):
         self._queue, self.frame_count, self.class_name = Queue(), ONE_CANVAS, "Canvas"
@@ -159,8 +160,23 @@ cdef class Canvas(DrawingContext):
         """Render, and save the frame in the format that the suffix of `path` names."""
         save_picture(self.to_array(), path)
 
+    @property
+    def surface(self):
+        """Render, and give the wrapped Surface, or None if the canvas wraps none.
+
+        With it, pygame's functions draw in order with the canvas's commands, as in
+        `pygame.draw.arc(canvas.surface, ...)`. Ask for it again after queuing more.
+        """
+        claim_queue(self)
+        try:
+            if self._queue.scene.count:
+                self._queue.render(None, False)
+        finally:
+            release(&self.guard)
+        return self._queue.wrapped if is_surface(self._queue.wrapped) else None
+
     def blit(self, source, dest=(0, 0), area=None, special_flags=0):
-        """Queue what pygame's `Surface.blit` would draw, and return the same `Rect`.
+        """Draw what pygame's `Surface.blit` would, in order with the queue, and return its `Rect`.
 
         The source is drawn as it is at this call, within the clip of this moment, and with no
         camera.
@@ -178,7 +194,7 @@ cdef class Canvas(DrawingContext):
             release(&self.guard)
 
     def blits(self, blit_sequence, doreturn=True):
-        """Queue a `blit` for each tuple of its arguments, and return their Rects if `doreturn`.
+        """Do a `blit` for each tuple of its arguments, and return their Rects if `doreturn`.
 
         A generator may change a source between its items. Each is drawn as it was when yielded.
         """
@@ -189,7 +205,7 @@ cdef class Canvas(DrawingContext):
             release(&self.guard)
 
     def fblits(self, blit_sequence, special_flags=0):
-        """Queue a `blit` for each (source, dest), as `blits` does, and return nothing."""
+        """Do a `blit` for each (source, dest), as `blits` does, and return nothing."""
         claim_queue(self)
         try:
             self._pygame().blits(blit_sequence, True, special_flags, False)
@@ -232,11 +248,11 @@ cdef class Canvas(DrawingContext):
         return self._size()[1]
 
     cdef Blitter _pygame(self):
-        if self.blitter is None:
+        if self._blitter is None:
             load_pygame()  # First, since another thread may run during an import.
-            if self.blitter is None:
-                self.blitter = Blitter(self._queue)
-        return self.blitter
+            if self._blitter is None:
+                self._blitter = Blitter(self._queue)
+        return self._blitter
 
     cdef tuple _size(self):
         return self._queue.size()

@@ -1,11 +1,11 @@
-"""pygame's own calls, each against pygame itself."""
+"""pygame's own calls as the queue draws them, each against pygame itself."""
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from fastcore.raster import Batch, Camera, Canvas, Sprite
-from fastcore.raster._pygame.internals import is_plain_group
+from fastcore.raster._pygame.internals import group_blits
 from tests.raster.helpers import noise, solid
 from tests.raster.targets.test_pygame import FORMATS, SIZE, pixels_of
 from tests.support import assert_interruptible, assert_memory_error, assert_no_leak
@@ -50,10 +50,18 @@ def source_of(kind, keyed=False, opacity=255):
     return surface
 
 
+def queuing(surface):
+    """A canvas that queues even the blits that it would hand straight to pygame."""
+    canvas = Canvas.wrap(surface)
+    canvas.get_clip()
+    canvas._blitter.hands_over = False
+    return canvas
+
+
 def screens(size=SIZE):
     """A Surface for pygame, and a canvas on its twin."""
     theirs, ours = (noisy(pygame.Surface(size, 0, 32), 2) for _ in range(2))
-    return theirs, Canvas.wrap(ours)
+    return theirs, queuing(ours)
 
 
 def assert_alike(canvas, surface, blends=1):
@@ -80,7 +88,7 @@ def test_every_flag(target, flags):
             source = source_of("srcalpha").premul_alpha()
         screen = source_of(target)
         twin = screen.copy()
-        canvas = Canvas.wrap(twin)
+        canvas = queuing(twin)
         for dest, area in PLACES[1::3]:
             assert canvas.blit(source, dest, area, flags) == screen.blit(source, dest, area, flags)
         canvas.render()
@@ -201,13 +209,17 @@ def test_a_group_whose_sprites_compute_their_images():
 def test_an_ordinary_group_is_spared_the_checks():
     class Target:
         def blits(self, sequence):
-            assert is_plain_group(sequence)
-            return [rect for _, rect, *_ in sequence]
+            items = group_blits(sequence)
+            assert items == [(one.image, one.rect, None, 3) for one in group]
+            return [rect for _, rect, *_ in items]
 
     sprite = type("Ship", (pygame.sprite.Sprite,), {"image": pygame.Surface((1, 1))})()
     sprite.rect = pygame.Rect(1, 2, 3, 4)
-    (group := pygame.sprite.Group(sprite)).draw(Target())
-    assert group.spritedict == {sprite: sprite.rect}
+    plain = pygame.sprite.Sprite()
+    plain.image, plain.rect = pygame.Surface((2, 2)), pygame.Rect(5, 6, 7, 8)
+    (group := pygame.sprite.Group(sprite, plain)).draw(Target(), special_flags=3)
+    assert group.spritedict == {sprite: sprite.rect, plain: plain.rect}
+    (group := pygame.sprite.Group()).draw(Target())
 
 
 def test_a_generator_may_have_pygame_encode_its_source():
@@ -241,7 +253,7 @@ def test_a_generator_may_draw_on_the_canvas_that_it_yields():
 @pytest.mark.parametrize("kind", FORMATS)
 def test_every_kind_of_source_on_a_surface_with_alpha(kind, keyed, opacity):
     source, screen = source_of(kind, keyed, opacity), from_array(noise(2, *SIZE))
-    canvas = Canvas.wrap(twin := screen.copy())
+    canvas = queuing(twin := screen.copy())
     assert canvas.blit(source, (3, 4)) == screen.blit(source, (3, 4))
     canvas.render()
     assert_allclose(pixels_of(twin).astype(int), pixels_of(screen), atol=2)
@@ -254,7 +266,7 @@ def test_every_kind_of_source_on_a_surface_with_alpha(kind, keyed, opacity):
 @pytest.mark.parametrize("wraps", [False, True])
 def test_set_clip_takes_what_pygames_does(wraps, arguments):
     screen = pygame.Surface(SIZE)
-    canvas = Canvas.wrap(screen.copy()) if wraps else Canvas(*SIZE)
+    canvas = queuing(screen.copy()) if wraps else Canvas(*SIZE)
     for target in screen, canvas:
         target.set_clip(*arguments)
         target.fill("tan")
@@ -306,7 +318,7 @@ def test_a_source_larger_than_the_target(wraps, alphas, flags):
 
 def test_a_blit_heeds_the_clip_of_its_own_moment_and_no_camera():
     screen, red, dot = pygame.Surface((5, 1)), solid((200, 0, 0), 5, 1), solid((9, 0, 0), 9, 9)
-    canvas = Canvas.wrap(screen)
+    canvas = queuing(screen)
     canvas.camera = Camera(2.5, 0.5, zoom=3)
     screen.set_clip(0, 0, 2, 1)
     assert canvas.blit(red, (0, 0)) == (0, 0, 2, 1)
@@ -318,7 +330,7 @@ def test_a_blit_heeds_the_clip_of_its_own_moment_and_no_camera():
 
 def test_the_target_as_its_own_source():
     screen = pygame.Surface((4, 1))
-    canvas = Canvas.wrap(screen)
+    canvas = queuing(screen)
     for x, source in enumerate([screen, screen.subsurface(0, 0, 1, 1), canvas], 1):
         canvas.draw(solid((x, 0, 0)), 0, 0)
         canvas.blit(source, (x, 0), (0, 0, 1, 1))
@@ -372,6 +384,8 @@ os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 import pygame
 from fastcore.raster import Canvas
 canvas, image = Canvas.wrap(pygame.Surface((64, 64))), pygame.Surface((8, 8), pygame.SRCALPHA)
+canvas.get_clip()
+canvas._blitter.hands_over = False
 """
 
 
@@ -401,7 +415,7 @@ def test_a_full_screen_has_negative_flags_on_windows():
 
     screen, dot = Screen((4, 4), 0, 32), pygame.Surface((1, 1), 0, 32)
     dot.fill("red")
-    canvas = Canvas.wrap(screen)
+    canvas = queuing(screen)
     canvas.blit(dot, (1, 2))
     canvas.render()
     assert screen.get_at((1, 2)) == pygame.Color("red")

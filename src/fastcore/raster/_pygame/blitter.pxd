@@ -12,10 +12,13 @@ cdef class Blitter:
     cdef Py_ssize_t aged_at  # The value of `queue.renders` when the snapshots last aged.
     cdef object surface  # The wrapped Surface, if that is what is wrapped.
     cdef object owner  # The Surface that owns its pixels.
+    cdef object surface_blit  # Its bound method.
+    cdef object surface_type, refusals  # pygame's Surface, and the errors of its `blit`.
+    cdef public bint hands_over  # Whether blits may go straight to pygame. Tests turn it off.
     cdef bint clipped
     cdef Rect clip  # For a target that has no clip of its own.
 
-    cdef object blit(self, object source, object dest, object area, long flags)
+    cdef object blit(self, object source, object dest, object area, object flags)
     cdef object blits(self, object sequence, bint pairs, long flags, bint rects)
     cdef object fill(self, object color, object rect, long flags)
     cdef object get_clip(self)

@@ -1,17 +1,20 @@
 """Turns pygame's blits and fills into the commands of a canvas's queue.
 
-What the painter cannot do as pygame would is left to pygame, once the queue has been drawn.
+What the painter cannot do as pygame would is left to pygame, once the queue has been drawn. So are
+blits that would not repay a snapshot of their source, unless other drawing waits in the queue.
 """
 
 cimport cython
-from libc.stdint cimport uint32_t, uintptr_t
+from cpython.object cimport PyObject_TypeCheck, PyTypeObject
+from libc.stdint cimport uint8_t, uint32_t, uintptr_t
 from libc.string cimport memset
 
 from fastcore.raster._input.arguments cimport color_channels, read_color
 from fastcore.raster._pygame.internals cimport (
     Rect,
+    as_rect,
+    group_blits,
     intersection,
-    is_plain_group,
     is_void,
     load_pygame,
     new_rect,
@@ -19,7 +22,7 @@ from fastcore.raster._pygame.internals cimport (
     read_rect,
 )
 from fastcore.raster._pygame.snapshots cimport Snapshot, Snapshots, Watch
-from fastcore.raster._render.queue cimport Queue
+from fastcore.raster._render.queue cimport Queue, Run
 from fastcore.raster._scene.scene cimport Pose, Style, add_blit, add_fill
 from fastcore.raster._scene.types cimport (
     BLEND_ADD,
@@ -53,6 +56,13 @@ cdef enum:
     SLOTS = 256
     PROBES = 8
     BLIT_NANOSECONDS = 200
+    DRAWN_NANOSECONDS = 50_000  # A blit that pygame draws at once may be a large one.
+    # Queuing costs about as much as this many blits gain by it: for a call, and for each source.
+    BLITS_PER_CALL = 32
+    BLITS_PER_SOURCE = 4
+    HASH_BITS = 12
+
+cdef object NO_FLAGS = 0
 
 
 # A source, ready to be queued.
@@ -82,11 +92,18 @@ cdef class Blitter:
 
     def __cinit__(self, Queue queue):
         self.queue, self.snapshots = queue, Snapshots()
-        if isinstance(queue.wrapped, load_pygame().Surface):
+        pygame = load_pygame()
+        self.surface_type, self.refusals = pygame.Surface, (pygame.error, TypeError)
+        if isinstance(queue.wrapped, pygame.Surface):
             self.surface, self.owner = queue.wrapped, queue.wrapped.get_abs_parent()
+            self.surface_blit, self.hands_over = queue.wrapped.blit, True
 
-    cdef object blit(self, object source, object dest, object area, long flags):
+    cdef object blit(self, object source, object dest, object area, object flags):
         cdef Call call
+        if self.hands_over and _is_surface(self, source) and _make_way(self):
+            drawn = _hand_over(self, source, dest, area, flags)
+            if drawn is not None:
+                return drawn
         _begin(self, &call)
         return new_rect(_add(self, &call, source, dest, area, flags))
 
@@ -99,19 +116,22 @@ cdef class Blitter:
         cdef Rect drawn
         cdef tuple item
         cdef Call call
+        cdef bint lazy = type(sequence) is not list and type(sequence) is not tuple
+        items = group_blits(sequence) if lazy else None
+        if items is not None:
+            sequence, lazy = items, False
+        if not lazy and _suits_pygame(self, sequence, pairs) and _make_way(self):
+            sequence = _hand_over_all(self, sequence, pairs, flags, results)
+            if not sequence:
+                return results
         _begin(self, &call)
-        call.cache = <Picture*>memset(cache, 0, sizeof(cache))
-        if type(sequence) is not list and type(sequence) is not tuple:
-            call.lazy = not is_plain_group(sequence)
+        call.cache, call.lazy = <Picture*>memset(cache, 0, sizeof(cache)), lazy
         try:
             for entry in sequence:
-                if call.lazy:
+                if lazy:
                     call.clip = _clip(self)
-                item = entry if type(entry) is tuple else _as_tuple(entry)
+                item = _read_item(entry, pairs)
                 length = len(item)
-                if not 2 <= length <= (2 if pairs else 4):
-                    form = "(source, dest)" if pairs else "(source, dest[, area[, special_flags]])"
-                    raise ValueError(f"each item must be {form}, not {brief(entry)}")
                 drawn = _add(
                     self, &call, item[0], item[1], item[2] if length > 2 else None,
                     <long>item[3] if length > 3 else flags,
@@ -125,22 +145,23 @@ cdef class Blitter:
             raise
 
     cdef object fill(self, object color, object rect, long flags):
-        cdef Rect place, whole = _bounds(self)
+        cdef Rect place, whole
         cdef uint32_t pixel
         cdef Call call
+        if self.surface is not None:  # pygame knows its bytes best: a key must match all four.
+            if self.queue.scene.count:
+                self.queue.render(None, False)
+            return self.surface.fill(color, rect, flags)
         _begin(self, &call)
-        place = whole
+        place = whole = _bounds(self)
         if rect is not None:
             read_rect("rect", rect, &place)
-        if isinstance(color, int) and self.surface is not None:
-            color = self.surface.unmap_rgb(color)
         color = color_channels("color", color)
         read_color("color", color, &pixel)
         place = intersection(place, whole)
         if is_void(place):
             return new_rect(Rect(0, 0, 0, 0))
-        # pygame knows a Surface's bytes best: a colour key, for one, must match all four.
-        if flags or self.surface is not None:
+        if flags:
             _fill_by_pygame(self, &call, color, place, flags)
         elif not is_void(intersection(place, call.clip)):
             if not call.has_alpha:
@@ -165,8 +186,94 @@ cdef class Blitter:
         return 0
 
 
-cdef tuple _as_tuple(entry):
-    return tuple(entry) if hasattr(entry, "__len__") else ()
+cdef inline tuple _read_item(entry, bint pairs):
+    cdef tuple item
+    if type(entry) is tuple:
+        item = <tuple>entry
+    else:
+        item = tuple(entry) if hasattr(entry, "__len__") else ()
+    if not 2 <= len(item) <= (2 if pairs else 4):
+        form = "(source, dest)" if pairs else "(source, dest[, area[, special_flags]])"
+        raise ValueError(f"each item must be {form}, not {brief(entry)}")
+    return item
+
+
+cdef inline bint _is_surface(Blitter self, source) noexcept:
+    return PyObject_TypeCheck(source, <PyTypeObject*>self.surface_type)
+
+
+cdef inline bint _make_way(Blitter self) except -1:
+    """Whether pygame may draw at once. Many queued blits, with nothing else, are drawn first.
+
+    No other command is, since the clip that will limit it is not known until `render`.
+    """
+    cdef Py_ssize_t count = self.queue.scene.count
+    cdef const Run* run = <Run*>self.queue.clipped.data
+    if count >= BLITS_PER_CALL and self.queue.run_count and run.last - run.first == count:
+        self.queue.render(None, False)
+    return self.queue.scene.count == 0
+
+
+cdef inline object _hand_over(Blitter self, surface, dest, area, flags):
+    """pygame's Rect, or None if it refuses. The queue then takes the blit, or says what is wrong.
+
+    pygame refuses a Surface that is locked, for one. It would crash on a closed display's part.
+    """
+    if self.owner is not self.surface and self.owner._pixels_address is None:
+        return None
+    cdef tuple arguments
+    if area is None and flags is NO_FLAGS:
+        arguments = surface, as_rect(dest)
+    else:
+        arguments = surface, as_rect(dest), area, flags
+    try:
+        return self.surface_blit(*arguments)
+    except self.refusals:
+        return None
+
+
+cdef bint _suits_pygame(Blitter self, sequence, bint pairs) except -1:
+    """Whether these are blits of Surfaces that are too few, or too varied, to gain by the queue."""
+    cdef uint8_t[1 << <int>HASH_BITS] seen
+    cdef Py_ssize_t sources = 0
+    cdef uint32_t place
+    if not self.hands_over:
+        return False
+    memset(seen, 0, sizeof(seen))
+    for entry in sequence:
+        source = _read_item(entry, pairs)[0]
+        if not _is_surface(self, source):
+            return False
+        place = _scattered(<void*>source) >> 32 - HASH_BITS
+        sources += not seen[place]
+        seen[place] = True
+    return len(sequence) < BLITS_PER_CALL + BLITS_PER_SOURCE * sources or sources > 2 * SLOTS
+
+
+cdef object _hand_over_all(Blitter self, sequence, bint pairs, flags, list results):
+    """Returns the items from the first that pygame refuses. A bad place is found beforehand."""
+    cdef Budget budget = start_budget()
+    cdef Py_ssize_t done = 0
+    cdef Rect checked
+    cdef tuple item
+    for entry in sequence:
+        item = _read_item(entry, pairs)
+        read_position(item[1], &checked)
+        if len(item) > 2 and item[2] is not None:
+            read_rect("area", item[2], &checked)
+    for entry in sequence:
+        item = _read_item(entry, pairs)
+        drawn = _hand_over(
+            self, item[0], item[1], item[2] if len(item) > 2 else None,
+            item[3] if len(item) > 3 else flags,
+        )
+        if drawn is None:
+            break
+        if results is not None:
+            results.append(drawn)
+        done += 1
+        spend(&budget, DRAWN_NANOSECONDS)
+    return sequence[done:]
 
 
 cdef Rect _bounds(Blitter self) except *:
@@ -237,10 +344,14 @@ cdef inline bint _serves(
     )
 
 
+cdef inline uint32_t _scattered(void* source) noexcept:
+    """Objects lie at even distances, which the product with an odd number scatters."""
+    return <uint32_t>(<uintptr_t>source >> 4) * 0x9E3779B1U
+
+
 cdef inline Picture* _slot(Picture* cache, void* source) noexcept:
     """The source's own slot, or else a free one, or else one to take over."""
-    # Objects lie at even distances, which the product with an odd number scatters.
-    cdef uint32_t first = <uint32_t>(<uintptr_t>source >> 4) * 0x9E3779B1U >> 24
+    cdef uint32_t first = _scattered(source) >> 24
     cdef Picture* slot = NULL
     cdef int probe
     for probe in range(PROBES):
@@ -276,7 +387,7 @@ cdef bint _prepare(
     if self.aged_at != self.queue.renders:
         self.aged_at = self.queue.renders
         self.snapshots.age()
-    if isinstance(source, load_pygame().Surface):
+    if _is_surface(self, source):
         return _prepare_surface(self, call, source, place, area, picture)
     if type(source) is not Sprite and type(getattr(source, "_queue", None)) is not Queue:
         raise TypeError(
@@ -342,7 +453,8 @@ cdef bint _prepare_surface(
         return True
     if picture.whole.width * picture.whole.height > WHOLE_PIXELS and self.surface is not None:
         # pygame copies a background once, which is 3.7x as fast as going through a snapshot.
-        if not flags and is_opaque(settings) and owner is not self.owner:
+        # It multiplies by a changing light map 2.3x as fast.
+        if not (flags and call.cache) and is_opaque(settings) and owner is not self.owner:
             if self.queue.scene.count == 0 or shown.width * shown.height > WHOLE_PIXELS:
                 return False
     if part.width * part.height > WHOLE_PIXELS:
@@ -411,7 +523,7 @@ cdef Rect _blit_by_pygame(
     Blitter self, Call* call, source, dest, area, long flags, Rect place
 ) except *:
     cdef Rect drawn, part
-    if not isinstance(source, load_pygame().Surface):
+    if not _is_surface(self, source):
         source = _as_surface(_as_sprite(self, call, source).to_array())
     _flush(self, call)
     if self.surface is not None:
@@ -432,9 +544,6 @@ cdef Rect _blit_by_pygame(
 
 cdef int _fill_by_pygame(Blitter self, Call* call, color, Rect place, long flags) except -1:
     _flush(self, call)
-    if self.surface is not None:
-        self.surface.fill(color, new_rect(place), flags)
-        return 0
     place = intersection(place, call.clip)
     if not is_void(place):
         pixels = self.queue.copy_as_array(_box(place))

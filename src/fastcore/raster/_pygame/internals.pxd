@@ -10,7 +10,8 @@ cdef object load_pygame()
 cdef object new_rect(Rect rect)
 cdef int read_rect(str name, object value, Rect* rect) except -1
 cdef int read_position(object value, Rect* rect) except -1
-cpdef bint is_plain_group(object blits) except -1
+cdef object as_rect(object dest)
+cpdef list group_blits(object blits)
 
 
 cdef inline Rect intersection(Rect one, Rect other) noexcept:

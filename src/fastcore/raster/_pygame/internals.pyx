@@ -2,7 +2,7 @@
 
 A Rect's attributes cost as much as drawing a sprite, so its four numbers are reached in memory,
 once a sample has shown that they lie right after the object's header. That earns 1.6x on
-`Group.draw`. Knowing that call's generator from a game's own earns another 1.7x.
+`Group.draw`. Knowing that call's generator from a game's own earns another 1.7x or more.
 """
 
 from cpython.object cimport PyObject, PyTypeObject
@@ -15,9 +15,13 @@ from types import GeneratorType
 from fastcore.runtime.checks import brief
 
 
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* container)
+
+
 cdef object pygame = None
 cdef object open_rect = None, open_frect = None  # The types whose numbers can be reached.
-cdef tuple NO_ARGUMENTS = ()
+cdef tuple NO_ARGUMENTS = (), ATTRIBUTES = ("image", "rect")
 cdef object LIST_ITERATOR = type(iter([]))
 
 
@@ -88,6 +92,15 @@ cdef int read_position(object value, Rect* rect) except -1:
     return 0
 
 
+cdef object as_rect(object dest):
+    """A position as a rectangle, which pygame's `blit` reads in half the time of a pair."""
+    cdef Rect place = Rect(0, 0, 0, 0)
+    if type(dest) is open_rect:
+        return dest
+    read_position(dest, &place)
+    return new_rect(place)
+
+
 cdef inline int _whole(str name, double number) except? -1:
     if fabs(number) < 2147483647:
         return <int>number
@@ -96,32 +109,55 @@ cdef inline int _whole(str name, double number) except? -1:
     return 2147483647 if number > 0 else -2147483647
 
 
-cpdef bint is_plain_group(object blits) except -1:
-    """Whether this is the generator of pygame's `Group.draw`, and runs none of a game's own code.
+cpdef list group_blits(object blits):
+    """The items of the generator of pygame's `Group.draw`, if it runs none of a game's own code.
 
-    It reads each sprite's `image` and `rect`, so it does run some if a class computes those.
+    It reads each sprite's `image` and `rect`, so it does run some if a class computes those. For
+    that, or for any other iterable, this returns None and takes no item.
     """
     frame = blits.gi_frame if type(blits) is GeneratorType else None
     module = load_pygame().sprite
     if frame is None or frame.f_globals is not vars(module):
-        return False
+        return None
     iterator = frame.f_locals.get(".0")  # What a generator expression loops over.
-    if type(iterator) is not LIST_ITERATOR:
-        return False
-    cdef set checked = set()
+    if type(iterator) is not LIST_ITERATOR or frame.f_code.co_names != ATTRIBUTES:
+        return None
+    cdef list sprites = iterator.__reduce__()[1][0], items = []
+    cdef dict names = {}
     last = None
-    for sprite in <list?>iterator.__reduce__()[1][0]:
+    for sprite in sprites:
         if type(sprite) is not last:
             last = type(sprite)
-            if last not in checked and not _only_stores(last, module.Sprite):
-                return False
-            checked.add(last)
-    return True
+            if last not in names:
+                names[last] = _stored_names(last, module.Sprite)
+            if names[last] is None:
+                return None
+    if not sprites:
+        return items
+    first = next(blits)
+    area, flags = first[2:] if len(first) == 4 else (None, 0)  # All the items share these.
+    last = image = rect = None
+    for sprite in sprites:
+        if type(sprite) is not last:
+            last = type(sprite)
+            image, rect = <tuple>names[last]
+        item = getattr(sprite, image), getattr(sprite, rect), area, flags
+        PyObject_GC_UnTrack(<void*>item)  # Collecting these would cost as much as making them.
+        items.append(item)
+    return items
 
 
-cdef bint _only_stores(kind, base) except -1:
+cdef tuple _stored_names(kind, base):
+    """The attributes in which a class keeps `image` and `rect`, or None if it may compute them."""
     for name in ("image", "rect", "__getattribute__", "__getattr__"):
         attribute = getattr(kind, name, None)
         if attribute is not getattr(base, name, None) and hasattr(attribute, "__get__"):
-            return False
-    return True
+            return None
+    return _stored_name(kind, "image"), _stored_name(kind, "rect")
+
+
+cdef object _stored_name(kind, name):
+    """pygame-ce's own properties only return an attribute, which is quicker to read ourselves."""
+    attribute = getattr(kind, name, None)
+    names = attribute.fget.__code__.co_names if type(attribute) is property else ()
+    return names[0] if names == ("_Sprite__" + name,) else name

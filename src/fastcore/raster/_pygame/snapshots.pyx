@@ -2,7 +2,7 @@
 
 pygame does not tell when a Surface changes. So a snapshot keeps the bytes that it was made from,
 and is used again only if the Surface still has those very bytes, which is quicker to check than to
-convert them. That earns 2.2x on `RenderUpdates.draw`, which blits one sprite at a time.
+convert them. That earns 2.2x where sprites are queued one `blit` at a time.
 """
 
 cimport cython
