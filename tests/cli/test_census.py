@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from fastcore import life
-from fastcore.cli.census.gallery import rarity
-from fastcore.cli.census.names import _NAMES
+from fastcore.cli.census.gallery import chosen, rarity
+from fastcore.life._objects.names import NAMES
 from tests.cli.pseudo_terminal import PseudoTerminal
 
 
@@ -22,6 +22,7 @@ def test_the_table_and_the_picture(cli, tmp_path):
         (code, found.samples[code][0], f"{count:,}") for code, count in found.counts.items()
     ]
     assert rows[0][1] == "block"
+    assert ["xq4_153", "glider", "c/4", "diagonal"] in [row[:4] for row in rows]
     assert out.endswith("drawn in census.png\n")
     with Image.open(tmp_path / "census.png") as picture:
         card = np.asarray(picture)[52:232, 16:196]
@@ -53,6 +54,24 @@ def test_soups_that_leave_no_objects(cli, tmp_path, rule, shown):
     status, out, _ = cli("census", 1, "-r", rule, "--seed", "\x1b[31m\n" * 3, "-o", "finds.gif")
     assert (status, shown in out, "\x1b" in out) == (0, True, False)
     assert (tmp_path / "finds.gif").exists()
+
+
+def test_the_picture_never_drops_a_ship_for_a_still_life():
+    counts = {"xq4_153": 900, "xp2_7": 800} | {f"xs{n}_1": n for n in range(30, 0, -1)}
+    found = life.Census("B3/S23", "C1", 1, counts, {})
+    assert chosen(found) == [*(f"xs{n}_1" for n in range(1, 18)), "xq4_153"]
+
+
+def test_resuming(cli, tmp_path):
+    options = "--resume", "kept.json", "--no-picture"
+    assert cli("census", 10, "--start", 5, *options).status == 0
+    assert "Soups: 30, of which 20 were run in" in cli("census", 30, *options).out
+    (tmp_path / "printed.json").write_text(cli("census", 3, "--json", *options).out)
+    for name in "kept.json", "printed.json":
+        found = life.Census.load(tmp_path / name)
+        assert (found, found.record) == (life.census(30), (("", 0, 30),))
+    status, _, err = cli("census", 3, "-r", "B36/S23", *options)
+    assert (status, "kept.json: holds a census of the rule 'B3/S23'" in err) == (2, True)
 
 
 def test_a_seed_of_digits_is_text(cli):
@@ -119,6 +138,8 @@ def test_a_signal_leaves_the_report(tmp_path, stop, status):
         (["1e12", "-o", "finds.rle"], "no picture format"),
         (["1e12", "-o", "missing/finds.png"], "no folder"),
         (["1e12", "-o", "finds.png", "--no-picture"], "either"),
+        (["1e12", "--resume", "census.png"], "also the census"),
+        (["1e12", "--resume", "-"], "needs a file"),
     ],
 )
 def test_mistakes_are_refused_before_the_work(cli, arguments, message):
@@ -127,5 +148,5 @@ def test_mistakes_are_refused_before_the_work(cli, arguments, message):
 
 
 def test_each_common_name_belongs_to_one_object():
-    for code in _NAMES:
+    for code in NAMES:
         assert life.Pattern.from_apgcode(code).settle() == (0, {code: 1})

@@ -4,15 +4,22 @@
 `Classification`.
 """
 
+import os
 import sys
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+from itertools import accumulate
+from pathlib import Path
+from time import perf_counter
 from typing import Literal
 
 import numpy as np
 
 from fastcore.life._analysis.classifying import Classification as Classification
+from fastcore.life._censuses import files, records, tables
 from fastcore.life._objects.counting import SAMPLES
 from fastcore.life._objects.lifespans import check_rule, commonest_first
 from fastcore.life._objects.searching import SoupSearch
@@ -21,14 +28,18 @@ from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.life.pattern import Pattern
 from fastcore.runtime._system.threads import team_size
 from fastcore.runtime.checks import brief, callback, choice, integer, random_seed, time_limit
+from fastcore.runtime.files import StrPath, check_writable, is_stream
 
 _LIFE_SOUPS_A_THREAD = 50
 """Fewer soups of B3/S23 do not repay a thread. In another rule, one soup may take seconds."""
+_SAVE_SECONDS = 5.0
 
 
 @dataclass(frozen=True, repr=False)
 class Census:
     """What `census` found. Those of one rule and symmetry add up, by `+` or `sum`.
+
+    The sum is the same in any order. Two that share a soup do not add, and raise ValueError.
 
     Attributes:
         rule: The rule's canonical name.
@@ -36,8 +47,10 @@ class Census:
         soups: How many were run.
         counts: How many were found of each object, by apgcode, commonest first. A soup that did not
             settle counts once, as `zz_GROWS` or `zz_UNSETTLED`, and adds nothing else.
-        samples: For each of those names, the texts of the first three soups that gave it. `soup`
-            makes a pattern of one.
+        samples: For each of those names, the texts of the first three soups that gave it, by seed
+            and then by number. `soup` makes a pattern of one.
+        record: Which soups were run, as (seed, start, soups) for each unbroken run of them. It
+            does not count in `==`.
     """
 
     rule: str
@@ -45,6 +58,29 @@ class Census:
     soups: int
     counts: dict[str, int]
     samples: dict[str, tuple[str, ...]]
+    record: tuple[tuple[str, int, int], ...] = field(default=(), compare=False)
+
+    @classmethod
+    def load(cls, path: StrPath) -> "Census":
+        """Read what `save` wrote, or what `fastcore census --json` printed."""
+        return cls(**files.read(path))
+
+    def save(self, path: StrPath) -> None:
+        """Write the census as JSON. A name that ends in `.gz` compresses it."""
+        files.write(path, {each.name: getattr(self, each.name) for each in fields(Census)})
+
+    def table(self) -> list[tables.Find]:
+        """A dict for each kind of object, commonest first, as `pandas.DataFrame` takes them.
+
+        `name` is None unless the object has a common one, and `speed` unless it is a ship.
+
+        >>> census(100, seed="tomato").table()[3]
+        {'apgcode': 'xq4_153', 'name': 'glider', 'speed': 'c/4 diagonal', 'count': ...}
+        """
+        return [
+            tables.find(code, self.rule, count, self.samples[code][0])
+            for code, count in self.counts.items()
+        ]
 
     def __add__(self, other: "Census") -> "Census":
         if not isinstance(other, Census):
@@ -54,10 +90,15 @@ class Census:
                 f"a census of {self.rule} with symmetry {self.symmetry} cannot be added to one of "
                 f"{other.rule} with symmetry {other.symmetry}"
             )
+        record = records.joined(self.record, other.record)
         counts = commonest_first(Counter(self.counts) + Counter(other.counts))
-        both = {name: self.samples.get(name, ()) + other.samples.get(name, ()) for name in counts}
-        samples = {name: tuple(dict.fromkeys(texts))[:SAMPLES] for name, texts in both.items()}
-        return replace(self, soups=self.soups + other.soups, counts=counts, samples=samples)
+        order, samples = partial(records.sample_order, record), {}
+        for name in counts:
+            ours, theirs = self.samples.get(name, ()), other.samples.get(name, ())
+            texts = sorted({*ours, *theirs}, key=order) if ours and theirs else ours or theirs
+            samples[name] = tuple(texts[:SAMPLES])
+        soups = self.soups + other.soups
+        return replace(self, soups=soups, counts=counts, samples=samples, record=record)
 
     def __radd__(self, other: Literal[0]) -> "Census":
         """`sum` starts from 0."""
@@ -68,6 +109,9 @@ class Census:
             f"<Census {self.rule} {self.symmetry}, {self.soups:,} soups, "
             f"{sum(self.counts.values()):,} objects of {len(self.counts):,} kinds>"
         )
+
+    def _repr_html_(self) -> str:
+        return tables.as_html(repr(self)[1:-1], self.table())
 
 
 def soup(text: str | int | None, *, symmetry: str = "C1", rule: str | Rule = "B3/S23") -> Pattern:
@@ -104,6 +148,7 @@ def census(
     threads: int | None = None,
     progress: Callable[[int], object] | None = None,
     timeout: float | None = None,
+    resume: StrPath | None = None,
 ) -> Census:
     """Run soups until they settle, and count the objects that they leave.
 
@@ -120,13 +165,16 @@ def census(
         progress: Is given the soups done, up to ten times a second, and at the end. What it raises
             ends the search.
         timeout: Seconds, after which it returns the census of the first soups, as many as are done.
+        resume: A file that keeps the census, and is made if need be. Only the soups that it lacks
+            are run, and the result is all that it then holds. It is saved every five seconds, and
+            however the search ends.
 
     >>> found = census(100, seed="tomato")
     >>> list(found.counts)[:4]
     ['xs4_33', 'xp2_7', 'xs6_696', 'xq4_153']
     """
     total = integer("soups", soups, low=0, high=sys.maxsize)
-    prefix, first = _prefix("seed", seed), integer("start", start, low=0, high=10**100)
+    prefix, first = _prefix("seed", seed), integer("start", start, low=0, high=records.MAX_START)
     check_rule(parsed := parse_rule(rule), "a census")
     choice("symmetry", symmetry, SYMMETRIES)
     shares = total / _LIFE_SOUPS_A_THREAD if parsed.label == "B3/S23" else total
@@ -134,15 +182,68 @@ def census(
     seconds = time_limit(timeout)
     report = (lambda done: None) if progress is None else callback("progress", progress)
 
-    search = SoupSearch(total, lambda number: f"{prefix}{first + number}", parsed, symmetry)
+    held = Census(parsed.label, symmetry, 0, {}, {})
+    if resume is not None:
+        held = _resumed(resume, held)
+    gaps = records.lacking(held.record, (prefix, first, total))
+    # The search numbers its soups from 0, through one gap after another.
+    *firsts, lacked = accumulate(map(len, gaps), initial=0)
+
+    def text(number: int) -> str:
+        gap = bisect_right(firsts, number) - 1
+        return f"{prefix}{gaps[gap][number - firsts[gap]]}"
+
+    def so_far() -> Census:
+        done, counts, samples = search.found()
+        runs = [gap[: max(done - at, 0)] for gap, at in zip(gaps, firsts, strict=True)]
+        record = tuple((prefix, run.start, len(run)) for run in runs if run)
+        found = Census(parsed.label, symmetry, done, counts, samples, record)
+        return held + found if held.soups else found
+
+    def tick(done: int) -> None:
+        nonlocal saved
+        if resume is not None and perf_counter() - saved >= _SAVE_SECONDS:
+            so_far().save(resume)
+            saved = perf_counter()
+        report(total - lacked + done)
+
+    search, saved = SoupSearch(lacked, text, parsed, symmetry), perf_counter()
     try:
-        search.run(team, report, seconds)
-        found = Census(parsed.label, symmetry, *search.found())
-        report(found.soups)
+        try:
+            search.run(team, tick, seconds)
+        finally:
+            if resume is not None and lacked:
+                so_far().save(resume)
+        found = so_far()
+        report(total - lacked + found.soups - held.soups)
     except KeyboardInterrupt as stop:
-        vars(stop)["census"] = Census(parsed.label, symmetry, *search.found())
+        vars(stop)["census"] = so_far()
         raise
     return found
+
+
+def _resumed(path: StrPath, empty: Census) -> Census:
+    """The census in a file, which is made if it is missing or holds nothing."""
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"resume must be the path of a file, not {brief(path)}")
+    check_writable(path)
+    if is_stream(path):
+        raise ValueError(f"{path}: is a pipe or a device, and a census resumes from a file")
+    if not (Path(path).exists() and Path(path).stat().st_size):
+        empty.save(path)
+        return empty
+    held = Census.load(path)
+    if (held.rule, held.symmetry) != (empty.rule, empty.symmetry):
+        raise ValueError(
+            f"{path}: holds a census of the rule {brief(held.rule)} with symmetry {held.symmetry}, "
+            f"not {brief(empty.rule)} with {empty.symmetry}; give those, or choose another file"
+        )
+    if held.soups != sum(soups for _, _, soups in held.record):
+        raise ValueError(
+            f"{path}: does not record all of its soups, so they could count twice; resume from "
+            "another file, and add the two censuses"
+        )
+    return held
 
 
 def _prefix(name: str, value: object) -> str:

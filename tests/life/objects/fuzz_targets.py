@@ -9,4 +9,18 @@ def _read_apgcode(data, folder):
     return pattern.population > 60 or pattern.settle(max_generations=0)
 
 
-TARGETS = [Target("apgcode", lambda folder: [code.encode() for code in _CODES], _read_apgcode)]
+def _censuses(folder):
+    (life.census(1, seed=7) + life.census(1, seed="a1", start=9)).save(folder / "seed.json")
+    return [(folder / "seed.json").read_bytes()]
+
+
+def _read_census(data, folder):
+    (folder / "census.json").write_bytes(data)
+    found = life.Census.load(folder / "census.json")
+    return found + life.Census(found.rule, found.symmetry, 0, {}, {})
+
+
+TARGETS = [
+    Target("apgcode", lambda folder: [code.encode() for code in _CODES], _read_apgcode),
+    Target("census", _censuses, _read_census),
+]

@@ -1,6 +1,8 @@
 """`fastcore census`."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -9,10 +11,9 @@ import click
 from fastcore import life
 from fastcore.cli import signals
 from fastcore.cli.census.gallery import gallery
-from fastcore.cli.census.names import common_name
 from fastcore.cli.console import duration, print_table, printable, progress_bar
 from fastcore.cli.life.options import generations
-from fastcore.cli.outputs import Outputs
+from fastcore.cli.outputs import Input, Outputs
 from fastcore.cli.streams import OutputPath, named
 from fastcore.runtime.checks import integer
 from fastcore.runtime.pictures import check_picture, save_picture
@@ -41,6 +42,12 @@ def _count(text: str) -> int:
 )
 @click.option("--seed", default="", help="The text before each soup's number, such as mine or 7:")
 @click.option("--start", type=click.IntRange(0), default=0, help="The number of the first soup.")
+@click.option(
+    "--resume",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Keep the census in this JSON file, and run only the soups that it lacks.",
+)
 @click.option("--threads", type=click.IntRange(1, 256), help="[default: all cores]")
 @click.option(
     "-o",
@@ -57,6 +64,7 @@ def command(
     symmetry: str,
     seed: str,
     start: int,
+    resume: Path | None,
     threads: int | None,
     output: Path | None,
     no_picture: bool,
@@ -71,30 +79,42 @@ def command(
     integer("SOUPS", soups, low=1, high=MAX_SOUPS)
     if output and no_picture:
         raise click.UsageError("give either --output or --no-picture")
+    if resume == Path("-"):
+        raise click.UsageError("--resume needs a file that it can read and replace, not -")
+    search = partial(life.census, seed=seed, start=start, rule=rule, symmetry=symmetry)
     with signals.held():
-        found = life.census(0, seed=seed, start=start, rule=rule, symmetry=symmetry)
+        empty = search(0)
         paths = [] if no_picture else [output or Path("census.png")]
-        outputs = Outputs(paths, lambda path: check_picture(path, gallery(found).shape[1::-1]))
 
-        started = perf_counter()
-        found = _search(found, soups, seed, start, threads)
+        def check(path: Path) -> None:
+            if resume and path.resolve() == resume.resolve():  # It may not be there yet.
+                raise ValueError(f"{path}: is also the census to resume; choose another name")
+            check_picture(path, gallery(empty).shape[1::-1])
+
+        outputs = Outputs(paths, check, Input("the census to resume", resume))
+        earlier, started = search(0, resume=resume), perf_counter()
+        found, stopped = _until_a_signal(
+            partial(search, threads=threads, resume=resume), soups, earlier
+        )
         seconds = perf_counter() - started
         with outputs.saved(lambda path: _save_gallery(found, path)) as written:
             if as_json:
                 details = {"seed": seed, "start": start, "seconds": seconds}
                 click.echo(json.dumps(vars(found) | details | {"wrote": list(map(named, written))}))
             else:
-                _print_report(found, seconds, every_row)
-                if found.soups < soups:
+                _print_report(found, earlier.soups, seconds, every_row)
+                if stopped and resume:
+                    click.echo("Stopped early. To go on, run the same command again")
+                elif found.soups < soups:
                     click.echo(f"Stopped early. To go on, use --start {start + found.soups}")
                 for path in written:
                     click.echo(f"The rarest finds are drawn in {printable(named(path))}")
 
 
-def _search(
-    found: life.Census, soups: int, seed: str, start: int, threads: int | None
-) -> life.Census:
-    """Fill an empty census, until a signal. One can only get through at a report of progress."""
+def _until_a_signal(
+    search: Callable[..., life.Census], soups: int, earlier: life.Census
+) -> tuple[life.Census, bool]:
+    """The census, and whether a signal came. One can only get through at a report of progress."""
     with progress_bar("Soups") as show:
 
         def progress(done: int) -> None:
@@ -103,18 +123,9 @@ def _search(
             show(done / soups)
 
         try:
-            return life.census(
-                soups,
-                seed=seed,
-                start=start,
-                rule=found.rule,
-                symmetry=found.symmetry,
-                threads=threads,
-                progress=progress,
-            )
+            return search(soups, progress=progress), False
         except KeyboardInterrupt as stop:
-            found = getattr(stop, "census", found)
-    return found
+            return getattr(stop, "census", earlier), True
 
 
 def _save_gallery(found: life.Census, path: Path) -> None:
@@ -124,24 +135,25 @@ def _save_gallery(found: life.Census, path: Path) -> None:
     save_picture(pixels, path)
 
 
-def _print_report(found: life.Census, seconds: float, every_row: bool) -> None:
+def _print_report(found: life.Census, earlier: int, seconds: float, every_row: bool) -> None:
+    """`earlier` of the soups came from a file."""
     rows = [
-        (code, common_name(code, found.rule), found.samples[code][0], f"{count:,}")
-        for code, count in found.counts.items()
+        (row["apgcode"], row["name"] or "", row["speed"] or "", row["sample"], f"{row['count']:,}")
+        for row in found.table()
     ]
     kinds = len(rows)
-    hidden = kinds - _COMMONEST - _RAREST
+    ships = [row for row in rows[_COMMONEST:-_RAREST] if row[2]]
+    hidden = kinds - _COMMONEST - _RAREST - len(ships)
     if hidden > 1 and not every_row:
-        rows[_COMMONEST:-_RAREST] = [(f"({hidden:,} more: see --all)", "", "", "")]
-    if any(name for _, name, _, _ in rows):
-        print_table(["Object", "Name", "First soup", "Count"], rows, labels=3)
-    elif rows:
-        print_table(
-            ["Object", "First soup", "Count"], [row[:1] + row[2:] for row in rows], labels=2
-        )
+        rows[_COMMONEST:-_RAREST] = [(f"({hidden:,} more: see --all)", "", "", "", ""), *ships]
     if rows:
+        headers = "Object", "Name", "Speed", "First soup", "Count"
+        used = [column for column in range(len(headers)) if any(row[column] for row in rows)]
+        head, *body = ([row[column] for column in used] for row in (headers, *rows))
+        print_table(head, body, labels=len(used) - 1)
         click.echo()
+    new = f", of which {found.soups - earlier:,} were run" if earlier else ""
     click.echo(
-        f"Rule {printable(found.rule)}, symmetry {found.symmetry}. Soups: {found.soups:,} in "
+        f"Rule {printable(found.rule)}, symmetry {found.symmetry}. Soups: {found.soups:,}{new} in "
         f"{duration(seconds)}. Objects: {sum(found.counts.values()):,}. Kinds: {kinds:,}."
     )

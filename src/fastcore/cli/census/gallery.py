@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from fastcore import life
-from fastcore.cli.census.names import common_name
 
 _COLUMNS, _ROWS = 6, 3
 _SIDE, _GAP, _LINE, _HEADING = 180, 16, 18, 52
@@ -17,7 +16,8 @@ _SOUP_AGE = 2000
 
 def gallery(found: life.Census) -> NDArray[np.uint8]:
     """A card for each find, the rarest first."""
-    codes = sorted(found.counts, key=lambda code: rarity(found, code))[: _COLUMNS * _ROWS]
+    codes = chosen(found)
+    rows = {row["apgcode"]: row for row in found.table()}
     across, down = _SIDE + _GAP, _SIDE + 3 * _LINE + _GAP + 6
     size = _GAP + _COLUMNS * across, _HEADING + -(-len(codes) // _COLUMNS) * down
     page = Image.new("RGB", size, _PAGE)
@@ -28,15 +28,26 @@ def gallery(found: life.Census) -> NDArray[np.uint8]:
     for index, code in enumerate(codes):
         left, top = _GAP + index % _COLUMNS * across, _HEADING + index // _COLUMNS * down
         page.paste(_card(found, code), (left, top))
+        if speed := rows[code]["speed"]:
+            pen.text((left + 6, top + 4), speed, _FAINT, font)
         count = f"seen {found.counts[code]:,} times" if found.counts[code] > 1 else "seen once"
         lines = [
             (code, _TEXT),
-            (", ".join(filter(None, [common_name(code, found.rule), count])), _FAINT),
-            (f"soup {found.samples[code][0]!a}", _FAINT),
+            (", ".join(filter(None, [rows[code]["name"], count])), _FAINT),
+            (f"soup {rows[code]['sample']!a}", _FAINT),
         ]
         for row, (text, color) in enumerate(lines):
             pen.text((left, top + _SIDE + 4 + row * _LINE), _fitted(text, font), color, font)
     return np.asarray(page)
+
+
+def chosen(found: life.Census) -> list[str]:
+    """The rarest finds, but that a ship takes the place of a still life."""
+    ranked = sorted(found.counts, key=lambda code: rarity(found, code))
+    codes, others = ranked[: _COLUMNS * _ROWS], ranked[_COLUMNS * _ROWS :]
+    ships = [code for code in others if code.startswith(("xq", "ov_q"))]
+    still = [code for code in reversed(codes) if code.startswith(("xs", "ov_s"))]
+    return [code for code in codes if code not in still[: len(ships)]] + ships[: len(still)]
 
 
 def rarity(found: life.Census, code: str) -> tuple[int, bool, int]:

@@ -45,7 +45,7 @@ class SoupSearch:
     ) -> None:
         self._cache_bytes = cache_bytes
         self._soups, self._text, self._rule, self._symmetry = soups, text, rule, symmetry
-        self._lock = threading.Lock()  # For all that follows.
+        self._lock = threading.RLock()  # For all that follows. Ctrl-C may leave the caller with it.
         self._taken = 0
         self._waiting: dict[int, tuple[int, _Counts]] = {}  # By first soup: the end, and finds.
         self._totals: _Totals = {}
@@ -53,9 +53,10 @@ class SoupSearch:
         self._latest: tuple[int, _Totals] = 0, {}
 
     def found(self) -> tuple[int, dict[str, int], dict[str, tuple[str, ...]]]:
-        """The soups done, their counts and their samples, once `run` has ended in any way."""
-        done, changes = self._latest
-        totals = self._totals | changes
+        """The soups done, their counts and their samples: for `progress`, or after `run`."""
+        with self._lock:
+            done, changes = self._latest
+            totals = self._totals | changes
         counts = commonest_first({name: count for name, (count, _) in totals.items()})
         return done, counts, {name: tuple(map(self._text, totals[name][1])) for name in counts}
 
