@@ -18,7 +18,7 @@ import numpy as np
 from fastcore.board import Environments, Game, Search, Solver, unpack
 
 GAME = Game(4, 5, 4, gravity=True)
-ROUNDS, GAMES, MOVES, SIMULATIONS, LESSONS = 30, 256, 16, 48, 300
+ROUNDS, GAMES, MOVES, SIMULATIONS, LESSONS = 34, 512, 14, 48, 300
 
 
 class Network:
@@ -97,7 +97,7 @@ def train(rounds: int = ROUNDS, games: int = GAMES) -> Iterator[list[float]]:
     """Before each round and after the last, the share of perfect moves: alone, and with search."""
     rng = np.random.default_rng(0)
     network, memory = Network(rng), deque(maxlen=6)
-    boards, perfect = exam(games, rng)
+    boards, perfect = exam(games // 2, rng)
     playing = Search(GAME, Environments(GAME, games).packed, network, c_puct=2, noise=0.25)
 
     def marks() -> list[float]:

@@ -22,7 +22,7 @@ def self_play():
 
 def test_self_play_improves_the_network(self_play):
     with pytest.importorskip("threadpoolctl").threadpool_limits(1):  # BLAS spins on a busy core.
-        (untrained, _), (trained, searching) = self_play["train"](rounds=1, games=64)
+        (untrained, _), (trained, searching) = self_play["train"](rounds=1, games=128)
     assert untrained + 0.1 < trained < searching
 
 

@@ -10,7 +10,7 @@ a state for each node, and the forest keeps the reward and discount of the move 
 """
 
 cimport cython
-from libc.math cimport INFINITY, fabs, sqrt
+from libc.math cimport fabs
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport abs
 
