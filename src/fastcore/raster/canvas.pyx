@@ -35,6 +35,7 @@ from fastcore.raster._verbs.context cimport DrawingContext, claim_queue
 from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.guard cimport claim, release
 from fastcore.runtime._native.hints cimport CACHE_LINE
+from fastcore.runtime._system.threads cimport team_size
 
 from fastcore.raster._targets.surfaces import is_surface
 from fastcore.runtime.checks import choice, integer
@@ -131,7 +132,11 @@ cdef class Canvas(DrawingContext):
             quadrants = choice("partition", partition, ("bands", "quadrants")) == "quadrants"
         claim_queue(self)
         try:
-            self._queue.render(threads, quadrants)
+            if self._blitter is None or self._has_queued():
+                self._queue.render(threads, quadrants)
+            else:  # pygame drew every blit. Locking its Surface would cost a small game 10%.
+                self._queue.renderer.team = team_size(threads, 0)
+                self._size()  # This raises if the display has been closed.
         finally:
             release(&self.guard)
 
@@ -169,7 +174,7 @@ cdef class Canvas(DrawingContext):
         """
         claim_queue(self)
         try:
-            if self._queue.scene.count:
+            if self._has_queued():
                 self._queue.render(None, False)
         finally:
             release(&self.guard)
@@ -246,6 +251,10 @@ cdef class Canvas(DrawingContext):
     def get_height(self):
         """pygame's name for `height`."""
         return self._size()[1]
+
+    cdef bint _has_queued(self) except -1:
+        """A sprite is held until the next render, even if its command was culled."""
+        return self._queue.scene.count > 0 or len(self._queue.held) > 0
 
     cdef Blitter _pygame(self):
         if self._blitter is None:

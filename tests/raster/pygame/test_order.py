@@ -1,5 +1,7 @@
 """What pygame draws at once, by `canvas.surface` or for a blit, is in order with the queue."""
 
+import weakref
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -89,6 +91,27 @@ def test_any_mixture_of_calls(seed):
     assert_array_equal(pixels_of(canvas.surface, "RGB"), pixels_of(theirs, "RGB"))
 
 
+@pytest.mark.parametrize("count", [0, 3, 32, 33, 50])
+def test_a_generator_that_changes_its_source_as_pygame_and_then_the_queue_take_it(count):
+    def trail():
+        for x in range(count):
+            source.fill((x + 1, 0, 0))
+            yield source, (x, 0)
+
+    source, canvas = dot(0), Canvas.wrap(pygame.Surface((50, 1), 0, 32))
+    assert canvas.blits(trail()) == [(x, 0, 1, 1) for x in range(count)]
+    assert reds(canvas.surface) == [*range(1, count + 1), *[0] * (50 - count)]
+
+
+def test_a_small_group_with_one_of_our_sprites(screen):
+    canvas, group = Canvas.wrap(screen), pygame.sprite.Group()
+    for x, image in enumerate([dot(1), solid((2, 0, 0), 2, 1), dot(3)]):
+        sprite = pygame.sprite.Sprite(group)
+        sprite.image, sprite.rect = image, pygame.Rect(x, 0, 1, 1)
+    group.draw(canvas)
+    assert reds(canvas.surface) == [1, 2, 3]
+
+
 def test_a_locked_source_that_pygame_refuses(screen):
     canvas, locked = Canvas.wrap(screen), dot(2)
     locked.lock()
@@ -115,9 +138,19 @@ def test_a_part_of_a_closed_display():
     pygame.display.init()
     canvas = Canvas.wrap(pygame.display.set_mode((9, 9), depth=32).subsurface(1, 1, 5, 5))
     pygame.display.quit()
-    canvas.blit(dot(1), (0, 0))
     with pytest.raises(ValueError, match="has been closed"):
-        canvas.render()
+        canvas.blit(dot(1), (0, 0))
+
+
+def test_a_render_with_nothing_to_draw(screen):
+    canvas, sprite = Canvas.wrap(screen), solid((1, 0, 0))
+    canvas.blit(dot(1), (0, 0))
+    with pytest.raises(ValueError, match="threads"):
+        canvas.render(threads=0)
+    canvas.draw(sprite, -9, 0)
+    held, sprite = weakref.ref(sprite), None
+    canvas.render()
+    assert held() is None
 
 
 @pytest.mark.native

@@ -39,6 +39,9 @@ from fastcore.raster._targets.target cimport is_opaque, is_plain, settings_of
 from fastcore.raster.sprite cimport Sprite
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 
+from itertools import chain
+
+from fastcore.raster._targets.surfaces import checked_owner
 from fastcore.runtime.checks import brief
 
 
@@ -117,12 +120,20 @@ cdef class Blitter:
         cdef tuple item
         cdef Call call
         cdef bint lazy = type(sequence) is not list and type(sequence) is not tuple
-        items = group_blits(sequence) if lazy else None
-        if items is not None:
-            sequence, lazy = items, False
-        if not lazy and _suits_pygame(self, sequence, pairs) and _make_way(self):
-            sequence = _hand_over_all(self, sequence, pairs, flags, results)
-            if not sequence:
+        cdef Py_ssize_t direct = 0  # How many items go straight to pygame.
+        if lazy:
+            idle = self.hands_over and self.queue.scene.count == 0
+            items = group_blits(sequence, BLITS_PER_CALL if idle else 0)
+            if items is not None:
+                sequence, lazy = items, False
+            elif self.hands_over:
+                direct = BLITS_PER_CALL  # It may prove short.
+        if not lazy and _suits_pygame(self, sequence, pairs):
+            _check_places(sequence, pairs)
+            direct = len(sequence)
+        if direct and _make_way(self):
+            sequence = _hand_over_items(self, iter(sequence), direct, pairs, flags, results)
+            if sequence is None:
                 return results
         _begin(self, &call)
         call.cache, call.lazy = <Picture*>memset(cache, 0, sizeof(cache)), lazy
@@ -220,7 +231,7 @@ cdef inline object _hand_over(Blitter self, surface, dest, area, flags):
     pygame refuses a Surface that is locked, for one. It would crash on a closed display's part.
     """
     if self.owner is not self.surface and self.owner._pixels_address is None:
-        return None
+        checked_owner(self.surface)
     cdef tuple arguments
     if area is None and flags is NO_FLAGS:
         arguments = surface, as_rect(dest)
@@ -250,10 +261,8 @@ cdef bint _suits_pygame(Blitter self, sequence, bint pairs) except -1:
     return len(sequence) < BLITS_PER_CALL + BLITS_PER_SOURCE * sources or sources > 2 * SLOTS
 
 
-cdef object _hand_over_all(Blitter self, sequence, bint pairs, flags, list results):
-    """Returns the items from the first that pygame refuses. A bad place is found beforehand."""
-    cdef Budget budget = start_budget()
-    cdef Py_ssize_t done = 0
+cdef int _check_places(sequence, bint pairs) except -1:
+    """So that a call that is refused has drawn nothing."""
     cdef Rect checked
     cdef tuple item
     for entry in sequence:
@@ -261,19 +270,29 @@ cdef object _hand_over_all(Blitter self, sequence, bint pairs, flags, list resul
         read_position(item[1], &checked)
         if len(item) > 2 and item[2] is not None:
             read_rect("area", item[2], &checked)
-    for entry in sequence:
-        item = _read_item(entry, pairs)
-        drawn = _hand_over(
-            self, item[0], item[1], item[2] if len(item) > 2 else None,
-            item[3] if len(item) > 3 else flags,
-        )
+    return 0
+
+
+cdef object _hand_over_items(
+    Blitter self, iterator, Py_ssize_t most, bint pairs, flags, list results
+):
+    """Stops after `most`, or at one that pygame cannot draw. Returns the rest, or None."""
+    cdef Budget budget = start_budget()
+    cdef tuple item
+    for entry in iterator:
+        item, drawn = _read_item(entry, pairs), None
+        if most > 0 and _is_surface(self, item[0]):
+            drawn = _hand_over(
+                self, item[0], item[1], item[2] if len(item) > 2 else None,
+                item[3] if len(item) > 3 else flags,
+            )
         if drawn is None:
-            break
+            return chain([item], iterator)
         if results is not None:
             results.append(drawn)
-        done += 1
+        most -= 1
         spend(&budget, DRAWN_NANOSECONDS)
-    return sequence[done:]
+    return None
 
 
 cdef Rect _bounds(Blitter self) except *:

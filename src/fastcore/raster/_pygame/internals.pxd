@@ -11,7 +11,7 @@ cdef object new_rect(Rect rect)
 cdef int read_rect(str name, object value, Rect* rect) except -1
 cdef int read_position(object value, Rect* rect) except -1
 cdef object as_rect(object dest)
-cpdef list group_blits(object blits)
+cpdef list group_blits(object blits, Py_ssize_t least)
 
 
 cdef inline Rect intersection(Rect one, Rect other) noexcept:

@@ -109,11 +109,11 @@ cdef inline int _whole(str name, double number) except? -1:
     return 2147483647 if number > 0 else -2147483647
 
 
-cpdef list group_blits(object blits):
+cpdef list group_blits(object blits, Py_ssize_t least):
     """The items of the generator of pygame's `Group.draw`, if it runs none of a game's own code.
 
     It reads each sprite's `image` and `rect`, so it does run some if a class computes those. For
-    that, or for any other iterable, this returns None and takes no item.
+    that, for fewer sprites than `least` or for any other iterable, this returns None.
     """
     frame = blits.gi_frame if type(blits) is GeneratorType else None
     module = load_pygame().sprite
@@ -123,6 +123,8 @@ cpdef list group_blits(object blits):
     if type(iterator) is not LIST_ITERATOR or frame.f_code.co_names != ATTRIBUTES:
         return None
     cdef list sprites = iterator.__reduce__()[1][0], items = []
+    if len(sprites) < least:
+        return None
     cdef dict names = {}
     last = None
     for sprite in sprites:
