@@ -64,6 +64,8 @@ def test_advance_and_report(cli, number):
         "displacement": "(1, 1)",
         "apgcode": "xq4_153",
         "transient": "0",
+        "lifespan": "0",
+        "leaves": "1 glider (xq4_153)",
     }
 
 
@@ -314,6 +316,7 @@ def test_json(cli):
     report = json.loads(out)
     assert report.pop("seconds") > 0
     assert report.pop("classification")["displacement"] == [1, 1]
+    assert report.pop("settlement") == {"lifespan": 0, "objects": {"xq4_153": 1}}
     assert report == {
         "rule": "B3/S23",
         "generation": 2**80,
@@ -327,6 +330,8 @@ def test_json(cli):
     Path("empty.rle").write_text("b!")
     report = json.loads(cli("life", "empty.rle", "--json").out)
     assert (report["bounds"], report["seconds"], report["classification"]) == (None, None, None)
+    refused = cli("life", "glider.rle", "-r", "B3/S23:T9,9", "--json", "--classify")
+    assert report["settlement"] is json.loads(refused.out)["settlement"] is None
 
 
 def test_rule_files_and_zips(cli):

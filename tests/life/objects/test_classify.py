@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from fastcore import life
@@ -45,7 +47,7 @@ def test_fates():
     assert life.loads("6bo$2o$bo3b3o!").classify() == ("dies", None, None, "xs0_0", 130)
     assert EMPTY.classify(max_generations=0).kind == "dies"
     assert life.loads("2o$o!").classify() == ("still life", 1, (0, 0), "xs4_33", 1)
-    assert GUN.classify(max_generations=100) == ("unknown", None, None, None, None)
+    assert GUN.classify(max_generations=29) == ("unknown", None, None, None, None)
     assert GLIDER.classify(max_generations=3).kind == "unknown"
     assert GLIDER.classify(max_generations=4).displacement == (1, 1)
 
@@ -73,3 +75,53 @@ def test_under_a_strobing_background_periods_are_even(grid):
 def test_antilife_is_classified_as_life(grid):
     twins = (GLIDER.with_rule(f"{rule}:{grid}") for rule in ("B3/S23", "B0123478/S01234678"))
     assert len({twin.classify() for twin in twins}) == 1
+
+
+GUN_CASES = [
+    line.split("\t") for line in Path(__file__).with_name("guns.tsv").read_text().splitlines()[2:]
+]
+
+
+@pytest.mark.parametrize(("what", "kind", "period", "text"), GUN_CASES)
+def test_guns(what, kind, period, text):
+    pattern = life.loads(text)
+    for view in pattern, pattern.rotate(1).advance(77), pattern.shift(2**70, 0):
+        found = view.classify()
+        assert (found.kind, str(found.period or "")) == (kind, period), what
+        assert kind != "gun" or found[2:] == ((0, 0), None, None)
+
+
+def test_a_gun_with_stray_ships():
+    assert (GUN | GLIDER.rotate(2).shift(-5, -5)).classify()[:2] == ("gun", 30)
+    # This one flies beside the stream, and the next into it.
+    assert (GUN | GLIDER.shift(0, 20)).classify()[:2] == ("gun", 30)
+    assert (GUN | GLIDER.rotate(2).shift(1000, 988)).classify(max_generations=999).kind == "unknown"
+
+
+def test_streams_that_have_yet_to_cross():
+    for gap in 600, 601:
+        assert (GUN | GUN.flip("x").shift(gap, 0)).classify(max_generations=500).kind == "unknown"
+    assert (GUN | GUN.flip("x").shift(-9, 0)).classify()[:2] == ("gun", 30)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:P200,200"])
+def test_max_population_is_exact(rule):
+    diehard = life.loads("6bo$2o$bo3b3o!").with_rule(rule)
+    peak = max(life.Universe(diehard).populations(130))
+    assert diehard.classify(max_population=peak).kind == "dies"
+    assert diehard.classify(max_population=peak - 1) == ("grows", None, None, None, None)
+    assert BLOCK.with_rule(rule).classify(max_population=3).kind == "grows"
+    plain = diehard.with_rule("B3/S23")
+    assert plain.settle(max_population=peak) == (130, {})
+    assert plain.settle(max_population=peak - 1) == (None, {})
+
+
+def test_growth_is_limited_by_default_but_not_on_a_grid():
+    assert BLOCK.with_rule("B1/S012345678").classify().kind == "grows"
+    assert BLOCK.with_rule("B12345678/S012345678:P102,102").classify().kind == "still life"
+
+
+def test_settle_gives_up_on_a_gun():
+    reports = []
+    assert GUN.settle(max_generations=10**8, progress=reports.append, timeout=30) == (None, {})
+    assert reports[-1] < 100_000

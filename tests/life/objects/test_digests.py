@@ -12,4 +12,12 @@ DIGESTS = {
 
 @pytest.mark.parametrize("rule", DIGESTS)
 def test_digest(isa, rule):
-    assert digest(repr(vars(life.census(100, seed="benchseed", rule=rule)))) == DIGESTS[rule]
+    fields = vars(life.census(100, seed="benchseed", rule=rule)).copy()
+    assert fields.pop("record") == (("benchseed", 0, 100),)
+    assert digest(repr(fields)) == DIGESTS[rule]
+
+
+def test_digest_of_parts(isa):
+    ash = life.soup("benchseed").advance(400)
+    parts = [(part.pattern.canonical().dumps(), *part[1:]) for part in ash.objects()]
+    assert digest(repr((parts, ash.rule_range(9), ash.canonical().dumps()))) == "76c9a007de131575"

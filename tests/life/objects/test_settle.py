@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from fastcore import life
-from fastcore.life._objects import grouping, lifespans
+from fastcore.life._analysis import ash
+from fastcore.life._objects import grouping
 from pyref import census as reference
 from tests.life.samples import BLOCK, EMPTY, GLIDER, GUN, R_PENTOMINO, cells_of, filled_macrocell
 
@@ -76,7 +77,9 @@ def test_an_island_that_needs_either_of_two_others(text, monkeypatch):
         )
 
     monkeypatch.setattr(grouping, "MAX_SEARCH", 0)
+    BLOCK.settle()  # A call under another rule drops the shapes that were kept.
     coarse = pattern.settle().objects
+    BLOCK.settle()
     assert sum(coarse.values()) < expected[1].total()
     parts = [life.Pattern.from_apgcode(code, rule=pattern.rule) for code in coarse]
     assert all(part.advance(1) == part for part in parts)
@@ -175,9 +178,9 @@ def test_limits(monkeypatch):
     for limit, error in (-1, ValueError), (10**8 + 1, ValueError), (1.5, TypeError):
         with pytest.raises(error, match="max_generations"):
             BLOCK.settle(max_generations=limit)
-    monkeypatch.setattr(lifespans, "default_max_memory", lambda: 10_000)
+    monkeypatch.setattr(ash, "default_max_memory", lambda: 10_000)
     with pytest.raises(MemoryError, match="scattered cells"):
-        life.loads(filled_macrocell(8)).settle()
+        life.loads(filled_macrocell(9)).settle()
 
 
 def test_progress_and_a_timeout():

@@ -25,6 +25,12 @@ def print_rows(
         for name, value in pattern.classify()._asdict().items():
             if value is not None:
                 _print_row(name, str(value))
+        settlement = _settlement(pattern)
+        if settlement and settlement.lifespan is not None:
+            _print_row("lifespan", f"{settlement.lifespan:,}")
+            for row, (code, count) in enumerate(settlement.objects.items()):
+                found = f"{count:,} {_described(code, pattern.rule)}"
+                _print_row("" if row else "leaves", found)
 
 
 def print_json(
@@ -33,7 +39,25 @@ def print_json(
     fields = ("rule", "generation", "population", "bounds", "name", "author", "comments")
     report = {field: getattr(pattern, field) for field in fields}
     found = pattern.classify()._asdict() if classify else None
-    click.echo(json.dumps(report | {"seconds": seconds, "wrote": written, "classification": found}))
+    settlement = _settlement(pattern) if classify else None
+    report |= {"seconds": seconds, "wrote": written, "classification": found}
+    click.echo(json.dumps(report | {"settlement": settlement and settlement._asdict()}))
+
+
+def _settlement(pattern: life.Pattern) -> life.Settlement | None:
+    """None if `settle` refuses the rule, or so large a pattern."""
+    try:
+        return pattern.settle()
+    except ValueError:
+        return None
+
+
+def _described(code: str, rule: str) -> str:
+    """An apgcode, after the object's common name if it has one."""
+    if code.startswith("ov_"):
+        return code
+    name = life.Pattern.from_apgcode(code, rule=rule).objects()[0].name
+    return f"{name} ({code})" if name else code
 
 
 def _print_row(name: str, value: str) -> None:

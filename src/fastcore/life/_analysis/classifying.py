@@ -1,41 +1,132 @@
-"""Runs a pattern until it dies or repeats."""
+"""Runs a pattern until it dies, repeats, proves to be a gun or grows too large."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from fastcore.life._analysis import guns
+from fastcore.life._lists import forms
+from fastcore.life._lists.cell_list import CellList, OutOfRange
+from fastcore.life._lists.forms import Cells
+from fastcore.life._lists.stepping import Event, Evolution, Stepper
 from fastcore.life._objects.apgcodes import MAX_CODED_AREA, least_code, precedence
+from fastcore.life._objects.cycles import wechsler_codes
 from fastcore.life._quadtree.algebra import same_cells, shape_hash
 from fastcore.life._quadtree.tree import Tree
 from fastcore.life._rules.background import strobes
 from fastcore.life._rules.rule import Rule
 from fastcore.life._runs.simulation import Simulation
 
+MAX_LISTED = 1 << 17
+"""A larger pattern is run on the plane's engines, and is never seen to be a gun."""
+SPARE_CELLS = 10_000
+"""By default a pattern grows if it has twice its cells, and so many more."""
+
+_NO_LIMIT = 1 << 62
+_FIRST_WATCH = 32
+"""The age from which a gun is looked for, afresh at each doubling."""
+
 
 class Classification(NamedTuple):
     """What `Pattern.classify` found. Fields that do not apply to its kind are None.
 
     Attributes:
-        kind: "dies", "still life", "oscillator", "spaceship" or "unknown".
-        period: The generations after which it repeats.
+        kind: "dies", "still life", "oscillator", "spaceship", "gun", "grows" or "unknown".
+        period: The generations after which it repeats. Of a gun, every cell does.
         displacement: How far it moves in one period, as (dx, dy).
         apgcode: The name that Catagolue gives it.
         transient: The generations before it has died or entered its cycle. This is 0 if it is
             periodic as it stands.
     """
 
-    kind: Literal["dies", "still life", "oscillator", "spaceship", "unknown"]
+    kind: Literal["dies", "still life", "oscillator", "spaceship", "gun", "grows", "unknown"]
     period: int | None = None
     displacement: tuple[int, int] | None = None
     apgcode: str | None = None
     transient: int | None = None
 
 
-def classify(tree: Tree, rule: Rule, generation: int, max_generations: int) -> Classification:
+def classify(
+    cells: Cells, rule: Rule, generation: int, max_generations: int, max_population: int | None
+) -> Classification:
+    if max_population is None and not rule.topology:
+        max_population = 2 * cells.population() + SPARE_CELLS
+    if Stepper.of(rule) and (start := forms.as_list(cells, MAX_LISTED, anywhere=True)) is not None:
+        with suppress(OutOfRange):
+            return next(filter(None, follow(start, rule, max_generations, max_population)))
+    return _classify_tree(forms.as_tree(cells), rule, generation, max_generations, max_population)
+
+
+def follow(
+    start: CellList, rule: Rule, max_generations: int, max_population: int | None
+) -> Iterator[Classification | None]:
+    """Yields None after each short piece of work, and at last the answer."""
+    last = min(max_generations, _NO_LIMIT)
+    limit = _NO_LIMIT if max_population is None else min(max_population, _NO_LIMIT)
+    stepper = Stepper(rule)
+    evolution, watch_at = Evolution(stepper, start), _FIRST_WATCH
+    x, y, width, height = box = start.bounds() or (0, 0, 0, 0)
+    event: int = Event.GREW if start.population() > limit else Event.PAUSED if start else Event.DIED
+    found = None
+    while not found:
+        age = evolution.age
+        if event == Event.DIED:
+            found = Classification("dies", apgcode="xs0_0", transient=age)
+        elif event == Event.GREW:
+            found = Classification("grows")
+        elif event == Event.SHAPE_REPEATED:
+            found = _cycle_of_lists(start, rule, evolution.earlier, age, evolution.cells())
+        elif event == Event.BOX_REPEATED and rule.isotropic:
+            period = age - watch_at // 2
+            if (yield from guns.is_gun(evolution.cells(), rule, period, box)):
+                found = Classification("gun", period, (0, 0))
+        if not found and age == last:
+            found = Classification("unknown")
+        yield found
+        if not found:
+            if age == watch_at:
+                # The box widens more slowly than ships fly, so in the end it holds a gun's works.
+                margin, watch_at = 8 + age // 32, 2 * age
+                box = x - margin, y - margin, width + 2 * margin, height + 2 * margin
+                evolution.watch(box)
+            event = evolution.run(min(last, watch_at), limit)
+
+
+def kind_of(
+    period: int, displacement: tuple[int, int]
+) -> Literal["still life", "oscillator", "spaceship"]:
+    return "spaceship" if any(displacement) else "oscillator" if period > 1 else "still life"
+
+
+def _cycle_of_lists(
+    start: CellList, rule: Rule, transient: int, age: int, now: CellList
+) -> Classification | None:
+    """None if only the hashes of the two ages agree."""
+    stepper = Stepper(rule)
+    phase = stepper.advance(start, transient)
+    if not phase.same_shape(now):
+        return None
+    (top, left), (y, x) = phase.first(), now.first()
+    least: str | None = None
+    for _ in range(age - transient):
+        if (codes := wechsler_codes(phase.places(), rule.symmetries, MAX_CODED_AREA)) is None:
+            least = None
+            break
+        least = min([*codes, least or codes[0]], key=precedence)
+        phase = stepper.advance(phase, 1)
+    return _describe(now, age - transient, (x - left, y - top), least, transient)
+
+
+def _classify_tree(
+    tree: Tree, rule: Rule, generation: int, max_generations: int, max_population: int | None
+) -> Classification:
     backgrounds = 2 if strobes(rule) else 1
     seen: dict[object, list[int]] = {}
     for age, now in enumerate(_history(tree, rule, generation, max_generations + 1)):
         if not (bounds := now.bounds()):
             return Classification("dies", apgcode="xs0_0", transient=age)
+        if max_population is not None and _has_more(now, max_population):
+            return Classification("grows")
         # On a bounded grid a ship meets an edge, so only an exact repeat counts.
         place = bounds if rule.topology else None
         alike = seen.setdefault((shape_hash(now, bounds), place, age % backgrounds), [])
@@ -48,6 +139,10 @@ def classify(tree: Tree, rule: Rule, generation: int, max_generations: int) -> C
                 return _describe(then, age - start, moved, code, start)
         alike.append(age)
     return Classification("unknown")
+
+
+def _has_more(tree: Tree, cells: int) -> bool:
+    return 256 * tree.block_count() > cells and tree.population() > cells
 
 
 def _advance(tree: Tree, rule: Rule, generation: int, generations: int) -> Tree:
@@ -65,15 +160,11 @@ def _history(tree: Tree, rule: Rule, generation: int, length: int) -> Iterator[T
 
 
 def _describe(
-    first: Tree, period: int, displacement: tuple[int, int], code: str | None, transient: int
+    first: Cells, period: int, displacement: tuple[int, int], code: str | None, transient: int
 ) -> Classification:
-    kind: Literal["still life", "oscillator", "spaceship"]
-    if any(displacement):
-        kind, prefix = "spaceship", f"xq{period}"
-    elif period > 1:
-        kind, prefix = "oscillator", f"xp{period}"
-    else:
-        kind, prefix = "still life", f"xs{first.population()}"
+    kind = kind_of(period, displacement)
+    letter = {"still life": "s", "oscillator": "p", "spaceship": "q"}[kind]
+    prefix = f"x{letter}{first.population() if kind == 'still life' else period}"
     return Classification(kind, period, displacement, code and f"{prefix}_{code}", transient)
 
 

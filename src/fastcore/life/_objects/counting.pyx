@@ -1,12 +1,12 @@
-"""Settles soups or a pattern, and counts the objects that they leave."""
+"""Settles soups, and counts the objects that they leave."""
 
 cimport cython
 from cpython.ref cimport PyObject
-from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
-from fastcore.life._objects.cells cimport Cell, add_cell, cells_in, count_of
+from fastcore.life._objects.cells cimport add_cell, cells_in, count_of
 from fastcore.life._objects.cycles cimport Cycle
-from fastcore.life._objects.separation cimport Separator
+from fastcore.life._objects.separation cimport Member, Separator
 from fastcore.life._objects.settling cimport (
     GROWS, SETTLED, Limits, Settler, instances_of, instance_count
 )
@@ -54,11 +54,6 @@ cdef class ObjectCounter:
         self.entries, self.soup = self.arena.buffer(), self.arena.buffer()
         self.names = {}
 
-    @property
-    def generation(self):
-        """Of the soup or pattern that is being run."""
-        return self.settler.tiles.state.generation
-
     def listen(self, listener):
         """Have the work call this several times a second, or nothing if it is None."""
         self.listener = listener
@@ -79,7 +74,7 @@ cdef class ObjectCounter:
 
         `images[n]` holds the (x, y) of the cells that a soup's bit n stands for.
         """
-        cdef Limits limits = Limits(MAX_GENERATIONS, MAX_POPULATION, MAX_WORK, True)
+        cdef Limits limits = Limits(MAX_GENERATIONS, MAX_POPULATION, MAX_WORK, True, False)
         cdef Py_ssize_t done = 0, image
         cdef size_t bit
         cdef int fate
@@ -97,17 +92,6 @@ cdef class ObjectCounter:
                     note(&self.grown if fate == GROWS else &self.unsettled, first_number + done)
                 done += 1
         return done
-
-    def add_pattern(self, const int32_t[:, ::1] xy, int64_t generations, int64_t population):
-        """Count the objects of a pattern and return its lifespan, if it settles within limits."""
-        cdef const Cell* cells = <const Cell*>&xy[0, 0] if len(xy) else NULL
-        cdef Limits limits = Limits(generations, population, INT64_MAX, False)
-        cdef int64_t lifespan = -1
-        with nogil:
-            if self.settler.settle(cells, xy.shape[0], limits) == SETTLED:
-                self.count_objects(0)
-                lifespan = self.settler.lifespan(cells, xy.shape[0])
-        return None if lifespan < 0 else lifespan
 
     def take_counts(self):
         """Give (name, count, soups' numbers) for all since the last time. Names may repeat."""
@@ -133,7 +117,7 @@ cdef class ObjectCounter:
         return cycles + self.settler.cycles.cells.size
 
     cdef int count_objects(self, int64_t soup) except -1 nogil:
-        cdef const uint32_t* objects
+        cdef const Member* objects
         cdef uint32_t count = 0, index
         cdef size_t instance, needed
         for instance in range(instance_count(self.settler)):
@@ -142,7 +126,7 @@ cdef class ObjectCounter:
             if needed > self.entries.size:
                 append_zeros(self.entries, needed - self.entries.size)
             for index in range(count):
-                note(<Entry*>self.entries.data + objects[index], soup)
+                note(<Entry*>self.entries.data + objects[index].cycle, soup)
         return 0
 
 

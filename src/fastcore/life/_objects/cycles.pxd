@@ -119,6 +119,13 @@ cdef inline Box swept_box(const Instance* instance, int64_t start, int64_t end) 
 
 cdef inline bint may_meet(const Instance* a, const Instance* b, int64_t generation) noexcept nogil:
     """Whether their boxes come within two cells of each other, at this generation or later."""
+    return last_meeting(a, b, generation) >= generation
+
+
+cdef inline double last_meeting(
+    const Instance* a, const Instance* b, int64_t generation
+) noexcept nogil:
+    """The last time at which they do so, or -1 if there is none."""
     cdef double first = generation, last = INFINITY, speed, enter, leave
     cdef double near = 2.5  # Cells are a whole number apart, so the half absorbs any rounding.
     cdef int axis
@@ -130,5 +137,5 @@ cdef inline bint may_meet(const Instance* a, const Instance* b, int64_t generati
             enter, leave = enter / speed, leave / speed
             first, last = max(first, min(enter, leave)), min(last, max(enter, leave))
         elif enter > 0 or leave < 0:
-            return False
-    return first <= last
+            return -1
+    return last if first <= last else -1

@@ -13,7 +13,7 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from fastcore.life._objects.cells cimport (
-    BIAS, SCRATCH_ROOM, Cell, add_cell, cells_in, count_of, empty_table
+    BIAS, SCRATCH_ROOM, add_cell, cells_in, count_of, empty_table
 )
 from fastcore.life._objects.cycles cimport Cycle, cycle_at, phase_of
 from fastcore.runtime._native.bits cimport lowest_bit
@@ -161,18 +161,18 @@ cdef class Separator:
     def __dealloc__(self):
         close_table(&self.sites)
 
-    cdef const uint32_t* objects_of(self, uint32_t number, uint32_t* count) except NULL nogil:
-        """The numbers of the cycles of a cycle's objects. The pointer lapses at the next call."""
+    cdef const Member* objects_of(self, uint32_t number, uint32_t* count) except NULL nogil:
+        """A cycle's objects. The pointer lapses at the next call."""
         cdef Cycle* cycle = cycle_at(self.cycles, number)
-        cdef size_t first = self.objects.size // sizeof(uint32_t)
+        cdef size_t first = self.objects.size // sizeof(Member)
         if not cycle.object_count:
             self.whole = number
             self.separate()
             cycle = cycle_at(self.cycles, number)
             cycle.first_object = first
-            cycle.object_count = self.objects.size // sizeof(uint32_t) - first
+            cycle.object_count = self.objects.size // sizeof(Member) - first
         count[0] = cycle.object_count
-        return <uint32_t*>self.objects.data + cycle.first_object
+        return <Member*>self.objects.data + cycle.first_object
 
     cdef str name(self, uint32_t number):
         cdef Cell shift = cycle_at(self.cycles, number).shift
@@ -180,6 +180,7 @@ cdef class Separator:
 
     cdef int separate(self) except -1 nogil:
         cdef uint32_t cell
+        cdef Member member
         self.find_islands()
         # Keeping most clusters out of Python makes a short census of D8_1 1.3 times as fast.
         if not self.islands_stand_alone():
@@ -188,7 +189,8 @@ cdef class Separator:
         for cell in range(self.chains.size // sizeof(uint32_t)):
             if island_of(self, cell) == cell:
                 self.list_island(cell)
-                add_object(self, self.listed_object())
+                self.listed_object(&member)
+                add_object(self, member)
         return 0
 
     cdef int find_islands(self) except -1 nogil:
@@ -262,7 +264,7 @@ cdef class Separator:
             [cell for cell in cells if island_of(self, cell) == cell],
             sorted(contacts),
             self.rule.table,
-            lambda group: self.name(self.object_of_group(group)),
+            lambda group: self.name(self.object_of_group(group).cycle),
             lambda: spend(self.budget, 1_000_000),
         )
         for group in groups:
@@ -278,22 +280,24 @@ cdef class Separator:
             if not island:
                 return 0
 
-    cdef int64_t listed_object(self) except -1 nogil:
-        """The cycle of the cells that are listed. The list is then emptied."""
+    cdef int listed_object(self, Member* member) except -1 nogil:
+        """Find the object of the cells that are listed. The list is then emptied."""
         cdef size_t count = count_of(self.listed)
         cdef int period = cycle_at(self.cycles, self.whole).period
-        cdef Cell corner
         self.listed.size = 0
-        return self.cycles.find(cells_in(self.listed), count, period, &corner)
+        member.cycle = self.cycles.find(cells_in(self.listed), count, period, &member.corner)
+        return 0
 
-    cdef int64_t object_of_group(self, islands) except -1:
+    cdef Member object_of_group(self, islands) except *:
+        cdef Member member
         for island in islands:
             self.list_island(island)
-        return self.listed_object()
+        self.listed_object(&member)
+        return member
 
 
-cdef inline int add_object(Separator separator, uint32_t cycle) except -1 nogil:
-    (<uint32_t*>append(separator.objects, sizeof(uint32_t)))[0] = cycle
+cdef inline int add_object(Separator separator, Member member) except -1 nogil:
+    (<Member*>append(separator.objects, sizeof(Member)))[0] = member
     return 0
 
 

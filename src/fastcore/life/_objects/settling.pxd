@@ -21,6 +21,7 @@ cdef struct Limits:
     int64_t population
     int64_t work
     bint puffers  # Whether to give up on one: see `has_puffer`. The cells must start near (0, 0).
+    bint exact  # Whether to count the cells always, and not only when the tiles grow in number.
 
 
 @cython.final
@@ -37,10 +38,12 @@ cdef class Settler:
     cdef int64_t count_at  # The number of tiles at which the cells are next counted.
     cdef int failures  # Of the proofs that the activity called for.
     cdef int64_t next_try  # The generation before which no other is tried.
+    cdef double parting  # When the pair that last failed a proof will have passed each other.
 
     cdef void use_budget(self, Budget* budget) noexcept
     cdef int settle(self, const Cell* cells, size_t count, Limits limits) except -1 nogil
-    cdef int64_t lifespan(self, const Cell* cells, size_t count) except -1 nogil
+    cdef int outlast_meetings(self) except -1 nogil
+    cdef int64_t lifespan(self, const Cell* cells, size_t count, int64_t most) except -1 nogil
 
     cdef int run_interval(self) except -1 nogil
     cdef int window_to_try(self) noexcept nogil

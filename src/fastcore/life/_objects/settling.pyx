@@ -11,7 +11,7 @@ from libc.stdint cimport int32_t, uint32_t
 
 from fastcore.life._objects.cells cimport box_around, cells_in, count_of, widened
 from fastcore.life._objects.cycles cimport (
-    MAX_PERIOD, instance_of, cells_at, may_meet, moves, swept_box
+    MAX_PERIOD, instance_of, cells_at, last_meeting, may_meet, moves, swept_box
 )
 from fastcore.life._objects.soup_tiles cimport is_asleep
 from fastcore.runtime._native.budget cimport spend
@@ -32,6 +32,8 @@ cdef enum:
     FIRST_BLIND_TRY = 1 << 13  # From this one on a proof is tried too, whatever the activity.
     PUFFER_SLOWNESS = 16  # Generations a cell. Life's common puffer, the switch engine, takes 12.
     FIRST_COUNT = 256  # Tiles. Fewer cannot hold many cells.
+    SURE_PERIOD = 256  # `outlast_meetings` misses no shorter one.
+    LAST_MEETING = 1 << 20  # It waits no longer.
     PAIR_COST = 5  # Nanoseconds.
 
 
@@ -74,15 +76,41 @@ cdef class Settler:
         # `earlier` is the most cells at any doubling in the first half of the run.
         return GROWS if self.population() > earlier + earlier // 4 + MAX_SHIP_CELLS else UNSETTLED
 
-    cdef int64_t lifespan(self, const Cell* cells, size_t count) except -1 nogil:
-        """Run the cells that have just settled once more, to see from when they are the ash."""
+    cdef int outlast_meetings(self) except -1 nogil:
+        """After a run that has not settled, go on while only ships' near misses may be the cause.
+
+        Returns whether it then has.
+        """
+        cdef int64_t* now = &self.tiles.state.generation
+        cdef int64_t until
+        while not self.is_too_large():
+            self.parting = 0
+            if self.has_settled(INTERVAL) or self.has_settled(SURE_PERIOD):
+                return True
+            if not 0 < self.parting < LAST_MEETING:
+                break
+            until = <int64_t>self.parting + INTERVAL
+            while now[0] < until:
+                if self.run_interval():
+                    return True
+                if self.is_too_large():
+                    return False
+        return False
+
+    cdef int64_t lifespan(self, const Cell* cells, size_t count, int64_t most) except -1 nogil:
+        """Run the cells that have just settled once more, to see from when they are the ash.
+
+        It gives some larger number as soon as that is over `most`, or an exact limit is passed.
+        """
         cdef Instance* instances = instances_of(self)
         cdef int64_t end = self.tiles.state.generation, lifespan = 0, generation, population
         cdef size_t total = instance_count(self), suspect = 0, found
         cdef int64_t present
         self.tiles.start(cells, count)
         for generation in range(end):
-            if is_asleep(self.tiles):  # It already is what it will always be.
+            if self.limits.exact and self.tiles.population(False) > self.limits.population:
+                return most + 1
+            if lifespan > most or is_asleep(self.tiles):  # Asleep, it is what it will always be.
                 break
             population = found = 0
             # The instance that was last missing is likely to be missing still, so it is tried
@@ -192,6 +220,7 @@ cdef class Settler:
             for other in range(removed, count):  # Removed ships are known to miss each other.
                 if other != ship and not in_convoy(&instances[ship], &instances[other], window):
                     if may_meet(&instances[ship], &instances[other], generation):
+                        self.parting = last_meeting(&instances[ship], &instances[other], generation)
                         return False
             spend(self.budget, PAIR_COST * count)
         return True
@@ -255,7 +284,7 @@ cdef class Settler:
         That settles an acorn beside 2,500 blocks 1.3 times as fast.
         """
         cdef int64_t tiles = self.tiles.table.count
-        if tiles < self.count_at:
+        if tiles < self.count_at and not self.limits.exact:
             self.count_at = min(self.count_at, max(tiles + tiles // 8, FIRST_COUNT))
             return False
         if self.population() > self.limits.population:

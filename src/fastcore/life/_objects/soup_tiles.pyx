@@ -40,7 +40,7 @@ cdef enum:
 @cython.final
 cdef class SoupTiles:
     def __cinit__(self, rule):
-        self.arena, self.kernels = Arena(), soup_tile_kernels(isa_in_use())
+        self.arena = Arena()
         self.queue_buffers[0], self.queue_buffers[1] = self.arena.buffer(), self.arena.buffer()
         self.swept = self.arena.buffer()
         fill_rule(&self.rule, rule)
@@ -52,6 +52,7 @@ cdef class SoupTiles:
     cdef int start(self, const Cell* cells, size_t count) except -1 nogil:
         """Hold these cells and no others, at generation 0."""
         self.state.generation = self.state.work = 0
+        self.kernels = soup_tile_kernels(isa_in_use())
         return self.reload(cells, count)
 
     cdef int run(self, int64_t generations) except -1 nogil:

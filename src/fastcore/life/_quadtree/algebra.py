@@ -111,6 +111,28 @@ def combined(first: Tree, second: Tree, merge: Merge) -> Tree:
     return assemble(first.x, first.y, leaves, reversed(levels))
 
 
+def cropped(tree: Tree, bounds: Bounds) -> Tree:
+    """The cells within a box, which lies within the tree's bounds."""
+    x, y, width, height = bounds
+    level = max(LEAF_LEVEL, max(width, height).bit_length())
+    # The box as a tree. Row 1 of a level is the square that holds the box's far corner, rows 2 and
+    # 3 are those along its bottom and its right edge, and row 4 is full.
+    leaves = np.zeros((5, 1, 16), np.uint16)
+    leaves[1:, 0] = np.array([(1 << width % 16) - 1, 0xFFFF] * 2)[:, None]
+    leaves[1:3, 0, height % 16 :] = 0
+    levels = []
+    for size in range(LEAF_LEVEL, level):
+        columns, rows = ([(1, 0) if side >> size & 1 else (0, None), (1, 1)] for side in bounds[2:])
+        squares = [
+            [0 if a is None or b is None else 1 + a + 2 * b for b in down for a in across]
+            for down in rows
+            for across in columns
+        ]
+        levels.append(np.array([[0] * 4, *squares], np.uint32))
+    box = Tree(x, y, leaves, tuple(levels))
+    return combined(framed(tree, x, y, level), framed(box, x, y, level), both)
+
+
 def either(ours: Leaves, theirs: Leaves) -> Leaves:
     """This and the next three are merges. Where both sides have a cell, ours gives its state."""
     return ours | without(theirs, ours)

@@ -94,10 +94,13 @@ def to_list(tree: Tree, population: int) -> tuple[NDArray[Any], NDArray[np.uint8
     return _moved(xy, tree.x, tree.y), states
 
 
-def find(tree: Tree, small: Tree) -> list[tuple[int, int]]:
+def find(tree: Tree, small: Tree, dead: Tree | None) -> list[tuple[int, int]]:
     if not (bounds := small.bounds()):
         raise ValueError("the pattern to find has no cells")
-    x, y, width, height = bounds
+    boxes = [bounds, *filter(None, [dead and dead.bounds()])]
+    x, y = (min(box[axis] for box in boxes) for axis in (0, 1))
+    width = max(box[0] + box[2] for box in boxes) - x
+    height = max(box[1] + box[3] for box in boxes) - y
     if width * height > MAX_SOUGHT_AREA:
         raise ValueError(
             f"the pattern to find is {brief(width)} by {brief(height)} cells, over the limit of "
@@ -109,18 +112,22 @@ def find(tree: Tree, small: Tree) -> list[tuple[int, int]]:
         )
     if small.highest_state() >> tree.layers:
         return []
-    cells = small.to_cells((x - 1, y - 1, width + 2, height + 2))
-    first = int(np.flatnonzero(cells[1])[0])
+    window = x - 1, y - 1, width + 2, height + 2
+    cells = small.to_cells(window)
+    tested = np.ones(cells.shape, bool) if dead is None else (cells | dead.to_cells(window)) > 0
+    row, column = divmod(int(np.argmax(cells > 0)), width + 2)
+    bordered = bool(tested[row - 1, column - 1 : column + 2].all() and tested[row, column - 1])
     tree = _narrow(tree)
-    found = walk.find_matches(tree.leaves, tree.blocks(), *_strips(cells, first, tree.layers))
-    shifts = _moved(_in_reading_order(found), tree.x - (x - 1 + first), tree.y - y)
+    strips, wanted = _strips(cells, tested, row, column, tree.layers)
+    found = walk.find_matches(tree.leaves, tree.blocks(), strips, wanted, bordered)
+    shifts = _moved(_in_reading_order(found), tree.x - (x - 1 + column), tree.y - (y - 1 + row))
     return list(zip(*shifts.T.tolist(), strict=True))
 
 
 def _strips(
-    cells: NDArray[np.uint8], first: int, layers: int
+    cells: NDArray[np.uint8], tested: NDArray[np.bool_], row: int, column: int, layers: int
 ) -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
-    """An array as `find_matches` takes it, from the cell at `[1, first]`.
+    """The tested cells of an array as `find_matches` takes them, from that at `[row, column]`.
 
     Strips that hold cells come first, as they are the likeliest to differ.
     """
@@ -131,9 +138,10 @@ def _strips(
         return np.packbits(whole, axis=1, bitorder="little").view(np.uint16).reshape(-1)
 
     wanted = np.stack([packed(cells >> layer & 1) for layer in range(layers)], axis=1)
-    dx, dy = np.meshgrid(np.arange(0, width, 16) - first, np.arange(height) - 1)
-    strips = np.stack([dx.ravel(), dy.ravel(), packed(np.ones_like(cells))], axis=1, dtype=np.int64)
+    dx, dy = np.meshgrid(np.arange(0, width, 16) - column, np.arange(height) - row)
+    strips = np.stack([dx.ravel(), dy.ravel(), packed(tested)], axis=1, dtype=np.int64)
     order = np.argsort(~wanted.any(axis=1), kind="stable")
+    order = order[strips[order, 2] > 0]
     return strips[order], wanted[order]
 
 

@@ -17,4 +17,5 @@ def find_matches(
     blocks: NDArray[np.int64],
     strips: NDArray[np.int64],
     wanted: NDArray[np.uint16],
+    bordered: bool,
 ) -> NDArray[np.int64]: ...

@@ -218,11 +218,12 @@ def find_matches(
     const int64_t[:, ::1] blocks,
     const int64_t[:, ::1] strips,
     const uint16_t[:, ::1] wanted,
+    bint bordered,
 ):
     """The places of the cells around which every strip is as wanted.
 
     A strip is up to 16 cells of a row, as (dx, dy, mask), and `wanted` has its bits in each layer.
-    Only cells that have none to their west or north are tried.
+    If `bordered`, only cells that have none to their west or north are tried.
     """
     cdef Arena arena = Arena()
     cdef Buffer* found = arena.buffer()
@@ -244,7 +245,8 @@ def find_matches(
                 above = 0
                 for row in range(16):
                     cells = occupied_in(&leaves[blocks[index, 2], 0, 0], layers, row)
-                    cells, above = cells & ~(cells << 1 | above << 1 | above | above >> 1), cells
+                    if bordered:
+                        cells, above = cells & ~((cells | above) << 1 | above | above >> 1), cells
                     while cells:
                         x = 16 * blocks[index, 0] + lowest_bit(cells)
                         y = 16 * blocks[index, 1] + row

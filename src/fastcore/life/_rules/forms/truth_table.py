@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fastcore.life._rules.forms.symmetry import SQUARE, Symmetry, moved_cell
 from fastcore.runtime.caching import lazy
 
@@ -45,7 +48,13 @@ class TruthTable:
 
     @lazy
     def symmetries(self) -> frozenset[Symmetry]:
-        return frozenset(symmetry for symmetry in SQUARE if self.seen_through(symmetry) == self)
+        symmetries, configs = _all_images()
+        seen = np.frombuffer(self.table, np.uint8).take(configs).tobytes()
+        if seen == len(SQUARE) * self.table:
+            return SQUARE
+        return frozenset(
+            s for n, s in enumerate(symmetries) if seen.startswith(self.table, 512 * n)
+        )
 
     def seen_through(self, symmetry: Symmetry) -> "TruthTable":
         """The rule that does to a configuration what this one does to its image."""
@@ -60,3 +69,8 @@ def images(symmetry: Symmetry) -> list[int]:
         bit = 1 << moved_cell(cell, symmetry)
         configs += [config | bit for config in configs]
     return configs
+
+
+@cache
+def _all_images() -> tuple[list[Symmetry], NDArray[np.intp]]:
+    return list(SQUARE), np.array([images(symmetry) for symmetry in SQUARE], np.intp)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import compress
 
 from fastcore.life._rules.forms.definition import MAX_STATES, Definition
 from fastcore.life._rules.forms.symmetry import SQUARE
@@ -31,7 +32,8 @@ _KINDS = {
     )
 }
 
-_COUNTS = r"(?:[0-9]-?[aceijknqrtwyz]*)*"
+_COUNTS = r"(?:[0-9]-?[aceijknqrtwyz]*+)*+"
+_TERM = re.compile(r"([0-9])([-a-z]*)")
 _B, _S, _N = f"(?P<birth>{_COUNTS})", f"(?P<survival>{_COUNTS})", "(?P<states>[0-9]+)"
 _HALVES = (f"{_S}/b?{_B}", f"b{_B}(?:[/ ]?s|/){_S}", f"s{_S}(?:[/ ]?b|/){_B}", f"{_B}/s{_S}")
 _SPELLINGS = (
@@ -46,14 +48,16 @@ _NEIGHBOURHOODS = {"": "moore", "h": "hexagonal", "v": "von neumann"}
 def parse(text: str) -> Definition | None:
     text = text.lower().replace("_", "/")
     suffix = text[-1:] if text.endswith(("h", "v")) else ""
-    matches = (re.fullmatch(spelling + suffix, text) for spelling in _SPELLINGS)
-    if not (match := next(filter(None, matches), None)):
+    for spelling in _spellings(suffix):
+        if match := spelling.fullmatch(text):
+            break
+    else:
         return None
     parts = match.groupdict()
     halves = [parts.get(half, "") for half in ("birth", "survival")]
     neighbourhood = _NEIGHBOURHOODS[suffix]
     neighbours = NEIGHBOURS[neighbourhood]
-    if any(int(digit) > neighbours.bit_count() for digit in re.findall("[0-9]", "".join(halves))):
+    if not set("0123456789"[neighbours.bit_count() + 1 :]).isdisjoint("".join(halves)):
         raise ValueError(f"a cell has only {neighbours.bit_count()} neighbours")
     if suffix and "".join(halves).strip("0123456"):
         raise ValueError("Hensel's letters are for eight neighbours; write it as a MAP rule")
@@ -62,6 +66,24 @@ def parse(text: str) -> Definition | None:
     states = generations_states(parts.get("states"), form)
     name = f"B{born}/S{survives}" if states == 2 else f"{survives}/{born}/{states}"
     return Definition(name + suffix.upper(), states, neighbourhood, form)
+
+
+def rule_range(table: bytes, met: bytes) -> tuple[str, str]:
+    """The least and the greatest rule without B0 that agree with a table where `met` is set."""
+    kinds = _kinds_of_configs(NEIGHBOURS["moore"])
+    fixed = {0: 0} | {
+        kind: alive for kind, alive, seen in zip(kinds, table, met, strict=True) if seen
+    }
+
+    def name(otherwise: int) -> str:
+        terms = [f"{count}{letter}" for count, letter in _KINDS]
+        born, survives = (
+            "".join(term for kind, term in enumerate(terms, first) if fixed.get(kind, otherwise))
+            for first in (0, len(terms))
+        )
+        return f"B{_half(born)[0]}/S{_half(survives)[0]}"
+
+    return name(0), name(1)
 
 
 def generations_states(digits: str | None, form: TruthTable) -> int:
@@ -77,32 +99,38 @@ def _letters(count: int) -> dict[str, int]:
     return _LETTERS[min(count, 8 - count)]
 
 
-@lru_cache(maxsize=1024)
+@cache
+def _spellings(suffix: str) -> list[re.Pattern[str]]:
+    return [re.compile(spelling + suffix) for spelling in _SPELLINGS]
+
+
 def _half(text: str) -> tuple[str, bytes]:
     """The spelling of one half of a rule, and whether it takes each of `_KINDS`."""
-    conditions = _conditions(text)
-    return _spelling(conditions), bytes(letter in conditions[count] for count, letter in _KINDS)
+    taken = [0] * 9
+    for digit, letters in _TERM.findall(text):
+        taken[int(digit)] |= _taken(digit, letters)
+    spellings, flags = zip(*map(_term, range(9), taken), strict=True)
+    return "".join(spellings), b"".join(flags)
 
 
-def _conditions(text: str) -> list[set[str]]:
-    """For each neighbour count, the letters that one half of a rule takes."""
-    conditions: list[set[str]] = [set() for _ in range(9)]
-    for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", text):
-        known = set(_letters(int(digit)))
-        if unknown := set(letters) - known:
-            raise ValueError(f"Hensel notation has no {digit}{min(unknown)}")
-        conditions[int(digit)] |= known - set(letters) if minus or not letters else set(letters)
-    return conditions
+@lru_cache(maxsize=1 << 14)
+def _taken(digit: str, letters: str) -> int:
+    """A bit for each of a count's letters that a term such as "2-a" takes."""
+    known, named = _letters(int(digit)), letters.removeprefix("-")
+    if unknown := set(named).difference(known):
+        raise ValueError(f"Hensel notation has no {digit}{min(unknown)}")
+    bits = sum(1 << bit for bit, letter in enumerate(known) if letter and letter in named)
+    return bits if named == letters != "" else bits ^ (1 << len(known)) - 1
 
 
-def _spelling(conditions: list[set[str]]) -> str:
-    """The shortest way to write one half of a rule, with no minus sign if it is a tie."""
-    text = ""
-    for count, letters in enumerate(conditions):
-        if letters:
-            others = "".join(sorted(set(_letters(count)) - letters))
-            text += str(count) + (others and min("".join(sorted(letters)), f"-{others}", key=len))
-    return text
+@cache
+def _term(count: int, taken: int) -> tuple[str, bytes]:
+    """The shortest spelling, with no minus sign if it is a tie, and a flag for each letter."""
+    known = _letters(count)
+    flags = bytes([taken >> bit & 1 for bit in range(len(known))])
+    letters = "".join(compress(known, flags))
+    others = "".join([letter for letter in known if letter not in letters])
+    return f"{count}{others and min(letters, f'-{others}', key=len)}" if taken else "", flags
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Small patterns of two states, as sorted lists of their cells."""
