@@ -1,12 +1,15 @@
 """Two bots play a game in the style of Scrabble, and the last board is drawn.
 
-python examples/words_tile_bots.py [PICTURE [SEED]]
+python examples/words_tile_bots.py [PICTURE [SEED]] [--games COUNT]
 
 Greedy takes the most points. Thrifty also counts what the tiles that it keeps are worth.
+With --games, they play that many without a picture, and the wins are counted.
 """
 
 import argparse
 import random
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -26,36 +29,48 @@ PITCH = 80  # Twice the final size, for smooth edges.
 Board = tuple[str, ...]
 
 
-def greedy(game: TileGame, board: Board, rack: str) -> Play | None:
-    return game.best(board, rack)
+def leave_values() -> dict[str, float]:
+    """Each leave of up to four tiles. Repeats are a burden, as are too many vowels or too few."""
+    values = {}
+    for size in range(1, 5):
+        for tiles in combinations_with_replacement("".join(COPIES.values()), size):
+            imbalance = sum(tile in "AEIOU" for tile in tiles) - 0.4 * (size - tiles.count("?"))
+            burden = 4 * (size - len(set(tiles))) + 2 * imbalance**2
+            values["".join(tiles)] = sum(WORTH_KEEPING.get(tile, 0) for tile in tiles) - burden
+    return values
 
 
-def thrifty(game: TileGame, board: Board, rack: str) -> Play | None:
-    def merit(play: Play) -> int:
-        repeats = len(play.leave) - len(set(play.leave))
-        return play.score + sum(WORTH_KEEPING.get(tile, 0) for tile in play.leave) - 4 * repeats
-
-    return max(game.plays(board, rack), key=merit, default=None)
-
-
-def play_out(game: TileGame, seed: int) -> Board:
-    """Print each turn, until a bot is out of tiles or both have passed."""
+def turns(bots: dict[str, TileGame], seed: int) -> Iterator[tuple[str, Play, Board]]:
+    """Until a bot is out of tiles or both have passed. With an odd seed, the second bot starts."""
     bag = [tile for copies, tiles in COPIES.items() for tile in tiles * copies]
     random.Random(seed).shuffle(bag)
-    racks = {bot: "".join(bag.pop() for _ in range(game.rack_size)) for bot in (greedy, thrifty)}
-    totals = dict.fromkeys(racks, 0)
-    board, bot, passes = ("." * 15,) * 15, greedy, 0
+    racks = {name: "".join(bag.pop() for _ in range(7)) for name in bots}
+    order, board, passes = list(bots)[:: -1 if seed % 2 else 1], ("." * 15,) * 15, 0
     while passes < 2 and all(racks.values()):
-        play = bot(game, board, racks[bot])
+        name = order[0]
+        game = bots[name if bag else "greedy"]  # With no tiles to draw, only the points count.
+        play = game.best(board, racks[name])
         passes = 0 if play else passes + 1
         if play:
-            board, racks[bot] = game.place(board, play), play.leave
-            totals[bot] += play.score
-            print(f"{bot.__name__:8}{play.word:16}{play.score:4}{totals[bot]:5}")
-            while bag and len(racks[bot]) < game.rack_size:
-                racks[bot] += bag.pop()
-        bot = thrifty if bot is greedy else greedy
-    return board
+            board, racks[name] = game.place(board, play), play.leave
+            yield name, play, board
+            while bag and len(racks[name]) < game.rack_size:
+                racks[name] += bag.pop()
+        order.reverse()
+
+
+def play_out(bots: dict[str, TileGame], seed: int) -> Board:
+    """Print each turn."""
+    totals, last = dict.fromkeys(bots, 0), ("." * 15,) * 15
+    for name, play, board in turns(bots, seed):
+        totals[name], last = totals[name] + play.score, board
+        print(f"{name:8}{play.word:16}{play.score:4}{totals[name]:5}")
+    return last
+
+
+def thrifty_lead(bots: dict[str, TileGame], seed: int) -> int:
+    plays = turns(bots, seed)
+    return sum(play.score if name == "thrifty" else -play.score for name, play, _ in plays)
 
 
 def draw(game: TileGame, board: Board) -> Image.Image:
@@ -81,9 +96,18 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Two bots play a game, and its board is drawn.")
     parser.add_argument("picture", nargs="?", default="tile_game.png")
     parser.add_argument("seed", nargs="?", type=int, default=0)
-    given = parser.parse_args()
-    game = TileGame(Dictionary.english(), min_score=40)
-    picture = draw(game, play_out(game, given.seed))
+    parser.add_argument("--games", type=int, help="count the wins in so many games")
+    given, english = parser.parse_args(), Dictionary.english()
+    bots = {
+        "greedy": TileGame(english, min_score=40),
+        "thrifty": TileGame(english, min_score=40, leaves=leave_values()),
+    }
+    if given.games is not None:
+        leads = [thrifty_lead(bots, given.seed + n) for n in range(given.games)]
+        wins, losses = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
+        print(f"Thrifty won {wins} games and lost {losses}.")
+        raise SystemExit
+    picture = draw(bots["greedy"], play_out(bots, given.seed))
     try:
         picture.save(given.picture)
     except (OSError, ValueError) as error:

@@ -1,5 +1,6 @@
 """Each example runs in a terminal, as a person starts it."""
 
+import re
 from itertools import pairwise
 
 import pytest
@@ -43,3 +44,9 @@ def test_two_bots_play_a_game_and_draw_it(tmp_path):
         assert sum(int(turn[2]) for turn in own) == int(own[-1][3]) > 200
     with Image.open(tmp_path / "tile_game.png") as picture:
         assert picture.size == (600, 600)
+
+
+@pytest.mark.slow
+def test_the_bot_with_leaves_wins_more_games():
+    wins, losses = (int(n) for n in re.findall(r"\d+", run("tile_bots", "--games", "800")[0]))
+    assert wins > 1.2 * losses > 0

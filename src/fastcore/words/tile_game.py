@@ -68,6 +68,9 @@ class TileGame:
         rack_size: How many tiles a full rack has.
         bonus: The points for laying that many tiles in one play.
         min_score: Words that score less in the dictionary may not be played. None allows all.
+        leaves: What the tiles left on the rack are worth, as in `{"S": 8, "?": 25, "QU": -2.5}`.
+            A leave that is not listed has the sum of its tiles' values. Plays are ranked by their
+            score plus the value of their leave.
 
     >>> game = TileGame(Dictionary(["cat", "cats"]), premiums=["....D"])
     >>> game.best([".CAT."], "SE")
@@ -81,6 +84,7 @@ class TileGame:
     rack_size: int = 7
     bonus: int = 50
     min_score: int | None = None
+    leaves: Mapping[str, float] | None = None
     _compiled: _Compiled = field(init=False)
 
     def __post_init__(self) -> None:
@@ -91,6 +95,7 @@ class TileGame:
         bonus = integer("bonus", self.bonus, low=0, high=MAX_VALUE)
         notation = Notation(values, len(premiums), len(premiums[0]))
         min_score = None if self.min_score is None else integer("min_score", self.min_score)
+        leaves = None if self.leaves is None else notation.leaves(self.leaves)
         words = notation.words(self.dictionary, min_score)
         anagrams = Anagrams(words, max(notation.height, notation.width))
         if self.dictionary.alphabet and not any(
@@ -98,19 +103,23 @@ class TileGame:
         ):
             raise ValueError("no letter of the dictionary has a tile; give its letters as values")
         letters = list(zip(values, notation.smalls, values.values(), strict=True))
-        generator = Generator(anagrams, premiums, letters, rack_size, bonus)
+        encoded = {notation.encode(tiles): value for tiles, value in (leaves or {}).items()}
+        generator = Generator(anagrams, premiums, letters, rack_size, bonus, encoded)
         checked = {
             "premiums": premiums,
             "values": MappingProxyType(values),
             "rack_size": rack_size,
             "bonus": bonus,
             "min_score": min_score,
+            "leaves": None if leaves is None else MappingProxyType(leaves),
             "_compiled": _Compiled(notation, generator),
         }
         set_attributes(self, checked)
 
     def __getstate__(self) -> dict[str, Any]:
-        return attributes_of(self, without={"_compiled"}) | {"values": dict(self.values)}
+        leaves = None if self.leaves is None else dict(self.leaves)
+        plain = {"values": dict(self.values), "leaves": leaves}
+        return attributes_of(self, without={"_compiled"}) | plain
 
     def __setstate__(self, state: Mapping[str, Any]) -> None:
         set_attributes(self, state)
@@ -121,7 +130,7 @@ class TileGame:
         return f"<TileGame of {shape}, with {self.dictionary!r}>"
 
     def plays(self, board: Iterable[str], rack: str) -> list[Play]:
-        """Every legal play: the best first, and equal scores by row, column, direction and word."""
+        """Every legal play: the best first, and equal ones by row, column, direction and word."""
         return self._search(board, rack, only_best=False)
 
     def best(self, board: Iterable[str], rack: str) -> Play | None:

@@ -28,6 +28,7 @@ class TileGame:
     values: Mapping[str, int]
     rack_size: int = 7
     bonus: int = 50
+    leaves: Mapping[str, float] | None = None
 
     def __post_init__(self) -> None:
         self.words = {word.upper() for word in self.words if set(word.upper()) <= set(self.values)}
@@ -55,7 +56,15 @@ class TileGame:
                     score += self.bonus * (len(new) == self.rack_size)
                     leave = "".join(sorted((Counter(rack) - taken(new)).elements()))
                     plays.append(Play(spell(tiles, cells), y, x, direction, score, leave))
-        return sorted(plays, key=lambda p: (-p.score, p.row, p.col, p.direction, p.word))
+        return sorted(plays, key=lambda p: (-self.equity(p), p.row, p.col, p.direction, p.word))
+
+    def equity(self, play: Play) -> float:
+        """The score, and the value of the leave: as listed, or else that of its tiles."""
+        listed = {"".join(sorted(tiles)): value for tiles, value in (self.leaves or {}).items()}
+        total = 0.0
+        for tile in play.leave:  # `sum` rounds in another way from Python 3.12 on.
+            total += listed.get(tile, 0)
+        return play.score + listed.get(play.leave, total)
 
     def score(self, tiles: Tiles, new: Tiles, run: list[Cell]) -> int:
         total, factor = 0, 1

@@ -10,7 +10,7 @@ ARMENIAN = "".join(map(chr, range(0x531, 0x531 + 30)))
 
 
 @pytest.mark.parametrize("alphabet", ["ABC", "AÑÉZ", CYRILLIC + ARMENIAN], ids=len)
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_rules_and_boards(alphabet, seed):
     rng = random.Random(seed)
     common = alphabet[:2] + alphabet[-2:]
@@ -23,6 +23,10 @@ def test_random_rules_and_boards(alphabet, seed):
         "rack_size": rng.randint(3, 5),
         "bonus": rng.choice([0, 35]),
     }
+    if seed >= 6:
+        values = [-300, -7.5, 0.1, 0.2, 0.3, 4, 25] + [1e300, -1e300] * (seed == 11)
+        leaves = {"".join(sorted(rng.choices(common + "?", k=n % 4))) for n in range(24)}
+        rules["leaves"] = {leave[::-1]: rng.choice(values) for leave in sorted(leaves)}
     game, reference = TileGame(Dictionary(words), **rules), Reference(words, **rules)
     board, listed = ["." * width] * height, 0
     for _ in range(5):
@@ -35,8 +39,9 @@ def test_random_rules_and_boards(alphabet, seed):
     assert listed
 
 
-def test_the_best_play_is_the_first_of_all_in_english():
-    game, rng = TileGame(Dictionary.english()), random.Random(0)
+@pytest.mark.parametrize("leaves", [None, {"?": 25, "S": 8.5, "E": -30, "O": -20, "": -99}])
+def test_the_best_play_is_the_first_of_all_in_english(leaves):
+    game, rng = TileGame(Dictionary.english(), leaves=leaves), random.Random(0)
     board = ["." * 15] * 15
     for _ in range(20):
         rack = "".join(rng.sample("AAAEEEEIIOOUBCDGHLMNNPRRSSTTQXZ?", 7))

@@ -128,3 +128,28 @@ def test_no_leak():
     setup = "from fastcore.words import Dictionary, TileGame; cats = Dictionary(['cat', 'at'])"
     call = "TileGame(cats, premiums=['...']).plays(['...'], 'CA?')"
     support.assert_no_leak(setup, call, calls=1000)
+
+
+def test_leaves_rank_the_plays_and_pickle():
+    game = TileGame(CATS, leaves={"S": 8, "TC": 30.5})
+    assert TileGame(CATS).best(EMPTY, "CATS").word == "CATS"
+    for each in (game, pickle.loads(pickle.dumps(game))):
+        assert each.best(EMPTY, "CATS")[::4] == ("AS", 4)
+        assert [play.word for play in each.plays(EMPTY, "CATS")][3:6] == ["AS", "CAT", "CAT"]
+        assert each.leaves == {"S": 8, "CT": 30.5}
+
+
+@pytest.mark.parametrize(
+    ("leaves", "error", "message"),
+    [
+        ({"Qu": 1}, ValueError, "in the leave 'Qu', 'u' is not a tile"),
+        ({"Q": float("nan")}, ValueError, "leave 'Q' must be finite"),
+        ({"QU": 1, "UQ": 2}, ValueError, "'QU' has two values"),
+        ({"Q": "1"}, TypeError, "must be a number"),
+        ({("Q",): 1}, TypeError, "must be a str"),
+        (["Q"], TypeError, "must be a mapping"),
+    ],
+)
+def test_bad_leaves(leaves, error, message):
+    with pytest.raises(error, match=message):
+        TileGame(CATS, leaves=leaves)

@@ -14,6 +14,7 @@ class Generator:
         letters: Sequence[tuple[str, str, int]],
         rack_size: int,
         bonus: int,
+        leaves: dict[bytes, float],
     ) -> Self: ...
     def plays(
         self, board: bytes, tiles: bytes, only_best: bool, play_type: type[_Play]

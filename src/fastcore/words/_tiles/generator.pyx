@@ -2,7 +2,10 @@
 
 # fastcore: hot loops
 
+import random
+
 cimport cython
+from libc.math cimport ceil
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
@@ -11,6 +14,7 @@ from fastcore.runtime._native.buffer cimport Arena, Buffer, append
 from fastcore.words._tiles.anagrams cimport (
     BLANK, MAX_RACK, MAX_SIDE, NO_LETTER, Anagrams, Table, bucket_start, letters_of, may_hold
 )
+from fastcore.words._tiles.leaves cimport Leave, Leaves, find_leave
 from fastcore.words._tiles.spans cimport Rack, Rules, Span, Square, find_spans
 from fastcore.words._trie.strings cimport STR_COST, to_str
 
@@ -18,7 +22,8 @@ cdef object new_tuple = tuple.__new__
 
 
 cdef enum:
-    QUEUES = 256  # One for each bound, and the last for all higher ones.
+    QUEUES = 256  # One for each bound. The first has all lower ones, and the last all higher ones.
+    FAR = 1 << 30  # See `rounded_up`.
 
 
 cdef struct Subrack:
@@ -28,11 +33,13 @@ cdef struct Subrack:
     uint32_t places
     int32_t blanks
     int32_t values[3]  # Of the dearest tile, of the next, and of all the others.
+    int32_t leave  # The value of the tiles that it leaves, rounded up.
 
 
 cdef struct Found:
     const Span* span
     int64_t score
+    double equity  # The score and the value of the leave, by which plays are ranked.
     uint32_t used  # A mask of places on the rack.
     uint8_t word[MAX_SIDE]
 
@@ -45,8 +52,10 @@ cdef struct Turn:
     Rack rack
     Subrack* subracks[MAX_RACK + 2]  # By size: the first subrack. Those of the next size follow.
     double lookups[MAX_RACK + 1]  # By size: how many keys the subracks make, with their blanks.
+    double* leaves  # By the places of a subrack: the value of its leave. NULL if all are 0.
+    int32_t best_leaves[MAX_RACK + 1]  # By size: the highest `leave` of a subrack.
     bint only_best
-    int64_t floor  # A play that scores less is of no use.
+    int64_t floor  # A play whose equity, rounded up, is less than this is of no use.
     const Span* span
     const Table* table
     Found play
@@ -60,10 +69,14 @@ cdef class Generator:
 
     cdef Anagrams anagrams
     cdef Rules rules
+    cdef Leaves leaves
+    cdef Arena arena
 
-    def __cinit__(self, Anagrams anagrams not None, premiums, letters, rack_size, bonus):
+    def __cinit__(self, Anagrams anagrams not None, premiums, letters, rack_size, bonus, leaves):
         cdef Rules* rules = &self.rules
-        self.anagrams = anagrams
+        self.anagrams, self.arena = anagrams, Arena()
+        if leaves:
+            fill_leaves(&self.leaves, leaves, self.arena)
         rules.tables, rules.keys = anagrams.tables, anagrams.keys
         rules.letters, rules.rack_size, rules.bonus = len(letters), rack_size, bonus
         rules.sides[0], rules.sides[1] = len(premiums[0]), len(premiums)
@@ -85,11 +98,35 @@ cdef class Generator:
         search.found, search.budget = arena.buffer(), start_budget()
         fill_rack(&self.rules, &search.rack, tiles, len(tiles))
         search.subracks[0] = <Subrack*>arena.unset(1 << search.rack.size, sizeof(Subrack))
+        search.floor = -FAR
+        if self.leaves.table != NULL:
+            search.leaves = <double*>arena.unset(1 << search.rack.size, sizeof(double))
         with nogil:
             list_subracks(search)
+            if search.leaves != NULL:
+                value_leaves(search, &self.leaves)
             find_spans(&self.rules, &search.rack, cells, squares, spans)
             try_spans(search, <Span*>spans.data, spans.size // sizeof(Span))
         return ranked_plays(&self.rules, &search.rack, search.found, arena, play_type)
+
+
+cdef int fill_leaves(Leaves* leaves, dict values, Arena arena) except -1:
+    cdef int tile, bits = highest_bit(len(values)) + 2
+    cdef uint64_t key
+    cdef bytes tiles
+    draw = random.Random(0).getrandbits
+    leaves.table, leaves.shift = <Leave*>arena.zeros(<size_t>1 << bits, sizeof(Leave)), 64 - bits
+    leaves.empty_key = draw(64)
+    for tile in range(NO_LETTER + 1):
+        leaves.keys[tile], leaves.singles[tile] = draw(64), values.get(bytes([tile]), 0)
+    cdef Budget budget = start_budget()
+    for tiles, value in values.items():
+        key = leaves.empty_key
+        for tile in tiles:
+            key += leaves.keys[tile]
+        find_leave(leaves, key)[0] = Leave(key, value)
+        spend(&budget, STR_COST)
+    return 0
 
 
 cdef void fill_rack(const Rules* rules, Rack* rack, const uint8_t* tiles, int size) noexcept:
@@ -124,7 +161,7 @@ cdef void list_subracks(Turn* search) noexcept nogil:
     cdef Subrack* new = subrack + 1
     cdef int size, place, first, blanks
     cdef double meanings[MAX_RACK + 1]  # By number of blanks: how many keys they can add.
-    subrack.key = subrack.playable = subrack.places = subrack.blanks = 0
+    subrack.key = subrack.playable = subrack.places = subrack.blanks = subrack.leave = 0
     subrack.values[0] = subrack.values[1] = subrack.values[2] = 0
     meanings[0] = 1
     for blanks in range(1, search.rack.size + 1):
@@ -147,6 +184,49 @@ cdef void list_subracks(Turn* search) noexcept nogil:
     search.subracks[search.rack.size + 1] = new
 
 
+cdef void value_leaves(Turn* search, const Leaves* leaves) noexcept nogil:
+    """Find what each subrack leaves, and the best leave for each number of tiles laid.
+
+    An unlisted leave's tiles are added up in the order of `Play.leave`, which fixes the rounding.
+    """
+    cdef const Rack* rack = &search.rack
+    cdef const uint32_t* signs = &search.rules.signs[0]
+    cdef Subrack* subrack = search.subracks[1]
+    cdef const Leave* listed
+    cdef int order[MAX_RACK]
+    cdef int size, place, x
+    cdef uint32_t left
+    cdef uint64_t key
+    cdef double value
+    for place in range(rack.size):
+        x = place
+        while x and signs[rack.tiles[order[x - 1]]] > signs[rack.tiles[place]]:
+            order[x] = order[x - 1]
+            x -= 1
+        order[x] = place
+    for size in range(1, rack.size + 1):
+        search.best_leaves[size] = -FAR
+        while subrack != search.subracks[size + 1]:
+            key, left = leaves.empty_key, ~subrack.places & ((1U << rack.size) - 1)
+            while left:
+                key += leaves.keys[rack.tiles[lowest_bit(left)]]
+                left &= left - 1
+            listed = find_leave(leaves, key)
+            value = listed.value
+            if not listed.key:
+                for x in range(rack.size):
+                    if not subrack.places >> order[x] & 1:
+                        value += leaves.singles[rack.tiles[order[x]]]
+            search.leaves[subrack.places], subrack.leave = value, rounded_up(value)
+            search.best_leaves[size] = max(search.best_leaves[size], subrack.leave)
+            subrack += 1
+
+
+cdef inline int32_t rounded_up(double value) noexcept nogil:
+    """Bounds are integers. They and the floor stop at ±FAR alike, so no play is wrongly cut."""
+    return <int32_t>ceil(min(max(value, <double>-FAR), <double>FAR))
+
+
 cdef int try_spans(Turn* search, Span* spans, int count) except -1 nogil:
     """Take the spans by falling bound, so that the floor rises early and rules out the rest."""
     cdef int32_t heads[QUEUES]
@@ -154,14 +234,15 @@ cdef int try_spans(Turn* search, Span* spans, int count) except -1 nogil:
     for queue in range(QUEUES):
         heads[queue] = -1
     for index in range(count):
-        queue = min(spans[index].bound, <int64_t>(QUEUES - 1))
+        spans[index].bound += search.best_leaves[spans[index].gaps]
+        queue = min(max(spans[index].bound, <int64_t>0), <int64_t>(QUEUES - 1))
         spans[index].next, heads[queue] = heads[queue], index
     for queue in range(QUEUES - 1, -1, -1):
         index = heads[queue]
         while index >= 0:
             if spans[index].bound >= search.floor:
                 try_span(search, &spans[index])
-            elif queue < QUEUES - 1:
+            elif 0 < queue < QUEUES - 1:
                 return 0
             index = spans[index].next
     return 0
@@ -180,7 +261,7 @@ cdef int try_span(Turn* search, const Span* span) except -1 nogil:
         return 0
     spend(&search.budget, <int64_t>(4 * search.lookups[span.gaps]))
     while subrack != search.subracks[span.gaps + 1]:
-        most = span.base
+        most = span.base + subrack.leave
         for index in range(3):
             most += span.weights[index] * subrack.values[index]
         if (most >= search.floor) & (subrack.playable & span.tightest != 0):
@@ -261,20 +342,21 @@ cdef int lay(
         score += search.rules.values[word[x]] * (
             span.factor * square.letter_factor + square.cross_weight
         )
-    if score >= search.floor:
-        search.play.span, search.play.score, search.play.used = span, score, used
-        keep(search)
-    return 0
+    search.play.equity = score + (search.leaves[used] if search.leaves != NULL else 0)
+    search.play.span, search.play.score, search.play.used = span, score, used
+    return keep(search)
 
 
-cdef int keep(Turn* search) except -1 nogil:
+cdef inline int keep(Turn* search) except -1 nogil:
     cdef Found* best = <Found*>search.found.data
     if not (search.only_best and search.found.size):
         (<Found*>append(search.found, sizeof(Found)))[0] = search.play
-    elif precedes(search.rules, &search.play, best):
+    elif search.play.equity >= best.equity and precedes(search.rules, &search.play, best):
         best[0] = search.play
+    else:
+        return 0
     if search.only_best:
-        search.floor = search.play.score
+        search.floor = rounded_up(search.play.equity)
     return 0
 
 
@@ -283,10 +365,10 @@ cdef inline int place_of(const Span* span) noexcept nogil:
 
 
 cdef bint precedes(const Rules* rules, const Found* one, const Found* other) noexcept nogil:
-    """The higher score is first, and then the lower row, column, direction and word."""
+    """The higher equity is first, and then the lower row, column, direction and word."""
     cdef int x
-    if one.score != other.score:
-        return one.score > other.score
+    if one.equity != other.equity:
+        return one.equity > other.equity
     if place_of(one.span) != place_of(other.span):
         return place_of(one.span) < place_of(other.span)
     for x in range(min(one.span.length, other.span.length)):

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 
-from fastcore.runtime.checks import brief, integer
-from fastcore.words._tiles.anagrams import BLANK_OFFSET, LETTER_LIMIT, SIDE_LIMIT
+from fastcore.runtime.checks import brief, integer, number
+from fastcore.words._tiles.anagrams import BLANK_OFFSET, LETTER_LIMIT, RACK_LIMIT, SIDE_LIMIT
 from fastcore.words.dictionary import Dictionary
 
 MAX_VALUE = 10_000
 _NO_LETTER = chr(LETTER_LIMIT)
+_NOT_A_TILE = "is not a tile of this game; write capitals, and ? for a blank"
 
 
 def rows_of(name: str, rows: Iterable[str]) -> tuple[str, ...]:
@@ -109,13 +110,26 @@ class Notation:
             raise TypeError(f"rack must be a str, not {brief(rack)}")
         rack = unicodedata.normalize("NFC", rack)
         if stray := self._not_tile.search(rack):
-            raise ValueError(
-                f"the rack's {brief(stray[0])} is not a tile of this game;"
-                " write capitals, and ? for a blank"
-            )
+            raise ValueError(f"the rack's {brief(stray[0])} {_NOT_A_TILE}")
         if len(rack) > rack_size:
             raise ValueError(f"the rack has {len(rack):,} tiles, and rack_size is {rack_size}")
         return rack
+
+    def leaves(self, leaves: Mapping[str, float]) -> dict[str, float]:
+        """With the tiles of each leave sorted, as in a `Play`."""
+        if not isinstance(leaves, Mapping):
+            raise TypeError(f"leaves must be a mapping of tiles to a value, not {brief(leaves)}")
+        checked: dict[str, float] = {}
+        for key, given in leaves.items():
+            if not isinstance(key, str):
+                raise TypeError(f"a key of leaves must be a str, not {brief(key)}")
+            tiles = "".join(sorted(unicodedata.normalize("NFC", key)))
+            if stray := self._not_tile.search(tiles):
+                raise ValueError(f"in the leave {brief(key)}, {brief(stray[0])} {_NOT_A_TILE}")
+            value = number(f"the value of the leave {key[:RACK_LIMIT]!r}", given)
+            if (other := checked.setdefault(tiles, value)) != value:
+                raise ValueError(f"the leave {brief(tiles)} has two values, {other} and {value}")
+        return checked
 
     def encode(self, checked: str) -> bytes:
         return checked.translate(self._codes).encode()

@@ -45,7 +45,7 @@ cdef struct Span:
     int64_t base  # The score if only blanks are laid.
     int64_t factor  # The product of the word factors of its gaps.
     int64_t weights[3]  # At most how often the dearest tile counts, the next, and each other one.
-    int64_t bound  # No play here scores more.
+    int64_t bound  # No play here scores more. The search adds the best leave.
     int32_t next  # For the search's queue.
     uint8_t row, col, down, length, gaps
 
