@@ -176,3 +176,16 @@ def test_a_clue_that_loses_its_slot_is_named(rows):
     with pytest.raises(ValueError, match=r"no slot for the clue of 4-across \('Exist'\)"):
         SQUARE.replace(rows=rows)
     assert SQUARE.replace(rows=rows, clues={"1A": "Pet"}, circles=()).clues == {"1-across": "Pet"}
+
+
+def test_clues_go_by_answer():
+    grid = Grid(["año#ano#h[ear]t#c.t"], clues={"4A": "Pet", "3A": "Old"})
+    clued = grid.with_clues({"AÑO": "Year", " he-art!": "Core"})
+    assert dict(clued.clues) == {"1-across": "Year", "3-across": "Core", "4-across": "Pet"}
+    assert "1-across" not in clued.with_clues({"año": ""}).clues
+    with pytest.raises(ValueError, match="no answer 'cat', 'ct'"):
+        grid.with_clues({"cat": "Pet", "ct": "Scan"})
+    with pytest.raises(ValueError, match="two clues"):
+        grid.with_clues({"ano": "One", "ANO": "Two"})
+    with pytest.raises(TypeError, match="a clue must be a str"):
+        grid.with_clues({"ano": 1})

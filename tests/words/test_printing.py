@@ -244,3 +244,36 @@ def test_letters_is_a_flag():
     assert (SMALL.draw(letters=0) == SMALL.draw(letters=False)).all()
     with pytest.raises(TypeError, match="letters must be True or False"):
         SMALL.draw(letters="no")
+
+
+def test_a_submission_has_the_filled_grid_and_then_each_clue_with_its_answer(pdf):
+    grid = AMERICAN.replace(rows=[row.replace(".", "x") for row in AMERICAN.rows])
+    grid = wordy(grid.with_entry("1A", "a[heart]bc"), 12).replace(author="Zoë", notes="1 High St")
+    first, *rest = pages = pdf(grid, layout="submission")
+    assert {page.get_size() for page in pages} == {(612, 792)}
+    assert text_of(first).startswith("Zoë1HighSt")
+    assert "HEART" in text_of(first)
+    assert "across" not in text_of(first)
+    text = "".join(map(text_of, rest))
+    assert text.startswith("Across11across")
+    for slot in grid.slots:
+        name = slot.name.replace("-", "")
+        assert f"{name}{grid.entry(slot).upper()}{name}" in text
+    for page in rest:
+        assert all(
+            box[1] > 60 and box[2] < 545 for box in (o.get_bounds() for o in page.get_objects())
+        )
+
+
+@pytest.mark.parametrize(
+    ("grid", "name", "message"),
+    [
+        (Grid(["ab#c."], clues={"1A": "x"}), "a.pdf", "an empty cell in 2-across"),
+        (Grid(["ab#cd"], clues={"1A": "x"}), "a.pdf", "no clue for 2-across"),
+        (Grid(["ab"], clues={"1A": "x"}), "a.html", "is for a .pdf"),
+    ],
+)
+def test_a_submission_is_refused(tmp_path, grid, name, message):
+    with pytest.raises(ValueError, match=message):
+        grid.save(tmp_path / name, layout="submission")
+    assert not (tmp_path / name).exists()

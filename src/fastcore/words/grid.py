@@ -8,16 +8,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.runtime.caching import lazy
-from fastcore.runtime.checks import brief, flag, integer
+from fastcore.runtime.checks import brief, choice, flag, integer
 from fastcore.runtime.files import StrPath, format_suffix, read_bytes, write_file
 from fastcore.runtime.pickling import attributes_of, set_attributes
 from fastcore.runtime.pictures import save_picture
+from fastcore.words._grids.answers import find_answers
 from fastcore.words._grids.cells import (
     BLOCK,
     EMPTY,
@@ -38,7 +39,7 @@ from fastcore.words._grids.cells import (
 from fastcore.words._grids.edits import Edit, find_shift, moved_bars
 from fastcore.words._grids.marks import CHECKS, NO_MARKS, check_circles
 from fastcore.words._printing import picture
-from fastcore.words._printing.pdf import write_pdf
+from fastcore.words._printing.pdf import write_pdf, write_submission
 from fastcore.words._printing.web import write_html, write_svg
 from fastcore.words._printing.wording import wording_of
 from fastcore.words._puzzle_files.formats import PICTURES, format_to_save, read_grid, read_source
@@ -146,7 +147,12 @@ class Grid:
             raise ValueError(f"{path}: {error}") from None
 
     def save(
-        self, path: StrPath, *, font: StrPath | None = None, highlight: Iterable[Slot | str] = ()
+        self,
+        path: StrPath,
+        *,
+        layout: Literal["puzzle", "submission"] = "puzzle",
+        font: StrPath | None = None,
+        highlight: Iterable[Slot | str] = (),
     ) -> None:
         """Write the format that the suffix names.
 
@@ -157,16 +163,22 @@ class Grid:
         `.pdf` is a page with the empty grid and the clues, and then one with the solution. `.svg`
         and `.html` hold the first of those. `.png` is the picture that `draw` gives.
 
+        With `layout="submission"`, a `.pdf` is for an editor. It has the filled grid, and then each
+        clue beside its answer.
+
         `font` is for a `.pdf` or a `.png`, and `highlight` for any picture or page: see `draw`.
         """
         slots = self._highlighted(highlight)
+        submits = choice("layout", layout, ("puzzle", "submission")) == "submission"
         try:
             suffix = format_to_save(path)
+            if submits and suffix != ".pdf":
+                raise ValueError("layout='submission' is for a .pdf")
             if slots and suffix not in PICTURES:
                 raise ValueError("`highlight` is for a .png, .pdf, .svg or .html; leave it out")
             if font is not None and suffix not in (".png", ".pdf"):
                 raise ValueError("`font` is for a .png or a .pdf; leave it out")
-            content = None if suffix == ".png" else self._encode(suffix, font, slots)
+            content = None if suffix == ".png" else self._encode(suffix, font, slots, submits)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
         if content is None:
@@ -277,6 +289,23 @@ class Grid:
             self._warn_of_changed_answers(edit, drop=True)
         return grid
 
+    def with_clues(self, clues: Mapping[str, str]) -> "Grid":
+        """A copy with a clue for each of these answers. The other clues stay.
+
+        An answer matches whatever its case, spaces and punctuation. An empty clue removes one.
+
+        >>> dict(Grid(["cashcow"]).with_clues({"Cash cow": "Steady earner"}).clues)
+        {'1-across': 'Steady earner'}
+        """
+        if not isinstance(clues, Mapping):
+            raise TypeError(f"clues must map answers to text, not {brief(clues)}")
+        answers, new = [_check_text("an answer", answer) for answer in clues], dict[str, str]()
+        for answer, slots in find_answers(self, "clues", answers).items():
+            for slot in slots:
+                if new.setdefault(slot.name, clues[answer]) != clues[answer]:
+                    raise ValueError(f"clues: {slot.name}, {brief(answer)}, is given two clues")
+        return self.replace(clues={**self.clues, **new})
+
     def replace(self, **changes: Any) -> "Grid":
         """A copy with other values for some fields, such as `title` or `clues`.
 
@@ -368,14 +397,17 @@ class Grid:
             raise TypeError(f"highlight must be a list of slots, not {brief(highlight)}")
         return list(map(self.slot, highlight))
 
-    def _encode(self, suffix: str, font: StrPath | None, highlight: Sequence[Slot]) -> bytes:
+    def _encode(
+        self, suffix: str, font: StrPath | None, highlight: Sequence[Slot], submits: bool
+    ) -> bytes:
         match suffix:
             case ".puz":
                 return write_puz(self, *self._source_if(bytes))
             case ".ipuz":
                 return write_ipuz(self, *self._source_if(str))
             case ".pdf":
-                return write_pdf(self, wording_of(self, *self._source_if(str)), font, highlight)
+                write = write_submission if submits else write_pdf
+                return write(self, wording_of(self, *self._source_if(str)), font, highlight)
             case ".svg":
                 return write_svg(self, wording_of(self, *self._source_if(str)), highlight)
             case ".html":

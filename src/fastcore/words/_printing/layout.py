@@ -1,4 +1,7 @@
-"""Lays a puzzle out on one page, in the largest type that fits, and its solution on another."""
+"""Lays a puzzle out on one page, in the largest type that fits, and its solution on another.
+
+A submission has the filled grid on one page, and its clues and answers on as many as they need.
+"""
 
 import functools
 import itertools
@@ -15,9 +18,10 @@ from fastcore.words._printing.shapes import (
     grid_shapes,
     is_right_to_left,
 )
-from fastcore.words._printing.wording import Wording
+from fastcore.words._printing.wording import MAX_CHARACTERS, Wording
 
 _A4 = 595.28, 841.89
+_LETTER = 612, 792
 _MARGIN, _GUTTER = 36, 12
 _LEADING = 1.2
 _BOLD = 1.12  # How much wider bold type may be.
@@ -85,13 +89,63 @@ class Layout:
         shapes += self._grid_shapes(left, top, side, letters=True)
         return Page(width, height, shapes)
 
-    def _frame(self, width: float, height: float) -> tuple[list[Shape], float, float]:
+    def submission(self) -> Iterator[Page]:
+        width, height = _LETTER
+        shapes, top, bottom = self._frame(width, height, notes_size=11)
+        if bottom - top < height / 3:
+            raise ValueError("the title, author and notes leave no room for the grid; shorten them")
+        side = self._cell_side(width - 2 * _MARGIN, bottom - top - 2 * _GUTTER)
+        left = (width - side * self._grid.width) / 2
+        shapes += self._grid_shapes(left, top + _GUTTER, side, letters=True)
+        yield Page(width, height, shapes)
+        yield from self._answer_pages(width, height)
+
+    def _answer_pages(self, width: float, height: float, size: float = 11) -> Iterator[Page]:
+        """Each clue with its answer at the right, and a blank line below for an editor's notes."""
+        answers, margin, leading = self._wording.answers, 2 * _MARGIN, size * _LEADING
+        room, bottom, indent = width - 2 * margin, height - margin, self._indent(size)
+        answer_ems = min(max(map(self._measure, answers.values()), default=0), 0.45 * room / size)
+        column = room - answer_ems * size - 2 * _GUTTER
+        blocks = self._blocks((column - indent) / size, column / size, MAX_CHARACTERS)
+        lists = self._wording.lists.items()
+        keys = [(heading, number) for heading, clues in lists for number, _ in clues]
+        shapes: list[Shape] = []
+        y = float(margin)
+        for key, block in zip(keys, blocks, strict=True):
+            headings = sum(row.is_heading for row in block)
+            rows = [*block[:headings], *[_Row("", "")] * bool(headings), *block[headings:]]
+            beside = [""] * (len(rows) - len(block) + headings)
+            beside += self._wrap(answers.get(key, ""), answer_ems + 0.01)
+            y += leading * bool(headings and shapes)
+            whole = max(len(rows), len(beside)) * leading
+            for n, (row, answer) in enumerate(itertools.zip_longest(rows, beside)):
+                if shapes and y + (leading if n else whole) > bottom:
+                    yield Page(width, height, shapes)
+                    shapes, y = [], margin
+                y += leading
+                shapes += _set(row, margin, y, column, indent, size) if row else []
+                if answer:
+                    x = width - margin - answer_ems * size
+                    shapes.append(Text(x, y, answer, size, right_to_left=is_right_to_left(answer)))
+            y += leading
+        if shapes:
+            yield Page(width, height, shapes)
+
+    def _indent(self, size: float) -> float:
+        """The room for the numbers of the clues."""
+        numbers = (number for clues in self._wording.lists.values() for number, _ in clues)
+        widths = (self._measure(number) for number in numbers if len(number) <= _LONGEST_NUMBER)
+        return (max(widths, default=1) * _BOLD + 0.5) * size
+
+    def _frame(
+        self, width: float, height: float, notes_size: float = 9
+    ) -> tuple[list[Shape], float, float]:
         """The text at the head and the foot of the page, and where the room between them lies."""
         wording = self._wording
         shapes: list[Shape] = []
         top = self._paragraph(shapes, wording.title, _MARGIN, width, 18, bold=True)
         top = self._paragraph(shapes, wording.author, top, width, 11)
-        top = self._paragraph(shapes, wording.notes, top, width, 9) + _GUTTER / 2
+        top = self._paragraph(shapes, wording.notes, top, width, notes_size) + _GUTTER / 2
         bottom = height - _MARGIN - self._paragraph([], wording.copyright, 0, width, 7)
         self._paragraph(shapes, wording.copyright, bottom + 4, width, 7)
         return shapes, top, bottom
@@ -145,9 +199,7 @@ class Layout:
         self, starts: list[tuple[float, float]], width: float, bottom: float, size: float
     ) -> list[Text] | None:
         """The clues, or None if they do not fit. One is split only if no column could hold it."""
-        numbers = (number for clues in self._wording.lists.values() for number, _ in clues)
-        widths = (self._measure(number) for number in numbers if len(number) <= _LONGEST_NUMBER)
-        indent = (max(widths, default=1) * _BOLD + 0.5) * size
+        indent = self._indent(size)
         leading, shortest = size * _LEADING, bottom - max(y for _, y in starts)
         columns, placed = iter(starts), []
         x, y = start = next(columns)

@@ -1,4 +1,4 @@
-"""A puzzle and its solution as a PDF, through the `fpdf2` package."""
+"""A puzzle and its solution, or a submission, as a PDF, through the `fpdf2` package."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from fastcore.runtime.files import StrPath
-from fastcore.words._grids.cells import Slot
+from fastcore.words._grids.cells import EMPTY, Slot
 from fastcore.words._grids.puzzle import Puzzle
 from fastcore.words._printing.fonts import covering
 from fastcore.words._printing.layout import Layout
@@ -18,19 +18,43 @@ from fastcore.words._text.languages import printed
 # Every viewer has Helvetica, with these characters.
 _IN_HELVETICA = frozenset(bytes(range(256)).decode("cp1252", "ignore"))
 _BASELINE = 0.3  # fpdf2 sets a line this share of its size below the middle of its cell.
+_MOST_NAMED = 8
 _OFFSETS = {"left": 0, "centre": 0.5, "right": 1}
 
 
 def write_pdf(
     grid: Puzzle, wording: Wording, font: StrPath | None, highlight: Sequence[Slot]
 ) -> bytes:
-    letters = printed("".join(cell for row in grid.cells for cell in row), grid.language)
-    document = _Document(set(f"{wording.all_text()}{letters}0123456789"), font)
+    document = _document_for(grid, wording, font)
     layout = Layout(grid, wording, document.measure, highlight)
     first = layout.puzzle()
     for page in (first, layout.solution(first.width, first.height)):
         document.add(page)
     return document.finish(wording, grid.language)
+
+
+def write_submission(
+    grid: Puzzle, wording: Wording, font: StrPath | None, highlight: Sequence[Slot]
+) -> bytes:
+    empty = [s.name for s in grid.slots if any(grid.cells[y][x] == EMPTY for y, x in s.cells)]
+    unclued = [slot.name for slot in grid.slots if not grid.clues.get(slot.name, "").strip()]
+    for names, fault in ((empty, "an empty cell in"), (unclued, "no clue for")):
+        if names:
+            rest = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
+            listed = ", ".join(names[:_MOST_NAMED]) + rest
+            raise ValueError(f"a submission must be finished, and there is {fault} {listed}")
+    for number, row in enumerate(grid.cells, 1):
+        if EMPTY in row:  # It is in no slot.
+            raise ValueError(f"row {number}, column {row.index(EMPTY) + 1} is empty")
+    document = _document_for(grid, wording, font)
+    for page in Layout(grid, wording, document.measure, highlight).submission():
+        document.add(page)
+    return document.finish(wording, grid.language)
+
+
+def _document_for(grid: Puzzle, wording: Wording, font: StrPath | None) -> "_Document":
+    letters = printed("".join(cell for row in grid.cells for cell in row), grid.language)
+    return _Document(set(f"{wording.all_text()}{letters}0123456789"), font)
 
 
 class _Document:

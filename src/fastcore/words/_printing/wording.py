@@ -11,6 +11,7 @@ from fastcore.words._puzzle_files.ipuz_answers import answer_slots
 from fastcore.words._puzzle_files.ipuz_reading import Document
 from fastcore.words._puzzle_files.ipuz_writing import write_ipuz
 from fastcore.words._puzzle_files.markup import from_html
+from fastcore.words._text.languages import printed
 
 MAX_CHARACTERS = 300_000
 
@@ -46,6 +47,8 @@ class Wording(NamedTuple):
     """Under each heading, the number and text of each clue."""
     solution: str
     """The heading of the second page."""
+    answers: dict[tuple[str, str], str]
+    """In capitals, by the heading and number of their clues."""
 
     def all_text(self) -> str:
         clues = (number + text for each in self.lists.values() for number, text in each)
@@ -68,8 +71,11 @@ def wording_of(grid: Puzzle, source: str | None, shift: Place) -> Wording:
         shown = document.shown_clues.items()
         clues = {slot.name: document.enumerated(clue) for slot, clue in shown if clue.text}
     numbers = {slot: str(slot.number) for slot in grid.slots}
+    entries = {slot: "".join(grid.cells[y][x] for y, x in slot.cells) for slot in grid.slots}
+    answers = dict(entries)
     for first, *rest in _linked_answers(document) if document else ():
         numbers[first] = ", ".join(called(slot, first) for slot in (first, *rest))
+        answers[first] = " ".join(entries[slot] for slot in (first, *rest))
         for slot in rest:
             clues.setdefault(slot.name, f"{see} {called(first, slot)}")
     rows = [(headings[s.direction], numbers[s], clues[s.name]) for s in numbers if s.name in clues]
@@ -89,7 +95,11 @@ def wording_of(grid: Puzzle, source: str | None, shift: Place) -> Wording:
     for heading, number, text in rows:
         lists.setdefault(_printable(heading), []).append((_printable(number), _printable(text)))
     title, author, copyright_, notes = map(_printable, texts)
-    return Wording(title, author, copyright_, notes, lists, solution)
+    capitals = {
+        (headings[slot.direction], numbers[slot]): printed(answer, grid.language)
+        for slot, answer in answers.items()
+    }
+    return Wording(title, author, copyright_, notes, lists, solution, capitals)
 
 
 def _linked_answers(document: Document) -> Iterator[list[Slot]]:
