@@ -19,6 +19,7 @@ DOT = raster.Sprite([[255]])
 MAP = raster.TileMap([DOT], [[0]])
 SCORES = {"ab": 50, "cd": 50, "ac": 50, "bd": -5, "xyz": -5}
 LIST, GRID = words.Dictionary(SCORES), words.Grid(["ab", ".."])
+CLUED = words.Grid(["bd"], clues={"1A": "A clue"})
 EMPTY_BOARD = ["." * 15] * 15
 GAME = board.Game(3, 3)
 VERBS = {
@@ -123,6 +124,7 @@ CALLS = {
     "words.design": design,
     "words.fill": lambda **options: words.fill(GRID, LIST, **options).grid,
     "words.fills": lambda **options: list(words.fills(GRID, LIST, **options)),
+    "words.review": lambda **options: not words.review(CLUED, LIST, **options).problems,
     "board.Game": partial(board.Game, 3, 3),
     "board.Game.best_move": partial(GAME.best_move, None),
     "board.Game.map_move": partial(GAME.map_move, (0, 1), 1),

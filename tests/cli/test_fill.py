@@ -226,3 +226,15 @@ def test_gzipped_outputs(cli, command):
     for name in ("x.ipuz.gz", "x.txt.gz"):
         assert Path(name).read_bytes().startswith(b"\x1f\x8b")
         assert (status, str(Grid.load(name)).lower()) == (0, out.strip())
+
+
+def test_a_word_is_replaced_in_the_puzzle_s_own_file(cli):
+    Path("words.txt").write_text("cat\ncow\ntin\ntan\nwin\n")
+    Grid(["cat", "o#i", "win"]).with_clues({"cat": "Pet", "tin": "Sn"}).save("done.ipuz")
+    arguments = "fill", "done.ipuz", "-d", "words.txt", "--theme", "cat", "--replace", "TIN"
+    status, _, err = cli(*arguments, "-o", "done.ipuz")
+    assert status == 0
+    assert "changed 1: 2-down tan" in err
+    assert "'Sn'" in err
+    assert Grid.load("done.ipuz") == Grid(["cat", "o#a", "win"], clues={"1A": "Pet"})
+    assert "do not go together" in cli(*arguments, "--count")[2]

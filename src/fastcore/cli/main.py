@@ -12,7 +12,9 @@ from fastcore.cli.console import describe, printable, standard_streams
 from fastcore.cli.streams import named
 
 # Each is a module here with a `command`, imported only when it runs.
-COMMANDS = ("demo", "info", "life", "census", "rsqrt", "sprites", "words", "fill", "design", "xo")
+COMMANDS = (
+    "demo", "info", "life", "census", "rsqrt", "sprites", "words", "fill", "design", "review", "xo"
+)  # fmt: skip
 
 
 class _LazyGroup(click.Group):

@@ -16,6 +16,7 @@ from fastcore.words.filling import (
 )
 from fastcore.words.grid import Grid
 from fastcore.words.node import Node
+from fastcore.words.reviewing import Review, ReviewProblem, review
 from fastcore.words.tile_game import Play, TileGame
 
 __all__ = [
@@ -26,6 +27,8 @@ __all__ = [
     "Grid",
     "Node",
     "Play",
+    "Review",
+    "ReviewProblem",
     "Slot",
     "TileGame",
     "VerifiedWords",
@@ -34,5 +37,6 @@ __all__ = [
     "design",
     "fill",
     "fills",
+    "review",
 ]
 name_by_package(globals())

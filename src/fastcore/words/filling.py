@@ -1,17 +1,18 @@
 """Filling a grid: once, in every way, or one slot at a time."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from fastcore.runtime._native.budget import OutOfTime
 from fastcore.runtime._system.threads import team_size
 from fastcore.runtime.checks import callback, flag, integer, random_seed, seconds
 from fastcore.words._filler.candidates import fitting
 from fastcore.words._filler.model.allowance import Allowance
-from fastcore.words._filler.model.options import Options, least_score
+from fastcore.words._filler.model.options import Options, least_score, word_list
 from fastcore.words._filler.model.problem import Problem
 from fastcore.words._filler.refills import check_previous, warn_of_old_clues
+from fastcore.words._filler.replacing import Replacement
 from fastcore.words._filler.results import FillResult as FillResult
 from fastcore.words._filler.results import FillStats as FillStats
 from fastcore.words._filler.results import solve, timed_out
@@ -56,6 +57,7 @@ def fill(
     prefer: Iterable[str] = (),
     only: Iterable[Slot | str] | None = None,
     previous: Grid | None = None,
+    replace: Iterable[str] = (),
     theme: Iterable[str] = (),
     progress: Callable[[float], object] | None = None,
     on_fill: Callable[[FillResult], object] | None = None,
@@ -76,11 +78,14 @@ def fill(
         allow_related: Whether two entries may share a stem, as BAKES and BAKING do, and whether
             an entry may share one with a word of the theme.
         max_shared: The most letters in a row that two entries may have in common.
-        exclude: Words that are not used.
+        exclude: Words that are not used. To take one out of the grid, use `replace`.
         prefer: Words to use if they can be: as many of them as a short search can place.
         only: The slots to fill. Each slot that crosses them is left with some word that fits.
         previous: An earlier fill, of which as few entries as possible are changed.
-        theme: Answers of the grid, with their spaces. No new entry repeats one of their words.
+        replace: Answers to take out of a finished grid. As few others as possible change, and each
+            one that does loses its clue.
+        theme: Answers of the grid, with their spaces. They stay, and no new entry repeats one of
+            their words.
         progress: Is given the seconds that have passed, several times a second. What it raises
             ends the call.
         on_fill: Is given a result for the first fill and for each better one, so that the best is
@@ -99,26 +104,35 @@ def fill(
     on_fill, least = callback("on_fill", on_fill), least_score(min_score)
     options = Options(least, allow_repeats, allow_related, max_shared, exclude, prefer, only, theme)
     check_previous(previous, grid)
-    if isinstance(grid, Grid):
-        find_answers(grid, "theme", options.theme)
+    unwanted, replacement = word_list("replace", replace), None
+    if unwanted and previous is not None:
+        raise ValueError("`replace` keeps to the grid's own entries, so it takes no `previous`")
     try:
-        solver = _solver(Problem(grid, dictionary, options, allowance), threads, seed, observer)
+        problem = Problem(grid, dictionary, options, allowance)
+        find_answers(problem.grid, "theme", options.theme)
+        if unwanted:
+            replacement = Replacement(problem, unwanted)
+            problem, previous = replacement.problem, replacement.puzzle
+        solver = _solver(problem, threads, seed, observer)
     except OutOfTime:
         return timed_out(allowance, grid)
     given: Grid | None = None  # The last fill that the caller has been given.
 
-    def give(result: FillResult) -> None:
+    def deliver(result: FillResult) -> FillResult:
         nonlocal given
-        given = result.grid
-        if on_fill is not None:
-            on_fill(result)
-
-    try:
-        result = solve(solver, improve, None if on_fill is None else give, previous)
+        result = replacement.restored(result) if replacement else result
         given = result.grid
         return result
+
+    try:
+        if replacement and (refusal := replacement.refusal()):
+            return deliver(refusal)
+        give = None if on_fill is None else lambda result: on_fill(deliver(result))
+        return deliver(solve(solver, improve, give, previous))
     finally:
-        if given is not None and previous is not None:
+        if given is not None and replacement:
+            replacement.warn_of_lost_clues(given)
+        elif given is not None and previous is not None:
             warn_of_old_clues(solver.problem, previous, given)
 
 
@@ -241,7 +255,7 @@ def candidates(
     options = Options(least_score(min_score), allow_repeats, allow_related, max_shared, exclude)
     team, on_verdict = _team(threads), callback("on_verdict", on_verdict)
     with allowance.raising("the candidates were not listed"):
-        near = Problem(grid, dictionary, replace(options, only=[slot]), allowance)
+        near = Problem(grid, dictionary, dataclasses.replace(options, only=[slot]), allowance)
         slot = grid.slot(slot)
         index = near.slots.index(slot) if slot in near.slots else None
         words = (

@@ -51,10 +51,10 @@ _FILE = InputPath()
 @options.fold
 @language_option
 @options.encoding
-@click.option("--grid-encoding", default="utf-8-sig", help="The grid's encoding.")
+@options.grid_encoding
 @options.min_score
 @click.option("--allow-repeats", is_flag=True, help="Let an entry appear twice.")
-@click.option("--allow-related", is_flag=True, help="Allow pairs such as TEST and TESTS.")
+@click.option("--allow-related", is_flag=True, help="Allow pairs such as BAKES and BAKING.")
 @options.max_shared
 @options.exclude
 @options.exclude_from
@@ -62,6 +62,8 @@ _FILE = InputPath()
 @click.option("--prefer-from", type=_FILE, multiple=True, help="Prefer the words of a list.")
 @click.option("--only", metavar="SLOTS", multiple=True, help="Fill just these, as in '1A,2D'.")
 @click.option("--previous", type=_FILE, help="An earlier fill, to change as little as possible.")
+@click.option("--replace", metavar="ANSWERS", multiple=True, help="Take these out of a full grid.")
+@options.theme
 @options.seed
 @click.option(
     "--timeout",
@@ -95,6 +97,8 @@ def command(
     prefer_from: tuple[Path, ...],
     only: tuple[str, ...],
     previous: Path | None,
+    replace: tuple[str, ...],
+    theme: tuple[str, ...],
     timeout: float | None,
     improve: float,
     output: tuple[Path, ...],
@@ -125,8 +129,12 @@ def command(
             "--prefer-from": prefer_from,
             "--only": only,
             "--previous": previous,
+            "--replace": replace,
+            "--theme": theme,
         },
     )
+    if replace and previous:
+        raise ValueError("--replace and --previous do not go together; choose one")
     if slot is None and (verify or limit is not None):
         raise ValueError(f"{'--verify' if verify else '--limit'} needs --candidates and a slot")
     grid = _open_grid(path, width, height, grid_encoding)
@@ -162,13 +170,15 @@ def command(
         search |= {"seed": seed, "improve": improve, "previous": earlier}
         search["prefer"] = options.listed("--prefer", prefer, prefer_from, dictionary, encoding)
         search["only"] = options.items(only) if only else None
+        search |= {"replace": options.items(replace), "theme": options.items(theme)}
         if live:
             search["observer"] = _live_view(grid, dictionary)
         else:
             search["timeout"] = 30 + improve if timeout is None else timeout
             search["observer"] = partial(trace, must_finish=bool(output)) if tracing else None
         run = partial(words.fill, grid, dictionary, **search)
-        report.search(run, outputs, font, earlier, terminal.full_screen if live else nullcontext)
+        screen = terminal.full_screen if live else nullcontext
+        report.search(run, outputs, font, grid if replace else earlier, screen)
 
 
 def demo(folder: Path) -> list[DemoRow]:

@@ -27,6 +27,10 @@ fold = click.option(
     help="'letters' takes accents, spaces and punctuation off the list; 'case' keeps them.",
 )
 encoding = click.option("--encoding", default="utf-8-sig", help="The word list's encoding.")
+grid_encoding = click.option("--grid-encoding", default="utf-8-sig", help="The grid's encoding.")
+theme = click.option(
+    "--theme", metavar="ANSWERS", multiple=True, help="The theme, as in 'cash cow,paper tiger'."
+)
 min_score = click.option(
     "--min-score", type=int, default=1, show_default=True, help="Skip words below this."
 )

@@ -57,7 +57,7 @@ def steer(solver: Solver, previous: Grid | None) -> None:
         _maximise(solver, targets, _LONG)
         solver.problem = solver.problem.holding(targets.met(solver.best))
     if previous is not None:
-        earlier = _earlier_words(solver.problem, previous)
+        earlier = earlier_words(solver.problem, previous)
         each = [np.array([word] * (word >= 0), np.uint32) for word in earlier]
         targets = _Targets(each, len(earlier) - earlier.count(-1), distinct=False)
         mended = mend(solver, previous) if has_preferred else None
@@ -74,7 +74,7 @@ def mend(solver: Solver, previous: Grid) -> WordSearch | None:
     A refill that bans one word is 1.45 times as fast for starting so.
     """
     problem, until = solver.problem, solver.work + _LONG
-    pins = _earlier_words(problem, previous)
+    pins = earlier_words(problem, previous)
     while max(pins, default=-1) >= 0 and solver.work < until:
         rng = random.Random(solver.next_seed())
         search = WordSearch(problem.layout, QUICK._replace(cutoff=1000), rng.getrandbits(64))
@@ -99,7 +99,7 @@ def _loosened(
     return [-1 if index in loosened else word for index, word in enumerate(pins)]
 
 
-def _earlier_words(problem: Problem, previous: Grid) -> list[int]:
+def earlier_words(problem: Problem, previous: Grid) -> list[int]:
     """What each slot's cells spell in `previous`, or -1 if the slot may not have that."""
     words = []
     for index, slot in enumerate(problem.slots):

@@ -81,6 +81,21 @@ cdef class PairRules:
                 spend(&budget, 8 * self.rules.entries[slot].length)
         return kept[:count]
 
+    def compatible(self, list words):
+        """A word or -1 for each slot, with -1 too for each word that breaks a rule with another."""
+        cdef Arena arena = Arena()
+        cdef PlacedWords* placed = new_placed(self, arena)
+        cdef list kept = list(words)
+        chosen = [(slot, word) for slot, word in enumerate(words) if word != NONE]
+        for slot, word in chosen:
+            enter(placed, slot, word)
+        for slot, word in chosen:
+            withdraw(placed, slot)
+            if rival(placed, slot, word) != NONE:
+                kept[slot] = NONE
+            enter(placed, slot, word)
+        return kept
+
 
 cdef PlacedWords* new_placed(PairRules pair_rules, Arena arena) except NULL:
     """One that holds the given entries. Its cache lines are its own, so a thread may have it."""
