@@ -30,7 +30,9 @@ VERBS = {
     "draw_map": (MAP,),
     "lines": (0, 0, 3, 3),
     "polygons": ([(0, 0), (4, 0), (0, 4)],),
+    "polylines": ([(0, 0), (4, 4)],),
     "rects": (0, 0, 2, 2),
+    "text": ("H", 0, -6),
 }
 
 
@@ -99,6 +101,7 @@ CALLS = {
         for verb, arguments in VERBS.items()
     },
     "raster.Batch.render": raster.Batch(2, 4, 4).render,
+    "raster.Camera": lambda **options: raster.Camera(**options).to_frame(1, 1, size=(4, 4)),
     "raster.Canvas": lambda **options: raster.Canvas(4, 4, **options).to_array(),
     "raster.Canvas.blits": partial(pygame_call, "blits", []),
     "raster.Canvas.fill": partial(pygame_call, "fill"),

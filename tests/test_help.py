@@ -66,8 +66,11 @@ def test_the_docstrings_of_inherited_verbs_are_generated():
 @pytest.mark.parametrize(
     ("value", "signature"),
     [
-        (Canvas, "(width, height, *, color=(0, 0, 0, 255))"),
-        (Batch.circles, "(self, x, y, radius, color, *, blend='over', clip=None, smooth=True)"),
+        (Canvas, "(width, height, *, color=(0, 0, 0, 255), supersample=1)"),
+        (
+            Batch.circles,
+            "(self, x, y, radius, color, *, outline=0, blend='over', clip=None, smooth=True)",
+        ),
         (Sprite, "(pixels)"),
         (Dictionary, "(words, *, fold=None, language=None)"),
         (Dictionary.match, "(self, pattern, *, require='', min_score=0)"),

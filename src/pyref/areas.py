@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 PIXEL = (-0.5 - 0.5j, 0.5 - 0.5j, 0.5 + 0.5j, -0.5 + 0.5j)  # Its corners, from its centre.
+FINEST = 1 / 8  # In a square this small, a stroke's edge counts as straight and upright.
 
 
 def sides(points: Sequence[complex]) -> list[tuple[complex, complex]]:
@@ -64,6 +65,24 @@ def circle_share(middle: complex, radius: float, centre: complex) -> float:
 
     a, b, c, d = (up_to(centre - middle + corner) if radius else 0 for corner in PIXEL)
     return a - b + c - d
+
+
+def distance(path: Sequence[complex], point: complex) -> float:
+    """From a point to the nearest point of a path."""
+
+    def to_segment(start: complex, end: complex) -> float:
+        along = ((point - start) / (end - start)).real if end != start else 0
+        return abs(start + (end - start) * min(max(along, 0), 1) - point)
+
+    return min(map(to_segment, path, path[1:]))
+
+
+def stroke_share(path: Sequence[complex], radius: float, centre: complex, side: float = 1) -> float:
+    """The area of a square that is within `radius` of a path. A square on the edge is quartered."""
+    depth = (radius - distance(path, centre)) / side
+    if abs(depth) > math.sqrt(0.5) or side <= FINEST:
+        return min(max(depth + 0.5, 0), 1) * side**2
+    return sum(stroke_share(path, radius, centre + to * side / 2, side / 2) for to in PIXEL)
 
 
 def band_share(direction: complex, one: float, other: float) -> float:

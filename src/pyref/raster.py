@@ -12,12 +12,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from operator import mul
+from typing import TypeVar
 
 from pyref import areas
 
 Pixel = tuple[int, ...]
 Picture = list[list[Pixel]]
 Point = tuple[float, float]
+Item = TypeVar("Item")
 
 HALF = Fraction(1, 2)
 # A pixel is sampled just past its centre, so that ties between texels fall as those on edges do.
@@ -63,6 +65,17 @@ class Polygon:
     blend: str = "over"
     clip: Sequence[int] | None = None
     smooth: bool = True
+    hole: Sequence[Point] = ()  # A polygon inside this one, which is left out.
+
+
+@dataclass(frozen=True)
+class Polyline:
+    points: Sequence[Point]
+    color: Sequence[float]
+    width: float = 1
+    blend: str = "over"
+    clip: Sequence[int] | None = None
+    smooth: bool = True
 
 
 @dataclass(frozen=True)
@@ -74,7 +87,31 @@ class Circle:
     blend: str = "over"
     clip: Sequence[int] | None = None
     smooth: bool = True
+    outline: float = 0
 
+
+@dataclass(frozen=True)
+class Text:
+    """A line as Pillow draws it. `box` is the line's (x, y, width, height) in `coverage`."""
+
+    coverage: Sequence[Sequence[int]]
+    box: tuple[int, int, float, int]
+    x: float
+    y: float
+    color: Sequence[float]
+    anchor: Point = (0, 0)
+    blend: str = "over"
+    clip: Sequence[int] | None = None
+
+    @property
+    def corner(self) -> tuple[int, int]:
+        """The pixel of the frame where the coverage starts."""
+        left, top, width, height = self.box
+        x, y = self.x - self.anchor[0] * width, self.y - self.anchor[1] * height
+        return math.ceil(snap(x) - 0.5) - left, math.ceil(snap(y) - 0.5) - top
+
+
+Shape = Polygon | Polyline | Circle
 
 # A pixel's x and y, a source that is already scaled by its coverage, and that coverage out of 255.
 Fragment = tuple[int, int, Pixel, int]
@@ -89,7 +126,7 @@ class Source(ABC):
     def fragments(self, width: int, height: int) -> Iterator[Fragment]: ...
 
 
-Command = Draw | Clear | Polygon | Circle | Source
+Command = Draw | Clear | Shape | Text | Source
 
 
 def rect_points(
@@ -102,6 +139,15 @@ def rect_points(
         across, down = (u - anchor[0]) * width, (v - anchor[1]) * height
         corners.append((x + (across * cosine + down * sine), y + (down * cosine - across * sine)))
     return corners
+
+
+def rect_hole(corners: Sequence[Point], outline: float) -> list[Point]:
+    """What `Canvas.rects` leaves out of a rectangle, for that `outline`."""
+    a, b, c, d = (complex(*corner) for corner in corners)
+    if not 0 < 2 * outline < min(abs(b - a), abs(d - a)):
+        return []
+    u, v = outline * (b - a) / abs(b - a), outline * (d - a) / abs(d - a)
+    return [(p.real, p.imag) for p in (a + u + v, b - u + v, c - u - v, d + u - v)]
 
 
 def line_points(x0: float, y0: float, x1: float, y1: float, width: float = 1) -> list[Point]:
@@ -117,11 +163,12 @@ class Camera:
     y: float = 0
     zoom: float = 1
     angle: float = 0
+    y_up: bool = False
 
     def point(self, x: float, y: float, size: tuple[int, int]) -> Point:
         """Where a point of the world appears in a frame of that size."""
         sine, cosine = turn(self.angle)
-        seen = complex(x - self.x, y - self.y) * complex(cosine, sine)
+        seen = complex(x - self.x, self.y - y if self.y_up else y - self.y) * complex(cosine, sine)
         return seen.real * self.zoom + size[0] / 2, seen.imag * self.zoom + size[1] / 2
 
     def sprite(self, draw: Draw, size: tuple[int, int]) -> Draw:
@@ -131,23 +178,56 @@ class Camera:
         scale = (sx * self.zoom, sy * self.zoom)
         return replace(draw, x=x, y=y, angle=draw.angle - self.angle, scale=scale)
 
-    def shape(self, shape: Polygon | Circle, size: tuple[int, int]) -> Polygon | Circle:
-        """Likewise, for a shape."""
+    def shape(self, shape: Shape | Text, size: tuple[int, int]) -> Shape | Text:
+        """Likewise, for a shape or for text."""
+
+        def seen(points: Sequence[Point]) -> list[Point]:
+            return [self.point(x, y, size) for x, y in points]
+
         if isinstance(shape, Polygon):
-            return replace(shape, points=[self.point(x, y, size) for x, y in shape.points])
+            return replace(shape, points=seen(shape.points), hole=seen(shape.hole))
+        if isinstance(shape, Polyline):
+            return replace(shape, points=seen(shape.points), width=shape.width * self.zoom)
         x, y = self.point(shape.x, shape.y, size)
-        return replace(shape, x=x, y=y, radius=shape.radius * self.zoom)
+        if isinstance(shape, Text):
+            return replace(shape, x=x, y=y)
+        radius, outline = shape.radius * self.zoom, shape.outline * self.zoom
+        return replace(shape, x=x, y=y, radius=radius, outline=outline)
 
 
-def render(target: Picture, commands: Iterable[Command]) -> Picture:
+def repeated(rows: Sequence[Sequence[Item]], n: int) -> list[list[Item]]:
+    return [[item for item in row for _ in range(n)] for row in rows for _ in range(n)]
+
+
+def enlarged(command: Command, n: int) -> Command:
+    """What a supersampled frame draws for a command. A `Source` must be enlarged already."""
+    if n == 1 or isinstance(command, Clear | Source):
+        return command
+    clip, zoomed = command.clip and [n * value for value in command.clip], Camera(zoom=n)
+    if isinstance(command, Draw):
+        return replace(zoomed.sprite(command, (0, 0)), clip=clip)
+    if isinstance(command, Text):
+        (x, y), coverage = command.corner, repeated(command.coverage, n)
+        return replace(command, coverage=coverage, box=(0, 0, 0, 0), x=n * x, y=n * y, clip=clip)
+    return zoomed.shape(replace(command, clip=clip, smooth=False), (0, 0))
+
+
+def render(target: Picture, commands: Iterable[Command], supersample: int = 1) -> Picture:
     """A straight RGBA picture, or an RGB one, after the commands."""
-    opaque = len(target[0][0]) == 3
-    frame = [[premultiply(pixel) for pixel in row] for row in target]
-    for command in commands:
+    opaque, n = len(target[0][0]) == 3, supersample
+    frame = repeated([[premultiply(pixel) for pixel in row] for row in target], n)
+    for command in (enlarged(command, n) for command in commands):
         mode = "copy" if isinstance(command, Clear) else command.blend
         for x, y, source, coverage in fragments(command, len(frame[0]), len(frame)):
             pixel = blend(mode, source, frame[y][x], coverage)
             frame[y][x] = (*pixel[:3], 255) if opaque else pixel
+
+    def mean(x: int, y: int) -> Pixel:
+        square = [pixel for row in frame[y : y + n] for pixel in row[x : x + n]]
+        return tuple(divide(sum(channel), n * n) for channel in zip(*square, strict=True))
+
+    if n > 1:
+        frame = [[mean(x, y) for x in range(0, len(frame[0]), n)] for y in range(0, len(frame), n)]
 
     def stored(old: Pixel, new: Pixel) -> Pixel:
         return old if premultiply(old) == new else unpremultiply(new)[: len(old)]
@@ -222,6 +302,8 @@ def fragments(command: Command, width: int, height: int) -> Iterator[Fragment]:
         return sprite_fragments(command, width, height)
     if isinstance(command, Source):
         return command.fragments(width, height)
+    if isinstance(command, Text):
+        return text_fragments(command, width, height)
     return shape_fragments(command, width, height)
 
 
@@ -240,22 +322,45 @@ def pixels_near(
         yield from ((x, y) for x in range(max(math.floor(min(xs)), left, 0), right))
 
 
-def shape_fragments(shape: Polygon | Circle, width: int, height: int) -> Iterator[Fragment]:
+def text_fragments(text: Text, width: int, height: int) -> Iterator[Fragment]:
+    (left, top), color = text.corner, premultiply(text.color)
+    corners = [(left, top), (left + len(text.coverage[0]), top + len(text.coverage))]
+    for x, y in pixels_near(corners, text.clip, width, height):
+        coverage = text.coverage[y - top][x - left]
+        yield x, y, tinted(color, (coverage,) * 4), coverage
+
+
+def shape_fragments(shape: Shape, width: int, height: int) -> Iterator[Fragment]:
     if isinstance(shape, Circle):
-        points = [(shape.x + r, shape.y + r) for r in (-shape.radius, shape.radius)]
+        points, margin = [(shape.x, shape.y)], shape.radius
     else:
         points = [(snap(x), snap(y)) for x, y in shape.points]
-    outline, color = [complex(*point) for point in points], premultiply(shape.color)
-    for x, y in pixels_near(points, shape.clip, width, height):
-        centre = complex(x + 0.5, y + 0.5)
-        if isinstance(shape, Polygon):
-            share = (areas.polygon_share if shape.smooth else areas.polygon_holds)(outline, centre)
-        elif shape.smooth:
-            share = areas.circle_share(complex(shape.x, shape.y), shape.radius, centre)
-        else:
-            share = (centre.real - shape.x) ** 2 + (centre.imag - shape.y) ** 2 < shape.radius**2
-        coverage = rounded(255 * share)
+        margin = shape.width / 2 if isinstance(shape, Polyline) else 0
+    extremes = [(x + by, y + by) for x, y in points for by in (-margin, margin)]
+    color = premultiply(shape.color)
+    for x, y in pixels_near(extremes, shape.clip, width, height):
+        coverage = rounded(255 * share(shape, x, y))
         yield x, y, tinted(color, (coverage,) * 4), coverage
+
+
+def share(shape: Shape, x: int, y: int) -> float:
+    """How much of a pixel a shape covers."""
+    centre = complex(x + 0.5, y + 0.5)
+    if isinstance(shape, Circle):
+        hole = max(shape.radius - shape.outline, 0) if shape.outline else 0
+        if shape.smooth:
+            middle = complex(shape.x, shape.y)
+            outer, inner = (areas.circle_share(middle, r, centre) for r in (shape.radius, hole))
+            return outer - inner
+        square = (centre.real - shape.x) ** 2 + (centre.imag - shape.y) ** 2
+        return hole**2 <= square < shape.radius**2
+    path = [complex(snap(x), snap(y)) for x, y in shape.points]
+    if isinstance(shape, Polyline):
+        if shape.smooth:
+            return areas.stroke_share(path, shape.width / 2, centre) if shape.width else 0
+        return areas.distance(path, complex(x + CENTRE, y + CENTRE)) < shape.width / 2
+    inside = areas.polygon_share if shape.smooth else areas.polygon_holds
+    return inside(path, centre) - inside([complex(snap(x), snap(y)) for x, y in shape.hole], centre)
 
 
 def averages(draw: Draw, texels: Picture, width: int, height: int) -> Iterator[Fragment]:
@@ -284,7 +389,7 @@ def averages(draw: Draw, texels: Picture, width: int, height: int) -> Iterator[F
 
 def sprite_fragments(draw: Draw, width: int, height: int) -> Iterator[Fragment]:
     texels = [[premultiply(pixel) for pixel in row] for row in draw.sprite]
-    tint = premultiply((*draw.tint, draw.alpha))
+    tint = premultiply((*draw.tint, min(max(draw.alpha, 0), 255)))
     if 0 in draw.scales or not any(texels):
         return
     if draw.filter == "smooth":

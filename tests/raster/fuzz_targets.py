@@ -1,9 +1,9 @@
 import io
 import warnings
 
-from PIL import Image
+from PIL import Image, ImageFont
 
-from fastcore.raster import Sprite
+from fastcore.raster import Canvas, Font, Sprite
 from tests.fuzzing import Target
 from tests.raster.helpers import drawn, noise
 from tests.raster.pictures.test_files import BMPS, TGAS
@@ -27,4 +27,18 @@ def load_and_draw(data, folder):
     return drawn((16, 16), sprite, 3, 3, angle=20, filter="bilinear")
 
 
-TARGETS = [Target("raster.Sprite.load", pictures, load_and_draw)]
+def fonts(folder):
+    return [ImageFont.load_default(16).font_bytes]
+
+
+def load_and_write(data, folder):
+    (folder / "font").write_bytes(data)
+    canvas = Canvas(40, 20)
+    canvas.text("Ag 7", 0, 0, "white", font=Font(folder / "font"))
+    return canvas.to_array()
+
+
+TARGETS = [
+    Target("raster.Sprite.load", pictures, load_and_draw),
+    Target("raster.Font", fonts, load_and_write),
+]

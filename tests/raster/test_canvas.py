@@ -127,7 +127,7 @@ def test_clip():
         ({"angle": NAN}, "command 0: angle"),
         ({"scale": [(1, 1), (1, NAN), (1, 1)]}, "command 1: scale"),
         ({"scale": [1, 1, 1e10]}, "command 2: scale must be from -1,000,000,000 to"),
-        ({"alpha": [0, 256, 0]}, "command 1: alpha must be from 0 to 255, not 256"),
+        ({"alpha": [0, np.nan, 0]}, "command 1: alpha must be finite, not nan"),
         ({"alpha": [0, 0, NAN]}, "command 2: alpha"),
         ({"tint": [(0, 0, 0), (0, 0, 0), (0, 0, -1)]}, "command 2: tint"),
         ({"index": [0, 0, 1]}, "command 2: index 1 is out of range"),
@@ -168,7 +168,7 @@ def test_a_bad_command_is_named_and_nothing_is_queued(wrong, message):
         ({"anchor": (0, NAN)}, ValueError, "anchor must be finite"),
         ({"tint": "rde"}, ValueError, "tint must be a colour's name"),
         ({"tint": (1, 2, 3, 4)}, ValueError, "alpha="),
-        ({"alpha": -1}, ValueError, "alpha must be from 0 to 255"),
+        ({"alpha": np.inf}, ValueError, "alpha must be finite"),
         ({"blend": "screen"}, ValueError, "'over', 'add', 'multiply', 'copy'"),
         ({"filter": None}, TypeError, "'nearest', 'bilinear'"),
         ({"clip": (0, 0, 1)}, ValueError, "clip must be"),
@@ -265,3 +265,11 @@ def test_draw_many_keeps_its_sprites_alive_until_they_are_drawn(count):
     assert held == {7, 9} if count == 2 else held >= {7, 9}
     assert canvas.to_array()[0, :, 0].tolist() == [7, 9]
     assert not any(tile() for tile in alive)
+
+
+def test_alpha_is_clamped():
+    canvas, dot = Canvas(4, 1, color="gray20"), Sprite([[200]])
+    canvas.draw(dot, 0, 0, alpha=-3)
+    canvas.draw(dot, 1, 0, alpha=256.5)
+    canvas.draw_many([dot], 0, [2, 3], 0, alpha=[-1e300, 1e300])
+    assert canvas.to_array()[0, :, 0].tolist() == [51, 200, 51, 200]

@@ -13,7 +13,7 @@ from pyref.areas import sides
 from tests.raster.helpers import drawn, picture
 
 FILTERED = 4  # A sample by the bilinear filter, or by either filter of a map.
-POLYGON, CIRCLE, QUADRILATERAL = 2, 12, 28  # Coverage.
+POLYGON, STROKE, CIRCLE, RING, QUADRILATERAL = 2, 12, 12, 24, 28  # Coverage.
 NEAR_A_BOUNDARY = 2**-15  # In texels. So near, a turned sprite's pixel may take either side.
 
 

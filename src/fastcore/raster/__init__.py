@@ -3,6 +3,7 @@
 from fastcore.raster.batch import Batch, render_batch
 from fastcore.raster.camera import Camera
 from fastcore.raster.canvas import Canvas
+from fastcore.raster.font import Font
 from fastcore.raster.layers import ImageLayer, MapLayer, MapObject, TileLayer
 from fastcore.raster.sprite import Sprite, sprite_from_rgba
 from fastcore.raster.tilemap import TileMap
@@ -12,6 +13,7 @@ __all__ = [
     "Batch",
     "Camera",
     "Canvas",
+    "Font",
     "ImageLayer",
     "MapLayer",
     "MapObject",

@@ -22,6 +22,7 @@ class Batch(DrawingContext[ArrayLike]):
         frames: How many frames there are.
         width: In pixels, from 1 to 65,535.
         height: Likewise.
+        supersample: From 1 to 8. Frames are drawn this many times as large, and then averaged.
 
     >>> from fastcore.raster import Batch, Sprite
     >>> batch = Batch(2, 3, 1)
@@ -29,7 +30,7 @@ class Batch(DrawingContext[ArrayLike]):
     >>> batch.render(grey=True).tolist()
     [[[200, 0, 0]], [[0, 0, 200]]]
     """
-    def __new__(cls, frames: int, width: int, height: int) -> Batch: ...
+    def __new__(cls, frames: int, width: int, height: int, *, supersample: int = 1) -> Batch: ...
     @property
     def frames(self) -> int:
         """How many frames there are."""

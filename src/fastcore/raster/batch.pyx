@@ -22,7 +22,7 @@ cnp.import_array()
 
 @cython.final
 cdef class Batch(DrawingContext):
-    """Batch(frames, width, height)\n--\n
+    """Batch(frames, width, height, *, supersample=1)\n--\n
     B frames of one size, with a queue of calls that `render` draws into one array.
 
     It has the verbs of `Canvas`. Their arguments broadcast against (B, N) as in NumPy, for N
@@ -34,6 +34,7 @@ cdef class Batch(DrawingContext):
         frames: How many frames there are.
         width: In pixels, from 1 to 65,535.
         height: Likewise.
+        supersample: From 1 to 8. Frames are drawn this many times as large, and then averaged.
 
     >>> from fastcore.raster import Batch, Sprite
     >>> batch = Batch(2, 3, 1)
@@ -46,13 +47,14 @@ cdef class Batch(DrawingContext):
     cdef Background black
     cdef FrameRenderer renderer
 
-    def __cinit__(self, frames, width, height):
+    def __cinit__(self, frames, width, height, *, supersample=1):
         self.frame_count = integer("frames", frames, low=0, high=2**31 - 1)
         self.columns = integer("width", width, low=1, high=MAX_FRAME_SIDE)
         self.rows = integer("height", height, low=1, high=MAX_FRAME_SIDE)
         self.class_name = "Batch"
         self.black = Background("color", (0, 0, 0), self.frame_count, self.size)
         self.renderer = FrameRenderer(self.frame_count)
+        self.renderer.renderer.samples = self._set_supersample(supersample, self.columns, self.rows)
         self.renderer.start(self.black, self.views)
 
     def __reduce__(self):

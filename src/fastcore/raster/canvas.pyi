@@ -19,6 +19,7 @@ class Canvas(DrawingContext[Never]):
         width: In pixels, from 1 to 65,535.
         height: Likewise.
         color: What the frame starts as: a colour's name, RGB, or RGBA with straight alpha.
+        supersample: From 1 to 8. The frame is drawn this many times as large, and then averaged.
 
     >>> from fastcore.raster import Canvas, Sprite
     >>> canvas = Canvas(3, 1, color=(0, 0, 255))
@@ -26,9 +27,11 @@ class Canvas(DrawingContext[Never]):
     >>> canvas.to_array().tolist()
     [[[0, 0, 255, 255], [128, 0, 127, 255], [0, 0, 255, 255]]]
     """
-    def __init__(self, width: int, height: int, *, color: Color = (0, 0, 0, 255)) -> None: ...
+    def __init__(
+        self, width: int, height: int, *, color: Color = (0, 0, 0, 255), supersample: int = 1
+    ) -> None: ...
     @staticmethod
-    def wrap(target: Any) -> Canvas:
+    def wrap(target: Any, *, supersample: int = 1) -> Canvas:
         """A canvas that draws in place, on a pygame Surface or an (H, W, 3 or 4) uint8 array.
 
         A fourth channel is straight alpha. A Surface is locked only while `render` runs, and the

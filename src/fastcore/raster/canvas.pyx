@@ -44,7 +44,7 @@ from fastcore.runtime.pictures import save_picture
 
 @cython.final
 cdef class Canvas(DrawingContext):
-    """Canvas(width, height, *, color=(0, 0, 0, 255))\n--\n
+    """Canvas(width, height, *, color=(0, 0, 0, 255), supersample=1)\n--\n
     A frame of pixels with a queue of commands, which `render` draws in order.
 
     To draw on pixels that you already have, use `Canvas.wrap`.
@@ -53,6 +53,7 @@ cdef class Canvas(DrawingContext):
         width: In pixels, from 1 to 65,535.
         height: Likewise.
         color: What the frame starts as: a colour's name, RGB, or RGBA with straight alpha.
+        supersample: From 1 to 8. The frame is drawn this many times as large, and then averaged.
 
     >>> from fastcore.raster import Canvas, Sprite
     >>> canvas = Canvas(3, 1, color=(0, 0, 255))
@@ -67,7 +68,7 @@ cdef class Canvas(DrawingContext):
     def __cinit__(self):
         self._queue, self.frame_count, self.class_name = Queue(), ONE_CANVAS, "Canvas"
 
-    def __init__(self, width, height, *, color=(0, 0, 0, 255)):
+    def __init__(self, width, height, *, color=(0, 0, 0, 255), supersample=1):
         cdef int columns = integer("width", width, low=1, high=MAX_FRAME_SIDE)
         cdef int rows = integer("height", height, low=1, high=MAX_FRAME_SIDE)
         cdef size_t pitch = (4 * columns + CACHE_LINE - 1) & -CACHE_LINE
@@ -76,6 +77,7 @@ cdef class Canvas(DrawingContext):
         cdef Queue queue = self._queue
         if queue.own.pixels or queue.wrapped is not None:
             raise TypeError("a Canvas cannot be resized; make a new one")
+        queue.renderer.samples = self._set_supersample(supersample, columns, rows)
         queue.own = own_target(queue.arena.aligned_zeros(rows, pitch), pitch, columns, rows)
         self.clear(color)
 
@@ -86,7 +88,7 @@ cdef class Canvas(DrawingContext):
         return "<Canvas {}x{}>".format(*self.size)
 
     @staticmethod
-    def wrap(target):
+    def wrap(target, *, supersample=1):
         """A canvas that draws in place, on a pygame Surface or an (H, W, 3 or 4) uint8 array.
 
         A fourth channel is straight alpha. A Surface is locked only while `render` runs, and the
@@ -107,6 +109,9 @@ cdef class Canvas(DrawingContext):
         lock_target(target, &view, &checked)
         PyBuffer_Release(&view)
         canvas._queue.wrapped = target
+        canvas._queue.renderer.samples = canvas._set_supersample(
+            supersample, checked.width, checked.height
+        )
         return canvas
 
     def clear(self, color=(0, 0, 0, 255)):
@@ -258,6 +263,10 @@ cdef class Canvas(DrawingContext):
 
     cdef Blitter _pygame(self):
         if self._blitter is None:
+            if self.samples > 1:
+                raise ValueError(
+                    "pygame's calls do not work on a supersampled canvas; use draw, rects and clear"
+                )
             load_pygame()  # First, since another thread may run during an import.
             if self._blitter is None:
                 self._blitter = Blitter(self._queue)
@@ -271,7 +280,7 @@ cdef class Canvas(DrawingContext):
         cdef View* view = self.views.views
         if view.active and self._queue.wrapped is not None:
             width, height = self._queue.size()
-            view.centre_x, view.centre_y = width / 2.0, height / 2.0
+            view.centre_x, view.centre_y = width * self.samples / 2.0, height * self.samples / 2.0
         return self.views
 
     cdef int _add(self, Source source, Views views) except -1:
@@ -298,7 +307,8 @@ cdef class Canvas(DrawingContext):
         )
         claim(&self.guard, "Canvas")
         try:
-            if self.views.views.active:
+            if self.views.views.moves:
+                pose.y *= self.views.views.y_sign
                 pose = view_pose(self._views().views, pose)
             if self.sorting is not None:
                 return self.sorting.add_one(sprite, &pose, &style)

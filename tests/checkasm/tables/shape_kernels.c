@@ -15,6 +15,7 @@ static Disc random_disc(const Scene *s, int smooth) {
     disc.x = s->strip.left + uniform(s->box.left, s->box.right);
     disc.y = s->strip.top + uniform(s->box.top, s->box.bottom);
     disc.radius = uniform(2, one_in(2) ? 8 : 60);
+    disc.hole = one_in(3) ? uniform(2, disc.radius) : 0;
     return disc;
 }
 
@@ -26,17 +27,57 @@ static void keep_mask(void) {
         memcpy(bytes + y * width, mask.groups + y * groups_in(width), width);
 }
 
-CHECK(shape_kernels, cover_polygon) {
-    Scene s = random_box(BLEND_OVER);
-    Outline outline = {.left = s.strip.left, .smooth = VARIANT("hard", "smooth")};
+static Outline random_outline(Scene s, int smooth) {
+    Outline outline = {.left = s.strip.left, .smooth = smooth};
     outline.count = between(3, 7);
     double *points = INPUT(double, 2 * outline.count);
     for (int i = 0; i < 2 * outline.count; i++) points[i] = uniform(-0.3, 1.3);
     outline.points = points;
     outline.x = s.strip.left + s.box.left, outline.x_by_u = s.box.right - s.box.left;
     outline.y = s.strip.top + s.box.top, outline.y_by_v = s.box.bottom - s.box.top;
+    return outline;
+}
+
+CHECK(shape_kernels, cover_polygon) {
+    Scene s = random_box(BLEND_OVER);
+    Outline outline = random_outline(s, VARIANT("hard", "smooth"));
+    if (one_in(4)) outline.hole_u = uniform(0.1, 1), outline.hole_v = uniform(0.1, 1);
     CALL(&s.strip, &s.box, &outline, &mask);
     keep_mask();
+}
+
+CHECK(shape_kernels, cover_stroke) {
+    Scene s = random_box(BLEND_OVER);
+    Stroke stroke = {random_outline(s, VARIANT("hard", "smooth")), uniform(0.1, 9), 0};
+    if (one_in(4)) stroke.path.x_by_u = stroke.path.y_by_v = 0, stroke.hole = stroke.radius / 2;
+    CALL(&s.strip, &s.box, &stroke, &mask);
+    keep_mask();
+}
+
+CHECK(shape_kernels, draw_spans) {
+    Scene s = random_box(BLENDS);
+    Outline outline = random_outline(s, 0);
+    CALL_FOR_RESULT(&s.strip, &s.box, &s.command, &outline);
+}
+
+CHECK(shape_kernels, draw_label) {
+    Scene s = random_box(BLENDS);
+    Glyph glyphs[6];
+    Letter letters[LENGTH(glyphs)];
+    for (int i = 0, right = 0; i < LENGTH(glyphs); i++) {
+        const int width = between(1, 40), height = between(1, 20), pitch = width + GLYPH_PADDING;
+        uint8_t *bytes = INPUT(uint8_t, pitch * height);
+        for (int y = 0; y < height; y++) memset(bytes + y * pitch + width, 0, GLYPH_PADDING);
+        glyphs[i] = (Glyph){bytes, width, height, 0, between(-5, 15)};
+        const int x = right + between(-4, 4);
+        letters[i] = (Letter){&glyphs[i], x, x < right};
+        right = x + width > right ? x + width : right;
+    }
+    const int n = one_in(2) ? 1 : between(2, MAX_SUPERSAMPLE);
+    Label label = {letters, LENGTH(letters), .samples = n};
+    label.x = (s.strip.left + s.box.left) / n - between(0, 10);
+    label.y = (s.strip.top + s.box.top) / n - between(0, 10);
+    CALL(&s.strip, &s.box, &s.command, &label, &mask);
 }
 
 CHECK(shape_kernels, cover_circle) {

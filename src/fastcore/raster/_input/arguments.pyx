@@ -36,6 +36,8 @@ cdef dict FILTERS = {
 
 
 cdef Limits limits(int field) noexcept nogil:
+    if field == ALPHA:  # It is clamped, as by pygame's `set_alpha`, so that a fade may overshoot.
+        return Limits(-DBL_MAX, DBL_MAX)
     if field >= RED:
         return Limits(0, 255)
     if field >= SCALE_X:
@@ -102,6 +104,8 @@ cdef int read_number(int field, object value, object command, double* numbers) e
         numbers[field] = as_number(NAMES[field], value)
     if not allowed.low <= numbers[field] <= allowed.high:
         refuse_number(NAMES[field], value, allowed.low, allowed.high, command)
+    if field == ALPHA:
+        numbers[field] = min(max(numbers[field], 0.0), 255.0)
     return 0
 
 

@@ -2,7 +2,7 @@
 
 cimport cython
 
-from fastcore.raster._input.view cimport View, no_view
+from fastcore.raster._input.view cimport View, no_camera
 from fastcore.raster._scene.scene cimport Scene, _turn
 from fastcore.raster._scene.types cimport Command
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
@@ -56,22 +56,27 @@ cdef class Source:
 cdef class Views:
     """A camera, or None, as each frame sees it."""
 
-    def __cinit__(self, camera, int width, int height, Py_ssize_t frames):
+    def __cinit__(self, camera, int width, int height, Py_ssize_t frames, int samples=1):
         cdef const double[:] x, y, zoom, angle
         cdef Py_ssize_t i
         if camera is not None and not isinstance(camera, Camera):
             raise TypeError(f"camera must be a Camera or None, not {brief(camera)}")
         self.arena, self.step = Arena(), camera is not None and not _is_single(camera)
         self.views = <View*>self.arena.unset(frames if self.step else 1, sizeof(View))
+        cdef View plain = no_camera(samples)
+        if camera is not None:
+            plain.active = plain.moves = True
+            plain.centre_x, plain.centre_y = width * samples / 2.0, height * samples / 2.0
+            plain.y_sign = -1 if camera.y_up else 1
         if self.step:
             fields = camera.x, camera.y, camera.zoom, camera.angle
             x, y, zoom, angle = [_for_each_frame(field, frames) for field in fields]
             for i in range(frames):
-                self.views[i] = _view(x[i], y[i], zoom[i], angle[i], width, height)
+                self.views[i] = _view(x[i], y[i], zoom[i], angle[i], &plain)
         elif camera is None:
-            self.views[0] = no_view()
+            self.views[0] = plain
         else:
-            self.views[0] = _view(camera.x, camera.y, camera.zoom, camera.angle, width, height)
+            self.views[0] = _view(camera.x, camera.y, camera.zoom, camera.angle, &plain)
 
 
 cdef bint _is_single(camera) except -1:
@@ -84,10 +89,9 @@ cdef object _for_each_frame(field, Py_ssize_t frames):
     return np.full(frames, field, np.float64)
 
 
-cdef inline View _view(
-    double x, double y, double zoom, double angle, int width, int height
-) noexcept:
-    cdef View view = View(True, x, y, zoom, angle, 0, 1, width / 2.0, height / 2.0)
+cdef inline View _view(double x, double y, double zoom, double angle, const View* plain) noexcept:
+    cdef View view = plain[0]
+    view.x, view.y, view.zoom, view.angle = x, y * view.y_sign, zoom * view.samples, angle
     if angle:
         _turn(angle, &view.sine, &view.cosine)
     return view

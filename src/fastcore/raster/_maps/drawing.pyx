@@ -321,7 +321,7 @@ cdef inline void _place(
 ) noexcept nogil:
     """Turn a layer's offset into its origin in the world."""
     cdef double x = drawing.numbers[X * drawing.frames + frame], shift_x = 0
-    cdef double y = drawing.numbers[Y * drawing.frames + frame], shift_y = 0
+    cdef double y = drawing.numbers[Y * drawing.frames + frame] * camera.y_sign, shift_y = 0
     if camera.active:
         shift_x = (camera.x - (x + drawing.origin_x)) * (1 - parallax_x)
         shift_y = (camera.y - (y + drawing.origin_y)) * (1 - parallax_y)

@@ -120,11 +120,17 @@ FC_INLINE void add_step(const Cells *cells, double x, int y, int area) {
     cells->values[(y - cells->box.top) * cells->pitch + column] += area;
 }
 
+/* The first row whose centre is at a height, or below it. */
+FC_INLINE int row_from(int subpixels) { return (subpixels + SUBPIXELS / 2 - 1) / SUBPIXELS; }
+
 /* Without antialiasing, a pixel counts whole if its centre is on the edge or to its right. */
+FC_INLINE double first_column(const Side *side, int y) {
+    return ceil(x_at(side, y + 0.5) - (0.5 + TIE_MARGIN));
+}
+
 FC_INLINE void add_hard_side(const Cells *cells, const Side *side) {
-    const int to_centre = SUBPIXELS / 2 - 1, end = (side->bottom + to_centre) / SUBPIXELS;
-    for (int y = (side->top + to_centre) / SUBPIXELS; y < end; y++)
-        add_step(cells, ceil(x_at(side, y + 0.5) - (0.5 + TIE_MARGIN)), y, WHOLE * side->sign);
+    for (int y = row_from(side->top), end = row_from(side->bottom); y < end; y++)
+        add_step(cells, first_column(side, y), y, WHOLE * side->sign);
 }
 
 #endif

@@ -26,17 +26,21 @@ from fastcore.raster._scene.types cimport (
     KIND_GRID_AVERAGE,
     KIND_GRID_BLIT,
     KIND_GRID_NEAREST,
+    KIND_LABEL,
     KIND_NEAREST,
     KIND_ORIENTED_BOX,
     KIND_POLYGON,
     KIND_SMOOTH,
+    KIND_STROKE,
     KINDS,
     STRIP_HEIGHT,
     Box,
     Command,
     Image,
+    Outline,
     Quad,
     area,
+    corner_of,
 )
 from fastcore.raster._targets.convert cimport PixelFormat
 from fastcore.raster._targets.target cimport Target
@@ -48,6 +52,8 @@ from fastcore.runtime._simd.dispatch cimport isa_in_use
 cdef enum:
     SHAPE_PIXEL_COST = 3
     CORNER_COST = 16  # The work of a polygon's edge in one row.
+    SEGMENT_COST = 600  # The work of a stroke's segment in one row.
+    LETTER_COST = 16  # The work of passing over a letter in a strip.
     TEXEL_COST = 6  # The work of a texel under a smooth sprite.
 
 assert max(sizeof(Mask), <size_t>SMOOTH_SCRATCH) + CACHE_LINE <= COMMAND_BYTES
@@ -77,6 +83,12 @@ operations[<int>KIND_ORIENTED_BOX] = Operations(
 )
 operations[<int>KIND_POLYGON] = Operations(
     _draw_polygon, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, _edge_work, NULL
+)
+operations[<int>KIND_STROKE] = Operations(
+    _draw_stroke, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, _segment_work, NULL
+)
+operations[<int>KIND_LABEL] = Operations(
+    _draw_label, _stack_whole, _paint_whole, SHAPE_PIXEL_COST, False, True, _letter_work, NULL
 )
 operations[<int>KIND_GRID_BLIT] = Operations(
     _draw_grid_blit, _stack_whole, _paint_whole, 1, True, False, NULL, _write_grid_blit
@@ -224,13 +236,58 @@ cdef void _draw_oriented_box(
 cdef void _draw_polygon(Painter* painter, const Command* command, const Box* box) noexcept nogil:
     cdef const ShapeKernels* kernels = shape_kernels(isa_in_use())
     cdef Mask* mask = <Mask*>aligned(free_scratch(painter))
-    kernels.cover_polygon(&painter.strip, box, &painter.quads[command.quad].outline, mask)
-    kernels.paint(&painter.strip, command, mask)
+    cdef const Outline* outline = &painter.quads[command.quad].outline
+    if outline.smooth or not kernels.draw_spans(&painter.strip, box, command, outline):
+        kernels.cover_polygon(&painter.strip, box, outline, mask)
+        kernels.paint(&painter.strip, command, mask)
 
 
 cdef Py_ssize_t _edge_work(const Command* command, const Quad* quad, const Box* box) noexcept nogil:
     cdef Py_ssize_t longest = box.bottom - box.top + (box.right - box.left) // GROUP
     return quad.outline.count * longest * CORNER_COST
+
+
+cdef void _draw_stroke(Painter* painter, const Command* command, const Box* box) noexcept nogil:
+    cdef const ShapeKernels* kernels = shape_kernels(isa_in_use())
+    cdef Mask* mask = <Mask*>aligned(free_scratch(painter))
+    kernels.cover_stroke(&painter.strip, box, &painter.quads[command.quad].stroke, mask)
+    kernels.paint(&painter.strip, command, mask)
+
+
+cdef Py_ssize_t _segment_work(
+    const Command* command, const Quad* quad, const Box* box
+) noexcept nogil:
+    """Each strip passes over all the segments, but most segments reach few rows."""
+    cdef const Outline* path = &quad.stroke.path
+    cdef double reach = quad.stroke.radius + 1, rows = 0, y, before = corner_of(path, 0).y
+    cdef int i, width = box.right - box.left
+    for i in range(1, path.count):
+        y = corner_of(path, i).y
+        rows += max(
+            min(max(y, before) + reach, <double>box.bottom)
+            - max(min(y, before) - reach, <double>box.top),
+            0.0,
+        )
+        before = y
+    cdef Py_ssize_t scans = <Py_ssize_t>path.count * _strips(box) * (1 + width // 512)
+    return <Py_ssize_t>rows * (SEGMENT_COST + width // 4) + 4 * CORNER_COST * scans
+
+
+cdef void _draw_label(Painter* painter, const Command* command, const Box* box) noexcept nogil:
+    shape_kernels(isa_in_use()).draw_label(
+        &painter.strip, box, command, &painter.quads[command.quad].label,
+        <Mask*>aligned(free_scratch(painter)),
+    )
+
+
+cdef Py_ssize_t _letter_work(
+    const Command* command, const Quad* quad, const Box* box
+) noexcept nogil:
+    return quad.label.count * _strips(box) * LETTER_COST
+
+
+cdef inline Py_ssize_t _strips(const Box* box) noexcept nogil:
+    return (box.bottom - box.top) // STRIP_HEIGHT + 1
 
 
 cdef void _draw_grid_blit(Painter* painter, const Command* command, const Box* box) noexcept nogil:

@@ -12,7 +12,7 @@ cdef struct Bin:
 
 cdef Py_ssize_t workspace_size() noexcept nogil
 cdef void paint_region(
-    void* workspace, const Target* target, Box region, const Bin* bin
+    void* workspace, const Target* target, int n, Box region, const Bin* bin
 ) noexcept nogil
 cdef bint paint_without_strips(
     void* workspace, const Target* target, const Scene* scene

@@ -34,10 +34,13 @@ from fastcore.raster._scene.types cimport (
     Strip,
     area,
     enclosing,
+    enlarged,
     is_empty,
     overlap,
+    round_down,
 )
-from fastcore.raster._targets.target cimport Target, stage, unstage
+from fastcore.raster._targets.samples cimport stage_samples, unstage_samples
+from fastcore.raster._targets.target cimport Target, unstage
 from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch, prefetch_to_write_later
 
 
@@ -62,23 +65,25 @@ cdef Py_ssize_t workspace_size() noexcept nogil:
 
 
 cdef void paint_region(
-    void* workspace, const Target* target, Box region, const Bin* bin
+    void* workspace, const Target* target, int n, Box region, const Bin* bin
 ) noexcept nogil:
+    """The region and the commands count samples, of which a pixel has n by n."""
+    cdef Box clip = enlarged(target.clip, n)
     cdef Painter* painter = <Painter*>aligned(<uint8_t*>workspace)
     region = Box(
-        max(region.left, target.clip.left),
-        max(region.top, target.clip.top),
-        min(region.right, target.clip.right),
-        min(region.bottom, target.clip.bottom),
+        max(region.left, clip.left),
+        max(region.top, clip.top),
+        min(region.right, clip.right),
+        min(region.bottom, clip.bottom),
     )
     cdef int left, top = region.top, right, bottom
     painter.quads = bin.quads
     choose_kernels(painter)
     while top < region.bottom:
-        left, bottom = region.left, min(top + STRIP_HEIGHT, region.bottom)
+        left, bottom = region.left, min(top + round_down(STRIP_HEIGHT, n), region.bottom)
         while left < region.right:
-            right = min(left + STRIP_WIDTH, region.right)
-            _paint_strip(painter, target, Box(left, top, right, bottom), bin)
+            right = min(left + round_down(STRIP_WIDTH, n), region.right)
+            _paint_strip(painter, target, n, Box(left, top, right, bottom), bin)
             left = right
         top = bottom
 
@@ -151,7 +156,7 @@ cdef inline bint _replaces(
 
 
 cdef void _paint_strip(
-    Painter* painter, const Target* target, Box bounds, const Bin* bin
+    Painter* painter, const Target* target, int n, Box bounds, const Bin* bin
 ) noexcept nogil:
     cdef Survey survey = _survey(&bounds, bin, painter.operations)
     cdef Strip* strip = &painter.strip
@@ -159,34 +164,42 @@ cdef void _paint_strip(
     if is_empty(&survey.bounds):
         return
     cdef const Command* last = bin.commands[count - 1]
-    if target.direct:
+    cdef bint direct = target.direct and n == 1
+    if direct:
         strip.pixels = target.pixels + bounds.top * target.pitch + 4 * bounds.left
         strip.pitch, strip.room = target.pitch, bounds.right - bounds.left
-    elif _replaces(painter.operations, last, &bounds) and _write(target, last, &bounds):
+    elif n == 1 and _replaces(painter.operations, last, &bounds) and _write(target, last, &bounds):
         return
     else:
-        bounds = survey.bounds
+        bounds = _whole_pixels(survey.bounds, n)
         strip.room = _staged_width(bounds.right - bounds.left)
         strip.pixels, strip.pitch = painter.staging, 4 * strip.room
         if not survey.replaced:
-            stage(target, &bounds, strip.pixels, strip.pitch)
+            stage_samples(target, n, &bounds, strip.pixels, strip.pitch)
     strip.left, strip.top, strip.cover = bounds.left, bounds.top, painter.cover
     strip.fixed_alpha = 0 if target.format.has_alpha else ALPHA_BITS
     _clear_cover(painter, bounds.right - bounds.left)
     painter.bounds, painter.scratch_used, painter.layer_count = bounds, 0, 0
 
     if survey.crowded:
-        for i in range(survey.first, _stack_from_top(painter, target, bin, &survey)):
+        for i in range(survey.first, _stack_from_top(painter, target, direct, bin, &survey)):
             _paint_beneath(painter, bin.commands[i])
         _paint_layers(painter, 0)
     else:
         for i in range(survey.first, count):
-            if survey.sparse and target.direct and i + 1 < count:
+            if survey.sparse and direct and i + 1 < count:
                 _prefetch_beneath(painter, bin.commands[i + 1])
             _draw(painter, bin.commands[i])
 
-    if not target.direct:
-        unstage(target, &bounds, strip.pixels, strip.pitch)
+    if not direct:
+        unstage_samples(target, n, &bounds, strip.pixels, strip.pitch)
+
+
+cdef inline Box _whole_pixels(Box box, int n) noexcept nogil:
+    return Box(
+        round_down(box.left, n), round_down(box.top, n),
+        round_down(box.right + n - 1, n), round_down(box.bottom + n - 1, n),
+    )
 
 
 cdef inline bint _write(const Target* target, const Command* last, const Box* box) noexcept nogil:
@@ -196,14 +209,14 @@ cdef inline bint _write(const Target* target, const Command* last, const Box* bo
 
 
 cdef inline Py_ssize_t _stack_from_top(
-    Painter* painter, const Target* target, const Bin* bin, const Survey* survey
+    Painter* painter, const Target* target, bint direct, const Bin* bin, const Survey* survey
 ) noexcept nogil:
     """The first sweep. Returns the lowest command that it reached."""
     cdef Box box = survey.bounds
     cdef Py_ssize_t stacked = bin.count
     # It touches no pixel, so it prefetches the frame's rows meanwhile: 1.25x on 10,000 discs.
     cdef int share = <int>min(area(&box) // (stacked - survey.first) + 1, MAX_FETCH)
-    cdef int x = box.left, y = box.top if target.direct else box.bottom, end
+    cdef int x = box.left, y = box.top if direct else box.bottom, end
     while stacked > survey.first and _can_stack(painter):
         stacked -= 1
         end = x + share

@@ -2,9 +2,20 @@
 
 #include "fastcore/raster/_paint/cells.h"
 #include "fastcore/raster/_paint/oriented_boxes.h"
+#include "fastcore/raster/_paint/strokes.h"
+#include "fastcore/raster/_text/labels.h"
 #include "fastcore/runtime/_native/bits.h"
 
 enum { WIDE = 64 /* Pixels. */ };
+
+/* Calls `loop(blend, ...)`, which is compiled once for each blend mode. */
+#define WITH_BLEND(blend, loop, ...)                               \
+    switch (blend) {                                               \
+    case BLEND_OVER: loop(BLEND_OVER, __VA_ARGS__); break;         \
+    case BLEND_ADD: loop(BLEND_ADD, __VA_ARGS__); break;           \
+    case BLEND_MULTIPLY: loop(BLEND_MULTIPLY, __VA_ARGS__); break; \
+    default: loop(BLEND_COPY, __VA_ARGS__);                        \
+    }
 
 FC_INLINE Box in_frame(const Strip *strip, const Box *box) {
     return (Box){strip->left + box->left, strip->top + box->top, strip->left + box->right,
@@ -46,25 +57,36 @@ static Box narrowed(const Outline *outline, Box box) {
     return box;
 }
 
-static void cover_polygon(const Strip *strip, const Box *box, const Outline *polygon,
-                          Mask *mask) {
-    const Outline outline = *polygon;
-    Box part = in_frame(strip, box);
-    if (part.right - part.left > WIDE) part = narrowed(polygon, part);
-    const Cells cells = empty_cells(mask->cells, part);
+FC_INLINE void add_outline(const Cells cells, const Outline outline) {
     Corner from = corner_of(&outline, outline.count - 1);
     Crossings crossings;
     Side side;
     crossings.count = 0;
     for (int i = 0; i < outline.count; i++) {
         const Corner to = corner_of(&outline, i);
-        if (find_side(from, to, &part, &side)) {
+        if (find_side(from, to, &cells.box, &side)) {
             if (outline.smooth) cross_side(&cells, &side, outline.left, &crossings);
             else add_hard_side(&cells, &side);
         }
         if (crossings.count > MOST_CROSSINGS - STRIP_HEIGHT || i == outline.count - 1)
             add_crossings(&cells, outline.left, &crossings);
         from = to;
+    }
+}
+
+static void cover_polygon(const Strip *strip, const Box *box, const Outline *polygon,
+                          Mask *mask) {
+    Outline outline = *polygon;
+    Box part = in_frame(strip, box);
+    if (part.right - part.left > WIDE) part = narrowed(polygon, part);
+    const Cells cells = empty_cells(mask->cells, part);
+    for (;;) {
+        add_outline(cells, outline);
+        if (outline.hole_u == 0) break;
+        /* A hole is a rectangle's, so that mirroring it only winds it the other way. */
+        outline.x_by_u *= -outline.hole_u, outline.y_by_u *= -outline.hole_u;
+        outline.x_by_v *= outline.hole_v, outline.y_by_v *= outline.hole_v;
+        outline.hole_u = 0;
     }
     sum_cells(strip, &cells, mask);
 }
@@ -107,35 +129,60 @@ FC_INLINE void cover_rows(const float *columns, const float *rows, float inverse
     }
 }
 
-static void cover_hard_circle(const Strip *strip, Box part, const Disc *disc, Mask *mask) {
-    const Cells cells = empty_cells(mask->cells, part);
-    for (int y = part.top; y < part.bottom; y++) {
-        const double dy = y + 0.5 - disc->y, square = (disc->radius - dy) * (disc->radius + dy);
+static void add_hard_circle(const Cells *cells, const Disc *disc, double radius, int area) {
+    for (int y = cells->box.top; y < cells->box.bottom; y++) {
+        const double dy = y + 0.5 - disc->y, square = (radius - dy) * (radius + dy);
         if (square <= 0) continue;
-        add_step(&cells, floor(disc->x - sqrt(square) + 0.5), y, WHOLE);
-        add_step(&cells, ceil(disc->x + sqrt(square) - 0.5), y, -WHOLE);
+        add_step(cells, floor(disc->x - sqrt(square) + 0.5), y, area);
+        add_step(cells, ceil(disc->x + sqrt(square) - 0.5), y, -area);
     }
-    sum_cells(strip, &cells, mask);
 }
 
-static void cover_circle(const Strip *strip, const Box *box, const Disc *disc, Mask *mask) {
-    const Box part = in_frame(strip, box);
-    if (!disc->smooth) {
-        cover_hard_circle(strip, part, disc, mask);
-        return;
-    }
-    const int groups = groups_across(box), height = box->bottom - box->top;
-    const double inverse = 1 / disc->radius;
+FC_INLINE void cover_smooth_circle(Box part, const Disc *disc, double radius, uint64_t *bytes) {
+    const int groups = groups_across(&part), height = part.bottom - part.top;
+    const double inverse = 1 / radius;
     /* Pixels count from the corner of the bounds, so floats serve even for a giant circle. */
     const double dx = disc->left + 0.5 - disc->x, dy = disc->top + 0.5 - disc->y;
-    const double at_corner = (disc->radius * disc->radius - dx * dx - dy * dy) * inverse / 2;
+    const double at_corner = (radius * radius - dx * dx - dy * dy) * inverse / 2;
     const Depth across = {(float)at_corner, (float)(dx * inverse), (float)(inverse / 2)};
     const Depth down = {0, (float)(dy * inverse), across.square};
     float columns[STRIP_WIDTH], rows[STRIP_HEIGHT];
     tabulate_depths(across, part.left - disc->left, groups * GROUP, columns);
     tabulate_depths(down, part.top - disc->top, height, rows);
+    cover_rows(columns, rows, (float)inverse, height, groups, bytes);
+}
+
+static void cut_hole(Box part, const Disc *disc, Mask *mask) {
+    uint8_t *bytes = (uint8_t *)mask->groups;
+    const uint8_t *hole = (const uint8_t *)mask->hole;
+    cover_smooth_circle(part, disc, disc->hole, mask->hole);
+    for (int i = 0, count = groups_across(&part) * GROUP * (part.bottom - part.top); i < count; i++)
+        bytes[i] = bytes[i] > hole[i] ? (uint8_t)(bytes[i] - hole[i]) : 0;
+}
+
+static void cover_circle(const Strip *strip, const Box *box, const Disc *disc, Mask *mask) {
+    const Box part = in_frame(strip, box);
+    if (disc->smooth) {
+        mask->box = *box;
+        cover_smooth_circle(part, disc, disc->radius, mask->groups);
+        if (disc->hole > 0) cut_hole(part, disc, mask);
+        return;
+    }
+    const Cells cells = empty_cells(mask->cells, part);
+    add_hard_circle(&cells, disc, disc->radius, WHOLE);
+    if (disc->hole > 0) add_hard_circle(&cells, disc, disc->hole, -WHOLE);
+    sum_cells(strip, &cells, mask);
+}
+
+static void cover_stroke(const Strip *strip, const Box *box, const Stroke *stroke, Mask *mask) {
+    const Box part = in_frame(strip, box);
+    const int pitch = groups_across(box) * GROUP;
+    uint8_t *bytes = memset(mask->groups, 0, (size_t)(pitch * (box->bottom - box->top)));
     mask->box = *box;
-    cover_rows(columns, rows, (float)inverse, height, groups, mask->groups);
+    for (int x = part.left; x < part.right; x += BLOCK_WIDTH) {
+        const Box block = {x, part.top, within(x + BLOCK_WIDTH, x, part.right), part.bottom};
+        cover_block(stroke, block, bytes + (x - part.left), pitch, mask->segments);
+    }
 }
 
 /* For a group that overhangs the strip, beyond which is another thread's memory, or nobody's. */
@@ -201,12 +248,7 @@ FC_INLINE void paint_mask(Blend blend, const Strip *strip, uint32_t color, const
 }
 
 static void paint(const Strip *strip, const Command *command, const Mask *mask) {
-    switch (command->blend) {
-    case BLEND_OVER: paint_mask(BLEND_OVER, strip, command->tint, mask); break;
-    case BLEND_ADD: paint_mask(BLEND_ADD, strip, command->tint, mask); break;
-    case BLEND_MULTIPLY: paint_mask(BLEND_MULTIPLY, strip, command->tint, mask); break;
-    default: paint_mask(BLEND_COPY, strip, command->tint, mask);
-    }
+    WITH_BLEND(command->blend, paint_mask, strip, command->tint, mask)
 }
 
 FC_INLINE void paint_oriented_box(Blend blend, const Strip *strip, Box box, uint32_t color,
@@ -228,15 +270,103 @@ static void draw_oriented_box(const Strip *strip, const Box *box, const Command 
                        const OrientedBox *oriented) {
     BoxGroups groups;
     cover_oriented_box(strip, *box, oriented, &groups);
-    switch (command->blend) {
-    case BLEND_OVER: paint_oriented_box(BLEND_OVER, strip, *box, command->tint, &groups); break;
-    case BLEND_ADD: paint_oriented_box(BLEND_ADD, strip, *box, command->tint, &groups); break;
-    case BLEND_MULTIPLY:
-        paint_oriented_box(BLEND_MULTIPLY, strip, *box, command->tint, &groups);
-        break;
-    default: paint_oriented_box(BLEND_COPY, strip, *box, command->tint, &groups);
+    WITH_BLEND(command->blend, paint_oriented_box, strip, *box, command->tint, &groups)
+}
+
+/* A row's span lies between its two `columns`, which count from the strip's left. */
+FC_INLINE void paint_spans(Blend blend, const Strip *strip, uint32_t color, uint32_t rows,
+                           int columns[2][STRIP_HEIGHT]) {
+    const Brush brush = {blend, 0, wide_splat32(WHITE), wide_splat32(strip->fixed_alpha)};
+    const Wide source = wide_splat32(color);
+    const Strip at = *strip;
+    for (; rows; rows &= rows - 1) {
+        const int y = lowest_bit(rows), one = columns[0][y], other = columns[1][y];
+        const int start = one < other ? one : other, width = abs(one - other);
+        uint8_t *pixels = at.pixels + y * at.pitch + 4 * start;
+        if (blend == BLEND_COPY && width >= GROUP) { /* Groups that only copy may overlap. */
+            uint8_t *const last = pixels + 4 * (width - GROUP);
+            for (; pixels < last; pixels += 4 * GROUP) wide_store(pixels, source);
+            wide_store(last, source);
+            continue;
+        }
+        const int rest = width % GROUP, bits = (1 << rest) - 1;
+        for (int i = 0; i < width / GROUP; i++, pixels += 4 * GROUP)
+            wide_store(pixels, mix(&brush, source, wide_load(pixels)));
+        if (start + width - rest + GROUP > at.room) mix_partial(brush, source, pixels, rest, bits);
+        else wide_store(pixels, mix_masked(&brush, source, wide_load(pixels), pixel_mask(bits)));
     }
 }
 
-const ShapeKernels FC_PER_ISA(shape_kernels) = {cover_polygon, cover_circle, paint,
-                                                draw_oriented_box};
+static int draw_spans(const Strip *strip, const Box *box, const Command *command,
+                      const Outline *outline) {
+    const Box part = in_frame(strip, box);
+    const int left = strip->left, top = strip->top;
+    int columns[2][STRIP_HEIGHT]; /* Of the edges that go up, and of those that go down. */
+    uint32_t crossed[2] = {0, 0};
+    Corner from = corner_of(outline, outline->count - 1);
+    Side side;
+    if (outline->hole_u != 0) return 0;
+    for (int i = 0; i < outline->count; i++) {
+        const Corner to = corner_of(outline, i);
+        if (find_side(from, to, &part, &side)) {
+            const int first = row_from(side.top) - top, end = row_from(side.bottom) - top;
+            const uint32_t rows = (uint32_t)((UINT64_C(1) << end) - (UINT64_C(1) << first));
+            const int falls = side.sign > 0;
+            if (crossed[falls] & rows) return 0;
+            crossed[falls] |= rows;
+            for (int y = first; y < end; y++) {
+                const double x = clamped_to(first_column(&side, top + y), part.left, part.right);
+                columns[falls][y] = (int)x - left;
+            }
+        }
+        from = to;
+    }
+    WITH_BLEND(command->blend, paint_spans, strip, command->tint, crossed[0], columns)
+    return 1;
+}
+
+/* Strokes of letters are too close together for skipping groups to pay. */
+FC_INLINE void paint_bytes(Blend blend, const Strip *strip, Box box, uint32_t color,
+                           const uint8_t *bytes, ptrdiff_t step) {
+    const Brush brush = {blend, 0, wide_splat32(WHITE), wide_splat32(strip->fixed_alpha)};
+    const Wide source = wide_splat32(color);
+    const ptrdiff_t pitch = strip->pitch, last = (groups_across(&box) - 1) * GROUP;
+    const int room = strip->room - box.left - (int)last;
+    const uint64_t inside = first_bytes(box.right - box.left - (int)last);
+    uint8_t *row = strip->pixels + box.top * pitch + 4 * box.left;
+    for (int y = box.top; y < box.bottom; y++, row += pitch, bytes += step) {
+        for (ptrdiff_t x = 0; x < last; x += GROUP) {
+            const Wide below = wide_load(row + 4 * x);
+            wide_store(row + 4 * x, mix_covered(&brush, source, below, spread_bytes(bytes + x)));
+        }
+        uint64_t coverage;
+        memcpy(&coverage, bytes + last, sizeof coverage);
+        if (room >= GROUP) paint_group(&brush, source, row + 4 * last, coverage & inside);
+        else paint_overhang(strip, blend, color, row + 4 * last, room, coverage & inside);
+    }
+}
+
+static void draw_label(const Strip *strip, const Box *box, const Command *command,
+                       const Label *label, Mask *mask) {
+    const Box part = in_frame(strip, box);
+    const int n = label->samples;
+    Box pixels = part;
+    if (n > 1) {
+        pixels = (Box){part.left / n, part.top / n, (part.right + n - 1) / n,
+                       (part.bottom + n - 1) / n};
+    }
+    uint8_t *bytes = (uint8_t *)mask->cells;
+    ptrdiff_t pitch = (groups_across(&pixels) * GROUP) + GLYPH_PADDING;
+    const Box own = {pixels.left - label->x, pixels.top - label->y, pixels.right - label->x,
+                     pixels.bottom - label->y};
+    compose_glyphs(label, own, bytes, pitch);
+    if (n > 1) {
+        const ptrdiff_t step = groups_across(box) * GROUP;
+        repeat_bytes(bytes, pitch, part, n, (uint8_t *)mask->groups, step);
+        bytes = (uint8_t *)mask->groups, pitch = step;
+    }
+    WITH_BLEND(command->blend, paint_bytes, strip, *box, command->tint, bytes, pitch)
+}
+
+const ShapeKernels FC_PER_ISA(shape_kernels) = {
+    cover_polygon, cover_circle, cover_stroke, paint, draw_oriented_box, draw_spans, draw_label};

@@ -1,8 +1,14 @@
-/* Kernels for circles and polygons. One finds the coverage, and another blends a colour by it. */
+/* Kernels for shapes and text. One finds the coverage, and another blends a colour by it. */
 #ifndef FASTCORE_RASTER_SHAPE_H
 #define FASTCORE_RASTER_SHAPE_H
 
 #include "fastcore/raster/_scene/types.h"
+
+/* A stroke's segment, and the rows of a box from `top` up to `bottom` that it may reach. */
+typedef struct {
+    uint16_t index;
+    uint8_t top, bottom;
+} Segment;
 
 /* How much a shape covers of each pixel in a box of a strip. */
 typedef struct {
@@ -10,17 +16,29 @@ typedef struct {
     /* A byte for each pixel, in rows of whole groups from the box's corner. Those past its right
      * side mean nothing, and nor does the group after the last. */
     uint64_t groups[STRIP_WIDTH / GROUP * STRIP_HEIGHT + 1];
-    int32_t cells[(STRIP_WIDTH + GROUP) * STRIP_HEIGHT]; /* Working memory. */
+    union { /* Working memory. */
+        int32_t cells[(STRIP_WIDTH + GROUP) * STRIP_HEIGHT];
+        uint64_t hole[STRIP_WIDTH / GROUP * STRIP_HEIGHT];
+        Segment segments[UINT16_MAX];
+    };
 } Mask;
 
 typedef struct {
     /* These may narrow the box. */
     void (*cover_polygon)(const Strip *strip, const Box *box, const Outline *outline, Mask *mask);
     void (*cover_circle)(const Strip *strip, const Box *box, const Disc *disc, Mask *mask);
+    void (*cover_stroke)(const Strip *strip, const Box *box, const Stroke *stroke, Mask *mask);
     void (*paint)(const Strip *strip, const Command *command, const Mask *mask);
     /* This needs no mask: it lists the groups that the shape reaches, and blends those. */
     void (*draw_oriented_box)(const Strip *strip, const Box *box, const Command *command,
                        const OrientedBox *oriented);
+    /* Nor does this, for a polygon with hard edges. It draws nothing, and returns 0, if a row has
+     * more than one span. */
+    int (*draw_spans)(const Strip *strip, const Box *box, const Command *command,
+                      const Outline *outline);
+    /* The mask is only working memory. */
+    void (*draw_label)(const Strip *strip, const Box *box, const Command *command,
+                       const Label *label, Mask *mask);
 } ShapeKernels;
 
 FC_DECLARE_KERNELS(ShapeKernels, shape_kernels)

@@ -10,7 +10,15 @@ from fastcore.raster._paint.painter cimport Bin
 from fastcore.raster._paint.state cimport Operations
 from fastcore.raster._render.work cimport ENTRY_COST, SCAN_COST, most_strips, pass_limit
 from fastcore.raster._scene.scene cimport Scene
-from fastcore.raster._scene.types cimport STRIP_HEIGHT, Box, Command, area, is_empty, overlap
+from fastcore.raster._scene.types cimport (
+    STRIP_HEIGHT,
+    Box,
+    Command,
+    area,
+    is_empty,
+    overlap,
+    round_down,
+)
 from fastcore.runtime._native.buffer cimport Buffer, append, no_memory, try_reserve
 from fastcore.runtime._system.parallel cimport FINISHED, STOPPED, Task, TaskStatus, parallel_for
 
@@ -30,13 +38,17 @@ cdef struct Partition:
     Box slab
     bint quadrants
     int count, region_width, region_height
+    unsigned per_row  # 2^20 / a band's height, rounded up. It divides any row of a slab exactly.
 
 
-cdef inline Partition divide(Box slab, bint quadrants) noexcept nogil:
-    cdef int height = slab.bottom - slab.top
+cdef inline Partition divide(Box slab, bint quadrants, int n) noexcept nogil:
+    """No region parts the n by n samples of a pixel."""
+    cdef int height = slab.bottom - slab.top, band = round_down(STRIP_HEIGHT, n)
     if quadrants:
-        return Partition(slab, True, 4, (slab.right + 1) // 2, (height + 1) // 2)
-    return Partition(slab, False, (height - 1) // STRIP_HEIGHT + 1, slab.right, STRIP_HEIGHT)
+        return Partition(
+            slab, True, 4, (slab.right // n + 1) // 2 * n, (height // n + 1) // 2 * n, 0
+        )
+    return Partition(slab, False, (height - 1) // band + 1, slab.right, band, 0xFFFFF // band + 1)
 
 
 cdef inline Box region_box(const Partition* partition, int number) noexcept nogil:
@@ -60,7 +72,7 @@ cdef inline Reach _reach(const Partition* partition, const Box* box) noexcept no
     cdef unsigned top = box.top - partition.slab.top
     cdef unsigned bottom = box.bottom - 1 - partition.slab.top
     if not partition.quadrants:
-        return Reach(top // STRIP_HEIGHT, bottom // STRIP_HEIGHT, 1)
+        return Reach(top * partition.per_row >> 20, bottom * partition.per_row >> 20, 1)
     cdef int left = box.left >= partition.region_width
     cdef int right = box.right > partition.region_width
     return Reach(

@@ -24,7 +24,7 @@ from fastcore.raster._render.work cimport (
     pass_limit,
     team_for,
 )
-from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_blit, add_fill
+from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_fill, add_sprite
 from fastcore.raster._scene.types cimport (
     ALPHA_BITS,
     BLEND_COPY,
@@ -38,8 +38,10 @@ from fastcore.raster._scene.types cimport (
     Command,
     Image,
     Quad,
+    enlarged,
     is_empty,
     overlap,
+    round_down,
 )
 from fastcore.raster._targets.target cimport Target, array_target, grey_target, stage
 from fastcore.raster.sprite cimport Sprite, as_sprite
@@ -119,7 +121,8 @@ cdef int _paint_light_frames(FrameRenderer self, threads, Budget* budget) except
     cdef Scene first = _scene(self, 0, 0)
     cdef Py_ssize_t tasks
     cdef int team = team_for(threads, self.frames * _work(self, &first))
-    if self.frames >= min(team, most_strips(self.first_frame.width, self.first_frame.height)):
+    cdef Box frame = enlarged(self.first_frame.clip, self.renderer.samples)
+    if self.frames >= min(team, most_strips(frame.right, frame.bottom)):
         team = <int>min(team, self.frames)
         self.runs = max(self.frames // RUN - team, 0)
         tasks = self.frames - (RUN - 1) * self.runs
@@ -159,22 +162,22 @@ cdef inline void _paint_scene(
     cdef Bin bin = Bin(<const Command**>(scene.quads + self.room), 0, scene.quads)
     cdef const Command* command
     cdef Py_ssize_t i, count
-    cdef int top = 0, bottom
-    if paint_without_strips(workspace, &target, scene):
+    cdef int top = 0, bottom, n = self.renderer.samples
+    if n == 1 and paint_without_strips(workspace, &target, scene):
         return
-    while top < target.height:
-        bottom, count = min(top + STRIP_HEIGHT, target.height), 0
+    while top < n * target.height:
+        bottom, count = min(top + round_down(STRIP_HEIGHT, n), n * target.height), 0
         for i in range(scene.count):
             command = bin.commands[count] = &scene.commands[i]
             count += (command.top < bottom) & (command.bottom > top)
         bin.count = count
-        paint_region(workspace, &target, Box(0, top, target.width, bottom), &bin)
+        paint_region(workspace, &target, n, Box(0, top, n * target.width, bottom), &bin)
         top = bottom
 
 
 cdef double _work(FrameRenderer self, const Scene* scene) noexcept nogil:
     cdef const Operations* kinds = operations_table()
-    cdef Box box, frame = self.first_frame.clip
+    cdef Box box, frame = enlarged(self.first_frame.clip, self.renderer.samples)
     cdef double scans = <double>scene.count * most_strips(frame.right, frame.bottom)
     cdef double work = <double>self.room * COMMAND_COST + scans * SCAN_COST
     cdef Py_ssize_t i
@@ -250,14 +253,14 @@ cdef class Background(Source):
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil:
         cdef Py_ssize_t entry = 0 if self.shared else frame
-        cdef Pose pose = Pose(0, 0, 0, 1, 1, WHITE)
+        cdef Pose pose = Pose(0, 0, 0, view.samples, view.samples, WHITE)
         cdef Style style = Style(
             0, 0, Box(0, 0, MAX_FRAME_SIDE, MAX_FRAME_SIDE), BLEND_COPY, FILTER_NEAREST
         )
         if self.colors:
             add_fill(scene, self.colors[entry])
         elif self.images[entry].width and self.images[entry].height:
-            add_blit(scene, &self.images[entry], &pose, &style)
+            add_sprite(scene, &self.images[entry], &pose, &style)
         else:
             add_fill(scene, ALPHA_BITS)
 

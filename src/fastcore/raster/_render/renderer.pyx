@@ -9,6 +9,7 @@ from libc.stdint cimport uint8_t
 
 from fastcore.raster._paint.operations cimport operations_table
 from fastcore.raster._paint.painter cimport Bin, paint_region, workspace_size
+from fastcore.raster._paint.state cimport Operations
 from fastcore.raster._render.bins cimport (
     LEAST_SORTED,
     MAX_REGIONS,
@@ -32,15 +33,19 @@ from fastcore.raster._render.work cimport (
 from fastcore.raster._scene.scene cimport Scene
 from fastcore.raster._scene.types cimport (
     GROUP,
+    MAX_FRAME_SIDE,
     STRIP_HEIGHT,
     Box,
     Command,
     area,
     enclosing,
+    enlarged,
     is_empty,
     overlap,
+    round_down,
 )
-from fastcore.raster._targets.target cimport Target, stage, unstage
+from fastcore.raster._targets.samples cimport stage_samples, unstage_samples
+from fastcore.raster._targets.target cimport Target
 from fastcore.runtime._native.budget cimport Budget, start_budget
 from fastcore.runtime._native.buffer cimport Buffer, append_zeros, discard, reserve
 from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
@@ -68,6 +73,7 @@ cdef struct Pass:
     Buffer* bins
     Py_ssize_t work  # Of what is painted next.
     Target target
+    int samples  # Along a side of that target's pixels.
     int team
     uint8_t* workspaces
     const Command** parcel_bins
@@ -78,6 +84,9 @@ cdef struct Pass:
 @cython.final
 cdef class Renderer:
     """Keeps its working memory from frame to frame."""
+
+    def __cinit__(self):
+        self.samples = 1
 
     def __dealloc__(self):
         self.free_memory()
@@ -100,16 +109,27 @@ cdef class Renderer:
     ) except -1:
         """Draw the scene. After an exception, `has_drawn` tells whether the target changed."""
         cdef Budget budget = start_budget()
-        cdef int bands = min(SLAB_PIXELS // target.width // STRIP_HEIGHT, MAX_REGIONS)
+        cdef int width = target.width * self.samples, height = target.height * self.samples
+        cdef int bands = min(SLAB_PIXELS // width // STRIP_HEIGHT, MAX_REGIONS)
         cdef int top = 0, bottom
         self.has_drawn = False
-        while top < target.height:
-            bottom = min(top + bands * STRIP_HEIGHT, target.height)
+        check_samples(target.width, target.height, self.samples)  # A display may have grown.
+        while top < height:
+            bottom = min(top + bands * round_down(STRIP_HEIGHT, self.samples), height)
             _render_slab(
-                self, scene, target, Box(0, top, target.width, bottom), quadrants, threads, &budget
+                self, scene, target, Box(0, top, width, bottom), quadrants, threads, &budget
             )
             top = bottom
         return 0
+
+
+cdef int check_samples(int width, int height, int samples) except -1:
+    if max(width, height) * samples > MAX_FRAME_SIDE:
+        raise ValueError(
+            f"with supersample={samples}, a frame must be at most {MAX_FRAME_SIDE // samples:,} "
+            f"pixels each way, not {width:,} by {height:,}"
+        )
+    return 0
 
 
 cdef int _render_slab(
@@ -121,11 +141,15 @@ cdef int _render_slab(
     object threads,
     Budget* budget,
 ) except -1:
+    cdef const Operations* kinds = operations_table()
     cdef Pass job
     cdef const Command* command
-    cdef Py_ssize_t first = 0, pitch = 4 * (target.width + GROUP)
+    cdef Py_ssize_t first = 0, pitch = 4 * (slab.right + GROUP)
     cdef uint8_t* staging = NULL
-    job.partition, job.scene, job.target = divide(slab, quadrants), scene, target[0]
+    cdef int n = renderer.samples
+    cdef Box clip = enlarged(target.clip, n)
+    job.partition, job.samples = divide(slab, quadrants, n), n
+    job.scene, job.target = scene, target[0]
     cdef Py_ssize_t last = _fill_first_bins(renderer, &job, threads)
     job.team = team_for(threads, job.work + _staging_work(&job))
     renderer.team = job.team = min(job.team, 4 if quadrants else job.partition.count * MAX_PARCELS)
@@ -135,24 +159,28 @@ cdef int _render_slab(
         if job.team > 1:
             reserve(&renderer.parcel_bins, job.team * PARCEL_COMMANDS, sizeof(command))
             job.parcel_bins = <const Command**>renderer.parcel_bins.data
-        if last < scene.count and not target.direct:
+        if (last < scene.count and _is_staged(&job)) or (n > 1 and job.work > pass_limit()):
             # Staged once for all the passes, so that their number cannot show in the result.
             staging = <uint8_t*>reserve(&renderer.staging, slab.bottom - slab.top, pitch)
-            stage(target, &slab, staging, pitch)
-            job.target.direct, job.target.pitch = True, pitch
-            job.target.pixels = staging - slab.top * pitch
+            stage_samples(target, n, &slab, staging, pitch)
+            job.target.direct, job.target.pitch, job.target.clip = True, pitch, clip
+            job.target.pixels, job.samples = staging - slab.top * pitch, 1
         while first < last:
             renderer.has_drawn = True
             command = &scene.commands[first]
-            if last == first + 1 and operations_table()[command.kind].more_work != NULL:
-                _paint_in_parts(&job, command, _shown(command, slab, target), budget)
-                job.target.clip = target.clip
+            if last == first + 1 and job.samples == 1 and kinds[command.kind].more_work != NULL:
+                _paint_in_parts(&job, command, _shown(command, slab, &clip), budget)
+                job.target.clip = clip
             else:
                 _paint(&job, budget)
             first, last = last, fill_bins(&job.partition, job.bins, scene, last, &job.work)
         if staging:
-            unstage(target, &slab, staging, pitch)
+            unstage_samples(target, n, &slab, staging, pitch)
     return 0
+
+
+cdef inline bint _is_staged(const Pass* job) noexcept nogil:
+    return job.samples > 1 or not job.target.direct
 
 
 cdef Py_ssize_t _fill_first_bins(Renderer renderer, Pass* job, object threads) except -1:
@@ -180,8 +208,8 @@ cdef Py_ssize_t _least_work(const Pass* job) noexcept nogil:
     return work
 
 
-cdef inline Box _shown(const Command* command, Box slab, const Target* target) noexcept nogil:
-    cdef Box box = overlap(command, &target.clip)
+cdef inline Box _shown(const Command* command, Box slab, const Box* clip) noexcept nogil:
+    cdef Box box = overlap(command, clip)
     return Box(box.left, max(box.top, slab.top), box.right, min(box.bottom, slab.bottom))
 
 
@@ -202,7 +230,7 @@ cdef Py_ssize_t _staging_work(const Pass* job) noexcept nogil:
     cdef Py_ssize_t pixels = 0
     cdef Box bounds
     cdef int region
-    for region in range(0 if job.target.direct else job.partition.count):
+    for region in range(job.partition.count if _is_staged(job) else 0):
         bounds = _rough_bounds(job, region)
         pixels += 0 if is_empty(&bounds) else area(&bounds)
     return pixels * STAGING_COST
@@ -236,9 +264,11 @@ cdef inline void _add_parcels(Pass* job, int region, int count) noexcept nogil:
     for i in range(1, count + 1):
         box = rest
         if not in_columns:
-            rest.top = box.bottom = whole.top + (whole.bottom - whole.top) * i // count
+            box.bottom = whole.top + (whole.bottom - whole.top) * i // count
+            rest.top = box.bottom = round_down(box.bottom, job.samples)
         elif i < count:
             box.right = (busy.left + (busy.right - busy.left) * i // count) & -COLUMN_UNIT
+            box.right = round_down(box.right, job.samples)
             rest.left = max(box.right, rest.left)
         if not is_empty(&box):
             job.parcels[job.parcel_count] = Parcel(region, box)
@@ -253,7 +283,7 @@ cdef TaskStatus _paint_parcel(void* data, Task* task) noexcept nogil:
     if not job.partition.quadrants and box.right - box.left < job.partition.region_width:
         bin = _narrowed(bin, box, job.parcel_bins + task.worker * PARCEL_COMMANDS)
     paint_region(
-        job.workspaces + task.worker * workspace_size(), &job.target, box, &bin
+        job.workspaces + task.worker * workspace_size(), &job.target, job.samples, box, &bin
     )
     task.allowance -= job.work // (job.parcel_count * WORK_PER_NANOSECOND)
     return FINISHED

@@ -20,6 +20,8 @@ enum {
     GROUP = 8,         /* Pixels in a vector. A mask has a byte for each such group. */
     STRIP_HEIGHT = 32, /* Bytes in a vector: it holds the mask of a strip's column of groups. */
     STRIP_WIDTH = 2048,
+    MAX_SUPERSAMPLE = 8,
+    GLYPH_PADDING = 32,
     /* A texel coordinate has 15 bits, and may overshoot before its clamp. */
     MAX_SPRITE_SIDE = 32000
 };
@@ -44,6 +46,8 @@ typedef enum {
     KIND_CIRCLE,
     KIND_POLYGON,
     KIND_ORIENTED_BOX,
+    KIND_STROKE,
+    KIND_LABEL,
     KIND_GRID_BLIT,
     KIND_GRID_NEAREST,
     KIND_GRID_AVERAGE,
@@ -89,6 +93,7 @@ typedef struct {
 
 typedef struct {
     double x, y, radius;
+    double hole;   /* The radius of what is left out, or 0. */
     int left, top; /* Of the bounds, before any clip. */
     int smooth;
 } Disc;
@@ -100,7 +105,36 @@ typedef struct {
     int left; /* Of the bounds, before any clip. */
     int smooth;
     double x, y, x_by_u, y_by_u, x_by_v, y_by_v;
+    double hole_u, hole_v; /* Unless these are 0, the polygon scaled by them is left out. */
 } Outline;
+
+/* All that lies within `radius` of a path. A smooth one that stays at a point may have a hole. */
+typedef struct {
+    Outline path;
+    double radius, hole;
+} Stroke;
+
+/* A character's coverage. Each row of bytes is followed by GLYPH_PADDING zeros. */
+typedef struct {
+    const uint8_t *bytes;
+    int width, height;
+    int left, top; /* From the pen, and from the top of the line. */
+} Glyph;
+
+/* A glyph in a line. */
+typedef struct {
+    const Glyph *glyph;
+    int x;        /* Of its first column. */
+    int overlaps; /* Whether an earlier glyph reaches that column or a later one. */
+} Letter;
+
+/* A line of text. Whoever queues the command keeps the letters alive. */
+typedef struct {
+    const Letter *letters;
+    int count;
+    int x, y;    /* The corner of its box, in pixels even where the bounds count samples. */
+    int samples; /* Along a pixel's side. */
+} Label;
 
 /* A small quadrilateral: see oriented_box.h. A pixel's depth inside a side runs from -1, where it
  * starts to be covered, to 1, where it is covered whole. Depths here are in 8.24 fixed point. */
@@ -124,6 +158,8 @@ typedef union {
     Disc disc;
     Outline outline;
     OrientedBox oriented;
+    Stroke stroke;
+    Label label;
 } Quad;
 
 typedef struct {

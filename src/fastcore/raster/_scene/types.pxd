@@ -7,11 +7,11 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
     const uint32_t WHITE, ALPHA_BITS
 
     enum:
-        GROUP, STRIP_HEIGHT, STRIP_WIDTH, MAX_SPRITE_SIDE
+        GROUP, STRIP_HEIGHT, STRIP_WIDTH, MAX_SPRITE_SIDE, MAX_SUPERSAMPLE, GLYPH_PADDING
         BLEND_OVER, BLEND_ADD, BLEND_MULTIPLY, BLEND_COPY
         FILTER_NEAREST, FILTER_BILINEAR, FILTER_SMOOTH
         KIND_FILL, KIND_BLIT, KIND_NEAREST, KIND_BILINEAR
-        KIND_SMOOTH, KIND_CIRCLE, KIND_POLYGON, KIND_ORIENTED_BOX
+        KIND_SMOOTH, KIND_CIRCLE, KIND_POLYGON, KIND_ORIENTED_BOX, KIND_STROKE, KIND_LABEL
         KIND_GRID_BLIT, KIND_GRID_NEAREST, KIND_GRID_AVERAGE
         KINDS
 
@@ -39,7 +39,7 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         double x, y, cosine, sine, scale_x, scale_y
 
     ctypedef struct Disc:
-        double x, y, radius
+        double x, y, radius, hole
         int left, top
         bint smooth
 
@@ -47,7 +47,24 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         const double* points
         int count, left
         bint smooth
-        double x, y, x_by_u, y_by_u, x_by_v, y_by_v
+        double x, y, x_by_u, y_by_u, x_by_v, y_by_v, hole_u, hole_v
+
+    ctypedef struct Stroke:
+        Outline path
+        double radius, hole
+
+    ctypedef struct Glyph:
+        const uint8_t* bytes
+        int width, height, left, top
+
+    ctypedef struct Letter:
+        const Glyph* glyph
+        int x
+        bint overlaps
+
+    ctypedef struct Label:
+        const Letter* letters
+        int count, x, y, samples
 
     ctypedef struct OrientedBox:
         int left, top
@@ -65,6 +82,8 @@ cdef extern from "fastcore/raster/_scene/types.h" nogil:
         Disc disc
         Outline outline
         OrientedBox oriented
+        Stroke stroke
+        Label label
 
     ctypedef struct Command:
         const Image* image
@@ -108,3 +127,13 @@ cdef inline Box enclosing(Box a, Box b) noexcept nogil:
     return Box(
         min(a.left, b.left), min(a.top, b.top), max(a.right, b.right), max(a.bottom, b.bottom)
     )
+
+
+cdef inline Box enlarged(Box box, int n) noexcept nogil:
+    """From pixels to samples, of which a pixel has n by n."""
+    return Box(n * box.left, n * box.top, n * box.right, n * box.bottom)
+
+
+cdef inline int round_down(int samples, int n) noexcept nogil:
+    """To whole pixels. Most frames are not supersampled, and are spared the division."""
+    return samples if n == 1 else samples - samples % n

@@ -6,6 +6,7 @@ from fastcore.runtime._native.guard cimport Guard, claim, release
 
 cdef class DrawingContext:
     cdef Py_ssize_t frame_count  # A batch's, or else ONE_CANVAS.
+    cdef int samples  # Along a pixel's side.
     cdef str class_name
     cdef object assigned_camera
     cdef Views views
@@ -22,6 +23,7 @@ cdef class DrawingContext:
         self, sprite, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip
     ) except -1
 
+    cdef int _set_supersample(self, supersample, int width, int height) except -1
     cdef Columns _columns(self)
     cdef int _submit(self, Source source) except -1
 

@@ -7,6 +7,7 @@ from typing_extensions import disjoint_base
 
 from fastcore.raster.camera import Camera
 from fastcore.raster.canvas import Canvas
+from fastcore.raster.font import Font
 from fastcore.raster.options import Blend, Color, Filter, Pair, Rectangle
 from fastcore.raster.sprite import Sprite
 from fastcore.raster.tilemap import TileMap
@@ -26,6 +27,9 @@ class DrawingContext(Generic[_Arrays]):
     @property
     def size(self) -> tuple[int, int]:
         """A frame's (width, height) in pixels. It follows a wrapped display that is resized."""
+    @property
+    def supersample(self) -> int:
+        """How many samples a pixel has each way."""
     @property
     def camera(self) -> Camera | None:
         """The `Camera` for the commands that are queued from here on, or None for plain pixels.
@@ -59,7 +63,7 @@ class DrawingContext(Generic[_Arrays]):
             scale: A number or (sx, sy). A negative one flips.
             anchor: The point that the sprite turns and scales about, in fractions of its size.
             tint: A name or (red, green, blue) from 0 to 255, which multiplies the sprite's colours.
-            alpha: From 0 to 255, which multiplies its opacity.
+            alpha: From 0 to 255, which multiplies its opacity. Other values are clamped.
             blend: "over", "add", "multiply" or "copy".
             filter: "nearest", "bilinear", or "smooth", which averages what each pixel covers.
             clip: (x, y, width, height) in the frame's pixels. Nothing is drawn outside it.
@@ -111,11 +115,12 @@ class DrawingContext(Generic[_Arrays]):
         *,
         angle: ArrayLike = 0,
         anchor: ArrayLike = (0, 0),
+        outline: ArrayLike = 0,
         blend: Blend = "over",
         clip: Rectangle | None = None,
         smooth: bool = True,
     ) -> None:
-        """Queue N filled rectangles, which are placed and turned as `draw` does a sprite.
+        """Queue N rectangles, which are placed and turned as `draw` does a sprite.
 
         Each argument before `blend` takes one value, or one for each rectangle.
 
@@ -127,6 +132,7 @@ class DrawingContext(Generic[_Arrays]):
             color: A name, RGB, or RGBA with straight alpha.
             angle: Degrees, counter-clockwise.
             anchor: The point that the rectangle turns about, in fractions of its size.
+            outline: If above 0, only a band of this width inside the edge is filled.
             blend: "over", "add", "multiply" or "copy".
             clip: (x, y, width, height) in the frame's pixels. Nothing is drawn outside it.
             smooth: Whether to antialias. If not, a pixel is filled when its centre is inside.
@@ -144,11 +150,12 @@ class DrawingContext(Generic[_Arrays]):
         radius: ArrayLike,
         color: ArrayLike,
         *,
+        outline: ArrayLike = 0,
         blend: Blend = "over",
         clip: Rectangle | None = None,
         smooth: bool = True,
     ) -> None:
-        """Queue N filled circles, centred on (x, y). The other arguments are those of `rects`.
+        """Queue N circles, centred on (x, y). The other arguments are those of `rects`.
 
         >>> from fastcore.raster import Canvas
         >>> canvas = Canvas(5, 1)
@@ -199,6 +206,61 @@ class DrawingContext(Generic[_Arrays]):
         >>> canvas.polygons([(0, 0), (2, 0), (0, 2)], "white")
         >>> canvas.to_array()[..., 0].tolist()
         [[255, 128], [128, 0]]
+        """
+    def polylines(
+        self,
+        points: ArrayLike,
+        color: ArrayLike,
+        *,
+        width: ArrayLike = 1,
+        blend: Blend = "over",
+        clip: Rectangle | None = None,
+        smooth: bool = True,
+    ) -> None:
+        """Queue one line through `points` of shape (V, 2), or N with shape (N, V, 2).
+
+        It covers what lies within half its `width` of the path, so its joins and ends are round.
+        To outline a polygon, repeat its first point. A `Batch` also takes (B, N, V, 2). The other
+        arguments are those of `rects`.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(3, 2)
+        >>> canvas.polylines([(0.5, 0.5), (2.5, 0.5), (2.5, 1.5)], "white", smooth=False)
+        >>> canvas.to_array()[..., 0].tolist()
+        [[255, 255, 255], [0, 0, 255]]
+        """
+    def text(
+        self,
+        text: ArrayLike,
+        x: ArrayLike,
+        y: ArrayLike,
+        color: ArrayLike,
+        *,
+        font: Font | None = None,
+        anchor: ArrayLike = (0, 0),
+        blend: Blend = "over",
+        clip: Rectangle | None = None,
+    ) -> None:
+        """Queue N lines of text. A camera moves them, but neither turns nor scales them.
+
+        `text`, `x`, `y`, `color` and `anchor` each take one value, or one for each line.
+
+        Args:
+            text: A string with no newline, or an array of such strings.
+            x: Where the anchor lands, in pixels from the left. Text goes on whole pixels.
+            y: Likewise, from the top.
+            color: A name, RGB, or RGBA with straight alpha.
+            font: A `Font`. By default, Pillow's own at size 16.
+            anchor: A point of the line's box, in fractions of its size: (0.5, 0.5) centres it.
+            blend: "over", "add", "multiply" or "copy".
+            clip: (x, y, width, height) in the frame's pixels. Nothing is drawn outside it.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(100, 20)
+        >>> canvas.text("Score: 7", 100, 0, "white", anchor=(1, 0))
+        >>> inked = canvas.to_array()[..., 0].any(axis=0).tolist()
+        >>> any(inked[:30]), any(inked[90:])
+        (False, True)
         """
     def draw_map(
         self,

@@ -6,20 +6,27 @@ Each verb checks its arguments into a `Source`, and submits that. After a change
 
 cimport cython
 
+from fastcore.raster._input.arguments cimport read_flag, read_style
 from fastcore.raster._input.columns cimport ONE_CANVAS, Columns
 from fastcore.raster._input.source cimport Source, Views
 from fastcore.raster._maps.drawing cimport MapDrawing
-from fastcore.raster._verbs.shapes cimport Circles, Lines, Polygons, Rects
+from fastcore.raster._render.renderer cimport check_samples
+from fastcore.raster._scene.scene cimport Style
+from fastcore.raster._scene.types cimport MAX_SUPERSAMPLE, Box, enlarged
+from fastcore.raster._verbs.shapes cimport Circles, Lines, Polygons, Polylines, Rects
 from fastcore.raster._verbs.sprites cimport Sprites
+from fastcore.raster._verbs.text cimport Labels
 from fastcore.raster._verbs.y_sorted cimport SortedSprites
 from fastcore.runtime._native.guard cimport claim, release
+
+from fastcore.runtime.checks import integer
 
 
 cdef class DrawingContext:
     """What a `Canvas` and a `Batch` share: a size, a camera, and the verbs that queue commands."""
 
     def __cinit__(self):
-        self.views = Views(None, 0, 0, 1)
+        self.views, self.samples = Views(None, 0, 0, 1), 1
 
     @property
     def size(self):
@@ -37,6 +44,11 @@ cdef class DrawingContext:
         return self.size[1]
 
     @property
+    def supersample(self):
+        """How many samples a pixel has each way."""
+        return self.samples
+
+    @property
     def camera(self):
         """The `Camera` for the commands that are queued from here on, or None for plain pixels.
 
@@ -48,7 +60,7 @@ cdef class DrawingContext:
     def camera(self, camera):
         width, height = self._size()
         frames = 1 if self.frame_count == ONE_CANVAS else self.frame_count
-        cdef Views views = Views(camera, width, height, frames)
+        cdef Views views = Views(camera, width, height, frames, self.samples)
         claim(&self.guard, self.class_name)
         try:
             self.views, self.assigned_camera = views, camera
@@ -69,7 +81,7 @@ cdef class DrawingContext:
             scale: A number or (sx, sy). A negative one flips.
             anchor: The point that the sprite turns and scales about, in fractions of its size.
             tint: A name or (red, green, blue) from 0 to 255, which multiplies the sprite's colours.
-            alpha: From 0 to 255, which multiplies its opacity.
+            alpha: From 0 to 255, which multiplies its opacity. Other values are clamped.
             blend: "over", "add", "multiply" or "copy".
             filter: "nearest", "bilinear", or "smooth", which averages what each pixel covers.
             clip: (x, y, width, height) in the frame's pixels. Nothing is drawn outside it.
@@ -80,6 +92,7 @@ cdef class DrawingContext:
         >>> canvas.to_array()[..., 0].tolist()
         [[20], [10]]
         """
+        clip = _in_samples(self, clip)
         self._draw(sprite, x, y, angle, scale, anchor, tint, alpha, blend, filter, clip)
 
     def draw_many(
@@ -103,14 +116,14 @@ cdef class DrawingContext:
         """
         self._submit(Sprites(
             self._columns(), sprites, index, x, y, angle, scale, anchor, tint, alpha, blend, filter,
-            clip,
+            _in_samples(self, clip),
         ))
 
     def rects(
-        self, x, y, width, height, color, *, angle=0, anchor=(0, 0), blend="over", clip=None,
-        smooth=True,
+        self, x, y, width, height, color, *, angle=0, anchor=(0, 0), outline=0, blend="over",
+        clip=None, smooth=True,
     ):
-        """Queue N filled rectangles, which are placed and turned as `draw` does a sprite.
+        """Queue N rectangles, which are placed and turned as `draw` does a sprite.
 
         Each argument before `blend` takes one value, or one for each rectangle.
 
@@ -122,6 +135,7 @@ cdef class DrawingContext:
             color: A name, RGB, or RGBA with straight alpha.
             angle: Degrees, counter-clockwise.
             anchor: The point that the rectangle turns about, in fractions of its size.
+            outline: If above 0, only a band of this width inside the edge is filled.
             blend: "over", "add", "multiply" or "copy".
             clip: (x, y, width, height) in the frame's pixels. Nothing is drawn outside it.
             smooth: Whether to antialias. If not, a pixel is filled when its centre is inside.
@@ -133,11 +147,12 @@ cdef class DrawingContext:
         [[0, 255, 128, 0]]
         """
         self._submit(Rects(
-            self._columns(), x, y, width, height, color, angle, anchor, blend, clip, smooth
+            self._columns(), x, y, width, height, color, angle, anchor, outline, blend,
+            _in_samples(self, clip), _is_smooth(self, smooth),
         ))
 
-    def circles(self, x, y, radius, color, *, blend="over", clip=None, smooth=True):
-        """Queue N filled circles, centred on (x, y). The other arguments are those of `rects`.
+    def circles(self, x, y, radius, color, *, outline=0, blend="over", clip=None, smooth=True):
+        """Queue N circles, centred on (x, y). The other arguments are those of `rects`.
 
         >>> from fastcore.raster import Canvas
         >>> canvas = Canvas(5, 1)
@@ -145,7 +160,10 @@ cdef class DrawingContext:
         >>> canvas.to_array()[..., 0].tolist()
         [[255, 255, 0, 127, 127]]
         """
-        self._submit(Circles(self._columns(), x, y, radius, color, blend, clip, smooth))
+        self._submit(Circles(
+            self._columns(), x, y, radius, color, outline, blend, _in_samples(self, clip),
+            _is_smooth(self, smooth),
+        ))
 
     def lines(self, x0, y0, x1, y1, color, *, width=1, blend="over", clip=None, smooth=True):
         """Queue N lines from (x0, y0) to (x1, y1), which end square at those points.
@@ -159,7 +177,10 @@ cdef class DrawingContext:
         >>> canvas.to_array()[..., 0].tolist()
         [[255, 255, 0], [0, 0, 0]]
         """
-        self._submit(Lines(self._columns(), x0, y0, x1, y1, color, width, blend, clip, smooth))
+        self._submit(Lines(
+            self._columns(), x0, y0, x1, y1, color, width, blend, _in_samples(self, clip),
+            _is_smooth(self, smooth),
+        ))
 
     def polygons(self, points, color, *, blend="over", clip=None, smooth=True):
         """Queue one filled polygon with `points` of shape (V, 2), or N with shape (N, V, 2).
@@ -173,7 +194,53 @@ cdef class DrawingContext:
         >>> canvas.to_array()[..., 0].tolist()
         [[255, 128], [128, 0]]
         """
-        self._submit(Polygons(self._columns(), points, color, blend, clip, smooth))
+        self._submit(Polygons(
+            self._columns(), points, color, blend, _in_samples(self, clip), _is_smooth(self, smooth)
+        ))
+
+    def polylines(self, points, color, *, width=1, blend="over", clip=None, smooth=True):
+        """Queue one line through `points` of shape (V, 2), or N with shape (N, V, 2).
+
+        It covers what lies within half its `width` of the path, so its joins and ends are round.
+        To outline a polygon, repeat its first point. A `Batch` also takes (B, N, V, 2). The other
+        arguments are those of `rects`.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(3, 2)
+        >>> canvas.polylines([(0.5, 0.5), (2.5, 0.5), (2.5, 1.5)], "white", smooth=False)
+        >>> canvas.to_array()[..., 0].tolist()
+        [[255, 255, 255], [0, 0, 255]]
+        """
+        self._submit(Polylines(
+            self._columns(), points, color, width, blend, _in_samples(self, clip),
+            _is_smooth(self, smooth),
+        ))
+
+    def text(self, text, x, y, color, *, font=None, anchor=(0, 0), blend="over", clip=None):
+        """Queue N lines of text. A camera moves them, but neither turns nor scales them.
+
+        `text`, `x`, `y`, `color` and `anchor` each take one value, or one for each line.
+
+        Args:
+            text: A string with no newline, or an array of such strings.
+            x: Where the anchor lands, in pixels from the left. Text goes on whole pixels.
+            y: Likewise, from the top.
+            color: A name, RGB, or RGBA with straight alpha.
+            font: A `Font`. By default, Pillow's own at size 16.
+            anchor: A point of the line's box, in fractions of its size: (0.5, 0.5) centres it.
+            blend: "over", "add", "multiply" or "copy".
+            clip: (x, y, width, height) in the frame's pixels. Nothing is drawn outside it.
+
+        >>> from fastcore.raster import Canvas
+        >>> canvas = Canvas(100, 20)
+        >>> canvas.text("Score: 7", 100, 0, "white", anchor=(1, 0))
+        >>> inked = canvas.to_array()[..., 0].any(axis=0).tolist()
+        >>> any(inked[:30]), any(inked[90:])
+        (False, True)
+        """
+        self._submit(Labels(
+            self._columns(), text, x, y, color, font, anchor, blend, _in_samples(self, clip)
+        ))
 
     def draw_map(
         self, tilemap, x=0, y=0, *, layers=None, cells=None, time=0, tint=(255, 255, 255),
@@ -202,6 +269,7 @@ cdef class DrawingContext:
         [[[10, 20]], [[20, 0]]]
         """
         frames = None if self.frame_count == ONE_CANVAS else self.frame_count
+        clip = _in_samples(self, clip)
         cdef MapDrawing drawing = MapDrawing(
             frames, tilemap, x, y, layers, cells, time, tint, alpha, filter, clip
         )
@@ -210,7 +278,7 @@ cdef class DrawingContext:
         claim(&self.guard, self.class_name)
         try:
             views = self._views()
-            drawing.look(views.views, views.step, width, height)
+            drawing.look(views.views, views.step, width * self.samples, height * self.samples)
             _queue(self, drawing, views)
         finally:
             release(&self.guard)
@@ -249,6 +317,13 @@ cdef class DrawingContext:
             clip,
         ))
 
+    cdef int _set_supersample(self, supersample, int width, int height) except -1:
+        """For a constructor. Returns the factor."""
+        cdef int samples = integer("supersample", supersample, low=1, high=MAX_SUPERSAMPLE)
+        check_samples(width, height, samples)
+        self.views, self.samples = Views(None, 0, 0, 1, samples), samples
+        return samples
+
     cdef Columns _columns(self):
         """A reader for one call. A batch's copies arrays, as it makes commands of them later."""
         return Columns(self.frame_count, self.frame_count != ONE_CANVAS)
@@ -259,6 +334,20 @@ cdef class DrawingContext:
             return _queue(self, source, self._views())
         finally:
             release(&self.guard)
+
+
+cdef inline object _in_samples(DrawingContext self, clip):
+    cdef Style style
+    if clip is None or self.samples == 1:
+        return clip
+    read_style((0, 0), "over", "nearest", clip, &style)
+    cdef Box box = enlarged(style.clip, self.samples)
+    return box.left, box.top, box.right - box.left, box.bottom - box.top
+
+
+cdef inline bint _is_smooth(DrawingContext self, smooth) except -1:
+    """A sample is inside a shape or outside, so that shapes that share an edge leave no seam."""
+    return read_flag("smooth", smooth) and self.samples == 1
 
 
 cdef inline int _queue(DrawingContext self, Source source, Views views) except -1:

@@ -13,13 +13,13 @@ cdef class Shapes(Source):
 
 @cython.final
 cdef class Rects(Shapes):
-    cdef Field x, y, width, height, angle
+    cdef Field x, y, width, height, angle, outline
     cdef Field[2] anchor
 
 
 @cython.final
 cdef class Circles(Shapes):
-    cdef Field x, y, radius
+    cdef Field x, y, radius, outline
 
 
 @cython.final
@@ -27,7 +27,16 @@ cdef class Lines(Shapes):
     cdef Field x0, y0, x1, y1, width
 
 
-@cython.final
-cdef class Polygons(Shapes):
-    cdef Field points  # Each polygon's first number. The rest follow it, x and y by turns.
+cdef class Paths(Shapes):
+    cdef Field points  # Each path's first number. The rest follow it, x and y by turns.
     cdef int corners
+
+
+@cython.final
+cdef class Polygons(Paths):
+    pass
+
+
+@cython.final
+cdef class Polylines(Paths):
+    cdef Field width

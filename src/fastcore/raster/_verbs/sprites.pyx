@@ -7,7 +7,9 @@ from libc.float cimport DBL_MAX
 from fastcore.raster._input.arguments cimport (
     ALPHA,
     ANGLE,
+    BLUE,
     FIELDS,
+    GREEN,
     INDEX,
     RED,
     SCALE_X,
@@ -22,14 +24,13 @@ from fastcore.raster._input.columns cimport (
     Columns,
     Field,
     any_varies,
-    color_at,
     is_always,
     is_single,
     value_at,
 )
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, only_shifts, view_pose
-from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_sprite
+from fastcore.raster._scene.scene cimport Pose, Scene, Style, add_sprite, pack_color
 from fastcore.raster._scene.types cimport Command, Image
 from fastcore.raster.sprite cimport Sprite, as_sprite
 from fastcore.runtime._native.buffer cimport Arena
@@ -92,7 +93,7 @@ cdef class Sprites(Source):
             return
         _read_turn(fields, frame, first, &pose)
         _read_anchor(self, frame, first, &style)
-        pose.tint = color_at(&fields[RED], frame, first)
+        _read_tint(fields, frame, first, &pose)
         for i in range(first, last):
             image = _image(self, value_at(&fields[INDEX], frame, i))
             if not image:
@@ -100,10 +101,11 @@ cdef class Sprites(Source):
             if turns:
                 _read_turn(fields, frame, i, &pose)
             if tints:
-                pose.tint = color_at(&fields[RED], frame, i)
+                _read_tint(fields, frame, i, &pose)
             if anchors:
                 _read_anchor(self, frame, i, &style)
             pose.x, pose.y = value_at(&fields[X], frame, i), value_at(&fields[Y], frame, i)
+            pose.y *= view.y_sign
             seen = view_pose(view, pose)
             add_sprite(scene, image, &seen, &style)
 
@@ -124,6 +126,17 @@ cdef inline void _read_turn(
     pose.angle = value_at(&fields[ANGLE], frame, i)
     pose.scale_x = value_at(&fields[SCALE_X], frame, i)
     pose.scale_y = value_at(&fields[SCALE_Y], frame, i)
+
+
+cdef inline void _read_tint(
+    const Field* fields, Py_ssize_t frame, Py_ssize_t i, Pose* pose
+) noexcept nogil:
+    pose.tint = pack_color(
+        value_at(&fields[RED], frame, i),
+        value_at(&fields[GREEN], frame, i),
+        value_at(&fields[BLUE], frame, i),
+        min(max(value_at(&fields[ALPHA], frame, i), 0.0), 255.0),
+    )
 
 
 cdef inline void _read_anchor(

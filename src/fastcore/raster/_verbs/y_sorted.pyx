@@ -157,7 +157,7 @@ cdef inline double _lowest(
         return 0
     cdef const Image* image = sprites.images[<Py_ssize_t>index]
     cdef Pose pose = view_pose(view, Pose(
-        value_at(&fields[X], frame, i), value_at(&fields[Y], frame, i),
+        value_at(&fields[X], frame, i), value_at(&fields[Y], frame, i) * view.y_sign,
         value_at(&fields[ANGLE], frame, i),
         value_at(&fields[SCALE_X], frame, i), value_at(&fields[SCALE_Y], frame, i), 0,
     ))

@@ -1,0 +1,1 @@
+"""Text: the cache of a font's glyphs, and the layout of lines."""

@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+
+from fastcore.raster import Batch, Canvas
+from pyref import raster as pyref
+from tests.raster.helpers import assert_close, edge_error
+from tests.raster.tolerances import POLYGON, RING, STROKE
+from tests.support import digest
+
+SIZE, WHITE = (20, 14), (255, 255, 255)
+
+
+def coverage(verb, *arguments, size=SIZE, **options):
+    canvas = Canvas(*size)
+    getattr(canvas, verb)(*arguments, **options)
+    return canvas.to_array()[..., 0].astype(int)
+
+
+def exact(shape):
+    return np.array(pyref.render(pyref.blank(*SIZE), [shape]))[..., 0]
+
+
+@pytest.mark.parametrize("width", [1, 3.3])
+@pytest.mark.parametrize(
+    "points",
+    [
+        [(2, 2.2), (17, 11), (16.5, 1), (3, 12)],
+        [(2, 3.3), (15.1, 3.3), (15.1, 30)],
+        [(5.2, 5.7), (5.2, 5.7)],
+        [(3, 3), (3.4, 9), (3.9, 2), (4.5, 8), (4.5, 8), (3, 3)],
+        [(-1e6, 6), (1e6, 7.4)],
+    ],
+)
+def test_polylines(points, width):
+    ours = coverage("polylines", points, WHITE, width=width)
+    wanted = exact(pyref.Polyline(points, WHITE, width))
+    assert_close(ours, wanted, STROKE)
+    assert edge_error(ours, wanted) <= 4
+
+
+@pytest.mark.parametrize(("radius", "outline"), [(6, 1), (3, 1), (6, 5), (1.5, 1), (6, 0.2)])
+def test_rings(radius, outline):
+    ours = coverage("circles", 9.3, 6.6, radius, WHITE, outline=outline)
+    wanted = exact(pyref.Circle(9.3, 6.6, radius, WHITE, outline=outline))
+    assert_close(ours, wanted, RING)
+    assert edge_error(ours, wanted) <= 8
+
+
+@pytest.mark.parametrize(("width", "angle", "outline"), [(12, 0, 1), (-9, 25, 1.5), (9, 70, 0.3)])
+def test_rectangles(width, angle, outline):
+    corners = pyref.rect_points(10, 6.2, width, 7, angle, (0.4, 0.5))
+    wanted = exact(pyref.Polygon(corners, WHITE, hole=pyref.rect_hole(corners, outline)))
+    options = {"angle": angle, "anchor": (0.4, 0.5), "outline": outline}
+    assert_close(coverage("rects", 10, 6.2, width, 7, WHITE, **options), wanted, POLYGON)
+
+
+def test_an_outline_that_leaves_no_hole_fills():
+    for verb, arguments in (("rects", (2.5, 2, 9, 6)), ("circles", (8, 6, 3))):
+        filled = coverage(verb, *arguments, WHITE)
+        assert np.array_equal(coverage(verb, *arguments, WHITE, outline=3), filled)
+
+
+def test_each_pixel_is_blended_once():
+    there_and_back = [(2, 7), (18, 7), (10, 1), (10, 13), (2, 7), (18, 7)]
+    assert coverage("polylines", there_and_back, (255, 0, 0, 100), width=4).max() == 100
+
+
+def test_a_hard_polyline_on_whole_numbers_is_one_pixel_wide():
+    ours = coverage("polylines", [(2, 3), (9, 3), (9, 9)], WHITE, smooth=False)
+    assert ours[:, 5].sum() == ours[6].sum() == 255
+
+
+@pytest.mark.parametrize("smooth", [True, False])
+def test_huge_and_empty_widths(smooth):
+    def line(far, width):
+        return coverage("polylines", [(-far, -far), (far, far)], WHITE, width=width, smooth=smooth)
+
+    assert line(5, 1e308).all()
+    assert line(1e308, 1e308).all()
+    assert not line(5, 0).any()
+
+
+def test_the_bits_depend_on_neither_threads_nor_a_batch(isa):
+    rng = np.random.default_rng(1)
+    paths = rng.integers(0, (2200, 70), (6, 5, 2)) + rng.integers(0, 8, (6, 5, 2)) / 8
+    sizes, frames = rng.integers(1, 200, (3, 30)) / 10, []
+    for context in (Canvas(2200, 70), Batch(2, 2200, 70)):
+        context.polylines(paths, (255, 90, 0, 200), width=sizes[0, :6])
+        context.circles(*paths.reshape(-1, 2).T, sizes[1], "white", outline=sizes[2] / 3)
+        context.rects(*paths.reshape(-1, 2).T, *sizes[:2], "cyan", angle=30, outline=1.5)
+        rendered = context.render(threads=5)
+        frames.append(context.to_array()[..., :3] if rendered is None else rendered[1])
+    assert digest(frames[0]) == digest(frames[1]) == "bc5d110b3a8d66b8"
+
+
+def test_bad_arguments():
+    for verb, arguments, options, message in (
+        ("polylines", ([(0, 0)],), {}, "a polyline must have 2 to 65,535 points"),
+        ("polylines", ([(0, 0), (1, np.inf)],), {}, "points must be finite"),
+        ("polylines", ([(0, 0), (1, 1)],), {"width": -1}, "width must be 0 or more"),
+        ("circles", (0, 0, 1), {"outline": [1, -1]}, "command 1: outline must be 0 or more"),
+        ("rects", (0, 0, 1, 1), {"outline": np.nan}, "outline must be finite"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            coverage(verb, *arguments, WHITE, **options)
