@@ -42,6 +42,7 @@ def test_the_theme_stays():
     result = fill(CLUED, words, replace=["tin"], theme=["Cat"])
     assert result.status == "impossible"
     assert result.reason.endswith("what must stay: 1-across 'cat'")
+    assert "exclude" not in result.reason
     assert result.partial.title == "Ring"
 
 

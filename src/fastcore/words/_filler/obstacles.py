@@ -26,7 +26,7 @@ def plain_obstacle(problem: Problem) -> Obstacle | None:
             reason = f"{slot.name} repeats {seen[entry].name}, {entry!r}"
             return Obstacle("repeat", reason, slot, (slot, seen[entry]))
     # A given entry may be an excluded word, and then it takes none of the usable ones.
-    exempt = problem.entries if problem.options.exclude else {}
+    exempt = problem.entries if problem.options.exclude or problem.options.replaced else {}
     lengths = {
         slot: len(span)
         for slot, span, loose in zip(problem.slots, problem.spans, problem.loose, strict=True)

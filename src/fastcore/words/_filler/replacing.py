@@ -25,8 +25,8 @@ class Replacement:
         theme = self._slots_of("theme", options.theme)
         if both := [slot for slot in self._banned if slot in theme]:
             raise ValueError(f"{self._named(both)} is in both `replace` and `theme`")
-        unwanted = [whole.entries[slot] for slot in self._banned]
-        self._options = replace(options, exclude=[*options.exclude, *unwanted], only=None)
+        unwanted = tuple(whole.entries[slot] for slot in self._banned)
+        self._options = replace(options, replaced=unwanted)
         self._staying = dict.fromkeys(theme)
         self.problem = self._cleared()
         while unplaceable := self._unplaceable():  # One that stays may rule out others.

@@ -22,6 +22,8 @@ class Options:
     prefer: Iterable[str] = ()
     only: Iterable[Slot | str] | None = None
     theme: Iterable[str] = ()
+    replaced: tuple[str, ...] = ()
+    """These are excluded too, but no advice on a failure would let them back in."""
 
     def __post_init__(self) -> None:
         repeats = flag("allow_repeats", self.allow_repeats)

@@ -267,7 +267,7 @@ class Problem:
     @lazy
     def _excluded(self) -> dict[int, NDArray[np.uint64]]:
         """By length, a bit for each word of the table."""
-        found, exclude = {}, self.options.exclude
+        found, exclude = {}, [*self.options.exclude, *self.options.replaced]
         for length, words in self.look_up(exclude).items() if exclude else ():
             found[length] = np.zeros(len(self.table(length).scores) // 64 + 1, np.uint64)
             np.bitwise_or.at(found[length], words // 64, 1 << words.astype(np.uint64) % 64)
