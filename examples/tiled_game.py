@@ -1,5 +1,7 @@
 """Collect the coins on a Tiled map, with pygame.sprite groups and a camera that zooms and turns.
 
+The map's objects are its trees, which walkers pass behind, and the points at which walkers start.
+
 python examples/tiled_game.py             # arrows walk, Z and X zoom, A and S turn
 python examples/tiled_game.py 90 out.png  # walk by itself for 90 frames, and save the last
 """
@@ -7,7 +9,6 @@ python examples/tiled_game.py 90 out.png  # walk by itself for 90 frames, and sa
 import sys
 from pathlib import Path
 
-import numpy as np
 import pygame
 
 from fastcore.raster import Camera, Canvas, Sprite, TileMap
@@ -42,7 +43,7 @@ class WorldGroup(pygame.sprite.Group):
 
     def draw(self, canvas: Canvas) -> None:
         upright = canvas.camera.angle
-        for walker in sorted(self, key=lambda walker: walker.rect.bottom):
+        for walker in self:
             x, y = walker.rect.center
             canvas.draw(walker.picture, x, y, angle=upright, anchor=(0.5, 0.5), filter="smooth")
 
@@ -77,12 +78,15 @@ def main(last_frame: int | None, screenshot: str | None) -> None:
     canvas, clock = Canvas.wrap(screen), pygame.time.Clock()
     island = TileMap.load(Path(__file__).parent / "island" / "island.tmx")
 
-    player = Walker(island, (island.size[0] / 2 + 8, island.size[1] / 2 + 8), "white")
-    walkers, score = WorldGroup(player), pygame.sprite.Group()
-    for y, x in np.argwhere(island["things"] == COIN)[::2].tolist():
-        crab = Walker(island, (TILE * x + 8, TILE * y + 8), "tomato")
-        crab.velocity.from_polar((0.5, 40 * x))
-        walkers.add(crab)
+    walkers, score = WorldGroup(), pygame.sprite.Group()
+    for start in island.objects["starts"]:
+        if start.type == "player":
+            player = Walker(island, (start.x, start.y), "white")
+            walkers.add(player)
+        else:
+            crab = Walker(island, (start.x, start.y), "tomato")
+            crab.velocity.from_polar((start.properties["speed"], 40 * start.id))
+            walkers.add(crab)
 
     frame, zoom, angle = 0, 2.0, 0.0
     while frame != last_frame and not pygame.event.get(pygame.QUIT):
@@ -99,7 +103,9 @@ def main(last_frame: int | None, screenshot: str | None) -> None:
         canvas.camera = Camera(*player.rect.center, zoom=zoom, angle=angle)
         canvas.clear(island.background)
         canvas.draw_map(island, layers=["ground", "things"], time=time, filter="smooth")
-        walkers.draw(canvas)
+        with canvas.y_sorted():
+            canvas.draw_map(island, layers=["trees"], filter="smooth")
+            walkers.draw(canvas)
         canvas.draw_map(island, layers=["clouds"], filter="smooth")
         score.draw(canvas)
         canvas.render()

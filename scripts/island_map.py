@@ -9,6 +9,7 @@ from fastcore.raster import Camera, Canvas, TileMap
 ROOT = Path(__file__).parent.parent
 FOLDER = ROOT / "examples" / "island"
 SEA, WAVE, SAND, GRASS, BUSH, COIN, THIN_COIN, CLOUD = range(1, 9)  # Tiled's numbers.
+TREE = 9
 WIDTH, HEIGHT = 64, 48
 rng = np.random.default_rng(4)
 
@@ -27,6 +28,10 @@ def save_tiles() -> None:
     sheet.rects([102, 103], [3, 4], [4, 2], [10, 8], [(168, 112, 16), (255, 214, 60)])
     sheet.circles([116, 120, 124], [10, 8, 10], [3.5, 5, 3.5], "white")
     sheet.save(FOLDER / "tiles.png")
+    tree = Canvas(28, 40, color=(0, 0, 0, 0))
+    tree.rects([11, 12], 22, [6, 3], 18, [(84, 52, 28), (124, 82, 44)])
+    tree.circles([14, 13, 10], [14, 12, 9], [14, 12, 5], greens, smooth=False)
+    tree.save(FOLDER / "tree.png")
 
 
 def animation(*tiles: int) -> str:
@@ -39,6 +44,28 @@ def layer(number: int, name: str, gids: np.ndarray, options: str = "") -> str:
     return (
         f' <layer id="{number}" name="{name}" width="{WIDTH}" height="{HEIGHT}"{options}>\n'
         f'  <data encoding="csv">\n{rows}\n</data>\n </layer>\n'
+    )
+
+
+def objects(ground: np.ndarray, things: np.ndarray) -> str:
+    """Trees to draw, and the points at which the player and the crabs start."""
+    y, x = np.nonzero((ground == GRASS) & (things == 0))
+    outside_clearing = np.hypot(x - WIDTH // 2, y - HEIGHT // 2) > 4
+    places = rng.permutation(np.c_[x, y][outside_clearing])[:12]
+    trees = [
+        f'gid="{TREE + (i % 2 << 31)}" x="{16 * x + 8}" y="{16 * y + 14}"/>'
+        for i, (x, y) in enumerate(places)
+    ]
+    starts = [f'type="player" x="{8 * WIDTH + 8}" y="{8 * HEIGHT + 8}"><point/></object>']
+    starts += [
+        f'type="crab" x="{16 * x + 8}" y="{16 * y + 8}"><properties><property name="speed" '
+        f'type="float" value="{(3 + x % 4) / 10}"/></properties><point/></object>'
+        for y, x in np.argwhere(things == COIN)[::2]
+    ]
+    lines = [f'  <object id="{i}" {text}\n' for i, text in enumerate(trees + starts, 1)]
+    return (
+        f' <objectgroup id="4" name="trees">\n{"".join(lines[: len(trees)])} </objectgroup>\n'
+        f' <objectgroup id="5" name="starts">\n{"".join(lines[len(trees) :])} </objectgroup>\n'
     )
 
 
@@ -60,8 +87,12 @@ def save_map() -> None:
         ' <tileset firstgid="1" name="tiles" tilewidth="16" tileheight="16" tilecount="8" '
         'columns="8">\n  <image source="tiles.png" width="128" height="16"/>\n'
         f"{animation(SEA, WAVE)}{animation(COIN, THIN_COIN)} </tileset>\n"
+        f' <tileset firstgid="{TREE}" name="tree" tilewidth="28" tileheight="40" tilecount="1" '
+        'columns="1" objectalignment="bottom">\n'
+        '  <image source="tree.png" width="28" height="40"/>\n </tileset>\n'
         + layer(1, "ground", ground)
         + layer(2, "things", things)
+        + objects(ground, things)
         + layer(3, "clouds", CLOUD * (chance[1] < 0.02), sky)
         + "</map>\n",
         "utf-8",

@@ -1,4 +1,4 @@
-"""Tile maps against pyscroll and NumPy, on one thread. Our time includes the camera and queuing."""
+"""Tile maps against pyscroll, pygame and NumPy, on one thread. Our time includes queuing."""
 
 import numpy as np
 import pygame
@@ -51,6 +51,34 @@ def test_turning_and_smoothing(clock, report, zoom, angle, filter):
     ours = clock("fastcore", walker(world, screen, zoom, angle, filter), rounds=3)
     work = f"A frame of that map at zoom {zoom} and angle {angle}, `{filter}`"
     report.figure(work, 1000 * ours.seconds / len(world.centres), "ms")
+
+
+@pytest.mark.parametrize(
+    ("make", "size", "peer", "work"),
+    [
+        (maps.isometric, 2000, maps.with_isometric_blits, "An isometric map of 2,000×2,000 cells"),
+        (maps.forest, 100_000, maps.with_sorted_blits, "A map of 100,000 tile objects"),
+    ],
+    ids=["isometric", "objects"],
+)
+def test_layers_of_sprites(clock, report, tmp_path, make, size, peer, work):
+    (world, path), screen = make(tmp_path, size), pygame.display.set_mode(maps.SCREEN)
+    tilemap, canvas = TileMap.load(path), Canvas.wrap(screen)
+
+    def walk():
+        for x, y in world.centres.tolist():
+            canvas.camera = Camera(x, y)
+            if make is maps.forest:
+                canvas.clear()
+            canvas.draw_map(tilemap)
+            canvas.render(threads=1)
+
+    theirs = clock("pygame-ce's `fblits`", peer(world, screen), rounds=5)
+    expected = pygame.surfarray.array3d(screen).astype(int)
+    screen.fill("black")
+    ours = clock("fastcore", walk, rounds=5)
+    assert abs(pygame.surfarray.array3d(screen) - expected).max() <= 3
+    report.versus(f"{work}, 30 frames of 1280×720", ours, theirs, target=1)
 
 
 def test_grid_worlds(clock, report):

@@ -1,13 +1,17 @@
-"""Tile maps: paint every tile on one large picture, and then look at that through the camera."""
+"""Tile maps: paint every tile on one large picture, and then look at that through the camera.
+
+Tile objects, and the tiles of a map that is not orthogonal, are each drawn as a sprite instead.
+"""
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from pyref.raster import (
     CENTRE,
     Camera,
+    Draw,
     Fragment,
     Picture,
     Pixel,
@@ -18,6 +22,7 @@ from pyref.raster import (
     overlaps,
     premultiply,
     snap,
+    sprite_fragments,
     tinted,
     turn,
     weighted,
@@ -32,8 +37,20 @@ Texels = dict[tuple[int, int], Pixel]  # By (x, y). What is not there is clear.
 
 
 @dataclass(frozen=True)
+class TileObject:
+    """As a Tiled file has it, but that `tile` is a cell."""
+
+    tile: int
+    x: float
+    y: float
+    width: float
+    height: float
+    rotation: float = 0
+
+
+@dataclass(frozen=True)
 class Layer:
-    """It has `cells`, or else a straight picture as its `sprite`."""
+    """It has `cells`, or `objects`, or else a straight picture as its `sprite`."""
 
     cells: Sequence[Sequence[int]] = ()
     sprite: Picture | None = None
@@ -42,6 +59,18 @@ class Layer:
     parallax: Point = (1, 1)
     tint: Sequence[float] = (255, 255, 255)
     alpha: float = 255
+    objects: Sequence[TileObject] = ()
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The attributes of a Tiled map, by their names there. A cell's sides are even."""
+
+    orientation: str = "orthogonal"
+    height: int = 0  # In cells.
+    staggeraxis: str = "y"
+    staggerindex: str = "odd"
+    hexsidelength: int = 0
 
 
 @dataclass(frozen=True)
@@ -53,6 +82,7 @@ class TileMap:
     tile_offsets: Mapping[int, tuple[int, int]] = field(default_factory=dict)
     parallax_origin: Point = (0, 0)
     order: str = "right-down"
+    grid: Grid = field(default_factory=Grid)
 
 
 @dataclass(frozen=True)
@@ -74,14 +104,109 @@ class DrawMap(Source):
         columns = range(max(left, 0), min(left + clip_width, width))
         rows = range(max(top, 0), min(top + clip_height, height))
         for _, run in itertools.groupby(self.tilemap.layers, motion):
-            merged = MergedLayers(self, list(run), (width, height))
+            layers = list(run)
+            if layers[0].objects or (
+                layers[0].cells and self.tilemap.grid.orientation != "orthogonal"
+            ):
+                for layer in layers:
+                    for draw in self.sprites(layer, (width, height)):
+                        yield from sprite_fragments(draw, width, height)
+                continue
+            merged = MergedLayers(self, layers, (width, height))
             for y, x in itertools.product(rows, columns):
                 yield x, y, tinted(merged.sample(x, y), premultiply((*self.tint, self.alpha))), 255
+
+    def origin(self, layer: Layer) -> Point:
+        """Where a layer's top left corner is in the world."""
+        x, y = self.x + layer.offset[0], self.y + layer.offset[1]
+        if camera := self.camera:
+            across, down = self.tilemap.parallax_origin
+            x += (camera.x - (self.x + across)) * (1 - layer.parallax[0])
+            y += (camera.y - (self.y + down)) * (1 - layer.parallax[1])
+        return x, y
+
+    def sprites(self, layer: Layer, size: Size) -> Iterator[Draw]:
+        """The commands that draw a layer of sprites, in a frame with no camera."""
+        left, top = self.origin(layer)
+        tint = [ours * (its / 255) for ours, its in zip(self.tint, layer.tint, strict=True)]
+        alpha = self.alpha * (layer.alpha / 255)
+        found = object_sprites if layer.objects else cell_sprites
+        for own in found(self.tilemap, layer, self.time):
+            draw = replace(own, x=left + own.x, y=top + own.y, filter=self.filter, clip=self.clip)
+            draw = replace(draw, tint=tint, alpha=alpha)
+            draw = self.camera.sprite(draw, size) if self.camera else draw
+            if draw.filter == "nearest" and draw.angle == 0:
+                # As in Tiled, a half rounds up, along an axis that is not flipped.
+                x, y = (
+                    (shift + edge) % 1 == 0.5 and scale > 0
+                    for shift, edge, scale in zip(
+                        layer.offset, replace(own, angle=0).outline[0], own.scales, strict=True
+                    )
+                )
+                draw = replace(draw, x=draw.x + x / 256, y=draw.y + y / 256)
+            yield draw
+
+
+def y_sorted(draws: Iterable[Draw]) -> list[Draw]:
+    """Commands with no camera, in the order that `Canvas.y_sorted` gives them."""
+    return sorted(draws, key=lambda draw: snap(max(y for _, y in draw.outline)))
+
+
+def cell_corner(tilemap: TileMap, x: int, y: int) -> Point:
+    """The top left corner of the box around a cell, if the map is not orthogonal."""
+    grid, (width, height) = tilemap.grid, tilemap.tile_size
+    if grid.orientation == "isometric":
+        return (x - y + grid.height - 1) * width / 2, (x + y) * height / 2
+    shifted = (x if grid.staggeraxis == "x" else y) % 2 == (grid.staggerindex == "odd")
+    if grid.staggeraxis == "x":
+        return x * ((width + grid.hexsidelength) // 2), (y + shifted / 2) * height
+    return (x + shifted / 2) * width, y * ((height + grid.hexsidelength) // 2)
+
+
+def cell_sprites(tilemap: TileMap, layer: Layer, time: float) -> Iterator[Draw]:
+    """They overlap by rows of the screen, from left to right."""
+    cells = [
+        (*cell_corner(tilemap, x, y)[::-1], cell)
+        for y, row in enumerate(layer.cells)
+        for x, cell in enumerate(row)
+        if cell >= 0
+    ]
+    for top, left, cell in sorted(cells):
+        index = shown_tile(tilemap, cell % FLIP_DIAGONAL, time)
+        tile = flipped(tilemap.tiles[index], cell & FLIP_DIAGONAL)
+        dx, dy = tilemap.tile_offsets.get(index, (0, 0))
+        yield mirrored(Draw(tile, left + dx, top + tilemap.tile_size[1] + dy, anchor=(0, 1)), cell)
+
+
+def object_sprites(tilemap: TileMap, layer: Layer, time: float) -> Iterator[Draw]:
+    """They overlap by their stored y, and stand on their bottom left corners or bottom centres."""
+    grid, (cell_width, cell_height) = tilemap.grid, tilemap.tile_size
+    for each in sorted(layer.objects, key=lambda each: each.y):
+        x, y, foot = each.x, each.y, 0.0
+        if grid.orientation == "isometric":
+            x, y, foot = ((x - y) / cell_height + grid.height) * cell_width / 2, (x + y) / 2, 0.5
+        index = each.tile % FLIP_DIAGONAL
+        tile = tilemap.tiles[shown_tile(tilemap, index, time)]
+        width, height = len(tile[0]), len(tile)
+        dx, dy = tilemap.tile_offsets.get(index, (0, 0))
+        scale = each.width / width, each.height / height
+        draw = Draw(tile, x, y, -each.rotation, scale, (foot - dx / width, 1 - dy / height))
+        yield mirrored(draw, each.tile)
+
+
+def mirrored(draw: Draw, cell: int) -> Draw:
+    """Flip a sprite in its place."""
+    (across, down), (x, y) = draw.scales, draw.anchor
+    if cell & FLIP_X:
+        across, x = -across, 1 - x
+    if cell & FLIP_Y:
+        down, y = -down, 1 - y
+    return replace(draw, scale=(across, down), anchor=(x, y))
 
 
 def motion(layer: Layer) -> object:
     """Neighbouring tile layers that move alike, whole pixels apart, are one picture."""
-    if layer.sprite is not None:
+    if layer.sprite is not None or layer.objects:
         return object()
     return layer.parallax, layer.offset[0] % 1, layer.offset[1] % 1
 
@@ -162,10 +287,8 @@ class MergedLayers:
 
     def __init__(self, draw: DrawMap, layers: list[Layer], size: Size) -> None:
         first, tilemap, camera = layers[0], draw.tilemap, draw.camera
-        x, y = draw.x + first.offset[0], draw.y + first.offset[1]
+        x, y = draw.origin(first)
         if camera:
-            x += (camera.x - (draw.x + tilemap.parallax_origin[0])) * (1 - first.parallax[0])
-            y += (camera.y - (draw.y + tilemap.parallax_origin[1])) * (1 - first.parallax[1])
             x, y = camera.point(x, y, size)
         zoom, angle = (camera.zoom, camera.angle) if camera else (1, 0)
         self.x, self.y, self.turn = snap(x), snap(y), turn(angle)

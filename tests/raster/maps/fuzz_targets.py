@@ -1,4 +1,5 @@
 import shutil
+import warnings
 from pathlib import Path
 
 from fastcore.raster import Camera, Canvas, TileMap
@@ -12,6 +13,18 @@ def maps(folder):
     return [path.read_bytes() for path in sorted(DATA.glob("*.tm?"))]
 
 
+def kinds(folder):
+    shutil.copytree(DATA / "kinds", folder, dirs_exist_ok=True)
+    return [path.read_bytes() for path in sorted(DATA.glob("kinds/*.tmx"))]
+
+
+def templates(folder):
+    kinds(folder)
+    text = (folder / "templates.tmx").read_text().replace("oak.tx", "template")
+    (folder / "user.tmx").write_text(text)
+    return [path.read_bytes() for path in sorted(DATA.glob("kinds/parts/*.t[xj]"))]
+
+
 def tilesets(folder):
     maps(folder)
     (folder / "user.tmj").write_text(
@@ -23,7 +36,8 @@ def tilesets(folder):
 
 
 def draw(path):
-    tilemap, canvas = TileMap.load(path), Canvas(40, 40)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        tilemap, canvas = TileMap.load(path), Canvas(40, 40)
     canvas.draw_map(tilemap, time=350)
     canvas.camera = Camera(50, 50, zoom=0.8, angle=10)
     canvas.draw_map(tilemap, filter="smooth")
@@ -40,7 +54,14 @@ def load_tileset(data, folder):
     return draw(folder / "user.tmj")
 
 
+def load_template(data, folder):
+    (folder / "parts" / "template").write_bytes(data)
+    return draw(folder / "user.tmx")
+
+
 TARGETS = [
     Target("raster.TileMap.load", maps, load_map),
     Target("raster.TileMap.load-tileset", tilesets, load_tileset),
+    Target("raster.TileMap.load-objects", kinds, load_map),
+    Target("raster.TileMap.load-template", templates, load_template),
 ]

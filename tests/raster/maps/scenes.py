@@ -1,6 +1,9 @@
 """Random maps in pyref's terms, and the same maps in ours."""
 
+import json
+
 import numpy as np
+from PIL import Image
 
 from fastcore.raster import Camera, Canvas, ImageLayer, Sprite, TileLayer, TileMap
 from pyref import raster as pyref
@@ -73,17 +76,102 @@ def our_map(reference):
             return TileLayer(layer.cells, **look)
         return ImageLayer(Sprite(layer.sprite), repeat=layer.repeat, **look)
 
-    options = dict(vars(reference))
+    options = {name: value for name, value in vars(reference).items() if name != "grid"}
     tiles, layers = map(Sprite, options.pop("tiles")), map(our_layer, options.pop("layers"))
     return TileMap(tiles, list(layers), **options)
 
 
-def our_frame(target, command):
-    frame, options = target.copy(), dict(vars(command))
-    canvas = Canvas.wrap(frame)
+GRIDS = [
+    tilemaps.Grid(),
+    tilemaps.Grid("isometric", 5),
+    tilemaps.Grid("staggered", 5, "x", "odd"),
+    tilemaps.Grid("staggered", 5, "y", "even"),
+    tilemaps.Grid("hexagonal", 5, "x", "even", 4),
+    tilemaps.Grid("hexagonal", 5, "y", "odd", 2),
+]
+
+
+def random_sprite_map(seed):
+    """A map of any kind, with a layer of cells between two of objects."""
+    rng, grid = np.random.default_rng(seed), GRIDS[seed % 6]
+    sizes = [(8, 6), (8, 6), (5, 13), (11, 3)]
+
+    def objects(count):
+        for index in rng.integers(0, 4, count).tolist():
+            x, y = (rng.integers(-10, 90, 2) / 2).tolist()
+            width, height = (sizes[index] * rng.choice([1, 1, 2, 1.7], 2)).tolist()
+            rotation = float(rng.choice([0, 0, 90, 180, -33.3]))
+            tile = index | int(rng.integers(4)) * TileMap.FLIP_Y
+            yield tilemaps.TileObject(tile, x, y, width, height, rotation)
+
+    flips = rng.integers(0, 8, (5, 7)) << 28
+    flips &= ~TileMap.FLIP_DIAGONAL if grid.orientation == "hexagonal" else -1
+    layers = [
+        tilemaps.Layer(objects=list(objects(5)), parallax=(0.5, 1.25), tint=(255, 102, 51)),
+        tilemaps.Layer((rng.integers(-1, 4, (5, 7)) | flips).tolist(), offset=(-5, 3)),
+        tilemaps.Layer(objects=list(objects(11)), offset=(2.5, -1), alpha=204),
+    ]
+    tiles = [picture(noise(seed + i, *size)) for i, size in enumerate(sizes)]
+    offsets = dict.fromkeys((2, 3), (-3, 2))
+    return tilemaps.TileMap(tiles, layers, (8, 6), {0: [(1, 100), (0, 50)]}, offsets, grid=grid)
+
+
+def random_sprite_view(seed):
+    zoom, angle = VIEWS[seed % 7]
+    return tilemaps.DrawMap(
+        random_sprite_map(seed),
+        x=-2,
+        y=1,
+        time=37 * seed,
+        alpha=200 if seed % 4 == 3 else 255,
+        filter=FILTERS[seed % 5 % 3],
+        clip=(3, 2, 13, 30) if seed % 8 == 7 else None,
+        camera=pyref.Camera(20.31, 13.17, zoom, angle),
+    )
+
+
+def gid(cell):
+    return cell % TileMap.FLIP_DIAGONAL + 1 | cell >> 28 << 29 if cell >= 0 else 0
+
+
+def loaded(reference, folder):
+    """Save a map of `random_sprite_map` as Tiled would, and load it. Layers are a, b and c."""
+    tilesets, layers = [], []
+    for i, tile in enumerate(reference.tiles):
+        Image.fromarray(np.array(tile, np.uint8)).save(folder / f"{i}.png")
+        steps = reference.animations.get(i, ())
+        frames = [{"tileid": shown, "duration": duration} for shown, duration in steps]
+        if i % 2 == 0:
+            offset = dict(zip("xy", reference.tile_offsets.get(i, (0, 0)), strict=True))
+            tilesets.append({"firstgid": i + 1, "tileoffset": offset, "tiles": []})
+        tilesets[-1]["tiles"].append({"id": i % 2, "image": f"{i}.png", "animation": frames})
+    for name, layer in zip("abc", reference.layers, strict=True):
+        keys = "offsetx", "offsety", "parallaxx", "parallaxy"
+        look = dict(zip(keys, (*layer.offset, *layer.parallax), strict=True))
+        look |= {"name": name, "opacity": layer.alpha / 255, "tintcolor": bytes(layer.tint).hex()}
+        if layer.objects:
+            objects = [vars(each) | {"gid": gid(each.tile)} for each in layer.objects]
+            layers.append(look | {"type": "objectgroup", "objects": objects})
+        else:
+            data = [gid(cell) for row in layer.cells for cell in row]
+            layers.append(look | {"type": "tilelayer", "data": data})
+    sizes = {"width": 7, "height": 5, "tilewidth": 8, "tileheight": 6}
+    document = vars(reference.grid) | sizes | {"tilesets": tilesets, "layers": layers}
+    (folder / "map.tmj").write_text(json.dumps(document))
+    return TileMap.load(folder / "map.tmj")
+
+
+def queue_map(frame, tilemap, command, **more):
+    options = {key: value for key, value in vars(command).items() if key != "tilemap"}
     camera = options.pop("camera")
-    canvas.camera = camera and Camera(**vars(camera))
-    canvas.draw_map(our_map(options.pop("tilemap")), **options)
+    frame.camera = camera and Camera(**vars(camera))
+    frame.draw_map(tilemap, **options | more)
+
+
+def our_frame(target, command):
+    frame = target.copy()
+    canvas = Canvas.wrap(frame)
+    queue_map(canvas, our_map(command.tilemap), command)
     canvas.render()
     return frame
 

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import zlib
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -24,6 +25,12 @@ CASES = {
     "animated.tmj": (0, 0),
     "infinite.tmx": (256, 256),
     "pictures.tmx": (0, 0),
+    "kinds/objects.tmx": (0, 0),
+    "kinds/templates.tmx": (0, 0),
+    "kinds/isometric.tmx": (0, 0),
+    "kinds/staggered.tmx": (0, 0),
+    "kinds/hexagonal.tmx": (0, 0),
+    "kinds/zstd.tmx": (0, 0),
 }
 TIME = 350
 
@@ -54,8 +61,7 @@ def run_tiled(*command):
 
 
 def judge(path, folder, time):
-    hidden = [f"--hide-layer={name}" for name in ("Objects", "objects")]
-    options = "--no-smoothing", f"--advance-animations={time}", *hidden
+    options = "--no-smoothing", f"--advance-animations={time}"
     run_tiled("tmxrasterizer", *options, path, folder / "judged.png")
     return folder / "judged.png"
 
@@ -63,12 +69,14 @@ def judge(path, folder, time):
 @pytest.mark.system
 @pytest.mark.parametrize("name", CASES)
 def test_against_tmxrasterizer_in_both_formats(tmp_path, name):
-    for time in (1, 150, TIME, 1234):
-        assert_looks_like(DATA / name, judge(DATA / name, tmp_path, time), CASES[name], time)
     kind = "tmx" if name.endswith("tmj") else "json"
     other = tmp_path / f"other.{kind}"
-    run_tiled("tiled", "--embed-tilesets", "--export-map", kind, DATA / name, other)
+    options = "--embed-tilesets", "--detach-templates"  # The judge reads no XML template.
+    run_tiled("tiled", *options, "--export-map", kind, DATA / name, other)
     assert_looks_like(other, judge(other, tmp_path, TIME), CASES[name])
+    judged = other if "templates" in name else DATA / name
+    for time in (1, 150, TIME, 1234):
+        assert_looks_like(DATA / name, judge(judged, tmp_path, time), CASES[name], time)
 
 
 @pytest.mark.system
@@ -76,6 +84,9 @@ def test_against_tmxrasterizer_in_both_formats(tmp_path, name):
     "name",
     [
         "desert.tmx",
+        "hexagonal-mini.tmx",
+        "isometric_grass_and_water.tmx",
+        "isometric_staggered_grass_and_water.tmx.gz",
         "orthogonal-outside.tmx.gz",
         "perspective_walls.tmx",
         "rpg/island.tmx",
@@ -90,6 +101,10 @@ def test_tileds_own_examples(tmp_path, name):
     for packed in folder.rglob("*.t?x.gz"):
         packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
     path = folder / name.removesuffix(".gz")
+    tree = ElementTree.parse(path)
+    for layer in tree.iter("objectgroup"):  # The judge would outline those that have no tile.
+        layer[:] = layer.findall("object[@gid]")
+    tree.write(path)
     assert_looks_like(path, judge(path, tmp_path, 1111), time=1111)
 
 

@@ -217,7 +217,7 @@ def test_bad_maps(arguments, error, message):
         ({"x": np.nan}, ValueError, "x must be finite"),
         ({"time": np.inf}, ValueError, "time must be finite"),
         ({"y": [1, 2, 3]}, (TypeError, ValueError), "y must"),
-        ({"alpha": 256}, ValueError, "alpha must be from 0 to 255"),
+        ({"alpha": float("nan")}, ValueError, "alpha must be finite"),
         ({"filter": "cubic"}, ValueError, "filter"),
         ({"layers": ["sky"]}, ValueError, "no layer 'sky'; the map's names are 'ground'"),
         ({"layers": [1]}, ValueError, "no layer 1"),
@@ -253,6 +253,11 @@ def test_digest(isa):
     assert scene(our_map(random_map(3))) == "37a6f020fc204ba4"
 
 
+def test_an_alpha_that_has_faded_past_its_range_is_clamped():
+    level = TileMap(TILES, [[0, 1]])
+    assert (row(level, alpha=300), row(level, alpha=-5)) == ([10, 20, 0, 0], [0, 0, 0, 0])
+
+
 def test_pickles_and_copies():
     tilemap = our_map(random_map(3))
     stored, expected = pickle.dumps(tilemap), scene(tilemap)
@@ -268,6 +273,7 @@ def test_a_pickle_of_0_2_0():
     level["ground", 0, 0] = 2
     assert row(level) == [30, 20, 0, 0]
     assert row(level, layers="sky") == [30, 0, 0, 0]
+    assert level.objects == level.properties == level.layers[0].properties == {}
 
 
 def test_threads_share_a_map():

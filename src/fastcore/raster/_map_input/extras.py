@@ -35,7 +35,7 @@ class Extras:
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         layers = tuple(ObjectLayer(**layer) for layer in state["object_layers"])
-        return cls(**state | {"grid": Grid(**state["grid"]), "object_layers": layers})
+        return cls(Grid(**state["grid"]), layers, state["properties"], state["tile_properties"])
 
 
 class LayersWithExtras(list[Any]):

@@ -187,7 +187,7 @@ cdef inline double _checked(str name, double value) except? -1:
     if not isfinite(value):
         raise ValueError(f"{name} must be finite, not {value}")
     if not 0 <= value <= 255 and name == "alpha":
-        raise ValueError(f"alpha must be from 0 to 255, not {value:g}")
+        return 0 if value < 0 else 255
     return value
 
 

@@ -52,8 +52,8 @@ cdef class VisibleSprites(Source):
             image = _read(self, sight.first + i, &pose)
             seen = _in_frame(pose, sight, view)
             if self.style.filter == FILTER_NEAREST and seen.angle == 0:
-                seen.x += _past_half(self.layer.x + pose.x - image.width * fabs(pose.scale_x) / 2)
-                seen.y += _past_half(self.layer.y + pose.y - image.height * fabs(pose.scale_y) / 2)
+                seen.x += _past_half(self.layer.x + pose.x, image.width * pose.scale_x)
+                seen.y += _past_half(self.layer.y + pose.y, image.height * pose.scale_y)
             add_sprite(scene, image, &seen, &self.style)
 
     cdef double lowest(self, Py_ssize_t frame, const View* view, Py_ssize_t i) noexcept nogil:
@@ -78,9 +78,10 @@ cdef inline Pose _in_frame(Pose pose, const Sight* sight, const View* view) noex
     )
 
 
-cdef inline double _past_half(double edge) noexcept nogil:
-    """A sprite on a half pixel goes down, but a tile that the map puts there goes up."""
-    return 1.0 / 256 if edge - floor(edge) == 0.5 else 0
+cdef inline double _past_half(double centre, double length) noexcept nogil:
+    """A sprite's half pixel rounds down. As in Tiled, a tile's rounds up unless it is flipped."""
+    cdef double edge = centre - length / 2
+    return 1.0 / 256 if length > 0 and edge - floor(edge) == 0.5 else 0
 
 
 cdef inline Bounds _window(const View* view, double x, double y, Box clip) noexcept nogil:

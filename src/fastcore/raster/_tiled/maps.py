@@ -100,14 +100,15 @@ def _read_grid(document: Node) -> Grid:
         return Grid((width, height), orientation, apex=document.whole("height") * width // 2)
     if not staggered:
         return Grid((width, height))
+    axis = choice("staggeraxis", document.text("staggeraxis", "y"), ("x", "y"))
+    index = choice("staggerindex", document.text("staggerindex", "odd"), ("odd", "even"))
+    side = document.whole("hexsidelength", 0) if orientation == "hexagonal" else 0
     return Grid(
         (width, height),
         orientation,
-        staggers_columns=choice("staggeraxis", document.text("staggeraxis", "y"), ("x", "y"))
-        == "x",
-        staggers_even=choice("staggerindex", document.text("staggerindex", "odd"), ("odd", "even"))
-        == "even",
-        side=document.whole("hexsidelength", 0) if orientation == "hexagonal" else 0,
+        staggers_columns=axis == "x",
+        staggers_even=index == "even",
+        side=side,
     )
 
 

@@ -91,7 +91,7 @@ class Objects:
         x, y, rotation = x + offset[0], y + offset[1], merged.number("rotation", 0)
         width, height = _pixels(merged, "width"), _pixels(merged, "height")
         kind, shape, points = own.type or template.type, shaped.shape or "rect", None
-        properties = {}
+        properties: dict[str, Any] = {}
         if tiled.tile is not None:
             index, shape = tiled.tile & INDEX_MASK, "tile"
             natural = self._tilesets.sprite(index).size
