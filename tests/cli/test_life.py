@@ -360,3 +360,18 @@ def test_marks_are_kept_when_asked_for(cli):
     status, _, err = cli("life", "marked.rle", "--marks", "-g", 1, "-o", "marked.rle")
     assert (status, err) == (0, "")
     assert life.load("marked.rle", marks=True).to_array().tolist() == [[2, 4, 0, 6]]
+
+
+def test_a_name_or_an_apgcode_stands_for_a_file_that_is_not_there(cli):
+    def population(*arguments):
+        return json.loads(cli("life", *arguments, "--json").out)["population"]
+
+    assert (population("R pentomino", "-g", 1103), population("xq4_153")) == (116, 5)
+    assert population("block", "-r", "B/S:T9,9", "-g", 1) == 0
+    Path("acorn").mkdir()
+    Path("block").write_text("3o!")
+    assert (population("acorn"), population("block")) == (7, 3)
+    assert (
+        "No such file, and no pattern is named 'glidr'; the nearest: 'glider'"
+        in cli("life", "glidr").err
+    )

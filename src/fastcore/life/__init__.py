@@ -3,10 +3,11 @@
 from fastcore.life._analysis.ash import Settlement
 from fastcore.life._analysis.classifying import Classification
 from fastcore.life._rules.rule import Rule, load_rule
-from fastcore.life.animation import animate
+from fastcore.life.animation import Animation, animate
 from fastcore.life.arrays import history, step
 from fastcore.life.census import Census, census, soup
 from fastcore.life.drawing import draw
+from fastcore.life.naming import named
 from fastcore.life.pattern import Part, Pattern, load, loads
 from fastcore.life.universe import Universe
 from fastcore.life.viewport import Viewport
@@ -14,6 +15,7 @@ from fastcore.life.world import World
 from fastcore.runtime.pickling import name_by_package
 
 __all__ = [
+    "Animation",
     "Census",
     "Classification",
     "Part",
@@ -30,6 +32,7 @@ __all__ = [
     "load",
     "load_rule",
     "loads",
+    "named",
     "soup",
     "step",
 ]

@@ -1,6 +1,7 @@
 """`animate`: a run as a GIF."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast
@@ -11,14 +12,15 @@ from numpy.typing import NDArray
 from fastcore.life._frames import loops, timelines
 from fastcore.life._frames.framing import (
     Ageing,
-    box_around,
     cells_within,
     check_bounds,
+    default_view,
     fits,
     fitting_zoom,
     scaled_down,
 )
 from fastcore.life._frames.timelines import Cycle, Launch, find_cycle, patterns_at, worlds_at
+from fastcore.life._pictures.inline import image_tag
 from fastcore.life._pictures.palettes import Palette, as_palette
 from fastcore.life._quadtree.tree import Bounds
 from fastcore.life._rules.rule import parse_rule
@@ -27,11 +29,29 @@ from fastcore.life.universe import Universe
 from fastcore.life.world import World
 from fastcore.runtime.checks import brief, callback, integer
 from fastcore.runtime.files import StrPath, check_writable
-from fastcore.runtime.pictures import save_animation
+from fastcore.runtime.pictures import _gif, save_animation
 
 MAX_FRAMES = 100_000
 
 _SCALING_ADVICE = ", or leave out zoom to have the picture scaled down"
+
+
+@dataclass(frozen=True, repr=False)
+class Animation:
+    """What `animate` returns without a path. A notebook plays it.
+
+    Attributes:
+        gif: The content of a GIF file.
+    """
+
+    gif: bytes
+
+    def __repr__(self) -> str:
+        return f"<Animation, a GIF of {len(self.gif):,} bytes>"
+
+    def _repr_html_(self) -> str:
+        """Every notebook shows HTML, and only some the type image/gif."""
+        return image_tag(self.gif, "gif", "An animation of a cellular automaton")
 
 
 class _Camera(NamedTuple):
@@ -45,8 +65,8 @@ class _Camera(NamedTuple):
 
 
 def animate(
-    pattern_or_world: Pattern | World,
-    path: StrPath,
+    pattern_or_world: Pattern | World | Universe,
+    path: StrPath | None = None,
     *,
     frames: int | None = None,
     every: int = 1,
@@ -59,20 +79,21 @@ def animate(
     engine: Literal["auto", "tiles", "hashlife"] = "auto",
     max_memory: int | None = None,
     progress: Callable[[int], object] | None = None,
-) -> None:
-    """Write a GIF that starts at the present generation, and loops. A `World` is left as it is.
+) -> Animation | None:
+    """Record a GIF that starts at the present generation, and loops. Its subject is left as it is.
 
     By default it has a frame for each of the first generations, and of an oscillator whole periods.
 
     Args:
-        pattern_or_world: What to show. A `World` must hold one grid, not a batch.
-        path: The file to write, whose suffix must be `.gif`.
+        pattern_or_world: What to show: a `Pattern`, a `Universe`, or a `World` of one grid.
+        path: The file to write, whose suffix must be `.gif`. Without one, it returns an
+            `Animation`, which plays in a notebook.
         frames: Write exactly so many frames.
         every: With `frames`, the generations from one frame to the next.
         generations: Or else show a run of this length, in frames that meet every phase.
         max_frames: The most for such a run or the default one: 101, unless a period needs more.
         bounds: The viewport, (x, y, width, height). By default it is the whole of a world or a
-            bounded grid, and otherwise holds the cells of every frame.
+            bounded grid, and otherwise holds the cells of every frame, but for ships that fly away.
         zoom: Pixels a cell. By default the picture is about 640 pixels wide or high, and a view
             that is too large for a picture is scaled down.
         palette: A colour for each age from 0, the last serving all older cells; or for each
@@ -85,19 +106,22 @@ def animate(
     >>> from fastcore.life import loads
     >>> animate(loads("bo$2bo$3o!"), "glider.gif", frames=24)
     """
-    source = pattern_or_world
+    given = pattern_or_world
+    source = given.pattern if isinstance(given, Universe) else given
     if not isinstance(source, Pattern | World):
         raise TypeError(
-            f"animate needs a Pattern or a World, not {brief(source)}; use World(cells)"
+            f"animate needs a Universe, a Pattern or a World, not {brief(source)}; use World(cells)"
         )
-    if Path(path).suffix.lower() != ".gif":  # Before a run that may be long.
-        raise ValueError(f"{path}: an animation is saved as a GIF; use the suffix .gif")
-    check_writable(path)
+    if path is not None:  # Before a run that may be long.
+        if Path(path).suffix.lower() != ".gif":
+            raise ValueError(f"{path}: an animation is saved as a GIF; use the suffix .gif")
+        check_writable(path)
     every = integer("every", every, low=1)
     fps = integer("fps", fps, low=1, high=50)
     callback("progress", progress)
     if isinstance(source, World) and len(source.shape) != 2:
-        raise ValueError(f"animate shows one grid, and this World is a batch: {source.shape}")
+        kind = "a batch" if source.shape[1:] else "a row, whose history you can draw"
+        raise ValueError(f"animate shows one grid, and this World is {kind}: {source.shape}")
     rule = parse_rule(cast(str, source.rule))
     states, colors = rule.states, as_palette(palette, states=rule.states, colors=rule.colors)
     if len(colors) < states:
@@ -128,7 +152,11 @@ def animate(
             if progress:
                 progress(written)
 
-    save_animation(pictures(), path, delay_ms=10 * round(100 / fps), palette=colors)
+    delay_ms = 10 * round(100 / fps)
+    if path is None:
+        return Animation(b"".join(_gif(pictures(), delay_ms, colors)))
+    save_animation(pictures(), path, delay_ms=delay_ms, palette=colors)
+    return None
 
 
 def _timeline(
@@ -178,7 +206,7 @@ def _camera(
         run, view = partial(worlds_at, source), _view_of_world(source, bounds)
     else:
         run = partial(patterns_at, source, launch=launch)
-        view = bounds or box_around(run(times))
+        view = bounds or default_view(source, run(times))
     if zoom is None and not fits(view):
         return _Camera(run, partial(scaled_down, view=view), 1)
     return _Camera(run, partial(cells_within, view=view), fitting_zoom(view, zoom, _SCALING_ADVICE))

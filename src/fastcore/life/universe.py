@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.life._pictures.inline import still
 from fastcore.life._quadtree.tree import Bounds
 from fastcore.life._runs.simulation import check_target
 from fastcore.life.pattern import Pattern
@@ -120,6 +121,9 @@ class Universe:
 
     def __repr__(self) -> str:
         return f"<Universe {self.rule}, generation {self._universe_state.simulation.generation:,}>"
+
+    def _repr_png_(self) -> bytes:
+        return still(self.pattern)
 
     def __getstate__(self) -> dict[str, Any]:
         added = attributes_of(self, without={"_universe_state"})

@@ -8,11 +8,13 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastcore.life._arrays.cells import as_numbers
+from fastcore.life._arrays.cells import as_batch, as_numbers
 from fastcore.life._arrays.choosing import MAX_GENERATIONS, Options
 from fastcore.life._arrays.engine import MID_STEP, Engine
 from fastcore.life._arrays.mixed import Mixture
 from fastcore.life._arrays.stepping import Rules, check_rules, read, start_worlds
+from fastcore.life._pictures.inline import png
+from fastcore.life._pictures.sheets import MOST_WORLDS, sheet
 from fastcore.life.arrays import Boundary, Method
 from fastcore.runtime.checks import integer
 from fastcore.runtime.pickling import attributes_of, set_attributes
@@ -154,6 +156,12 @@ class World:
         kinds = self._world_run.options.kinds
         rules = f"{len(kinds):,} rules" if kinds[1:] else f"rule {kinds[0].rule}"
         return f"<World {self.shape}, {rules}, generation {self.generation}>"
+
+    def _repr_png_(self) -> bytes:
+        options, worlds = self._world_run.options, as_batch(self.cells)[:MOST_WORLDS]
+        numbers = [0] * len(worlds) if isinstance(options, Options) else options.numbers
+        rules = [options.kinds[number].rule for number in numbers[:MOST_WORLDS]]
+        return png(sheet(worlds, rules, self.ages))
 
     def __getstate__(self) -> dict[str, Any]:
         run = self._world_run

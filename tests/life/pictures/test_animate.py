@@ -47,8 +47,9 @@ def test_the_viewport_holds_every_frame(frames_of):
 
 @pytest.mark.parametrize("power", [13, 40, 100])
 def test_a_run_too_large_for_a_picture_is_scaled_down(frames_of, power):
-    block = life.loads("2o$2o!").shift(-9, 0)
-    frames = frames_of(GLIDER | block, frames=5, every=2**power, palette=TWO_COLORS)
+    scene = GLIDER | life.loads("2o$2o!").shift(-9, 0)
+    view = life.Viewport.box_around([scene, scene.advance(4 * 2**power)])
+    frames = frames_of(scene, frames=5, every=2**power, bounds=view, palette=TWO_COLORS)
     assert frames.shape == (5, 513, 513, 3)
     for number, frame in enumerate(frames[1:], 1):
         still, moved = np.argwhere(frame[..., 0])[[0, -1]]

@@ -20,7 +20,7 @@ from fastcore.cli.life import options, report
 from fastcore.cli.life.options import Bounds
 from fastcore.cli.life.watch import as_text, terminal_colors, watch
 from fastcore.cli.outputs import Input, Outputs, rehearsal
-from fastcore.cli.streams import InputPath, OutputPath, named
+from fastcore.cli.streams import OutputPath, named
 from fastcore.cli.timing import DemoRow, median_seconds
 from fastcore.runtime.files import read_bytes
 from fastcore.runtime.pictures import save_picture
@@ -32,14 +32,10 @@ _OLDEST = 15
 _SCALED_SIDE, _LARGEST_SCALE = 2048, 2**1000
 _FILE_LIMIT = 1 << 30  # Over that of `life.load`, which has read the file already.
 _USUAL_FRAMES, _MOST_FRAMES = 101, 100_000
-_GOSPER_GUN = (
-    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$"
-    "12b2o!"
-)
 
 
 @click.command("life")
-@click.argument("file", type=InputPath(), required=False)
+@click.argument("source", metavar="[FILE]", type=options.PatternSource(), required=False)
 @click.option(
     "-g",
     "--generations",
@@ -89,7 +85,7 @@ _GOSPER_GUN = (
 )
 @click.option("--max-memory", type=options.memory, metavar="SIZE", help="Such as 64MB.")
 def command(
-    file: Path | None,
+    source: Path | life.Pattern | None,
     generations: int | None,
     rule: str | None,
     folders: tuple[Path, ...],
@@ -109,16 +105,22 @@ def command(
     """Advance, convert, draw or watch a Life pattern.
 
     FILE is RLE, plaintext, Life 1.05 or 1.06, macrocell or MCell: bare, gzipped or in a zip, or -
-    for standard input. Without one, a random soup runs on an 80×64 torus, coloured by age.
+    for standard input. It may also be a name, such as acorn, or an apgcode, such as xq4_153.
+    Without one, a random soup runs on an 80×64 torus, coloured by age.
     """
     if watching and not terminal.is_interactive():
         raise ValueError("--watch needs a terminal; use -o run.gif to record the run instead")
+    file, is_soup = source if isinstance(source, Path) else None, source is None
     if file:
         start = loaded = life.load(file, rules=folders, member=member, marks=marks)
         if rule:
             start = _with_rule(loaded, _find_rule(rule, [*folders, file.parent], loaded))
     elif member is not None:
         raise ValueError("--member picks a pattern from a zip, so it needs FILE")
+    elif isinstance(source, life.Pattern):
+        start = loaded = source
+        if rule:
+            start = _with_rule(loaded, _find_rule(rule, list(folders)))
     else:
         start = loaded = _soup(_find_rule(rule or "B3/S23", list(folders)), seed)
     outputs = Outputs(
@@ -127,12 +129,12 @@ def command(
         partial(_check_output, start=start, bounds=bounds, zoom=zoom),
         Input("the pattern", file, partial(_loss, loaded, file)),
     )
-    if generations is None and not file and not watching:
+    if generations is None and is_soup and not watching:
         generations, frames = _SOUP_GENERATIONS, frames or _SOUP_GENERATIONS + 1
     generations = generations or 0
 
     # A soup is coloured by the ages that its last generations give it.
-    last = 0 if file else min(generations, _OLDEST)
+    last = min(generations, _OLDEST) if is_soup else 0
     universe, began = life.Universe(start, **engine), time.perf_counter()
     with progress_bar("Advancing") as show:
         universe.step(generations - last, progress=lambda done: show(done / max(generations, 1)))
@@ -150,12 +152,12 @@ def command(
             run = result.generation - start.generation
             _record(start, path, run, frames, bounds=bounds, zoom=zoom, fps=fps, **engine)
         elif path.suffix.lower() == ".png":
-            save_picture(_picture(result if file else recent, result, bounds, zoom), path)
+            save_picture(_picture(recent if is_soup else result, result, bounds, zoom), path)
         else:
             result.save(path)
 
     with outputs.saved(save) as written:
-        if not (file or watching or as_json) and terminal.is_interactive():
+        if is_soup and not (watching or as_json) and terminal.is_interactive():
             _show(recent, result, bounds)
         print_report = report.print_json if as_json else report.print_rows
         print_report(result, seconds, list(map(named, written)), classify)
@@ -286,7 +288,7 @@ def _record(
 
 def demo(folder: Path) -> list[DemoRow]:
     cells = np.random.default_rng(0).integers(2, size=(1024, 1024), dtype=np.uint8)
-    soup, gun = cells[:64, :80], life.loads(_GOSPER_GUN)
+    soup, gun = cells[:64, :80], life.named("Gosper glider gun")
     save_picture(
         life.draw(life.step(cells[:160, :240], 120, ages=True), zoom=4), folder / "life.png"
     )

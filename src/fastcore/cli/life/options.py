@@ -1,16 +1,36 @@
-"""The ways to write a number or a box on the command line of `fastcore life`."""
+"""The ways to write a pattern, a number or a box on the command line of `fastcore life`."""
 
+import os
 import re
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import click
 
+from fastcore import life
+from fastcore.cli.streams import InputPath
 from fastcore.runtime.checks import integer
 
 Bounds: TypeAlias = tuple[int, int, int, int]
 
 _UNITS = {"": 0, "k": 10, "m": 20, "g": 30, "t": 40}
+
+
+class PatternSource(InputPath):
+    """A file's path or, if no file is so called, the pattern with that name or apgcode."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        is_file = os.path.lexists(value) and not os.path.isdir(value)  # noqa: PTH112 (no OSError)
+        if is_file or not re.fullmatch(r"\w[^./\\]*", value):
+            return super().convert(value, param, ctx)
+        if re.match("x[spq][0-9]+_", value, re.IGNORECASE):
+            return life.Pattern.from_apgcode(value)
+        try:
+            return life.named(value)
+        except ValueError as error:
+            if os.path.lexists(value):
+                return super().convert(value, param, ctx)
+            raise ValueError(f"{value}: No such file, and {error}") from None
 
 
 def generations(text: str) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.life._arrays.cells import OLDEST
+from fastcore.life._pictures.escapes import box_without_escapes, widened
 from fastcore.life._quadtree.overview import highest_shown, shrunk
 from fastcore.life._quadtree.tree import LEAF_LEVEL, Bounds
 from fastcore.life._rules.rule import parse_rule
@@ -44,6 +45,14 @@ def box_around(patterns: Iterable[Pattern]) -> Bounds:
             corners = [(min(xs), min(ys)), (max(xs), max(ys))]
             box = (min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
     return box
+
+
+def default_view(start: Pattern, run: Iterable[Pattern]) -> Bounds:
+    """`box_around` a run, but for the ships that fly away on the plane."""
+    if start._rule.topology:
+        return box_around(run)
+    box = box_without_escapes(run)
+    return widened(box, 1) if box else (0, 0, 1, 1)
 
 
 def fits(view: Bounds, zoom: int = 1) -> bool:

@@ -3,9 +3,18 @@
 import base64
 import io
 from html import escape
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from fastcore.life._pictures.escapes import box_without_escapes
+
+
+def still(pattern: Any) -> bytes:
+    """A `Pattern` as a PNG, without the ships that are flying away."""
+    box = box_without_escapes([pattern])
+    return png((pattern.crop(box) if box else pattern).thumbnail())
 
 
 def png(pixels: NDArray[np.uint8]) -> bytes:

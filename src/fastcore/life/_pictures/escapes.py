@@ -1,0 +1,98 @@
+"""The part of a run that is worth looking at: all but the ships that are flying away.
+
+The core is the box around whatever has not been a ship. Only the cells near its edge or beyond it
+are split into clusters, and each shape of cluster is run alone, once, to see whether it travels.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from fastcore.life._quadtree.tree import Bounds
+from fastcore.life._rules.rule import Rule
+
+_GAP = 8
+"""A ship stays in view until it is so far from the core."""
+_RIM = 24
+"""So much of the core is looked at again, as a ship that was cut in two would not seem one."""
+_LARGEST_SHIP = 100
+
+
+class _Effort(NamedTuple):
+    cells: int
+    """With more to split in one frame, all of them count as core."""
+    shapes: int
+    period: int
+
+
+_TWO_STATES = _Effort(cells=1 << 16, shapes=4096, period=64)
+_OTHER_RULES = _Effort(cells=1 << 11, shapes=128, period=16)
+
+
+def box_without_escapes(patterns: Iterable[Any]) -> Bounds | None:
+    """The box around the cells of some `Pattern`s in turn, or None if they have none."""
+    core = shown = None
+    motions: dict[object, tuple[int, int] | None] = {}
+    for pattern in patterns:
+        if not (box := pattern.bounds) or _holds(core, box):
+            continue
+        rule: Rule = pattern._rule
+        effort = _TWO_STATES if (rule.states, rule.radius) == (2, 1) else _OTHER_RULES
+        outer = pattern
+        if core and min(core[2:]) > 2 * _RIM:
+            outer = pattern - pattern.crop(widened(core, -_RIM))
+        if rule.topology or outer.population > effort.cells:
+            core = _around(core, box)
+        elif not core and _motion(pattern, motions, effort):  # Its sparks are not left behind.
+            shown = _around(shown, box)
+        else:
+            ships = []
+            for part in outer.components(2 * rule.radius):
+                if _holds(core, box := part.bounds):
+                    continue
+                if motion := _motion(part, motions, effort):
+                    ships.append((box, motion))
+                else:
+                    core = _around(core, box)
+            for box, motion in ships:
+                if not (core and _leaves(core, box, motion)):
+                    shown = _around(shown, box)
+    return _around(shown, core) if core else shown
+
+
+def widened(box: Bounds, cells: int) -> Bounds:
+    x, y, width, height = box
+    return x - cells, y - cells, width + 2 * cells, height + 2 * cells
+
+
+def _motion(
+    part: Any, known: dict[object, tuple[int, int] | None], effort: _Effort
+) -> tuple[int, int] | None:
+    """How far it moves in a period, if it is a ship as it stands."""
+    if part.population > _LARGEST_SHIP:
+        return None
+    shape = part.shift(-part.bounds[0], -part.bounds[1])
+    if shape not in known and len(known) < effort.shapes:
+        found = shape.classify(max_generations=effort.period, max_population=2 * _LARGEST_SHIP)
+        is_ship = found.kind == "spaceship" and not found.transient
+        known[shape] = found.displacement if is_ship else None
+    return known.get(shape)
+
+
+def _leaves(core: Bounds, ship: Bounds, motion: tuple[int, int]) -> bool:
+    return any(
+        (motion[axis] > 0 and ship[axis] >= core[axis] + core[axis + 2] + _GAP)
+        or (motion[axis] < 0 and ship[axis] + ship[axis + 2] <= core[axis] - _GAP)
+        for axis in (0, 1)
+    )
+
+
+def _holds(box: Bounds | None, inner: Bounds) -> bool:
+    return _around(box, inner) == box
+
+
+def _around(box: Bounds | None, other: Bounds) -> Bounds:
+    if not box:
+        return other
+    x, y = min(box[0], other[0]), min(box[1], other[1])
+    right = max(box[0] + box[2], other[0] + other[2])
+    return x, y, right - x, max(box[1] + box[3], other[1] + other[3]) - y

@@ -1,0 +1,98 @@
+import ast
+import base64
+import io
+import json
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from fastcore import life
+from fastcore.life._pictures.escapes import box_without_escapes
+from tests.life.soups import soup
+from tests.support import ROOT
+
+GLIDER, BLOCK = life.loads("bo$2bo$3o!"), life.named("block")
+
+
+def shown(thing):
+    """The first picture that a notebook would show."""
+    if hasattr(thing, "_repr_png_"):
+        content = thing._repr_png_()
+    else:
+        content = base64.b64decode(re.search('base64,([^"]*)', thing._repr_html_())[1])
+    return np.asarray(Image.open(io.BytesIO(content)).convert("RGB"))
+
+
+def test_without_a_path_animate_gives_the_same_gif(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    universe = life.Universe(GLIDER)
+    universe.step(3)
+    inline = life.animate(universe, frames=5, zoom=2)
+    assert (list(tmp_path.iterdir()), universe.generation) == ([], 3)
+    assert life.animate(GLIDER.advance(3), "run.gif", frames=5, zoom=2) is None
+    assert inline.gif == (tmp_path / "run.gif").read_bytes()
+    assert shown(inline).shape == (12, 12, 3)
+
+
+@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize("ship", [GLIDER, life.named("hwss")], ids=["glider", "hwss"])
+def test_a_still_leaves_out_a_ship_only_if_it_flies_away(ship, turns):
+    ship = ship.rotate(turns)
+    dx, dy = ship.classify().displacement
+    away, coming = (BLOCK | ship.shift(far * dx, far * dy) for far in (50, -50))
+    assert np.array_equal(shown(away), BLOCK.thumbnail())
+    assert np.array_equal(shown(life.Universe(away)), BLOCK.thumbnail())
+    for whole in coming, away - BLOCK, (away | coming) - BLOCK, BLOCK - BLOCK:
+        assert np.array_equal(shown(whole), whole.thumbnail())
+
+
+@pytest.mark.parametrize("name", ["Gosper glider gun", "R-pentomino"])
+def test_the_view_of_a_run_does_not_follow_its_gliders(name):
+    run = [life.named(name).advance(time) for time in range(0, 3000, 37)]
+    box = box_without_escapes(run)
+    assert max(box[2:]) < 150 < 500 < max(run[-1].bounds[2:])
+    outside = run[-1] - run[-1].crop(box)
+    assert {part.name for part in outside.objects() if part.pattern.population == 5} == {"glider"}
+    first = shown(life.animate(run[0], frames=len(run), every=37, zoom=1))
+    assert first.shape == (box[3] + 2, box[2] + 2, 3)
+
+
+def test_gliders_are_in_view_until_they_crash():
+    crash = GLIDER | GLIDER.rotate(2).shift(57, 52)
+    x, y, width, height = crash.bounds
+    assert box_without_escapes(map(crash.advance, range(200))) == (x, y, width, height)
+
+
+def test_ships_of_other_rules_are_left_out_too():
+    cells = life.loads("x = 2, y = 2, rule = /2/3\n2A$2B!")
+    scene = cells.shift(0, -40) | life.loads("x = 1, y = 1, rule = /2/3\nB!")
+    assert box_without_escapes([scene]) == (0, 0, 1, 1)
+
+
+def test_a_world_shows_its_cells():
+    cells = soup(20, 64, states=4)
+    assert np.array_equal(shown(life.World(cells, ages=True)), life.draw(cells, zoom=8))
+    batch = shown(life.World([cells] * 20, rule=["B3/S23", "WireWorld"] * 10))
+    assert np.array_equal(batch[:40, 132:260], life.draw(cells, zoom=2, rule="WireWorld"))
+    assert batch.shape == (4 * 44 - 4, 4 * 132 - 4, 3)
+    assert shown(life.World(np.ones(3), rule="W45")).shape == (16, 48, 3)
+    sparse = np.zeros((10, 2048))
+    sparse[9, 2047] = 1
+    assert np.argwhere(shown(life.World(sparse))[..., 0] > 200).tolist() == [[2, 511]]
+
+
+def test_the_lesson_runs_and_carries_no_outputs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    notebook = json.loads((ROOT / "examples/life_lesson.ipynb").read_text("utf-8"))
+    names, pictures = {}, 0
+    for cell in (cell for cell in notebook["cells"] if cell["cell_type"] == "code"):
+        assert (cell["outputs"], cell["execution_count"]) == ([], None)
+        *statements, last = ast.parse("".join(cell["source"])).body
+        exec(compile(ast.Module(statements, []), "lesson", "exec"), names)
+        value = eval(compile(ast.Expression(last.value), "lesson", "eval"), names)
+        if hasattr(value, "_repr_png_") or hasattr(value, "_repr_html_"):
+            pictures += len(np.unique(shown(value))) > 3
+    assert pictures == 10
+    assert list(tmp_path.iterdir()) == []
