@@ -193,6 +193,8 @@ def census(
         gap = bisect_right(firsts, number) - 1
         return f"{prefix}{gaps[gap][number - firsts[gap]]}"
 
+    search, saved = SoupSearch(lacked, text, parsed, symmetry), perf_counter()
+
     def so_far() -> Census:
         done, counts, samples = search.found()
         runs = [gap[: max(done - at, 0)] for gap, at in zip(gaps, firsts, strict=True)]
@@ -207,7 +209,6 @@ def census(
             saved = perf_counter()
         report(total - lacked + done)
 
-    search, saved = SoupSearch(lacked, text, parsed, symmetry), perf_counter()
     try:
         try:
             search.run(team, tick, seconds)

@@ -18,7 +18,7 @@ from fastcore.runtime.files import StrPath, read_bytes, write_file
 MAX_BYTES = 1 << 28
 
 _CODE = re.compile("[0-9A-Za-z_]+")
-_KINDS = {str: "text", list: "a list", dict: "an object"}
+_KINDS: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
 
 
 def write(path: StrPath, fields: dict[str, Any]) -> None:
