@@ -17,7 +17,7 @@ def test_all_256_rules():
         assert life.step(row, 2, rule=f"W{number}").tolist() == expected, number
 
 
-@pytest.mark.parametrize("method", ["auto", "halo", "plain"])
+@pytest.mark.parametrize("method", ["auto", "bitsliced", "plain"])
 @pytest.mark.parametrize("boundary", ["torus", "dead"])
 @pytest.mark.parametrize("width", [1, 2, 300])
 def test_each_engine_and_edge(method, boundary, width):
