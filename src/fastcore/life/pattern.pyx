@@ -14,7 +14,6 @@ from fastcore.life._lists.cell_list cimport (
 )
 from fastcore.life._lists.stepping cimport Stepper
 
-import io
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -29,6 +28,7 @@ from fastcore.life._formats.source import Contents
 from fastcore.life._lists import forms
 from fastcore.life._lists.cell_list import OutOfRange
 from fastcore.life._objects.apgcodes import read_apgcode
+from fastcore.life._pictures.inline import still
 from fastcore.life._quadtree import algebra, listing
 from fastcore.life._quadtree.overview import highest_shown, overview
 from fastcore.life._quadtree.tree import MAX_BITS, Tree, layers_for
@@ -559,11 +559,7 @@ cdef class Pattern:
         )
 
     def _repr_png_(self):
-        from PIL import Image
-
-        file = io.BytesIO()
-        Image.fromarray(self.thumbnail()).save(file, "PNG")
-        return file.getvalue()
+        return still(self)
 
     def __reduce__(self):
         """Macrocell text. The tree is moved to where that format puts it, and so keeps its size."""

@@ -59,6 +59,11 @@ def test_the_view_of_a_run_does_not_follow_its_gliders(name):
     assert first.shape == (box[3] + 2, box[2] + 2, 3)
 
 
+def test_ships_are_left_out_however_far_they_have_flown():
+    near, far = (life.named("R-pentomino").advance(time) for time in (2000, 10**30))
+    assert box_without_escapes([far]) == box_without_escapes([near])
+
+
 def test_gliders_are_in_view_until_they_crash():
     crash = GLIDER | GLIDER.rotate(2).shift(57, 52)
     x, y, width, height = crash.bounds

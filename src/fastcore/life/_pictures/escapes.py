@@ -15,6 +15,8 @@ _GAP = 8
 _RIM = 24
 """So much of the core is looked at again, as a ship that was cut in two would not seem one."""
 _LARGEST_SHIP = 100
+"""In cells, and as a side."""
+_WIDEST_SPLIT, _MOST_CUTS = 1 << 56, 32
 
 
 class _Effort(NamedTuple):
@@ -46,7 +48,7 @@ def box_without_escapes(patterns: Iterable[Any]) -> Bounds | None:
             shown = _around(shown, box)
         else:
             ships = []
-            for part in outer.components(2 * rule.radius):
+            for part in _clusters(outer, 2 * rule.radius):
                 if _holds(core, box := part.bounds):
                     continue
                 if motion := _motion(part, motions, effort):
@@ -64,11 +66,29 @@ def widened(box: Bounds, cells: int) -> Bounds:
     return x - cells, y - cells, width + 2 * cells, height + 2 * cells
 
 
+def _clusters(pattern: Any, distance: int) -> list[Any]:
+    """Its `components`. Cells that are too far apart for those are first cut into halves."""
+    clusters, pieces, cuts = [], [pattern] * bool(pattern), 0
+    for piece in pieces:
+        x, y, width, height = piece.bounds
+        if max(width, height) <= _WIDEST_SPLIT:
+            clusters += piece.components(distance)
+        elif (cuts := cuts + 1) > _MOST_CUTS:
+            clusters.append(piece)
+        elif width > height:
+            half = width // 2
+            pieces += piece.crop((x, y, half, height)), piece.crop((x + half, y, width, height))
+        else:
+            half = height // 2
+            pieces += piece.crop((x, y, width, half)), piece.crop((x, y + half, width, height))
+    return clusters
+
+
 def _motion(
     part: Any, known: dict[object, tuple[int, int] | None], effort: _Effort
 ) -> tuple[int, int] | None:
     """How far it moves in a period, if it is a ship as it stands."""
-    if part.population > _LARGEST_SHIP:
+    if max(part.population, *part.bounds[2:]) > _LARGEST_SHIP:
         return None
     shape = part.shift(-part.bounds[0], -part.bounds[1])
     if shape not in known and len(known) < effort.shapes:
