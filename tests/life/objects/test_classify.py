@@ -98,6 +98,33 @@ def test_a_gun_with_stray_ships():
     assert (GUN | GLIDER.rotate(2).shift(1000, 988)).classify(max_generations=999).kind == "unknown"
 
 
+def test_a_gun_with_a_distant_block():
+    assert (GUN | BLOCK.shift(10**6, 10**5)).classify()[:2] == ("gun", 30)
+    assert (GUN | BLOCK.shift(10**6 + 14, 10**6)).classify().kind == "unknown"
+
+
+def test_a_gap_in_the_stream_leaves_the_period():
+    pattern = GUN.advance(300) | BLOCK.shift(-500, 500) | BLOCK.shift(500, -500)
+    gliders = [part.pattern for part in pattern.objects() if part.name == "glider"]
+    assert (pattern - gliders[-2]).classify()[:2] == ("gun", 30)
+
+
+@pytest.mark.system
+@pytest.mark.parametrize(
+    ("name", "kind", "period"),
+    [
+        ("Guns/gun-p165mwss", "gun", 165),
+        ("Guns/p59-gun-with-Snark-reflectors", "gun", 59),
+        ("Guns/period-52-glider-gun", "gun", 52),
+        ("Guns/loafer-gun-p210", "oscillator", 210),
+        ("Rakes/basic-rakes", "unknown", None),
+        ("Rakes/spider-rake", "unknown", None),
+    ],
+)
+def test_gollys_guns_and_rakes(name, kind, period):
+    assert life.load(f"/usr/share/golly/Patterns/Life/{name}.rle").classify()[:2] == (kind, period)
+
+
 def test_streams_that_have_yet_to_cross():
     for gap in 600, 601:
         assert (GUN | GUN.flip("x").shift(gap, 0)).classify(max_generations=500).kind == "unknown"

@@ -76,9 +76,9 @@ def follow(
             found = Classification("grows")
         elif event == Event.SHAPE_REPEATED:
             found = _cycle_of_lists(start, rule, evolution.earlier, age, evolution.cells())
-        elif event == Event.BOX_REPEATED and rule.isotropic:
-            period = age - watch_at // 2
-            if (yield from guns.is_gun(evolution.cells(), rule, period, box)):
+        elif event == Event.RECURRED and rule.isotropic:
+            since = age - watch_at // 2
+            if period := (yield from guns.period_of_gun(evolution.cells(), rule, since, box)):
                 found = Classification("gun", period, (0, 0))
         if not found and age == last:
             found = Classification("unknown")

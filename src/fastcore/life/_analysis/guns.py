@@ -3,6 +3,7 @@
 The generators yield now and then, so that a caller can share its time with other work.
 """
 
+import hashlib
 import math
 from collections.abc import Generator, Iterable, Iterator
 from functools import reduce
@@ -11,13 +12,15 @@ from operator import or_
 from typing import NamedTuple, cast
 
 from fastcore.life._analysis import shapes, survey
-from fastcore.life._lists.cell_list import CellList
+from fastcore.life._lists.cell_list import CellList, Merge
 from fastcore.life._lists.stepping import Stepper
 from fastcore.life._quadtree.tree import Bounds
 from fastcore.life._rules.rule import Rule
 
 _SHIP_GENERATIONS = 256
+_SQUARE = 16
 _MAX_CONVOY_PERIOD = 4096
+_PAUSE_CELL_STEPS = 20_000
 
 
 class _Box(NamedTuple):
@@ -44,16 +47,17 @@ class _Ship(NamedTuple):
     dy: int
 
 
-def is_gun(cells: CellList, rule: Rule, period: int, box: Bounds) -> Generator[None, None, bool]:
-    """Whether cells, whose part within a box has just repeated, are proved to be a gun."""
-    stepper = Stepper(rule)
+def period_of_gun(
+    cells: CellList, rule: Rule, period: int, box: Bounds
+) -> Generator[None, None, int | None]:
+    """The least period, if cells that seem to repeat with this one are proved to be a gun."""
     inside = cells.cropped(box)
-    if stepper.advance(inside, period) == inside:  # Nothing leaves the box.
-        return False
+    if period == 1 or Stepper(rule).advance(inside, period) == inside:  # Nothing leaves the box.
+        return None
     for core in _cores(cells, box):
-        if (yield from _fires_for_ever(core, cells - core, rule, period)):
-            return True
-    return False
+        if least := (yield from _proved_period(core, cells - core, rule, period)):
+            return least
+    return None
 
 
 def _cores(cells: CellList, box: Bounds) -> Iterator[CellList]:
@@ -65,41 +69,54 @@ def _cores(cells: CellList, box: Bounds) -> Iterator[CellList]:
         yield reduce(or_, near)
 
 
-def _fires_for_ever(
+def _proved_period(
     core: CellList, strays: CellList, rule: Rule, period: int
-) -> Generator[None, None, bool]:
-    stepper, later, reach = Stepper(rule), core, [core.bounds()]
-    for _ in range(period):
+) -> Generator[None, None, int | None]:
+    stepper, later, envelope = Stepper(rule), core, core
+    pause = 1 + _PAUSE_CELL_STEPS // core.population()
+    for age in range(1, period + 1):
         later = stepper.advance(later, 1)
-        reach.append(later.bounds())
-        yield
+        envelope |= later
+        if age % pause == 0:
+            yield
     salvo = later - core
     if core - later or not (new := _ships(salvo, rule)):
-        return False
+        return None
     if (old := _ships(stepper.advance(strays, period), rule)) is None:
-        return False
+        return None
     ships = old + new
     if any(_may_cross(*pair) for pair in product(ships, new)):
-        return False
+        return None
 
     size = max(max(box.right - box.left, box.bottom - box.top) for box, *_ in ships)
-    surroundings = _Box.around(reach, size + 4)
-    leaving = max(_time_to_leave(ship, surroundings) for ship in ships)
+    leaving = max(_time_to_leave(*pair) for pair in product(ships, _squares(envelope, size + 4)))
     convoy_period = math.lcm(*(ship.period for ship in ships))
-    if leaving > 8 * period + 32 * size or convoy_period > _MAX_CONVOY_PERIOD:
-        return False
+    if leaving > 8 * period + 32 * (size + _SQUARE) or convoy_period > _MAX_CONVOY_PERIOD:
+        return None
     # In this span, every way in which the parts will ever lie side by side comes up.
-    whole, parts = core | strays, [core, strays]
-    for age in range(1, 2 * leaving + 3 * period + convoy_period + 1):
+    span = 2 * leaving + 3 * period + convoy_period
+    whole, parts, phases = core | strays, [core, strays], []
+    for age in range(1, span + 1):
         whole = stepper.advance(whole, 1)
         parts = [stepper.advance(part, 1) for part in parts]
         if age % period == 0:
             parts[0] = core
             parts.append(salvo)
         if whole != reduce(or_, reversed(parts)):
-            return False
-        yield
-    return True
+            return None
+        if age > span - period:
+            phase = whole.merged(envelope, Merge.BOTH)
+            phases.append((phase.bounds(), hashlib.blake2b(phase.shape()).digest()))
+        if age % pause == 0:
+            yield
+    return next(n for n in range(1, period + 1) if phases[n:] + phases[:n] == phases)
+
+
+def _squares(cells: CellList, margin: int) -> list[_Box]:
+    """The squares of a coarse grid that hold cells, each with a margin."""
+    left, top, _, _ = cells.bounds() or (0, 0, 0, 0)
+    corners = {(x, y) for x, y in (cells.places() // _SQUARE * _SQUARE).tolist()}
+    return [_Box.around([(left + x, top + y, _SQUARE, _SQUARE)], margin) for x, y in corners]
 
 
 def _ships(cells: CellList, rule: Rule) -> list[_Ship] | None:
@@ -140,11 +157,13 @@ def _may_cross(ship: _Ship, other: _Ship) -> bool:
 
 def _time_to_leave(ship: _Ship, box: _Box) -> int:
     """The generations after which it is outside the box for good."""
-    times = []
+    first, last = 0.0, math.inf
     for axis, step in enumerate((ship.dx, ship.dy)):
-        forward, backward = box[axis + 2] - ship.box[axis], ship.box[axis + 2] - box[axis]
+        # Along this axis they overlap while the ship's travel is between these two.
+        ends = box[axis] - ship.box[axis + 2] - 1, box[axis + 2] - ship.box[axis] + 1
         if step:
-            times.append(((forward if step > 0 else backward) + 1) * ship.period // abs(step) + 1)
-        elif min(forward, backward) < 0:
+            enter, leave = sorted(end * ship.period / step for end in ends)
+            first, last = max(first, enter), min(last, leave)
+        elif ends[0] > 0 or ends[1] < 0:
             return 0
-    return max(min(times), 0)
+    return math.ceil(last) if first <= last else 0

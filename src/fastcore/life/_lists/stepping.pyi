@@ -10,7 +10,7 @@ class Event(IntEnum):
     DIED = 1
     GREW = 2
     SHAPE_REPEATED = 3
-    BOX_REPEATED = 4
+    RECURRED = 4
 
 @final
 class Stepper:

@@ -23,9 +23,8 @@ from fastcore.life._rules.rule import parse_rule
 
 cdef enum:
     CELL_COST = 10  # Nanoseconds.
-    # Each is about a millisecond, beside which starting one of the plane's engines costs little.
-    MAX_CELL_STEPS = 100_000
-    MAX_TILE_STEPS = 30_000
+    MAX_CELL_STEPS = 8_000  # More take longer than starting the plane's tiles, which are faster.
+    MAX_TILE_STEPS = 30_000  # About a millisecond, beside which starting an engine costs little.
     TILE_GENERATIONS = 8  # Between looks at the work.
     FEW_GENERATIONS = 2  # So few do not repay painting the tiles.
     PAUSE_CELL_STEPS = 20_000
@@ -37,7 +36,7 @@ cpdef enum Event:
     DIED
     GREW
     SHAPE_REPEATED
-    BOX_REPEATED
+    RECURRED
 
 
 cdef struct Sighting:
@@ -64,7 +63,7 @@ cdef class Stepper:
         return None
 
     cdef CellList start_on(self, CellList cells, int64_t generations, int64_t* done):
-        """Run as many of the generations as take about a millisecond, and say how many that was."""
+        """Run as many of the generations as are quick to run here, and say how many that was."""
         if self.by_counts and generations > FEW_GENERATIONS:
             return self.on_tiles(cells, generations, done)
         cdef Evolution evolution = Evolution.__new__(Evolution, self, cells)
@@ -123,7 +122,8 @@ cdef class Evolution:
     cdef Frame frame
     cdef int64_t work
     cdef Table sightings
-    cdef CellList watched  # What the box held, or None.
+    cdef bint watching_all, watching_box
+    cdef CellList watched, in_box  # The cells when `watch` was called, and those in its box.
     cdef Frame box
     cdef readonly int64_t age
     cdef readonly int64_t earlier  # After SHAPE_REPEATED, the age at which the hash was the same.
@@ -146,9 +146,14 @@ cdef class Evolution:
         return b"\0" + (<char*>self.met)[1:512]
 
     def watch(self, bounds):
-        """Have `run` stop, once, when an (x, y, width, height) again holds what it does now."""
+        """Have `run` stop when all the present cells are next alive together.
+
+        It also stops when an (x, y, width, height) next holds just what it does now.
+        """
         self.box.x, self.box.y, self.box.width, self.box.height = bounds
-        self.watched = self.cells().cropped(bounds)
+        self.watched = self.cells()
+        self.in_box = self.watched.cropped(bounds)
+        self.watching_all = self.watching_box = True
 
     def run(self, int64_t until, int64_t max_population):
         """Go on to an `Event`. It pauses at the age of `until`, and often before."""
@@ -166,10 +171,11 @@ cdef class Evolution:
                     event = GREW
                 elif self.seen_before():
                     event = SHAPE_REPEATED
-                elif self.watched is not None and self.box_repeats():
-                    event = BOX_REPEATED
-        if event == BOX_REPEATED:
-            self.watched = None
+                else:
+                    if self.watching_all and self.holds_all():
+                        event, self.watching_all = RECURRED, False
+                    if self.watching_box and self.box_repeats():
+                        event, self.watching_box = RECURRED, False
         return <int>event
 
     cdef int step(self) except -1 nogil:
@@ -191,18 +197,34 @@ cdef class Evolution:
         self.earlier, sighting.age = sighting.age, self.age
         return number < known
 
+    cdef bint holds_all(self) noexcept nogil:
+        cdef int64_t dx = self.watched.frame.x - self.frame.x
+        cdef int64_t dy = self.watched.frame.y - self.frame.y
+        cdef const uint64_t* key = self.keys
+        cdef uint64_t wanted
+        cdef Py_ssize_t index
+        if not (0 <= dx < self.frame.width and 0 <= dy < self.frame.height):
+            return False
+        for index in range(self.watched.count):
+            wanted = self.watched.keys[index] + dy * ROW + dx
+            while key[0] < wanted:
+                key += 1
+            if key[0] != wanted:
+                return False
+        return True
+
     cdef bint box_repeats(self) noexcept nogil:
-        cdef Frame box = self.box, then = self.watched.frame
+        cdef Frame box = self.box, then = self.in_box.frame
         cdef Py_ssize_t index, found = 0
         cdef int64_t x, y
         for index in range(self.count):
             x = self.frame.x + <uint32_t>self.keys[index]
             y = self.frame.y + <int64_t>(self.keys[index] >> 32)
             if 0 <= x - box.x < box.width and 0 <= y - box.y < box.height:
-                if self.watched.keys[found] != (y - then.y) * ROW + (x - then.x):
+                if self.in_box.keys[found] != (y - then.y) * ROW + (x - then.x):
                     return False
                 found += 1
-        return found == self.watched.count
+        return found == self.in_box.count
 
 
 cdef Py_ssize_t next_keys(
