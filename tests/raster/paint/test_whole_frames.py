@@ -31,7 +31,7 @@ def test_pixel_art_that_is_wider_than_a_strip(isa):
 
 
 @pytest.mark.parametrize("channels", [3, 4])
-@pytest.mark.parametrize("width", [5, 16, 43])
+@pytest.mark.parametrize("width", [5, 32, 43])
 def test_an_opaque_light_map(isa, width, channels):
     light = pyref.Draw(picture(noise(1, width, 4, (255,))), 1, 1, blend="multiply")
     assert_as_defined(noise(2, 44, 5)[..., :channels], [light])
