@@ -100,6 +100,10 @@ class DrawMap(Source):
     camera: Camera | None = None
 
     def fragments(self, width: int, height: int) -> Iterator[Fragment]:
+        if self.camera and self.camera.y_up:  # Within the map, y still points down.
+            camera = replace(self.camera, y=-self.camera.y, y_up=False)
+            yield from replace(self, y=-self.y, camera=camera).fragments(width, height)
+            return
         left, top, clip_width, clip_height = self.clip or (0, 0, width, height)
         columns = range(max(left, 0), min(left + clip_width, width))
         rows = range(max(top, 0), min(top + clip_height, height))

@@ -10,18 +10,16 @@ DATA = Path(__file__).parent / "data"
 
 def maps(folder):
     shutil.copytree(DATA, folder, dirs_exist_ok=True)
-    return [path.read_bytes() for path in sorted(DATA.glob("*.tm?"))]
-
-
-def kinds(folder):
     shutil.copytree(DATA / "kinds", folder, dirs_exist_ok=True)
-    return [path.read_bytes() for path in sorted(DATA.glob("kinds/*.tmx"))]
+    return [path.read_bytes() for path in sorted(DATA.rglob("*.tm?"))]
 
 
 def templates(folder):
-    kinds(folder)
-    text = (folder / "templates.tmx").read_text().replace("oak.tx", "template")
-    (folder / "user.tmx").write_text(text)
+    maps(folder)
+    (folder / "user.tmx").write_text(
+        '<map orientation="isometric" width="1" height="1" tilewidth="16" tileheight="16">'
+        '<objectgroup><object template="parts/template" x="20" y="20"/></objectgroup></map>'
+    )
     return [path.read_bytes() for path in sorted(DATA.glob("kinds/parts/*.t[xj]"))]
 
 
@@ -62,6 +60,5 @@ def load_template(data, folder):
 TARGETS = [
     Target("raster.TileMap.load", maps, load_map),
     Target("raster.TileMap.load-tileset", tilesets, load_tileset),
-    Target("raster.TileMap.load-objects", kinds, load_map),
     Target("raster.TileMap.load-template", templates, load_template),
 ]

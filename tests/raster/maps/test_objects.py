@@ -4,6 +4,7 @@ import base64
 import json
 import shutil
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -123,7 +124,11 @@ def test_the_size_is_that_of_tileds_picture(name, size):
 @pytest.mark.parametrize("name", ["templates", "isometric"])
 def test_json_has_the_same_objects(tmp_path, name):
     run_tiled("tiled", "--export-map", "json", KINDS / f"{name}.tmx", tmp_path / "map.tmj")
-    assert TileMap.load(tmp_path / "map.tmj").objects == TileMap.load(KINDS / f"{name}.tmx").objects
+    ours, theirs = (
+        [replace(each, tile=None) for each in by_id(TileMap.load(path)).values()]  # It renumbers.
+        for path in (KINDS / f"{name}.tmx", tmp_path / "map.tmj")
+    )
+    assert ours == theirs
 
 
 def test_object_layers_have_names_and_no_numbers(folder):

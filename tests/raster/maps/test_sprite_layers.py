@@ -39,7 +39,8 @@ def test_pixels_are_pyrefs(tmp_path, seed):
         for i, each in enumerate(layer.objects):
             height, width, _ = np.shape(reference.tiles[each.tile & TileMap.INDEX_MASK])
             layer.objects[i] = replace(each, width=width, height=height, rotation=0)
-    command = tilemaps.DrawMap(reference, -3, 2, time=120)
+    camera = pyref.Camera(21, -14, y_up=True) if seed % 2 else None
+    command = tilemaps.DrawMap(reference, -3, 2, time=120, camera=camera)
     ours = drawn(loaded(reference, tmp_path), command)
     assert np.array_equal(ours[..., :3], expected(np.zeros((30, 40, 3), np.uint8), [command]))
 
@@ -71,6 +72,23 @@ def test_each_frame_of_a_batch(tmp_path, seed, camera):
         canvas.draw_map(tilemap, **{name: values[i] for name, values in each.items()})
         canvas.draw_map(tilemap, cells=cells[i])
         assert np.array_equal(frame, canvas.to_array()[..., :3])
+
+
+@pytest.mark.parametrize("camera", [False, True])
+@pytest.mark.parametrize("seed", [0, 1, 4])
+def test_supersampling_is_the_mean_of_a_larger_frame(tmp_path, seed, camera):
+    tilemap = loaded(random_sprite_map(seed), tmp_path)
+    ours, large = Canvas(*SIZE, supersample=3), Canvas(120, 90)
+    ours.camera = Camera(20, -15, angle=20, y_up=True) if camera else None
+    large.camera = Camera(20, 15, zoom=3, angle=20 * camera)
+    for canvas, n, y in (ours, 1, -1 if camera else 1), (large, 3, 1):
+        canvas.draw_map(tilemap, 1, 2 * y, layers="b", clip=(2 * n, n, 30 * n, 25 * n))
+        with canvas.y_sorted():
+            canvas.draw(tilemap.tiles[2], 12, 9 * y)
+            canvas.draw_map(tilemap, 1, 2 * y, layers="c")
+            canvas.draw_many(tilemap.tiles, 3, [5, 20], [20 * y, 4 * y])
+    mean = large.to_array().reshape(30, 3, 40, 3, 4).mean(axis=(1, 3))
+    assert abs(ours.to_array() - mean).max() <= 1
 
 
 def test_cells_change_but_not_in_a_queued_call(tmp_path):

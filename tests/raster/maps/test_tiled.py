@@ -33,6 +33,7 @@ CASES = {
     "kinds/zstd.tmx": (0, 0),
 }
 TIME = 350
+HIDE = "--hide-layer=Objects"  # The judge would outline the object in pictures.tmx.
 
 
 def drawn(path, size=(192, 144), x=0, y=0, time=TIME):
@@ -60,9 +61,9 @@ def run_tiled(*command):
     subprocess.run(command, check=True, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"})
 
 
-def judge(path, folder, time):
+def judge(path, folder, time, *more):
     options = "--no-smoothing", f"--advance-animations={time}"
-    run_tiled("tmxrasterizer", *options, path, folder / "judged.png")
+    run_tiled("tmxrasterizer", *options, *more, path, folder / "judged.png")
     return folder / "judged.png"
 
 
@@ -73,10 +74,10 @@ def test_against_tmxrasterizer_in_both_formats(tmp_path, name):
     other = tmp_path / f"other.{kind}"
     options = "--embed-tilesets", "--detach-templates"  # The judge reads no XML template.
     run_tiled("tiled", *options, "--export-map", kind, DATA / name, other)
-    assert_looks_like(other, judge(other, tmp_path, TIME), CASES[name])
+    assert_looks_like(other, judge(other, tmp_path, TIME, HIDE), CASES[name])
     judged = other if "templates" in name else DATA / name
     for time in (1, 150, TIME, 1234):
-        assert_looks_like(DATA / name, judge(judged, tmp_path, time), CASES[name], time)
+        assert_looks_like(DATA / name, judge(judged, tmp_path, time, HIDE), CASES[name], time)
 
 
 @pytest.mark.system

@@ -8,6 +8,7 @@ from pyref import raster as pyref
 from pyref import tilemaps
 from tests.raster.helpers import noise, picture, queue, solid
 from tests.raster.maps.scenes import loaded, queue_map, random_sprite_map, random_sprite_view
+from tests.support import assert_interruptible, assert_no_leak
 
 SIZE = 40, 30
 RED, GREEN = solid((255, 0, 0), 2, 4), solid((0, 255, 0), 2, 2)
@@ -116,3 +117,27 @@ def test_a_block_that_fails_queues_nothing():
     with canvas.y_sorted():
         pass
     assert (canvas.to_array() == (0, 0, 255, 255)).all()
+
+
+SETUP = """
+import numpy as np
+from fastcore.raster import Canvas, Sprite
+canvas, dot = Canvas(64, 64), Sprite([[9]])
+
+def draw(y):
+    with canvas.y_sorted():
+        canvas.draw(dot, 1, 1)
+        canvas.draw_many([dot], 0, 0, y)
+    canvas.clear()
+"""
+
+
+@pytest.mark.native
+def test_ctrl_c():
+    many = "many = np.random.default_rng(1).uniform(0, 63, 4_000_000)"
+    assert_interruptible(SETUP + many, "draw(many)", "draw([1]); canvas.render()")
+
+
+@pytest.mark.native
+def test_no_leak():
+    assert_no_leak(SETUP, "draw(np.arange(50))", calls=3000)

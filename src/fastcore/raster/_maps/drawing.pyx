@@ -142,7 +142,11 @@ cdef class MapDrawing(Source):
         return 0
 
     cdef bint has_quads(self, const View* view) noexcept:
-        return self.parts.count(None) < self.part_count
+        cdef Py_ssize_t i
+        for i in range(self.part_count):
+            if self.sprites[i]:
+                return True
+        return False
 
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last

@@ -165,9 +165,9 @@ class Objects:
         node, tileset, fault = Node(document.get("object")), None, ""
         if node.number("gid", 0):
             entry = Node(document.get("tileset"))
+            source, first = entry.text("source"), entry.whole("firstgid", low=1)
             try:
-                source = find_file(path.parent, entry.text("source"), "tileset")
-                tileset = source, entry.whole("firstgid", low=1)
+                tileset = find_file(path.parent, source, "tileset"), first
             except ValueError as error:
                 node, fault = Node(node.fields | {"gid": 0}), str(error)
         kept = ("name", "width", "height", "rotation", "visible")

@@ -225,7 +225,9 @@ def _described_tiles(tileset: Node) -> dict[int, Node]:
     if isinstance(tiles, dict):  # JSON from before Tiled 1.2.
         tiles = [Node(tile).fields | {"id": key} for key, tile in tiles.items()]
     described = {tile.whole("id"): tile for tile in Node({"tiles": tiles}).children("tiles")}
-    for key, properties in Node(tileset.get("tileproperties", {})).fields.items():  # Likewise.
+    for key, properties in Node(
+        tileset.get("tileproperties", {}) or {}
+    ).fields.items():  # Likewise.
         tile = Node({"id": key})
         described.setdefault(tile.whole("id"), tile).fields["properties"] = properties
     return described
