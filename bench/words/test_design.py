@@ -1,9 +1,13 @@
-"""`design` on ten themes, from the constructors' list at a least score of 50, on one thread.
+"""`design` on themes and partial grids, on one thread.
+
+The list is the constructors', at a least score of 50, except in the row for the defaults. The cases
+in `designs/unseen` played no part in choosing the method's constants.
 
 The peer is the loop that a user would write around `fill`: scatter blocks around the theme, and
 give each valid pattern 60 ms.
 """
 
+import csv
 import random
 from functools import partial
 from pathlib import Path
@@ -12,13 +16,95 @@ import pytest
 
 from bench.words.fill_cases import constructors_dictionary
 from bench.words.grid_generator import SIZE, entry_lengths, is_valid, with_block
-from fastcore.words import Grid, design, fill
+from fastcore.words import Dictionary, Grid, design, fill
 from fastcore.words._design.theme import Theme
-from pyref.words.design import design_faults
+from pyref.words.design import cheaters, clumps, design_faults
 
-LINES = Path(__file__).with_name("themes.txt").read_text("utf-8").splitlines()
-THEMES = [line.replace(" ", "").split(",") for line in LINES if not line.startswith("#")]
+CASES = Path(__file__).with_name("designs")
+SETS = pytest.mark.parametrize("cases", ["known", pytest.param("unseen", marks=pytest.mark.slow)])
 RULES = {"min_score": 50, "threads": 1}
+
+
+def read_themes(path):
+    lines = path.read_text("utf-8").splitlines()
+    return [line.split(", ") for line in lines if not line.startswith("#")]
+
+
+def joined(theme):
+    return [entry.replace(" ", "") for entry in theme]
+
+
+THEMES = list(map(joined, read_themes(CASES / "known" / "themes.txt")))
+
+
+def designed(clock, words, seconds, jobs, **rules):
+    """The grids that are found in time. Each job is a theme, and the limits on its grid."""
+    for least in {rules.get("min_score", 1), rules.get("min_score", 40)}:
+        for length in range(3, 22):
+            fill(Grid.empty(length, 1), words, min_score=least)  # This indexes the words.
+    grids = []
+    for number, (theme, limits) in enumerate(jobs):
+        call = partial(design, theme, words, timeout=seconds, **limits, **rules)
+        timing = clock(f"design {number}", call, rounds=1)
+        if (grid := timing.result.grid) and timing.seconds <= seconds:
+            checked = {"max_words": 140 if grid.width == 21 else 78} | limits
+            checked = {name: checked[name] for name in checked.keys() - {"size", "seed"}}
+            checked["start"] = limits["start"].rows if "start" in limits else None
+            assert not design_faults(grid.rows, joined(theme), words, **checked)
+            grids.append(grid)
+    return grids
+
+
+def report_taste(report, work, grids):
+    clumped, cheating = (sum(count(grid.rows) for grid in grids) for count in (clumps, cheaters))
+    report.figure(f"{work}: clumps", clumped, "in all", at_most=0)
+    report.figure(f"{work}: cheaters", cheating / len(grids), "a grid", at_most=2)
+
+
+@SETS
+def test_partial_grids(clock, report, cases):
+    folder, jobs = CASES / cases / "starts", []
+    lines = (folder / "starts.tsv").read_text("utf-8").splitlines()
+    for row in csv.DictReader(lines, delimiter="\t"):
+        limits = {name: int(row[name]) for name in ("max_words", "max_blocks")}
+        limits |= {"start": Grid.load(folder / row["start"]), "symmetry": row["symmetry"]}
+        jobs.append(([] if row["theme"] == "-" else row["theme"].split(", "), limits))
+    grids = designed(clock, constructors_dictionary(), 0.5, jobs, **RULES)
+    work = f"`design` from ten {cases} partial grids"
+    report.figure(f"{work}: finished in 0.5 s each", len(grids), "grids", at_least=9)
+    report_taste(report, work, grids)
+
+
+@SETS
+def test_sundays(clock, report, cases):
+    jobs = [(theme, {"size": (21, 21)}) for theme in read_themes(CASES / cases / "sundays.txt")]
+    grids = designed(clock, constructors_dictionary(), 3, jobs, **RULES)
+    work = f"`design` of eight {cases} themes at 21×21"
+    spare = sum(str(grid).count("#") <= 74 for grid in grids)
+    report.figure(f"{work}: at most 74 blocks, in 3 s each", spare, "themes", at_least=7)
+    report_taste(report, work, grids)
+
+
+def test_themeless(clock, report):
+    limits = {"max_words": 68, "max_blocks": 34, "long_entries": 12}
+    jobs = [([], limits | {"seed": seed}) for seed in range(5)]
+    grids = designed(clock, constructors_dictionary(), 1, jobs, **RULES)
+    work = "`design` of a themeless of 68 entries, twelve of them long, and 34 blocks"
+    report.figure(f"{work}: of five seeds, filled in 1 s each", len(grids), "seeds", at_least=4)
+    report_taste(report, work, grids)
+
+
+@SETS
+def test_defaults(clock, report, cases):
+    english, themes = Dictionary.english(), read_themes(CASES / cases / "themes.txt")
+    grids = designed(clock, english, 2, [(theme, {}) for theme in themes], threads=1)
+    given = {entry for theme in themes for entry in joined(theme)}
+    added = [entry for grid in grids for entry in map(grid.entry, grid.slots) if entry not in given]
+    weak = 100 * sum(english.score(entry) < 40 for entry in added) / len(added)
+    work = f"`design` of ten {cases} themes with `english()` and the defaults"
+    report.figure(f"{work}: filled in 2 s each", len(grids), "themes", at_least=9)
+    report.figure(f"{work}: entries that score under 40", weak, "%", at_most=2)
+    report_taste(report, work, grids)
 
 
 @pytest.mark.parametrize(("max_words", "allowed", "wanted"), [(78, 1, 10), (72, 3, 9)])

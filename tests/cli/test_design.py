@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from fastcore.words import Grid
+from fastcore.words import Dictionary, Grid
+from pyref.words.design import design_faults
 
 THEME = ["papertiger", "cashcow", "lonewolves"]
 
@@ -60,3 +61,25 @@ def test_a_file_s_name_is_not_taken_for_an_entry(cli, name):
 def test_a_comma_makes_an_entry_of_a_file_s_name(cli):
     Path("ago").touch()
     assert cli("design", "ago,", "--size", 3)[1].split()[1] == "ago"
+
+
+def test_a_start_is_finished_within_its_limits(cli):
+    start = ["." * 9] * 3 + ["TEAKETTLE"] + ["." * 9] * 5
+    Path("start.txt").write_text("\n".join(start))
+    limits = ["--symmetry", "mirror", "--max-blocks", 14, "--long-entries", 1]
+    status, out, _ = cli("design", "tea kettle,", "--start", "start.txt", *limits)
+    rules = {"symmetry": "mirror", "max_blocks": 14, "long_entries": 1}
+    start = [row.lower() for row in start]
+    assert status == 0
+    assert design_faults(out.split(), [], Dictionary.english(), 78, start=start, **rules) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["-o", "start.txt"], "start"), (["--size", 5], "leave the size out"), (["cat"], "no answer")],
+)
+def test_mistakes_with_a_start(cli, arguments, message):
+    Path("start.txt").write_text("...\nago\n...\n")
+    status, _, err = cli("design", "--start", "start.txt", *arguments)
+    assert (status, Path("start.txt").read_text()) == (2, "...\nago\n...\n")
+    assert message in err

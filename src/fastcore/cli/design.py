@@ -13,6 +13,7 @@ from fastcore import words
 from fastcore.cli.fill import options
 from fastcore.cli.fill.report import Report
 from fastcore.cli.outputs import Input, Outputs
+from fastcore.cli.streams import InputPath
 from fastcore.cli.words import language_option, open_dictionary
 
 _EXAMPLE = ("paper tiger, cash cow, lone wolves",)
@@ -20,13 +21,27 @@ _EXAMPLE = ("paper tiger, cash cow, lone wolves",)
 
 @click.command("design")
 @click.argument("entries", metavar="[ENTRY]...", nargs=-1)
-@click.option("--size", default="15x15", show_default=True, help="The width and the height.")
+@click.option("--start", type=InputPath(), help="A partial grid, whose letters and blocks stay.")
+@click.option("--size", help="The width and the height.  [default: 15x15, or the start's]")
+@click.option(
+    "--symmetry",
+    type=click.Choice(["half", "mirror", "none"]),
+    default="half",
+    show_default=True,
+    help="A half turn, or with --start also left to right, or none.",
+)
 @click.option("--max-words", type=int, help="The most entries in all.  [default: 78 for 15x15]")
+@click.option("--max-blocks", type=int, help="The most blocks.  [default: a fifth of the cells]")
+@click.option(
+    "--long-entries", type=int, default=0, help="The fewest added entries of 9 or more letters."
+)
 @options.dictionary
 @options.fold
 @language_option
 @options.encoding
+@click.option("--grid-encoding", default="utf-8-sig", help="The start's encoding.")
 @options.min_score
+@click.option("--allow-related", is_flag=True, help="Allow pairs such as TEST and TESTS.")
 @options.max_shared
 @options.exclude
 @options.exclude_from
@@ -39,11 +54,13 @@ _EXAMPLE = ("paper tiger, cash cow, lone wolves",)
 @options.as_json
 def command(
     entries: tuple[str, ...],
-    size: str,
+    start: Path | None,
+    size: str | None,
     word_list: Path | None,
     fold: Literal["letters", "case"],
     language: str | None,
     encoding: str,
+    grid_encoding: str,
     exclude: tuple[str, ...],
     exclude_from: tuple[Path, ...],
     timeout: float | None,
@@ -52,21 +69,21 @@ def command(
     as_json: bool,
     **search: Any,
 ) -> None:
-    """Lay out a crossword around theme entries, and fill it.
+    """Lay out a crossword around theme entries or a partial grid, and fill it.
 
     Quote an entry of several words, or part the entries with commas or line breaks. An empty
-    ENTRY, "", makes a grid with no theme. Without any ENTRY, a 15x15 grid in the built-in English
-    gets an example theme. The exit status is 1 if the time runs out. After Ctrl-C, the best fill so
-    far is printed and saved.
+    ENTRY, "", makes a grid with no theme. With --start, each ENTRY names a theme entry in that
+    grid. Without either, a 15x15 grid in the built-in English gets an example theme. The exit
+    status is 1 if no grid is found. After Ctrl-C, the best fill so far is printed and saved.
     """
-    if not (sides := re.fullmatch(r"(\d{1,9})(?:\s*[xX×]\s*(\d{1,9}))?", size.strip())):
-        raise ValueError(f"--size takes a width and a height, as in 15x15, not {size!r}")
-    width, height = int(sides[1]), int(sides[2] or sides[1])
-    if not entries and width == height == 15 and word_list is None:
-        entries = _EXAMPLE
+    sides = None if size is None else _sides(size)
+    if not entries and start is None and sides in (None, (15, 15)) and word_list is None:
+        entries = () if search["long_entries"] else _EXAMPLE
+    grid = None if start is None else words.Grid.load(start, encoding=grid_encoding)
     outputs = Outputs(
         output,
-        partial(options.check_output, words.Grid.empty(3, 3), font),
+        partial(options.check_output, grid or words.Grid.empty(3, 3), font),
+        Input("the start", start),
         Input("the word list", word_list),
         Input("the font", font),
         *(Input("a word list", each) for each in exclude_from),
@@ -76,12 +93,19 @@ def command(
         words.design,
         _theme(entries),
         dictionary,
-        size=(width, height),
+        start=grid,
+        size=sides,
         exclude=options.listed("--exclude", exclude, exclude_from, dictionary, encoding),
         timeout=30 + search["improve"] if timeout is None else timeout,
         **search,
     )
     Report(as_json).search(run, outputs, font)
+
+
+def _sides(size: str) -> tuple[int, int]:
+    if not (sides := re.fullmatch(r"(\d{1,9})(?:\s*[xX×]\s*(\d{1,9}))?", size.strip())):
+        raise ValueError(f"--size takes a width and a height, as in 15x15, not {size!r}")
+    return int(sides[1]), int(sides[2] or sides[1])
 
 
 def _theme(arguments: tuple[str, ...]) -> list[str]:

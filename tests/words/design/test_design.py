@@ -2,9 +2,10 @@ from random import Random
 
 import pytest
 
-from fastcore.words import Dictionary, design
+from fastcore.words import Dictionary, Grid, design
+from fastcore.words._design import stages
 from fastcore.words._design.theme import Theme
-from pyref.words.design import design_faults
+from pyref.words.design import cheaters, clumps, design_faults
 from tests.support import assert_interruptible, assert_no_leak, assert_survives_fork
 
 ENGLISH = Dictionary.english()
@@ -23,7 +24,12 @@ def across(grid):
     ("theme", "size", "max_words"),
     [
         (["breadwinner", "coolasacucumber", "couchpotato"], (15, 15), 78),
-        (["thunderclap", "snowglobe", "cloudnine", "rainbarrels"], (15, 15), 74),
+        pytest.param(
+            ["thunderclap", "snowglobe", "cloudnine", "rainbarrels"],
+            (15, 15),
+            74,
+            marks=pytest.mark.slow,
+        ),
         (["mercuryrising", "marsbar", "venusflytraps"], (15, 15), 78),
         ([], (7, 7), 22),
         (["earth"], (5, 5), 10),
@@ -39,6 +45,7 @@ def test_a_design_keeps_every_rule_and_the_theme_s_order(theme, size, max_words)
     assert (result.status, grid.width, grid.height) == ("filled", *size)
     assert design_faults(grid.rows, theme, ENGLISH, max_words) == []
     assert [entry for entry in across(grid) if entry in theme] == theme
+    assert not clumps(grid.rows)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +54,7 @@ def test_a_design_keeps_every_rule_and_the_theme_s_order(theme, size, max_words)
         (["#abc", "defg", "hijk", "lmno"], "symmetric"),
         (["abc#def", "ghi#jkl", "mno#pqr"], "connected"),
         (["#ab", "cde", "fg#"], "three letters or more, both ways"),
-        (["##abc", "#defg", "hijkl", "mnop#", "qrs##"], "at most a fifth blocks"),
+        (["##abc", "#defg", "hijkl", "mnop#", "qrs##"], "few blocks"),
         (["abc", "bde", "cfg"], "no repeats"),
         (["zab", "zcd", "zef"], "theme entries across"),
         (["zzz", "abc", "def"], "listed words"),
@@ -102,20 +109,20 @@ def test_entries_take_the_case_and_the_letters_of_the_list():
 
 def test_the_rules_of_a_fill_apply():
     def designed(**options):
-        return design(["teatime"], ENGLISH, size=(7, 7), **options)
+        return design(["earth"], ENGLISH, size=(5, 5), **options)
 
     def entries(grid):
-        return {grid.entry(slot) for slot in grid.slots} - {"teatime"}
+        return {grid.entry(slot) for slot in grid.slots} - {"earth"}
 
     first = designed()
     assert not entries(designed(exclude=entries(first.grid)).grid) & entries(first.grid)
     assert (
-        min(map(ENGLISH.score, entries(designed(min_score=30).grid)))
-        >= 30
+        min(map(ENGLISH.score, entries(designed(min_score=60).grid)))
+        >= 60
         > min(map(ENGLISH.score, entries(first.grid)))
     )
     assert designed(improve=0.05).score >= first.score
-    words = [*entries(designed(max_shared=2).grid), "teatime"]
+    words = [*entries(designed(max_shared=2).grid), "earth"]
     runs = [run for word in words for run in {word[at : at + 3] for at in range(len(word) - 2)}]
     assert len(runs) == len(set(runs))
 
@@ -139,6 +146,10 @@ def test_the_rules_of_a_fill_apply():
         ([], {"size": (15, 33)}, ValueError, "height"),
         ([], {"size": (2, 15)}, ValueError, "width"),
         ([], {"max_words": 29}, ValueError, "at least 30 entries"),
+        ([], {"max_blocks": -1}, ValueError, "max_blocks"),
+        ([], {"long_entries": 31}, ValueError, "has room for at most 30"),
+        ([], {"symmetry": "quarter"}, ValueError, "symmetry must be one of"),
+        ([], {"symmetry": "mirror"}, ValueError, "needs a `start`"),
         ([], {"threads": 0}, ValueError, "threads"),
         ([], {"timeout": -1}, ValueError, "timeout"),
     ],
@@ -160,6 +171,56 @@ def test_a_failure_says_which_step_failed(entries, words, options, reason):
     result = design(entries, words, timeout=0.1, threads=1, **options)
     assert (result.status, result.grid) == ("timeout", None)
     assert reason in result.reason
+
+
+@pytest.mark.parametrize(
+    ("entries", "words"), [(["qqq"], ENGLISH), ([], Dictionary(map(str, range(100, 106))))]
+)
+def test_it_gives_up_where_no_pattern_can_be_filled(entries, words):
+    result = design(entries, words, size=(3, 3), timeout=None, threads=1)
+    assert (result.status, result.grid) == ("timeout", None)
+    assert result.reason.endswith("and the search gave up")
+
+
+def test_without_a_timeout_it_gives_up_on_patterns_that_stay_undecided(monkeypatch):
+    for name in ("_SPARE_WORK", "_FULL_WORK", "_UNTIMED_WORK"):
+        monkeypatch.setattr(stages, name, 1)
+    result = design([], ENGLISH, size=(9, 9), max_blocks=0, timeout=None)
+    assert result.reason == "none of 7 patterns was filled, and the search gave up"
+
+
+def test_by_default_a_grid_is_to_an_editor_s_taste():
+    theme = ["teatime"]
+    grid = design(theme, ENGLISH).grid
+    assert str(grid).count("#") <= 225 // 6
+    assert cheaters(grid.rows) <= 2
+    assert min(map(ENGLISH.score, set(map(grid.entry, grid.slots)) - set(theme))) >= 40
+
+
+def test_a_weak_word_is_used_only_where_no_better_will_do():
+    scores = {word: ENGLISH.score(word) for word in ENGLISH.match("????")}
+    scores |= {word: 20 for word in scores if word[0] == "j"}
+    start = Grid(["j...", "....", "....", "...."])
+    for seed in range(4):
+        grid = design([], Dictionary(scores), start=start, max_blocks=0, seed=seed).grid
+        assert [slot.number for slot in grid.slots if scores[grid.entry(slot)] < 40] == [1, 1]
+
+
+def test_limits_on_blocks_and_long_entries():
+    rules = {"max_blocks": 16, "long_entries": 4}
+    rows = design(["teakettle"], ENGLISH, size=(9, 11), **rules).grid.rows
+    assert design_faults(rows, ["teakettle"], ENGLISH, 78, **rules) == []
+    assert design_faults(rows, ["teakettle"], ENGLISH, 78, max_blocks=0, long_entries=20) == [
+        "few blocks",
+        "enough long entries",
+    ]
+
+
+def test_no_entry_repeats_a_word_of_the_theme():
+    words = Dictionary(["gos", "den", "gad", "oge", "son"])
+    assert design(["ago"], words, size=(3, 3)).grid
+    assert not design(["a go"], words, size=(3, 3), threads=1).grid
+    assert design(["a go"], words, size=(3, 3), allow_related=True).grid
 
 
 @pytest.mark.native

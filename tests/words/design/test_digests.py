@@ -1,6 +1,6 @@
 """A seed gives one design on every machine and thread count."""
 
-from fastcore.words import design
+from fastcore.words import Grid, design
 from tests.support import digest
 from tests.words.filler.cases import invented
 
@@ -9,4 +9,12 @@ def test_design(threads):
     result = design(
         ["eta"], invented(9000), size=(9, 7), max_words=24, timeout=None, threads=threads
     )
-    assert digest(str(result.grid)) == "e8370170f813c824"
+    assert digest(str(result.grid)) == "41a67f7fe5141002"
+
+
+def test_design_from_a_start(threads):
+    start = Grid(["eta#.....", *["." * 9] * 6])
+    result = design(
+        [], invented(9000), start=start, symmetry="mirror", timeout=None, threads=threads
+    )
+    assert digest(str(result.grid)) == "4edf2e8e69e7b3c3"

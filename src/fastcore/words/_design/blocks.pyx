@@ -1,45 +1,56 @@
-"""Anneals the blocks around a placed theme, towards a pattern that is likely to fill.
+"""Anneals the blocks around given letters, towards a tidy pattern that is likely to fill.
 
-A pattern is a mask of open cells for each row. Every pattern on the way is symmetric and connected,
-and has no entry under three letters. The limits on entries and on blocks are part of the cost, so a
-run may start beyond them. All arithmetic is in integers, so every machine draws the same pattern.
+Every pattern on the way is symmetric and connected, and has no entry under three letters. The
+limits are part of the cost, so a run may start beyond them. All arithmetic is in integers, so every
+machine draws the same pattern.
 """
 
 cimport cython
-from libc.stdint cimport INT64_MAX, int16_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memset
 
 from fastcore.runtime._native.bits cimport highest_bit, lowest_bit, popcount64
 from fastcore.runtime._native.budget cimport Budget
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.random cimport next_random
 from fastcore.runtime._system.parallel cimport FINISHED, UNFINISHED, Task, TaskStatus, parallel_for
+from fastcore.words._design.masks cimport (
+    SHORTEST,
+    SIDE,
+    Pattern,
+    block_short_runs,
+    count_cheaters,
+    count_clumped,
+    is_connected,
+    rows_of,
+)
 from fastcore.words._filler.model.budgets cimport budget_of
 
 
 cdef enum:
-    SIDE = 32
-    SHORTEST = 3  # `block_short_runs` has this built in.
+    ACROSS = 0
+    DOWN = 1
+    LONG = 9
     ANY = -1
     BIT = 64  # The unit of choice: a slot that 2**n words fit has n bits of it.
     NO_WORD = -1
-    UNCOUNTED = -2
+    GIVEN = -2
+    UNCOUNTED = -3
 
 cdef enum:
     # Two slots agree on a letter about one time in 16, so a cell needs 4 bits from them to break
     # even. A cell, or a slot, costs the square of what it lacks of an ample choice.
     AMPLE_IN_CELL = 6 * BIT
     AMPLE_IN_SLOT = 10 * BIT
+    MOST_AMPLE = 16 * BIT  # So that the costs of all the cells add up within 32 bits.
+    CELL_BLAME = 3 * BIT // 2
+    SLOT_BLAME = 2 * BIT
     COST = BIT * BIT  # Of lacking one bit.
-    BREACH_COST = 100 * COST
-    LEAST_HEAT = 160 * COST
-    HEAT_IN_BLOCKS = 20
+    CHEATER_COST = 15 * COST  # Times the square of their number.
+    FIRST_BREACH = 60 * COST
+    LAST_BREACH = 400 * COST
 
-MAX_SIDE, MIN_ENTRY = SIDE, SHORTEST
-
-
-# Bit c of a row is column c. Two closed rows lie above and below, so no loop tests for an edge.
-cdef struct Pattern:
-    uint64_t padded[SIDE + 4]
+MAX_SIDE, MIN_ENTRY, LONG_ENTRY = SIDE, SHORTEST, LONG
 
 
 # The part of a `WordTable` that counting needs.
@@ -50,18 +61,37 @@ cdef struct Words:
     size_t count, starts_a_position
 
 
+cdef struct Rules:
+    int width, height, max_words, max_blocks, long_entries
+    bint flips_rows, flips_columns  # How a cell's opposite is found.
+    bint is_tidy  # If not, cheaters are free, and clumps are only dear.
+    Words words[SIDE + 1]  # [length]
+
+
+# A row or a column, with the sums over its slots when it last had the open cells `counted`.
+cdef struct Line:
+    int letters[SIDE]
+    int16_t* choices  # [first cell][length - 1], counted on first use.
+    uint64_t lettered, counted
+    int size, cost, entries, long_entries, dead
+
+
+cdef struct Cost:
+    int64_t price
+    int breaches, clumped
+
+
 cdef struct Walk:
-    int width, height, max_words, max_blocks
-    const Words* words  # [length]
-    int letters[SIDE][SIDE]  # [column][row]
-    int16_t* choice_down  # [column][first row][length - 1], counted on first use.
-    Pattern theme, allowed, now, best
-    int64_t block_cost, cost, best_cost, moves, moves_left
+    const Rules* rules
+    Line lines[2][SIDE]  # [direction]
+    int16_t shares[2][SIDE][SIDE]  # [direction][row][column]: the choice that a slot gives a cell.
+    int16_t ample[SIDE][SIDE]  # [row][column]: the choice that a cell should have.
+    uint64_t columns[SIDE]  # The open cells of each, in the pattern that was last priced.
+    Pattern kept, allowed, now, best
+    Cost cost
+    int block_cost, forced_clumped
+    int64_t breach_cost, best_cost, heat, moves, moves_left
     uint64_t random
-
-
-cdef inline uint64_t* rows_of(Pattern* pattern) noexcept nogil:
-    return &pattern.padded[2]
 
 
 cdef inline int bits_of(uint64_t count) noexcept nogil:
@@ -99,120 +129,119 @@ cdef size_t count_fitting(const Words* words, const int* letters, int length) no
     return fitting
 
 
-cdef inline int choice_down(Walk* walk, int column, int row, int length) noexcept nogil:
-    cdef int cell = column * walk.height + row
-    cdef int16_t* choice = &walk.choice_down[cell * walk.height + length - 1]
+cdef inline int16_t* choice_of(Walk* walk, Line* line, int first, int length) noexcept nogil:
+    cdef int16_t* choice = &line.choices[first * line.size + length - 1]
     if choice[0] == UNCOUNTED:
-        choice[0] = bits_of(count_fitting(&walk.words[length], &walk.letters[column][row], length))
-    return choice[0]
+        choice[0] = bits_of(count_fitting(&walk.rules.words[length], &line.letters[first], length))
+    return choice
 
 
-cdef inline int64_t squared_lack(int64_t have, int64_t ample) noexcept nogil:
-    return (ample - have) * (ample - have) if have < ample else 0
+cdef void count_line(
+    Walk* walk, Line* line, uint64_t cells, int16_t* shares, int step
+) noexcept nogil:
+    """Each slot shares its choice among its empty cells. A block lacks none."""
+    cdef int first, length, empty, choice, lack, share, at
+    cdef uint64_t slot
+    line.counted = cells
+    line.cost = line.entries = line.long_entries = line.dead = 0
+    for at in range(line.size):
+        shares[at * step] = MOST_AMPLE
+    while cells:
+        first = lowest_bit(cells)
+        length = lowest_bit(~(cells >> first))
+        slot = ((<uint64_t>1 << length) - 1) << first
+        cells ^= slot
+        line.entries += 1
+        choice = choice_of(walk, line, first, length)[0]
+        if choice == GIVEN:
+            continue
+        line.dead += choice == NO_WORD
+        line.long_entries += length >= LONG
+        if length == SHORTEST:  # Editors dislike these, so one costs half as much as a block.
+            line.cost += walk.block_cost // 2
+        empty = popcount64(slot & ~line.lettered)
+        if empty:
+            lack, share = max(AMPLE_IN_SLOT - choice, 0), max(choice, 0) // empty
+            line.cost += lack * lack
+            for at in range(first, first + length):
+                shares[at * step] = share
 
 
-cdef inline int64_t slot_cost(Walk* walk, int choice, int length) noexcept nogil:
-    """Editors dislike three-letter entries, so one costs half as much as a block."""
-    return squared_lack(choice, AMPLE_IN_SLOT) + walk.block_cost // 2 * (length == SHORTEST)
-
-
-cdef int64_t cost_of(Walk* walk, Pattern* pattern, int* breaches) noexcept nogil:
-    """Each slot shares its choice among its empty cells, and what lacks choice is dear.
-
-    A breach is an entry or a block past the limit, or a slot that no word fits. So is a slot that
-    the theme spells by chance, as the filler would take its word as given, even an excluded one.
-    """
+cdef void count_changed_lines(Walk* walk, Pattern* pattern) noexcept nogil:
     cdef uint64_t* rows = rows_of(pattern)
-    cdef const uint64_t* theme = rows_of(&walk.theme)
-    cdef int across[SIDE][SIDE]
-    cdef int row, column, at, length, empty, choice, share
-    cdef int entries = 0, blocks = walk.width * walk.height, clumps = 0, dead = 0
-    cdef int64_t cost = 0
-    cdef uint64_t firsts, shut, inside = (<uint64_t>1 << walk.width) - 1
-    for row in range(walk.height):
-        blocks -= popcount64(rows[row])
-        firsts = rows[row] & ~(rows[row] << 1)  # The open cells with none to their left.
-        entries += popcount64(firsts)
-        firsts &= ~theme[row]
-        while firsts:
-            column = lowest_bit(firsts)
-            firsts &= firsts - 1
-            length = lowest_bit(~(rows[row] >> column))
-            choice = bits_of(walk.words[length].count)
-            dead += choice == NO_WORD
-            cost += slot_cost(walk, choice, length)
-            share = choice // length
-            for at in range(column, column + length):
-                across[row][at] = share
-    for row in range(walk.height):
-        if row:
-            shut = ~(rows[row - 1] | rows[row]) & inside
-            clumps += popcount64(shut & shut >> 1)  # Blocks that make a 2×2 square.
-        firsts = rows[row] & ~rows[row - 1]
-        entries += popcount64(firsts)
-        while firsts:
-            column = lowest_bit(firsts)
-            firsts &= firsts - 1
-            length = empty = 0
-            while rows[row + length] >> column & 1:
-                empty += walk.letters[column][row + length] == ANY
-                length += 1
-            choice = choice_down(walk, column, row, length)
-            dead += choice == NO_WORD or not empty
-            cost += slot_cost(walk, choice, length)
-            share = choice // max(empty, 1)
-            for at in range(row, row + length):
-                if walk.letters[column][at] == ANY:
-                    cost += squared_lack(across[at][column] + share, AMPLE_IN_CELL)
-    breaches[0] = dead + max(entries - walk.max_words, 0) + max(blocks - walk.max_blocks, 0)
-    return cost + walk.block_cost * (blocks + 2 * clumps) + BREACH_COST * breaches[0]
+    cdef uint64_t changed
+    cdef Line* line
+    cdef int row, column
+    for row in range(walk.rules.height):
+        line = &walk.lines[ACROSS][row]
+        changed = rows[row] ^ line.counted
+        if changed:
+            count_line(walk, line, rows[row], &walk.shares[ACROSS][row][0], 1)
+        while changed:
+            walk.columns[lowest_bit(changed)] ^= <uint64_t>1 << row
+            changed &= changed - 1
+    for column in range(walk.rules.width):
+        line = &walk.lines[DOWN][column]
+        if walk.columns[column] != line.counted:
+            count_line(walk, line, walk.columns[column], &walk.shares[DOWN][0][0] + column, SIDE)
 
 
-cdef void block_short_runs(Pattern* pattern, int height) noexcept nogil:
-    """Keep only the cells that lie in three open ones in a line, both across and down."""
+cdef inline int32_t cost_of_cells(Walk* walk) noexcept nogil:
+    """It goes over whole rows of `SIDE` cells, so that the compiler makes vectors of them."""
+    cdef const int16_t* ample = &walk.ample[0][0]
+    cdef const int16_t* across = &walk.shares[ACROSS][0][0]
+    cdef const int16_t* down = &walk.shares[DOWN][0][0]
+    cdef int16_t lack
+    cdef int32_t cost = 0
+    cdef int at
+    for at in range(walk.rules.height * SIDE):
+        lack = ample[at] - across[at] - down[at]
+        lack = lack if lack > 0 else 0
+        cost += lack * lack
+    return cost
+
+
+cdef Cost cost_of(Walk* walk, Pattern* pattern) noexcept nogil:
+    """All but the clumps. A breach is one step past a limit, or a slot that no word fits."""
+    cdef const Rules* rules = walk.rules
+    cdef Cost cost = Cost(0, 0, 0)
+    cdef int64_t cheaters = count_cheaters(pattern, rules.width, rules.height)
+    cdef Line* line
+    cdef int direction, at, entries = 0, long_entries = 0, blocks = rules.width * rules.height
+    count_changed_lines(walk, pattern)
+    for direction in range(2):
+        for at in range(rules.width if direction == DOWN else rules.height):
+            line = &walk.lines[direction][at]
+            cost.price += line.cost
+            cost.breaches += line.dead
+            entries += line.entries
+            long_entries += line.long_entries
+    for at in range(rules.height):
+        blocks -= popcount64(rows_of(pattern)[at])
+    cost.price += cost_of_cells(walk) + <int64_t>walk.block_cost * blocks
+    if rules.is_tidy:
+        cost.price += CHEATER_COST * cheaters * cheaters
+    cost.breaches += max(entries - rules.max_words, 0) + max(blocks - rules.max_blocks, 0)
+    cost.breaches += max(rules.long_entries - long_entries, 0)
+    return cost
+
+
+cdef inline int64_t total(Walk* walk, Cost cost) noexcept nogil:
+    return cost.price + walk.breach_cost * (cost.breaches + cost.clumped)
+
+
+cdef bint keeps_cells_and_size(Walk* walk, Pattern* pattern) noexcept nogil:
+    """Whether the kept cells are open, and no row or column that may be open is all blocks."""
     cdef uint64_t* rows = rows_of(pattern)
-    cdef uint64_t middles, across, down, lost = 1
+    cdef uint64_t* allowed = rows_of(&walk.allowed)
+    cdef uint64_t columns = 0, allowed_columns = 0
     cdef int row
-    while lost:
-        lost = 0
-        for row in range(height):
-            middles = rows[row] << 1 & rows[row] & rows[row] >> 1
-            across = middles << 1 | middles | middles >> 1
-            down = rows[row - 1] & (rows[row - 2] | rows[row + 1]) | rows[row + 1] & rows[row + 2]
-            lost |= rows[row] & ~(across & down)
-            rows[row] &= across & down
-
-
-cdef bint keeps_theme_and_size(Walk* walk, Pattern* pattern) noexcept nogil:
-    """Whether the theme's cells are open, and so is some cell of each row and column."""
-    cdef uint64_t* rows = rows_of(pattern)
-    cdef uint64_t columns = 0
-    cdef int row
-    for row in range(walk.height):
-        if not rows[row] or rows_of(&walk.theme)[row] & ~rows[row]:
+    for row in range(walk.rules.height):
+        if (allowed[row] and not rows[row]) or rows_of(&walk.kept)[row] & ~rows[row]:
             return False
         columns |= rows[row]
-    return popcount64(columns) == walk.width
-
-
-cdef bint is_connected(Pattern* pattern, int height) noexcept nogil:
-    """Floods from the first open cell of the top row."""
-    cdef Pattern flood = pattern[0]
-    cdef uint64_t* rows = rows_of(pattern)
-    cdef uint64_t* wet = rows_of(&flood)
-    cdef uint64_t spread, gained = 1, dry = 0
-    cdef int row
-    for row in range(height):
-        wet[row] = 0
-    wet[0] = <uint64_t>1 << lowest_bit(rows[0])
-    while gained:
-        gained = dry = 0
-        for row in range(height):
-            spread = rows[row] & (wet[row] << 1 | wet[row] >> 1 | wet[row - 1] | wet[row + 1])
-            gained |= spread & ~wet[row]
-            wet[row] |= spread
-            dry |= rows[row] & ~wet[row]
-    return not dry
+        allowed_columns |= allowed[row]
+    return columns == allowed_columns
 
 
 cdef inline int below(Walk* walk, int64_t bound) noexcept nogil:
@@ -222,24 +251,28 @@ cdef inline int below(Walk* walk, int64_t bound) noexcept nogil:
 
 cdef inline void put(Walk* walk, Pattern* pattern, int row, int column, bint opened) noexcept nogil:
     """Open or block a cell and its opposite. Cells beyond the edge are passed over."""
-    if not (0 <= row < walk.height and 0 <= column < walk.width):
+    cdef const Rules* rules = walk.rules
+    if not (0 <= row < rules.height and 0 <= column < rules.width):
         return
     for _ in range(2):
         if opened:
             rows_of(pattern)[row] |= <uint64_t>1 << column & rows_of(&walk.allowed)[row]
         else:
             rows_of(pattern)[row] &= ~(<uint64_t>1 << column)
-        row, column = walk.height - 1 - row, walk.width - 1 - column
+        if rules.flips_rows:
+            row = rules.height - 1 - row
+        if rules.flips_columns:
+            column = rules.width - 1 - column
 
 
 cdef void change(Walk* walk, Pattern* pattern) noexcept nogil:
     """Block an open cell. At a block, open up to 5×5 cells, and mostly block one close by."""
-    cdef int row = below(walk, walk.height), column = below(walk, walk.width)
+    cdef int row = below(walk, walk.rules.height), column = below(walk, walk.rules.width)
     cdef int reach, near_row, near_column
     for _ in range(2):  # Blocks are the rarer cells, so they get more draws.
         if rows_of(pattern)[row] >> column & 1:
-            row = below(walk, walk.height)
-            column = below(walk, walk.width)
+            row = below(walk, walk.rules.height)
+            column = below(walk, walk.rules.width)
     if rows_of(pattern)[row] >> column & 1:
         put(walk, pattern, row, column, False)
         return
@@ -255,50 +288,66 @@ cdef void change(Walk* walk, Pattern* pattern) noexcept nogil:
 
 cdef void consider(Walk* walk, Pattern* pattern, int64_t most) noexcept nogil:
     """Move to a pattern if it keeps the rules and costs at most this much."""
-    cdef int breaches
-    cdef int64_t cost
-    block_short_runs(pattern, walk.height)
-    if not keeps_theme_and_size(walk, pattern):
+    cdef const Rules* rules = walk.rules
+    cdef Cost cost
+    if not keeps_cells_and_size(walk, pattern):
         return
-    cost = cost_of(walk, pattern, &breaches)
-    if cost <= most and is_connected(pattern, walk.height):
-        walk.now, walk.cost = pattern[0], cost
-        if not breaches and cost < walk.best_cost:
-            walk.best, walk.best_cost = pattern[0], cost
+    cost = cost_of(walk, pattern)
+    if total(walk, cost) > most:  # Most moves end here, and are spared the floods.
+        return
+    cost.clumped = count_clumped(pattern, rules.width, rules.height)
+    if total(walk, cost) > most or not is_connected(pattern, rules.height):
+        return
+    walk.now, walk.cost = pattern[0], cost
+    if not cost.breaches and not (rules.is_tidy and cost.clumped > walk.forced_clumped):
+        cost.price += <int64_t>LAST_BREACH * cost.clumped
+        if cost.price < walk.best_cost:
+            walk.best, walk.best_cost = pattern[0], cost.price
 
 
 cdef TaskStatus make_moves(void* walks, Task* task) noexcept nogil:
-    """A move may raise the cost by a random part of the heat, which falls steadily to 0."""
+    """A move may raise the cost by a random part of the heat, which falls steadily to 0.
+
+    Meanwhile a breach grows dearer, so that a run roams at first, and ends within the limits.
+    """
     cdef Walk* walk = (<Walk**>walks)[task.index]
     cdef Pattern trial
-    cdef int64_t heat = LEAST_HEAT + HEAT_IN_BLOCKS * walk.block_cost
-    cdef int64_t area = walk.width * walk.height
+    cdef int64_t heat, area = walk.rules.width * walk.rules.height
     while walk.moves_left and task.allowance > 0:
         trial = walk.now
         change(walk, &trial)
-        consider(walk, &trial, walk.cost + below(walk, heat * walk.moves_left // walk.moves))
+        block_short_runs(&trial, walk.rules.height)
+        if memcmp(&trial, &walk.now, sizeof(Pattern)):
+            heat = walk.heat * walk.moves_left // walk.moves
+            walk.breach_cost = (
+                LAST_BREACH - (LAST_BREACH - FIRST_BREACH) * walk.moves_left // walk.moves
+            )
+            consider(walk, &trial, total(walk, walk.cost) + below(walk, heat))
         walk.moves_left -= 1
-        task.allowance -= 8 * area
+        task.allowance -= 4 * area
     return UNFINISHED if walk.moves_left else FINISHED
 
 
 @cython.final
 cdef class Frame:
-    """What all the patterns of one design share. `tables` has the word table of each length."""
+    """The rules that many patterns share. `tables` has the word table of each length."""
 
-    cdef int width, height, max_words, max_blocks
-    cdef Words words[SIDE + 1]
+    cdef Rules rules
     cdef dict tables
 
-    def __cinit__(self, int width, int height, int max_words, int max_blocks, dict tables not None):
+    def __cinit__(self, limits, bint is_tidy, dict tables not None):
         cdef const uint16_t[:, ::1] rows
         cdef const uint32_t[:, ::1] postings, starts
+        cdef Rules* rules = &self.rules
         cdef Words* words
-        self.width, self.height, self.tables = width, height, tables
-        self.max_words, self.max_blocks = max_words, max_blocks
+        self.tables, rules.is_tidy = tables, is_tidy
+        rules.width, rules.height = limits.width, limits.height
+        rules.flips_rows, rules.flips_columns = limits.symmetry == "half", limits.symmetry != "none"
+        rules.max_words = min(limits.max_words, SIDE * SIDE)
+        rules.max_blocks, rules.long_entries = limits.max_blocks, limits.long_entries
         for length, table in tables.items():
             rows, postings, starts = table.rows, table.postings, table.starts
-            words = &self.words[<int>length]
+            words = &rules.words[<int>length]
             words.count, words.starts_a_position = rows.shape[0], starts.shape[1]
             words.starts = &starts[0, 0]
             if words.count:
@@ -307,54 +356,101 @@ cdef class Frame:
 
 @cython.final
 cdef class Annealer:
-    """A run of `moves` moves, in which a block costs as much as `price` cells that lack a bit.
-
-    Each entry is a row, a first column and the numbers of its letters.
-    """
+    """The patterns around one `Outline`. A block costs as much as `price` cells that lack a bit."""
 
     cdef Walk walk
     cdef Frame frame
     cdef Arena arena
+    cdef readonly bint is_legal  # False if the blocks that the outline forces break a rule.
 
-    def __cinit__(self, Frame frame not None, entries, int price, int64_t moves, uint64_t seed):
+    def __cinit__(self, Frame frame not None, outline, vocabulary, int price, uint64_t seed):
         cdef Walk* walk = &self.walk
-        cdef int row, column, first, slots = frame.width * frame.height * frame.height
-        cdef Pattern start
+        cdef int row, column, width = frame.rules.width, height = frame.rules.height
         self.frame, self.arena = frame, Arena()
-        walk.width, walk.height, walk.words = frame.width, frame.height, frame.words
-        walk.max_words, walk.max_blocks = frame.max_words, frame.max_blocks
-        walk.block_cost = price * COST
-        walk.cost = walk.best_cost = INT64_MAX
-        walk.choice_down = <int16_t*>self.arena.unset(slots, sizeof(int16_t))
-        for first in range(slots):
-            walk.choice_down[first] = UNCOUNTED
-        for row in range(walk.height):
-            rows_of(&walk.allowed)[row] = (<uint64_t>1 << walk.width) - 1
-            for column in range(walk.width):
-                walk.letters[column][row] = ANY
-        for row, first, letters in entries:
-            put(walk, &walk.allowed, row, first - 1, False)
-            put(walk, &walk.allowed, row, first + len(letters), False)
-            for column, letter in enumerate(letters, first):
-                rows_of(&walk.theme)[row] |= <uint64_t>1 << column
-                walk.letters[column][row] = letter
-        start = walk.allowed
+        walk.rules, walk.block_cost, walk.random = &frame.rules, price * COST, seed
+        for row in range(height):
+            self.start_line(&walk.lines[ACROSS][row], width)
+            rows_of(&walk.allowed)[row] = (<uint64_t>1 << width) - 1
+        for column in range(width):
+            self.start_line(&walk.lines[DOWN][column], height)
+        for row, column in outline.blocks:
+            put(walk, &walk.allowed, row, column, False)
+        for row, column in (*outline.letters, *outline.marked):
+            rows_of(&walk.kept)[row] |= <uint64_t>1 << column
+        for row in range(height):
+            for column in range(width):
+                if rows_of(&walk.allowed)[row] >> column & 1:
+                    walk.ample[row][column] = AMPLE_IN_CELL
+        for (row, column), letter in outline.letters.items():
+            number = vocabulary.numbers.get(letter, vocabulary.unknown)
+            walk.lines[ACROSS][row].letters[column] = number
+            walk.lines[ACROSS][row].lettered |= <uint64_t>1 << column
+            walk.lines[DOWN][column].letters[row] = number
+            walk.lines[DOWN][column].lettered |= <uint64_t>1 << row
+            walk.ample[row][column] = 0
+        for slot in outline.given:
+            self.choice(slot)[0] = GIVEN
+        walk.now = walk.allowed
+        block_short_runs(&walk.now, height)
+        walk.forced_clumped = count_clumped(&walk.now, width, height)
+        self.is_legal = keeps_cells_and_size(walk, &walk.now) and is_connected(&walk.now, height)
+        walk.best_cost = INT64_MAX
+
+    cdef start_line(self, Line* line, int size):
+        cdef int at
+        line.size, line.choices = size, <int16_t*>self.arena.unset(size * size, sizeof(int16_t))
+        for at in range(size * size):
+            line.choices[at] = UNCOUNTED
+        for at in range(size):
+            line.letters[at] = ANY
+
+    cdef int16_t* choice(self, slot) except NULL:
+        cdef Walk* walk = &self.walk
+        if slot.direction == "across":
+            return choice_of(walk, &walk.lines[ACROSS][<int>slot.row], slot.col, slot.length)
+        return choice_of(walk, &walk.lines[DOWN][<int>slot.col], slot.row, slot.length)
+
+    def forbid(self, slot):
+        """No later pattern is to have this slot."""
+        self.choice(slot)[0] = NO_WORD
+
+    def blame(self, slot):
+        """A fill got stuck in this slot, so it has less choice than it seemed to have."""
+        cdef int16_t* choice = self.choice(slot)
+        cdef int16_t* ample
+        cdef int row, column
+        if choice[0] > 0:
+            choice[0] = max(choice[0] - SLOT_BLAME, 0)
+        for row, column in slot.cells:
+            ample = &self.walk.ample[row][column]
+            if ample[0]:
+                ample[0] = min(ample[0] + CELL_BLAME, MOST_AMPLE)
+
+    def reheat(self, int heat, int64_t moves):
+        """Plan a run from the best pattern of the last. `heat` is in the units of `price`."""
+        cdef Walk* walk = &self.walk
+        cdef Pattern start = walk.now if walk.best_cost == INT64_MAX else walk.best
+        cdef int at
+        memset(walk.columns, 0, sizeof(walk.columns))
+        for at in range(SIDE):  # Blame has outdated the sums.
+            count_line(walk, &walk.lines[ACROSS][at], 0, &walk.shares[ACROSS][at][0], 1)
+            count_line(walk, &walk.lines[DOWN][at], 0, &walk.shares[DOWN][0][0] + at, SIDE)
+        walk.heat, walk.best_cost = <int64_t>heat * COST, INT64_MAX
+        walk.moves = walk.moves_left = moves
         consider(walk, &start, INT64_MAX)
-        walk.random, walk.moves = seed, moves
-        walk.moves_left = moves if walk.cost < INT64_MAX else 0
 
     @property
-    def running(self):
-        """False from the start if the blocks that the theme forces break a rule."""
-        return self.walk.moves_left > 0
+    def cost(self):
+        """Of the best pattern or, if there is none, of the last one with its breaches."""
+        cdef Walk* walk = &self.walk
+        return total(walk, walk.cost) if walk.best_cost == INT64_MAX else walk.best_cost
 
     @property
     def best(self):
-        """The cost and the rows of the cheapest pattern without a breach, or None."""
+        """The rows of the run's cheapest pattern without a breach, or None."""
         if self.walk.best_cost == INT64_MAX:
             return None
-        rows = [rows_of(&self.walk.best)[row] for row in range(self.walk.height)]
-        return self.walk.best_cost, tuple(rows)
+        return tuple([rows_of(&self.walk.best)[row] for row in range(self.frame.rules.height)])
 
 
 def anneal(list annealers, int team, allowance):

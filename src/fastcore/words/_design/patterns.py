@@ -1,70 +1,171 @@
-"""Draws patterns around a theme: first spare ones, then ones that are easier to fill."""
+"""Anneals patterns and tries to fill them, and mends each where its fill got stuck."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count, islice
 from random import Random
+from typing import NamedTuple
 
-from fastcore.words._design.blocks import MIN_ENTRY, Annealer, Frame, anneal
-from fastcore.words._design.theme import Placed, Theme, spell_entries
-from fastcore.words._filler.model.options import ANY_SCORE
+from fastcore.runtime._native.budget import OutOfTime
+from fastcore.words._design.blocks import Annealer, anneal
+from fastcore.words._design.outline import Limits, Outline
+from fastcore.words._design.stages import Stage
+from fastcore.words._design.weak_words import Fill, with_fewer_weak_words
+from fastcore.words._filler.diagnosis import culprits
+from fastcore.words._filler.model.allowance import Allowance
 from fastcore.words._filler.model.problem import Problem
-from fastcore.words._grids.cells import BLOCK, EMPTY
+from fastcore.words._filler.model.settings import SLICE, luby
+from fastcore.words._filler.obstacles import lone_obstacle, plain_obstacle
+from fastcore.words._filler.portfolio import Search
+from fastcore.words._filler.solver import Solver
+from fastcore.words._grids.cells import Slot
 
-RUNS_A_PATTERN = 8
-_CELLS_A_BLOCK = 5
-_MOVES_A_CELL = 22
-_PRICES = (12, 12, 9, 9, 6, 6, 4, 4)
-"""Of a block, in the first patterns."""
-_LEAST_PRICE = 2
+
+class _Run(NamedTuple):
+    heat: int
+    moves_a_cell: int
+
+
+class _Blame(NamedTuple):
+    stuck: tuple[Slot, ...]
+    wordless: tuple[Slot, ...] = ()
+
+
+RUNS_A_ROUND = 8
+_FINALISTS = 2
+_FIRST, _FINAL, _MENDING = _Run(400, 22), _Run(200, 22), _Run(80, 4)
+_PRICES = (8, 5, 3, 2)
+"""Of a block, in a stage's first rounds."""
+_PATTERNS_A_ROUND, _FILLS_A_ROUND = 40, 8
+"""A round ends after so many patterns, or after the work of so many whole fills."""
+_MOST_BLAMED = 4
+_FILL_WORK = 4 * SLICE // 225  # For each cell: some 20 ms for a 15×15 pattern.
+_QUICK_ROUNDS = 4  # After each so many, patterns may get several times that work.
+# What annealing and setting up a fill take, in the filler's units of work.
+_MOVE_WORK, _SETTING_UP = 400, SLICE // 2
+_HOPELESS_ROUNDS = 200
+"""So many in a row end a stage, if each of their patterns is proved to have no fill."""
 _MOST_DRAWS = 10_000
 """A theme is refused if so many placings of it all force blocks that break a rule."""
 
 
-def patterns(
-    texts: Sequence[str], empty: Problem, max_words: int, rng: Random, team: int
-) -> Iterator[list[list[str]]]:
-    """Rows of cells for an empty grid, each the best of several runs, until it raises OutOfTime."""
-    width, height, numbers = empty.grid.width, empty.grid.height, empty.vocabulary.numbers
-    theme, area = Theme(spell_entries(texts, empty), width, height), width * height
-    tables = {length: empty.table(length) for length in range(MIN_ENTRY, max(width, height) + 1)}
-    if not any(len(table.scores) for table in tables.values()):
-        least = empty.options.min_score
-        scoring = "" if least == ANY_SCORE else f" with a score of at least {least}"
-        raise ValueError(
-            f"the dictionary has no word of {MIN_ENTRY} to {max(tables)} letters{scoring}"
-        )
-    frame = Frame(width, height, min(max_words, area), area // _CELLS_A_BLOCK, tables)
-    moves = _MOVES_A_CELL * area
+class PatternSearch:
+    """`draw` gives the outline for one run, or None if it is to be asked again."""
 
-    fits = False
+    def __init__(
+        self,
+        draw: Callable[[Random], Outline | None],
+        limits: Limits,
+        allowance: Allowance,
+        rng: Random,
+        team: int,
+    ) -> None:
+        self._draw, self._limits, self._allowance = draw, limits, allowance
+        self._rng, self._team, self._area = rng, team, limits.width * limits.height
+        self._has_place, self._hopeless_rounds, self._other_work = False, 0, 0
+        self._refuted: dict[tuple[str, ...], _Blame] = {}
+        self.solver: Solver | None = None
+        """That of the last pattern."""
+        self.tried = 0
 
-    def runs(price: int) -> Iterator[tuple[Annealer, list[Placed]]]:
-        nonlocal fits
+    def best_fill(self, stages: Iterable[Stage]) -> Fill | None:
+        """The first fill with no weak word or, of each stage's first fill, the one with fewest.
+
+        Raises OutOfTime if the time ends before any is found.
+        """
+        fills: list[Fill] = []
+        try:
+            for stage in stages:
+                if fills and stage.is_last:
+                    break
+                if (search := self._first_fill(stage)) and self.solver:
+                    fills.append(with_fewer_weak_words(self.solver, search))
+                    if not fills[-1].weak:
+                        break
+        except OutOfTime:
+            if not fills:
+                raise
+        return min(fills, key=lambda fill: fill.weak, default=None)
+
+    def _first_fill(self, stage: Stage) -> Search | None:
+        until, self._hopeless_rounds, self._refuted = self._work + stage.work, 0, {}
+        for number in count():
+            self._hopeless_rounds += 1
+            if search := self._round(stage, number, until):
+                return search
+            if self._work >= until or self._hopeless_rounds >= _HOPELESS_ROUNDS:
+                break
+        return None
+
+    @property
+    def _work(self) -> float:
+        return self._allowance.work + self._other_work
+
+    def _round(self, stage: Stage, number: int, until: float) -> Search | None:
+        """Take the best of several fresh runs, and mend its pattern after each failure."""
+        price = _PRICES[min(number, len(_PRICES) - 1)]
+        work = _FILL_WORK * self._area * luby(number // _QUICK_ROUNDS + 1)
+        outlines = dict(islice(self._annealers(stage, price), RUNS_A_ROUND))
+        finalists = self._anneal(list(outlines), _FIRST)[:_FINALISTS]
+        annealer = self._anneal(finalists, _FINAL)[0]
+        until = min(until, self._work + _FILLS_A_ROUND * work)
+        for _ in range(_PATTERNS_A_ROUND):
+            if (masks := annealer.best) is None:
+                break
+            outcome = self._fill(stage.words, outlines[annealer], masks, work)
+            if not isinstance(outcome, _Blame):
+                return outcome
+            if self._work >= until:
+                break
+            for slot in outcome.stuck[:_MOST_BLAMED]:
+                annealer.blame(slot)
+            for slot in outcome.wordless:
+                annealer.forbid(slot)
+            self._anneal([annealer], _MENDING)
+        return None
+
+    def _annealers(self, stage: Stage, price: int) -> Iterator[tuple[Annealer, Outline]]:
         for draws in count():
-            empty.allowance.start_slice()
-            if draws == _MOST_DRAWS and not fits:
+            self._allowance.start_slice()
+            if draws == _MOST_DRAWS and not self._has_place:
                 raise ValueError(
-                    f"found no place for the theme in a {width}×{height} grid, as the blocks at "
-                    "its entries' ends cut the grid up; use fewer entries, or another size"
+                    f"found no place for the theme in a {self._limits.width}×"
+                    f"{self._limits.height} grid, as the blocks at its entries' ends cut the "
+                    "grid up; use fewer entries, or another size"
                 )
-            if (placed := theme.draw(rng)) is not None:
-                spelt = [(row, col, [numbers[c] for c in entry]) for row, col, entry in placed]
-                run = Annealer(frame, spelt, price, moves, rng.getrandbits(64))
-                if run.running:
-                    fits = True
-                    yield run, placed
+            if (outline := self._draw(self._rng)) is not None:
+                seed = self._rng.getrandbits(64)
+                annealer = Annealer(stage.frame, outline, stage.words.vocabulary, price, seed)
+                if annealer.is_legal:
+                    self._has_place = True
+                    yield annealer, outline
 
-    for number in count():
-        price = _PRICES[number] if number < len(_PRICES) else _LEAST_PRICE
-        batch = dict(islice(runs(price), RUNS_A_PATTERN))
-        anneal(list(batch), team, empty.allowance)
-        if found := [(best, placed) for run, placed in batch.items() if (best := run.best)]:
-            (_, masks), placed = min(found)
-            yield _cells(masks, placed, width)
+    def _anneal(self, annealers: list[Annealer], run: _Run) -> list[Annealer]:
+        """Returns them with the best first."""
+        moves = run.moves_a_cell * self._area
+        for annealer in annealers:
+            annealer.reheat(run.heat, moves)
+        anneal(annealers, self._team, self._allowance)
+        self._other_work += _MOVE_WORK * moves * len(annealers)
+        return sorted(annealers, key=lambda annealer: (annealer.best is None, annealer.cost))
 
-
-def _cells(masks: tuple[int, ...], placed: list[Placed], width: int) -> list[list[str]]:
-    rows = [[EMPTY if mask >> col & 1 else BLOCK for col in range(width)] for mask in masks]
-    for row, col, entry in placed:
-        rows[row][col : col + len(entry)] = entry
-    return rows
+    def _fill(
+        self, words: Problem, outline: Outline, masks: tuple[int, ...], work: int
+    ) -> Search | _Blame:
+        grid = words.grid.replace(rows=outline.rows(masks, self._limits.width))
+        if grid.rows in self._refuted:
+            return self._refuted[grid.rows]
+        problem = Problem(grid, words.dictionary, words.options, self._allowance)
+        for slot in [slot for slot in problem.entries if not outline.gives(slot)]:
+            del problem.entries[slot]  # The pattern made it, so it must keep an open slot's rules.
+        self.solver = solver = Solver(problem, self._rng.getrandbits(64), self._team)
+        self.tried += 1
+        self._other_work += _SETTING_UP
+        if (obstacle := plain_obstacle(problem)) is None:
+            if (search := solver.first_fill(work)) is None:
+                self._hopeless_rounds = 0
+                return _Blame(culprits(solver))
+            if search.status == "filled":
+                return search
+        lone = lone_obstacle(problem)
+        stuck = culprits(solver) if obstacle is None else obstacle.trouble
+        return self._refuted.setdefault(grid.rows, _Blame(stuck, lone.trouble if lone else ()))

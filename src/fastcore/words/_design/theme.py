@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from fastcore.runtime.checks import brief
 from fastcore.words._design.blocks import MIN_ENTRY
+from fastcore.words._design.outline import Outline
 from fastcore.words._filler.model.problem import Problem
-from fastcore.words._grids.cells import split_cells
+from fastcore.words._grids.answers import letters_of
+from fastcore.words._grids.cells import Slot
 
 Entry = tuple[str, ...]
 """A letter for each cell."""
@@ -27,8 +29,7 @@ def spell_entries(texts: Sequence[str], blank: Problem) -> list[Entry]:
     width, room = blank.grid.width, blank.grid.width * blank.grid.height
     entries: list[Entry] = []
     for text in texts:
-        cells = split_cells(blank.dictionary.normalize(text))
-        letters = [cell for cell in cells if cell[0].isalnum()]
+        letters = letters_of(blank.dictionary.normalize(text))
         if not MIN_ENTRY <= len(letters) <= width:
             raise ValueError(
                 f"{brief(text)} has {len(letters)} letters, and an entry needs "
@@ -85,6 +86,15 @@ class Theme:
         placed = [*uppers, *self.middle, *reversed(lowers)]
         cells = [(row, col + at) for row, col, entry in placed for at in range(len(entry))]
         return placed if cells == sorted(set(cells)) else None
+
+    def outline(self, rng: Random) -> Outline | None:
+        """The entries at the places of one `draw`, each with a block at both ends."""
+        if (placed := self.draw(rng)) is None:
+            return None
+        letters = {(y, x): c for y, col, entry in placed for x, c in enumerate(entry, col)}
+        ends = {(y, x) for y, col, entry in placed for x in (col - 1, col + len(entry))}
+        given = [Slot(0, "across", row, col, len(entry)) for row, col, entry in placed]
+        return Outline(letters, {(y, x) for y, x in ends if 0 <= x < self.width}, given)
 
     def _rows(self, rng: Random) -> list[int]:
         """For the upper entries. Mostly a row is left between any two, where there is room."""

@@ -1,0 +1,51 @@
+"""Takes the weak words out of a fill, where better ones will do."""
+
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore.runtime._native.budget import OutOfTime
+from fastcore.words._filler.model.settings import QUICK
+from fastcore.words._filler.portfolio import Search
+from fastcore.words._filler.solver import Solver
+from fastcore.words._filler.word_search.search import WordSearch
+
+GOOD_SCORE = 40
+"""A word that scores less is weak."""
+
+_REGION_SIZES = (10, 16, 26, 40)
+_FRUITLESS_REGIONS = 40  # So many in a row end the search.
+
+
+class Fill(NamedTuple):
+    solver: Solver
+    search: Search
+    weak: int
+    """How many of its words are weak, in slots of a length that has good ones."""
+
+
+def with_fewer_weak_words(solver: Solver, search: Search) -> Fill:
+    """Clear a region around one weak word after another, and demand one more good word."""
+    problem, fruitless = solver.problem, 0
+    # A table has its best words first.
+    good = [t.everything[: np.count_nonzero(t.scores >= GOOD_SCORE)] for t in problem.tables]
+
+    def weak_slots(words: list[int]) -> list[int]:
+        return [index for index, word in enumerate(words) if 0 < len(good[index]) <= word]
+
+    with suppress(OutOfTime):
+        while fruitless < _FRUITLESS_REGIONS and (centres := weak_slots(words := search.words)):
+            rng = Random(solver.next_seed())
+            trial = WordSearch(problem.layout, QUICK._replace(cutoff=100), rng.getrandbits(64))
+            had = sum(word < len(each) for word, each in zip(words, good, strict=True))
+            trial.require(good, had + 1, False)
+            size = _REGION_SIZES[fruitless * len(_REGION_SIZES) // _FRUITLESS_REGIONS]
+            trial.pin(problem.regions.clear(words, rng.choice(centres), size, rng))
+            status, fruitless = solver.run(trial), fruitless + 1
+            if status == "filled":
+                search, fruitless = trial, 0
+            elif status == "exhausted":
+                break
+    return Fill(solver, search, len(weak_slots(search.words)))
