@@ -177,7 +177,7 @@ def no_work(monkeypatch):
     def work(*arguments, **options):
         pytest.fail("the work began before the output was checked")
 
-    monkeypatch.setattr(life.Pattern, "advance", work)
+    monkeypatch.setattr(life.Universe, "step", work)
     monkeypatch.setattr(words, "fill", work)
     monkeypatch.setattr("fastcore.cli.words.open_dictionary", work)
     monkeypatch.setattr("fastcore.cli.sprites.Canvas", work)

@@ -45,3 +45,9 @@ def test_a_batch_of_small_worlds(isa):
 
 def test_draw():
     assert digest(life.draw(soup(50, 70, states=20), zoom=3)) == "f66d8a63cac08223"
+
+
+def test_a_history_rule_and_a_row(isa):
+    marked = life.step(soup(90, 201, states=7), 9, rule="B36/S23History")
+    assert digest(marked) == "6e8bb80f8f1fde16"
+    assert digest(life.history(soup(1, 999)[0], 40, rule="W45")) == "45e7607ad33db70c"

@@ -32,7 +32,8 @@ def check_rule(path: StrPath, rule: str) -> None:
 def warn_of_losses(notes: Notes) -> None:
     """Every format holds all of a pattern, but a pattern may not hold all of its file."""
     if notes.dropped:
-        warnings.warn(f"saving loses {', '.join(notes.dropped)}", stacklevel=3)
+        # `Pattern.save` is compiled, so the next frame is its caller's.
+        warnings.warn(f"saving loses {', '.join(notes.dropped)}", stacklevel=2)
 
 
 def check_bounds(path: StrPath, bounds: Bounds | None) -> None:
