@@ -2,11 +2,13 @@ from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from fastcore.raster._map_input.grids import Grid
 from fastcore.raster._maps.cache import TileSet
 from fastcore.raster.layers import MapLayer
 
+@disjoint_base
 class SpriteLayer: ...
 
 @final

@@ -298,7 +298,7 @@ cdef class DrawingContext:
         >>> canvas.to_array()[..., 0].tolist()
         [[20], [10], [10]]
         """
-        return SortedBlock(self)
+        return _SortedBlock(self)
 
     cdef tuple _size(self):
         raise NotImplementedError
@@ -357,7 +357,7 @@ cdef inline int _queue(DrawingContext self, Source source, Views views) except -
 
 
 @cython.final
-cdef class SortedBlock:
+cdef class _SortedBlock:
     """What `y_sorted` returns. A block that an exception ends queues nothing."""
 
     cdef DrawingContext context
