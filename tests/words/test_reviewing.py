@@ -3,6 +3,7 @@ import random
 import pytest
 
 from fastcore.words import Dictionary, Grid, fill, review
+from pyref.words.design import cheaters
 from pyref.words.reviewing import problems
 from tests.words.filler.cases import AMERICAN
 
@@ -31,6 +32,9 @@ def test_random_puzzles_have_the_problems_of_the_reference(seed):
 
 
 def test_the_counts():
+    rng = random.Random(0)
+    rows = ["".join(rng.choices("#..", k=12)) for _ in range(9)]
+    assert review(Grid(rows), WORDS).cheaters == cheaters(rows)
     counts = review(Grid(["##...", "#....", "..#..", "...#.", "..#.."]), WORDS)
     assert (counts.blocks, counts.cheaters) == (6, 3)
     assert str(review(AMERICAN, WORDS)).startswith("76 words, 36 blocks, 0 cheaters, 152 problems")
