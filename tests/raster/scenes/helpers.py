@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from fastcore.raster import Sprite
+from fastcore.raster import Camera, Sprite, TileMap
 from pyref import raster as pyref
 from tests.raster.helpers import BLENDS, noise, picture
 
@@ -60,3 +60,14 @@ def scene(seed, width, height, y_sign=1):
 def queue(context, calls, **more):
     for verb, arguments, options, _ in calls:
         getattr(context, verb)(*arguments, **options | (more if "smooth" in options else {}))
+
+
+def busy(context, n=1):
+    """Shapes, sprites and a map, which are `n` times as large."""
+    rng, tiles = np.random.default_rng(1), Sprite(noise(1, 16, 8)).split(8, 8)
+    context.camera = Camera(60, 40, zoom=1.25 * n, angle=20)
+    context.draw_map(TileMap(tiles, rng.integers(0, 2, (8, 12))), clip=(0, 5 * n, 90 * n, 60 * n))
+    x, y = rng.uniform(0, 120, (2, 200))
+    context.draw_many(tiles, 1, x, y, angle=x, filter="bilinear")
+    context.circles(x, y, 4, (200, 30, 90, 99), outline=2, smooth=False)
+    context.polygons(rng.uniform(0, 120, (9, 4, 2)), (0, 90, 0), blend="add", smooth=False)

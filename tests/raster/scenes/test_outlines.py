@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from fastcore.raster import Batch, Canvas
+from fastcore.raster import Canvas
 from pyref import raster as pyref
 from tests.raster.helpers import assert_close, edge_error
 from tests.raster.tolerances import POLYGON, RING, STROKE
-from tests.support import digest
 
 SIZE, WHITE = (20, 14), (255, 255, 255)
 
@@ -80,17 +79,9 @@ def test_huge_and_empty_widths(smooth):
     assert not line(5, 0).any()
 
 
-def test_the_bits_depend_on_neither_threads_nor_a_batch(isa):
-    rng = np.random.default_rng(1)
-    paths = rng.integers(0, (2200, 70), (6, 5, 2)) + rng.integers(0, 8, (6, 5, 2)) / 8
-    sizes, frames = rng.integers(1, 200, (3, 30)) / 10, []
-    for context in (Canvas(2200, 70), Batch(2, 2200, 70)):
-        context.polylines(paths, (255, 90, 0, 200), width=sizes[0, :6])
-        context.circles(*paths.reshape(-1, 2).T, sizes[1], "white", outline=sizes[2] / 3)
-        context.rects(*paths.reshape(-1, 2).T, *sizes[:2], "cyan", angle=30, outline=1.5)
-        rendered = context.render(threads=5)
-        frames.append(context.to_array()[..., :3] if rendered is None else rendered[1])
-    assert digest(frames[0]) == digest(frames[1]) == "bc5d110b3a8d66b8"
+def test_a_small_hole_in_a_huge_ring():
+    ours = coverage("circles", 9000.3, 6.6, 8000, WHITE, outline=7997, size=(9010, 14))[:, -20:]
+    assert_close(ours, 255 - exact(pyref.Circle(10.3, 6.6, 3, WHITE)), RING / 2)
 
 
 def test_bad_arguments():

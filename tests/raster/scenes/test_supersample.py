@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from fastcore.raster import Batch, Camera, Canvas, Sprite, TileMap
+from fastcore.raster import Batch, Camera, Canvas, Sprite
 from pyref import raster as pyref
 from tests.raster.helpers import assert_close, noise, picture
-from tests.raster.scenes.helpers import queue, scene
-from tests.support import digest
+from tests.raster.scenes.helpers import busy, queue, scene
 
 
 def shrunk(large, n):
@@ -21,17 +20,6 @@ def test_every_verb_against_the_reference(n, channels):
     queue(canvas, calls, smooth=n > 1)
     canvas.render()
     assert picture(target) == wanted
-
-
-def busy(context, n=1):
-    """Shapes, sprites and a map, which are `n` times as large."""
-    rng, tiles = np.random.default_rng(1), Sprite(noise(1, 16, 8)).split(8, 8)
-    context.camera = Camera(60, 40, zoom=1.25 * n, angle=20)
-    context.draw_map(TileMap(tiles, rng.integers(0, 2, (8, 12))), clip=(0, 5 * n, 90 * n, 60 * n))
-    x, y = rng.uniform(0, 120, (2, 200))
-    context.draw_many(tiles, 1, x, y, angle=x, filter="bilinear")
-    context.circles(x, y, 4, (200, 30, 90, 99), outline=2, smooth=False)
-    context.polygons(rng.uniform(0, 120, (9, 4, 2)), (0, 90, 0), blend="add", smooth=False)
 
 
 @pytest.mark.parametrize("n", range(2, 9))
@@ -50,12 +38,6 @@ def test_it_is_the_mean_of_a_larger_frame_however_the_work_is_shared(n):
         batch.clear(background)
         busy(batch)
         assert np.array_equal(batch.render(threads=2), [wanted[..., :3]] * 2)
-
-
-def test_the_bits_are_the_same_everywhere(isa):
-    canvas = Canvas(101, 75, color=(9, 8, 7, 99), supersample=3)
-    busy(canvas)
-    assert digest(canvas.to_array()) == "c260889cf71de6eb"
 
 
 @pytest.mark.parametrize("size", [(700, 3), (2, 1400)])

@@ -59,3 +59,14 @@ def test_culling_drops_nothing_that_shows(angle):
         canvas.polygons(points, (30, 0, 0), blend="add")
         canvas.polylines(points, (0, 9, 0), blend="add", width=8 * zoom)
     assert np.array_equal(culled.to_array(), plain.to_array())
+
+
+def test_y_sorted_goes_by_the_frame():
+    near, far = Sprite(np.full((4, 1), 200, np.uint8)), Sprite(np.full((4, 1), 100, np.uint8))
+    canvas = Canvas(2, 6, supersample=2)
+    canvas.camera = Camera(1, 0, y_up=True)
+    with canvas.y_sorted():
+        canvas.draw(near, 0, 1)
+        canvas.draw_many([far, near], [0, 1], [0, 1], [3, 1])
+        canvas.draw(far, 1, 3)
+    assert canvas.to_array()[..., 0].T.tolist() == [[100, 100, 200, 200, 200, 200]] * 2

@@ -11,7 +11,9 @@ static void fill(const Strip *strip, const Box *box, uint32_t color) {
     const int width = box->right - box->left;
     for (int y = box->top; y < box->bottom; y++) {
         uint8_t *row = strip->pixels + y * strip->pitch + 4 * box->left;
-        int x = 0;
+        ptrdiff_t x = 0;
+        for (; x + BUNDLE * GROUP <= width; x += BUNDLE * GROUP)
+            for (int i = 0; i < BUNDLE; i++) wide_store(row + 4 * (x + i * GROUP), colors);
         for (; x + GROUP <= width; x += GROUP) wide_store(row + 4 * x, colors);
         for (; x < width; x++) memcpy(row + 4 * x, &color, 4);
     }

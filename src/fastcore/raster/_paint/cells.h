@@ -19,8 +19,12 @@ typedef struct {
 } Cells;
 
 FC_INLINE double clamped_to(double value, double low, double high) {
+#if defined(FC_NEON) /* Each instruction set has one form that needs neither a branch nor a call. */
+    return fmin(fmax(value, low), high);
+#else
     value = value > low ? value : low;
     return value < high ? value : high;
+#endif
 }
 
 FC_INLINE int groups_across(const Box *box) { return (box->right - box->left + GROUP - 1) / GROUP; }
@@ -120,17 +124,11 @@ FC_INLINE void add_step(const Cells *cells, double x, int y, int area) {
     cells->values[(y - cells->box.top) * cells->pitch + column] += area;
 }
 
-/* The first row whose centre is at a height, or below it. */
-FC_INLINE int row_from(int subpixels) { return (subpixels + SUBPIXELS / 2 - 1) / SUBPIXELS; }
-
 /* Without antialiasing, a pixel counts whole if its centre is on the edge or to its right. */
-FC_INLINE double first_column(const Side *side, int y) {
-    return ceil(x_at(side, y + 0.5) - (0.5 + TIE_MARGIN));
-}
-
 FC_INLINE void add_hard_side(const Cells *cells, const Side *side) {
-    for (int y = row_from(side->top), end = row_from(side->bottom); y < end; y++)
-        add_step(cells, first_column(side, y), y, WHOLE * side->sign);
+    const int to_centre = SUBPIXELS / 2 - 1, end = (side->bottom + to_centre) / SUBPIXELS;
+    for (int y = (side->top + to_centre) / SUBPIXELS; y < end; y++)
+        add_step(cells, ceil(x_at(side, y + 0.5) - (0.5 + TIE_MARGIN)), y, WHOLE * side->sign);
 }
 
 #endif

@@ -36,6 +36,7 @@ from fastcore.raster._scene.types cimport (
     STRIP_HEIGHT,
     Box,
     Command,
+    Corner,
     Image,
     Outline,
     Quad,
@@ -53,6 +54,7 @@ cdef enum:
     SHAPE_PIXEL_COST = 3
     CORNER_COST = 16  # The work of a polygon's edge in one row.
     SEGMENT_COST = 600  # The work of a stroke's segment in one row.
+    SAMPLED_PIXEL_COST = 16  # The work of a pixel on a segment's edge.
     LETTER_COST = 16  # The work of passing over a letter in a strip.
     TEXEL_COST = 6  # The work of a texel under a smooth sprite.
 
@@ -259,18 +261,25 @@ cdef Py_ssize_t _segment_work(
 ) noexcept nogil:
     """Each strip passes over all the segments, but most segments reach few rows."""
     cdef const Outline* path = &quad.stroke.path
-    cdef double reach = quad.stroke.radius + 1, rows = 0, y, before = corner_of(path, 0).y
-    cdef int i, width = box.right - box.left
+    cdef double reach = quad.stroke.radius + 1, width = box.right - box.left, work = 0
+    cdef double rows, columns
+    cdef Corner start = corner_of(path, 0), end
+    cdef int i
     for i in range(1, path.count):
-        y = corner_of(path, i).y
-        rows += max(
-            min(max(y, before) + reach, <double>box.bottom)
-            - max(min(y, before) - reach, <double>box.top),
-            0.0,
-        )
-        before = y
-    cdef Py_ssize_t scans = <Py_ssize_t>path.count * _strips(box) * (1 + width // 512)
-    return <Py_ssize_t>rows * (SEGMENT_COST + width // 4) + 4 * CORNER_COST * scans
+        end = corner_of(path, i)
+        rows = _shared(start.y, end.y, reach, box.top, box.bottom)
+        columns = _shared(start.x, end.x, reach, box.left, box.right)
+        if rows > 0 and columns > 0:
+            work += rows * (SEGMENT_COST + columns / 4) + 2 * columns * SAMPLED_PIXEL_COST
+        start = end
+    return <Py_ssize_t>(work + (1 + width / 512) * path.count * _strips(box) * 4 * CORNER_COST)
+
+
+cdef inline double _shared(
+    double a, double b, double reach, double low, double high
+) noexcept nogil:
+    """How much of the range from `low` to `high` is within reach of that from `a` to `b`."""
+    return min(max(a, b) + reach, high) - max(min(a, b) - reach, low)
 
 
 cdef void _draw_label(Painter* painter, const Command* command, const Box* box) noexcept nogil:

@@ -6,7 +6,7 @@
 #include "fastcore/raster/_text/labels.h"
 #include "fastcore/runtime/_native/bits.h"
 
-enum { WIDE = 64 /* Pixels. */ };
+enum { WIDE = 64, LONGEST_EXACT = 16384 }; /* Pixels. */
 
 /* Calls `loop(blend, ...)`, which is compiled once for each blend mode. */
 #define WITH_BLEND(blend, loop, ...)                               \
@@ -138,12 +138,12 @@ static void add_hard_circle(const Cells *cells, const Disc *disc, double radius,
     }
 }
 
-FC_INLINE void cover_smooth_circle(Box part, const Disc *disc, double radius, uint64_t *bytes) {
+FC_INLINE void cover_smooth_circle(Box part, const Disc *disc, uint64_t *bytes) {
     const int groups = groups_across(&part), height = part.bottom - part.top;
-    const double inverse = 1 / radius;
+    const double inverse = 1 / disc->radius;
     /* Pixels count from the corner of the bounds, so floats serve even for a giant circle. */
     const double dx = disc->left + 0.5 - disc->x, dy = disc->top + 0.5 - disc->y;
-    const double at_corner = (radius * radius - dx * dx - dy * dy) * inverse / 2;
+    const double at_corner = (disc->radius * disc->radius - dx * dx - dy * dy) * inverse / 2;
     const Depth across = {(float)at_corner, (float)(dx * inverse), (float)(inverse / 2)};
     const Depth down = {0, (float)(dy * inverse), across.square};
     float columns[STRIP_WIDTH], rows[STRIP_HEIGHT];
@@ -155,7 +155,10 @@ FC_INLINE void cover_smooth_circle(Box part, const Disc *disc, double radius, ui
 static void cut_hole(Box part, const Disc *disc, Mask *mask) {
     uint8_t *bytes = (uint8_t *)mask->groups;
     const uint8_t *hole = (const uint8_t *)mask->hole;
-    cover_smooth_circle(part, disc, disc->hole, mask->hole);
+    Disc inner = {.x = disc->x, .y = disc->y, .radius = disc->hole};
+    inner.left = (int)clamped_to(inner.x - inner.radius, 0, UINT16_MAX);
+    inner.top = (int)clamped_to(inner.y - inner.radius, 0, UINT16_MAX);
+    cover_smooth_circle(part, &inner, mask->hole);
     for (int i = 0, count = groups_across(&part) * GROUP * (part.bottom - part.top); i < count; i++)
         bytes[i] = bytes[i] > hole[i] ? (uint8_t)(bytes[i] - hole[i]) : 0;
 }
@@ -164,7 +167,7 @@ static void cover_circle(const Strip *strip, const Box *box, const Disc *disc, M
     const Box part = in_frame(strip, box);
     if (disc->smooth) {
         mask->box = *box;
-        cover_smooth_circle(part, disc, disc->radius, mask->groups);
+        cover_smooth_circle(part, disc, mask->groups);
         if (disc->hole > 0) cut_hole(part, disc, mask);
         return;
     }
@@ -273,22 +276,26 @@ static void draw_oriented_box(const Strip *strip, const Box *box, const Command 
     WITH_BLEND(command->blend, paint_oriented_box, strip, *box, command->tint, &groups)
 }
 
-/* A row's span lies between its two `columns`, which count from the strip's left. */
-FC_INLINE void paint_spans(Blend blend, const Strip *strip, uint32_t color, uint32_t rows,
+/* A row's span is the part of the box between its two `columns`. */
+FC_INLINE void paint_spans(Blend blend, const Strip *strip, Box box, uint32_t color, uint32_t rows,
                            int columns[2][STRIP_HEIGHT]) {
     const Brush brush = {blend, 0, wide_splat32(WHITE), wide_splat32(strip->fixed_alpha)};
     const Wide source = wide_splat32(color);
     const Strip at = *strip;
     for (; rows; rows &= rows - 1) {
         const int y = lowest_bit(rows), one = columns[0][y], other = columns[1][y];
-        const int start = one < other ? one : other, width = abs(one - other);
+        const int least = one < other ? one : other, most = one < other ? other : one;
+        const int start = least > box.left ? least : box.left;
+        const int width = (most < box.right ? most : box.right) - start;
         uint8_t *pixels = at.pixels + y * at.pitch + 4 * start;
-        if (blend == BLEND_COPY && width >= GROUP) { /* Groups that only copy may overlap. */
+        if (blend == BLEND_COPY && width >= GROUP) { /* Copies may overlap: fill from both ends. */
             uint8_t *const last = pixels + 4 * (width - GROUP);
-            for (; pixels < last; pixels += 4 * GROUP) wide_store(pixels, source);
-            wide_store(last, source);
+            for (uint8_t *end = last; pixels <= end; pixels += 4 * GROUP, end -= 4 * GROUP)
+                wide_store(pixels, source), wide_store(end, source);
+            wide_store(pixels < last ? pixels : last, source);
             continue;
         }
+        if (width <= 0) continue;
         const int rest = width % GROUP, bits = (1 << rest) - 1;
         for (int i = 0; i < width / GROUP; i++, pixels += 4 * GROUP)
             wide_store(pixels, mix(&brush, source, wide_load(pixels)));
@@ -297,31 +304,43 @@ FC_INLINE void paint_spans(Blend blend, const Strip *strip, uint32_t color, uint
     }
 }
 
+/* Where `add_hard_side` would step in a strip's rows from `first` up to `end`, in fixed point.
+ * Up to LONGEST_EXACT, the error stays below TIE_MARGIN, so the columns are the same. */
+FC_INLINE void step_edge(const Strip *strip, Corner from, Corner to, int first, int end,
+                         int *columns) {
+    const double slope = (to.x - from.x) / (to.y - from.y);
+    const double start = from.x - strip->left + (strip->top + first + 0.5 - from.y) * slope;
+    const int64_t step = (int64_t)(slope * 0x1p40);
+    int64_t x = (int64_t)(clamped_to(start, -2 * LONGEST_EXACT, 2 * LONGEST_EXACT) * 0x1p40);
+    x += (int64_t)((0.5 - TIE_MARGIN) * 0x1p40);
+    for (ptrdiff_t y = first; y < end; y++, x += step) columns[y] = (int)(x >> 40);
+}
+
+/* The strip's first row whose centre is at a corner's height or below it, within a box. */
+FC_INLINE int row_of(const Strip *strip, const Box *box, Corner corner) {
+    return within((int64_t)ceil(corner.y - 0.5) - strip->top, box->top, box->bottom);
+}
+
 static int draw_spans(const Strip *strip, const Box *box, const Command *command,
                       const Outline *outline) {
-    const Box part = in_frame(strip, box);
-    const int left = strip->left, top = strip->top;
     int columns[2][STRIP_HEIGHT]; /* Of the edges that go up, and of those that go down. */
     uint32_t crossed[2] = {0, 0};
     Corner from = corner_of(outline, outline->count - 1);
-    Side side;
     if (outline->hole_u != 0) return 0;
-    for (int i = 0; i < outline->count; i++) {
+    for (int i = 0, from_row = row_of(strip, box, from); i < outline->count; i++) {
         const Corner to = corner_of(outline, i);
-        if (find_side(from, to, &part, &side)) {
-            const int first = row_from(side.top) - top, end = row_from(side.bottom) - top;
+        const int to_row = row_of(strip, box, to), falls = to_row > from_row;
+        if (to_row != from_row) {
+            const int first = falls ? from_row : to_row, end = falls ? to_row : from_row;
             const uint32_t rows = (uint32_t)((UINT64_C(1) << end) - (UINT64_C(1) << first));
-            const int falls = side.sign > 0;
             if (crossed[falls] & rows) return 0;
+            if (fabs(to.x - from.x) + fabs(to.y - from.y) > LONGEST_EXACT) return 0;
             crossed[falls] |= rows;
-            for (int y = first; y < end; y++) {
-                const double x = clamped_to(first_column(&side, top + y), part.left, part.right);
-                columns[falls][y] = (int)x - left;
-            }
+            step_edge(strip, from, to, first, end, columns[falls]);
         }
-        from = to;
+        from = to, from_row = to_row;
     }
-    WITH_BLEND(command->blend, paint_spans, strip, command->tint, crossed[0], columns)
+    WITH_BLEND(command->blend, paint_spans, strip, *box, command->tint, crossed[0], columns)
     return 1;
 }
 

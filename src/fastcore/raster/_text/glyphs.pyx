@@ -15,7 +15,7 @@ from fastcore.runtime.checks import brief
 
 
 cdef enum:
-    MAX_CHARACTERS = 65535  # Every strip visits all of a line's, so this bounds the wait for Ctrl-C.
+    MAX_CHARACTERS = 65535  # Every strip visits them all, so this bounds the wait for Ctrl-C.
     RECENT = 2048  # The pairs that are found with no dictionary.
     MAX_KERNINGS = 100_000
     LINE_START = 0x110000  # In place of the character before the first.
@@ -23,6 +23,7 @@ cdef enum:
 
 
 @cython.final
+@cython.internal
 cdef class StoredGlyph:
     cdef Glyph glyph
     cdef int advance

@@ -17,8 +17,9 @@ class Typeface:
         from PIL import ImageFont
 
         self._source = source
+        self._font: Any
         with self._explaining(f"is not a TrueType or OpenType font that has the size {size:g}"):
-            self._font: Any = (
+            self._font = (
                 ImageFont.load_default(size)
                 if file is None
                 else ImageFont.FreeTypeFont(file, size, layout_engine=ImageFont.Layout.BASIC)

@@ -23,7 +23,6 @@ cnp.import_array()
 cdef enum:
     MAX_CORNERS = 65535  # Every strip visits all of them, so this bounds the wait for Ctrl-C.
     SMALL_RADIUS = 2  # A smooth circle below this curves too much for its kernel, and is a polygon.
-    # So it is for a ring's hole, and that ring is a stroke.
     ROUND_CORNERS = 16
 
 cdef double[8] SQUARE = [0, 0, 1, 0, 1, 1, 0, 1]
@@ -166,7 +165,7 @@ cdef class Circles(Shapes):
             hole, color = radius - band if 0 < band < radius else 0, color_at(self.color, frame, i)
             if view.moves:
                 view_point(view, &x, &y)
-            if smooth and 0 < hole < SMALL_RADIUS:
+            if smooth and 0 < hole < SMALL_RADIUS:  # The hole too curves too much.
                 _place(scene, DOT, 2, Placing(x, y, 0, 0, 0, 0), &upright)
                 add_stroke(scene, radius, hole, color, &self.style)
             elif smooth and radius < SMALL_RADIUS:
@@ -225,10 +224,10 @@ cdef class Polygons(Paths):
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil:
         cdef Placing at = Placing(0, 0, 1, 0, 0, view.y_sign)
-        cdef Sight seen = _seen(view)
+        cdef Sight seen = _seen(view, 0)
         cdef Py_ssize_t i
         for i in range(first, last):
-            if not _is_beyond(_points(self, frame, i), self.corners, &seen, 0):
+            if not _is_beyond(_points(self, frame, i), self.corners, &seen):
                 _place(scene, _points(self, frame, i), self.corners, at, view)
                 add_polygon(scene, color_at(self.color, frame, i), &self.style)
 
@@ -246,12 +245,13 @@ cdef class Polylines(Paths):
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
     ) noexcept nogil:
         cdef Placing at = Placing(0, 0, 1, 0, 0, view.y_sign)
-        cdef Sight seen = _seen(view)
+        cdef Sight seen
         cdef double radius
         cdef Py_ssize_t i
         for i in range(first, last):
             radius = value_at(&self.width, frame, i) / 2
-            if not _is_beyond(_points(self, frame, i), self.corners, &seen, radius):
+            seen = _seen(view, radius)
+            if not _is_beyond(_points(self, frame, i), self.corners, &seen):
                 _place(scene, _points(self, frame, i), self.corners, at, view)
                 add_stroke(
                     scene, radius * view.zoom, 0, color_at(self.color, frame, i), &self.style
@@ -260,34 +260,34 @@ cdef class Polylines(Paths):
 
 # A box about all that a camera sees, in users' coordinates.
 cdef struct Sight:
-    double[2] low, high
+    double left, top, right, bottom
 
 
-cdef inline Sight _seen(const View* view) noexcept nogil:
+cdef inline Sight _seen(const View* view, double margin) noexcept nogil:
     cdef double across = INFINITY, down = INFINITY, y = view.y * view.y_sign
-    cdef Sight seen
     if view.active:
         across, down = view_reach(view)
-    seen.low[0], seen.high[0] = view.x - across, view.x + across
-    seen.low[1], seen.high[1] = y - down, y + down
-    return seen
+        across, down = across + margin, down + margin
+    return Sight(view.x - across, y - down, view.x + across, y + down)
 
 
-cdef inline bint _is_beyond(
-    const double* points, int count, const Sight* seen, double margin
-) noexcept nogil:
+cdef inline bint _is_beyond(const double* points, int count, const Sight* seen) noexcept nogil:
     """Whether all the points are past one side. Most of a world is, and needs no commands."""
-    cdef int axis, i
-    for axis in range(2):
-        i = 0
-        if points[axis] < seen.low[axis]:
-            while i < count and points[2 * i + axis] + margin < seen.low[axis]:
-                i += 1
-        else:
-            while i < count and points[2 * i + axis] - margin > seen.high[axis]:
-                i += 1
-        if i == count:
+    cdef const double* end = points + 2 * count
+    return (
+        _all_below(points, end, 1, seen.left) or _all_below(points, end, -1, -seen.right)
+        or _all_below(points + 1, end, 1, seen.top) or _all_below(points + 1, end, -1, -seen.bottom)
+    )
+
+
+cdef inline bint _all_below(
+    const double* first, const double* end, double sign, double limit
+) noexcept nogil:
+    """Whether every other number, times `sign`, is below the limit."""
+    while sign * first[0] < limit:
+        if end - first <= 2:
             return True
+        first += 2
     return False
 
 
