@@ -66,6 +66,16 @@ def test_an_environment_with_no_arguments(monkeypatch, tmp_path, capsys, name):
     assert not list(tmp_path.iterdir())
 
 
+def test_the_race_needs_no_pygame_and_its_road_has_no_stripes(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(pytest.importorskip("gymnasium").envs.registration, "registry", {})
+    monkeypatch.setitem(sys.modules, "pygame", None)
+    frames = run_example(monkeypatch, "gymnasium_race.py", tmp_path / "race.png")
+    assert "shape (32, 96, 96, 3). The mean score is 11." in capsys.readouterr().out
+    for frame in np.hsplit(frames, 8):
+        assert np.ptp(frame[50:61, 46:50], axis=2).max() == 0, "the road ahead is pure grey"
+        assert frame[84:, :30].max() > 200, "the score shows"
+
+
 def test_batched_environment(monkeypatch, tmp_path, capsys):
     frames = run_example(monkeypatch, "batched_environment.py", tmp_path / "frames.png")
     assert "shape (256, 84, 84, 3)" in capsys.readouterr().out
