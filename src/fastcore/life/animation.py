@@ -29,7 +29,7 @@ from fastcore.life.universe import Universe
 from fastcore.life.world import World
 from fastcore.runtime.checks import brief, callback, integer
 from fastcore.runtime.files import StrPath, check_writable
-from fastcore.runtime.pictures import _gif, save_animation
+from fastcore.runtime.pictures import gif_chunks, save_animation
 
 MAX_FRAMES = 100_000
 
@@ -154,7 +154,7 @@ def animate(
 
     delay_ms = 10 * round(100 / fps)
     if path is None:
-        return Animation(b"".join(_gif(pictures(), delay_ms, colors)))
+        return Animation(b"".join(gif_chunks(pictures(), delay_ms, colors)))
     save_animation(pictures(), path, delay_ms=delay_ms, palette=colors)
     return None
 

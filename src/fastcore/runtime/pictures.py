@@ -95,12 +95,13 @@ def save_animation(
     """
     if Path(path).suffix.lower() != ".gif":
         raise ValueError(f"{path}: an animation is saved as a GIF; use the suffix .gif")
-    write_file(path, _gif(frames, delay_ms, palette))
+    write_file(path, gif_chunks(frames, delay_ms, palette))
 
 
-def _gif(
+def gif_chunks(
     frames: Iterable[NDArray[np.uint8]], delay_ms: int, palette: NDArray[np.uint8] | None
 ) -> Iterator[bytes]:
+    """The file of `save_animation`, piece by piece."""
     # Image.save would hold every frame in memory, and merge those that are alike.
     from PIL import GifImagePlugin, Image
 
