@@ -59,6 +59,25 @@ def test_the_view_of_a_run_does_not_follow_its_gliders(name):
     assert first.shape == (box[3] + 2, box[2] + 2, 3)
 
 
+@pytest.mark.parametrize(
+    "code",
+    ["xq7_3nw17862z6952", "xq10_o5995ozes88sezw33", "xq12_fh1i0i1hfzw8sms8zxfjf"],
+    ids=["loafer", "copperhead", "Schick engine"],
+)
+def test_a_ship_of_several_pieces_is_left_out_in_every_phase(code):
+    ship, active = life.Pattern.from_apgcode(code), life.named("R-pentomino")
+    _, period, (dx, dy), *_ = ship.classify()
+    for age in range(period):
+        assert box_without_escapes([active | ship.advance(100 * period + age)]) == active.bounds
+    launch = BLOCK | ship.shift(40 * dx, 40 * dy)
+    assert max(box_without_escapes(map(launch.advance, range(0, 2000, 13)))[2:]) < 10
+
+
+def test_a_stream_is_left_out_though_it_starts_within_the_view():
+    gun = life.named("Gosper glider gun") | BLOCK.shift(-60, -60)
+    assert max(box_without_escapes(map(gun.advance, range(0, 1500, 50)))[2:]) < 120
+
+
 def test_ships_are_left_out_however_far_they_have_flown():
     near, far = (life.named("R-pentomino").advance(time) for time in (2000, 10**30))
     assert box_without_escapes([far]) == box_without_escapes([near])

@@ -4,8 +4,9 @@ The core is the box around whatever has not been a ship. Only the cells near its
 are split into clusters, and each shape of cluster is run alone, once, to see whether it travels.
 """
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
 from fastcore.life._quadtree.tree import Bounds
 from fastcore.life._rules.rule import Rule
@@ -14,46 +15,50 @@ _GAP = 8
 """A ship stays in view until it is so far from the core."""
 _RIM = 24
 """So much of the core is looked at again, as a ship that was cut in two would not seem one."""
-_LARGEST_SHIP = 100
-"""In cells, and as a side."""
+_TOUCHING, _NEARBY = 2, 12
+"""In ranges of the rule: cells so close affect each other, or may be pieces of one ship."""
 _WIDEST_SPLIT, _MOST_CUTS = 1 << 56, 32
 _DENSE = 64
 """The most area for each cell of a pattern that is handled as an array."""
+
+_Motion: TypeAlias = tuple[int, int] | None
 
 
 class _Effort(NamedTuple):
     cells: int
     """With more to split in one frame, all of them count as core."""
     shapes: int
+    size: int
+    """Of the largest ship, in cells and as a side."""
     period: int
 
 
-_TWO_STATES = _Effort(cells=1 << 16, shapes=4096, period=64)
-_OTHER_RULES = _Effort(cells=1 << 11, shapes=128, period=16)
+_PLAIN_RULES = _Effort(cells=1 << 16, shapes=4096, size=400, period=100)
+_OTHER_RULES = _Effort(cells=1 << 11, shapes=128, size=100, period=16)
 
 
 def box_without_escapes(patterns: Iterable[Any]) -> Bounds | None:
     """The box around the cells of some `Pattern`s in turn, or None if they have none."""
     core = shown = None
-    motions: dict[object, tuple[int, int] | None] = {}
+    motions: dict[object, _Motion] = {}
     for pattern in patterns:
         if not (box := pattern.bounds) or _holds(core, box):
             continue
         rule: Rule = pattern._rule
-        effort = _TWO_STATES if (rule.states, rule.radius) == (2, 1) else _OTHER_RULES
-        outer = pattern
+        effort = (
+            _PLAIN_RULES if (rule.states, rule.radius, rule.b0) == (2, 1, False) else _OTHER_RULES
+        )
+        outer, motion_of = pattern, partial(_motion, known=motions, effort=effort)
         if core and min(core[2:]) > 2 * _RIM:
             outer = _outside(pattern, widened(core, -_RIM))
         if rule.topology or outer.population > effort.cells:
             core = _around(core, box)
-        elif not core and _motion(pattern, motions, effort):  # Its sparks are not left behind.
+        elif not core and motion_of(pattern):  # Its sparks are not left behind.
             shown = _around(shown, box)
         else:
             ships = []
-            for part in _clusters(outer, 2 * rule.radius):
-                if _holds(core, box := part.bounds):
-                    continue
-                if motion := _motion(part, motions, effort):
+            for box, motion in _parts(outer, core, motion_of):
+                if motion:
                     ships.append((box, motion))
                 else:
                     core = _around(core, box)
@@ -78,6 +83,23 @@ def _outside(pattern: Any, box: Bounds) -> Any:
     return pattern.from_array(cells, rule=pattern._rule, origin=(left, top))
 
 
+def _parts(
+    pattern: Any, core: Bounds | None, motion_of: Callable[[Any], _Motion]
+) -> Iterator[tuple[Bounds, _Motion]]:
+    """Its clusters that reach beyond the core. Those that travel only together count as one."""
+    radius = pattern._rule.radius
+    for group in _clusters(pattern, _NEARBY * radius):
+        if not _holds(core, group.bounds):
+            parts = [
+                (part.bounds, motion_of(part))
+                for part in _clusters(group, _TOUCHING * radius)
+                if not _holds(core, part.bounds)
+            ]
+            if not all(motion for _, motion in parts) and (together := motion_of(group)):
+                parts = [(group.bounds, together)]
+            yield from parts
+
+
 def _clusters(pattern: Any, distance: int) -> list[Any]:
     """Its `components`. Cells that are too far apart for those are first cut into halves."""
     clusters, pieces, cuts = [], [pattern] * bool(pattern), 0
@@ -96,15 +118,13 @@ def _clusters(pattern: Any, distance: int) -> list[Any]:
     return clusters
 
 
-def _motion(
-    part: Any, known: dict[object, tuple[int, int] | None], effort: _Effort
-) -> tuple[int, int] | None:
+def _motion(part: Any, known: dict[object, _Motion], effort: _Effort) -> _Motion:
     """How far it moves in a period, if it is a ship as it stands."""
-    if max(part.population, *part.bounds[2:]) > _LARGEST_SHIP:
+    if max(part.population, *part.bounds[2:]) > effort.size:
         return None
     shape = part.shift(-part.bounds[0], -part.bounds[1])
     if shape not in known and len(known) < effort.shapes:
-        found = shape.classify(max_generations=effort.period, max_population=2 * _LARGEST_SHIP)
+        found = shape.classify(max_generations=effort.period, max_population=2 * effort.size)
         is_ship = found.kind == "spaceship" and not found.transient
         known[shape] = found.displacement if is_ship else None
     return known.get(shape)
