@@ -9,6 +9,7 @@ import sys
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from itertools import accumulate
@@ -194,6 +195,7 @@ def census(
         return f"{prefix}{gaps[gap][number - firsts[gap]]}"
 
     search, saved = SoupSearch(lacked, text, parsed, symmetry), perf_counter()
+    ours = [held.record]  # What the file may hold, as Ctrl-C can come before a save or after it.
 
     def so_far() -> Census:
         done, counts, samples = search.found()
@@ -202,10 +204,16 @@ def census(
         found = Census(parsed.label, symmetry, done, counts, samples, record)
         return held + found if held.soups else found
 
+    def save(path: StrPath) -> None:
+        _check_unchanged(path, ours)
+        ours.append((found := so_far()).record)
+        found.save(path)
+        del ours[:-1]
+
     def tick(done: int) -> None:
         nonlocal saved
         if resume is not None and perf_counter() - saved >= _SAVE_SECONDS:
-            so_far().save(resume)
+            save(resume)
             saved = perf_counter()
         report(total - lacked + done)
 
@@ -214,7 +222,7 @@ def census(
             search.run(team, tick, seconds)
         finally:
             if resume is not None and lacked:
-                so_far().save(resume)
+                save(resume)
         found = so_far()
         report(total - lacked + found.soups - held.soups)
     except KeyboardInterrupt as stop:
@@ -245,6 +253,18 @@ def _resumed(path: StrPath, empty: Census) -> Census:
             "another file, and add the two censuses"
         )
     return held
+
+
+def _check_unchanged(path: StrPath, ours: list[records.Record]) -> None:
+    """Refuse to replace soups that another search has saved."""
+    record = ours[0]
+    with suppress(OSError, ValueError):  # A file that is gone or damaged has nothing to lose.
+        record = Census.load(path).record
+    if record not in ours:
+        raise ValueError(
+            f"{path}: another search has saved to it meanwhile; give each search its own file, "
+            "and add the censuses"
+        )
 
 
 def _prefix(name: str, value: object) -> str:

@@ -143,3 +143,15 @@ def test_the_table_and_what_a_notebook_shows():
     assert (rows["xs4_33"]["name"], rows["xs4_33"]["speed"]) == ("block", None)
     html = found._repr_html_()
     assert (html.count("<img"), "c/4 diagonal" in html, "<i>" in html) == (len(rows), True, False)
+
+
+def test_a_search_does_not_replace_what_another_has_saved(tmp_path):
+    path = tmp_path / "shared.json"
+
+    def meanwhile(done):
+        life.census(3, seed="other", resume=path)
+        raise KeyboardInterrupt
+
+    with pytest.raises(ValueError, match="another search has saved"):
+        life.census(10**9, seed="mine", resume=path, progress=meanwhile, threads=1)
+    assert life.Census.load(path).record == (("other", 0, 3),)
