@@ -7,6 +7,9 @@ import click
 from fastcore import life
 from fastcore.cli.console import duration, printable
 
+_SPARE_CELLS = 50_000
+"""A census gives up at so many. By default `settle` would follow a rake for many seconds."""
+
 
 def print_rows(
     pattern: life.Pattern, seconds: float | None, written: list[str], classify: bool
@@ -47,7 +50,7 @@ def print_json(
 def _settlement(pattern: life.Pattern) -> life.Settlement | None:
     """None if `settle` refuses the rule, or so large a pattern."""
     try:
-        return pattern.settle()
+        return pattern.settle(max_population=2 * pattern.population + _SPARE_CELLS)
     except ValueError:
         return None
 
