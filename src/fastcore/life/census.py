@@ -21,8 +21,8 @@ import numpy as np
 
 from fastcore.life._analysis.classifying import Classification as Classification
 from fastcore.life._censuses import files, records, tables
+from fastcore.life._objects.conventions import check_rule, commonest_first
 from fastcore.life._objects.counting import SAMPLES
-from fastcore.life._objects.lifespans import check_rule, commonest_first
 from fastcore.life._objects.searching import SoupSearch
 from fastcore.life._objects.soups import SIDE, SYMMETRIES, images, soup_bits
 from fastcore.life._rules.rule import Rule, parse_rule

@@ -32,3 +32,25 @@ def test_memory_error():
 
 def test_no_leak():
     support.assert_no_leak(SETUP, "life.census(2, rule='B45/S0123', threads=2)", calls=100)
+
+
+GROWER = "life.soup('', rule='B34/S34')"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        f"{GROWER}.classify(max_generations=10**9, max_population=10**9)",
+        f"{GROWER}.rule_range(10**9)",
+    ],
+    ids=["classify", "rule_range"],
+)
+def test_interrupt_on_a_list(call):
+    support.assert_interruptible(SETUP, call, "assert life.soup('').settle().lifespan")
+
+
+def test_small_patterns_leak_nothing():
+    call = (
+        "(soup | soup.rotate().shift(30, 0)).advance(99).objects(), soup.settle(), soup.classify()"
+    )
+    support.assert_no_leak(SETUP + "soup = life.loads('3o$obo$obo!')", call, calls=100)

@@ -7,8 +7,8 @@ import click
 from fastcore import life
 from fastcore.cli.console import duration, printable
 
-_SPARE_CELLS = 50_000
-"""A census gives up at so many. By default `settle` would follow a rake for many seconds."""
+_SPARE_CELLS = 20_000
+"""Beyond twice its own. By default `settle` would follow a rake for many seconds."""
 
 
 def print_rows(

@@ -10,7 +10,7 @@ from fastcore.life._analysis.classifying import MAX_LISTED, Classification, foll
 from fastcore.life._lists import forms
 from fastcore.life._lists.cell_list import MAX_PLACE, MAX_SIDE, CellList, OutOfRange
 from fastcore.life._lists.forms import Cells
-from fastcore.life._objects.lifespans import check_rule, commonest_first
+from fastcore.life._objects.conventions import check_rule, commonest_first
 from fastcore.life._objects.names import common_name
 from fastcore.life._quadtree.tree import Tree
 from fastcore.life._rules.rule import Rule

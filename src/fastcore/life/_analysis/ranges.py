@@ -4,7 +4,7 @@ from fastcore.life._lists import forms
 from fastcore.life._lists.cell_list import MAX_SIDE
 from fastcore.life._lists.forms import Cells
 from fastcore.life._lists.stepping import Event, Evolution, Stepper
-from fastcore.life._objects.lifespans import check_rule
+from fastcore.life._objects.conventions import check_rule
 from fastcore.life._rules.notations.counts import rule_range as names_of_range
 from fastcore.life._rules.rule import Rule
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 from fastcore.life._censuses.records import MAX_START, Record, record_of
+from fastcore.life._objects.conventions import commonest_first
 from fastcore.life._objects.counting import SAMPLES
-from fastcore.life._objects.lifespans import commonest_first
 from fastcore.life._objects.soups import SYMMETRIES
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.runtime.checks import brief, choice, integer

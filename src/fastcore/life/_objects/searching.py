@@ -10,8 +10,8 @@ from contextlib import suppress
 from time import perf_counter
 from typing import TypeAlias
 
+from fastcore.life._objects.conventions import commonest_first
 from fastcore.life._objects.counting import SAMPLES, ObjectCounter
-from fastcore.life._objects.lifespans import commonest_first
 from fastcore.life._objects.soups import SIDE, images, soup_bits
 from fastcore.life._rules.rule import Rule
 from fastcore.runtime._native.budget import OutOfTime
