@@ -43,8 +43,10 @@ def test_rule_search(clock, report, tmp_path):
     rules = scripts.rules_near_life()
     scripts.rule_search(scripts.rules_near_life(seed=1))
     scripts.write_bgolly_script(tmp_path, rules)
-    ours = clock("fastcore", lambda: scripts.rule_search(rules), rounds=1)
-    theirs = clock("bgolly", lambda: scripts.run_bgolly_script(tmp_path), rounds=1)
+    # Each round has rules that it has never seen, and the last has those of bgolly.
+    fresh = iter([*(scripts.rules_near_life(seed=seed) for seed in (2, 3, 4, 5)), rules])
+    ours = clock("fastcore", lambda: scripts.rule_search(next(fresh)), rounds=5)
+    theirs = clock("bgolly", lambda: scripts.run_bgolly_script(tmp_path), rounds=3)
     for found, population in zip(ours.result, theirs.result, strict=True):
         assert found.kind == "grows" or (found.kind == "dies") == (population == 0)
     report.versus("Classifying a pattern under 1,000 new Hensel rules", ours, theirs, target=11)

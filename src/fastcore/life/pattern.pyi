@@ -14,6 +14,7 @@ from fastcore.life._rules.rule import Rule
 from fastcore.life._runs.simulation import Simulation
 from fastcore.runtime.files import StrPath
 
+MAX_BITS: Final[int]
 MAX_FILE_BYTES: Final[int]
 
 class Part(NamedTuple):

@@ -51,6 +51,7 @@ cdef object LAST_SHORT_START = 2**MAX_BITS - 1 - <object>MAX_SHORT_RUN
 
 
 @cython.final
+@cython.internal
 @cython.no_gc
 cdef class Setting:
     """A rule and notes, which all the patterns that come of one share."""

@@ -42,7 +42,7 @@ def test_eight_threads_share_a_pattern():
         "seeds.advance(10**9, engine='tiles')",
         "seeds.advance(10**9, engine='hashlife')",
         "seeds.with_rule('B2/S:T0,999').advance(10**9)",
-        "seeds.classify(max_generations=10**9)",
+        "seeds.classify(max_generations=10**9, max_population=10**12)",
         "blocks.to_array()",
         "blocks.dumps()",
         "life.Pattern.from_array(np.zeros((1 << 16, 1 << 15), np.uint8))",

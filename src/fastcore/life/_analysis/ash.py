@@ -10,6 +10,7 @@ from fastcore.life._analysis.classifying import MAX_LISTED, Classification, foll
 from fastcore.life._lists import forms
 from fastcore.life._lists.cell_list import MAX_PLACE, MAX_SIDE, CellList, OutOfRange
 from fastcore.life._lists.forms import Cells
+from fastcore.life._lists.stepping import Stepper
 from fastcore.life._objects.conventions import check_rule, commonest_first
 from fastcore.life._objects.names import common_name
 from fastcore.life._quadtree.tree import Tree
@@ -63,7 +64,7 @@ def settle(
     check_rule(rule, "settle")
     start = _listed(cells, "settle")
     limit = 2 * start.population() + MAX_GROWTH if max_population is None else max_population
-    search = follow(start, rule, max_generations, limit)
+    search = follow(start, rule, Stepper(rule), max_generations, limit)
     started, searched, furthest = perf_counter(), 0.0, 0
 
     def report(generation: int) -> None:

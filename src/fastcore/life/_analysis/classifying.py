@@ -1,8 +1,10 @@
 """Runs a pattern until it dies, repeats, proves to be a gun or grows too large."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import lru_cache
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from fastcore.life._analysis import guns
 from fastcore.life._lists import forms
@@ -14,6 +16,7 @@ from fastcore.life._objects.cycles import wechsler_codes
 from fastcore.life._quadtree.algebra import same_cells, shape_hash
 from fastcore.life._quadtree.tree import Tree
 from fastcore.life._rules.background import strobes
+from fastcore.life._rules.forms.symmetry import Symmetry
 from fastcore.life._rules.rule import Rule
 from fastcore.life._runs.simulation import Simulation
 
@@ -22,7 +25,10 @@ MAX_LISTED = 1 << 17
 SPARE_CELLS = 10_000
 """By default a pattern grows if it has twice its cells, and so many more."""
 
+# In the order of `Event`, whose members are slow to look up.
+_PAUSED, _DIED, _GREW, _SHAPE_REPEATED, _RECURRED = map(int, Event)
 _NO_LIMIT = 1 << 62
+_MAX_KEPT_CELLS = 64
 _FIRST_WATCH = 32
 """The age from which a gun is looked for, afresh at each doubling."""
 
@@ -51,32 +57,36 @@ def classify(
 ) -> Classification:
     if max_population is None and not rule.topology:
         max_population = 2 * cells.population() + SPARE_CELLS
-    if Stepper.of(rule) and (start := forms.as_list(cells, MAX_LISTED, anywhere=True)) is not None:
-        with suppress(OutOfRange):
-            return next(filter(None, follow(start, rule, max_generations, max_population)))
+    stepper = Stepper.of(rule)
+    if stepper and (start := forms.as_list(cells, MAX_LISTED, anywhere=True)) is not None:
+        try:
+            *_, found = filter(None, follow(start, rule, stepper, max_generations, max_population))
+        except OutOfRange:
+            pass
+        else:
+            return found
     return _classify_tree(forms.as_tree(cells), rule, generation, max_generations, max_population)
 
 
 def follow(
-    start: CellList, rule: Rule, max_generations: int, max_population: int | None
+    start: CellList, rule: Rule, stepper: Stepper, max_generations: int, max_population: int | None
 ) -> Iterator[Classification | None]:
     """Yields None after each short piece of work, and at last the answer."""
     last = min(max_generations, _NO_LIMIT)
     limit = _NO_LIMIT if max_population is None else min(max_population, _NO_LIMIT)
-    stepper = Stepper(rule)
     evolution, watch_at = Evolution(stepper, start), _FIRST_WATCH
     x, y, width, height = box = start.bounds() or (0, 0, 0, 0)
-    event: int = Event.GREW if start.population() > limit else Event.PAUSED if start else Event.DIED
+    event = _GREW if start.population() > limit else _PAUSED if start else _DIED
     found = None
     while not found:
         age = evolution.age
-        if event == Event.DIED:
-            found = Classification("dies", apgcode="xs0_0", transient=age)
-        elif event == Event.GREW:
+        if event == _DIED:
+            found = Classification("dies", None, None, "xs0_0", age)
+        elif event == _GREW:
             found = Classification("grows")
-        elif event == Event.SHAPE_REPEATED:
-            found = _cycle_of_lists(start, rule, evolution.earlier, age, evolution.cells())
-        elif event == Event.RECURRED and rule.isotropic:
+        elif event == _SHAPE_REPEATED:
+            found = _cycle_of_lists(start, rule, stepper, evolution.earlier, age, evolution.cells())
+        elif event == _RECURRED and rule.isotropic:
             since = age - watch_at // 2
             if period := (yield from guns.period_of_gun(evolution.cells(), rule, since, box)):
                 found = Classification("gun", period, (0, 0))
@@ -99,22 +109,36 @@ def kind_of(
 
 
 def _cycle_of_lists(
-    start: CellList, rule: Rule, transient: int, age: int, now: CellList
+    start: CellList, rule: Rule, stepper: Stepper, transient: int, age: int, now: CellList
 ) -> Classification | None:
     """None if only the hashes of the two ages agree."""
-    stepper = Stepper(rule)
     phase = stepper.advance(start, transient)
     if not phase.same_shape(now):
         return None
     (top, left), (y, x) = phase.first(), now.first()
-    least: str | None = None
+    codes = []
     for _ in range(age - transient):
-        if (codes := wechsler_codes(phase.places(), rule.symmetries, MAX_CODED_AREA)) is None:
-            least = None
+        codes.append(_code_of_phase(phase, rule.symmetries))
+        if not codes[-1]:
             break
-        least = min([*codes, least or codes[0]], key=precedence)
         phase = stepper.advance(phase, 1)
-    return _describe(now, age - transient, (x - left, y - top), least, transient)
+    code = min(codes, key=precedence) or None
+    return _describe(now, age - transient, (x - left, y - top), code, transient)
+
+
+def _code_of_phase(phase: CellList, symmetries: frozenset[Symmetry]) -> str:
+    """It is "" if the phase is too large to have one."""
+    spell = _least_code if phase.population() > _MAX_KEPT_CELLS else _kept_least_code
+    return spell(phase.shape(), symmetries)
+
+
+def _least_code(shape: bytes, symmetries: frozenset[Symmetry]) -> str:
+    xy = np.frombuffer(shape, np.int32).reshape(-1, 2)
+    return min(wechsler_codes(xy, symmetries, MAX_CODED_AREA) or [""], key=precedence)
+
+
+# A search meets the same few shapes again and again.
+_kept_least_code = lru_cache(maxsize=1024)(_least_code)
 
 
 def _classify_tree(

@@ -30,6 +30,7 @@ _NOTATIONS = (
     wireworld.parse,
     history.parse,
 )
+_SEPARATOR = re.compile("([/:,])")
 _ALIASES = {"life": "b3/s23", "lifehistory": "b3/s23history"}
 _BUILT_IN = *_ALIASES, "wireworld"
 
@@ -278,11 +279,11 @@ def _from_notation(text: str) -> Rule:
     definition = next(filter(None, (parse(spelt) for parse in _NOTATIONS)), None)
     if not definition:
         raise _NoNotationError(_HINT)
-    return Rule(*definition).on(suffix)
+    return Rule(*definition).on(suffix) if suffix else Rule(*definition)
 
 
 def _split(text: str) -> tuple[str, str]:
     """The rule's own name, and its grid."""
     # Spaces may stand around a separator, but "2 3" is no more "23" than it is "2/3".
-    name, _, suffix = re.sub(r"(?:(?<!\s)\s++)?([/:,])\s*+", r"\1", text.strip()).partition(":")
+    name, _, suffix = "".join(map(str.strip, _SEPARATOR.split(text))).partition(":")
     return name, suffix

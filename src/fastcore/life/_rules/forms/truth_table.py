@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-
-import numpy as np
-from numpy.typing import NDArray
+from operator import itemgetter
 
 from fastcore.life._rules.forms.symmetry import SQUARE, Symmetry, moved_cell
 from fastcore.runtime.caching import lazy
@@ -21,7 +19,7 @@ NEIGHBOURS = {
 
 # A configuration's case is its count of neighbours, and 9 more if its centre is alive.
 _CASES = bytes((config & ~CENTRE).bit_count() + 9 * bool(config & CENTRE) for config in range(512))
-_EXAMPLES = [_CASES.index(case) for case in range(18)]
+_EXAMPLES = itemgetter(*map(_CASES.index, range(18)))
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,13 @@ class TruthTable:
 
     radius = 1
 
+    @classmethod
+    def isotropic(cls, table: bytes) -> "TruthTable":
+        """One that is known to have all the symmetries, which saves looking for them."""
+        form = cls(table)
+        vars(form)["symmetries"] = SQUARE
+        return form
+
     @property
     def quiescent(self) -> bool:
         return not self.table[0]
@@ -40,7 +45,7 @@ class TruthTable:
     @lazy
     def counts(self) -> tuple[int, int] | None:
         """The counts of eight neighbours for birth and for survival as bit masks, if they tell."""
-        outcomes = bytes(self.table[config] for config in _EXAMPLES)
+        outcomes = bytes(_EXAMPLES(self.table))
         if _CASES.translate(outcomes.ljust(256)) != self.table:
             return None
         masks = sum(alive << case for case, alive in enumerate(outcomes))
@@ -48,13 +53,7 @@ class TruthTable:
 
     @lazy
     def symmetries(self) -> frozenset[Symmetry]:
-        symmetries, configs = _all_images()
-        seen = np.frombuffer(self.table, np.uint8).take(configs).tobytes()
-        if seen == len(SQUARE) * self.table:
-            return SQUARE
-        return frozenset(
-            s for n, s in enumerate(symmetries) if seen.startswith(self.table, 512 * n)
-        )
+        return frozenset(symmetry for symmetry in SQUARE if self.seen_through(symmetry) == self)
 
     def seen_through(self, symmetry: Symmetry) -> "TruthTable":
         """The rule that does to a configuration what this one does to its image."""
@@ -69,8 +68,3 @@ def images(symmetry: Symmetry) -> list[int]:
         bit = 1 << moved_cell(cell, symmetry)
         configs += [config | bit for config in configs]
     return configs
-
-
-@cache
-def _all_images() -> tuple[list[Symmetry], NDArray[np.intp]]:
-    return list(SQUARE), np.array([images(symmetry) for symmetry in SQUARE], np.intp)

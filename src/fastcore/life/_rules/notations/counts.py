@@ -1,8 +1,8 @@
 """B/S notation, with Hensel's letters, Generations, and H or V for fewer neighbours."""
 
 import re
-from functools import cache, lru_cache
-from itertools import compress
+from functools import cache, lru_cache, reduce
+from operator import or_
 
 from fastcore.life._rules.forms.definition import MAX_STATES, Definition
 from fastcore.life._rules.forms.symmetry import SQUARE
@@ -31,9 +31,11 @@ _KINDS = {
         (n, letter) for n in range(9) for letter in _LETTERS[min(n, 8 - n)]
     )
 }
+_COUNT_MASKS = [sum(1 << bit for (n, _), bit in _KINDS.items() if n == count) for count in range(9)]
+_FLAGS = bytes.maketrans(b"01", b"\0\1")
 
 _COUNTS = r"(?:[0-9]-?[aceijknqrtwyz]*+)*+"
-_TERM = re.compile(r"([0-9])([-a-z]*)")
+_TERM = re.compile(r"[0-9][-a-z]*+")
 _B, _S, _N = f"(?P<birth>{_COUNTS})", f"(?P<survival>{_COUNTS})", "(?P<states>[0-9]+)"
 _HALVES = (f"{_S}/b?{_B}", f"b{_B}(?:[/ ]?s|/){_S}", f"s{_S}(?:[/ ]?b|/){_B}", f"{_B}/s{_S}")
 _SPELLINGS = (
@@ -54,15 +56,17 @@ def parse(text: str) -> Definition | None:
     else:
         return None
     parts = match.groupdict()
-    halves = [parts.get(half, "") for half in ("birth", "survival")]
+    halves = parts.get("birth", ""), parts.get("survival", "")
     neighbourhood = _NEIGHBOURHOODS[suffix]
     neighbours = NEIGHBOURS[neighbourhood]
-    if not set("0123456789"[neighbours.bit_count() + 1 :]).isdisjoint("".join(halves)):
+    digits = "".join(halves)
+    if any(map(digits.__contains__, "0123456789"[neighbours.bit_count() + 1 :])):
         raise ValueError(f"a cell has only {neighbours.bit_count()} neighbours")
-    if suffix and "".join(halves).strip("0123456"):
+    if suffix and digits.strip("0123456"):
         raise ValueError("Hensel's letters are for eight neighbours; write it as a MAP rule")
     (born, births), (survives, survivals) = map(_half, halves)
-    form = TruthTable(_kinds_of_configs(neighbours).translate((births + survivals).ljust(256)))
+    table = _kinds_of_configs(neighbours).translate((births + survivals).ljust(256))
+    form = TruthTable(table) if suffix else TruthTable.isotropic(table)
     states = generations_states(parts.get("states"), form)
     name = f"B{born}/S{survives}" if states == 2 else f"{survives}/{born}/{states}"
     return Definition(name + suffix.upper(), states, neighbourhood, form)
@@ -106,31 +110,35 @@ def _spellings(suffix: str) -> list[re.Pattern[str]]:
 
 def _half(text: str) -> tuple[str, bytes]:
     """The spelling of one half of a rule, and whether it takes each of `_KINDS`."""
-    taken = [0] * 9
-    for digit, letters in _TERM.findall(text):
-        taken[int(digit)] |= _taken(digit, letters)
-    spellings, flags = zip(*map(_term, range(9), taken), strict=True)
-    return "".join(spellings), b"".join(flags)
+    taken = reduce(or_, map(_taken, _TERM.findall(text)), 0)
+    spelling = "".join([_term(bits) for mask in _COUNT_MASKS if (bits := taken & mask)])
+    return spelling, f"{taken:051b}".encode().translate(_FLAGS)[::-1]
 
 
 @lru_cache(maxsize=1 << 14)
-def _taken(digit: str, letters: str) -> int:
-    """A bit for each of a count's letters that a term such as "2-a" takes."""
-    known, named = _letters(int(digit)), letters.removeprefix("-")
-    if unknown := set(named).difference(known):
-        raise ValueError(f"Hensel notation has no {digit}{min(unknown)}")
-    bits = sum(1 << bit for bit, letter in enumerate(known) if letter and letter in named)
-    return bits if named == letters != "" else bits ^ (1 << len(known)) - 1
+def _taken(term: str) -> int:
+    """A bit for each of `_KINDS` that a term such as "2-a" takes."""
+    count, letters = int(term[0]), term[1:].removeprefix("-")
+    bits = 0
+    for letter in letters:
+        if (count, letter) not in _KINDS:
+            unknown = set(letters).difference(_letters(count))
+            raise ValueError(f"Hensel notation has no {count}{min(unknown)}")
+        bits |= 1 << _KINDS[count, letter]
+    return bits if letters and "-" not in term else bits ^ _COUNT_MASKS[count]
 
 
 @cache
-def _term(count: int, taken: int) -> tuple[str, bytes]:
-    """The shortest spelling, with no minus sign if it is a tie, and a flag for each letter."""
-    known = _letters(count)
-    flags = bytes([taken >> bit & 1 for bit in range(len(known))])
-    letters = "".join(compress(known, flags))
-    others = "".join([letter for letter in known if letter not in letters])
-    return f"{count}{others and min(letters, f'-{others}', key=len)}" if taken else "", flags
+def _term(taken: int) -> str:
+    """The shortest spelling of some kinds of one count, with no minus sign if it is a tie."""
+    count = next(count for count, mask in enumerate(_COUNT_MASKS) if taken & mask)
+    letters = others = ""
+    for letter in _letters(count):
+        if taken >> _KINDS[count, letter] & 1:
+            letters += letter
+        else:
+            others += letter
+    return f"{count}{others and min(letters, f'-{others}', key=len)}"
 
 
 @cache
