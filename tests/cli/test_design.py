@@ -20,7 +20,7 @@ THEME = ["papertiger", "cashcow", "lonewolves"]
     ],
 )
 def test_the_theme_may_be_typed_in_several_ways(cli, arguments):
-    status, out, _ = cli("design", *arguments, "--json")
+    status, out, _ = cli("design", *arguments, "--max-blocks", 45, "--json")
     entries = json.loads(out)["entries"].values()
     assert (status, [entry for entry in entries if entry in THEME]) == (0, THEME)
 

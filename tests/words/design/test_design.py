@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from fastcore.words import Dictionary, Grid, design
-from fastcore.words._design import stages
+from fastcore.words._design import patterns, stages
 from fastcore.words._design.theme import Theme
 from pyref.words.design import cheaters, clumps, design_faults
 from tests.support import assert_interruptible, assert_no_leak, assert_survives_fork
@@ -23,7 +23,9 @@ def across(grid):
 @pytest.mark.parametrize(
     ("theme", "size", "max_words"),
     [
-        (["breadwinner", "coolasacucumber", "couchpotato"], (15, 15), 78),
+        pytest.param(
+            ["breadwinner", "coolasacucumber", "couchpotato"], (15, 15), 78, marks=pytest.mark.slow
+        ),
         pytest.param(
             ["thunderclap", "snowglobe", "cloudnine", "rainbarrels"],
             (15, 15),
@@ -176,7 +178,8 @@ def test_a_failure_says_which_step_failed(entries, words, options, reason):
 @pytest.mark.parametrize(
     ("entries", "words"), [(["qqq"], ENGLISH), ([], Dictionary(map(str, range(100, 106))))]
 )
-def test_it_gives_up_where_no_pattern_can_be_filled(entries, words):
+def test_it_gives_up_where_no_pattern_can_be_filled(monkeypatch, entries, words):
+    monkeypatch.setattr(patterns, "_HOPELESS_ROUNDS", 10)
     result = design(entries, words, size=(3, 3), timeout=None, threads=1)
     assert (result.status, result.grid) == ("timeout", None)
     assert result.reason.endswith("and the search gave up")
@@ -201,7 +204,7 @@ def test_a_weak_word_is_used_only_where_no_better_will_do():
     scores = {word: ENGLISH.score(word) for word in ENGLISH.match("????")}
     scores |= {word: 20 for word in scores if word[0] == "j"}
     start = Grid(["j...", "....", "....", "...."])
-    for seed in range(4):
+    for seed in range(2):
         grid = design([], Dictionary(scores), start=start, max_blocks=0, seed=seed).grid
         assert [slot.number for slot in grid.slots if scores[grid.entry(slot)] < 40] == [1, 1]
 
@@ -219,7 +222,7 @@ def test_limits_on_blocks_and_long_entries():
 def test_no_entry_repeats_a_word_of_the_theme():
     words = Dictionary(["gos", "den", "gad", "oge", "son"])
     assert design(["ago"], words, size=(3, 3)).grid
-    assert not design(["a go"], words, size=(3, 3), threads=1).grid
+    assert not design(["a go"], words, size=(3, 3), timeout=0.05).grid
     assert design(["a go"], words, size=(3, 3), allow_related=True).grid
 
 

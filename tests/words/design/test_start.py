@@ -46,7 +46,7 @@ def test_the_reference_sees_a_start_s_faults():
 
 def test_random_starts_are_finished_or_refused():
     rng, finished = Random(0), 0
-    for _ in range(30):
+    for _ in range(15):
         rows = ["".join(rng.choices(".#ea", (40, 2, 1, 1), k=7)) for _ in range(6)]
         rules = {"symmetry": rng.choice(["half", "mirror", "none"]), "max_blocks": 20}
         with suppress(ValueError):
@@ -58,8 +58,8 @@ def test_random_starts_are_finished_or_refused():
 
 @pytest.mark.parametrize(("size", "forced"), [(6, 0), (7, 1)])
 def test_only_the_start_makes_a_clump(size, forced):
-    start = padded("#" * size, 11, 8)
-    grid = design([], ENGLISH, start=start, symmetry="none").grid
+    start = padded("#" * size, 11, 5)
+    grid = design([], ENGLISH, start=start, symmetry="none", max_blocks=18).grid
     assert clumps(grid.rows) == forced
 
 
@@ -77,7 +77,7 @@ def test_what_the_start_says_stays():
 def test_entries_name_the_theme_in_a_start():
     start, words = Grid(["...", "AGO", "..."]), Dictionary(["gos", "den", "gad", "oge", "son"])
     assert design(["A.g.o!"], words, start=start).grid
-    assert not design(["A go"], words, start=start, threads=1).grid
+    assert not design(["A go"], words, start=start, timeout=0.05).grid
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,7 @@ cdef enum:
     SLOT_BLAME = 2 * BIT
     COST = BIT * BIT  # Of lacking one bit.
     CHEATER_COST = 15 * COST  # Times the square of their number.
+    MOST_CHEATERS = 4  # In a tidy pattern, beside those that the outline forces.
     FIRST_BREACH = 60 * COST
     LAST_BREACH = 400 * COST
 
@@ -89,7 +90,7 @@ cdef struct Walk:
     uint64_t columns[SIDE]  # The open cells of each, in the pattern that was last priced.
     Pattern kept, allowed, now, best
     Cost cost
-    int block_cost, forced_clumped
+    int block_cost, forced_cheaters, forced_clumped
     int64_t breach_cost, best_cost, heat, moves, moves_left
     uint64_t random
 
@@ -205,7 +206,7 @@ cdef Cost cost_of(Walk* walk, Pattern* pattern) noexcept nogil:
     """All but the clumps. A breach is one step past a limit, or a slot that no word fits."""
     cdef const Rules* rules = walk.rules
     cdef Cost cost = Cost(0, 0, 0)
-    cdef int64_t cheaters = count_cheaters(pattern, rules.width, rules.height)
+    cdef int cheaters = count_cheaters(pattern, rules.width, rules.height)
     cdef Line* line
     cdef int direction, at, entries = 0, long_entries = 0, blocks = rules.width * rules.height
     count_changed_lines(walk, pattern)
@@ -220,7 +221,8 @@ cdef Cost cost_of(Walk* walk, Pattern* pattern) noexcept nogil:
         blocks -= popcount64(rows_of(pattern)[at])
     cost.price += cost_of_cells(walk) + <int64_t>walk.block_cost * blocks
     if rules.is_tidy:
-        cost.price += CHEATER_COST * cheaters * cheaters
+        cost.price += <int64_t>CHEATER_COST * cheaters * cheaters
+        cost.breaches += max(cheaters - walk.forced_cheaters - MOST_CHEATERS, 0)
     cost.breaches += max(entries - rules.max_words, 0) + max(blocks - rules.max_blocks, 0)
     cost.breaches += max(rules.long_entries - long_entries, 0)
     return cost
@@ -392,6 +394,7 @@ cdef class Annealer:
             self.choice(slot)[0] = GIVEN
         walk.now = walk.allowed
         block_short_runs(&walk.now, height)
+        walk.forced_cheaters = count_cheaters(&walk.now, width, height)
         walk.forced_clumped = count_clumped(&walk.now, width, height)
         self.is_legal = keeps_cells_and_size(walk, &walk.now) and is_connected(&walk.now, height)
         walk.best_cost = INT64_MAX

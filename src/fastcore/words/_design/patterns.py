@@ -35,10 +35,10 @@ _FINALISTS = 2
 _FIRST, _FINAL, _MENDING = _Run(400, 22), _Run(200, 22), _Run(80, 4)
 _PRICES = (8, 5, 3, 2)
 """Of a block, in a stage's first rounds."""
-_PATTERNS_A_ROUND, _FILLS_A_ROUND = 40, 8
+_PATTERNS_A_ROUND, _FILLS_A_ROUND = 40, 4
 """A round ends after so many patterns, or after the work of so many whole fills."""
 _MOST_BLAMED = 4
-_FILL_WORK = 4 * SLICE // 225  # For each cell: some 20 ms for a 15×15 pattern.
+_FILL_WORK = 8 * SLICE // 225  # For each cell: some 40 ms for a 15×15 pattern.
 _QUICK_ROUNDS = 4  # After each so many, patterns may get several times that work.
 # What annealing and setting up a fill take, in the filler's units of work.
 _MOVE_WORK, _SETTING_UP = 400, SLICE // 2
@@ -108,6 +108,8 @@ class PatternSearch:
         finalists = self._anneal(list(outlines), _FIRST)[:_FINALISTS]
         annealer = self._anneal(finalists, _FINAL)[0]
         until = min(until, self._work + _FILLS_A_ROUND * work)
+        if number == 0:  # An easy theme is done sooner with more patterns, and less work for each.
+            work //= 2
         for _ in range(_PATTERNS_A_ROUND):
             if (masks := annealer.best) is None:
                 break

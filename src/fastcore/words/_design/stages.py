@@ -16,7 +16,7 @@ from fastcore.words._filler.model.vocabulary import WordTable
 _CELLS_A_BLOCK = 6
 # The work of a stage at 15×15, which goes by the area. From there to 21×21 the first goes by the
 # area's cube, since all the parts of a spare pattern must fill at once.
-_SPARE_WORK, _FULL_WORK = 90 * SLICE, 400 * SLICE
+_SPARE_WORK, _FULL_WORK = 90 * SLICE, 600 * SLICE
 _HASTE = 3
 """A caller who limits the blocks is content with so many, so spare patterns get less work."""
 _UNTIMED_WORK = 24_000 * SLICE  # Some two minutes.
@@ -39,7 +39,7 @@ def stages(base: Problem, limits: Limits, *, hasty: bool) -> Iterator[Stage]:
     for words, tables in _word_lists(base):
         yield Stage(words, Frame(spare, True, tables), spare_work // (_HASTE if hasty else 1))
         yield Stage(words, Frame(limits, True, tables), full_work)
-        yield Stage(words, Frame(limits, False, tables), full_work // 2)
+        yield Stage(words, Frame(limits, False, tables), full_work // 3)
     work = _UNTIMED_WORK if base.allowance.limit == math.inf else math.inf
     yield Stage(base, Frame(limits, False, _tables(base)), work, is_last=True)
 
