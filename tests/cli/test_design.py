@@ -76,7 +76,7 @@ def test_a_start_is_finished_within_its_limits(cli):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["-o", "start.txt"], "start"), (["--size", 5], "leave the size out"), (["cat"], "no answer")],
+    [(["-o", "start.txt"], "start"), (["--size", 5], "--size is 5×5"), (["cat"], "no answer")],
 )
 def test_mistakes_with_a_start(cli, arguments, message):
     Path("start.txt").write_text("...\nago\n...\n")

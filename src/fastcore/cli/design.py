@@ -17,6 +17,7 @@ from fastcore.cli.streams import InputPath
 from fastcore.cli.words import language_option, open_dictionary
 
 _EXAMPLE = ("paper tiger, cash cow, lone wolves",)
+_ARGUMENT = re.compile("`(start|size|max_words|max_blocks|long_entries)`")
 
 
 @click.command("design")
@@ -99,7 +100,11 @@ def command(
         timeout=30 + search["improve"] if timeout is None else timeout,
         **search,
     )
-    Report(as_json).search(run, outputs, font)
+    try:
+        Report(as_json).search(run, outputs, font)
+    except ValueError as error:
+        message = _ARGUMENT.sub(lambda name: "--" + name[1].replace("_", "-"), str(error))
+        raise ValueError(message) from None
 
 
 def _sides(size: str) -> tuple[int, int]:

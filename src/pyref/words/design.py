@@ -25,11 +25,11 @@ def design_faults(
     text, entries = "#".join(rows), _entries(rows)
     cells, blocks = _cells(rows), _cells(rows, blocks=True)
     height, width = len(rows), len(rows[0])
-    opposite = {
-        "half": lambda y, x: (height - 1 - y, width - 1 - x),
-        "mirror": lambda y, x: (y, width - 1 - x),
-        "none": lambda y, x: (y, x),
-    }[symmetry]
+
+    def opposite(y: int, x: int) -> tuple[int, int]:
+        turned, mirrored = (height - 1 - y, width - 1 - x), (y, width - 1 - x)
+        return {"half": turned, "mirror": mirrored, "none": (y, x)}[symmetry]
+
     given = list(theme)
     if start is not None:
         shut = _cells(start, blocks=True)
