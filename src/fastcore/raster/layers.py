@@ -122,6 +122,7 @@ class MapObject:
         shape: "tile", "rect", "ellipse", "capsule", "point", "polygon", "polyline" or "text".
         points: A polygon's or a polyline's (x, y), turned and placed in the map. Otherwise None.
         tile: A tile object's index with its flips, as in a cell. Otherwise None.
+        text: A text object's words. Otherwise None.
         properties: Its custom properties, by name.
     """
 
@@ -137,6 +138,7 @@ class MapObject:
     shape: str
     points: tuple[tuple[float, float], ...] | None
     tile: int | None
+    text: str | None
     properties: dict[str, Any] = field(hash=False)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from fastcore.raster._map_input import cells as limits
 from fastcore.raster._map_input.cells import integer_array
-from fastcore.raster._map_input.extras import Extras, LayersWithExtras
+from fastcore.raster._map_input.extras import Extras, LayersWithExtras, copied
 from fastcore.raster._map_input.options import (
     Options,
     point,
@@ -128,12 +128,27 @@ class TileMap:
         """A Tiled map's custom properties, by name."""
         return self._contents.extras.properties
 
+    @property
+    def layer_properties(self) -> dict[str, dict[str, Any]]:
+        """The custom properties of every layer and group, object layers too, by its name."""
+        return self._contents.layer_properties
+
     def tile_properties(self, index: int) -> dict[str, Any]:
         """A copy of a tile's custom properties. `index` may be any cell, even an empty one."""
-        cell = integer("index", index, low=-1, high=2**31 - 1)
-        if cell >= 0:
-            cell = integer("index", cell & limits.INDEX_MASK, low=0, high=len(self.tiles) - 1)
-        return dict(self._contents.extras.tile_properties.get(cell, ()))
+        return copied(self._contents.extras.tile_properties.get(self._tile(index), {}))
+
+    def tile_type(self, index: int) -> str:
+        """A tile's type or class in Tiled, or else "". `index` may be any cell."""
+        return self._contents.extras.tile_types.get(self._tile(index), "")
+
+    def tile_shapes(self, index: int) -> tuple[MapObject, ...]:
+        """A tile's collision shapes, from the top left corner of its unflipped picture."""
+        return self._contents.extras.tile_shapes.get(self._tile(index), ())
+
+    def _tile(self, cell: int) -> int:
+        if (cell := integer("index", cell, low=-1, high=2**31 - 1)) < 0:
+            return cell
+        return integer("index", cell & limits.INDEX_MASK, low=0, high=len(self.tiles) - 1)
 
     @property
     def tile_size(self) -> tuple[int, int]:

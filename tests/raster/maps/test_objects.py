@@ -2,6 +2,7 @@
 
 import base64
 import json
+import pickle
 import shutil
 import sys
 from dataclasses import replace
@@ -36,14 +37,11 @@ def test_shapes_and_places():
     assert (wall.type, wall.width, wall.height, wall.rotation) == ("solid", 48, 8, 30)
     assert field.points == ((102, 21), (102, 51), (82, 31))
     assert path.points == ((10, 101), (30, 90.5), (50, 101))
-    assert pond.points is pond.tile is title.points is None
+    assert pond.points is pond.tile is pond.text is title.points is None
+    assert title.text == "Welcome"
     found = by_id(tilemap)
-    assert (found[7].shape, found[7].type, found[7].width, found[7].height) == (
-        "tile",
-        "tree",
-        20,
-        32,
-    )
+    assert (found[7].shape, found[7].type) == ("tile", "tree")
+    assert (found[7].width, found[7].height) == (20, 32)
     assert found[104].tile == 13 | TileMap.FLIP_X | TileMap.FLIP_Y
     assert (found[115].visible, found[132].visible) == (False, True)
     assert (found[129].x, found[129].y) == (175, 70)
@@ -69,6 +67,48 @@ def test_properties():
         tilemap.tile_properties(len(tilemap.tiles))
     with pytest.raises(TypeError, match="properties must be a dict"):
         TileLayer([[0]], properties=[1])
+
+
+def with_more_to_read(folder):
+    flag = '<properties><property name="{}" type="bool" value="False"/></properties>'.format
+    shapes = (
+        '<object x="2" y="20" width="9"/><object x="1"><polygon points="0,0 8,4 0,4"/></object>'
+    )
+    edited(folder, "parts/trees.tsx", '"tree">', f'"tree"><objectgroup>{shapes}</objectgroup>')
+    edited(folder, "objects.tmx", '"#80ffc0">', '"#80ffc0">' + flag("solid"))
+    edited(folder, "objects.tmx", '"orthogonal"', '"isometric"')
+    return edited(folder, "objects.tmx", 'opacity="0.8">', 'opacity="0.8">' + flag("lit"))
+
+
+@pytest.mark.parametrize("form", ["xml", "pickle", pytest.param("json", marks=pytest.mark.system)])
+def test_types_and_shapes_of_tiles_and_properties_of_any_layer(folder, form):
+    path = with_more_to_read(folder)
+    if form == "json":
+        run_tiled("tiled", "--embed-tilesets", "--export-map", "json", path, path := folder / "map")
+    tilemap = TileMap.load(path)
+    if form == "pickle":
+        tilemap = pickle.loads(pickle.dumps(tilemap))
+    oak = by_id(tilemap)[7].tile | TileMap.FLIP_X
+    assert [tilemap.tile_type(cell) for cell in (oak, 0, -1)] == ["tree", "", ""]
+    trunk, slope = tilemap.tile_shapes(oak)
+    assert (trunk.shape, trunk.x, trunk.y, trunk.width) == ("rect", 2, 20, 9)
+    assert slope.points == ((1, 0), (9, 4), (1, 4))
+    assert tilemap.tile_shapes(0) == tilemap.tile_shapes(-1) == ()
+    found = [tilemap.layer_properties[name] for name in ("ground", "mist", "ghosts", "trees")]
+    assert found == [{"depth": -1}, {"lit": False}, {"solid": False}, {}]
+    assert by_id(tilemap)[6].text == "Welcome"
+
+
+def test_objects_share_no_list_with_their_tile(folder, monkeypatch):
+    loot = f'<property name="loot" type="list">{"<item>nut</item>" * 99}</property>'
+    edited(folder, "parts/trees.tsx", "<properties>", "<properties>" + loot)
+    tilemap = TileMap.load(folder / "templates.tmx")
+    by_id(tilemap)[1].properties["loot"].clear()
+    tilemap.tile_properties(20)["loot"].clear()
+    assert by_id(tilemap)[2].properties["loot"] == tilemap.tile_properties(20)["loot"] != []
+    monkeypatch.setattr("fastcore.raster._tiled.objects.MAX_OBJECT_VALUES", 150)
+    with pytest.raises(ValueError, match="at most 150 points and properties"):
+        TileMap.load(folder / "templates.tmx")
 
 
 def test_lists_and_old_json(tmp_path):
@@ -104,6 +144,23 @@ def test_a_template_whose_tileset_the_map_lacks(folder):
     path = edited(folder, "templates.tmx", '<tileset firstgid="11" source="parts/signs.tsx"/>', "")
     assert np.array_equal(drawn(path), drawn(KINDS / "templates.tmx"))
     assert by_id(TileMap.load(path))[4].tile == 25 | TileMap.FLIP_X
+
+
+def test_an_added_tileset_is_kept_apart_from_the_maps_broken_tiles(folder):
+    lost = '<tile id="0"><image source="parts/center.png"/></tile>'
+    lost += '<tile id="1" type="lost"><image source="lost.png"/></tile>'
+    (folder / "map").write_text(
+        '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
+        f'<tileset firstgid="1">{lost}</tileset><objectgroup><object template="parts/oak.tx" y="64"'
+        '/><object gid="2"/><object gid="3"/></objectgroup></map>'
+    )
+    with pytest.warns(UserWarning, match="not drawn") as caught:
+        oak, broken, unknown = TileMap.load(folder / "map").objects[""]
+    missing, no_tile = (str(each.message) for each in caught)
+    assert missing.endswith("lost.png' is missing")
+    assert no_tile.endswith("no tileset has tile 3")
+    assert (oak.tile, oak.type, broken.type) == (2, "tree", "lost")
+    assert (unknown.type, unknown.properties) == ("", {})
 
 
 def test_isometric_objects_are_projected(folder):
@@ -180,6 +237,20 @@ def test_what_is_missing_is_named_and_not_drawn(folder, lost, cause, ids):
 def test_a_broken_object_or_property_does_not_stop_the_map(folder, old, new, cause):
     with pytest.warns(UserWarning, match=cause):
         assert drawn(edited(folder, "objects.tmx", old, new)).any()
+
+
+@pytest.mark.parametrize(
+    ("attribute", "cause"),
+    [
+        ('mode="add"', "not drawn: layer 'signs': the blend mode 'add' is not supported"),
+        ('opacity="0,5"', "object layer 'signs' is left out: opacity must be a number"),
+    ],
+)
+def test_an_object_layer_does_not_stop_the_map(folder, attribute, cause):
+    wanted = drawn(edited(folder, "objects.tmx", 'name="signs"', 'name="signs" visible="0"'))
+    with pytest.warns(UserWarning, match=cause):
+        frame = drawn(edited(folder, "objects.tmx", '"signs" visible="0"', f'"signs" {attribute}'))
+    assert np.array_equal(frame, wanted)
 
 
 def test_an_object_may_show_a_tile_that_no_cell_may(folder):

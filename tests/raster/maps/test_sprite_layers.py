@@ -145,12 +145,17 @@ def large_map(folder, orientation, side, layer):
     return TileMap.load(folder / "large.tmj")
 
 
-@pytest.mark.parametrize("zoom", [1, 0.2])
-def test_many_objects_are_those_of_draw_many(tmp_path, zoom, threads):
+@pytest.fixture(scope="module")
+def crowd(tmp_path_factory):
     x, y = np.random.default_rng(1).integers(0, 400, (2, 3000))
     objects = [{"gid": 1, "x": int(i), "y": int(j)} for i, j in zip(x, y, strict=True)]
     layer = {"type": "objectgroup", "draworder": "index", "objects": objects}
-    tilemap, frames = large_map(tmp_path, "orthogonal", 1, layer), [Canvas(80, 80), Canvas(80, 80)]
+    return large_map(tmp_path_factory.mktemp("crowd"), "orthogonal", 1, layer), x, y
+
+
+@pytest.mark.parametrize("zoom", [1, 0.2])
+def test_many_objects_are_those_of_draw_many(crowd, zoom, threads):
+    (tilemap, x, y), frames = crowd, [Canvas(80, 80), Canvas(80, 80)]
     for canvas in frames:
         canvas.render(threads=threads)
         canvas.camera = Camera(200.3, 190.1, zoom=zoom, angle=20)

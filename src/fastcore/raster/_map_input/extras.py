@@ -1,7 +1,7 @@
 """What a Tiled map has besides the public arguments of `TileMap`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -24,8 +24,11 @@ class ObjectLayer:
 class Extras:
     grid: Grid
     object_layers: tuple[ObjectLayer, ...] = ()
+    groups: tuple[Any, ...] = ()  # MapLayers.
     properties: dict[str, Any] = field(default_factory=dict)
     tile_properties: dict[int, dict[str, Any]] = field(default_factory=dict)
+    tile_types: dict[int, str] = field(default_factory=dict)
+    tile_shapes: dict[int, tuple[Any, ...]] = field(default_factory=dict)  # MapObjects.
 
     def state(self) -> dict[str, Any]:
         """For a pickle, which must name no private class."""
@@ -35,7 +38,7 @@ class Extras:
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         layers = tuple(ObjectLayer(**layer) for layer in state["object_layers"])
-        return cls(Grid(**state["grid"]), layers, state["properties"], state["tile_properties"])
+        return replace(cls(**state), grid=Grid(**state["grid"]), object_layers=layers)
 
 
 class LayersWithExtras(list[Any]):
@@ -44,3 +47,14 @@ class LayersWithExtras(list[Any]):
     def __init__(self, layers: Iterable[Any], extras: Extras) -> None:
         super().__init__(layers)
         self.extras = extras
+
+
+def copied(properties: dict[str, Any]) -> dict[str, Any]:
+    """They share no list or class with the original, so that a game may change them."""
+    return {name: _copy(value) for name, value in properties.items()}
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_copy(item) for item in value]
+    return copied(value) if isinstance(value, dict) else value

@@ -49,6 +49,9 @@ class Contents:
                 self._object_sprites[~i] = ObjectSprites(self._tileset, layer.look, layer.sprites)
         stack.sort(key=lambda entry: entry[0])
         self._looks = {number: look for _, number, look in stack}  # From the bottom up.
+        self.layer_properties: dict[str, dict[str, Any]] = {}
+        for look in (*self.extras.groups, *self._looks.values()):
+            self.layer_properties.setdefault(look.name, {}).update(look.properties)
 
     def locate(self, key: Any) -> tuple[NDArray[np.int32], Any]:
         """The cells of the layer that a key of `tilemap[key]` names, and the rest of the key."""

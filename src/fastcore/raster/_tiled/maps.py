@@ -42,7 +42,7 @@ def read_map(path: Path) -> tuple[dict[str, Any], list[str]]:
     document = documents.read(path, "map")
     grid = _read_grid(document)
     _check_layer_count(document)
-    found = list(_flatten(document, MapLayer(), ()))
+    found = list(_flatten(document, MapLayer(), (), problems))
     grids = [node for node, _ in found if node.text("type") == "tilelayer"]
     infinite = document.flag("infinite", False)
     area = _chunks_area(grids, grid) if infinite else _area_of(document)
@@ -52,21 +52,30 @@ def read_map(path: Path) -> tuple[dict[str, Any], list[str]]:
     tilesets = Tilesets(document, path.parent, documents, pictures, problems)
     tiles, objects = tilesets.tiles(), Objects(grid, path.parent, documents, tilesets, problems)
     layers: list[MapLayer] = []
-    object_layers = []
+    object_layers, groups = [], []
     for node, look in found:
         with within(f"layer {brief(look.name)}"):
+            if node.text("type") == "group":
+                groups.append(look)
+                continue
             if node.text("type") == "objectgroup":
                 object_layers.append(objects.layer(node, look, len(layers)))
                 continue
-            look = replace(look, properties=read_properties(node, problems))
             if node.text("type") == "tilelayer":
                 layers.append(_tile_layer(node, look, grid, area, infinite, tiles))
             else:
                 layers.append(_image_layer(node, look, path.parent, pictures))
             if look.visible and layers[-1].fault:
                 raise ValueError(layers[-1].fault)
-    properties = read_properties(document, problems)
-    extras = Extras(grid, tuple(object_layers), properties, tilesets.properties)
+    extras = Extras(
+        grid,
+        tuple(object_layers),
+        tuple(groups),
+        read_properties(document, problems),
+        tilesets.properties,
+        tilesets.types,
+        objects.tile_shapes(),
+    )
     arguments = {
         "tiles": tilesets.tiles() if tilesets.has_grown else tiles,
         "layers": LayersWithExtras(layers, extras),
@@ -138,20 +147,25 @@ def _check_layer_count(document: Node) -> None:
 
 
 def _flatten(
-    group: Node, outer: MapLayer, groups: tuple[str, ...]
+    group: Node, outer: MapLayer, groups: tuple[str, ...], problems: list[str]
 ) -> Iterator[tuple[Node, MapLayer]]:
-    """The layers from the bottom up, each with the look that its groups give it."""
+    """The layers and groups from the bottom up, each with the look that its groups give it."""
     for node in group.children("layers"):
         name = node.text("name", "")
         with within(f"layer {brief(name)}"):
             kind = node.text("type")
             if kind not in ("tilelayer", "imagelayer", "objectgroup", "group"):
                 raise ValueError(f"layers of the type {brief(kind)} are not supported")
-            look = _look(node, outer, groups)
+            try:
+                look = _look(node, outer, groups)
+            except ValueError as error:
+                if kind != "objectgroup":
+                    raise
+                problems.append(f"the object layer {brief(name)} is left out: {error}")
+                continue
+        yield node, replace(look, properties=read_properties(node, problems))
         if kind == "group":
-            yield from _flatten(node, look, (*groups, name))
-        else:
-            yield node, look
+            yield from _flatten(node, look, (*groups, name), problems)
 
 
 def _look(node: Node, outer: MapLayer, groups: tuple[str, ...]) -> MapLayer:

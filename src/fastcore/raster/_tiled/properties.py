@@ -6,7 +6,7 @@ from typing import Any
 from fastcore.raster._tiled.documents import Node
 from fastcore.runtime.checks import brief
 
-_BOOLEANS = {"true": True, "false": False, "1": True, "0": False, True: True, False: False}
+_BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
 
 
 def _whole(value: Any) -> int:
@@ -16,7 +16,7 @@ def _whole(value: Any) -> int:
 
 
 _TYPES: dict[str, Callable[[Any], Any]] = {
-    "bool": _BOOLEANS.__getitem__,
+    "bool": lambda value: _BOOLEANS[str(value).lower()],
     "int": _whole,
     "object": _whole,
     "float": float,
@@ -37,6 +37,13 @@ def read_properties(node: Node, problems: list[str]) -> dict[str, Any]:
     except ValueError as error:
         problems.append(f"some properties are left out: {error}")
         return {}
+
+
+def value_count(value: Any) -> int:
+    """How many members and items it holds, at every depth."""
+    if not isinstance(value, dict | list):
+        return 0
+    return len(value) + sum(map(value_count, value.values() if isinstance(value, dict) else value))
 
 
 def _value(node: Node, problems: list[str]) -> Any:

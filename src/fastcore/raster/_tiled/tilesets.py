@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +50,8 @@ class Tilesets:
         self._sprites: dict[int, Sprite] = {}
         self.properties: dict[int, dict[str, Any]] = {}
         self.types: dict[int, str] = {}
+        self.collisions: list[tuple[int, Node, Path]] = []  # A tile, its shapes and their folder.
+        self._free = 0  # The first index past all that the tilesets have named.
         self._faults: dict[range, str] = {}  # Of one tile, or of a tileset's whole room.
         self._only_objects: set[int] = set()  # Tiles whose faults do not matter to an object.
         self._tilesets: list[Tileset] = []
@@ -64,7 +65,7 @@ class Tilesets:
         firsts = sorted(entries)
         for first, end in zip(firsts, [*firsts[1:], 2**31], strict=False):
             entry, room = entries[first], range(first, end)
-            self._tilesets.append(Tileset(room))
+            self._open(room)
             with self._noting_fault(room, ""):
                 if "source" in entry:
                     self._add_file(find_file(folder, entry.text("source"), "tileset"), room)
@@ -73,8 +74,7 @@ class Tilesets:
                     with within(place):
                         self._add(entry, folder, room, place)
         self.has_grown = False  # Whether a template has added a tileset.
-        self._listed = max(self._sprites, default=-1) + 1  # Templates' tilesets come after.
-        self._free = max([self._listed, *(first + 1 for first in firsts)])
+        self._listed, self._last = self._free, self._tilesets[-1:]  # Before templates add any.
 
     def sprite(self, index: int) -> Sprite:
         return self._sprites.get(index, NO_PICTURE)
@@ -85,8 +85,14 @@ class Tilesets:
 
     def fault(self, index: int) -> str:
         """Why an object cannot show a tile of the map's own tilesets. It is usually empty."""
-        cause = self._cause(index, self.of(index))
-        return cause or ("" if index < self._listed else f"no tileset has tile {index + 1}")
+        if not self.is_added(index):
+            return self._cause(index, self.of(index))
+        cause = self._last and self._faults.get(self._last[0].room)
+        return cause or f"no tileset has tile {index + 1}"
+
+    def is_added(self, index: int) -> bool:
+        """Whether only a template's tileset can have it, so that no gid of the map means it."""
+        return index >= self._listed
 
     def find(self, path: Path, number: int) -> tuple[int, str]:
         """A template's tile, as an index or -1, and its fault. The map may lack its tileset."""
@@ -105,17 +111,19 @@ class Tilesets:
 
     def _append(self, path: Path) -> None:
         """The last tileset gives up the room that it does not use."""
-        room, before = range(self._free, 2**31), len(self._sprites)
+        room = range(self._free, 2**31)
         for last in self._tilesets[-1:]:
             whole, last.room = last.room, range(last.room.start, room.start)
             if whole in self._faults:
                 self._faults[last.room] = self._faults.pop(whole)
-        self._tilesets.append(Tileset(room))
+        self._open(room)
         self.has_grown = True
         with self._noting_fault(room, ""):
             self._add_file(path, room)
-        added = islice(reversed(self._sprites), len(self._sprites) - before)
-        self._free = max(added, default=room.start) + 1
+
+    def _open(self, room: range) -> None:
+        self._tilesets.append(Tileset(room))
+        self._free = room.start + 1
 
     def _add_file(self, path: Path, room: range) -> None:
         self._by_file.setdefault(os.path.realpath(path), self._tilesets[-1])
@@ -147,7 +155,7 @@ class Tilesets:
         shift = Node(tileset.get("tileoffset", {}))
         x, y = (shift.whole(axis, 0, low=-MAX_OFFSET, high=MAX_OFFSET) for axis in "xy")
         to_grid = tileset.text("tilerendersize", "tile") == "grid"
-        self._describe(tileset, described, room)
+        self._describe(tileset, described, folder, room)
         sprites = {}
         if has_picture(tileset):
             sprites = self._cut_sheet(tileset, self._pictures.of(tileset, folder), room)
@@ -157,6 +165,7 @@ class Tilesets:
                     if has_picture(tile):
                         _check_count(room[number] + 1)
                         sprites[number] = self._cut_picture(tile, self._pictures.of(tile, folder))
+        self._free = max(self._free, room.start + max(sprites, default=0) + 1)
         for number, sprite in sprites.items():
             self._sprites[room[number]] = sprite
             if x or y:
@@ -171,11 +180,16 @@ class Tilesets:
                         cause = "an animation whose frames differ in size is not supported"
                         self._refuse_in_cells(room[number], f"{place}: {cause}")
 
-    def _describe(self, tileset: Node, described: dict[int, Node], room: range) -> None:
+    def _describe(
+        self, tileset: Node, described: dict[int, Node], folder: Path, room: range
+    ) -> None:
         """Note what objects and games need to know. None of it can stop a tile being drawn."""
         self._tilesets[-1].alignment = _ALIGNMENTS.get(str(tileset.get("objectalignment", "")))
         self._tilesets[-1].keeps_aspect = tileset.get("fillmode", "") == "preserve-aspect-fit"
         for number, tile in described.items():
+            self._free = max(self._free, room[number] + 1)
+            if isinstance(group := tile.get("objectgroup", ""), dict):
+                self.collisions.append((room[number], Node(group), folder))
             if properties := read_properties(tile, self._problems):
                 self.properties[room[number]] = properties
             if kind := tile.get("type", "") or tile.get("class", ""):
@@ -225,9 +239,8 @@ def _described_tiles(tileset: Node) -> dict[int, Node]:
     if isinstance(tiles, dict):  # JSON from before Tiled 1.2.
         tiles = [Node(tile).fields | {"id": key} for key, tile in tiles.items()]
     described = {tile.whole("id"): tile for tile in Node({"tiles": tiles}).children("tiles")}
-    for key, properties in Node(
-        tileset.get("tileproperties", {}) or {}
-    ).fields.items():  # Likewise.
+    by_tile = Node(tileset.get("tileproperties", {}) or {})  # Likewise.
+    for key, properties in by_tile.fields.items():
         tile = Node({"id": key})
         described.setdefault(tile.whole("id"), tile).fields["properties"] = properties
     return described

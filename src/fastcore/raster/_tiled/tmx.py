@@ -16,17 +16,17 @@ _LISTS = {"frame": "animation", "property": "properties"}  # Any other is its ta
 _CHILDREN = {
     "map": {"tileset", "properties", *_LAYER_TYPES},
     "template": {"tileset", "object"},
-    "group": {*_LAYER_TYPES},
+    "group": {"properties", *_LAYER_TYPES},
     "layer": {"data", "properties"},
     "imagelayer": {"image", "properties"},
-    "objectgroup": {"object"},
+    "objectgroup": {"object", "properties"},
     "object": {"properties", *_SHAPES},
     "properties": {"property"},
     "property": {"properties", "item"},
     "item": {"properties", "item"},
     "data": {"chunk"},
     "tileset": {"tile", "tileoffset", "image"},
-    "tile": {"image", "animation", "properties"},
+    "tile": {"image", "animation", "properties", "objectgroup"},
     "animation": {"frame"},
     "image": {"data"},
 }
@@ -72,7 +72,7 @@ class _Builder:
         self._count = count
         self._open: list[tuple[str, Fields]] = []  # From the root down. A skipped one has no tag.
         self._cells = StringIO()  # Those of the open layer or chunk.
-        self._lines: list[str] = []  # The text in the open property.
+        self._lines: list[str] = []  # The text in the open property or text object.
         self._encoded = False  # Whether they come as text, or else as an element each.
 
     def start(self, tag: str, fields: Fields) -> None:
@@ -103,7 +103,7 @@ class _Builder:
         self.pending = 0
         if self._encoded and self._open[-1][0] in ("data", "chunk"):
             self._cells.write(text)
-        elif self._open[-1][0] in ("property", "item"):
+        elif self._open[-1][0] in ("property", "item", "text"):
             self._lines.append(text)
 
     def end(self, _: str) -> None:
@@ -112,6 +112,8 @@ class _Builder:
             fields["data"], self._cells = self._cells.getvalue(), StringIO()
         elif tag in ("property", "item") and fields.get("type") not in ("class", "list"):
             fields.setdefault("value", "".join(self._lines))
+        elif tag == "text":
+            fields["text"] = "".join(self._lines)
 
     def _add(self, tag: str, fields: Fields, outer: str, parent: Fields) -> tuple[str, Fields]:
         """Returns the element's tag, and the fields that its children add to."""
@@ -127,7 +129,7 @@ class _Builder:
             parent[tag] = fields
         elif tag in _SHAPES:
             parent[tag] = fields.get("points", "")
-        elif outer == "template":
+        elif outer == "template" or (outer, tag) == ("tile", "objectgroup"):
             parent[tag] = fields
             return tag, fields
         elif tag not in ("animation", "properties"):
