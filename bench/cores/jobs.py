@@ -25,9 +25,14 @@ def boids(rng: np.random.Generator, count: int) -> Job:
     return lambda: vecmath.neighbours(points, radius, values=velocities, box=SCREEN).push
 
 
-def gravity(rng: np.random.Generator, count: int) -> Job:
+def gravity(rng: np.random.Generator, count: int, tolerance: float = 0) -> Job:
     points, masses = rng.standard_normal((count, 3), np.float32), rng.random(count, np.float32)
-    return lambda: vecmath.inverse_square(points, masses, softening=0.05)
+    return lambda: vecmath.inverse_square(points, masses, softening=0.05, tolerance=tolerance)
+
+
+def boxes(rng: np.random.Generator, count: int) -> Job:
+    rows = rng.random((count, 4)) * (count**0.5, count**0.5, 1, 1)
+    return lambda: vecmath.overlapping(rows)[1]
 
 
 def discs(rng: np.random.Generator, side: int) -> list[raster.Sprite]:
@@ -101,6 +106,8 @@ JOBS = {
     "10,000 boids": Row(partial(boids, count=10_000), (3.5, 4)),
     "100,000 boids": Row(partial(boids, count=100_000), (5.5, 9, 7)),
     "Gravity among 5,000 bodies": Row(partial(gravity, count=5000), (6.5, 11, 7)),
+    "Gravity among 50,000 bodies, by a tree": Row(partial(gravity, count=50_000, tolerance=0.01)),
+    "100,000 boxes": Row(partial(boxes, count=100_000)),
     "10,000 sprites": Row(partial(sprites, count=10_000), (6, 9.5, 7)),
     "A crowd of 10,000 sprites": Row(partial(sprites, count=10_000, share=0.5), (5, 7)),
     "A tile map": Row(tile_map, (4.5, 6)),

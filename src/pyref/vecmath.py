@@ -149,6 +149,49 @@ def inverse_square(
     return field
 
 
+def potential(
+    points: Sequence[Point],
+    strengths: Sequence[float],
+    *,
+    targets: Sequence[Point] | None = None,
+    softening: float = 0,
+) -> list[float]:
+    """The sum in float64. A source at the target's own place adds nothing."""
+    return [
+        math.fsum(
+            -strength / math.hypot(*d, softening)
+            for source, strength in zip(points, strengths, strict=True)
+            if any(d := difference(target, source, None))
+        )
+        for target in (points if targets is None else targets)
+    ]
+
+
+Box = Sequence[float]
+
+
+def overlapping(
+    boxes: Sequence[Box], *, others: Sequence[Box] | None = None
+) -> list[tuple[int, int]]:
+    """The pairs that share a length above 0 on every axis, in sorted order."""
+    return [
+        (i, j)
+        for i, first in enumerate(boxes)
+        for j, second in enumerate(boxes if others is None else others)
+        if (others is not None or i < j)
+        and all(
+            max(min(a), min(b)) < min(max(a), max(b))
+            for a, b in zip(spans(first), spans(second), strict=True)
+        )
+    ]
+
+
+def spans(box: Box) -> list[tuple[float, float]]:
+    """The two edges on each axis, in either order."""
+    axes = len(box) // 2
+    return [(float(box[k]), float(box[k]) + float(box[axes + k])) for k in range(axes)]
+
+
 def pairs_within(
     points: Sequence[Point],
     radius: float,
@@ -198,12 +241,12 @@ def neighbours(
 
 
 def difference(start: Point, end: Point, box: Point | None) -> list[float]:
-    """The way from `start` to `end`, or in a box to its nearest image."""
+    """The way from `start` to `end`, or in a box to its nearest image. An open side is inf."""
     if box is None:
         return [b - a for a, b in zip(start, end, strict=True)]
     way = []
     for a, b, side in zip(start, end, box, strict=True):
-        d = b % side - a % side
+        d = b - a if side == math.inf else b % side - a % side
         way.append(d - math.copysign(side, d) if abs(d) > side / 2 else d)
     return way
 

@@ -26,5 +26,5 @@ def test_boids_line_up(last_number):
     assert last_number("boids", count=1000, size=(192, 108), frames=30) > 0.9
 
 
-def test_a_galaxy_keeps_its_energy(last_number):
-    assert 0 < last_number("galaxy", count=200, steps=100) < 1e-3
+def test_two_galaxies_keep_their_energy(last_number):
+    assert 0 < last_number("galaxy", count=1200, steps=100) < 1e-3

@@ -4,7 +4,14 @@ from fastcore.runtime.pickling import name_by_package
 from fastcore.vecmath._roots.methods import METHODS
 from fastcore.vecmath.arrays import normalize, rsqrt
 from fastcore.vecmath.magic import best_magic, worst_error
-from fastcore.vecmath.particles import Neighbours, inverse_square, neighbours, pairs_within
+from fastcore.vecmath.particles import (
+    Neighbours,
+    inverse_square,
+    neighbours,
+    overlapping,
+    pairs_within,
+    potential,
+)
 
 __all__ = [
     "METHODS",
@@ -13,7 +20,9 @@ __all__ = [
     "inverse_square",
     "neighbours",
     "normalize",
+    "overlapping",
     "pairs_within",
+    "potential",
     "rsqrt",
     "worst_error",
 ]

@@ -1,5 +1,6 @@
-"""`inverse_square`, `pairs_within` and `neighbours`: what points do to each other."""
+"""What points and boxes do to each other: fields, potentials, pairs and sums over neighbours."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastcore.runtime import checks
 from fastcore.runtime._system.memory import default_max_memory
+from fastcore.vecmath._boxes import arguments as box_arguments
+from fastcore.vecmath._boxes.overlaps import list_overlaps
 from fastcore.vecmath._field.field import Options, Sources, field_at
 from fastcore.vecmath._particles import arguments
 from fastcore.vecmath._particles.pairs import list_pairs
@@ -41,6 +44,7 @@ def inverse_square(
     *,
     targets: ArrayLike | None = None,
     softening: float = 0,
+    tolerance: float = 0,
     method: str = "exact",
     steps: int = 1,
     threads: int | None = None,
@@ -50,6 +54,9 @@ def inverse_square(
     It is the sum of `strengths[j] * d / (|d|**2 + softening**2) ** 1.5`, where `d` leads to
     `points[j]`. So a positive strength attracts. A source at distance 0 adds nothing.
 
+    A `tolerance` above 0, up to 0.1, lets a tree stand in for distant sources, so that the time
+    grows as N and not as N². It bounds the typical error, relative to the lengths of the terms.
+
     Points are `(N, 2)` or `(N, 3)`, and the result has their type. `method` and `steps` are as for
     `rsqrt`. Raises ValueError for a NaN or an infinity, and for a field that the type cannot hold.
 
@@ -57,7 +64,46 @@ def inverse_square(
     array([[ 0.25,  0.  ],
            [-2.  ,  0.  ]])
     """
-    options = Options(check_method(method), check_steps(steps), checks.thread_count(threads))
+    root, tolerance = (check_method(method), check_steps(steps)), arguments.tolerance(tolerance)
+    if tolerance and method != "exact":
+        raise ValueError(
+            f'tolerance needs method="exact", not {method!r}: the tree takes true roots'
+        )
+    options = Options("field", *root, tolerance, checks.thread_count(threads))
+    return _sum(points, strengths, targets, softening, options)
+
+
+def potential(
+    points: ArrayLike,
+    strengths: ArrayLike,
+    *,
+    targets: ArrayLike | None = None,
+    softening: float = 0,
+    tolerance: float = 0,
+    threads: int | None = None,
+) -> NDArray[Any]:
+    """The potential of `inverse_square`'s field: a number for each point, or for each of `targets`.
+
+    It is the sum of `-strengths[j] / sqrt(|d|**2 + softening**2)`. A source at distance 0 adds
+    nothing, even with softening. The bodies' potential energy is `masses @ potential / 2`.
+
+    The arguments, the result's type and the errors are as for `inverse_square`.
+
+    >>> potential([[0, 0], [2, 0]], [8, 1])
+    array([-0.5, -4. ])
+    """
+    tolerance, threads = arguments.tolerance(tolerance), checks.thread_count(threads)
+    options = Options("potential", check_method("exact"), 0, tolerance, threads)
+    return _sum(points, strengths, targets, softening, options).reshape(-1)
+
+
+def _sum(
+    points: ArrayLike,
+    strengths: ArrayLike,
+    targets: ArrayLike | None,
+    softening: float,
+    options: Options,
+) -> NDArray[Any]:
     points, targets = arguments.two_sets(points, "targets", targets)
     strengths = arguments.for_each_point("strengths", strengths, len(points), columns=False)
     sources = Sources(points, strengths, arguments.length("softening", softening))
@@ -77,8 +123,9 @@ def pairs_within(
     `i` indexes `points`, and `j` indexes `others`. Without `others`, each pair of `points` comes
     once, with i < j. The pairs are not sorted, but their order is the same on every machine.
 
-    `box` gives the sides of a world that wraps round. Raises ValueError for a NaN or an infinity,
-    and MemoryError if the pairs would fill half of the memory.
+    `box` gives the sides of a world that wraps round, with `inf` for an axis that does not. Raises
+    ValueError for a point that is not finite, and MemoryError if the pairs would fill half of the
+    memory.
 
     >>> pairs_within([[0, 0], [9, 0], [3, 4]], 5)
     (array([0]), array([2]))
@@ -92,6 +139,28 @@ def pairs_within(
             check_finite("others", others)
         return np.empty(0, np.intp), np.empty(0, np.intp)
     return list_pairs(points, others, radius, sides, threads, default_max_memory() // _PAIR_BYTES)
+
+
+def overlapping(
+    boxes: ArrayLike | Sequence[Any],
+    *,
+    others: ArrayLike | Sequence[Any] | None = None,
+    threads: int | None = None,
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The indices `(i, j)` of every pair of boxes that overlap.
+
+    Boxes are rows of `(x, y, w, h)` or `(x, y, z, w, h, d)`: an array, or a list of tuples or of
+    pygame's Rects. As for `Rect.colliderect`, a shared edge does not count, a box with a side of 0
+    meets nothing, and a negative side reaches backwards.
+
+    The pairs, their order and the errors are as for `pairs_within`.
+
+    >>> overlapping([(0, 0, 4, 4), (4, 0, 4, 4), (1, 3, 2, 9)])
+    (array([0]), array([2]))
+    """
+    first, second = box_arguments.two_sets(boxes, others)
+    most_pairs = default_max_memory() // _PAIR_BYTES
+    return list_overlaps(first, second, checks.thread_count(threads), most_pairs)
 
 
 def neighbours(

@@ -20,6 +20,7 @@ static Strip random_strip(int single) {
     static const Method methods[] = {EXACT, QUAKE, LOMONT, TUNED};
     Strip strip = {.recipe.method = methods[VARIANT("exact", "quake", "lomont", "tuned")]};
     int coarse = one_in(3), axes = strip.dimensions = between(2, 3);
+    strip.components = strip.recipe.method == EXACT && one_in(2) ? 1 : axes;
     strip.recipe.steps = between(0, 3);
     strip.row_stride = strip.row_count = round_up(awkward(1, 24), BODY_PADDING);
     strip.column_count = round_up(awkward(1, 1200), BODY_PADDING);

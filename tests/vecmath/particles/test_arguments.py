@@ -5,8 +5,10 @@ from fastcore import vecmath
 from tests.support import digest
 
 POINTS = np.random.default_rng(0).integers(0, 9, (12, 3))
+FIELD = {"strengths": POINTS[:, 0], "targets": POINTS, "softening": 1, "tolerance": 0}
 GOOD = {
-    vecmath.inverse_square: {"strengths": POINTS[:, 0], "targets": POINTS, "softening": 1},
+    vecmath.inverse_square: FIELD,
+    vecmath.potential: FIELD,
     vecmath.pairs_within: {"radius": 3, "others": POINTS, "box": np.array([7, 8, 9])},
     vecmath.neighbours: {"radius": 3, "values": POINTS, "box": np.array([7, 8, 9])},
 }
@@ -93,7 +95,11 @@ def test_a_number_that_is_not_finite_is_refused_beside_an_empty_set():
         ("softening", np.inf, ValueError, "finite"),
         ("box", (1, 1), ValueError, "3 sides"),
         ("box", (1, 0, 1), ValueError, "positive"),
-        ("box", (1, np.inf, 1), ValueError, "finite"),
+        ("box", (1, np.nan, 1), ValueError, "positive"),
+        ("box", (1, -np.inf, 1), ValueError, "positive"),
+        ("tolerance", 0.2, ValueError, "0.1"),
+        ("tolerance", -1e-3, ValueError, "0"),
+        ("tolerance", None, TypeError, "a number"),
         ("threads", 0, ValueError, "at least 1"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -36,3 +36,24 @@ def test_pairs_and_sums_are_the_same_everywhere(isa, threads, axes, radius, side
     one_set = vecmath.pairs_within(points, radius, **options)
     two_sets = vecmath.pairs_within(points, radius, others=RAW[:500, -axes:], **options)
     assert digest(*vars(near).values(), *vars(narrow).values(), *one_set, *two_sets) == expected
+
+
+@pytest.mark.parametrize(
+    ("dtype", "expected"), [("f4", "d7157bf2abbfe832"), ("f8", "72015bf8022bcf28")]
+)
+def test_trees_and_potentials_are_the_same_everywhere(isa, threads, dtype, expected):
+    points, strengths = RAW[:1200].astype(dtype), RAW[:1200, 3] - 0.2
+    options = {"softening": 0.01, "tolerance": 0.002, "targets": points[:700, 2:]}
+    results = [
+        vecmath.inverse_square(points[:, :3], strengths, tolerance=0.02, threads=threads),
+        vecmath.potential(points[:, :2], strengths, threads=threads, **options),
+        vecmath.potential(points[:300, :3], strengths[:300], threads=threads),
+    ]
+    assert digest(*results) == expected
+
+
+def test_overlaps_are_the_same_everywhere(isa, threads):
+    flat, solid = RAW * (1, 1, 0.02, 0.02), np.hstack([RAW[:, :3], RAW[::-1, :3] / 16])
+    one_set = vecmath.overlapping(flat, threads=threads)
+    two_sets = vecmath.overlapping(solid[:700], others=solid, threads=threads)
+    assert digest(*one_set, *two_sets) == "44f65eae992868e7"

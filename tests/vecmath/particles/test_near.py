@@ -51,6 +51,10 @@ def scenes(axes):
         "half a side": (lattice, 2, (4.0,) * axes),
         "on the seam": (lattice * 1e-20, 1e-20, unit),
         "clump in a corner": (even - 0.5, 0.2, (1e6,) * axes),
+        "open along x": (even * 3 - 2, 0.3, (np.inf, 1.0, 0.7)[:axes]),
+        "open along y": (np.float32(even - (0, 9, 0)[:axes]), 0.2, (1.0, np.inf, 1.0)[:axes]),
+        "open, with clumps": (clumps, 0.3, (1.0, np.inf, np.inf)[:axes]),
+        "all open": (even - 0.5, 0.2, (np.inf,) * axes),
         "one side is endless": (even, 0.2, (1e30, 1.0, 1.0)[:axes]),
     }
 

@@ -37,6 +37,8 @@ def test_eight_threads_share_an_input():
     [
         "inverse_square(p, p[:, 0])",
         "inverse_square(p, p[:, 0], targets=p)",
+        "potential(p, p[:, 0] - 0.5, tolerance=1e-4)",
+        "overlapping(np.c_[p, p + 1][:30_000], threads=1)",
         "pairs_within(p / 9, 1, others=p / 9 + 0.8)",
         "neighbours(p, 1)",
     ],
@@ -59,6 +61,8 @@ def test_ctrl_c_where_fused_operations_may_be_library_calls(call):
     "call",
     [
         "inverse_square(p, p[:, 0], threads=1)",
+        "potential(p, p[:, 0], tolerance=0.1, threads=1)",
+        "overlapping(np.c_[p, p][:9000], threads=1)",
         "pairs_within(p[:9000], 1, threads=1)",
         "neighbours(p, 1, threads=1)",
     ],
@@ -91,6 +95,7 @@ def test_a_large_call_keeps_little_of_its_memory():
 def test_no_leak():
     support.assert_no_leak(
         IMPORTS + "p = np.random.default_rng(0).random((40, 3))",
-        "inverse_square(p, p[:, 0]), pairs_within(p, 1), neighbours(p, 1, values=p)",
+        "inverse_square(p, p[:, 0]), pairs_within(p, 1), neighbours(p, 1, values=p), "
+        "overlapping(np.c_[p, p].tolist())",
         calls=3000,
     )

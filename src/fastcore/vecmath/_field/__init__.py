@@ -1,1 +1,1 @@
-"""The direct sum behind `inverse_square`."""
+"""The direct sum and the tree behind `inverse_square` and `potential`."""

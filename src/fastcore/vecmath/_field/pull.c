@@ -9,6 +9,7 @@
 typedef struct {
     int dimensions, mutual, guarded;
     Method root;
+    int is_potential;
 } Variant;
 
 #define real float
@@ -16,6 +17,7 @@ typedef struct {
 #define NAME(name) name##32
 #define OP(name) name##_floats
 #define SPLAT splat_float
+#define GAIN 0x1p65f /* 2 to the GAIN32 */
 #define MAGIC(method) ((const uint32_t[])MAGICS32)[method]
 #define MINUS_HALF_BITS minus_half_bits
 #ifdef FC_NATIVE_ESTIMATE
@@ -28,6 +30,7 @@ typedef struct {
 #define NAME(name) name##64
 #define OP(name) name##_doubles
 #define SPLAT splat_double
+#define GAIN 0x1p513 /* 2 to the GAIN64 */
 #define MAGIC(method) ((const uint64_t[])MAGICS64)[method]
 #define MINUS_HALF_BITS minus_half_bits64
 #ifdef FC_NATIVE_ESTIMATE64

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 PADDING: int
+GAINS: dict[int, int]
 
 def add_fields(
     sources: NDArray[Any],

@@ -16,22 +16,6 @@ from fastcore.vecmath._roots.kernels cimport Method, Recipe
 
 
 cdef extern from "fastcore/vecmath/_field/pull.h" nogil:
-    enum:
-        BODY_PADDING
-        MOST_TERMS
-
-    ctypedef struct Strip:
-        const void* rows
-        const void* columns
-        Py_ssize_t row_stride, column_stride
-        int row_count, column_count, dimensions
-        double softening_squared
-        bint guarded
-        Recipe recipe
-        double* field
-        void* reaction
-        Py_ssize_t reaction_stride
-
     ctypedef struct PullKernels:
         void (*pull32)(const Strip*) noexcept nogil
         void (*pull64)(const Strip*) noexcept nogil
@@ -49,6 +33,7 @@ cdef enum:
     FUSED_A_PAIR = 9  # The fused operations, in 3-D.
 
 PADDING = BODY_PADDING
+GAINS = {4: GAIN32, 8: GAIN64}  # For each size of float.
 
 
 cdef struct Job:
@@ -59,13 +44,19 @@ cdef struct Job:
     double* column_field  # The field of the block's columns, which the reactions go to.
 
 
+cdef Pull pull_in_use(bint single) noexcept nogil:
+    kernels = pull_kernels(isa_in_use())
+    return kernels.pull32 if single else kernels.pull64
+
+
 def add_fields(
     const floating[:, ::1] sources, const floating[:, ::1] targets, double[:, ::1] field,
     double softening, int method, int steps, threads,
 ):
     """Add the field at each target to `field`. With None, the sources are the targets.
 
-    The bodies are laid out as pull.h says, and scaled as field.py does.
+    The bodies are laid out as pull.h says, and scaled as field.py does. A `field` of one column
+    gets the potential.
     """
     cdef bint mutual = targets is None
     if mutual:
@@ -81,17 +72,18 @@ def add_fields(
         height = even_cut(rows, MOST_PIECES // parts(width, PIECE) * MOST_TERMS, MOST_TERMS)
     cdef Py_ssize_t strips = parts(height, MOST_TERMS), pieces = strips * parts(width, PIECE)
     cdef Strip block = Strip(
-        NULL, NULL, rows, columns, 0, 0, field.shape[1], softening * softening, softening < 1,
+        NULL, NULL, rows, columns, 0, 0, sources.shape[0] - 1, field.shape[1],
+        softening * softening, softening < 1,
         Recipe(<Method>method, steps), NULL, NULL, width + STAGGER,
     )
     cdef Scratch scratch = Scratch()
     cdef Job job = Job(
         &block, sizeof(floating), <int*>scratch.unset(pieces, sizeof(int)),
-        <double*>scratch.unset(pieces * MOST_TERMS, block.dimensions * sizeof(double)), NULL,
+        <double*>scratch.unset(pieces * MOST_TERMS, block.components * sizeof(double)), NULL,
     )
     if mutual:
         block.reaction = scratch.unset(
-            strips * block.reaction_stride, block.dimensions * sizeof(floating)
+            strips * block.reaction_stride, block.components * sizeof(floating)
         )
     budget = start_budget()
     with nogil:
@@ -147,7 +139,7 @@ cdef inline int pieces_in_use(const Strip* block, int strip) noexcept nogil:
 
 cdef inline double* field_of(const Job* job, int strip, int piece) noexcept nogil:
     cdef Py_ssize_t number = strip * pieces_a_strip(job.block) + piece
-    return job.piece_fields + number * MOST_TERMS * job.block.dimensions
+    return job.piece_fields + number * MOST_TERMS * job.block.components
 
 
 cdef TaskStatus sum_piece(void* data, Task* task) noexcept nogil:
@@ -162,22 +154,21 @@ cdef TaskStatus sum_piece(void* data, Task* task) noexcept nogil:
     cdef size_t line = block.reaction_stride * job.item_size
     if piece >= pieces_in_use(block, number):
         return FINISHED
-    kernels = pull_kernels(isa_in_use())
-    pull = kernels.pull32 if job.item_size == sizeof(float) else kernels.pull64
+    pull = pull_in_use(job.item_size == sizeof(float))
     strip.columns = <const char*>block.columns + left * job.item_size
     strip.column_count = min(<int>PIECE, shared_columns(block, number) - left)
     if block.reaction:
         strip.reaction = (
-            <char*>block.reaction + number * block.dimensions * line + left * job.item_size
+            <char*>block.reaction + number * block.components * line + left * job.item_size
         )
         if not done:
-            for axis in range(block.dimensions):
+            for axis in range(block.components):
                 memset(<char*>strip.reaction + axis * line, 0, strip.column_count * job.item_size)
     cdef int64_t row_cost = (strip.column_count + ROW_COST) * (1 + cost_of_fused(FUSED_A_PAIR))
     strip.rows = <const char*>block.rows + (top + done) * job.item_size
     strip.row_count = min(height - done, task.allowance // row_cost // 2 * 2 + 2)
-    strip.field = field_of(job, number, piece) + done * block.dimensions
-    memset(strip.field, 0, strip.row_count * block.dimensions * sizeof(double))
+    strip.field = field_of(job, number, piece) + done * block.components
+    memset(strip.field, 0, strip.row_count * block.components * sizeof(double))
     pull(&strip)
     if on_diagonal(block) and piece == pieces_in_use(block, number) - 1:
         strip.columns = <const char*>block.rows + top * job.item_size
@@ -196,10 +187,10 @@ cdef TaskStatus collect(void* data, Task* task) noexcept nogil:
     cdef double* field
     cdef const double* found
     if first < block.row_count:
-        field = block.field + first * block.dimensions
+        field = block.field + first * block.components
         for piece in range(pieces_in_use(block, task.index)):
             found = field_of(job, task.index, piece)
-            for i in range(min(<int>MOST_TERMS, block.row_count - first) * block.dimensions):
+            for i in range(min(<int>MOST_TERMS, block.row_count - first) * block.components):
                 field[i] += found[i]
     if block.reaction and first < block.column_count:
         if job.item_size == sizeof(float):
@@ -216,12 +207,12 @@ cdef void add_reactions_from(
     cdef double[MOST_TERMS] total
     cdef const floating* line
     cdef int count = min(<int>MOST_TERMS, block.column_count - first), axis, strip, i
-    for axis in range(block.dimensions):
+    for axis in range(block.components):
         memset(total, 0, sizeof(total))
         for strip in range(strips_of(block)):
             if first < shared_columns(block, strip):
-                line = reactions + (strip * block.dimensions + axis) * block.reaction_stride + first
+                line = reactions + (strip * block.components + axis) * block.reaction_stride + first
                 for i in range(count):
                     total[i] += line[i]
         for i in range(count):
-            field[(first + i) * block.dimensions + axis] += total[i]
+            field[(first + i) * block.components + axis] += total[i]

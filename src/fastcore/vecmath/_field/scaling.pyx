@@ -104,7 +104,8 @@ def rows_are_sure(field, double least, sure):
     cdef double size
     with nogil:
         for i in range(table.rows):
-            size = fabs(row[0]) + fabs(row[1]) + (fabs(row[2]) if table.columns == 3 else 0)
+            size = fabs(row[0]) + (fabs(row[1]) if table.columns > 1 else 0)
+            size += fabs(row[2]) if table.columns > 2 else 0
             marks[i] = least <= size < INFINITY
             marked += marks[i]
             row += table.columns

@@ -54,11 +54,12 @@ typedef struct {
 
 FC_INLINE void NAME(look_ahead)(NAME(Row) *row, const real *column, NAME(Shared) all, Variant is) {
     const int axes = is.dimensions;
-    row->weight = NAME(weight_of)(row->root, is.root);
+    row->weight =
+        is.is_potential ? OP(div)(SPLAT(GAIN), row->root) : NAME(weight_of)(row->root, is.root);
     Reals square = all.softening;
     EACH_AXIS(Reals d = OP(sub)(OP(load)(column + k * all.stride), row->place[k]);
               square = OP(fma)(d, d, square));
-    row->root = NAME(root_of)(square, is.root, all.recipe);
+    row->root = is.is_potential ? OP(sqrt)(square) : NAME(root_of)(square, is.root, all.recipe);
 }
 
 FC_INLINE NAME(Row) NAME(start_row)(const Strip *strip, int number, const real *column,
@@ -81,15 +82,20 @@ FC_INLINE void NAME(interact)(NAME(Row) *row, const real *column, Reals reaction
               apart = OP(or)(apart, d[k]));
     Reals weight = is.guarded ? OP(unless_zero)(apart, row->weight) : row->weight;
     Reals to = OP(mul)(weight, OP(load)(column + axes * all.stride));
-    EACH_AXIS(row->sum[k] = OP(fma)(d[k], to, row->sum[k]));
-    if (is.mutual)
-        EACH_AXIS(reaction[k] = OP(fms)(d[k], OP(mul)(weight, row->strength), reaction[k]));
+    if (is.is_potential) {
+        row->sum[0] = OP(sub)(row->sum[0], to);
+        if (is.mutual) reaction[0] = OP(fms)(weight, row->strength, reaction[0]);
+    } else {
+        EACH_AXIS(row->sum[k] = OP(fma)(d[k], to, row->sum[k]));
+        if (is.mutual)
+            EACH_AXIS(reaction[k] = OP(fms)(d[k], OP(mul)(weight, row->strength), reaction[k]));
+    }
     NAME(look_ahead)(row, column + all.ahead, all, is);
 }
 
 /* Two rows against the columns from `first` to `end`. A narrow vector takes the sums in turns. */
 FC_INLINE void NAME(tile)(const Strip *strip, int row, int first, int end, Variant is) {
-    const int axes = is.dimensions;
+    const int axes = is.is_potential ? 1 : is.dimensions; /* Of the results. */
     const real *columns = strip->columns;
     real *reactions = strip->reaction, sums[2][3][SUMS];
     const ptrdiff_t stride = strip->reaction_stride;
@@ -138,7 +144,10 @@ FC_INLINE void NAME(with_root)(const Strip *strip, int axes, int mutual, int gua
 }
 
 FC_INLINE void NAME(with_axes)(const Strip *strip, int axes) {
-    if (strip->reaction && strip->guarded) NAME(with_root)(strip, axes, 1, 1);
+    const int is_potential = strip->components == 1;
+    if (is_potential && strip->reaction) NAME(tiles)(strip, (Variant){axes, 1, 1, EXACT, 1});
+    else if (is_potential) NAME(tiles)(strip, (Variant){axes, 0, 1, EXACT, 1});
+    else if (strip->reaction && strip->guarded) NAME(with_root)(strip, axes, 1, 1);
     else if (strip->reaction) NAME(with_root)(strip, axes, 1, 0);
     else if (strip->guarded) NAME(with_root)(strip, axes, 0, 1);
     else NAME(with_root)(strip, axes, 0, 0);
@@ -155,6 +164,7 @@ static void NAME(pull)(const Strip *strip) {
 #undef NAME
 #undef OP
 #undef SPLAT
+#undef GAIN
 #undef MAGIC
 #undef MINUS_HALF_BITS
 #undef ESTIMATE

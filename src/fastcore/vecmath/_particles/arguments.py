@@ -3,7 +3,6 @@
 NaNs and infinities are left to the first pass that a function makes over an array.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from fastcore.vecmath._roots.reals import check_finite, real_array, refuse_maske
 
 def points(name: str, given: object, dimensions: int | None = None) -> NDArray[Any]:
     """A contiguous (N, 2) or (N, 3) array. An empty list stands for no points."""
-    array, dtype = _reals(name, given)
+    array, dtype = reals(name, given)
     if array.shape == (0,):
         array = array.reshape(0, dimensions or 2)
     allowed = (2, 3) if dimensions is None else (dimensions,)
@@ -25,7 +24,7 @@ def points(name: str, given: object, dimensions: int | None = None) -> NDArray[A
         raise ValueError(f"{name} must have shape {shapes}, not {array.shape}")
     if len(array) > LIMIT:
         raise ValueError(f"{name} may hold at most {LIMIT:,} points, not {len(array):,}")
-    return _contiguous(array, dtype)
+    return contiguous(array, dtype)
 
 
 def two_sets(first: object, name: str, second: object) -> tuple[NDArray[Any], NDArray[Any] | None]:
@@ -41,11 +40,11 @@ def two_sets(first: object, name: str, second: object) -> tuple[NDArray[Any], ND
 
 def for_each_point(name: str, given: object, count: int, *, columns: bool) -> NDArray[Any]:
     """A contiguous array of shape (count,), or also (count, K) with `columns`."""
-    array, dtype = _reals(name, given)
+    array, dtype = reals(name, given)
     if array.shape[:1] != (count,) or array.ndim > 1 + columns:
         shapes = f"({count},) or ({count}, K)" if columns else f"({count},)"
         raise ValueError(f"{name} must have shape {shapes} to match the points, not {array.shape}")
-    return _contiguous(array, dtype)
+    return contiguous(array, dtype)
 
 
 def narrowed(name: str, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
@@ -63,22 +62,26 @@ def length(name: str, given: object) -> float:
     return number(name, given, low=0)
 
 
+def tolerance(given: object) -> float:
+    return number("tolerance", given, low=0, high=0.1)
+
+
 def box(given: object, points: NDArray[Any]) -> list[float] | None:
     if given is None:
         return None
-    sides, dimensions = _reals("box", given)[0], points.shape[1]
+    sides, dimensions = reals("box", given)[0], points.shape[1]
     if sides.shape not in ([(dimensions,)] if len(points) else [(2,), (3,)]):
         raise ValueError(f"box must have {dimensions} sides, one for each axis, not {brief(given)}")
-    if not all(0 < side < math.inf for side in sides.tolist()):
-        raise ValueError(f"the sides of box must be positive and finite, not {brief(given)}")
+    if not all(side > 0 for side in sides.tolist()):
+        raise ValueError(f"the sides of box must be positive, or inf, not {brief(given)}")
     return [float(side) for side in sides]
 
 
-def _reals(name: str, given: object) -> tuple[NDArray[Any], np.dtype[Any]]:
+def reals(name: str, given: object) -> tuple[NDArray[Any], np.dtype[Any]]:
     refuse_masked(name, given)
     return real_array(name, given)
 
 
-def _contiguous(array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+def contiguous(array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
     array = np.asarray(array, dtype, order="C")
     return array if array.flags.aligned else array.copy()

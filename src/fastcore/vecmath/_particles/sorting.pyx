@@ -156,14 +156,14 @@ cdef inline void find_bounds(
 
 
 cdef TaskStatus wrap(void* data, Task* task) noexcept nogil:
-    """Take each coordinate `% side`, as Python does."""
+    """Take each coordinate `% side`, as Python does, unless its axis is open."""
     cdef Job job = (<Job*>data)[0]  # The compiler can keep the fields of a copy in registers.
     cdef Py_ssize_t axes = job.table.columns, i, axis
     cdef double x, side
     for i in range(task.index * job.chunk, end_of(&job, task.index, task)):
         for axis in range(axes):
             x, side = item(job.table, i * axes + axis), job.box[axis]
-            if not 0 <= x < side:
+            if side < INFINITY and not 0 <= x < side:
                 x = fmod(x, side)
                 x += side if x < 0 else 0
             job.copy[i * axes + axis] = x

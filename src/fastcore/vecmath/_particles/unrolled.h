@@ -12,11 +12,11 @@
         if (3 < (count)) { enum { i = 3 }; __VA_ARGS__; } \
     } while (0)
 
-/* The same for the axes, of which a variable `axes` says that there are 2 or 3. */
+/* The same for the axes, of which a variable `axes` says that there are 1, 2 or 3. */
 #define EACH_AXIS(...)                                \
     do {                                              \
         { enum { k = 0 }; __VA_ARGS__; }              \
-        { enum { k = 1 }; __VA_ARGS__; }              \
+        if (axes >= 2) { enum { k = 1 }; __VA_ARGS__; } \
         if (axes == 3) { enum { k = 2 }; __VA_ARGS__; } \
     } while (0)
 

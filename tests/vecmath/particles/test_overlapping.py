@@ -1,0 +1,136 @@
+from functools import cache
+
+import numpy as np
+import pytest
+
+from fastcore import vecmath
+from fastcore.vecmath import particles
+from pyref import vecmath as pyref
+
+
+def scenes(axes, count=400):
+    rng = np.random.default_rng(axes)
+    corner, side = rng.random((count, axes)), rng.random((count, axes)) * 0.08 * axes
+    number = np.arange(count)[:, None]
+    lattice = rng.integers(0, 12, (count, axes)), rng.integers(-2, 3, (count, axes))
+    parts = {
+        "even": (corner, side),
+        "shared edges, and sides of 0 or less": lattice,
+        "one huge": (np.where(number, corner, -9), np.where(number, side, 99)),
+        "sizes spread": (corner, 10 ** rng.uniform(-3, 0, (count, 1)) + 0 * side),
+        "far clumps": (corner + 1e12 * (number % 3), side),
+        "a stray": (np.where(number, corner, 1e30), side),
+        "crossing rods": (corner, np.where(number % axes == np.arange(axes), 1, 0.01)),
+        "all alike": (0 * corner[:150], 1 + 0 * side[:150]),
+        "edges overflow": ((corner[:150] - 0.5) * 1.7e308 * 2, np.sign(corner[:150] - 0.5) * 1e308),
+        "subnormal": (lattice[0] * 5e-324, lattice[1] * 5e-324),
+    }
+    return {f"{name}, {axes}-D": np.hstack(both) for name, both in parts.items()}
+
+
+SCENES = scenes(2) | scenes(3)
+
+
+def listed(pairs):
+    return sorted(zip(*(side.tolist() for side in pairs), strict=True))
+
+
+@cache
+def expected(name):
+    """By NumPy, as the reference would take seconds."""
+    start, side = np.hsplit(np.float64(SCENES[name]), 2)
+    with np.errstate(over="ignore"):
+        low, high = np.minimum(start, start + side), np.maximum(start, start + side)
+    return (np.maximum(low, low[:, None]) < np.minimum(high, high[:, None])).all(axis=2)
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_every_pair_comes_once(isa, name):
+    boxes, meet = SCENES[name], expected(name)
+    assert listed(vecmath.overlapping(boxes)) == listed(np.triu(meet, 1).nonzero())
+    for rows, columns in (slice(None), slice(0, None, 3)), (slice(9), slice(None)):
+        found = vecmath.overlapping(boxes[rows], others=boxes[columns])
+        assert listed(found) == listed(meet[rows, columns].nonzero())
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_against_the_reference(name):
+    boxes = SCENES[name][:45].tolist()
+    assert listed(vecmath.overlapping(boxes)) == pyref.overlapping(boxes)
+    found = vecmath.overlapping(boxes[:9], others=boxes)
+    assert listed(found) == pyref.overlapping(boxes[:9], others=boxes)
+
+
+@pytest.mark.parametrize(("kind", "unit"), [("Rect", 1), ("FRect", 0.25)])
+def test_as_pygame_collides_them(kind, unit):
+    make = getattr(pytest.importorskip("pygame"), kind)
+    boxes = SCENES["shared edges, and sides of 0 or less, 2-D"][:150] * unit
+    rects = [make(row) for row in boxes.tolist()]
+    pairs = [(i, j) for i, a in enumerate(rects) for j, b in enumerate(rects) if a.colliderect(b)]
+    assert listed(vecmath.overlapping(rects, others=rects)) == pairs
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        np.int32,
+        np.float32,
+        np.asfortranarray,
+        list,
+        lambda boxes: boxes.astype(">i4"),
+        lambda boxes: tuple(map(tuple, boxes)),
+        lambda boxes: [*boxes.tolist(), (2**70, 0, 1, 1)],
+    ],
+)
+def test_any_form_of_boxes(form):
+    boxes = SCENES["shared edges, and sides of 0 or less, 2-D"]
+    assert np.array_equal(vecmath.overlapping(form(boxes)), vecmath.overlapping(boxes))
+
+
+def test_edges_are_worked_in_float64():
+    assert listed(vecmath.overlapping(np.int32([[2**31 - 2, 0, 9, 1]] * 2))) == [(0, 1)]
+    assert listed(vecmath.overlapping(np.float32([[2**24, 0, 0.5, 1]] * 2))) == [(0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("boxes", "others"), [([], None), ([], []), ([], [[0] * 6]), ([[1] * 6], []), ([[0] * 4], None)]
+)
+def test_no_boxes(boxes, others):
+    for side in vecmath.overlapping(boxes, others=others):
+        assert (side.shape, side.dtype) == ((0,), np.intp)
+
+
+@pytest.mark.parametrize(
+    ("others", "error", "message"),
+    [
+        ([(0, 0, 1, 1), (0, 0, np.inf, 1)], ValueError, r"others\[1\] must be finite"),
+        (np.float32([(np.nan, 0, 0, 0)]), ValueError, r"others\[0\] must be finite"),
+        ([(0, 0, 1, 1), (0, 0, 1)], ValueError, r"others\[1\] must have 4 numbers"),
+        ([(0, 0, 0, 1, 1, 1)], ValueError, r"shape \(N, 4\), not \(1, 6\)"),
+        ((0, 0, 1, 1), TypeError, r"others\[0\] must be a Rect"),
+        ([(0, 0, 1, 1), None], TypeError, r"others\[1\] must be a Rect"),
+        ([(0, 0, 1, "1")], TypeError, "must hold integers"),
+        ({(0, 0, 1, 1)}, TypeError, r"s.rect for s in group"),
+        (np.ma.ones((1, 4)), TypeError, "masked"),
+        (np.broadcast_to(0.0, (2**28 + 1, 4)), ValueError, "at most 268,435,456"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_boxes(others, error, message):
+    with pytest.raises(error, match=message):
+        vecmath.overlapping([(0, 0, 1, 1)], others=others)
+
+
+@pytest.mark.native
+def test_more_pairs_than_the_first_round_keeps():
+    boxes = scenes(2, 5000)["even, 2-D"]
+    boxes[:900] = 0, 0, 0.01, 0.01
+    one, many = (vecmath.overlapping(boxes, threads=threads) for threads in (1, 8))
+    assert np.array_equal(one, many)
+    assert (one[1] < 900).sum() == 900 * 899 // 2
+
+
+def test_too_many_pairs_are_refused(monkeypatch):
+    monkeypatch.setattr(particles, "default_max_memory", lambda: 1 << 20)
+    with pytest.raises(MemoryError, match="more than 65,536 pairs"):
+        vecmath.overlapping(np.ones((100_000, 4)))
