@@ -2,6 +2,7 @@
 
 import runpy
 import weakref
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -271,6 +272,15 @@ def test_a_refused_call_changes_nothing(call, error, message):
         call(search)
     assert search.packed.tolist() == [0, 25, 30]
     assert search.visits.sum(axis=1).tolist() == [9, 9, 0]
+
+
+def test_restart_does_not_cut_a_string_short():
+    rules = SimpleNamespace(legal=lambda words: np.zeros((len(words), 1), bool), step=print)
+    search = Search(rules, ["abc"], print)
+    with pytest.raises(ValueError, match="cannot hold"):
+        search.restart([True], "wxyz")
+    search.restart([True], "xy")
+    assert search.packed.tolist() == ["xy"]
 
 
 def test_restart_takes_one_board_or_one_for_each():

@@ -26,6 +26,7 @@ from fastcore.raster._input.columns cimport ONE_CANVAS
 from fastcore.raster._input.source cimport Source, Views
 from fastcore.raster._input.view cimport View, view_pose
 from fastcore.raster._pygame.blitter cimport Blitter
+from fastcore.raster._pygame.handover cimport Handover
 from fastcore.raster._pygame.internals cimport load_pygame
 from fastcore.raster._render.queue cimport Queue
 from fastcore.raster._scene.scene cimport Pose, Style, add_sprite, pack_color
@@ -64,6 +65,7 @@ cdef class Canvas(DrawingContext):
 
     cdef readonly Queue _queue  # A blit from this canvas asks what it wraps.
     cdef readonly Blitter _blitter  # None until the first of pygame's calls.
+    cdef Handover handover  # None unless it wraps a Surface.
 
     def __cinit__(self):
         self._queue, self.frame_count, self.class_name = Queue(), ONE_CANVAS, "Canvas"
@@ -112,6 +114,8 @@ cdef class Canvas(DrawingContext):
         canvas._queue.renderer.samples = canvas._set_supersample(
             supersample, checked.width, checked.height
         )
+        if is_surface(target):
+            canvas.handover = Handover(canvas._queue)
         return canvas
 
     def clear(self, color=(0, 0, 0, 255)):
@@ -137,11 +141,12 @@ cdef class Canvas(DrawingContext):
             quadrants = choice("partition", partition, ("bands", "quadrants")) == "quadrants"
         claim_queue(self)
         try:
-            if self._blitter is None or self._has_queued():
+            if self.handover is None or self._blitter is None or self._has_queued():
                 self._queue.render(threads, quadrants)
             else:  # pygame drew every blit. Locking its Surface would cost a small game 10%.
                 self._queue.renderer.team = team_size(threads, 0)
                 self._size()  # This raises if the display has been closed.
+                self.handover.check_surface()
         finally:
             release(&self.guard)
 
@@ -183,7 +188,7 @@ cdef class Canvas(DrawingContext):
                 self._queue.render(None, False)
         finally:
             release(&self.guard)
-        return self._queue.wrapped if is_surface(self._queue.wrapped) else None
+        return None if self.handover is None else self._queue.wrapped
 
     def blit(self, source, dest=(0, 0), area=None, special_flags=0):
         """Draw what pygame's `Surface.blit` would, in order with the queue, and return its `Rect`.
@@ -269,7 +274,7 @@ cdef class Canvas(DrawingContext):
                 )
             load_pygame()  # First, since another thread may run during an import.
             if self._blitter is None:
-                self._blitter = Blitter(self._queue)
+                self._blitter = Blitter(self._queue, self.handover)
         return self._blitter
 
     cdef tuple _size(self):

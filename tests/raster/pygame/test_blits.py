@@ -209,7 +209,7 @@ def test_a_group_whose_sprites_compute_their_images():
 def test_an_ordinary_group_is_spared_the_checks():
     class Target:
         def blits(self, sequence):
-            items = group_blits(sequence, 0)
+            items = group_blits(sequence)
             assert items == [(one.image, one.rect, None, 3) for one in group]
             return [rect for _, rect, *_ in items]
 

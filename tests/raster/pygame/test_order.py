@@ -91,16 +91,50 @@ def test_any_mixture_of_calls(seed):
     assert_array_equal(pixels_of(canvas.surface, "RGB"), pixels_of(theirs, "RGB"))
 
 
-@pytest.mark.parametrize("count", [0, 3, 32, 33, 50])
-def test_a_generator_that_changes_its_source_as_pygame_and_then_the_queue_take_it(count):
-    def trail():
-        for x in range(count):
-            source.fill((x + 1, 0, 0))
-            yield source, (x, 0)
+@pytest.mark.parametrize("count", [3, 50])
+def test_a_generator_that_raises_draws_nothing(screen, count):
+    canvas = Canvas.wrap(screen)
+    with pytest.raises(ZeroDivisionError):
+        canvas.blits((dot(1), (0 / left, 0)) for left in range(count, -1, -1))
+    assert reds(canvas.surface) == [0, 0, 0]
 
-    source, canvas = dot(0), Canvas.wrap(pygame.Surface((50, 1), 0, 32))
-    assert canvas.blits(trail()) == [(x, 0, 1, 1) for x in range(count)]
-    assert reds(canvas.surface) == [*range(1, count + 1), *[0] * (50 - count)]
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_canvases_that_share_pixels_draw_in_the_order_of_their_renders(screen, whole):
+    world, panel = (
+        Canvas.wrap(screen),
+        Canvas.wrap(screen if whole else screen.subsurface(0, 0, 2, 1)),
+    )
+    world.clear((1, 0, 0))
+    panel.blit(dot(2), (0, 0))
+    panel.blits([(dot(3), (1, 0))])
+    world.render()
+    panel.render()
+    assert reds(screen) == [2, 3, 1]
+    del world
+    beside = Canvas.wrap(screen.subsurface(2, 0, 1, 1))
+    beside.blit(dot(4), (0, 0))
+    assert reds(screen) == [2, 3, 1 if whole else 4]
+
+
+def test_the_clip_of_a_light_map_does_not_limit_what_is_queued():
+    canvas, dark = Canvas.wrap(pygame.Surface((400, 300), 0, 32)), pygame.Surface((400, 300), 0, 32)
+    canvas.clear((9, 0, 0))
+    canvas.set_clip(1, 0, 399, 300)
+    canvas.blit(dark, (0, 0), None, pygame.BLEND_RGB_MULT)
+    canvas.set_clip(None)
+    assert reds(canvas.surface)[:2] == [9, 0]
+
+
+@pytest.mark.parametrize("flags", [0, pygame.BLEND_RGB_MAX])
+def test_places_that_would_overflow_in_pygame(screen, flags):
+    canvas, source, far = Canvas.wrap(screen), pygame.Surface((9, 9), pygame.SRCALPHA), 2**31 - 2
+    source.fill((5, 0, 0))
+    for dest in (far, 0), (0, far), (-far, 1e12), pygame.Rect(far, far, 1, 1):
+        assert canvas.blit(source, dest, None, flags).size == (0, 0)
+    assert canvas.blit(source, (1, 0), (0, 0, far, far), flags) == (1, 0, 2, 1)
+    assert canvas.fill((6, 0, 0), (2, 0, far, far)) == (2, 0, 1, 1)
+    assert reds(canvas.surface) == [0, 5, 6]
 
 
 def test_a_small_group_with_one_of_our_sprites(screen):
@@ -123,7 +157,12 @@ def test_a_locked_source_that_pygame_refuses(screen):
 
 
 @pytest.mark.parametrize(
-    ("rest", "message"), [(("ab",), "dest must be"), (((0, 0), (1, 2, 3)), "area must be")]
+    ("rest", "message"),
+    [
+        (("ab",), "dest must be"),
+        (((0, 0), (1, 2, 3)), "area must be"),
+        (((0, 0), None, "add"), "integer"),
+    ],
 )
 def test_a_refused_call_draws_nothing(screen, rest, message):
     canvas = Canvas.wrap(screen)
@@ -140,6 +179,8 @@ def test_a_part_of_a_closed_display():
     pygame.display.quit()
     with pytest.raises(ValueError, match="has been closed"):
         canvas.blit(dot(1), (0, 0))
+    with pytest.raises(ValueError, match="has been closed"):
+        canvas.fill("red")
 
 
 def test_a_render_with_nothing_to_draw(screen):

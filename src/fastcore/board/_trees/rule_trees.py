@@ -82,7 +82,7 @@ class RuleTrees(Trees[States]):
             states = _native(packed)
         else:
             states = np.array(packed, self.dtype)
-            if self.dtype.kind in "biu" and not np.array_equal(states, packed):
+            if self.dtype.kind in "biuSU" and not np.array_equal(states, packed):
                 raise ValueError(f"a state of dtype {self.dtype} cannot hold {brief(packed)}")
         if states.shape == self.row_shape:
             states = states[None]

@@ -1,5 +1,6 @@
 cimport cython
 
+from fastcore.raster._pygame.handover cimport Handover
 from fastcore.raster._pygame.internals cimport Rect
 from fastcore.raster._pygame.snapshots cimport Snapshots
 from fastcore.raster._render.queue cimport Queue
@@ -12,8 +13,8 @@ cdef class Blitter:
     cdef Py_ssize_t aged_at  # The value of `queue.renders` when the snapshots last aged.
     cdef object surface  # The wrapped Surface, if that is what is wrapped.
     cdef object owner  # The Surface that owns its pixels.
-    cdef object surface_blit  # Its bound method.
-    cdef object surface_type, refusals  # pygame's Surface, and the errors of its `blit`.
+    cdef object surface_type
+    cdef Handover handover  # None unless a Surface is wrapped.
     cdef public bint hands_over  # Whether blits may go straight to pygame. Tests turn it off.
     cdef bint clipped
     cdef Rect clip  # For a target that has no clip of its own.

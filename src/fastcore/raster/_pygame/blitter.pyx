@@ -1,28 +1,30 @@
 """Turns pygame's blits and fills into the commands of a canvas's queue.
 
-What the painter cannot do as pygame would is left to pygame, once the queue has been drawn. So are
-blits that would not repay a snapshot of their source, unless other drawing waits in the queue.
+What the painter cannot do as pygame would is left to pygame, once the queue has been drawn.
 """
 
 cimport cython
 from cpython.object cimport PyObject_TypeCheck, PyTypeObject
-from libc.stdint cimport uint8_t, uint32_t, uintptr_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from fastcore.raster._input.arguments cimport color_channels, read_color
+from fastcore.raster._pygame.handover cimport Handover
 from fastcore.raster._pygame.internals cimport (
     Rect,
-    as_rect,
     group_blits,
     intersection,
+    is_far,
     is_void,
     load_pygame,
     new_rect,
+    read_item,
     read_position,
     read_rect,
+    scattered,
 )
 from fastcore.raster._pygame.snapshots cimport Snapshot, Snapshots, Watch
-from fastcore.raster._render.queue cimport Queue, Run
+from fastcore.raster._render.queue cimport Queue
 from fastcore.raster._scene.scene cimport Pose, Style, add_blit, add_fill
 from fastcore.raster._scene.types cimport (
     BLEND_ADD,
@@ -39,11 +41,6 @@ from fastcore.raster._targets.target cimport is_opaque, is_plain, settings_of
 from fastcore.raster.sprite cimport Sprite
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 
-from itertools import chain
-
-from fastcore.raster._targets.surfaces import checked_owner
-from fastcore.runtime.checks import brief
-
 
 cdef enum:
     # pygame's flags.
@@ -59,13 +56,6 @@ cdef enum:
     SLOTS = 256
     PROBES = 8
     BLIT_NANOSECONDS = 200
-    DRAWN_NANOSECONDS = 50_000  # A blit that pygame draws at once may be a large one.
-    # Queuing costs about as much as this many blits gain by it: for a call, and for each source.
-    BLITS_PER_CALL = 32
-    BLITS_PER_SOURCE = 4
-    HASH_BITS = 12
-
-cdef object NO_FLAGS = 0
 
 
 # A source, ready to be queued.
@@ -93,18 +83,16 @@ cdef struct Call:
 cdef class Blitter:
     """The canvas holds its guard during `blit`, `blits` and `fill`."""
 
-    def __cinit__(self, Queue queue):
-        self.queue, self.snapshots = queue, Snapshots()
-        pygame = load_pygame()
-        self.surface_type, self.refusals = pygame.Surface, (pygame.error, TypeError)
-        if isinstance(queue.wrapped, pygame.Surface):
-            self.surface, self.owner = queue.wrapped, queue.wrapped.get_abs_parent()
-            self.surface_blit, self.hands_over = queue.wrapped.blit, True
+    def __cinit__(self, Queue queue, Handover handover):
+        self.queue, self.snapshots, self.handover = queue, Snapshots(), handover
+        self.surface_type = load_pygame().Surface
+        if handover is not None:
+            self.surface, self.owner, self.hands_over = handover.surface, handover.owner, True
 
     cdef object blit(self, object source, object dest, object area, object flags):
         cdef Call call
-        if self.hands_over and _is_surface(self, source) and _make_way(self):
-            drawn = _hand_over(self, source, dest, area, flags)
+        if self.hands_over:
+            drawn = self.handover.blit(source, dest, area, flags)
             if drawn is not None:
                 return drawn
         _begin(self, &call)
@@ -120,28 +108,21 @@ cdef class Blitter:
         cdef tuple item
         cdef Call call
         cdef bint lazy = type(sequence) is not list and type(sequence) is not tuple
-        cdef Py_ssize_t direct = 0  # How many items go straight to pygame.
-        if lazy:
-            idle = self.hands_over and self.queue.scene.count == 0
-            items = group_blits(sequence, BLITS_PER_CALL if idle else 0)
-            if items is not None:
-                sequence, lazy = items, False
-            elif self.hands_over:
-                direct = BLITS_PER_CALL  # It may prove short.
-        if not lazy and _suits_pygame(self, sequence, pairs):
-            _check_places(sequence, pairs)
-            direct = len(sequence)
-        if direct and _make_way(self):
-            sequence = _hand_over_items(self, iter(sequence), direct, pairs, flags, results)
-            if sequence is None:
+        if lazy and (items := group_blits(sequence)) is not None:
+            sequence, lazy = items, False
+        if self.hands_over and not lazy:  # A generator may yet raise, and must then draw nothing.
+            length = self.handover.blits(sequence, pairs, flags, results)
+            if length == len(sequence):
                 return results
+            if length:
+                sequence = sequence[length:]
         _begin(self, &call)
         call.cache, call.lazy = <Picture*>memset(cache, 0, sizeof(cache)), lazy
         try:
             for entry in sequence:
                 if lazy:
                     call.clip = _clip(self)
-                item = _read_item(entry, pairs)
+                item = read_item(entry, pairs)
                 length = len(item)
                 drawn = _add(
                     self, &call, item[0], item[1], item[2] if length > 2 else None,
@@ -159,17 +140,20 @@ cdef class Blitter:
         cdef Rect place, whole
         cdef uint32_t pixel
         cdef Call call
-        if self.surface is not None:  # pygame knows its bytes best: a key must match all four.
-            if self.queue.scene.count:
-                self.queue.render(None, False)
-            return self.surface.fill(color, rect, flags)
-        _begin(self, &call)
         place = whole = _bounds(self)
         if rect is not None:
             read_rect("rect", rect, &place)
+        place = intersection(place, whole)
+        if self.surface is not None:  # pygame knows its bytes best: a key must match all four.
+            self.handover.check_surface()
+            if is_void(place):
+                place = Rect(0, 0, 0, 0)
+            elif self.queue.scene.count:
+                self.queue.render(None, False)
+            return self.surface.fill(color, new_rect(place), flags)
+        _begin(self, &call)
         color = color_channels("color", color)
         read_color("color", color, &pixel)
-        place = intersection(place, whole)
         if is_void(place):
             return new_rect(Rect(0, 0, 0, 0))
         if flags:
@@ -197,102 +181,8 @@ cdef class Blitter:
         return 0
 
 
-cdef inline tuple _read_item(entry, bint pairs):
-    cdef tuple item
-    if type(entry) is tuple:
-        item = <tuple>entry
-    else:
-        item = tuple(entry) if hasattr(entry, "__len__") else ()
-    if not 2 <= len(item) <= (2 if pairs else 4):
-        form = "(source, dest)" if pairs else "(source, dest[, area[, special_flags]])"
-        raise ValueError(f"each item must be {form}, not {brief(entry)}")
-    return item
-
-
 cdef inline bint _is_surface(Blitter self, source) noexcept:
     return PyObject_TypeCheck(source, <PyTypeObject*>self.surface_type)
-
-
-cdef inline bint _make_way(Blitter self) except -1:
-    """Whether pygame may draw at once. Many queued blits, with nothing else, are drawn first.
-
-    No other command is, since the clip that will limit it is not known until `render`.
-    """
-    cdef Py_ssize_t count = self.queue.scene.count
-    cdef const Run* run = <Run*>self.queue.clipped.data
-    if count >= BLITS_PER_CALL and self.queue.run_count and run.last - run.first == count:
-        self.queue.render(None, False)
-    return self.queue.scene.count == 0
-
-
-cdef inline object _hand_over(Blitter self, surface, dest, area, flags):
-    """pygame's Rect, or None if it refuses. The queue then takes the blit, or says what is wrong.
-
-    pygame refuses a Surface that is locked, for one. It would crash on a closed display's part.
-    """
-    if self.owner is not self.surface and self.owner._pixels_address is None:
-        checked_owner(self.surface)
-    cdef tuple arguments
-    if area is None and flags is NO_FLAGS:
-        arguments = surface, as_rect(dest)
-    else:
-        arguments = surface, as_rect(dest), area, flags
-    try:
-        return self.surface_blit(*arguments)
-    except self.refusals:
-        return None
-
-
-cdef bint _suits_pygame(Blitter self, sequence, bint pairs) except -1:
-    """Whether these are blits of Surfaces that are too few, or too varied, to gain by the queue."""
-    cdef uint8_t[1 << <int>HASH_BITS] seen
-    cdef Py_ssize_t sources = 0
-    cdef uint32_t place
-    if not self.hands_over:
-        return False
-    memset(seen, 0, sizeof(seen))
-    for entry in sequence:
-        source = _read_item(entry, pairs)[0]
-        if not _is_surface(self, source):
-            return False
-        place = _scattered(<void*>source) >> 32 - HASH_BITS
-        sources += not seen[place]
-        seen[place] = True
-    return len(sequence) < BLITS_PER_CALL + BLITS_PER_SOURCE * sources or sources > 2 * SLOTS
-
-
-cdef int _check_places(sequence, bint pairs) except -1:
-    """So that a call that is refused has drawn nothing."""
-    cdef Rect checked
-    cdef tuple item
-    for entry in sequence:
-        item = _read_item(entry, pairs)
-        read_position(item[1], &checked)
-        if len(item) > 2 and item[2] is not None:
-            read_rect("area", item[2], &checked)
-    return 0
-
-
-cdef object _hand_over_items(
-    Blitter self, iterator, Py_ssize_t most, bint pairs, flags, list results
-):
-    """Stops after `most`, or at one that pygame cannot draw. Returns the rest, or None."""
-    cdef Budget budget = start_budget()
-    cdef tuple item
-    for entry in iterator:
-        item, drawn = _read_item(entry, pairs), None
-        if most > 0 and _is_surface(self, item[0]):
-            drawn = _hand_over(
-                self, item[0], item[1], item[2] if len(item) > 2 else None,
-                item[3] if len(item) > 3 else flags,
-            )
-        if drawn is None:
-            return chain([item], iterator)
-        if results is not None:
-            results.append(drawn)
-        most -= 1
-        spend(&budget, DRAWN_NANOSECONDS)
-    return None
 
 
 cdef Rect _bounds(Blitter self) except *:
@@ -322,7 +212,7 @@ cdef inline Rect _add(Blitter self, Call* call, source, dest, area, long flags) 
     """One blit. Returns the part of the target that it changes."""
     cdef Picture own
     cdef Picture* picture = &own
-    cdef Rect place, part
+    cdef Rect place = Rect(0, 0, 0, 0), part
     read_position(dest, &place)
     if area is not None:
         read_rect("area", area, &part)
@@ -363,14 +253,9 @@ cdef inline bint _serves(
     )
 
 
-cdef inline uint32_t _scattered(void* source) noexcept:
-    """Objects lie at even distances, which the product with an odd number scatters."""
-    return <uint32_t>(<uintptr_t>source >> 4) * 0x9E3779B1U
-
-
 cdef inline Picture* _slot(Picture* cache, void* source) noexcept:
     """The source's own slot, or else a free one, or else one to take over."""
-    cdef uint32_t first = _scattered(source) >> 24
+    cdef uint32_t first = scattered(source) >> 24
     cdef Picture* slot = NULL
     cdef int probe
     for probe in range(PROBES):
@@ -472,10 +357,10 @@ cdef bint _prepare_surface(
         return True
     if picture.whole.width * picture.whole.height > WHOLE_PIXELS and self.surface is not None:
         # pygame copies a background once, which is 3.7x as fast as going through a snapshot.
-        # It multiplies by a changing light map 2.3x as fast.
-        if not (flags and call.cache) and is_opaque(settings) and owner is not self.owner:
+        if is_opaque(settings) and owner is not self.owner:
             if self.queue.scene.count == 0 or shown.width * shown.height > WHOLE_PIXELS:
-                return False
+                if not flags or _leaves_light_map(self, call):
+                    return False
     if part.width * part.height > WHOLE_PIXELS:
         part = Rect(shown.x - place.x, shown.y - place.y, shown.width, shown.height)
     cdef Snapshot snapshot = self.snapshots.take(surface, owner, settings, _box(part), flags != 0)
@@ -494,6 +379,16 @@ cdef bint _prepare_surface(
     self.queue.held.append(surface)  # No other source may take its address.
     picture.source = <void*>surface
     return True
+
+
+cdef bint _leaves_light_map(Blitter self, const Call* call) except -1:
+    """pygame multiplies by a changing Surface 2.3x as fast, but the queue must be drawn first.
+
+    A clip that is set for this blit would then limit the earlier commands too.
+    """
+    cdef Rect whole = _bounds(self)
+    cdef bint unclipped = call.clip.width == whole.width and call.clip.height == whole.height
+    return call.cache == NULL and unclipped and self.handover.is_alone()
 
 
 cdef bint _has_own_blitter(Blitter self, surface) except -1:
@@ -545,16 +440,20 @@ cdef Rect _blit_by_pygame(
     if not _is_surface(self, source):
         source = _as_surface(_as_sprite(self, call, source).to_array())
     _flush(self, call)
-    if self.surface is not None:
-        read_rect("the result", self.surface.blit(source, dest, area, flags), &drawn)
-        return drawn
     cdef Rect whole = Rect(0, 0, source.get_width(), source.get_height())
     part = whole
     if area is not None:
         read_rect("area", area, &part)
     drawn = _shown(whole, part, place, call.clip)
+    if self.surface is not None and not (is_far(place) or is_far(part)):
+        read_rect("the result", self.surface.blit(source, dest, area, flags), &drawn)
+        return drawn
     if is_void(drawn):
         return Rect(drawn.x, drawn.y, 0, 0)
+    if self.surface is not None:
+        part = Rect(drawn.x - place.x, drawn.y - place.y, drawn.width, drawn.height)
+        self.surface.blit(source, new_rect(drawn), new_rect(part), flags)
+        return drawn
     pixels = self.queue.copy_as_array(_box(drawn))
     _as_surface(pixels).blit(source, (place.x - drawn.x, place.y - drawn.y), None, flags)
     _put_back(self, call, pixels, drawn)

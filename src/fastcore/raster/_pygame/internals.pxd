@@ -1,5 +1,9 @@
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint32_t, uintptr_t
+from libc.stdlib cimport llabs
 
+
+cdef enum:
+    FAR = 1 << 28
 
 # Wide enough that sums of pygame's 32-bit numbers cannot overflow.
 cdef struct Rect:
@@ -10,8 +14,8 @@ cdef object load_pygame()
 cdef object new_rect(Rect rect)
 cdef int read_rect(str name, object value, Rect* rect) except -1
 cdef int read_position(object value, Rect* rect) except -1
-cdef object as_rect(object dest)
-cpdef list group_blits(object blits, Py_ssize_t least)
+cdef tuple read_item(object entry, bint pairs)
+cpdef list group_blits(object blits)
 
 
 cdef inline Rect intersection(Rect one, Rect other) noexcept:
@@ -27,3 +31,13 @@ cdef inline Rect intersection(Rect one, Rect other) noexcept:
 
 cdef inline bint is_void(Rect rect) noexcept:
     return rect.width <= 0 or rect.height <= 0
+
+
+cdef inline bint is_far(Rect rect) noexcept:
+    """Whether SDL's 32-bit sums might overflow on it, which crashes a blit."""
+    return llabs(rect.x) + llabs(rect.y) + llabs(rect.width) + llabs(rect.height) >= FAR
+
+
+cdef inline uint32_t scattered(void* source) noexcept:
+    """Objects lie at even distances, which the product with an odd number scatters."""
+    return <uint32_t>(<uintptr_t>source >> 4) * 0x9E3779B1U

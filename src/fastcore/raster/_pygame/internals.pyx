@@ -92,13 +92,17 @@ cdef int read_position(object value, Rect* rect) except -1:
     return 0
 
 
-cdef object as_rect(object dest):
-    """A position as a rectangle, which pygame's `blit` reads in half the time of a pair."""
-    cdef Rect place = Rect(0, 0, 0, 0)
-    if type(dest) is open_rect:
-        return dest
-    read_position(dest, &place)
-    return new_rect(place)
+cdef tuple read_item(object entry, bint pairs):
+    """An item of `blits`, or with `pairs` of `fblits`."""
+    cdef tuple item
+    if type(entry) is tuple:
+        item = <tuple>entry
+    else:
+        item = tuple(entry) if hasattr(entry, "__len__") else ()
+    if not 2 <= len(item) <= (2 if pairs else 4):
+        form = "(source, dest)" if pairs else "(source, dest[, area[, special_flags]])"
+        raise ValueError(f"each item must be {form}, not {brief(entry)}")
+    return item
 
 
 cdef inline int _whole(str name, double number) except? -1:
@@ -109,11 +113,11 @@ cdef inline int _whole(str name, double number) except? -1:
     return 2147483647 if number > 0 else -2147483647
 
 
-cpdef list group_blits(object blits, Py_ssize_t least):
+cpdef list group_blits(object blits):
     """The items of the generator of pygame's `Group.draw`, if it runs none of a game's own code.
 
     It reads each sprite's `image` and `rect`, so it does run some if a class computes those. For
-    that, for fewer sprites than `least` or for any other iterable, this returns None.
+    that, or for any other iterable, this returns None.
     """
     frame = blits.gi_frame if type(blits) is GeneratorType else None
     module = load_pygame().sprite
@@ -123,8 +127,6 @@ cpdef list group_blits(object blits, Py_ssize_t least):
     if type(iterator) is not LIST_ITERATOR or frame.f_code.co_names != ATTRIBUTES:
         return None
     cdef list sprites = iterator.__reduce__()[1][0], items = []
-    if len(sprites) < least:
-        return None
     cdef dict names = {}
     last = None
     for sprite in sprites:
@@ -153,8 +155,9 @@ cdef tuple _stored_names(kind, base):
     """The attributes in which a class keeps `image` and `rect`, or None if it may compute them."""
     for name in ("image", "rect", "__getattribute__", "__getattr__"):
         attribute = getattr(kind, name, None)
-        if attribute is not getattr(base, name, None) and hasattr(attribute, "__get__"):
-            return None
+        if attribute is not None and attribute is not getattr(base, name, None):
+            if hasattr(attribute, "__get__"):
+                return None
     return _stored_name(kind, "image"), _stored_name(kind, "rect")
 
 

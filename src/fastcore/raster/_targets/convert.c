@@ -198,35 +198,37 @@ FC_INLINE int is_opaque(const uint32_t *row, int count) {
 }
 
 static void mask_row(Image *image, int y) {
-    const Image at = *image;
-    const uint32_t *row = at.texels + (ptrdiff_t)y * at.pitch;
+    const int width = image->width, height = image->height;
+    const uint32_t *row = image->texels + (ptrdiff_t)y * image->pitch;
+    uint8_t *const solids = image->solid, *const visibles = image->visible;
     uint32_t some_solid = 0, some_other = 0, some_translucent = 0;
     ptrdiff_t place = y;
     int x = 0;
-    if (at.opaque && is_opaque(row, at.width)) { /* A frame has only such rows. */
+    if (image->opaque && is_opaque(row, width)) { /* A frame has only such rows. */
         image->has_solid = 1;
         return;
     }
-    for (; x + BUNDLE * GROUP <= at.width; x += BUNDLE * GROUP) {
+    for (; x + BUNDLE * GROUP <= width; x += BUNDLE * GROUP) {
         const Wide alpha = alpha_bytes(row + x);
         const uint32_t solid = ~nonzero_bytes(invert(alpha)), visible = nonzero_bytes(alpha);
-        for (int i = 0; i < BUNDLE; i++, place += at.height) {
-            at.solid[place] = (uint8_t)(solid >> 8 * i);
-            at.visible[place] = (uint8_t)(visible >> 8 * i);
+        for (int i = 0; i < BUNDLE; i++, place += height) {
+            solids[place] = (uint8_t)(solid >> 8 * i);
+            visibles[place] = (uint8_t)(visible >> 8 * i);
         }
         some_solid |= solid, some_other |= ~solid, some_translucent |= visible ^ solid;
     }
-    for (; x < at.width; x += GROUP, place += at.height) {
-        const uint32_t inside = at.width - x < GROUP ? (1 << (at.width - x)) - 1 : 0xFF;
+    for (; x < width; x += GROUP, place += height) {
+        const uint32_t inside = width - x < GROUP ? (1 << (width - x)) - 1 : 0xFF;
         const uint32_t solid = opaque_pixels(wide_load(row + x)) & inside;
         const uint32_t visible = ~opaque_pixels(invert(wide_load(row + x))) & inside;
-        at.solid[place] = (uint8_t)solid;
-        at.visible[place] = (uint8_t)visible;
+        solids[place] = (uint8_t)solid;
+        visibles[place] = (uint8_t)visible;
         some_solid |= solid, some_other |= inside & ~solid, some_translucent |= visible ^ solid;
     }
-    if (some_solid) image->has_solid = 1;
-    if (some_other) image->opaque = 0;
-    if (some_translucent) image->cutout = 0;
+    /* A flag is stored only when it changes, since the next row's loads wait for that store. */
+    if (some_solid && !image->has_solid) image->has_solid = 1;
+    if (some_other && image->opaque) image->opaque = 0;
+    if (some_translucent && image->cutout) image->cutout = 0;
 }
 
 const ConvertKernels FC_PER_ISA(convert_kernels) = {
