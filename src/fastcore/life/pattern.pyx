@@ -264,6 +264,8 @@ cdef class Pattern:
                 start._generation, generations = self._generation + done, generations - done
                 if not generations:
                     return start
+                if not done:
+                    start = self  # It may have its tree already.
         simulation = start._simulation(engine, max_memory)
         simulation.advance(generations, progress, timeout)
         return start._after(simulation)
