@@ -58,6 +58,21 @@ def sprites(rng: np.random.Generator, count: int, share: float = 1) -> Job:
     return frame(lambda canvas: canvas.draw_many(images, index, x, y))
 
 
+def triangles(rng: np.random.Generator, count: int) -> Job:
+    """At 1280x720, supersampled 3 times. So many take several passes."""
+    pixels = np.zeros((720, 1280, 3), np.uint8)
+    canvas, colors = raster.Canvas.wrap(pixels, supersample=3), rng.integers(0, 256, (count, 3))
+    points = rng.random((count, 1, 2)) * (1280, 720) + rng.normal(0, 15, (count, 3, 2))
+
+    def call() -> np.ndarray:
+        canvas.clear("navy")
+        canvas.polygons(points, colors)
+        canvas.render()
+        return pixels
+
+    return call
+
+
 def tile_map(rng: np.random.Generator) -> Job:
     """Opaque ground, and two sparse layers over it."""
     ground = [raster.Sprite(tile) for tile in rng.integers(0, 256, (8, 32, 32, 3), np.uint8)]
@@ -110,6 +125,7 @@ JOBS = {
     "100,000 boxes": Row(partial(boxes, count=100_000)),
     "10,000 sprites": Row(partial(sprites, count=10_000), (6, 9.5, 7)),
     "A crowd of 10,000 sprites": Row(partial(sprites, count=10_000, share=0.5), (5, 7)),
+    "10,000 supersampled triangles": Row(partial(triangles, count=10_000)),
     "A tile map": Row(tile_map, (4.5, 6)),
     "A `Batch` of 256": Row(partial(batch, count=256), (6, 9, 7)),
 }

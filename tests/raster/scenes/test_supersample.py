@@ -58,6 +58,17 @@ def test_a_shared_edge_leaves_no_seam_even_in_a_scene_of_several_passes(between)
     assert (canvas.to_array() == 255).all()
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_scene_of_several_passes_has_the_pixels_of_one(threads):
+    frames = [noise(4, 96, 95) for _ in range(2)]
+    for frame, between in zip(frames, (0, 1500), strict=True):
+        canvas = Canvas.wrap(frame, supersample=3)
+        canvas.rects(np.zeros(between), 0, 96, 96, (0, 0, 0, 0), blend="add")
+        busy(canvas)
+        canvas.render(threads=threads)
+    assert np.array_equal(*frames)
+
+
 def test_text_looks_as_it_does_without_and_other_pixels_stay():
     start = noise(3, 70, 50)
     plain, fine = start.copy(), start.copy()

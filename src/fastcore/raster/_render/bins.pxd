@@ -44,11 +44,12 @@ cdef struct Partition:
 cdef inline Partition divide(Box slab, bint quadrants, int n) noexcept nogil:
     """No region parts the n by n samples of a pixel."""
     cdef int height = slab.bottom - slab.top, band = round_down(STRIP_HEIGHT, n)
-    if quadrants:
-        return Partition(
-            slab, True, 4, (slab.right // n + 1) // 2 * n, (height // n + 1) // 2 * n, 0
-        )
-    return Partition(slab, False, (height - 1) // band + 1, slab.right, band, 0xFFFFF // band + 1)
+    cdef Partition partition
+    partition.slab, partition.quadrants, partition.per_row = slab, quadrants, 0xFFFFF // band + 1
+    partition.count = 4 if quadrants else (height - 1) // band + 1
+    partition.region_width = (slab.right // n + 1) // 2 * n if quadrants else slab.right
+    partition.region_height = (height // n + 1) // 2 * n if quadrants else band
+    return partition
 
 
 cdef inline Box region_box(const Partition* partition, int number) noexcept nogil:

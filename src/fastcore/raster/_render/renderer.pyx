@@ -66,6 +66,16 @@ cdef struct Parcel:
     Box box
 
 
+# A slab's samples, kept from its first pass to its last.
+cdef struct Staging:
+    const Target* target
+    int n
+    Box slab
+    uint8_t* samples
+    Py_ssize_t pitch
+    bint writes_back
+
+
 # The commands that are in the bins, and what it takes to paint them.
 cdef struct Pass:
     Partition partition
@@ -145,11 +155,13 @@ cdef int _render_slab(
     cdef Pass job
     cdef const Command* command
     cdef Py_ssize_t first = 0, pitch = 4 * (slab.right + GROUP)
-    cdef uint8_t* staging = NULL
+    cdef Staging staging
     cdef int n = renderer.samples
     cdef Box clip = enlarged(target.clip, n)
     job.partition, job.samples = divide(slab, quadrants, n), n
     job.scene, job.target = scene, target[0]
+    staging.target, staging.n, staging.slab, staging.pitch = target, n, slab, pitch
+    staging.samples, staging.writes_back = NULL, False
     cdef Py_ssize_t last = _fill_first_bins(renderer, &job, threads)
     job.team = team_for(threads, job.work + _staging_work(&job))
     renderer.team = job.team = min(job.team, 4 if quadrants else job.partition.count * MAX_PARCELS)
@@ -161,10 +173,10 @@ cdef int _render_slab(
             job.parcel_bins = <const Command**>renderer.parcel_bins.data
         if (last < scene.count and _is_staged(&job)) or (n > 1 and job.work > pass_limit()):
             # Staged once for all the passes, so that their number cannot show in the result.
-            staging = <uint8_t*>reserve(&renderer.staging, slab.bottom - slab.top, pitch)
-            stage_samples(target, n, &slab, staging, pitch)
+            staging.samples = <uint8_t*>reserve(&renderer.staging, slab.bottom - slab.top, pitch)
+            _move_samples(&staging, job.team, budget)
             job.target.direct, job.target.pitch, job.target.clip = True, pitch, clip
-            job.target.pixels, job.samples = staging - slab.top * pitch, 1
+            job.target.pixels, job.samples = staging.samples - slab.top * pitch, 1
         while first < last:
             renderer.has_drawn = True
             command = &scene.commands[first]
@@ -174,9 +186,28 @@ cdef int _render_slab(
             else:
                 _paint(&job, budget)
             first, last = last, fill_bins(&job.partition, job.bins, scene, last, &job.work)
-        if staging:
-            unstage_samples(target, n, &slab, staging, pitch)
+        if staging.samples:
+            staging.writes_back = True
+            _move_samples(&staging, job.team, budget)
     return 0
+
+
+cdef int _move_samples(Staging* staging, int team, Budget* budget) except -1 nogil:
+    cdef int bands = divide(staging.slab, False, staging.n).count
+    return parallel_for(_move_band, staging, bands, min(team, bands), budget)
+
+
+cdef TaskStatus _move_band(void* data, Task* task) noexcept nogil:
+    cdef const Staging* staging = <Staging*>data
+    cdef Partition bands = divide(staging.slab, False, staging.n)
+    cdef Box band = region_box(&bands, <int>task.index)
+    cdef uint8_t* samples = staging.samples + (band.top - staging.slab.top) * staging.pitch
+    if staging.writes_back:
+        unstage_samples(staging.target, staging.n, &band, samples, staging.pitch)
+    else:
+        stage_samples(staging.target, staging.n, &band, samples, staging.pitch)
+    task.allowance -= area(&band) * STAGING_COST // WORK_PER_NANOSECOND
+    return FINISHED
 
 
 cdef inline bint _is_staged(const Pass* job) noexcept nogil:
@@ -271,7 +302,8 @@ cdef inline void _add_parcels(Pass* job, int region, int count) noexcept nogil:
             box.right = round_down(box.right, job.samples)
             rest.left = max(box.right, rest.left)
         if not is_empty(&box):
-            job.parcels[job.parcel_count] = Parcel(region, box)
+            job.parcels[job.parcel_count].region = region
+            job.parcels[job.parcel_count].box = box
             job.parcel_count += 1
 
 
@@ -304,7 +336,10 @@ cdef inline Bin _narrowed(Bin bin, Box column, const Command** kept) noexcept no
 cdef int _paint_in_parts(
     Pass* job, const Command* command, Box box, Budget* budget
 ) except -1 nogil:
-    """Paint a box of a pass that has one command, halving the box while it is too heavy."""
+    """Paint a box of a pass that has one command, halving the box while it is too heavy.
+
+    Both halves may repeat some work, so the cut goes the way that leaves less in all.
+    """
     if is_empty(&box):
         return 0
     job.work = _work(job, command, box)
@@ -312,11 +347,14 @@ cdef int _paint_in_parts(
         job.target.clip = box
         return _paint(job, budget)
     cdef int x = (box.left + box.right + 1) // 2, y = (box.top + box.bottom + 1) // 2
-    cdef Box one = Box(box.left, box.top, x, box.bottom)
-    cdef Box upper = Box(box.left, box.top, box.right, y)
-    cdef Box other = Box(x, box.top, box.right, box.bottom)
-    if x == box.right or _work(job, command, upper) < _work(job, command, one):
-        one, other = upper, Box(box.left, y, box.right, box.bottom)
+    cdef Box one = box, other = box, upper = box, lower = box
+    one.right = other.left = x
+    upper.bottom = lower.top = y
+    if x == box.right or y < box.bottom and (
+        _work(job, command, upper) + _work(job, command, lower)
+        <= _work(job, command, one) + _work(job, command, other)
+    ):
+        one, other = upper, lower
     _paint_in_parts(job, command, one, budget)
     return _paint_in_parts(job, command, other, budget)
 

@@ -93,7 +93,7 @@ cdef int _set_line(GlyphCache cache, string, Letter* letters, Line* line) except
             ink = enclosing(ink, Box(x, glyph.top, x + glyph.width, glyph.top + glyph.height))
             count += 1
         pen += pair.advance
-    line[0] = Line(letters, count, ink, pen / 64.0)
+    line.letters, line.count, line.ink, line.width = letters, count, ink, pen / 64.0
     return 0
 
 
