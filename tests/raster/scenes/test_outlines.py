@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fastcore.raster import Canvas
+from fastcore.raster import Camera, Canvas
 from pyref import raster as pyref
 from tests.raster.helpers import assert_close, edge_error
 from tests.raster.tolerances import POLYGON, RING, STROKE
@@ -64,6 +64,12 @@ def test_each_pixel_is_blended_once():
     assert coverage("polylines", there_and_back, (255, 0, 0, 100), width=4).max() == 100
 
 
+def test_a_polyline_that_is_painted_in_parts_has_the_same_pixels():
+    ends, options = [(9.3, 8), (30, 22.6)], {"width": 15, "size": (40, 32)}
+    once = coverage("polylines", ends, WHITE, **options)
+    assert np.array_equal(coverage("polylines", ends * 6000, WHITE, **options), once)
+
+
 def test_a_hard_polyline_on_whole_numbers_is_one_pixel_wide():
     ours = coverage("polylines", [(2, 3), (9, 3), (9, 9)], WHITE, smooth=False)
     assert ours[:, 5].sum() == ours[6].sum() == 255
@@ -82,6 +88,17 @@ def test_huge_and_empty_widths(smooth):
 def test_a_small_hole_in_a_huge_ring():
     ours = coverage("circles", 9000.3, 6.6, 8000, WHITE, outline=7997, size=(9010, 14))[:, -20:]
     assert_close(ours, 255 - exact(pyref.Circle(10.3, 6.6, 3, WHITE)), RING / 2)
+
+
+def test_what_a_camera_missed_shows_if_the_display_grows():
+    pygame = pytest.importorskip("pygame")
+    canvas = Canvas.wrap(pygame.display.set_mode((8, 8), depth=32))
+    canvas.camera = Camera(4, 4)
+    canvas.polygons([(20, 0), (40, 0), (20, 20)], WHITE)
+    canvas.polylines([(0, 30), (9, 30)], WHITE, width=4)
+    pygame.display.set_mode((40, 40), depth=32)
+    frame = canvas.to_array()[..., 0]
+    assert frame[2, 22] == frame[30, 4] == 255
 
 
 def test_bad_arguments():

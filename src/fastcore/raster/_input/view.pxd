@@ -16,10 +16,11 @@ cdef struct View:
     double centre_x, centre_y  # Where (x, y) appears.
     double y_sign
     int samples  # Along a pixel's side. The zoom and the centre allow for it.
+    bint may_grow  # Whether the frame can be larger when it is rendered, as a display can.
 
 
 cdef inline View no_camera(int samples) noexcept nogil:
-    return View(False, samples > 1, 0, 0, samples, 0, 0, 1, 0, 0, 1, samples)
+    return View(False, samples > 1, 0, 0, samples, 0, 0, 1, 0, 0, 1, samples, False)
 
 
 cdef inline bint only_shifts(const View* view) noexcept nogil:

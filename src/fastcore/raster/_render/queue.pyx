@@ -66,13 +66,15 @@ cdef class Queue:
         cdef bint has_quads = source.has_quads(view)
         self.make_room(source.count, source.count if has_quads else 0)
         cdef Scene grown = self.scene
+        cdef View seen = view[0]
+        seen.may_grow = view.active and hasattr(self.wrapped, "get_clip")
         # A call names no threads, so it keeps within what the last render had.
         cdef double shares = source.count // (LEAST_QUADS if has_quads else LEAST_BLITS)
         cdef int team = min(self.renderer.team, team_size(None, shares)) if shares > 2 else 1
         if team > 1:
-            _add_in_team(&grown, source, view, team)
+            _add_in_team(&grown, source, &seen, team)
         else:
-            source.add_frame_to(&grown, 0, view)
+            source.add_frame_to(&grown, 0, &seen)
         cdef Py_ssize_t first = self.scene.count
         source.keep_alive(self.held, grown.commands + first, grown.count - first)
         self.scene = grown

@@ -265,7 +265,7 @@ cdef struct Sight:
 
 cdef inline Sight _seen(const View* view, double margin) noexcept nogil:
     cdef double across = INFINITY, down = INFINITY, y = view.y * view.y_sign
-    if view.active:
+    if view.active and not view.may_grow:
         across, down = view_reach(view)
         across, down = across + margin, down + margin
     return Sight(view.x - across, y - down, view.x + across, y + down)
