@@ -352,15 +352,16 @@ cdef inline void judge(
     cdef Cell box = frame.cell[0]
     cdef const Source* sources = job.sources.sources
     cdef const Source* source
-    cdef double[3] gap, centre = frame.local.centre
+    cdef double[3] gap, centre
     cdef double radius = frame.local.radius, softening = job.softening_squared
     cdef double limit = job.expansion_limit, monopole_limit = job.monopole_limit
     cdef double widest = WIDEST_ANGLE * WIDEST_ANGLE, least_gap = LEAST_GAP * LEAST_GAP
-    cdef double[2] margins = job.margins
+    cdef double[2] margins = [job.margins[0], job.margins[1]]
     cdef double square, inverse, reach, padded, own, other, weight, error
     cdef bint is_field = frame.local.is_field, apart, expands, opens, as_point = False, rest
     cdef Py_ssize_t i, k
     cdef uint32_t number
+    memcpy(centre, frame.local.centre, sizeof(centre))
     for i in range(count):
         number = batch[i]
         source = &sources[number]
