@@ -10,6 +10,7 @@ cdef class Handover:
     cdef object surface, owner  # The wrapped Surface, and the one that owns its pixels.
     cdef object surface_blit  # Its bound method.
     cdef object surface_type, rect_type, refusals  # pygame's classes, and the errors of its `blit`.
+    cdef tuple pair  # The arguments of a plain blit.
     cdef object area  # The Rect that the Surface takes up in its owner.
     cdef object areas  # Those of all the canvases on that owner.
 

@@ -4,7 +4,7 @@ It does so only where the pixels come out as they would from the queue.
 """
 
 cimport cython
-from cpython.object cimport PyObject_TypeCheck, PyTypeObject
+from cpython.object cimport PyObject, PyObject_TypeCheck, PyTypeObject
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
@@ -26,6 +26,11 @@ from threading import Lock
 from weakref import WeakValueDictionary
 
 from fastcore.raster._targets.surfaces import checked_owner
+
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* container)
+    PyObject** PySequence_Fast_ITEMS(object sequence)
 
 
 cdef enum:
@@ -52,7 +57,9 @@ cdef class Handover:
     def __cinit__(self, Queue queue):
         pygame, surface = load_pygame(), queue.wrapped
         self.queue, self.surface, self.owner = queue, surface, surface.get_abs_parent()
-        self.surface_blit, self.refusals = surface.blit, (pygame.error, TypeError)
+        self.surface_blit = pygame.Surface.blit.__get__(surface)  # Never a subclass's own.
+        self.refusals, self.pair = (pygame.error, TypeError), tuple([None, None])
+        PyObject_GC_UnTrack(<void*>self.pair)
         self.surface_type, self.rect_type = pygame.Surface, pygame.Rect
         size = (FAR, FAR) if self.owner is surface else surface.get_size()  # A display may grow.
         self.area = pygame.Rect(surface.get_abs_offset(), size)
@@ -67,7 +74,7 @@ cdef class Handover:
 
     cdef bint is_alone(self) except -1:
         """Whether no other canvas has these pixels. Its queue may be meant to lie beneath ours."""
-        return len(self.areas) == 1 or len(self.area.collidelistall(self.areas[:])) == 1
+        return len(<list>self.areas) == 1 or _count_overlaps(self) == 1
 
     cdef int check_surface(self) except -1:
         """Raise for a part of a display that has since changed."""
@@ -106,6 +113,10 @@ cdef class Handover:
         return count
 
 
+cdef Py_ssize_t _count_overlaps(Handover self) except -1:
+    return len(self.area.collidelistall(self.areas[:]))  # A copy, as other threads may change it.
+
+
 cdef inline bint _is_surface(Handover self, source) noexcept:
     return PyObject_TypeCheck(source, <PyTypeObject*>self.surface_type)
 
@@ -128,23 +139,27 @@ cdef inline bint _make_way(Handover self) except -1:
 
 cdef inline object _draw(Handover self, source, dest, area, flags):
     """pygame's Rect, or None if it cannot draw this. It refuses a locked Surface, for one."""
-    cdef Rect place = Rect(0, 0, 0, 0), part = place
-    cdef tuple arguments
+    cdef Rect place = Rect(0, 0, 0, 0), part
     read_position(dest, &place)
     if area is not None:
         read_rect("area", area, &part)
-    if is_far(place) or is_far(part):
+        if is_far(part):
+            return None
+    if is_far(place):
         return None
     if type(dest) is not self.rect_type:
         dest = new_rect(place)  # pygame reads this in half the time of a pair.
-    if area is None and flags is NO_FLAGS:
-        arguments = source, dest
-    else:
-        arguments = source, dest, area, flags
+    # Lending the two to one tuple, which pygame never keeps, is quicker than making a new one.
+    cdef PyObject** items = PySequence_Fast_ITEMS(self.pair)
     try:
-        return self.surface_blit(*arguments)
+        if area is not None or flags is not NO_FLAGS:
+            return self.surface_blit(source, dest, area, flags)
+        items[0], items[1] = <PyObject*>source, <PyObject*>dest
+        return self.surface_blit(*self.pair)
     except self.refusals:
         return None
+    finally:
+        items[0] = items[1] = <PyObject*>None
 
 
 cdef bint _suits_pygame(Handover self, sequence, bint pairs) except -1:
