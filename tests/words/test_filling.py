@@ -166,12 +166,22 @@ def test_improve_on_scores_whose_total_is_beyond_64_bits():
     assert result.score == pytest.approx(2**53)
 
 
+def test_the_first_attempt_at_a_large_grid_may_meet_more_dead_ends(english):
+    grid = tiled(AMERICAN, 3)
+    stats = [fill(grid, english, seed=seed, timeout=None).stats for seed in range(10)]
+    assert {each.attempts for each in stats} == {1}
+    assert max(each.backtracks for each in stats) > 60  # A small grid's first attempt ends there.
+
+
 def test_a_large_grid_is_repaired_region_by_region(english):
-    grid = tiled(AMERICAN, 5)
-    assert fill(grid, english, seed=6, timeout=None).stats.attempts == 1
-    result = solve(solver_of(grid, english, portfolio=("words",), restart=QUICK))
+    grid = tiled(AMERICAN, 4)
+    repairing, restarting = (
+        solver_of(grid, english, portfolio=("words",), restart=QUICK) for _ in range(2)
+    )
+    result = solve(repairing)
     assert result.stats.attempts > 1
     assert_fills(result.grid, grid, english)
+    assert restarting.first_fill(2 * repairing.work, repair=False) is None
 
 
 def test_a_dead_corner_of_a_large_grid_is_proved(english):

@@ -43,8 +43,10 @@ def head_start(slots: int) -> int:
 
 def _settings(restarts: int, slots: int) -> WordSettings:
     """Most grids yield to a quick attempt. The rest repay better estimates, with 2 to 4 points."""
-    if restarts == 0:  # It takes on the whole grid, and a large one has more dead ends.
-        return QUICK._replace(cutoff=max(60, slots * 3 // 10))
+    if restarts == 0:
+        # It takes on the whole grid, and a large one has more dead ends. In a vast one, most come
+        # from pairs of words that share a stem, and so they grow as the square of the slots.
+        return QUICK._replace(cutoff=max(60, slots * 3 // 10, slots**2 // 3000))
     if restarts == 1:
         return WordSettings(sample=1024, eagerness=100, greed=5, cutoff=40)
     return WordSettings(sample=4096, eagerness=10_000, greed=2, cutoff=15 * luby(restarts - 1))
