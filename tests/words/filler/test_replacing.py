@@ -36,6 +36,14 @@ def test_it_changes_what_previous_would(slot):
     assert grid == fill(AMERICAN, words, exclude=[first.entry(slot)], previous=first).grid
 
 
+def test_a_puzzle_is_not_filled_afresh_when_the_time_runs_out():
+    words = Dictionary.english()
+    first = fill(AMERICAN, words, timeout=None).grid
+    longest = max(first.slots, key=lambda slot: slot.length)
+    result = fill(first, words, replace=[first.entry(longest)], timeout=0)
+    assert (result.status, result.grid) == ("timeout", None)
+
+
 def test_the_theme_stays():
     words = WORDS - ["tan"]
     assert changes(DONE, fill(DONE, words, replace=["tin"]).grid) == {"cat": "can", "tin": "nun"}

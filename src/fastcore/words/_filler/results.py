@@ -122,6 +122,8 @@ def _mended(solver: Solver, previous: Grid | None) -> Search | None:
     try:
         return None if previous is None else preferences.mend(solver, previous)
     except OutOfTime:
+        if solver.problem.options.replaced:  # A fresh fill would cost the puzzle all its clues.
+            raise
         solver.allowance.renew(0)  # This allows one more slice, which fills an easy grid afresh.
         return None
 
