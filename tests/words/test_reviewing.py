@@ -87,3 +87,8 @@ def test_bad_arguments():
         review(Grid(["cat"]), WORDS, theme="cat")
     with pytest.raises(TypeError, match="must be a Grid"):
         review(["cat"], WORDS)
+
+
+def test_a_clue_may_give_its_answer_away_with_a_related_word():
+    (problem,) = review(Grid(["baking"], clues={"1A": "Bake"}), Dictionary({"baking": 50})).problems
+    assert str(problem) == "The clue of 1-across BAKING gives it away with 'Bake'."

@@ -159,8 +159,9 @@ class _Editor:
                 if other == slot or len(split_cells(self.entries[other])) >= _TELLING
             }
             if slot in held:
-                says = f"The clue of {self._named(slot)} has {brief(held[slot])}, its own answer."
-                yield ReviewProblem("answer in clue", (slot,), says)
+                says = f"gives it away with {brief(held[slot])}"
+                message = f"The clue of {self._named(slot)} {says}."
+                yield ReviewProblem("answer in clue", (slot,), message)
             elif held:
                 other = min(held, key=self.order.__getitem__)
                 says = f"has {brief(held[other])}, and {other.name} is {self._answer(other)}"
