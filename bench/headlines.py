@@ -8,7 +8,7 @@ from bench.results import times
 # A row whose peer is not one of these sets us against ourselves, or against plain Python.
 OUTSIDE = re.compile(
     r"golly|numba|numpy|np\.|einsum|scipy|vesin|pygame|pyscroll|skia|blend2d|blacksquare|dawg2|"
-    r"rapidfuzz|symspellpy|bitbully|pgx|mctx|openspiel",
+    r"rapidfuzz|symspellpy|bitbully|pgx|mctx|openspiel|shapely|pytreegrav",
     re.IGNORECASE,
 )
 

@@ -18,7 +18,7 @@ CHART = Path("docs/img/ratios.png")
 FAMILIES = ("life", "vecmath", "raster", "words", "board", "runtime")
 TOOLS = ("Cython", "numpy", "numba", "pygame-ce", "skia-python", "blend2d-python", "dawg2")
 TOOLS += ("blacksquare", "rapidfuzz", "symspellpy", "open_spiel", "scipy", "vesin", "pyscroll")
-TOOLS += ("bitbully", "jax", "pgx", "mctx")
+TOOLS += ("bitbully", "jax", "pgx", "mctx", "shapely", "pytreegrav")
 
 # The fields of each table, by their position in `Row.cells`, with their headers.
 TABLES = {
