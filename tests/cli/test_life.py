@@ -69,6 +69,12 @@ def test_advance_and_report(cli, number):
     }
 
 
+def test_an_object_of_a_long_period_is_not_named_after_a_piece(cli):
+    shuttle = "2bo4bo$2ob4ob2o$2bo4bo3$20b3o$20bo$21bo27$57bo4bo$55b2ob4ob2o$57bo4bo!"
+    Path("shuttle.rle").write_text(shuttle)
+    assert rows(cli("life", "shuttle.rle", "--classify"))["leaves"].startswith("1 xp300_")
+
+
 def test_convert(cli):
     rows(cli("life", "glider.rle", "-g", 8, "-r", "23/36", "-o", "a.mc.gz", "-o", "glider.rle"))
     expected = life.loads(GLIDER).shift(2, 2).with_rule("B36/S23")

@@ -59,8 +59,9 @@ def _described(code: str, rule: str) -> str:
     """An apgcode, after the object's common name if it has one."""
     if code.startswith("ov_"):
         return code
-    name = life.Pattern.from_apgcode(code, rule=rule).objects()[0].name
-    return f"{name} ({code})" if name else code
+    # If `objects` misses a long period, the first part is only a piece of the object.
+    part = life.Pattern.from_apgcode(code, rule=rule).objects()[0]
+    return f"{part.name} ({code})" if part.name and part.apgcode == code else code
 
 
 def _print_row(name: str, value: str) -> None:
