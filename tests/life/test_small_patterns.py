@@ -3,6 +3,7 @@
 import copy
 import pickle
 import random
+import tracemalloc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from operator import and_, or_, sub, xor
@@ -74,6 +75,26 @@ def test_a_long_list_hashes_as_its_tree():
     assert max(half.population for half in halves) <= 4096 < whole.population
     assert len({whole, life.loads(whole.dumps())}) == 1
     assert whole.canonical() == life.loads(whole.rotate(1).dumps()).canonical()
+
+
+def test_a_pattern_that_is_built_by_doubling_stays_small():
+    field = BLOCK
+    tracemalloc.start()
+    try:
+        for level in range(10):
+            field |= field.shift(4 << level, 0)
+            field |= field.shift(0, 4 << level)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < field.population == 4**11
+
+
+@pytest.mark.parametrize("far", [2**60 - 1, -(2**60) - 1, 2**70])
+def test_objects_at_the_edge_of_the_range_of_a_list(far):
+    pattern = BLOCK | R_PENTOMINO.shift(40, 40)
+    expected = [part._replace(pattern=part.pattern.shift(far, far)) for part in pattern.objects()]
+    assert pattern.shift(far, far).objects() == expected
 
 
 @pytest.mark.parametrize(("rule", "far"), [("B3/S23", 0), ("B3/S23", 2**80), ("/2/3", 0)])

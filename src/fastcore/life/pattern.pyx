@@ -43,6 +43,7 @@ from fastcore.runtime.files import write_file
 
 cdef enum:
     MAX_SHORT_RUN = 4096  # Generations. HashLife may repay its start on more.
+    MAX_LIST = 1 << 14  # Cells. Past this, only a tree keeps a pattern that repeats itself small.
 
 MAX_FILE_BYTES = 1 << 28
 
@@ -420,7 +421,10 @@ cdef class Pattern:
         if cells is not None:
             if _is_near(dx, cells.frame.x, &x) and _is_near(dy, cells.frame.y, &y):
                 return self.holding(cells.moved(x, y)).on_grid()
-        return self.holding(self._tree.shifted(dx, dy)).on_grid()
+        cdef Pattern moved = self.holding(self._tree.shifted(dx, dy))
+        # Only a long way can bring cells that were too far out into the range of a list.
+        moved.too_large = cells is None and _is_near(dx, 0, &x) and _is_near(dy, 0, &y)
+        return moved.on_grid()
 
     def rotate(self, quarter_turns=1):
         """Turn counter-clockwise, as `np.rot90` does, about cell (0, 0) or a grid's centre.
@@ -634,15 +638,15 @@ cdef class Pattern:
         """A pattern that differs only in its cells."""
         cdef Pattern pattern = Pattern.__new__(Pattern)
         pattern.setting, pattern._generation = self.setting, self._generation
-        if type(cells) is CellList:
+        if type(cells) is CellList and (<CellList>cells).count <= MAX_LIST:
             pattern.listed = <CellList>cells
         else:
-            pattern.tree = _within_limit(cells)
+            pattern.tree = _within_limit(forms.as_tree(cells))
         return pattern
 
     cdef Pattern under(self, Setting setting):
         cdef Pattern pattern = self.holding(self.cells())
-        pattern.setting = setting
+        pattern.setting, pattern.too_large = setting, pattern.listed is None
         return pattern
 
     cdef inline Pattern on_grid(self):

@@ -103,6 +103,13 @@ def test_a_gun_with_a_distant_block():
     assert (GUN | BLOCK.shift(10**6 + 14, 10**6)).classify().kind == "unknown"
 
 
+def test_a_gun_beside_many_cells():
+    field = life.Pattern.from_array(([[1, 1, 0] * 48] * 2 + [[0] * 144]) * 48, origin=(-200, 0))
+    assert (GUN | field).classify(max_generations=130)[:2] == ("gun", 30)
+    assert (GLIDER | field).classify(max_generations=130).kind == "unknown"
+    assert (GUN | field).classify(max_population=field.population + 40).kind == "grows"
+
+
 def test_a_gap_in_the_stream_leaves_the_period():
     pattern = GUN.advance(300) | BLOCK.shift(-500, 500) | BLOCK.shift(500, -500)
     gliders = [part.pattern for part in pattern.objects() if part.name == "glider"]

@@ -13,7 +13,6 @@ from fastcore.life._lists.forms import Cells
 from fastcore.life._lists.stepping import Stepper
 from fastcore.life._objects.conventions import check_rule, commonest_first
 from fastcore.life._objects.names import common_name
-from fastcore.life._quadtree.tree import Tree
 from fastcore.life._rules.rule import Rule
 from fastcore.runtime._native.budget import OutOfTime
 from fastcore.runtime._system.memory import default_max_memory
@@ -108,12 +107,12 @@ def objects(cells: Cells, rule: Rule) -> list[Found]:
     if not (bounds := cells.bounds()):
         return []
     x, y, width, height = bounds
-    if isinstance(cells, CellList):
-        found = _objects(cells, rule)
-    elif max(width, height) <= MAX_SIDE and max(abs(x), abs(y)) <= MAX_PLACE:
-        found = _objects(_listed(cells, "objects"), rule)
-    else:
-        return _scattered_objects(cells, rule)
+    if max(width, height) > MAX_SIDE:
+        _check_population(cells.population(), "objects")
+        return _distant_objects(shapes.components(cells, _FAR_APART), rule)
+    if max(abs(x), abs(y)) > MAX_PLACE - MAX_SIDE:
+        return _distant_objects([cells], rule)
+    found = _objects(_listed(cells, "objects"), rule)
     found.sort(key=lambda part: part[0].first())  # type: ignore[union-attr]  # They are lists.
     return found
 
@@ -132,11 +131,10 @@ def _objects(cells: CellList, rule: Rule) -> list[Found]:
     return found
 
 
-def _scattered_objects(tree: Tree, rule: Rule) -> list[Found]:
+def _distant_objects(groups: list[Cells], rule: Rule) -> list[Found]:
     """Each group of cells is judged at (0, 0)."""
-    _check_population(tree.population(), "objects")
     placed = []
-    for group in shapes.components(tree, _FAR_APART):
+    for group in groups:
         x, y, _, _ = group.bounds() or (0, 0, 0, 0)
         for part in _objects(_listed(group.shifted(-x, -y), "objects"), rule):
             row, column = _listed(part[0], "objects").first()

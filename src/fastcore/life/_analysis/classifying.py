@@ -29,6 +29,10 @@ SPARE_CELLS = 10_000
 _PAUSED, _DIED, _GREW, _SHAPE_REPEATED, _RECURRED = map(int, Event)
 _NO_LIMIT = 1 << 62
 _MAX_KEPT_CELLS = 64
+_MAX_QUICK_LIST = 1 << 13
+"""More cells run faster on the plane's engines, so they are listed only if they may be a gun."""
+_LEAST_EVIDENCE = 16
+"""The generations in which a population must rise evenly, if the period is shorter."""
 _FIRST_WATCH = 32
 """The age from which a gun is looked for, afresh at each doubling."""
 
@@ -57,15 +61,40 @@ def classify(
 ) -> Classification:
     if max_population is None and not rule.topology:
         max_population = 2 * cells.population() + SPARE_CELLS
-    stepper = Stepper.of(rule)
-    if stepper and (start := forms.as_list(cells, MAX_LISTED, anywhere=True)) is not None:
-        try:
-            *_, found = filter(None, follow(start, rule, stepper, max_generations, max_population))
-        except OutOfRange:
-            pass
-        else:
-            return found
-    return _classify_tree(forms.as_tree(cells), rule, generation, max_generations, max_population)
+    limits = max_generations, max_population
+    if not (stepper := Stepper.of(rule)) or (population := cells.population()) > MAX_LISTED:
+        return _classify_tree(forms.as_tree(cells), rule, generation, *limits)
+    if population <= _MAX_QUICK_LIST:
+        found = _classify_list(cells, rule, stepper, *limits)
+        return found or _classify_tree(forms.as_tree(cells), rule, generation, *limits)
+    populations: list[int] = []
+    found = _classify_tree(forms.as_tree(cells), rule, generation, *limits, populations)
+    if found.kind in ("grows", "unknown") and _rises_evenly(populations):
+        return _classify_list(cells, rule, stepper, *limits) or found
+    return found
+
+
+def _classify_list(
+    cells: Cells, rule: Rule, stepper: Stepper, max_generations: int, max_population: int | None
+) -> Classification | None:
+    """None if the cells are, or come to be, too far apart for a list."""
+    if (start := forms.as_list(cells, MAX_LISTED, anywhere=True)) is None:
+        return None
+    try:
+        *_, found = filter(None, follow(start, rule, stepper, max_generations, max_population))
+    except OutOfRange:
+        return None
+    return found
+
+
+def _rises_evenly(populations: list[int]) -> bool:
+    """Whether, as a gun's do, they end by rising the same amount in every span of some period."""
+    back = populations[::-1]
+    for period in range(1, min(len(back) // 2, len(back) - _LEAST_EVIDENCE) + 1):
+        rise, ages = back[0] - back[period], range(max(period, _LEAST_EVIDENCE))
+        if rise > 0 and all(back[age] - back[age + period] == rise for age in ages):
+            return True
+    return False
 
 
 def follow(
@@ -142,14 +171,24 @@ _kept_least_code = lru_cache(maxsize=1024)(_least_code)
 
 
 def _classify_tree(
-    tree: Tree, rule: Rule, generation: int, max_generations: int, max_population: int | None
+    tree: Tree,
+    rule: Rule,
+    generation: int,
+    max_generations: int,
+    max_population: int | None,
+    populations: list[int] | None = None,
 ) -> Classification:
+    """It sees no guns. If there is a list of `populations`, each generation's is added to it."""
     backgrounds = 2 if strobes(rule) else 1
     seen: dict[object, list[int]] = {}
     for age, now in enumerate(_history(tree, rule, generation, max_generations + 1)):
         if not (bounds := now.bounds()):
             return Classification("dies", apgcode="xs0_0", transient=age)
-        if max_population is not None and _has_more(now, max_population):
+        if populations is not None:
+            populations.append(now.population())
+        if max_population is not None and (
+            populations[-1] > max_population if populations else _has_more(now, max_population)
+        ):
             return Classification("grows")
         # On a bounded grid a ship meets an edge, so only an exact repeat counts.
         place = bounds if rule.topology else None
