@@ -13,16 +13,18 @@ THEME = ["papertiger", "cashcow", "lonewolves"]
     "arguments",
     [
         [],
-        ["Paper tiger", "cash, cow!", "lone wolves"],
-        ["paper", "tiger,", "cash", "cow,", "lone", "wolves"],
-        THEME,
-        ["paper tiger\r\ncash, cow!\r\n\r\nlone wolves"],
+        ["B at", "a, go!", "d en"],
+        ["b", "at,", "a", "go,", "d", "en"],
+        ["bat", "ago", "den"],
+        ["b at\r\na, go!\r\n\r\nd en"],
     ],
 )
 def test_the_theme_may_be_typed_in_several_ways(cli, arguments):
-    status, out, _ = cli("design", *arguments, "--max-blocks", 45, "--json")
+    size = ["--size", 3] if arguments else ["--max-blocks", 45]
+    theme = ["bat", "ago", "den"] if arguments else THEME
+    status, out, _ = cli("design", *arguments, *size, "--json")
     entries = json.loads(out)["entries"].values()
-    assert (status, [entry for entry in entries if entry in THEME]) == (0, THEME)
+    assert (status, [entry for entry in entries if entry in theme]) == (0, theme)
 
 
 @pytest.mark.parametrize("entries", [[""], []])

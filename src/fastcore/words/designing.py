@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from fastcore.runtime._native.budget import OutOfTime
@@ -10,7 +11,7 @@ from fastcore.runtime.checks import callback, choice, integer, pair, random_seed
 from fastcore.words._design.blocks import LONG_ENTRY, MAX_SIDE, MIN_ENTRY
 from fastcore.words._design.outline import SYMMETRIES, Limits
 from fastcore.words._design.patterns import RUNS_A_ROUND, PatternSearch
-from fastcore.words._design.stages import stages
+from fastcore.words._design.stages import last_stage, stages
 from fastcore.words._design.start import (
     check_start,
     find_theme,
@@ -19,6 +20,7 @@ from fastcore.words._design.start import (
     without_loose_clues,
 )
 from fastcore.words._design.theme import Theme, spell_entries
+from fastcore.words._design.weak_words import GOOD_SCORE
 from fastcore.words._filler.diagnosis import culprits
 from fastcore.words._filler.model.allowance import Allowance
 from fastcore.words._filler.model.options import Options, least_score, word_list
@@ -103,8 +105,12 @@ def design(
     else:
         draw = read_start(base, limits).draw
     patterns = PatternSearch(draw, limits, allowance, rng, team)
+    hasty = max_blocks is not None
+    # A caller who has set both the blocks and good words has left a fallback little to give up.
+    is_strict = hasty and options.min_score >= GOOD_SCORE
+    fallback = None if is_strict else partial(last_stage, base, limits)
     try:
-        found = patterns.best_fill(stages(base, limits, hasty=max_blocks is not None))
+        found = patterns.best_fill(stages(base, limits, hasty=hasty), fallback)
     except OutOfTime:
         return _failure(allowance, grid, limits, patterns)
     if found is None:

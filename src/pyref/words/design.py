@@ -94,7 +94,8 @@ def _cells(rows: Sequence[str], *, blocks: bool = False) -> set[tuple[int, int]]
 def _parts(cells: set[tuple[int, int]]) -> list[set[tuple[int, int]]]:
     if not cells:
         return []
-    reached, edge = set(), {min(cells)}
+    reached: set[tuple[int, int]] = set()
+    edge = {min(cells)}
     while edge:
         reached |= edge
         steps = {(y + dy, x + dx) for y, x in edge for dy, dx in ((0, 1), (1, 0), (0, -1), (-1, 0))}

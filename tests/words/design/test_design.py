@@ -1,3 +1,4 @@
+import math
 from random import Random
 
 import pytest
@@ -32,7 +33,9 @@ def across(grid):
             74,
             marks=pytest.mark.slow,
         ),
-        (["mercuryrising", "marsbar", "venusflytraps"], (15, 15), 78),
+        pytest.param(
+            ["mercuryrising", "marsbar", "venusflytraps"], (15, 15), 78, marks=pytest.mark.slow
+        ),
         ([], (7, 7), 22),
         (["earth"], (5, 5), 10),
         (["seaside", "harbour"], (12, 9), 44),
@@ -207,6 +210,23 @@ def test_a_weak_word_is_used_only_where_no_better_will_do():
     for seed in range(2):
         grid = design([], Dictionary(scores), start=start, max_blocks=0, seed=seed).grid
         assert [slot.number for slot in grid.slots if scores[grid.entry(slot)] < 40] == [1, 1]
+
+
+def test_a_fallback_changes_no_design_that_is_found_in_time(monkeypatch):
+    plain = design([], ENGLISH, size=(7, 7))
+    monkeypatch.setattr(patterns, "_FALLBACK_DUE", 0)
+    result = design([], ENGLISH, size=(7, 7))
+    assert result.grid == plain.grid
+    assert result.stats.nodes > plain.stats.nodes
+
+
+def test_a_timeout_among_the_good_words_gives_the_fallback(monkeypatch):
+    monkeypatch.setattr(patterns, "_HOPELESS_ROUNDS", math.inf)
+    monkeypatch.setattr(patterns, "_FALLBACK_DUE", 0)
+    monkeypatch.setattr(stages, "_SPARE_WORK", 10**18)
+    words = Dictionary({"bat": 50, "den": 20, "bad": 20, "age": 20, "ton": 20})
+    grid = design(["ago"], words, size=(3, 3), timeout=0.5, threads=1).grid
+    assert grid.rows == ("bat", "ago", "den")
 
 
 def test_limits_on_blocks_and_long_entries():

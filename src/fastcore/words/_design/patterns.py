@@ -1,6 +1,7 @@
 """Anneals patterns and tries to fill them, and mends each where its fill got stuck."""
 
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from itertools import count, islice
 from random import Random
 from typing import NamedTuple
@@ -46,6 +47,8 @@ _HOPELESS_ROUNDS = 200
 """So many in a row end a stage, if each of their patterns is proved to have no fill."""
 _MOST_DRAWS = 10_000
 """A theme is refused if so many placings of it all force blocks that break a rule."""
+_FALLBACK_DUE = 1 / 4
+"""The part of the timeout after which a call with no fill yet looks for any at all."""
 
 
 class PatternSearch:
@@ -61,30 +64,52 @@ class PatternSearch:
     ) -> None:
         self._draw, self._limits, self._allowance = draw, limits, allowance
         self._rng, self._team, self._area = rng, team, limits.width * limits.height
-        self._has_place, self._hopeless_rounds, self._other_work = False, 0, 0
+        self._has_place, self._hopeless_rounds, self._other_work = False, 0, 0.0
         self._refuted: dict[tuple[str, ...], _Blame] = {}
+        self._fallback_stage: Callable[[], Stage] | None = None
+        self._fallback: Fill | None = None
+        self._fallback_rng, self._has_fallen_back = copy(rng), False
         self.solver: Solver | None = None
         """That of the last pattern."""
         self.tried = 0
 
-    def best_fill(self, stages: Iterable[Stage]) -> Fill | None:
+    def best_fill(
+        self, stages: Iterable[Stage], fallback: Callable[[], Stage] | None = None
+    ) -> Fill | None:
         """The first fill with no weak word or, of each stage's first fill, the one with fewest.
 
-        Raises OutOfTime if the time ends before any is found.
+        If the stages give none, it is a fill from the `fallback` stage. Raises OutOfTime if the
+        time ends before any is found.
         """
         fills: list[Fill] = []
         try:
             for stage in stages:
                 if fills and stage.is_last:
                     break
+                self._fallback_stage = None if fills or stage.is_last else fallback
                 if (search := self._first_fill(stage)) and self.solver:
                     fills.append(with_fewer_weak_words(self.solver, search))
                     if not fills[-1].weak:
                         break
         except OutOfTime:
-            if not fills:
+            if not fills and self._fallback is None:
                 raise
-        return min(fills, key=lambda fill: fill.weak, default=None)
+        return min(fills, key=lambda fill: fill.weak, default=self._fallback)
+
+    def _find_fallback_if_due(self) -> None:
+        """It has random numbers and work of its own, so the clock changes no stage's result."""
+        allowance, stage = self._allowance, self._fallback_stage
+        if stage is None or self._has_fallen_back:
+            return
+        if allowance.elapsed < _FALLBACK_DUE * allowance.limit:
+            return
+        other = PatternSearch(self._draw, self._limits, allowance, self._fallback_rng, self._team)
+        self._has_fallen_back, work = True, allowance.work
+        try:
+            self._fallback = other.best_fill([stage()])
+        finally:
+            self._other_work -= allowance.work - work
+            self.solver, self.tried = other.solver or self.solver, self.tried + other.tried
 
     def _first_fill(self, stage: Stage) -> Search | None:
         until, self._hopeless_rounds, self._refuted = self._work + stage.work, 0, {}
@@ -111,6 +136,7 @@ class PatternSearch:
         if number == 0:  # An easy theme is done sooner with more patterns, and less work for each.
             work //= 2
         for _ in range(_PATTERNS_A_ROUND):
+            self._find_fallback_if_due()
             if (masks := annealer.best) is None:
                 break
             outcome = self._fill(stage.words, outlines[annealer], masks, work)

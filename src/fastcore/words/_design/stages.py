@@ -40,8 +40,13 @@ def stages(base: Problem, limits: Limits, *, hasty: bool) -> Iterator[Stage]:
         yield Stage(words, Frame(spare, True, tables), spare_work // (_HASTE if hasty else 1))
         yield Stage(words, Frame(limits, True, tables), full_work)
         yield Stage(words, Frame(limits, False, tables), full_work // 3)
+    yield last_stage(base, limits)
+
+
+def last_stage(base: Problem, limits: Limits) -> Stage:
+    """Any pattern within the limits, and any word."""
     work = _UNTIMED_WORK if base.allowance.limit == math.inf else math.inf
-    yield Stage(base, Frame(limits, False, _tables(base)), work, is_last=True)
+    return Stage(base, Frame(limits, False, _tables(base)), work, is_last=True)
 
 
 def _word_lists(base: Problem) -> Iterator[tuple[Problem, dict[int, WordTable]]]:
