@@ -214,7 +214,7 @@ def test_a_weak_word_is_used_only_where_no_better_will_do():
 
 def test_a_fallback_changes_no_design_that_is_found_in_time(monkeypatch):
     plain = design([], ENGLISH, size=(7, 7))
-    monkeypatch.setattr(patterns, "_FALLBACK_DUE", 0)
+    monkeypatch.setattr(patterns, "_FALLBACK_DUE", (0, 0))
     result = design([], ENGLISH, size=(7, 7))
     assert result.grid == plain.grid
     assert result.stats.nodes > plain.stats.nodes
@@ -222,7 +222,7 @@ def test_a_fallback_changes_no_design_that_is_found_in_time(monkeypatch):
 
 def test_a_timeout_among_the_good_words_gives_the_fallback(monkeypatch):
     monkeypatch.setattr(patterns, "_HOPELESS_ROUNDS", math.inf)
-    monkeypatch.setattr(patterns, "_FALLBACK_DUE", 0)
+    monkeypatch.setattr(patterns, "_FALLBACK_DUE", (0, 0))
     monkeypatch.setattr(stages, "_SPARE_WORK", 10**18)
     words = Dictionary({"bat": 50, "den": 20, "bad": 20, "age": 20, "ton": 20})
     grid = design(["ago"], words, size=(3, 3), timeout=0.5, threads=1).grid

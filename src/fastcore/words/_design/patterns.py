@@ -47,8 +47,8 @@ _HOPELESS_ROUNDS = 200
 """So many in a row end a stage, if each of their patterns is proved to have no fill."""
 _MOST_DRAWS = 10_000
 """A theme is refused if so many placings of it all force blocks that break a rule."""
-_FALLBACK_DUE = 1 / 4
-"""The part of the timeout after which a call with no fill yet looks for any at all."""
+_FALLBACK_DUE = (1 / 4, 9 / 10)
+"""The parts of the timeout after which a call finds any fill, and takes out its weak words."""
 
 
 class PatternSearch:
@@ -68,7 +68,7 @@ class PatternSearch:
         self._refuted: dict[tuple[str, ...], _Blame] = {}
         self._fallback_stage: Callable[[], Stage] | None = None
         self._fallback: Fill | None = None
-        self._fallback_rng, self._has_fallen_back = copy(rng), False
+        self._fallback_rng, self._fallback_steps = copy(rng), list(_FALLBACK_DUE)
         self.solver: Solver | None = None
         """That of the last pattern."""
         self.tried = 0
@@ -96,19 +96,24 @@ class PatternSearch:
                 raise
         return min(fills, key=lambda fill: fill.weak, default=self._fallback)
 
-    def _find_fallback_if_due(self) -> None:
+    def _work_on_fallback(self) -> None:
         """It has random numbers and work of its own, so the clock changes no stage's result."""
-        allowance, stage = self._allowance, self._fallback_stage
-        if stage is None or self._has_fallen_back:
-            return
-        if allowance.elapsed < _FALLBACK_DUE * allowance.limit:
-            return
-        other = PatternSearch(self._draw, self._limits, allowance, self._fallback_rng, self._team)
-        self._has_fallen_back, work = True, allowance.work
-        try:
-            self._fallback = other.best_fill([stage()])
-        finally:
+        allowance, steps, work = self._allowance, self._fallback_steps, self._allowance.work
+        if self._fallback_stage and steps and allowance.elapsed >= steps[0] * allowance.limit:
+            del steps[0]
+            if self._fallback is None:
+                self._find_fallback(self._fallback_stage())
+            else:
+                self._fallback = with_fewer_weak_words(self._fallback.solver, self._fallback.search)
             self._other_work -= allowance.work - work
+
+    def _find_fallback(self, stage: Stage) -> None:
+        rng = self._fallback_rng
+        other = PatternSearch(self._draw, self._limits, self._allowance, rng, self._team)
+        try:
+            if (search := other._first_fill(stage)) and other.solver:
+                self._fallback = Fill(other.solver, search, len(search.words))
+        finally:
             self.solver, self.tried = other.solver or self.solver, self.tried + other.tried
 
     def _first_fill(self, stage: Stage) -> Search | None:
@@ -136,7 +141,7 @@ class PatternSearch:
         if number == 0:  # An easy theme is done sooner with more patterns, and less work for each.
             work //= 2
         for _ in range(_PATTERNS_A_ROUND):
-            self._find_fallback_if_due()
+            self._work_on_fallback()
             if (masks := annealer.best) is None:
                 break
             outcome = self._fill(stage.words, outlines[annealer], masks, work)

@@ -23,7 +23,7 @@ class Fill(NamedTuple):
     solver: Solver
     search: Search
     weak: int
-    """How many of its words are weak, in slots of a length that has good ones."""
+    """At most so many of its words are weak, in slots of a length that has good ones."""
 
 
 def with_fewer_weak_words(solver: Solver, search: Search) -> Fill:
