@@ -134,3 +134,11 @@ def test_too_many_pairs_are_refused(monkeypatch):
     monkeypatch.setattr(particles, "default_max_memory", lambda: 1 << 20)
     with pytest.raises(MemoryError, match="more than 65,536 pairs"):
         vecmath.overlapping(np.ones((100_000, 4)))
+
+
+def test_large_sets_that_the_first_cut_does_not_divide():
+    """Two heaps side by side, which only a cut at their shared edge parts."""
+    left = np.tile([0, 0, 1, 1], (70_000, 1))
+    right = np.tile([1, 0, 1, 1], (70_000, 1))
+    left[5], right[7] = (-9, 0, 1, 1), (-9, 0, 1, 1)
+    assert listed(vecmath.overlapping(left, others=right)) == [(5, 7)]

@@ -18,6 +18,10 @@ cdef enum:
     BOX_COST = 32  # What an attempt at a cut costs for each box, in tests of a pair.
     SAMPLES = 8
     MOST_ATTEMPTS = 48
+    # In a region of over LARGE boxes, further cuts are tried on POLLED of each set first. Failing
+    # on all of them, time after time, would hold up Ctrl-C.
+    LARGE = 1 << 16
+    POLLED = 1024
 
 # A cut must leave no more than this share of the tests.
 cdef double MOST_LEFT = 0.9
@@ -51,6 +55,8 @@ cdef Outcome cut_last(Stack stack, const Boxes* boxes) noexcept nogil:
             cut = central(stack, &whole, boxes)
         attempt += 1
         if not fabs(cut.place) < INFINITY:
+            continue
+        if attempt > 1 and size > LARGE and share_left(stack, &whole, boxes, cut) > MOST_LEFT:
             continue
         lower = upper = whole
         upper.first, lower.first = whole.first + size, whole.first + 2 * size + 1
@@ -91,20 +97,39 @@ cdef Cut central(Stack stack, const Region* region, const Boxes* boxes) noexcept
     return cut
 
 
+cdef inline const double* scattered(
+    Stack stack, const Region* region, const Boxes* boxes, int which, uint64_t n
+) noexcept nogil:
+    """The edges of the n-th sample of a set. Multiples of the golden ratio spread the samples."""
+    cdef uint64_t fraction = <uint32_t>(n * 0x9E3779B9U)
+    cdef size_t box = members_of(stack, region, which)[fraction * region.counts[which] >> 32]
+    return boxes.edges[which] + box * 2 * boxes.axes
+
+
+cdef double share_left(
+    Stack stack, const Region* region, const Boxes* boxes, Cut cut
+) noexcept nogil:
+    """An estimate of the share of the tests that a cut would leave."""
+    cdef double[2] below = [0, 0], above = [0, 0]
+    cdef const double* box
+    cdef int last = boxes.sets - 1, which, n
+    for which in range(boxes.sets):
+        for n in range(POLLED):
+            box = scattered(stack, region, boxes, which, n) + cut.axis
+            below[which] += box[0] < cut.place
+            above[which] += box[boxes.axes] > cut.place
+    return (below[0] * below[last] + above[0] * above[last]) / (POLLED * POLLED)
+
+
 cdef Cut at_an_edge(
     Stack stack, const Region* region, const Boxes* boxes, uint64_t attempt
 ) noexcept nogil:
     """The median edge of three scattered boxes. Attempts take each axis, side and set in turn."""
     cdef int axes = boxes.axes, edge = attempt % (2 * axes), n
     cdef int which = attempt // (2 * axes) % boxes.sets
-    cdef const uint32_t* members = members_of(stack, region, which)
     cdef double[3] at
-    cdef uint64_t fraction
     for n in range(3):
-        fraction = <uint32_t>((3 * attempt + n) * 0x9E3779B9U)  # Multiples of the golden ratio.
-        at[n] = boxes.edges[which][
-            <size_t>members[fraction * region.counts[which] >> 32] * 2 * axes + edge
-        ]
+        at[n] = scattered(stack, region, boxes, which, 3 * attempt + n)[edge]
     return Cut(edge % axes, larger(smaller(at[0], at[1]), smaller(larger(at[0], at[1]), at[2])))
 
 
