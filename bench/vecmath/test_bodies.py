@@ -22,7 +22,6 @@ def sampled(work, count=300):
     return lambda result: exact.error(result[sample])
 
 
-@pytest.mark.slow  # pytreegrav takes half a minute to compile.
 def test_against_pytreegrav(clock, report):
     work = peers.plummer()
     error = sampled(work, 2000)
