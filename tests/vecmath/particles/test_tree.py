@@ -81,6 +81,20 @@ def test_within_the_tolerance(name):
     check_scene(name, COUNT, SAMPLE, [("f4", 0.1), ("f4", 0.01), ("f8", 1e-3), ("f4", 1e-4)])
 
 
+@pytest.mark.parametrize("tolerance", [0.1, 0.03, 0.01, 1e-3])
+def test_clumps_in_a_row_are_within_the_tolerance(tolerance):
+    pair = np.tile([[0.0, 0, 0], [1, 0, 0]], (600, 1))
+    for distance in np.geomspace(1.5, 12, 12):
+        beyond = pair + np.array([distance, 0, 0])
+        rows = [(pair, beyond), (0 * pair, beyond), (pair, beyond - pair)]
+        for points, targets in [*rows, (np.r_[pair, beyond - pair], None)]:
+            strengths = np.ones(len(points))
+            places = (points if targets is None else targets)[-2:]
+            for call, exact in exact_sums(points, strengths, places).items():
+                result = call(points, strengths, targets=targets, tolerance=tolerance)
+                assert error_of(result[-2:], *exact) <= tolerance
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", scenes(COUNT))
 def test_many_bodies_are_within_the_tolerance(name):

@@ -93,6 +93,7 @@ cdef struct Job:
     Pull pull
     double softening_squared
     double expansion_limit, monopole_limit
+    double expansion_angle, monopole_angle  # The most θ² for a source that gives the whole sum.
     # The share of the lesser radius that is added to two cells' radii: for a source that is not
     # round, whose bodies reach as far as its radius says, and for one that is.
     double[2] margins
@@ -147,6 +148,7 @@ cdef void set_limits(Job* job, double tolerance) noexcept:
     """A small tolerance is shared among more terms. The tests hold the shapes that set these."""
     job.expansion_limit = 0.27 * tolerance * min(sqrt(sqrt(tolerance / 1e-3)), 1.6)
     job.monopole_limit = 0.7 * tolerance * tolerance * min(sqrt(tolerance / 1e-2), 1.0)
+    job.expansion_angle, job.monopole_angle = sqrt(tolerance / 6), tolerance / 4
     job.margins[0], job.margins[1] = 0.4, -0.7 if tolerance >= 1e-2 else 0
 
 
@@ -355,6 +357,7 @@ cdef inline void judge(
     cdef double[3] gap, centre
     cdef double radius = frame.local.radius, softening = job.softening_squared
     cdef double limit = job.expansion_limit, monopole_limit = job.monopole_limit
+    cdef double expansion_angle = job.expansion_angle, monopole_angle = job.monopole_angle
     cdef double widest = WIDEST_ANGLE * WIDEST_ANGLE, least_gap = LEAST_GAP * LEAST_GAP
     cdef double[2] margins = [job.margins[0], job.margins[1]]
     cdef double square, inverse, reach, padded, own, other, weight, error
@@ -380,6 +383,7 @@ cdef inline void judge(
         expands = apart & (
             (error < limit) | (weight * error * larger(own, other) < limit * lengths * other)
         )
+        expands &= weight * (reach * reach * inverse) < expansion_angle * larger(weight, lengths)
         if in_leaf:
             for k in range(3):
                 gap[k] = larger(box.low[k] - source.centre[k], source.centre[k] - box.high[k])
@@ -389,8 +393,10 @@ cdef inline void judge(
             error = source.spread * inverse
             error = error * error + 4 * source.slack * source.slack * inverse
             weight = fabs(source.strength) * (inverse if is_field else sqrt(inverse))
+            other = source.radius * source.radius
             as_point = (source.radius == 0) | (
-                (source.radius * source.radius < widest * square)
+                (other < widest * square)
+                & (weight * (other * inverse) < monopole_angle * larger(weight, lengths))
                 & ((error < monopole_limit) | (weight * error < monopole_limit * lengths))
             )
             expands &= not as_point
