@@ -39,7 +39,7 @@ def test_pairs_and_sums_are_the_same_everywhere(isa, threads, axes, radius, side
 
 
 @pytest.mark.parametrize(
-    ("dtype", "expected"), [("f4", "5b4f06137d8a097e"), ("f8", "f68dea43cede4247")]
+    ("dtype", "expected"), [("f4", "ffab3332becea031"), ("f8", "81635cf9481b685f")]
 )
 def test_trees_and_potentials_are_the_same_everywhere(isa, threads, dtype, expected):
     points, strengths = RAW[:1200].astype(dtype), RAW[:1200, 3] - 0.2

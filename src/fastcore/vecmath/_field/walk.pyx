@@ -60,11 +60,14 @@ cdef enum:
     CELL_COST = 30  # The nanoseconds to judge and expand a source cell.
     FUSED_A_CELL = 150
     FUSED_A_PAIR = 6
+    CROWDS = 64  # A cell with over 1 / CROWDS of the targets is a crowd.
 
 # Two cells are apart if their radii add up to less than this fraction of their distance.
 cdef double WIDEST_ANGLE = 0.9
 # Cells whose radii overlap need this fraction of their distance between their boxes.
 cdef double LEAST_GAP = 0.05
+# A crowd may share one error, so it is allowed only this fraction of the usual.
+cdef double CROWD_LIMIT = 0.25
 
 
 # A cell on the path from the root of the targets.
@@ -356,7 +359,8 @@ cdef inline void judge(
     cdef const Source* source
     cdef double[3] gap, centre
     cdef double radius = frame.local.radius, softening = job.softening_squared
-    cdef double limit = job.expansion_limit, monopole_limit = job.monopole_limit
+    cdef double care = CROWD_LIMIT if box.count > job.targets.bodies.count // CROWDS else 1
+    cdef double limit = care * job.expansion_limit, monopole_limit = care * job.monopole_limit
     cdef double expansion_angle = job.expansion_angle, monopole_angle = job.monopole_angle
     cdef double widest = WIDEST_ANGLE * WIDEST_ANGLE, least_gap = LEAST_GAP * LEAST_GAP
     cdef double[2] margins = [job.margins[0], job.margins[1]]
