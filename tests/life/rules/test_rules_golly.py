@@ -11,7 +11,7 @@ from tests.life.samples import soup
 
 pytestmark = pytest.mark.system
 
-RULES = TRUTH_TABLES | TABLES | LARGER
+RULES = TRUTH_TABLES | TABLES | LARGER | {"history": "LifeHistory"}  # It has no other History rule.
 
 
 def assert_agrees(text, suffix, scratch, generations=20):
