@@ -9,7 +9,7 @@ def test_design(threads):
     result = design(
         ["eta"], invented(9000), size=(9, 7), max_words=24, timeout=None, threads=threads
     )
-    assert digest(str(result.grid)) == "41a67f7fe5141002"
+    assert digest(str(result.grid)) == "feca02fb6b71a104"
 
 
 def test_design_from_a_start(threads):
@@ -17,4 +17,4 @@ def test_design_from_a_start(threads):
     result = design(
         [], invented(9000), start=start, symmetry="mirror", timeout=None, threads=threads
     )
-    assert digest(str(result.grid)) == "4edf2e8e69e7b3c3"
+    assert digest(str(result.grid)) == "79ff6807e65d349e"

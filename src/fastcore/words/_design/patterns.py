@@ -14,7 +14,7 @@ from fastcore.words._design.weak_words import Fill, with_fewer_weak_words
 from fastcore.words._filler.diagnosis import culprits
 from fastcore.words._filler.model.allowance import Allowance
 from fastcore.words._filler.model.problem import Problem
-from fastcore.words._filler.model.settings import SLICE, luby
+from fastcore.words._filler.model.settings import SLICE, Strategy, luby
 from fastcore.words._filler.obstacles import lone_obstacle, plain_obstacle
 from fastcore.words._filler.portfolio import Search
 from fastcore.words._filler.solver import Solver
@@ -39,6 +39,8 @@ _PRICES = (8, 5, 3, 2)
 _PATTERNS_A_ROUND, _FILLS_A_ROUND = 40, 4
 """A round ends after so many patterns, or after the work of so many whole fills."""
 _MOST_BLAMED = 4
+_BY_CELLS = Strategy(portfolio=("probes", "proof"))
+"""Word searches score better, but take many times as long to fill a hard pattern or refute it."""
 _FILL_WORK = 8 * SLICE // 225  # For each cell: some 40 ms for a 15×15 pattern.
 _QUICK_ROUNDS = 4  # After each so many, patterns may get several times that work.
 # What annealing and setting up a fill take, in the filler's units of work.
@@ -190,7 +192,8 @@ class PatternSearch:
         problem = Problem(grid, words.dictionary, words.options, self._allowance)
         for slot in [slot for slot in problem.entries if not outline.gives(slot)]:
             del problem.entries[slot]  # The pattern made it, so it must keep an open slot's rules.
-        self.solver = solver = Solver(problem, self._rng.getrandbits(64), self._team)
+        seed = self._rng.getrandbits(64)
+        self.solver = solver = Solver(problem, seed, self._team, strategy=_BY_CELLS)
         self.tried += 1
         self._other_work += _SETTING_UP
         if (obstacle := plain_obstacle(problem)) is None:
@@ -198,6 +201,7 @@ class PatternSearch:
                 self._hopeless_rounds = 0
                 return _Blame(culprits(solver))
             if search.status == "filled":
+                self.solver = Solver(problem, seed, self._team)  # Improving uses every method.
                 return search
         lone = lone_obstacle(problem)
         stuck = culprits(solver) if obstacle is None else obstacle.trouble

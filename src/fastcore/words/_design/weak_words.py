@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcore.runtime._native.budget import OutOfTime
-from fastcore.words._filler.model.settings import QUICK
+from fastcore.words._filler.improving import polished
+from fastcore.words._filler.model.settings import QUICK, SLICE
 from fastcore.words._filler.portfolio import Search
 from fastcore.words._filler.solver import Solver
 from fastcore.words._filler.word_search.search import WordSearch
@@ -15,6 +16,7 @@ from fastcore.words._filler.word_search.search import WordSearch
 GOOD_SCORE = 40
 """A word that scores less is weak."""
 
+_POLISH_WORK = SLICE // 8  # For each slot: some 50 ms for a 15×15 grid.
 _REGION_SIZES = (10, 16, 26, 40)
 _FRUITLESS_REGIONS = 40  # So many in a row end the search.
 
@@ -27,7 +29,7 @@ class Fill(NamedTuple):
 
 
 def with_fewer_weak_words(solver: Solver, search: Search) -> Fill:
-    """Clear a region around one weak word after another, and demand one more good word."""
+    """Raise the score, then clear regions around weak words, and demand one more good word."""
     problem, fruitless = solver.problem, 0
     # A table has its best words first.
     good = [t.everything[: np.count_nonzero(t.scores >= GOOD_SCORE)] for t in problem.tables]
@@ -36,6 +38,7 @@ def with_fewer_weak_words(solver: Solver, search: Search) -> Fill:
         return [index for index, word in enumerate(words) if 0 < len(good[index]) <= word]
 
     with suppress(OutOfTime):
+        search = polished(solver, search, _POLISH_WORK * len(good))
         while fruitless < _FRUITLESS_REGIONS and (centres := weak_slots(words := search.words)):
             rng = Random(solver.next_seed())
             trial = WordSearch(problem.layout, QUICK._replace(cutoff=100), rng.getrandbits(64))

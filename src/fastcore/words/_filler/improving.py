@@ -56,6 +56,16 @@ def adopt_first_fill(solver: Solver, search: Search) -> None:
         _improve_regions(solver, solver.work // 2)
 
 
+def polished(solver: Solver, search: Search, work: float) -> WordSearch:
+    """A search that holds the fill, after so much work on its score."""
+    solver.adopt(search.words)
+    _improve_regions(solver, work)
+    holder = WordSearch(solver.problem.layout, QUICK, 0)
+    holder.pin(solver.best)
+    solver.run(holder)
+    return holder
+
+
 def _improve_regions(solver: Solver, work: float) -> bool:
     """Fill one region after another anew. Returns whether it is proved that no fill is better.
 
