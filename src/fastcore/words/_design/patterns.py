@@ -39,6 +39,8 @@ _PRICES = (8, 5, 3, 2)
 _PATTERNS_A_ROUND, _FILLS_A_ROUND = 40, 4
 """A round ends after so many patterns, or after the work of so many whole fills."""
 _MOST_BLAMED = 4
+_MOST_REPEATS = 3
+"""After so many mendings in a row give refuted patterns again, the worst slot is forbidden."""
 _BY_CELLS = Strategy(portfolio=("probes", "proof"))
 """Word searches score better, but take many times as long to fill a hard pattern or refute it."""
 _FILL_WORK = 8 * SLICE // 225  # For each cell: some 40 ms for a 15×15 pattern.
@@ -142,10 +144,12 @@ class PatternSearch:
         until = min(until, self._work + _FILLS_A_ROUND * work)
         if number == 0:  # An easy theme is done sooner with more patterns, and less work for each.
             work //= 2
+        repeats = 0
         for _ in range(_PATTERNS_A_ROUND):
             self._work_on_fallback()
             if (masks := annealer.best) is None:
                 break
+            tried = self.tried
             outcome = self._fill(stage.words, outlines[annealer], masks, work)
             if not isinstance(outcome, _Blame):
                 return outcome
@@ -153,6 +157,9 @@ class PatternSearch:
                 break
             for slot in outcome.stuck[:_MOST_BLAMED]:
                 annealer.blame(slot)
+            repeats = repeats + 1 if self.tried == tried else 0
+            if repeats >= _MOST_REPEATS and outcome.stuck:
+                annealer.forbid(outcome.stuck[0])
             for slot in outcome.wordless:
                 annealer.forbid(slot)
             self._anneal([annealer], _MENDING)
