@@ -11,11 +11,10 @@ import numpy as np
 import pytest
 
 from fastcore.raster import Canvas, TileLayer, TileMap
-from tests.raster.maps.test_tiled import DATA, drawn, edited, run_tiled
+from tests.raster.maps.test_tiled import DATA, ZSTD, drawn, edited, run_tiled
 
 KINDS = DATA / "kinds"
 OAK = {"wood": 3, "solid": True, "kind": "oak"}
-ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 
 
 @pytest.fixture

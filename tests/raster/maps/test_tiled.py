@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import zlib
 from pathlib import Path
 from xml.etree import ElementTree
@@ -32,6 +33,7 @@ CASES = {
     "kinds/hexagonal.tmx": (0, 0),
     "kinds/zstd.tmx": (0, 0),
 }
+ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 TIME = 350
 HIDE = "--hide-layer=Objects"  # The judge would outline the object in pictures.tmx.
 
@@ -52,6 +54,8 @@ def assert_looks_like(path, picture, origin=(0, 0), time=TIME):
 
 @pytest.mark.parametrize("name", CASES)
 def test_maps_look_as_in_tiled(name):
+    if "zstd" in name:
+        pytest.importorskip(ZSTD)
     assert_looks_like(DATA / name, DATA / "judged" / f"{Path(name).stem}.png", CASES[name])
 
 
