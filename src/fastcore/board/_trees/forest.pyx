@@ -21,9 +21,11 @@ from fastcore.board._trees.edges cimport (
     ILLEGAL,
     NO_NODE,
     NOISE_NANOSECONDS,
+    RECIPROCALS,
     Edge,
     add_noise,
     best_action,
+    clear_best,
     set_priors,
 )
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
@@ -41,6 +43,8 @@ cdef enum:
     LINES_AHEAD = 4  # Of a node. The processor fetches the rest of a wide one by itself.
 
 cdef double LARGEST_VALUE = 1.001  # A network's rounding may take a value a little beyond 1.
+cdef double[<int>RECIPROCALS] reciprocals
+reciprocals = [1.0 / n if n else 0.0 for n in range(RECIPROCALS)]
 
 cdef struct Worth:  # A move is worth reward + discount * value.
     double reward, discount
@@ -314,9 +318,12 @@ cdef class Forest:
         """Returns whether the descent goes on."""
         cdef Descent* descent = step.descent
         cdef Edge* edges = self.edges(descent.node)
-        cdef int action = best_action(edges, self.actions, descent.visits, self.c_puct), line
+        cdef int action = clear_best(edges, self.actions, descent.visits, self.c_puct, reciprocals)
+        if action < 0:
+            action = best_action(edges, self.actions, descent.visits, self.c_puct)
         cdef int32_t child = edges[action].child
         cdef uint64_t* stones
+        cdef int line
         step.edge = descent.node * self.actions + action
         descent.action, descent.visits = action, edges[action].visits - 1
         if self.replays:
