@@ -48,6 +48,11 @@ JOBS = [
         "`inverse_square`.*: numba",
     ),
     Job(
+        "The same among 200,000, by a tree, to within 1%",
+        "`inverse_square`, 200,000 bodies at a tolerance of 0.01:",
+        "`inverse_square`.*: pytreegrav",
+    ),
+    Job(
         "The neighbours of 100,000 boids",
         "`neighbours`, 100,000 boids: ",
         "`(neighbours|pairs_within)`.*: a numba grid",
@@ -66,6 +71,11 @@ JOBS = [
         "120 frames of a walk over a three-layer tile map",
         "A three-layer map at zoom 1,",
         "A three-layer map",
+    ),
+    Job(
+        "20 frames of a game with a map, 40 sprites and text",
+        "20 frames of a game by day, by our calls",
+        "20 frames of a game .*by our calls",
     ),
     Job("Looking up 20,000 words", "`in`, 20,000 hits: ", "`in`, "),
     Job(
