@@ -40,9 +40,9 @@ _ARGUMENT = re.compile("`(start|size|max_words|max_blocks|long_entries)`")
 @options.fold
 @language_option
 @options.encoding
-@click.option("--grid-encoding", default="utf-8-sig", help="The start's encoding.")
+@options.grid_encoding
 @options.min_score
-@click.option("--allow-related", is_flag=True, help="Allow pairs such as TEST and TESTS.")
+@options.allow_related
 @options.max_shared
 @options.exclude
 @options.exclude_from

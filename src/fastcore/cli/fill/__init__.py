@@ -54,7 +54,7 @@ _FILE = InputPath()
 @options.grid_encoding
 @options.min_score
 @click.option("--allow-repeats", is_flag=True, help="Let an entry appear twice.")
-@click.option("--allow-related", is_flag=True, help="Allow pairs such as BAKES and BAKING.")
+@options.allow_related
 @options.max_shared
 @options.exclude
 @options.exclude_from

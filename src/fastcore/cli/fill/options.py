@@ -28,6 +28,9 @@ fold = click.option(
 )
 encoding = click.option("--encoding", default="utf-8-sig", help="The word list's encoding.")
 grid_encoding = click.option("--grid-encoding", default="utf-8-sig", help="The grid's encoding.")
+allow_related = click.option(
+    "--allow-related", is_flag=True, help="Allow pairs such as BAKES and BAKING."
+)
 theme = click.option(
     "--theme", metavar="ANSWERS", multiple=True, help="The theme, as in 'cash cow,paper tiger'."
 )
