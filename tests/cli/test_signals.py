@@ -54,6 +54,20 @@ def test_held_signals_stop_only_what_lets_them_through(number, early):
     assert (stopped(command), done) == (number, ["search", "report"][early:])
 
 
+def test_a_second_signal_does_not_stop_the_clean_up_around_a_held_block(number):
+    done = []
+
+    def command():
+        try:
+            with signals.held(), signals.let_through():
+                signal.raise_signal(number)
+        finally:
+            signal.raise_signal(number)
+            done.append("clean-up")
+
+    assert (stopped(command), done) == (number, ["clean-up"])
+
+
 def test_a_command_that_is_stuck_can_still_be_stopped(number, monkeypatch):
     done = []
 

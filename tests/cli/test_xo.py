@@ -22,6 +22,12 @@ pytestmark = pytest.mark.native
 
 CTRL_C, CTRL_P, CTRL_Q = "\x03", "\x10", "\x11"
 ENDLESS_MOVE = ["--rows", 19, "--cols", 19, "-k", 5, "--iterations", 1, "--timeout", "inf"]
+ENDLESS_MEASUREMENT = """
+from fastcore.cli import main
+from fastcore.cli.xo import measuring
+measuring.READS = 10**12
+main.main()
+"""
 
 
 def processes():
@@ -178,15 +184,38 @@ def test_measure(cli, tmp_path):
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_ends_a_measurement_and_leaves_nothing(name, tmp_path):
-    with PseudoTerminal("xo", "--measure", cwd=tmp_path) as terminal:
+    arguments = ["-c", ENDLESS_MEASUREMENT, "xo", "--measure"]
+    with PseudoTerminal(*arguments, module=None, cwd=tmp_path) as terminal:
         pid = terminal.process.pid
         terminal.wait_until(lambda: pid in dict(processes().values()), "start its child")
         child = child_of(terminal)
         terminal.process.send_signal(signal.Signals[name])
         assert terminal.wait() == 128 + signal.Signals[name]
         assert "Traceback" not in terminal.output
-        assert processes().get(child, (0, "Z"))[1].startswith("Z")
+        assert child not in processes()
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("moment", ["started", "about to be killed"])
+def test_a_signal_as_the_child_starts_or_ends_leaves_no_child(moment, cli, monkeypatch):
+    children = []
+
+    class Signalling(subprocess.Popen):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            children.append(self)
+            if moment == "started":
+                signal.raise_signal(signal.SIGTERM)
+
+        def kill(self):
+            signal.raise_signal(signal.SIGTERM)
+            super().kill()
+
+    monkeypatch.setattr(subprocess, "Popen", Signalling)
+    monkeypatch.setattr(xo, "_print_game", lambda match, child: None)
+    assert cli("xo", *ENDLESS_MOVE)[0] == 128 + signal.SIGTERM
+    (child,) = children
+    assert child.returncode == (-signal.SIGKILL if os.name == "posix" else 1)
 
 
 def test_the_statistics_are_of_the_middle_nine_tenths():

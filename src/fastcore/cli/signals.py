@@ -55,7 +55,8 @@ def held() -> Iterator[None]:
     try:
         yield
     finally:
-        _state.in_held_block, _state.may_raise = False, True
+        # After a signal the command is ending, and a second must not stop its clean-up.
+        _state.in_held_block, _state.may_raise = False, _state.first is None
     if _state.first is not None:
         _stop()
 

@@ -21,6 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore import board
+from fastcore.cli import signals
 
 _SAMPLES = 100
 _BULK_BYTES = 4_000_000
@@ -42,17 +43,22 @@ class Child:
 @contextmanager
 def running(role: str, **options: object) -> Iterator[Child]:
     """Run `play` or `serve` in a child process, which is gone when the block ends."""
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", "fastcore.cli.xo", role, json.dumps(options)],
-        bufsize=0,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        start_new_session=True,  # Ctrl-C and Ctrl-Z are for the parent.
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Likewise on Windows.
-    ) as process:
+    with (
+        signals.held(),  # Else one that came inside `Popen` would leave nobody to end the child.
+        subprocess.Popen(
+            [sys.executable, "-P", "-m", "fastcore.cli.xo", role, json.dumps(options)],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            # Ctrl-C and Ctrl-Z are for the parent, on POSIX and on Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        ) as process,
+    ):
         try:
-            yield Child(process)
+            with signals.let_through():
+                yield Child(process)
         finally:
             process.kill()
             process.wait()
