@@ -8,6 +8,7 @@ from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from fastcore.runtime._native.budget cimport start_budget
+from fastcore.runtime._native.sizes cimport divide_up, round_up
 from fastcore.runtime._simd.dispatch cimport cost_of_fused, isa_in_use
 from fastcore.runtime._system.parallel cimport FINISHED, UNFINISHED, Task, TaskStatus, parallel_for
 from fastcore.runtime._system.threads cimport team_size
@@ -69,8 +70,9 @@ def add_fields(
         width = height = even_cut(columns, SIDE, MOST_TERMS)
     else:
         width = even_cut(columns, MOST_PIECES * PIECE, PIECE)
-        height = even_cut(rows, MOST_PIECES // parts(width, PIECE) * MOST_TERMS, MOST_TERMS)
-    cdef Py_ssize_t strips = parts(height, MOST_TERMS), pieces = strips * parts(width, PIECE)
+        height = even_cut(rows, MOST_PIECES // divide_up(width, PIECE) * MOST_TERMS, MOST_TERMS)
+    cdef Py_ssize_t strips = divide_up(height, MOST_TERMS)
+    cdef Py_ssize_t pieces = strips * divide_up(width, PIECE)
     cdef Strip block = Strip(
         NULL, NULL, rows, columns, 0, 0, sources.shape[0] - 1, field.shape[1],
         softening * softening, softening < 1,
@@ -100,27 +102,23 @@ def add_fields(
                 parallel_for(sum_piece, &job, pieces, team, &budget)
                 if mutual:
                     job.column_field = &field[left, 0]
-                    strips = max(strips, parts(block.column_count, MOST_TERMS))
+                    strips = max(strips, divide_up(block.column_count, MOST_TERMS))
                 parallel_for(collect, &job, strips, team, &budget)
                 left += width
             top += height
 
 
-cdef inline Py_ssize_t parts(Py_ssize_t count, Py_ssize_t each) noexcept nogil:
-    return (count + each - 1) // each
-
-
 cdef inline Py_ssize_t even_cut(Py_ssize_t count, Py_ssize_t most, Py_ssize_t unit) noexcept nogil:
     """The size that cuts `count` into the fewest parts of up to `most`, alike to within units."""
-    return min(parts(count, parts(count, most) * unit) * unit, count)
+    return min(round_up(divide_up(count, divide_up(count, most)), unit), count)
 
 
 cdef inline int strips_of(const Strip* block) noexcept nogil:
-    return parts(block.row_count, MOST_TERMS)
+    return divide_up(block.row_count, MOST_TERMS)
 
 
 cdef inline int pieces_a_strip(const Strip* block) noexcept nogil:
-    return parts(block.column_count, PIECE)
+    return divide_up(block.column_count, PIECE)
 
 
 cdef inline bint on_diagonal(const Strip* block) noexcept nogil:

@@ -22,6 +22,7 @@ FC_INLINE size_t exact_hits(const Search *search, const Candidates *near, uint32
     return count;
 }
 
+#ifdef FC_NEON /* Elsewhere a group's doubles fit one vector, or a fused operation may be a call. */
 /* The same from the rough coordinates, or -1 if some distance is too near the radius to tell. */
 FC_INLINE ptrdiff_t rough_hits(const Search *search, const Candidates *near, uint32_t *hits,
                                int axes) {
@@ -41,10 +42,11 @@ FC_INLINE ptrdiff_t rough_hits(const Search *search, const Candidates *near, uin
     int is_sure = sign_bits(add_floats(closest, splat_float(2 * doubt))) == 15;
     return is_sure ? (ptrdiff_t)count : -1;
 }
+#endif
 
 FC_INLINE size_t find_hits(const Search *search, const Candidates *near, uint32_t *hits, int axes) {
     if (near->wraps) return exact_hits(search, near, hits, axes, 1);
-#ifdef FC_NEON /* Elsewhere a group's doubles fit one vector, or a fused operation may be a call. */
+#ifdef FC_NEON
     ptrdiff_t count = search->layout->doubt ? rough_hits(search, near, hits, axes) : -1;
     if (count >= 0) return count;
 #endif

@@ -11,9 +11,9 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from fastcore.life._arrays.bitsliced.slabs cimport BANDS, SlabKernels, counters_for, slab_kernels
-from fastcore.life._arrays.driver.driver cimport divide_up
 from fastcore.life._rules.native cimport MAX_STATE_BITS, NativeRule
 from fastcore.runtime._native.hints cimport CACHE_LINE
+from fastcore.runtime._native.sizes cimport divide_up
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 

@@ -27,11 +27,12 @@ from fastcore.life._arrays.bitsliced.slabs cimport (
     step_slab,
     unpack_row,
 )
-from fastcore.life._arrays.driver.driver cimport OLDEST, Driver, Pass, divide_up
+from fastcore.life._arrays.driver.driver cimport OLDEST, Driver, Pass
 from fastcore.life._rules.native cimport fill_rule, is_life
 from fastcore.runtime._native.budget cimport Budget, start_budget
 from fastcore.runtime._native.buffer cimport Arena, Buffer, discard, try_resize
 from fastcore.runtime._native.hints cimport CACHE_LINE
+from fastcore.runtime._native.sizes cimport divide_up
 
 
 cdef enum:

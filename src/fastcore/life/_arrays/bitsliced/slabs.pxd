@@ -18,10 +18,11 @@ counters in further layers.
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from libc.string cimport memcpy
 
-from fastcore.life._arrays.driver.driver cimport Pass, divide_up, quickest_division, round_up
+from fastcore.life._arrays.driver.driver cimport Pass, quickest_division
 from fastcore.life._rules.native cimport NativeRule
 from fastcore.runtime._native.bits cimport highest_bit
 from fastcore.runtime._native.hints cimport CACHE_LINE
+from fastcore.runtime._native.sizes cimport divide_up, round_up
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 

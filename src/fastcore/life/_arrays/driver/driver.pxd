@@ -2,6 +2,7 @@ from libc.stdint cimport int64_t, uint8_t
 
 from fastcore.runtime._native.budget cimport Budget
 from fastcore.runtime._native.buffer cimport Arena
+from fastcore.runtime._native.sizes cimport divide_up
 from fastcore.runtime._system.parallel cimport Task, TaskStatus
 
 
@@ -81,14 +82,6 @@ cdef class ByteDriver(Driver):
     cdef void finish_loading(self, Py_ssize_t world, Py_ssize_t y, uint8_t* cells) noexcept nogil
 
     cdef int encode(self, Encoding encoding, int states, bint ages) except -1
-
-
-cdef inline Py_ssize_t divide_up(Py_ssize_t size, Py_ssize_t unit) noexcept nogil:
-    return (size + unit - 1) // unit
-
-
-cdef inline Py_ssize_t round_up(Py_ssize_t size, Py_ssize_t unit) noexcept nogil:
-    return divide_up(size, unit) * unit
 
 
 cdef inline Py_ssize_t quickest_division(

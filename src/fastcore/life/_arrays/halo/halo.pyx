@@ -13,8 +13,9 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
 
-from fastcore.life._arrays.driver.driver cimport NIBBLES, OLDEST, STATE, ByteDriver, Pass, divide_up
+from fastcore.life._arrays.driver.driver cimport NIBBLES, OLDEST, STATE, ByteDriver, Pass
 from fastcore.life._tables.lookups cimport LOOKUP_SLACK, Lookups, lookups_for
+from fastcore.runtime._native.sizes cimport divide_up
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 

@@ -19,17 +19,10 @@ cimport cython
 from libc.stdint cimport INT64_MAX, int8_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
-from fastcore.life._arrays.driver.driver cimport (
-    MASK,
-    STATE,
-    ByteDriver,
-    Pass,
-    divide_up,
-    quickest_division,
-    round_up,
-)
+from fastcore.life._arrays.driver.driver cimport MASK, STATE, ByteDriver, Pass, quickest_division
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.hints cimport CACHE_LINE
+from fastcore.runtime._native.sizes cimport divide_up, round_up
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
 

@@ -13,7 +13,8 @@ import numpy as np
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
-from fastcore.life._arrays.driver.driver cimport OLDEST, STATE, ByteDriver, Pass, divide_up
+from fastcore.life._arrays.driver.driver cimport OLDEST, STATE, ByteDriver, Pass
+from fastcore.runtime._native.sizes cimport divide_up
 
 from fastcore.life._rules.forms.totals import Totals
 
