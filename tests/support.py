@@ -1,5 +1,6 @@
 """Checks that every family's tests share. Those that take source code run it in a new process."""
 
+import gc
 import hashlib
 import inspect
 import itertools
@@ -25,7 +26,8 @@ def run_python(*parts, env=None, cwd=None):
         capture_output=True,
         text=True,
         timeout=600,
-        env=os.environ | (env or {}),
+        # OpenBLAS's threads spin for a while as they start, which would count as processor time.
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"} | (env or {}),
         cwd=cwd,
     )
     assert done.returncode == 0, f"exit status {done.returncode}\n{done.stderr}"
@@ -104,6 +106,7 @@ def interrupted(instant, call):
         if frame.f_code.co_filename != __file__ and not resumed and next(events) == instant:
             raise KeyboardInterrupt
 
+    gc.disable()  # A collection would run other tests' finalisers, and Hypothesis's callback.
     sys.setprofile(profile)
     try:
         call()
@@ -111,6 +114,7 @@ def interrupted(instant, call):
         return True
     finally:
         sys.setprofile(None)
+        gc.enable()
     assert next(events) <= instant, "the KeyboardInterrupt was swallowed"
     return False
 

@@ -54,8 +54,7 @@ def test_other_threads_share_the_work():
         while process_time() - thread_time() < before + 0.05:
             vecmath.rsqrt(values, out=values, threads=2)
             assert thread_time() < 10, "only this thread has worked"
-        """,
-        env={"OPENBLAS_NUM_THREADS": "1"},
+        """
     )
 
 
