@@ -1,17 +1,21 @@
 import shutil
+import sys
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
 
 from fastcore.raster import Camera, Canvas, TileMap
 from tests.fuzzing import Target
 
 DATA = Path(__file__).parent / "data"
+HAS_ZSTD = sys.version_info >= (3, 14) or (find_spec("backports") and find_spec("backports.zstd"))
 
 
 def maps(folder):
     shutil.copytree(DATA, folder, dirs_exist_ok=True)
     shutil.copytree(DATA / "kinds", folder, dirs_exist_ok=True)
-    return [path.read_bytes() for path in sorted(DATA.rglob("*.tm?"))]
+    paths = sorted(DATA.rglob("*.tm?"))
+    return [path.read_bytes() for path in paths if HAS_ZSTD or path.stem != "zstd"]
 
 
 def templates(folder):
