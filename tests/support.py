@@ -93,10 +93,11 @@ def assert_interruptible(setup, call, after=""):
     assert any(float(run_python(*script)) < (2.0 if SANITIZED else 0.2) for _ in range(3))
 
 
-def interrupted(instant, call):
+def interrupted(instant, call, send=None):
     """Run `call`, with Ctrl-C at the start or end of the function call numbered `instant` in it.
 
     Returns False if `call` ended before then. Fails if it swallows the KeyboardInterrupt.
+    `send` is a real signal to send instead, for code that has a handler.
     """
     events = itertools.count()
 
@@ -104,7 +105,9 @@ def interrupted(instant, call):
         # A generator's close and a finaliser cannot pass an exception on, in any program.
         resumed = frame.f_code.co_flags & inspect.CO_GENERATOR and event in ("call", "return")
         if frame.f_code.co_filename != __file__ and not resumed and next(events) == instant:
-            raise KeyboardInterrupt
+            if send is None:
+                raise KeyboardInterrupt
+            signal.raise_signal(send)
 
     gc.disable()  # A collection would run other tests' finalisers, and Hypothesis's callback.
     sys.setprofile(profile)

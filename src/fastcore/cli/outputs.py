@@ -4,7 +4,6 @@ import io
 import os
 import stat
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from itertools import combinations
@@ -13,7 +12,7 @@ from typing import NamedTuple, TextIO
 
 from fastcore.cli import signals
 from fastcore.cli.console import describe
-from fastcore.cli.streams import is_standard_output, pour
+from fastcore.cli.streams import is_standard_output, pour, scratch_folder
 from fastcore.runtime.files import check_writable, is_stream
 
 
@@ -101,7 +100,7 @@ class Outputs:
 @contextmanager
 def rehearsal(save: Callable[[Path], object], path: Path) -> Iterator[Path]:
     """Save under the same name in a scratch folder, to learn what saving as `path` would do."""
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         trial = Path(folder, path.name)
         try:
             save(trial)

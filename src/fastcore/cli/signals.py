@@ -6,17 +6,26 @@ A command that has work to keep holds them, and lets them through only where it 
         with suppress(KeyboardInterrupt), signals.let_through():
             search(best)
         save_and_report(best)
+
+Whatever must be given back, such as a child process or the terminal, is taken by a `guarded`
+function.
 """
 
 import os
 import signal
+import sys
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial, wraps
 from pathlib import Path
 from time import perf_counter
 from types import FrameType
+from typing import Any, ParamSpec, TypeVar
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 _NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # The last is Ctrl-Break, on Windows.
 _PATIENCE = 5.0
@@ -41,6 +50,8 @@ def caught() -> Iterator[None]:
     global _state
     _state = _State([descriptor for descriptor in (1, 2) if os.isatty(descriptor)])
     with ExitStack() as undo:
+        undo.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
+        sys.unraisablehook = partial(_stop_after_finaliser, sys.unraisablehook)
         if threading.current_thread() is threading.main_thread():
             for number in (getattr(signal, name) for name in _NAMES if hasattr(signal, name)):
                 if signal.getsignal(number) not in (signal.SIG_IGN, None):
@@ -73,6 +84,39 @@ def let_through() -> Iterator[None]:
         _state.may_raise = False
 
 
+@contextmanager
+def postponed() -> Iterator[None]:
+    """Let a short block finish before a signal has its usual effect, inside `held` or not."""
+    could_raise, _state.may_raise = _state.may_raise, False
+    try:
+        yield
+    finally:
+        _state.may_raise = could_raise
+    if could_raise and _state.waiting_since is not None:
+        _stop()
+
+
+def guarded(generator: Callable[_P, Iterator[_T]]) -> Callable[_P, AbstractContextManager[_T]]:
+    """Like `contextmanager`, but a signal can stop only the block, not the set-up or the clean-up.
+
+    The generator does not see the block's exception.
+    """
+
+    @contextmanager
+    @wraps(generator)
+    def manager(*arguments: _P.args, **options: _P.kwargs) -> Iterator[_T]:
+        with ExitStack() as stack:
+            with postponed():
+                value = stack.enter_context(contextmanager(generator)(*arguments, **options))
+            try:
+                yield value
+            finally:
+                with postponed():
+                    stack.close()
+
+    return manager
+
+
 def are_held() -> bool:
     return _state.in_held_block
 
@@ -97,6 +141,14 @@ def _handle(number: int, frame: FrameType | None) -> None:
         _state.waiting_since = perf_counter()
     if _state.may_raise or perf_counter() - _state.waiting_since > _PATIENCE:
         _stop()
+
+
+def _stop_after_finaliser(report: Callable[[Any], object], unraisable: Any) -> None:
+    """Python drops what a finaliser raises, and each import runs one. So raise at the next call."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        sys.setprofile(lambda frame, event, argument: _stop() if event.endswith("call") else None)
+    else:
+        report(unraisable)
 
 
 def _stop() -> None:

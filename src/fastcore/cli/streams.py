@@ -8,12 +8,14 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
 from io import BufferedIOBase
 from pathlib import Path
 from typing import Any, cast
 
 import click
 
+from fastcore.cli import signals
 from fastcore.cli.console import is_terminal
 
 MAX_INPUT_BYTES = 1 << 28
@@ -87,11 +89,17 @@ def named(text: str | os.PathLike[str]) -> str:
     return text
 
 
+@signals.guarded
+def scratch_folder() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield folder
+
+
 def _stand_in(context: click.Context, name: str, suffix: str) -> Path:
     if name in context.meta:
         raise ValueError(f"only one file can be -, for {name}")
     # The root, as a subcommand's own context is not closed if a later argument is refused.
-    folder = context.find_root().with_resource(tempfile.TemporaryDirectory())
+    folder = context.find_root().with_resource(scratch_folder())
     context.meta[name] = path = Path(folder, name + suffix)
     _STAND_INS[str(path)] = _STAND_INS[folder] = name  # In this order, as one holds the other.
     return path

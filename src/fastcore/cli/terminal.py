@@ -14,6 +14,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from fastcore.cli import signals
 from fastcore.cli.console import is_terminal
 
 if sys.platform == "win32":
@@ -75,7 +76,7 @@ def read_keys(timeout: float | None) -> bytes:
     return keys
 
 
-@contextmanager
+@signals.guarded
 def full_screen() -> Iterator[None]:
     """Take over the terminal. Keys arrive unechoed as they are pressed, Ctrl-Q included."""
     if sys.platform == "win32":
@@ -114,8 +115,8 @@ def full_screen() -> Iterator[None]:
 
     with ExitStack() as undo:
         undo.callback(signal.signal, signal.SIGQUIT, signal.signal(signal.SIGQUIT, _exit))
+        undo.callback(leave)  # Ctrl-Z's handler goes before this runs, or it would enter again.
         undo.callback(signal.signal, signal.SIGTSTP, signal.signal(signal.SIGTSTP, suspend))
-        undo.callback(leave)
         enter()
         yield
 

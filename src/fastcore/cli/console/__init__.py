@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TextIO
 
+from fastcore.cli import signals
+
 if sys.platform == "win32":
     from fastcore.cli.console import windows
 
@@ -68,7 +70,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, labels
     console.print(table)
 
 
-@contextmanager
+@signals.guarded
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     """Yield a function that shows the fraction done, if standard error is a terminal."""
     if not is_terminal(sys.stderr):

@@ -13,7 +13,6 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from io import FileIO
 from typing import Any, cast
 
@@ -40,25 +39,20 @@ class Child:
             raise ChildProcessError(reason or f"the child process ended with status {status}")
 
 
-@contextmanager
+@signals.guarded
 def running(role: str, **options: object) -> Iterator[Child]:
     """Run `play` or `serve` in a child process, which is gone when the block ends."""
-    with (
-        signals.held(),  # Else one that came inside `Popen` would leave nobody to end the child.
-        subprocess.Popen(
-            [sys.executable, "-P", "-m", "fastcore.cli.xo", role, json.dumps(options)],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            # Ctrl-C and Ctrl-Z are for the parent, on POSIX and on Windows.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        ) as process,
-    ):
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", "fastcore.cli.xo", role, json.dumps(options)],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,  # Ctrl-C and Ctrl-Z are for the parent.
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Likewise on Windows.
+    ) as process:
         try:
-            with signals.let_through():
-                yield Child(process)
+            yield Child(process)
         finally:
             process.kill()
             process.wait()
