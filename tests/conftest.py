@@ -29,6 +29,10 @@ settings.register_profile("emulated", settings.get_profile("seeded"), max_exampl
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Else a full collection takes 0.2 s, which may fall in a test that reads a clock.
+
+
 @pytest.fixture(params=dispatch.ISAS)
 def isa(request):
     """Runs the test on each instruction set."""

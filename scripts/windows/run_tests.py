@@ -13,10 +13,13 @@ from fastcore import runtime, vecmath
 def other_threads_work() -> bool:
     """Whether threaded calls spend processor time outside the thread that makes them."""
     points = np.ones((1_000_000, 2), np.float32)
-    process, thread = time.process_time(), time.thread_time()
-    while time.thread_time() - thread < 0.5:
+    others, own = time.process_time() - time.thread_time(), time.thread_time()
+    # Not a share of the time: on a busy machine the caller may do nearly all the work.
+    while time.thread_time() - own < 30:
         vecmath.normalize(points, threads=2)
-    return time.process_time() - process > 1.2 * (time.thread_time() - thread)
+        if time.process_time() - time.thread_time() > others + 0.2:
+            return True
+    return False
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from PIL import Image
 
 from fastcore import board
 from fastcore.cli import xo
-from fastcore.cli.xo import measuring, sender
+from fastcore.cli.xo import measuring, pictures, sender
 from pyref import board as ref
 from tests.board.positions import parse
 from tests.cli.pseudo_terminal import PseudoTerminal
@@ -178,7 +178,16 @@ def test_measure(cli, tmp_path):
     assert (np.diff([np.zeros(4), *(figures[name] for name in order)], axis=0) >= 0).all()
     assert re.search(r"In bulk, million/s( +[\d,.]+){4}", out)
     with Image.open(tmp_path / "xo-pipe.png") as picture:
-        colors = {color for _, color in picture.getcolors(1 << 20)}
+        assert picture.size == pictures.PLOT_SIZE
+
+
+def test_the_plot_has_a_colour_for_each_form():
+    """Not of real times: after a few slow reads, the other form's box is too narrow to see."""
+    results = [
+        measuring.Series(form, "blocking", 4, np.arange(1.0, 20), 1) for form in ("text", "packed")
+    ]
+    picture = Image.fromarray(pictures.plot(results))
+    colors = {color for _, color in picture.getcolors(1 << 20)}
     assert {(0xDD, 0x6B, 0x20), (0x2B, 0x6C, 0xB0)} <= colors
 
 

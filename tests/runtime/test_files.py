@@ -113,6 +113,7 @@ def refuse(monkeypatch, name, times):
 
 
 def test_a_save_waits_for_a_scanner_to_leave_its_draft(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "_WRITE_PATIENCE", 600)
     refuse(monkeypatch, "replace", 2)
     refuse(monkeypatch, "unlink", 2)
     check_writable(tmp_path / "kept")

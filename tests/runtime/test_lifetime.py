@@ -108,7 +108,7 @@ def test_a_child_is_refused_a_world_that_was_stepping_and_can_use_one_that_was_r
         SETUP,
         """
         stepped, read = life.World(noise), life.World(noise)
-        keep_running(lambda: stepped.step(10**9))
+        stepping = keep_running(lambda: stepped.step(10**9))
         keep_running(lambda: read.population)
 
         def use():
@@ -118,7 +118,8 @@ def test_a_child_is_refused_a_world_that_was_stepping_and_can_use_one_that_was_r
                 read.step()
                 return "fork" in str(error) and np.array_equal(read.cells, life.step(noise))
 
-        time.sleep(0.2)
+        while time.clock_gettime(time.pthread_getcpuclockid(stepping.ident)) < 0.1:
+            time.sleep(0.01)
         assert in_child(use) == 0
         """,
     )
