@@ -111,6 +111,25 @@ def test_games_that_restart_match_the_reference(rules, starts, options):
         assert np.array_equal(search.packed, [tree.state for tree in trees])
 
 
+@pytest.mark.parametrize("c_puct", [0, 1e-15, 1.25, 1e6])
+def test_scores_that_differ_in_their_last_bits_match_the_reference(c_puct):
+    class Tolls:
+        def legal(self, states):
+            return np.repeat(states[:, None] < 2, 2, axis=1)
+
+        def step(self, states, actions):
+            return states + 1, -1, 1
+
+    def gloomy(states, legal):
+        return legal, -np.ones(len(legal))
+
+    search = Search(Tolls(), [0], gloomy, c_puct=c_puct)
+    tree = ref.Search(Singly(Tolls()), 0, singly(gloomy), c_puct=c_puct)
+    search.run(200)
+    tree.run(200)
+    assert search.visits.tolist() == [tree.visits]
+
+
 def test_a_game_and_its_rules_by_hand_search_alike():
     class ByHand:
         def legal(self, states):

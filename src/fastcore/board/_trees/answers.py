@@ -18,7 +18,7 @@ def parts(function: str, answer: object, names: tuple[str, ...]) -> Any:
 
 def reals(function: str, name: str, value: object) -> Reals:
     array = np.asarray(value)
-    if not np.can_cast(array.dtype, np.float64, "same_kind"):
+    if array.dtype.kind not in "biuf":
         raise TypeError(f"{function} must return {name} that are numbers, not {brief(value)}")
     return array.astype(np.float64, order="C")
 

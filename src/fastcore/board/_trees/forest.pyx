@@ -4,13 +4,13 @@ A round has three steps. `descend` finds a leaf in each tree, `add_leaves` makes
 `back_up` joins those to the trees, with the evaluator's answers. Only the end of the last step
 changes a tree, so a round that fails leaves no trace.
 
-A node is a row of edges, one for each action. All the trees take their nodes from one pool. Under a
-`Game`, the way down replays its moves on the root's stones. Under a user's rules, the caller keeps
-a state for each node, and the forest keeps the reward and discount of the move that made it.
+A node is a `Head`, and then an edge for each action. All the trees take their nodes from one pool.
+Under a `Game`, the way down replays its moves on the root's stones. Under a user's rules, the
+caller keeps a state for each node.
 """
 
 cimport cython
-from libc.math cimport fabs
+from libc.math cimport INFINITY, fabs
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport abs
 
@@ -18,14 +18,12 @@ from fastcore.board._batch.moves cimport BitboardRules
 from fastcore.board._position.bitboards cimport Layout, landing_cell, outcome_after, place
 from fastcore.board._position.position cimport DRAWN, OPEN
 from fastcore.board._trees.edges cimport (
-    ILLEGAL,
     NO_NODE,
     NOISE_NANOSECONDS,
-    RECIPROCALS,
     Edge,
     add_noise,
     best_action,
-    clear_best,
+    is_legal,
     set_priors,
 )
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
@@ -43,11 +41,10 @@ cdef enum:
     LINES_AHEAD = 4  # Of a node. The processor fetches the rest of a wide one by itself.
 
 cdef double LARGEST_VALUE = 1.001  # A network's rounding may take a value a little beyond 1.
-cdef double[<int>RECIPROCALS] reciprocals
-reciprocals = [1.0 / n if n else 0.0 for n in range(RECIPROCALS)]
 
-cdef struct Worth:  # A move is worth reward + discount * value.
-    double reward, discount
+cdef struct Head:  # About the move that made a node.
+    double reward, discount  # It is worth reward + discount * value.
+    double total  # Of the values backed up through it.
 
 cdef struct Tree:
     int32_t root
@@ -63,7 +60,7 @@ cdef struct Descent:  # One tree's part in a round.
     double value  # On the way back up, for the side to move.
 
 cdef struct Step:
-    Py_ssize_t edge  # Its place in the pool, which may move before the round ends.
+    Py_ssize_t edge  # Its offset in the pool, which may move before the round ends.
     Descent* descent
 
 cdef struct Leaf:
@@ -86,9 +83,10 @@ cdef class Forest:
     cdef Arena arena
     cdef Tree* trees
     cdef Buffer* pool
-    cdef Buffer* worths  # For each node, unless the forest replays.
+    cdef size_t node_size
     cdef readonly Py_ssize_t node_count
-    cdef int32_t spare  # The first in a list of subtrees that are no longer needed.
+    cdef Buffer* spares  # The roots of subtrees that are no longer needed, with room for all nodes.
+    cdef Py_ssize_t spare_count
 
     cdef Descent* descents
     cdef Leaf* leaves
@@ -110,8 +108,8 @@ cdef class Forest:
         self.trees = <Tree*>self.arena.zeros(count, sizeof(Tree))
         self.descents = <Descent*>self.arena.unset(count, sizeof(Descent))
         self.leaves = <Leaf*>self.arena.unset(count, sizeof(Leaf))
-        self.pool, self.worths = self.arena.buffer(), self.arena.buffer()
-        self.steps, self.node_count = self.arena.buffer(), 1
+        self.pool, self.node_size = self.arena.buffer(), sizeof(Head) + actions * sizeof(Edge)
+        self.steps, self.spares, self.node_count = self.arena.buffer(), self.arena.buffer(), 1
         with nogil:
             budget = start_budget()
             for index in range(count):
@@ -122,7 +120,7 @@ cdef class Forest:
         """Before a run, once the roots are there: add their noise, and save growing the pool."""
         cdef Py_ssize_t index
         cdef Tree* tree
-        cdef size_t each = self.actions * sizeof(Edge)
+        cdef size_t each = self.node_size
         cdef size_t ahead = <size_t>min(<double>simulations * self.count, BYTES_AHEAD // each)
         cdef Arena scratch = Arena()
         cdef int* room = <int*>scratch.unset(self.actions, sizeof(int))
@@ -130,7 +128,7 @@ cdef class Forest:
             if self.trees[index].visits >= INT32_MAX - simulations:
                 raise ValueError(f"a root can have at most {INT32_MAX - 1:,} visits")
         with nogil:
-            if not self.spare:
+            if not self.spare_count:
                 try_reserve(self.pool, self.node_count + ahead, each)
             budget = start_budget()
             for index in range(self.count if self.noise else 0):
@@ -174,17 +172,15 @@ cdef class Forest:
     def add_leaves(self, const uint8_t[:, ::1] legal, int64_t[::1] nodes):
         """Make a node for each leaf, as `new_node` does. Returns how many are unfinished."""
         cdef Py_ssize_t index, unfinished = 0, most = self.node_count + self.leaf_count
-        cdef size_t each = self.actions * sizeof(Edge)
         cdef int32_t node
         with nogil:
             if most > INT32_MAX:
-                no_memory(<double>most * each)
-            if not self.replays:
-                reserve(self.worths, most, sizeof(Worth))
-            reserve(self.pool, most, each)
+                no_memory(<double>most * self.node_size)
+            reserve(self.pool, most, self.node_size)
+            reserve(self.spares, most, sizeof(int32_t))
             budget = start_budget()
             for index in range(self.leaf_count):
-                node = self.leaves[index].node = self.new_node(&legal[index, 0])
+                node = self.leaves[index].node = self.new_node(index, &legal[index, 0])
                 self.loose += 1
                 unfinished += node > 0
                 if nodes is not None:
@@ -195,12 +191,12 @@ cdef class Forest:
     def set_worths(self, const double[:] rewards, const double[:] discounts):
         """Of the moves to the leaves: one for each, or for all. False if any is out of range."""
         cdef Py_ssize_t index
-        cdef Worth* worth
+        cdef Head* head
         for index in range(self.leaf_count):
-            worth = <Worth*>self.worths.data + abs(self.leaves[index].node)
-            worth.reward = rewards[min(index, rewards.shape[0] - 1)]
-            worth.discount = discounts[min(index, discounts.shape[0] - 1)]
-            if not (fabs(worth.reward) <= 1 and fabs(worth.discount) <= 1):
+            head = self.head(abs(self.leaves[index].node))
+            head.reward = rewards[min(index, rewards.shape[0] - 1)]
+            head.discount = discounts[min(index, discounts.shape[0] - 1)]
+            if not (fabs(head.reward) <= 1 and fabs(head.discount) <= 1):
                 return False
         return True
 
@@ -238,7 +234,7 @@ cdef class Forest:
             index += 1
             row -= self.leaves[index].node > 0
         cdef const Edge* edges = self.edges(self.leaves[index].node)
-        return [action for action in range(self.actions) if edges[action].prior != ILLEGAL]
+        return [action for action in range(self.actions) if is_legal(edges + action)]
 
     def children(self, const int64_t[::1] actions):
         """The node to which each root's action leads, or 0."""
@@ -289,11 +285,21 @@ cdef class Forest:
                     edges = self.edges(self.trees[index].root)
                     for action in range(self.actions):
                         visits[index, action] = edges[action].visits
-                        totals[index] += edges[action].total
+                        if edges[action].child:
+                            totals[index] += self.head(abs(edges[action].child)).total
+                        elif edges[action].visits:  # As in `climb`, the move ends a Game.
+                            totals[index] += edges[action].mean * edges[action].visits
                 spend(&budget, NANOSECONDS_AN_EDGE * self.actions)
 
+    cdef inline Head* head(self, Py_ssize_t node) noexcept nogil:
+        return <Head*>(self.pool.data + node * self.node_size)
+
     cdef inline Edge* edges(self, Py_ssize_t node) noexcept nogil:
-        return <Edge*>self.pool.data + node * self.actions
+        return <Edge*>(self.head(node) + 1)
+
+    cdef inline char* line(self, Py_ssize_t node, size_t index) noexcept nogil:
+        """For `prefetch`. GCC drops the calls of a function that does nothing but prefetch."""
+        return <char*>self.head(node) + min(index * CACHE_LINE, self.node_size - 1)
 
     cdef int walk(self, Budget* budget) except -1 nogil:
         """Take every descent down to an edge with no unfinished child.
@@ -318,23 +324,18 @@ cdef class Forest:
         """Returns whether the descent goes on."""
         cdef Descent* descent = step.descent
         cdef Edge* edges = self.edges(descent.node)
-        cdef int action = clear_best(edges, self.actions, descent.visits, self.c_puct, reciprocals)
-        if action < 0:
-            action = best_action(edges, self.actions, descent.visits, self.c_puct)
+        cdef int action = best_action(edges, self.actions, descent.visits, self.c_puct), line
         cdef int32_t child = edges[action].child
         cdef uint64_t* stones
-        cdef int line
-        step.edge = descent.node * self.actions + action
+        step.edge = <char*>(edges + action) - self.pool.data
         descent.action, descent.visits = action, edges[action].visits - 1
         if self.replays:
             stones = &self.rows[descent - self.descents, 0]
             descent.cell = landing_cell(&self.layout, stones, action)
             place(&self.layout, stones, descent.cell, stones)
-        else:
-            prefetch(<Worth*>self.worths.data + abs(child))
         descent.node = child if child > 0 else descent.node
-        for line in range(min(self.actions * <int>sizeof(Edge) // CACHE_LINE + 1, LINES_AHEAD)):
-            prefetch(<char*>self.edges(descent.node) + line * CACHE_LINE)
+        for line in range(LINES_AHEAD):
+            prefetch(self.line(descent.node, line))
         return child > 0
 
     cdef inline void arrive(self, Py_ssize_t index) noexcept nogil:
@@ -375,17 +376,20 @@ cdef class Forest:
         """Add each descent's value to the edges that it took, the deepest level first."""
         cdef const Step* steps = <Step*>self.steps.data
         cdef Py_ssize_t index
-        cdef Worth worth = Worth(0, -1)
+        cdef Head* head
         cdef Descent* descent
         cdef Edge* edge
         for index in range(self.step_count - 1, -1, -1):
-            descent, edge = steps[index].descent, <Edge*>self.pool.data + steps[index].edge
-            prefetch(&(<Edge*>self.pool.data)[steps[max(index - STEPS_AHEAD, 0)].edge].visits)
-            if not self.replays:
-                worth = (<Worth*>self.worths.data)[abs(edge.child)]
-            descent.value = worth.reward + worth.discount * descent.value
+            prefetch(&(<Edge*>(self.pool.data + steps[max(index - STEPS_AHEAD, 0)].edge)).visits)
+            descent, edge = steps[index].descent, <Edge*>(self.pool.data + steps[index].edge)
             edge.visits += 1
-            edge.total += descent.value
+            if edge.child:
+                head = self.head(abs(edge.child))
+                descent.value = head.reward + head.discount * descent.value
+                head.total += descent.value
+                edge.mean = head.total / edge.visits
+            else:  # The move ends a Game, so its value is always the same.
+                edge.mean = descent.value = -descent.value
         for index in range(self.descent_count if self.step_count else 0):
             self.trees[self.descents[index].tree].visits += 1
 
@@ -394,24 +398,32 @@ cdef class Forest:
         tree.root, tree.visits, tree.has_noise = NO_NODE, 0, False
 
     cdef inline void discard(self, int32_t node) noexcept nogil:
-        """Its subtree is taken apart only as `new_node` needs it, so this costs no walk."""
-        self.edges(abs(node)).visits, self.spare = self.spare, abs(node)
+        """Its subtree is taken apart only as `reuse` needs it. NO_NODE is ignored."""
+        (<int32_t*>self.spares.data)[self.spare_count] = abs(node)
+        self.spare_count += node != NO_NODE
 
-    cdef inline int32_t new_node(self, const uint8_t* legal) noexcept nogil:
+    cdef inline int32_t reuse(self, Py_ssize_t leaf) noexcept nogil:
+        """Take a spare node. The leaves go round the list, so later ones can be fetched."""
+        cdef int32_t* spares = <int32_t*>self.spares.data
+        cdef Py_ssize_t action, last = self.spare_count - 1, own = leaf % self.spare_count
+        cdef int32_t node = spares[own]
+        cdef int line
+        for line in range(LINES_AHEAD):
+            prefetch(self.line(spares[(leaf + STEPS_AHEAD) % self.spare_count], line))
+        spares[own], self.spare_count = spares[last], last
+        for action in range(self.actions):
+            self.discard(self.edges(node)[action].child)
+        return node
+
+    cdef inline int32_t new_node(self, Py_ssize_t leaf, const uint8_t* legal) noexcept nogil:
         """Its number, negated if no action is legal."""
-        cdef int32_t node = self.spare
+        cdef int32_t node = self.reuse(leaf) if self.spare_count else self.node_count
         cdef Py_ssize_t action
         cdef uint8_t any_legal = 0
-        cdef Edge* edges = self.edges(node or self.node_count)
-        if node:
-            self.spare = edges.visits
-            for action in range(self.actions):
-                if edges[action].child:
-                    self.discard(edges[action].child)
-        else:
-            node = self.node_count
-            self.node_count += 1
+        cdef Edge* edges = self.edges(node)
+        self.node_count += node == self.node_count
+        self.head(node)[0] = Head(0, -1, 0)
         for action in range(self.actions):
-            edges[action] = Edge(ILLEGAL * (legal[action] == 0), 0, 0, NO_NODE)
+            edges[action] = Edge(0, 0 if legal[action] else -INFINITY, 0, NO_NODE)
             any_legal |= legal[action]
         return node if any_legal else -node

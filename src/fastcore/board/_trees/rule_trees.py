@@ -59,7 +59,7 @@ class RuleTrees(Trees[States]):
         self.by_node[np.abs(nodes)] = states
         if unfinished == count:
             return states, legal
-        rows = np.flatnonzero(nodes > 0)
+        (rows,) = (nodes > 0).nonzero()
         return (states.take(rows, axis=0), legal.take(rows, axis=0)) if unfinished else None
 
     def advance(self, actions: ArrayLike) -> None:
