@@ -80,6 +80,22 @@ def test_a_move_that_cannot_be_played(play, actions, message):
         play(GAMES[0], 2, actions)
 
 
+@pytest.mark.parametrize("play", [played, stepped, advanced])
+@pytest.mark.parametrize(("count", "pairs"), [(1, (2, 0)), (3, (2, 0)), (2, [(2, 0), (2, 2)])])
+def test_a_plain_pair_is_refused_without_a_board_for_each_number(play, count, pairs):
+    with pytest.raises(ValueError, match=r"Move\(row, col\)"):
+        play(GAMES[1], count, pairs)
+
+
+def test_one_board_takes_two_actions_in_any_form_but_a_plain_pair():
+    game, empty = Game(3, 3), pack(np.zeros((3, 3), int))
+    with pytest.raises(ValueError, match=r"\(1, 2\) is ambiguous"):
+        game.play(empty, (1, 2))
+    for actions in [1, 2], range(1, 3), np.array([1, 2]), ([1, 2], [1, 2]), (1, 2, 3):
+        boards = unpack(game.play(empty, actions), game.shape).reshape(-1, 9)
+        assert boards.argmax(axis=1).tolist() == np.ravel(actions).tolist()
+
+
 def test_a_finished_game_ignores_its_move():
     game = GAMES[0]
     boards = [game.from_actions([0, 1, 0, 1, 0]), game.from_actions([])]

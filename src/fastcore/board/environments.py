@@ -68,7 +68,7 @@ class Environments:
         The reward is for the side that moved: 1 if it won, and otherwise 0. A game that is done has
         already begun again. An illegal action raises ValueError, and no game changes.
         """
-        chosen, rows = as_actions(actions, self._running.positions.geometry)
+        chosen, rows = as_actions(actions, self._running.positions)
         with self._running.guard:
             after = self._running.positions.play(chosen, rows, restart=True)
             done = after.outcomes != OPEN

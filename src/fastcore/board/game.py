@@ -148,9 +148,9 @@ class Game:
         >>> unpack(game.play(pack([[0, 0, 0], [0, 2, 0]]), [0, 1]), game.shape).tolist()
         [[[0, 0, 0], [1, 2, 0]], [[0, 1, 0], [0, 2, 0]]]
         """
-        chosen, rows = as_actions(actions, self._geometry)
-        positions = self._positions(packed, bitorder).broadcast(chosen)
-        return positions.play(chosen, rows).packed(arrays.is_big(bitorder))
+        positions = self._positions(packed, bitorder)
+        chosen, rows = as_actions(actions, positions)
+        return positions.broadcast(chosen).play(chosen, rows).packed(arrays.is_big(bitorder))
 
     def planes(
         self, packed: PackedLike, *, dtype: DTypeLike = np.float32, bitorder: str = "little"

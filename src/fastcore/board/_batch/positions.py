@@ -127,7 +127,7 @@ class Positions(NamedTuple):
         )
 
 
-def as_actions(actions: ArrayLike, geometry: Geometry) -> tuple[NDArray[Any], NDArray[Any] | None]:
+def as_actions(actions: ArrayLike, boards: Positions) -> tuple[NDArray[Any], NDArray[Any] | None]:
     """Actions or moves as actions, and for moves with gravity, the rows where they must land."""
     try:
         array = np.asarray(actions)
@@ -137,8 +137,17 @@ def as_actions(actions: ArrayLike, geometry: Geometry) -> tuple[NDArray[Any], ND
         ) from None
     if array.dtype.kind not in "iu" and array.size:
         raise TypeError(f"actions must be integers, not {brief(actions)}")
-    if array.shape[-1:] != (2,) or not _holds_move(actions):
+    if array.shape[-1:] != (2,):
         return array, None
+    if not _holds_move(actions):
+        a_board_each = boards.shape[-1:] == (2,) and array.ndim <= len(boards.shape)
+        if not a_board_each and _holds_pair(actions):
+            raise ValueError(
+                f"{brief(actions)} is ambiguous: write a move as Move(row, col), and two actions "
+                "as a list"
+            )
+        return array, None
+    geometry = boards.geometry
     shape = geometry.rows, geometry.cols
     if ((array < 0) | (array >= shape)).any():
         raise ValueError(f"a move must be a (row, col) within {shape}, not {brief(actions)}")
@@ -151,6 +160,13 @@ def _holds_move(value: object) -> bool:
         return value.holds_moves
     return isinstance(value, Move) or (
         isinstance(value, SEQUENCES) and any(map(_holds_move, value))
+    )
+
+
+def _holds_pair(value: object) -> bool:
+    """Whether the innermost sequences, which are all pairs, include a tuple."""
+    return isinstance(value, SEQUENCES) and any(
+        _holds_pair(item) if np.ndim(item) else isinstance(value, tuple) for item in value
     )
 
 

@@ -32,7 +32,7 @@ class GameTrees(Trees[Positions]):
         return leaves.planes(), legal
 
     def advance(self, actions: ArrayLike) -> None:
-        chosen, rows = as_actions(actions, self.starts.geometry)
+        chosen, rows = as_actions(actions, self.starts)
         chosen = chosen.copy()  # No other thread can change this after the checks.
         after = self.roots.play(chosen, rows, keep_finished=True)
         self.forest.advance(self.roots.flat(chosen), after)
