@@ -18,7 +18,7 @@ import numpy as np
 from fastcore.board import Environments, Game, Search, Solver, unpack
 
 GAME = Game(4, 5, 4, gravity=True)
-ROUNDS, GAMES, MOVES, SIMULATIONS, LESSONS = 34, 512, 14, 48, 300
+ROUNDS, GAMES, MOVES, SIMULATIONS, LESSONS = 33, 512, 14, 48, 400
 
 
 class Network:
@@ -34,25 +34,26 @@ class Network:
         self.inputs, signal = [], planes.reshape(len(planes), -1)
         for layer in self.layers:
             self.inputs.append(np.maximum(signal, 0))
-            signal = self.inputs[-1] @ layer[:-1] + layer[-1]
+            signal = self.inputs[-1] @ layer[:-1]
+            signal += layer[-1]
         logits = np.where(legal, signal[:, :-1], -np.inf)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True), np.tanh(signal[:, -1])
 
-    def learn(
-        self, planes: np.ndarray, legal: np.ndarray, policy: np.ndarray, result: np.ndarray
-    ) -> None:
+    def learn(self, examples: list[np.ndarray], rate: float) -> None:
         """One step of Adam, on the priors' cross-entropy and the values' squared error."""
+        planes, legal, policy, result = examples
         priors, values = self(planes, legal)
         error = np.column_stack([priors - policy, (values - result) * (1 - values**2)])
         error = error.astype(np.float32) / len(planes)
         steps = zip(self.layers, self.inputs, self.moments, strict=True)
         for layer, inputs, (mean, square) in reversed(list(steps)):
             gradient = np.vstack([inputs.T @ error, error.sum(axis=0)])
-            error = error @ layer[:-1].T * (inputs > 0)
+            if layer is not self.layers[0]:
+                error = error @ layer[:-1].T * (inputs > 0)
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
-            layer -= 0.002 * mean / (np.sqrt(square) + 1e-6)
+            layer -= rate * mean / (np.sqrt(square) + 1e-6)
 
 
 def sample(weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -68,8 +69,8 @@ def self_play(search: Search, rng: np.random.Generator) -> list[np.ndarray]:
         boards, visits = search.packed, search.visits
         legal, policy = GAME.legal(boards), visits / visits.sum(axis=1, keepdims=True)
         records.append((GAME.planes(boards), legal, policy, search.values))
-        # A move in five is random, so that the network also learns to punish mistakes.
-        search.advance(sample(np.where(rng.random((len(legal), 1)) < 0.2, legal, visits), rng))
+        # Two moves in five are random, so that the network also learns to punish mistakes.
+        search.advance(sample(np.where(rng.random((len(legal), 1)) < 0.4, legal, visits), rng))
         search.restart(~GAME.legal(search.packed).any(axis=1))  # No tree is ever idle.
     planes, legal, policy, values = map(np.concatenate, zip(*records, strict=True))
     mirrored = planes[..., ::-1], legal[:, ::-1], policy[:, ::-1], values
@@ -96,9 +97,10 @@ def exam(count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
 def train(rounds: int = ROUNDS, games: int = GAMES) -> Iterator[list[float]]:
     """Before each round and after the last, the share of perfect moves: alone, and with search."""
     rng = np.random.default_rng(0)
-    network, memory = Network(rng), deque(maxlen=6)
+    network, memory = Network(rng), deque(maxlen=3)
     boards, perfect = exam(games // 2, rng)
-    playing = Search(GAME, Environments(GAME, games).packed, network, c_puct=2, noise=0.25)
+    # With so few simulations, it takes much noise to try the moves that the network overlooks.
+    playing = Search(GAME, Environments(GAME, games).packed, network, noise=0.6)
 
     def marks() -> list[float]:
         search = Search(GAME, boards, network)
@@ -107,11 +109,11 @@ def train(rounds: int = ROUNDS, games: int = GAMES) -> Iterator[list[float]]:
         return [perfect[np.arange(len(boards)), each.argmax(axis=1)].mean() for each in choices]
 
     yield marks()
-    for _ in range(rounds):
+    for rate in np.linspace(0.004, 0, rounds, endpoint=False).tolist():  # Smaller steps settle it.
         memory.append(self_play(playing, rng))
         columns = list(map(np.concatenate, zip(*memory, strict=True)))
         for rows in rng.integers(len(columns[0]), size=(LESSONS, 256)):
-            network.learn(*(column[rows] for column in columns))
+            network.learn([column[rows] for column in columns], rate)
         yield marks()
 
 
