@@ -1,11 +1,10 @@
-import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from fastcore.board import Game, pack
-from fastcore.board._players import best_move, lookahead
+from fastcore.board._players import lookahead
 from fastcore.board._players.threats import Threats
 from pyref import board as ref
 from tests import support
@@ -159,22 +158,6 @@ def test_ctrl_c(share):
     setup += "empty, geometry = gomoku.from_actions([]), gomoku._geometry"
     call = f"best_move.choose(empty, geometry, 600, None, 0, share={share})"
     support.assert_interruptible(IMPORTS + setup, call)
-
-
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
-@pytest.mark.parametrize("share", [0, 1], ids=["threat search", "solver"])
-def test_a_timeout_from_a_signal_handler_is_not_taken_for_its_own(share):
-    def ring(*_):
-        raise TimeoutError("the alarm")
-
-    before = signal.signal(signal.SIGPROF, ring)
-    try:
-        signal.setitimer(signal.ITIMER_PROF, 0.05)
-        with pytest.raises(TimeoutError, match="the alarm"):
-            best_move.choose(GOMOKU.from_actions([]), GOMOKU._geometry, 600, None, 0, share=share)
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, before)
 
 
 @pytest.mark.native

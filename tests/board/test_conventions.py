@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from fastcore.board import Environments, Game, Search, Solver
+from fastcore.board._players import best_move
 
 GOMOKU, CONNECT_FOUR = Game(15, 15, 5), Game(7, 8, 4, gravity=True)
 ENDLESS = {
@@ -17,6 +18,11 @@ ENDLESS = {
     "mcts": partial(GOMOKU.mcts, iterations=2**31 - 1),
 }
 endless = pytest.mark.parametrize("call", ENDLESS.values(), ids=ENDLESS)
+
+
+def best_move_by(share, timeout):
+    """With no share of the time for the solver, or all of it."""
+    best_move.choose(GOMOKU.from_actions([]), GOMOKU._geometry, timeout, None, 0, share=share)
 
 
 def noisy_visits(seed):
@@ -69,7 +75,11 @@ def test_progress_rises_and_its_own_timeout_ends_the_call(call):
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
-@endless
+@pytest.mark.parametrize(
+    "call",
+    [*ENDLESS.values(), partial(best_move_by, 0), partial(best_move_by, 1)],
+    ids=[*ENDLESS, "best_move's threat search", "best_move's solver"],
+)
 def test_a_timeout_from_a_signal_handler_comes_out(call):
     def ring(*_):
         raise TimeoutError("the alarm")
