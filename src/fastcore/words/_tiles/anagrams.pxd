@@ -32,6 +32,7 @@ cdef class Anagrams:
     cdef Arena arena
     cdef uint64_t keys[NO_LETTER + 1]  # That of NO_LETTER is 0.
     cdef Table tables[MAX_SIDE + 1]
+    cdef uint64_t partners[2 * NO_LETTER]  # By letter: those that make a word before it, and after.
 
 
 cdef inline uint32_t bloom_bits(uint64_t key) noexcept nogil:

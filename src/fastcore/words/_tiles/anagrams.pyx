@@ -43,6 +43,9 @@ cdef class Anagrams:
                 for index in range(text.length):
                     (<uint8_t*>(entry + 1))[index] = letter_at(text, index)
                     entry[0] += self.keys[letter_at(text, index)]
+                if text.length == 2:
+                    self.partners[2 * letter_at(text, 1)] |= 1ULL << letter_at(text, 0)
+                    self.partners[2 * letter_at(text, 0) + 1] |= 1ULL << letter_at(text, 1)
         for length in range(MAX_SIDE + 1):
             fill_table(&self.tables[length], <uint64_t*>unsorted[length].data, self.arena, &budget)
 

@@ -2,8 +2,6 @@
 
 # fastcore: hot loops
 
-import random
-
 cimport cython
 from libc.math cimport ceil
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
@@ -11,10 +9,11 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, Buffer, append
+from fastcore.runtime._native.hints cimport prefetch
 from fastcore.words._tiles.anagrams cimport (
     BLANK, MAX_RACK, MAX_SIDE, NO_LETTER, Anagrams, Table, bucket_start, letters_of, may_hold
 )
-from fastcore.words._tiles.leaves cimport Leave, Leaves, find_leave
+from fastcore.words._tiles.leaves cimport Leave, Leaves, find_leave, leave_key
 from fastcore.words._tiles.spans cimport Rack, Rules, Span, Square, find_spans
 from fastcore.words._trie.strings cimport STR_COST, to_str
 
@@ -24,6 +23,7 @@ cdef object new_tuple = tuple.__new__
 cdef enum:
     QUEUES = 256  # One for each bound. The first has all lower ones, and the last all higher ones.
     FAR = 1 << 30  # See `rounded_up`.
+    BATCH = 16  # Keys whose words are fetched from memory together.
 
 
 cdef struct Subrack:
@@ -34,6 +34,12 @@ cdef struct Subrack:
     int32_t blanks
     int32_t values[3]  # Of the dearest tile, of the next, and of all the others.
     int32_t leave  # The value of the tiles that it leaves, rounded up.
+
+
+cdef struct Lookup:
+    const Span* span
+    uint64_t key
+    uint32_t places
 
 
 cdef struct Found:
@@ -56,8 +62,8 @@ cdef struct Turn:
     int32_t best_leaves[MAX_RACK + 1]  # By size: the highest `leave` of a subrack.
     bint only_best
     int64_t floor  # A play whose equity, rounded up, is less than this is of no use.
-    const Span* span
-    const Table* table
+    Lookup waiting[BATCH]  # Those that a Bloom filter has let through.
+    int waiting_count
     Found play
     Buffer* found
     Budget budget
@@ -76,8 +82,8 @@ cdef class Generator:
         cdef Rules* rules = &self.rules
         self.anagrams, self.arena = anagrams, Arena()
         if leaves:
-            fill_leaves(&self.leaves, leaves, self.arena)
-        rules.tables, rules.keys = anagrams.tables, anagrams.keys
+            fill_leaves(&self.leaves, leaves, anagrams.keys, self.arena)
+        rules.tables, rules.keys, rules.partners = anagrams.tables, anagrams.keys, anagrams.partners
         rules.letters, rules.rack_size, rules.bonus = len(letters), rack_size, bonus
         rules.sides[0], rules.sides[1] = len(premiums[0]), len(premiums)
         rules.signs[NO_LETTER] = ord("?")
@@ -110,20 +116,19 @@ cdef class Generator:
         return ranked_plays(&self.rules, &search.rack, search.found, arena, play_type)
 
 
-cdef int fill_leaves(Leaves* leaves, dict values, Arena arena) except -1:
+cdef int fill_leaves(Leaves* leaves, dict values, const uint64_t* keys, Arena arena) except -1:
     cdef int tile, bits = highest_bit(len(values)) + 2
     cdef uint64_t key
     cdef bytes tiles
-    draw = random.Random(0).getrandbits
     leaves.table, leaves.shift = <Leave*>arena.zeros(<size_t>1 << bits, sizeof(Leave)), 64 - bits
-    leaves.empty_key = draw(64)
     for tile in range(NO_LETTER + 1):
-        leaves.keys[tile], leaves.singles[tile] = draw(64), values.get(bytes([tile]), 0)
+        leaves.singles[tile] = values.get(bytes([tile]), 0)
     cdef Budget budget = start_budget()
     for tiles, value in values.items():
-        key = leaves.empty_key
+        key = 0
         for tile in tiles:
-            key += leaves.keys[tile]
+            key += keys[tile]
+        key = leave_key(key, tiles.count(NO_LETTER))
         find_leave(leaves, key)[0] = Leave(key, value)
         spend(&budget, STR_COST)
     return 0
@@ -191,13 +196,14 @@ cdef void value_leaves(Turn* search, const Leaves* leaves) noexcept nogil:
     """
     cdef const Rack* rack = &search.rack
     cdef const uint32_t* signs = &search.rules.signs[0]
+    cdef const Subrack* whole = search.subracks[rack.size]
     cdef Subrack* subrack = search.subracks[1]
     cdef const Leave* listed
     cdef int order[MAX_RACK]
     cdef int size, place, x
-    cdef uint32_t left
-    cdef uint64_t key
     cdef double value
+    for x in range(whole - subrack):
+        prefetch(leaves.table + (key_left(whole, subrack + x) >> leaves.shift))
     for place in range(rack.size):
         x = place
         while x and signs[rack.tiles[order[x - 1]]] > signs[rack.tiles[place]]:
@@ -207,11 +213,7 @@ cdef void value_leaves(Turn* search, const Leaves* leaves) noexcept nogil:
     for size in range(1, rack.size + 1):
         search.best_leaves[size] = -FAR
         while subrack != search.subracks[size + 1]:
-            key, left = leaves.empty_key, ~subrack.places & ((1U << rack.size) - 1)
-            while left:
-                key += leaves.keys[rack.tiles[lowest_bit(left)]]
-                left &= left - 1
-            listed = find_leave(leaves, key)
+            listed = find_leave(leaves, key_left(whole, subrack))
             value = listed.value
             if not listed.key:
                 for x in range(rack.size):
@@ -220,6 +222,10 @@ cdef void value_leaves(Turn* search, const Leaves* leaves) noexcept nogil:
             search.leaves[subrack.places], subrack.leave = value, rounded_up(value)
             search.best_leaves[size] = max(search.best_leaves[size], subrack.leave)
             subrack += 1
+
+
+cdef inline uint64_t key_left(const Subrack* whole, const Subrack* laid) noexcept nogil:
+    return leave_key(whole.key - laid.key, whole.blanks - laid.blanks)
 
 
 cdef inline int32_t rounded_up(double value) noexcept nogil:
@@ -243,21 +249,21 @@ cdef int try_spans(Turn* search, Span* spans, int count) except -1 nogil:
             if spans[index].bound >= search.floor:
                 try_span(search, &spans[index])
             elif 0 < queue < QUEUES - 1:
-                return 0
+                return try_waiting(search)
             index = spans[index].next
-    return 0
+    return try_waiting(search)
 
 
 cdef int try_span(Turn* search, const Span* span) except -1 nogil:
     cdef const Table* table = &search.rules.tables[span.length]
     cdef const Subrack* subrack = search.subracks[span.gaps]
+    cdef uint32_t whole_rack = (1U << search.rack.size) - 1
     cdef size_t index
     cdef int64_t most
-    search.span, search.table = span, table
     # Reading every word is less work if blanks make many keys: 2.6× for three among twelve tiles.
     if search.lookups[span.gaps] > 2 * table.count:
         for index in range(table.count):
-            try_word(search, table.entries + index * table.stride, (1U << search.rack.size) - 1)
+            try_word(search, span, table.entries + index * table.stride, whole_rack)
         return 0
     spend(&search.budget, <int64_t>(4 * search.lookups[span.gaps]))
     while subrack != search.subracks[span.gaps + 1]:
@@ -266,46 +272,63 @@ cdef int try_span(Turn* search, const Span* span) except -1 nogil:
             most += span.weights[index] * subrack.values[index]
         if (most >= search.floor) & (subrack.playable & span.tightest != 0):
             if subrack.blanks:
-                try_blanks(search, span.key + subrack.key, subrack.places, subrack.blanks, 0)
+                try_blanks(search, span, span.key + subrack.key, subrack.places, subrack.blanks, 0)
             elif may_hold(table, span.key + subrack.key):
-                try_key(search, span.key + subrack.key, subrack.places)
+                look_up(search, Lookup(span, span.key + subrack.key, subrack.places))
         subrack += 1
     return 0
 
 
 cdef int try_blanks(
-    Turn* search, uint64_t key, uint32_t places, int blanks, int lowest
+    Turn* search, const Span* span, uint64_t key, uint32_t places, int blanks, int lowest
 ) except -1 nogil:
     """Give the blanks their letters in rising order, so that each choice comes up once."""
     cdef const uint64_t* keys = search.rules.keys
-    cdef Table table = search.table[0]
+    cdef Table table = search.rules.tables[span.length]
     cdef uint64_t hopeful = 0
     cdef int letter
     if blanks > 1:
         for letter in range(lowest, search.rules.letters):
-            try_blanks(search, key + keys[letter], places, blanks - 1, letter)
+            try_blanks(search, span, key + keys[letter], places, blanks - 1, letter)
         return 0
     for letter in range(lowest, search.rules.letters):
         hopeful |= <uint64_t>may_hold(&table, key + keys[letter]) << letter
     while hopeful:
-        try_key(search, key + keys[lowest_bit(hopeful)], places)
+        look_up(search, Lookup(span, key + keys[lowest_bit(hopeful)], places))
         hopeful &= hopeful - 1
     return 0
 
 
-cdef int try_key(Turn* search, uint64_t key, uint32_t places) except -1 nogil:
-    cdef const Table* table = search.table
-    cdef const uint64_t* entry = bucket_start(table, key >> table.shift)
-    cdef const uint64_t* end = bucket_start(table, (key >> table.shift) + 1)
-    while entry != end:
-        if entry[0] == key:
-            try_word(search, entry, places)
-        entry += table.stride
+cdef inline int look_up(Turn* search, Lookup lookup) except -1 nogil:
+    search.waiting[search.waiting_count] = lookup
+    search.waiting_count += 1
+    return try_waiting(search) if search.waiting_count == BATCH else 0
+
+
+cdef int try_waiting(Turn* search) except -1 nogil:
+    """Ask for all their buckets before reading any, so that the cache misses overlap."""
+    cdef const Table* table
+    cdef const uint64_t* entry
+    cdef const uint64_t* end
+    cdef Lookup lookup
+    for lookup in search.waiting[:search.waiting_count]:
+        table = &search.rules.tables[lookup.span.length]
+        prefetch(bucket_start(table, lookup.key >> table.shift))
+    for lookup in search.waiting[:search.waiting_count]:
+        table = &search.rules.tables[lookup.span.length]
+        entry = bucket_start(table, lookup.key >> table.shift)
+        end = bucket_start(table, (lookup.key >> table.shift) + 1)
+        while entry != end:
+            if entry[0] == lookup.key:
+                try_word(search, lookup.span, entry, lookup.places)
+            entry += table.stride
+    search.waiting_count = 0
     return 0
 
 
-cdef inline int try_word(Turn* search, const uint64_t* entry, uint32_t places) except -1 nogil:
-    cdef const Span* span = search.span
+cdef inline int try_word(
+    Turn* search, const Span* span, const uint64_t* entry, uint32_t places
+) except -1 nogil:
     cdef const uint8_t* word = letters_of(entry)
     cdef uint64_t fits = 1
     cdef int x
@@ -313,6 +336,7 @@ cdef inline int try_word(Turn* search, const uint64_t* entry, uint32_t places) e
     for x in range(span.length):
         fits &= span.squares[x].allowed >> word[x]
     if fits:
+        search.play.span = span
         lay(search, word, 0, places, 0, span.base)
     return 0
 
@@ -321,7 +345,7 @@ cdef int lay(
     Turn* search, const uint8_t* word, int x, uint32_t places, uint32_t used, int64_t score
 ) except -1 nogil:
     """Spell the word from square x on with the tiles at `places`, in each way that blanks allow."""
-    cdef const Span* span = search.span
+    cdef const Span* span = search.play.span
     cdef const Square* square
     cdef uint32_t tile
     spend(&search.budget, 40)
@@ -343,7 +367,7 @@ cdef int lay(
             span.factor * square.letter_factor + square.cross_weight
         )
     search.play.equity = score + (search.leaves[used] if search.leaves != NULL else 0)
-    search.play.span, search.play.score, search.play.used = span, score, used
+    search.play.score, search.play.used = score, used
     return keep(search)
 
 

@@ -1,7 +1,4 @@
-"""What the tiles left on a rack are worth.
-
-A leave is found by a key, which is the sum of its tiles' keys, as in `anagrams.pxd`.
-"""
+"""What the tiles left on a rack are worth. A leave is found by a key, as in `anagrams.pxd`."""
 
 from libc.stdint cimport uint64_t
 
@@ -16,9 +13,12 @@ cdef struct Leave:
 cdef struct Leaves:
     Leave* table  # A hash table with linear probing, at most half full. NULL if none has a value.
     int shift  # A key's top bits give its place.
-    uint64_t empty_key  # Every key starts from this, so that none is 0.
-    uint64_t keys[NO_LETTER + 1]  # By tile. A blank has one too.
     double singles[NO_LETTER + 1]  # By tile: its value alone.
+
+
+cdef inline uint64_t leave_key(uint64_t letters, int blanks) noexcept nogil:
+    """From the key of its letters. A blank adds an odd constant, and one more keeps keys from 0."""
+    return letters + (blanks + 1) * 0x9E3779B97F4A7C15ULL
 
 
 cdef inline Leave* find_leave(const Leaves* leaves, uint64_t key) noexcept nogil:

@@ -9,6 +9,7 @@ from fastcore.words._tiles.anagrams cimport BLANK, MAX_RACK, MAX_SIDE, NO_LETTER
 cdef struct Rules:
     const Table* tables
     const uint64_t* keys
+    const uint64_t* partners
     int letters
     int rack_size
     int sides[2]  # The length of a line across, and of one down.

@@ -63,33 +63,48 @@ cdef void cross(
     Square* square,
 ) noexcept nogil:
     """Narrow a square to the letters that make a word of the tiles around it in the other line."""
-    cdef int start = gap, stop = gap + 1 + lowest_bit(~taken >> (gap + 1)), x, letter
+    cdef int start = gap, stop = gap + 1 + lowest_bit(~taken >> (gap + 1)), x, fits
     cdef uint8_t word[MAX_SIDE]
-    cdef uint64_t around = 0, key, untried = rack.playable
-    cdef const uint64_t* entry
     while start and taken >> (start - 1) & 1:
         start -= 1
     for x in range(start, stop):
         word[x] = line[x * step] % BLANK
-        around += rules.keys[word[x]]
         square.cross_score += rules.values[line[x * step]] * square.word_factor
     square.cross_weight = square.letter_factor * square.word_factor
-    square.allowed = square.dearest = 0
-    cdef const Table* table = &rules.tables[stop - start]
-    while untried:
-        word[gap] = letter = lowest_bit(untried)
-        untried &= untried - 1
+    if stop - start == 2:  # Most cross-words are so short.
+        square.allowed &= rules.partners[2 * word[start + (gap == start)] + gap - start]
+    else:
+        square.allowed = completing(rules, word + start, stop - start, gap - start, rack.playable)
+    square.dearest = 0
+    for x in range(rack.size):
+        fits = square.allowed >> rack.tiles[x] & 1
+        square.dearest = max(square.dearest, fits * rules.values[rack.tiles[x]])
+
+
+cdef inline uint64_t completing(
+    const Rules* rules, uint8_t* word, int length, int gap, uint64_t letters
+) noexcept nogil:
+    """Those of the letters that make a word if they are put in its gap."""
+    cdef const Table* table = &rules.tables[length]
+    cdef const uint64_t* entry
+    cdef uint64_t around = 0, key, hopeful = 0, found = 0
+    cdef int x, letter
+    for x in range(length):
+        around += rules.keys[word[x]]
+    while letters:
+        letter = lowest_bit(letters)
+        letters &= letters - 1
+        hopeful |= <uint64_t>may_hold(table, around + rules.keys[letter]) << letter
+    while hopeful:
+        word[gap] = letter = lowest_bit(hopeful)
+        hopeful &= hopeful - 1
         key = around + rules.keys[letter]
-        if not may_hold(table, key):
-            continue
         entry = bucket_start(table, key >> table.shift)
         while entry != bucket_start(table, (key >> table.shift) + 1):
-            if entry[0] == key and memcmp(letters_of(entry), word + start, stop - start) == 0:
-                square.allowed |= 1ULL << letter
-                if rack.holders[letter]:
-                    square.dearest = max(square.dearest, rules.values[letter])
-                break
+            if entry[0] == key and memcmp(letters_of(entry), word, length) == 0:
+                found |= 1ULL << letter
             entry += table.stride
+    return found
 
 
 cdef inline Top including(Top top, int32_t number) noexcept nogil:
