@@ -348,6 +348,14 @@ class Grid:
     def _slots_by_name(self) -> dict[str, Slot]:
         return {slot.name: slot for slot in self.slots}
 
+    def _filled(self, cells: Cells) -> "Grid":
+        """A copy in which empty cells have gained valid letters, so nothing needs a check."""
+        if type(self) is not Grid:  # A subclass may derive attributes of its own from the rows.
+            return self.replace(rows=cells)
+        grid, changes = object.__new__(Grid), {"cells": cells, "rows": tuple(map(join_row, cells))}
+        vars(grid).update(attributes_of(self) | changes)
+        return grid
+
     def _replaced(self, changes: dict[str, Any]) -> tuple["Grid", Edit | None]:
         """The copy, and the edit that led to it if anything had to follow its cells."""
         if "language" in changes and "rows" not in changes:

@@ -246,8 +246,9 @@ class Problem:
         self.layout.write(words, self.spans, self.vocabulary.alphabet, cells)
         for cell, letters in self._rebuses.items():
             cells[cell] = "".join([cells[at] for at in letters])
-        rows = [cells[at : at + width] for at in range(0, width * self.grid.height, width)]
-        return self.grid.replace(rows=rows)
+        starts = range(0, width * self.grid.height, width)
+        rows = tuple([tuple(cells[at : at + width]) for at in starts])
+        return self.grid.replace(rows=rows) if self._rebuses else self.grid._filled(rows)
 
     def total_score(self, words: list[int]) -> int:
         return sum(table.scores.item(word) for table, word in zip(self.tables, words, strict=True))
