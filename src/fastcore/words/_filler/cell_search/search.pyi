@@ -3,12 +3,13 @@ from typing import Literal, final
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.words._filler.model.attempt import Attempt
 from fastcore.words._filler.model.bitsets import WordBits
 from fastcore.words._filler.model.constraints import Layout
 from fastcore.words._filler.model.settings import CellSettings
 
 @final
-class CellSearch:
+class CellSearch(Attempt):
     def __new__(
         cls,
         layout: Layout,
@@ -37,5 +38,3 @@ class CellSearch:
     def backtracks(self) -> int: ...
     @property
     def count(self) -> int: ...
-    @staticmethod
-    def advance(searches: list[CellSearch], work: int, team: int) -> None: ...

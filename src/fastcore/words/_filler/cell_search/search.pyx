@@ -1,4 +1,4 @@
-"""Cell searches as Python objects: how they start, share a tree, and run side by side."""
+"""Cell searches as Python objects: how they start, and how they share a tree."""
 
 import numpy as np
 
@@ -7,7 +7,6 @@ from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from fastcore.runtime._native.buffer cimport Arena
-from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
 from fastcore.words._filler.cell_search.backtracking cimport Decision, Engine, chance, reject, run
 from fastcore.words._filler.cell_search.domains cimport (
     Crossing,
@@ -20,6 +19,7 @@ from fastcore.words._filler.cell_search.domains cimport (
     open_level,
     undo_to,
 )
+from fastcore.words._filler.model.attempt cimport Attempt
 from fastcore.words._filler.model.bitsets cimport LETTERS, WordBits, Words, digit_of
 from fastcore.words._filler.model.constraints cimport (
     EXHAUSTED,
@@ -33,7 +33,7 @@ from fastcore.words._filler.model.constraints cimport (
 
 
 @cython.no_gc_clear  # `__dealloc__` needs the arena.
-cdef class CellSearch:
+cdef class CellSearch(Attempt):
     """One attempt on a layout, for which `bitsets` holds each slot's `WordBits`.
 
     `earlier` holds the dead ends that other searches met in each slot.
@@ -161,26 +161,8 @@ cdef class CellSearch:
     def count(self):
         return self.engine.count
 
-    @staticmethod
-    def advance(list searches, int64_t work, int team):
-        """Give each search that much more work, or as much as it needs to stop."""
-        cdef int i, count = len(searches)
-        cdef Arena arena = Arena()
-        cdef Slice job = Slice(<Engine**>arena.unset(count, sizeof(Engine*)), work)
-        for i in range(count):
-            job.engines[i] = (<CellSearch?>searches[i]).engine
-        with nogil:
-            parallel_for(run_slice, &job, count, min(team, count), NULL)
-
-
-cdef struct Slice:
-    Engine** engines
-    int64_t work
-
-
-cdef TaskStatus run_slice(void* job, Task* task) noexcept nogil:
-    run((<Slice*>job).engines[task.index], (<Slice*>job).work)
-    return FINISHED
+    cdef void search(self, int64_t work) noexcept nogil:
+        run(self.engine, work)
 
 
 cdef int lay_out(Domains* domains, Layout layout, list bitsets, Arena arena) except -1:

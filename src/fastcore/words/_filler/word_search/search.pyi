@@ -3,11 +3,12 @@ from typing import Literal, final
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.words._filler.model.attempt import Attempt
 from fastcore.words._filler.model.constraints import Layout
 from fastcore.words._filler.model.settings import WordSettings
 
 @final
-class WordSearch:
+class WordSearch(Attempt):
     def __new__(
         cls, layout: Layout, settings: WordSettings, seed: int, failures: list[float] | None = None
     ) -> WordSearch: ...
@@ -35,5 +36,3 @@ class WordSearch:
     def nodes(self) -> int: ...
     @property
     def backtracks(self) -> int: ...
-    @staticmethod
-    def advance(searches: list[WordSearch], work: int, team: int) -> None: ...

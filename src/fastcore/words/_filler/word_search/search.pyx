@@ -11,7 +11,7 @@ from libc.string cimport memset
 
 from fastcore.runtime._native.buffer cimport Arena
 from fastcore.runtime._native.random cimport next_random
-from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
+from fastcore.words._filler.model.attempt cimport Attempt
 from fastcore.words._filler.model.constraints cimport (
     EXHAUSTED,
     FILLED,
@@ -85,7 +85,7 @@ cdef struct Engine:
 
 
 @cython.no_gc_clear  # `__dealloc__` needs the arena.
-cdef class WordSearch:
+cdef class WordSearch(Attempt):
     """One attempt on a layout. `failures` is what earlier attempts learnt about each slot."""
 
     cdef Engine engine
@@ -203,26 +203,8 @@ cdef class WordSearch:
     def backtracks(self):
         return self.engine.backtracks
 
-    @staticmethod
-    def advance(list searches, int64_t work, int team):
-        """Give each search that much more work, or as much as it needs to stop."""
-        cdef int i, count = len(searches)
-        cdef Arena arena = Arena()
-        cdef Slice job = Slice(<Engine**>arena.unset(count, sizeof(Engine*)), work)
-        for i in range(count):
-            job.engines[i] = &(<WordSearch?>searches[i]).engine
-        with nogil:
-            parallel_for(run_slice, &job, count, min(team, count), NULL)
-
-
-cdef struct Slice:
-    Engine** engines
-    int64_t work
-
-
-cdef TaskStatus run_slice(void* job, Task* task) noexcept nogil:
-    run((<Slice*>job).engines[task.index], (<Slice*>job).work, False)
-    return FINISHED
+    cdef void search(self, int64_t work) noexcept nogil:
+        run(&self.engine, work, False)
 
 
 cdef void start(Engine* engine, uint64_t seed) noexcept nogil:
