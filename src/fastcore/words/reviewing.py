@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fastcore.runtime.checks import brief
+from fastcore.words._design.blocks import is_cheater
 from fastcore.words._filler.model.allowance import Allowance
 from fastcore.words._filler.model.constraints import stems_of
 from fastcore.words._filler.model.options import Options, least_score
@@ -90,11 +91,10 @@ def review(
 
 
 def _cheaters(grid: Grid) -> int:
-    cells = {(y, x): cell for y, row in enumerate(grid.cells) for x, cell in enumerate(row)}
-    lit = {place for place, cell in cells.items() if cell != BLOCK}
+    masks = [sum((cell != BLOCK) << x for x, cell in enumerate(row)) for row in grid.cells]
+    masks = [0, *masks, 0]
     return sum(
-        not ({(y, x - 1), (y, x + 1)} <= lit or {(y - 1, x), (y + 1, x)} <= lit)
-        for y, x in cells.keys() - lit
+        is_cheater(masks[y : y + 3], x) for y in range(grid.height) for x in range(grid.width)
     )
 
 
