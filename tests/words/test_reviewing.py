@@ -33,7 +33,7 @@ def test_random_puzzles_have_the_problems_of_the_reference(seed):
 
 def test_the_counts():
     rng = random.Random(0)
-    rows = ["".join(rng.choices("#..", k=12)) for _ in range(9)]
+    rows = ["".join(rng.choices("#..", k=70)) for _ in range(9)]
     assert review(Grid(rows), WORDS).cheaters == cheaters(rows)
     counts = review(Grid(["##...", "#....", "..#..", "...#.", "..#.."]), WORDS)
     assert (counts.blocks, counts.cheaters) == (6, 3)

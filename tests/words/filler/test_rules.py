@@ -153,3 +153,17 @@ def test_a_given_entry_stays_though_it_is_excluded():
 def test_bad_options(options, error, message):
     with pytest.raises(error, match=message):
         fill(RING, Dictionary(["cat"]), **options)
+
+
+def test_a_fill_is_the_grid_with_new_rows():
+    class Counted(Grid):
+        def __post_init__(self):
+            super().__post_init__()
+            object.__setattr__(self, "gaps", "".join(self.rows).count("."))
+
+    fields = {"title": "Ring", "clues": {"1A": "Pet"}, "circles": [(0, 0)], "shaded": [(2, 2)]}
+    rows, words = ["cat", ".#.", "..."], Dictionary(["cow", "tin", "win"])
+    filled = fill(Grid(rows, **fields), words).grid
+    assert filled == Grid(["cat", "o#i", "win"], **fields)
+    assert filled.entry("3A") == "win"
+    assert fill(Counted(rows), words).grid.gaps == 0
