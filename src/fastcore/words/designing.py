@@ -104,7 +104,7 @@ def design(
         draw = Theme(spell_entries(entries, base), limits.width, limits.height).outline
     else:
         draw = read_start(base, limits).draw
-    patterns = PatternSearch(draw, limits, allowance, rng, team)
+    patterns = PatternSearch(draw, limits, allowance, rng, team, is_start=start is not None)
     hasty = max_blocks is not None
     # A caller who has set both the blocks and good words has left a fallback little to give up.
     is_strict = hasty and options.min_score >= GOOD_SCORE

@@ -1,5 +1,6 @@
 import math
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -227,6 +228,20 @@ def test_a_timeout_among_the_good_words_gives_the_fallback(monkeypatch):
     words = Dictionary({"bat": 50, "den": 20, "bad": 20, "age": 20, "ton": 20})
     grid = design(["ago"], words, size=(3, 3), timeout=0.5, threads=1).grid
     assert grid.rows == ("bat", "ago", "den")
+
+
+def test_a_fallback_loses_its_weak_words_during_the_last_stage_too(monkeypatch):
+    def one_round_each(base, limits, hasty):
+        hopeless = next(stages.stages(base, limits, hasty=hasty))._replace(work=0)
+        return hopeless, hopeless._replace(is_last=True)
+
+    refill = Mock(wraps=patterns.with_fewer_weak_words)
+    monkeypatch.setattr(patterns, "with_fewer_weak_words", refill)
+    monkeypatch.setattr(patterns, "_FALLBACK_DUE", (0, 0))
+    monkeypatch.setattr("fastcore.words.designing.stages", one_round_each)
+    words = Dictionary({"bat": 50, "den": 20, "bad": 20, "age": 20, "ton": 20})
+    assert design(["ago"], words, size=(3, 3), timeout=1e6, threads=1).grid
+    refill.assert_called_once()
 
 
 def test_limits_on_blocks_and_long_entries():

@@ -6,6 +6,8 @@ from random import Random
 import pytest
 
 from fastcore.words import Dictionary, Grid, design
+from fastcore.words._design import stages
+from fastcore.words._design.patterns import PatternSearch
 from pyref.words.design import clumps, design_faults
 
 ENGLISH = Dictionary.english()
@@ -35,6 +37,22 @@ def test_a_start_is_kept_and_finished(rows, symmetry):
     start, rules = padded(rows), {"symmetry": symmetry, "max_blocks": 26}
     grid = design([], ENGLISH, start=start, **rules).grid
     assert design_faults(grid.rows, [], ENGLISH, 78, start=start.rows, **rules) == []
+
+
+def test_a_start_gives_way_soon_where_a_stage_has_no_pattern(monkeypatch):
+    for name in ("_SPARE_WORK", "_FULL_WORK"):
+        monkeypatch.setattr(stages, name, 10**18)
+    least_scores, one_round = [], PatternSearch._round
+
+    def counted(search, stage, *rest):
+        least_scores.append(stage.words.options.min_score)
+        return one_round(search, stage, *rest)
+
+    monkeypatch.setattr(PatternSearch, "_round", counted)
+    words = Dictionary({"bat": 50, "den": 20, "bad": 20, "age": 20, "ton": 20})
+    grid = design([], words, start=Grid(["b..", "ago", "..."]), timeout=None, threads=1).grid
+    assert grid.rows == ("bat", "ago", "den")
+    assert least_scores.count(40) == 3 * 8
 
 
 def test_the_reference_sees_a_start_s_faults():

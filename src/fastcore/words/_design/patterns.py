@@ -49,6 +49,8 @@ _QUICK_ROUNDS = 4  # After each so many, patterns may get several times that wor
 _MOVE_WORK, _SETTING_UP = 400, SLICE // 2
 _HOPELESS_ROUNDS = 200
 """So many in a row end a stage, if each of their patterns is proved to have no fill."""
+_HOPELESS_FOR_A_START = 8
+"""The same, before the last stage. A start has one placing, so more rounds find little new."""
 _MOST_DRAWS = 10_000
 """A theme is refused if so many placings of it all force blocks that break a rule."""
 _FALLBACK_DUE = (1 / 4, 9 / 10)
@@ -65,9 +67,12 @@ class PatternSearch:
         allowance: Allowance,
         rng: Random,
         team: int,
+        *,
+        is_start: bool = False,
     ) -> None:
         self._draw, self._limits, self._allowance = draw, limits, allowance
         self._rng, self._team, self._area = rng, team, limits.width * limits.height
+        self._patience = _HOPELESS_FOR_A_START if is_start else _HOPELESS_ROUNDS
         self._has_place, self._hopeless_rounds, self._other_work = False, 0, 0.0
         self._refuted: dict[tuple[str, ...], _Blame] = {}
         self._fallback_stage: Callable[[], Stage] | None = None
@@ -90,7 +95,8 @@ class PatternSearch:
             for stage in stages:
                 if fills and stage.is_last:
                     break
-                self._fallback_stage = None if fills or stage.is_last else fallback
+                is_needless = fills or (stage.is_last and self._fallback is None)
+                self._fallback_stage = None if is_needless else fallback
                 if (search := self._first_fill(stage)) and self.solver:
                     fills.append(with_fewer_weak_words(self.solver, search))
                     if not fills[-1].weak:
@@ -122,11 +128,12 @@ class PatternSearch:
 
     def _first_fill(self, stage: Stage) -> Search | None:
         until, self._hopeless_rounds, self._refuted = self._work + stage.work, 0, {}
+        patience = _HOPELESS_ROUNDS if stage.is_last else self._patience
         for number in count():
             self._hopeless_rounds += 1
             if search := self._round(stage, number, until):
                 return search
-            if self._work >= until or self._hopeless_rounds >= _HOPELESS_ROUNDS:
+            if self._work >= until or self._hopeless_rounds >= patience:
                 break
         return None
 
