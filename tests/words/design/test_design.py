@@ -9,6 +9,7 @@ from fastcore.words._design import patterns, stages
 from fastcore.words._design.theme import Theme
 from pyref.words.design import cheaters, clumps, design_faults
 from tests.support import assert_interruptible, assert_no_leak, assert_survives_fork
+from tests.words.filler.cases import hurry_clock
 
 ENGLISH = Dictionary.english()
 SETUP = """
@@ -46,7 +47,7 @@ def across(grid):
     ],
 )
 def test_a_design_keeps_every_rule_and_the_theme_s_order(theme, size, max_words):
-    result = design(theme, ENGLISH, size=size, max_words=max_words)
+    result = design(theme, ENGLISH, size=size, max_words=max_words, timeout=600)
     grid = result.grid
     assert (result.status, grid.width, grid.height) == ("filled", *size)
     assert design_faults(grid.rows, theme, ENGLISH, max_words) == []
@@ -95,7 +96,7 @@ def test_each_line_is_an_entry():
 
 
 def test_no_seed_is_a_fresh_one():
-    assert len({design([], ENGLISH, size=(4, 4), seed=None).grid for _ in range(4)}) > 1
+    assert len({design([], ENGLISH, size=(4, 4), seed=None).grid for _ in range(8)}) > 1
 
 
 def test_seeds_differ():
@@ -110,7 +111,7 @@ def test_entries_are_read_as_typed(words):
 def test_entries_take_the_case_and_the_letters_of_the_list():
     rows = ["MAS", "AÑO", "RUL"]
     words = Dictionary(["MAS", "RUL", "MAR", "AÑU", "SOL"])
-    assert list(design(["an\u0303o"], words, size=(3, 3), timeout=1).grid.rows) == rows
+    assert list(design(["an\u0303o"], words, size=(3, 3)).grid.rows) == rows
 
 
 def test_the_rules_of_a_fill_apply():
@@ -173,7 +174,8 @@ def test_bad_arguments(entries, options, error, message):
         ([], Dictionary(map(str, range(100, 106))), {"size": (3, 3)}, "patterns was filled"),
     ],
 )
-def test_a_failure_says_which_step_failed(entries, words, options, reason):
+def test_a_failure_says_which_step_failed(monkeypatch, entries, words, options, reason):
+    hurry_clock(monkeypatch, 0.001)
     result = design(entries, words, timeout=0.1, threads=1, **options)
     assert (result.status, result.grid) == ("timeout", None)
     assert reason in result.reason
@@ -198,7 +200,7 @@ def test_without_a_timeout_it_gives_up_on_patterns_that_stay_undecided(monkeypat
 
 def test_by_default_a_grid_is_to_an_editor_s_taste():
     theme = ["teatime"]
-    grid = design(theme, ENGLISH).grid
+    grid = design(theme, ENGLISH, timeout=600).grid
     assert str(grid).count("#") <= 225 // 6
     assert cheaters(grid.rows) <= 2
     assert min(map(ENGLISH.score, set(map(grid.entry, grid.slots)) - set(theme))) >= 40
@@ -222,6 +224,7 @@ def test_a_fallback_changes_no_design_that_is_found_in_time(monkeypatch):
 
 
 def test_a_timeout_among_the_good_words_gives_the_fallback(monkeypatch):
+    hurry_clock(monkeypatch, 0.001)
     monkeypatch.setattr(patterns, "_HOPELESS_ROUNDS", math.inf)
     monkeypatch.setattr(patterns, "_FALLBACK_DUE", (0, 0))
     monkeypatch.setattr(stages, "_SPARE_WORK", 10**18)

@@ -9,6 +9,7 @@ from fastcore.words import Dictionary, Grid, design
 from fastcore.words._design import stages
 from fastcore.words._design.patterns import PatternSearch
 from pyref.words.design import clumps, design_faults
+from tests.words.filler.cases import hurry_clock
 
 ENGLISH = Dictionary.english()
 
@@ -62,7 +63,8 @@ def test_the_reference_sees_a_start_s_faults():
     assert faults == ["listed words", "the start stays"]
 
 
-def test_random_starts_are_finished_or_refused():
+def test_random_starts_are_finished_or_refused(monkeypatch):
+    hurry_clock(monkeypatch, 0.0001)
     rng, finished = Random(0), 0
     for _ in range(15):
         rows = ["".join(rng.choices(".#ea", (40, 2, 1, 1), k=7)) for _ in range(6)]

@@ -121,6 +121,7 @@ def problems_with_rules(draw):
     return rows, words, rules
 
 
-def hurry_clock(monkeypatch):
-    """Each time that the filler reads the clock, an eighth of a second has passed."""
-    monkeypatch.setattr(allowance, "perf_counter", partial(next, count(time.perf_counter(), 1 / 8)))
+def hurry_clock(monkeypatch, tick=1 / 8):
+    """Each time that the filler reads the clock, `tick` seconds have passed, on any machine."""
+    start = time.perf_counter() + 10**5  # Compiled loops read the real clock, which is far behind.
+    monkeypatch.setattr(allowance, "perf_counter", partial(next, count(start, tick)))
