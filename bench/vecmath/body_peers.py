@@ -116,6 +116,23 @@ def level(movers: int = 10_000, walls: int = 2_000, seed: int = 1) -> Level:
     return Level(placed(sprites), placed(blocks), side)
 
 
+def heaps(count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Two sets that meet along a diagonal. No pair overlaps, yet every cut crosses a whole set."""
+    x = np.random.default_rng(1).permutation(count)
+    corners, sides = np.column_stack([x, -x]), np.full((count, 2), 2 * count)
+    return np.hstack([corners, -sides]), np.hstack([corners, sides])
+
+
+def woven_rods(count: int) -> tuple[np.ndarray, None]:
+    """About so many, along all three axes of a cube. No pair overlaps."""
+    across = round((count / 3) ** 0.5)
+    u, v = 2 * np.indices((across, across)).reshape(2, -1)
+    corners = np.column_stack([0 * u, u, v + 1])
+    rods = np.stack([corners, np.broadcast_to((2 * across, 1, 1), corners.shape)], axis=1)
+    turned = np.vstack([np.roll(rods, turn, axis=2).reshape(-1, 6) for turn in range(3)])
+    return np.random.default_rng(1).permutation(turned), None
+
+
 def as_rects(boxes: np.ndarray) -> list[pygame.Rect]:
     return [pygame.Rect(row) for row in boxes.tolist()]
 

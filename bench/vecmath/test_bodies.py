@@ -81,10 +81,9 @@ def in_order(pairs):
     return sorted(zip(*np.asarray(pairs).tolist(), strict=True))
 
 
-def timed_boxes(clock, movers, walls):
-    return clock(
-        "fastcore", partial(vecmath.overlapping, movers, others=walls, threads=1), rounds=99
-    )
+def timed_boxes(clock, movers, walls, rounds=99):
+    job = partial(vecmath.overlapping, movers, others=walls, threads=1)
+    return clock("fastcore", job, rounds=rounds)
 
 
 def test_arrays_of_boxes(clock, report):
@@ -111,6 +110,18 @@ def test_arrays_of_boxes(clock, report):
     worst = max(cost(timed_boxes(clock, *sets)) for sets in both)
     name = "`overlapping`, the slowest of a huge box, spread sizes, far clumps and a stray"
     report.figure(name, worst / cost(ours), "× the time for each box and pair", at_most=5)
+
+
+@pytest.mark.parametrize("layout", [peers.heaps, peers.woven_rods])
+def test_boxes_that_no_grid_divides(clock, report, layout):
+    boxes, others = layout(100_000)
+    axes = boxes.shape[1] // 2
+    even = np.random.default_rng(1).random(boxes.shape) * np.repeat([1e5 ** (1 / axes), 1], axes)
+    plain = timed_boxes(clock, even, None if others is None else even[::-1], rounds=3)
+    ours = timed_boxes(clock, boxes, others, rounds=3)
+    assert not len(ours.result[0])
+    name = f"`overlapping`, {layout.__name__.replace('_', ' ')} of 100,000"
+    report.figure(name, ours.seconds / plain.seconds, "× the time of even boxes", at_most=20)
 
 
 @pytest.mark.parametrize(("movers", "walls", "target"), [(10_000, 2_000, 90), (500, 100, 3)])

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastcore.runtime import checks
 from fastcore.runtime._system.memory import default_max_memory
-from fastcore.vecmath._boxes import arguments as box_arguments
+from fastcore.vecmath._boxes.arguments import BOXES
 from fastcore.vecmath._boxes.overlaps import list_overlaps
 from fastcore.vecmath._field.field import Options, Sources, field_at
 from fastcore.vecmath._particles import arguments
+from fastcore.vecmath._particles.arguments import POINTS
 from fastcore.vecmath._particles.pairs import list_pairs
 from fastcore.vecmath._particles.sums import sum_into
 from fastcore.vecmath._roots.methods import check_method, check_steps
@@ -104,7 +105,7 @@ def _sum(
     softening: float,
     options: Options,
 ) -> NDArray[Any]:
-    points, targets = arguments.two_sets(points, "targets", targets)
+    points, targets = arguments.two_sets(POINTS, points, "targets", targets)
     strengths = arguments.for_each_point("strengths", strengths, len(points), columns=False)
     sources = Sources(points, strengths, arguments.length("softening", softening))
     return field_at(targets, sources, options)
@@ -130,7 +131,7 @@ def pairs_within(
     >>> pairs_within([[0, 0], [9, 0], [3, 4]], 5)
     (array([0]), array([2]))
     """
-    points, others = arguments.two_sets(points, "others", others)
+    points, others = arguments.two_sets(POINTS, points, "others", others)
     radius, sides = arguments.length("radius", radius), arguments.box(box, points)
     checks.thread_count(threads)
     if not len(points) or (others is not None and not len(others)):
@@ -158,7 +159,7 @@ def overlapping(
     >>> overlapping([(0, 0, 4, 4), (4, 0, 4, 4), (1, 3, 2, 9)])
     (array([0]), array([2]))
     """
-    first, second = box_arguments.two_sets(boxes, others)
+    first, second = arguments.two_sets(BOXES, boxes, "others", others)
     most_pairs = default_max_memory() // _PAIR_BYTES
     return list_overlaps(first, second, checks.thread_count(threads), most_pairs)
 
@@ -180,7 +181,7 @@ def neighbours(
     >>> near.count, near.values
     (array([1, 1, 0]), array([20., 10.,  0.]))
     """
-    points = arguments.points("points", points)
+    points = arguments.rows(POINTS, "points", points)
     radius, sides = arguments.length("radius", radius), arguments.box(box, points)
     checks.thread_count(threads)
     size = len(points)

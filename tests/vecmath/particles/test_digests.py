@@ -56,4 +56,4 @@ def test_overlaps_are_the_same_everywhere(isa, threads):
     flat, solid = RAW * (1, 1, 0.02, 0.02), np.hstack([RAW[:, :3], RAW[::-1, :3] / 16])
     one_set = vecmath.overlapping(flat, threads=threads)
     two_sets = vecmath.overlapping(solid[:700], others=solid, threads=threads)
-    assert digest(*one_set, *two_sets) == "44f65eae992868e7"
+    assert digest(*one_set, *two_sets) == "0be1b25917b8259e"

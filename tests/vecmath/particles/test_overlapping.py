@@ -35,13 +35,18 @@ def listed(pairs):
     return sorted(zip(*(side.tolist() for side in pairs), strict=True))
 
 
+def meetings(boxes):
+    """By NumPy, as the reference would take seconds."""
+    start, side = np.hsplit(np.float64(boxes), 2)
+    with np.errstate(over="ignore"):
+        edges = np.minimum(start, start + side).T, np.maximum(start, start + side).T
+    shared = [np.maximum.outer(a, a) < np.minimum.outer(b, b) for a, b in zip(*edges, strict=True)]
+    return np.all(shared, axis=0)
+
+
 @cache
 def expected(name):
-    """By NumPy, as the reference would take seconds."""
-    start, side = np.hsplit(np.float64(SCENES[name]), 2)
-    with np.errstate(over="ignore"):
-        low, high = np.minimum(start, start + side), np.maximum(start, start + side)
-    return (np.maximum(low, low[:, None]) < np.minimum(high, high[:, None])).all(axis=2)
+    return meetings(SCENES[name])
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -51,6 +56,47 @@ def test_every_pair_comes_once(isa, name):
     for rows, columns in (slice(None), slice(0, None, 3)), (slice(9), slice(None)):
         found = vecmath.overlapping(boxes[rows], others=boxes[columns])
         assert listed(found) == listed(meet[rows, columns].nonzero())
+
+
+def tangles(axes, count=1400):
+    """Layouts that no grid divides. Each half of the boxes is also taken as a set."""
+    rng, number = np.random.default_rng(axes), np.arange(count)[:, None]
+    place, first = rng.integers(0, 300, (count, axes)), number < count // 2
+    slope = np.hstack([place[:, 1:], -place[:, 1:].sum(axis=1, keepdims=True)])
+    is_long, tiny = number % axes == np.arange(axes), 0.5 ** (place / 2)
+    parts = {
+        "heaps on a diagonal": (slope + 9 * first, np.where(first, -2000, 2000) + 0 * place),
+        "woven rods": (np.where(is_long, 0, place), np.where(is_long, 300, 2)),
+        "few places": (place % 3, rng.integers(1, 3, place.shape)),
+        "ever smaller": (tiny, tiny * 9),
+        "a tenth huge": (place, np.where(number % 10, 5, 400) * rng.choice([-1, 1], place.shape)),
+    }
+    return {f"{name}, {axes}-D": np.hstack(both) for name, both in parts.items()}
+
+
+TANGLES = tangles(2) | tangles(3)
+
+
+@pytest.mark.parametrize("name", TANGLES)
+def test_every_pair_of_a_tangle_comes_once(name):
+    boxes, half = TANGLES[name], len(TANGLES[name]) // 2
+    meet = meetings(boxes)
+    for (i, j), wanted in (
+        (vecmath.overlapping(boxes), np.triu(meet, 1)),
+        (vecmath.overlapping(boxes[:half], others=boxes[half:]), meet[:half, half:]),
+    ):
+        assert len(i) == np.count_nonzero(wanted) > 0
+        wanted[i, j] = False
+        assert not wanted.any()
+
+
+@pytest.mark.native
+def test_threads_change_no_pair_of_a_tangle():
+    boxes, others = np.split(tangles(3, 12_000)["heaps on a diagonal, 3-D"], 2)
+    boxes[::1000, 3] = 0
+    one, many = (vecmath.overlapping(boxes, others=others, threads=n) for n in (1, 3))
+    assert len(one[0]) > 1000
+    assert np.array_equal(one, many)
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -123,11 +169,11 @@ def test_bad_boxes(others, error, message):
 
 @pytest.mark.native
 def test_more_pairs_than_the_first_round_keeps():
-    boxes = scenes(2, 5000)["even, 2-D"]
-    boxes[:900] = 0, 0, 0.01, 0.01
+    boxes = scenes(2, 32_000)["even, 2-D"] * (1, 1, 0.01, 0.01)
+    boxes[:1100] = 0, 0, 0.01, 0.01
     one, many = (vecmath.overlapping(boxes, threads=threads) for threads in (1, 8))
     assert np.array_equal(one, many)
-    assert (one[1] < 900).sum() == 900 * 899 // 2
+    assert (one[1] < 1100).sum() == 1100 * 1099 // 2
 
 
 def test_too_many_pairs_are_refused(monkeypatch):

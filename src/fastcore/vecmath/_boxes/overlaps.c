@@ -1,7 +1,6 @@
 #include "fastcore/vecmath/_boxes/overlaps.h"
 
 #include <math.h>
-#include <stddef.h>
 #include <string.h>
 
 #include "fastcore/runtime/_native/bits.h"
@@ -9,7 +8,72 @@
 #include "fastcore/vecmath/_particles/extremes.h"
 #include "fastcore/vecmath/_particles/unrolled.h"
 
-enum { PARTS = 4 / DOUBLE_LANES, SLOTS = 128 };
+enum { PARTS = 4 / DOUBLE_LANES, SLOTS = 64, BATCH = 64 };
+
+FC_INLINE const double *edges_of(Choice boxes, uint32_t member, int axes) {
+    return boxes.edges + (size_t)(member & INDEX) * 2 * axes;
+}
+
+/* Rounding cannot make a cell fall as its edge rises, so cells rule out no true overlap. The two
+ * loops are apart so that both vectorise. A NaN, from 0 times infinity, goes to cell 0. */
+FC_INLINE void locate_on(Choice boxes, BoxGrid grid, uint8_t *cells, int axes) {
+    const int vectors = (2 * axes + DOUBLE_LANES - 1) / DOUBLE_LANES;
+    double origins[8], scales[8], places[BATCH * 6 + 2];
+    Doubles origin[4], scale[4];
+    float last[3];
+    for (int lane = 0; lane < 8; lane++)
+        origins[lane] = grid.origin[lane % axes], scales[lane] = grid.scale[lane % axes];
+    FOR_EACH(v, vectors, origin[v] = load_doubles(origins + v * DOUBLE_LANES);
+             scale[v] = load_doubles(scales + v * DOUBLE_LANES));
+    EACH_AXIS(last[k] = (float)(grid.cells[k] - 1));
+    for (ptrdiff_t first = 0; first < boxes.count; first += BATCH) {
+        const ptrdiff_t count = boxes.count - first < BATCH ? boxes.count - first : BATCH;
+        for (ptrdiff_t i = 0; i < count; i++) {
+            const double *box = edges_of(boxes, boxes.members[first + i], axes);
+            FOR_EACH(v, vectors, const int at = v * DOUBLE_LANES;
+                     Doubles offset = sub_doubles(load_doubles(box + at), origin[v]);
+                     store_doubles(places + 2 * axes * i + at, mul_doubles(offset, scale[v])));
+        }
+        for (ptrdiff_t i = 0; i < 2 * count; i++, cells += axes)
+            EACH_AXIS(cells[k] = (uint8_t)(int)clamped((float)places[i * axes + k], last[k]));
+    }
+}
+
+static void locate(const Choice *boxes, const BoxGrid *grid, uint8_t *cells) {
+    if (boxes->axes == 2) locate_on(*boxes, *grid, cells, 2);
+    else locate_on(*boxes, *grid, cells, 3);
+}
+
+FC_INLINE void put(uint32_t member, ptrdiff_t *place, uint32_t *out) {
+    if (out) out[*place] = member;
+    ++*place;
+}
+
+FC_INLINE void share_on(Choice boxes, BoxGrid grid, const uint8_t *cells, ptrdiff_t *places,
+                        uint32_t *out, int axes) {
+    const size_t width = grid.cells[0], height = grid.cells[1];
+    for (int i = 0; i < boxes.count; i++, cells += 2 * axes) {
+        size_t low[3] = {0}, high[3] = {0};
+        EACH_AXIS(low[k] = cells[k]; high[k] = cells[axes + k]);
+        if (!memcmp(cells, cells + axes, axes)) {
+            put(boxes.members[i], &places[low[0] + width * (low[1] + height * low[2])], out);
+            continue;
+        }
+        FC_ROLLED for (size_t z = low[2]; z <= high[2]; z++)
+            FC_ROLLED for (size_t y = low[1]; y <= high[1]; y++)
+                FC_ROLLED for (size_t x = low[0]; x <= high[0]; x++) {
+                    const uint32_t early = (x > low[0]) | (y > low[1]) << 1 | (z > low[2]) << 2;
+                    ptrdiff_t *place = &places[x + width * (y + height * z)];
+                    put(boxes.members[i] | early * EARLY, place, out);
+                }
+    }
+}
+
+static void share(const Choice *boxes, const BoxGrid *grid, const uint8_t *cells, ptrdiff_t *places,
+                  uint32_t *out) {
+    if (boxes->axes == 2) share_on(*boxes, *grid, cells, places, out, 2);
+    else share_on(*boxes, *grid, cells, places, out, 3);
+}
 
 /* The edges of four columns. */
 typedef struct {
@@ -29,83 +93,75 @@ FC_INLINE unsigned meet_four(const Four *four, const Doubles low[3], const Doubl
     return four_mask_bits(masks);
 }
 
-/* One axis, cut into slots between the columns' first high edge and their last low one. */
+/* The columns, ready to be looked up. Each word has a bit for each of them. */
 typedef struct {
-    double origin, scale;
-    uint64_t begun[SLOTS];   /* The columns whose low edges are in this slot or before it, */
-    uint64_t unended[SLOTS]; /* and those whose high edges are in it or after it. */
-} Axis;
+    Four fours[BLOCK / 4];
+    BoxGrid slots;              /* From the columns' first high edge to their last low one. */
+    uint64_t begun[3][SLOTS];   /* Those whose low edges are in this slot or before it, */
+    uint64_t unended[3][SLOTS]; /* and those whose high edges are in it or after it. */
+    uint64_t early[3];
+} Block;
 
-/* Rounding cannot make this fall as x rises, so the slots rule out no true overlap. */
-FC_INLINE int slot_of(const Axis *axis, double x) {
-    return (int)smaller(larger((x - axis->origin) * axis->scale, 0), SLOTS - 1);
-}
-
-static void fill_axis(Axis *axis, const Four *fours, unsigned count, int k) {
-    double first = INFINITY, last = -INFINITY;
-    for (unsigned j = 0; j < count; j++) {
-        first = smaller(fours[j / 4].high[k][j % 4], first);
-        last = larger(fours[j / 4].low[k][j % 4], last);
+FC_INLINE void load_block(Block *block, Choice columns, int axes) {
+    double first[3] = {INFINITY, INFINITY, INFINITY}, last[3] = {-INFINITY, -INFINITY, -INFINITY};
+    uint64_t early[3] = {0}, begun[3] = {0}, unended[3] = {0};
+    BoxGrid slots = {.cells = {SLOTS, SLOTS, SLOTS}};
+    memset(&block->fours[(columns.count - 1) / 4], 0, sizeof(Four));
+    for (unsigned j = 0; j < (unsigned)columns.count; j++) {
+        const double *box = edges_of(columns, columns.members[j], axes);
+        Four *four = &block->fours[j / 4];
+        EACH_AXIS(last[k] = larger(four->low[k][j % 4] = box[k], last[k]);
+                  first[k] = smaller(four->high[k][j % 4] = box[axes + k], first[k]);
+                  early[k] |= (uint64_t)(columns.members[j] / EARLY >> k & 1) << j);
     }
-    memset(axis, 0, sizeof *axis);
-    axis->origin = first, axis->scale = last > first ? (SLOTS - 2) / (last - first) : 0;
-    for (unsigned j = 0; j < count; j++) {
-        axis->begun[slot_of(axis, fours[j / 4].low[k][j % 4])] |= (uint64_t)1 << j;
-        axis->unended[slot_of(axis, fours[j / 4].high[k][j % 4])] |= (uint64_t)1 << j;
-    }
-    uint64_t begun = 0, unended = 0;
-    for (int n = 0; n < SLOTS; n++) {
-        axis->begun[n] = begun |= axis->begun[n];
-        axis->unended[SLOTS - 1 - n] = unended |= axis->unended[SLOTS - 1 - n];
-    }
+    EACH_AXIS(slots.origin[k] = first[k], block->early[k] = early[k];
+              slots.scale[k] = last[k] > first[k] ? (SLOTS - 2) / (last[k] - first[k]) : 0);
+    block->slots = slots;
+    memset(block->begun, 0, axes * sizeof block->begun[0]);
+    memset(block->unended, 0, axes * sizeof block->unended[0]);
+    uint8_t slot[BLOCK * 6];
+    locate(&columns, &slots, slot);
+    for (int j = 0; j < columns.count; j++)
+        EACH_AXIS(block->begun[k][slot[2 * axes * j + k]] |= (uint64_t)1 << j;
+                  block->unended[k][slot[2 * axes * j + axes + k]] |= (uint64_t)1 << j);
+    for (int up = 0, down = SLOTS - 1; up < SLOTS; up++, down--)
+        EACH_AXIS(block->begun[k][up] = begun[k] |= block->begun[k][up];
+                  block->unended[k][down] = unended[k] |= block->unended[k][down]);
 }
 
 /* The slots leave each row a few candidates, which are then tested exactly, four at a time. */
-FC_INLINE int meet_on(Choice rows, Choice columns, int axes, const double *corner, Hit *hits) {
-    Four fours[BLOCK / 4];
-    Axis tables[3];
-    uint64_t early[3] = {0}; /* The columns that begin before the corner. */
-    const int last = (columns.count - 1) / 4;
-    const int is_one_set = rows.edges == columns.edges;
+FC_INLINE int meet_on(Choice rows, Choice columns, int diagonal, Hit *hits, int axes) {
+    Block block;
+    load_block(&block, columns, axes);
+    uint8_t slots[ROWS * 6], *slot = slots;
+    locate(&rows, &block.slots, slots);
+    uint64_t later = ~(uint64_t)0;
     int count = 0;
-    for (int lane = 0; lane < 4; lane++)
-        EACH_AXIS(fours[last].low[k][lane] = fours[last].high[k][lane] = INFINITY);
-    for (unsigned j = 0; j < (unsigned)columns.count; j++) {
-        const double *box = columns.edges + (size_t)columns.chosen[j] * 2 * axes;
-        EACH_AXIS(fours[j / 4].low[k][j % 4] = box[k]; fours[j / 4].high[k][j % 4] = box[axes + k];
-                  early[k] |= (uint64_t)(box[k] < corner[k]) << j);
-    }
-    EACH_AXIS(fill_axis(&tables[k], fours, columns.count, k));
-    for (int i = 0; i < rows.count; i++) {
-        const double *box = rows.edges + (size_t)rows.chosen[i] * 2 * axes;
-        uint64_t near = ~(uint64_t)0;
-        if (is_one_set && rows.chosen + i >= columns.chosen)
-            near = near << 1 << (rows.chosen + i - columns.chosen);
-        EACH_AXIS(near &= tables[k].begun[slot_of(&tables[k], box[axes + k])] &
-                          tables[k].unended[slot_of(&tables[k], box[k])]);
-        hits[count] = (Hit){near, rows.chosen[i]};
+    for (int i = 0; i < rows.count; i++, slot += 2 * axes) {
+        uint64_t near = later <<= i >= diagonal;
+        EACH_AXIS(near &= block.begun[k][slot[axes + k]] & block.unended[k][slot[k]]);
+        hits[count] = (Hit){near, rows.members[i]};
         count += near != 0;
     }
-    for (int i = 0; i < count; i++) {
-        const double *box = rows.edges + hits[i].row * 2 * axes;
+    for (Hit *hit = hits; hit < hits + count; hit++) {
+        const double *box = edges_of(rows, hit->row, axes);
         Doubles low[3] = {0}, high[3] = {0};
-        uint64_t near = hits[i].columns, met = 0, left = near;
+        uint64_t near = hit->columns, met = 0, left = near;
         EACH_AXIS(low[k] = splat_double(box[k]); high[k] = splat_double(box[axes + k]);
-                  near &= ~(early[k] * (box[k] < corner[k])));
+                  near &= ~(block.early[k] * (hit->row / EARLY >> k & 1)));
         do {
             const int first = lowest_bit(left) & ~3;
-            met |= (uint64_t)meet_four(&fours[first / 4], low, high, axes) << first;
+            met |= (uint64_t)meet_four(&block.fours[first / 4], low, high, axes) << first;
             left &= ~((uint64_t)15 << first);
         } while (left);
-        hits[i].columns = met & near;
+        *hit = (Hit){met & near, hit->row & INDEX};
     }
     return count;
 }
 
-static int meet(const Choice *rows, const Choice *columns, int axes, const double *corner,
-                Hit *hits) {
-    return axes == 2 ? meet_on(*rows, *columns, 2, corner, hits)
-                     : meet_on(*rows, *columns, 3, corner, hits);
+static int meet(const Choice *rows, const Choice *columns, int diagonal, Hit *hits) {
+    return rows->axes == 2 ? meet_on(*rows, *columns, diagonal, hits, 2)
+                           : meet_on(*rows, *columns, diagonal, hits, 3);
 }
 
-const OverlapKernels FC_PER_ISA(overlap_kernels) = {meet};
+const OverlapKernels FC_PER_ISA(overlap_kernels) = {locate, share, meet};

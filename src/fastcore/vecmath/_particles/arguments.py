@@ -3,7 +3,8 @@
 NaNs and infinities are left to the first pass that a function makes over an array.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,29 +14,47 @@ from fastcore.vecmath._particles.pairs import LIMIT
 from fastcore.vecmath._roots.reals import check_finite, real_array, refuse_masked
 
 
-def points(name: str, given: object, dimensions: int | None = None) -> NDArray[Any]:
-    """A contiguous (N, 2) or (N, 3) array. An empty list stands for no points."""
-    array, dtype = reals(name, given)
+class Kind(NamedTuple):
+    """What the rows of an array stand for."""
+
+    noun: str
+    widths: tuple[int, ...]
+    read: Callable[[str, object], tuple[NDArray[Any], np.dtype[Any]]]  # Also the type to work in.
+
+
+def reals(name: str, given: object) -> tuple[NDArray[Any], np.dtype[Any]]:
+    refuse_masked(name, given)
+    return real_array(name, given)
+
+
+POINTS = Kind("points", (2, 3), reals)
+
+
+def rows(kind: Kind, name: str, given: object, width: int | None = None) -> NDArray[Any]:
+    """A contiguous array of that width, or of any of the kind's. An empty list has no rows."""
+    array, dtype = kind.read(name, given)
+    allowed = kind.widths if width is None else (width,)
     if array.shape == (0,):
-        array = array.reshape(0, dimensions or 2)
-    allowed = (2, 3) if dimensions is None else (dimensions,)
+        array = array.reshape(0, allowed[0])
     if array.ndim != 2 or array.shape[1] not in allowed:
-        shapes = " or ".join(f"(N, {width})" for width in allowed)
+        shapes = " or ".join(f"(N, {columns})" for columns in allowed)
         raise ValueError(f"{name} must have shape {shapes}, not {array.shape}")
     if len(array) > LIMIT:
-        raise ValueError(f"{name} may hold at most {LIMIT:,} points, not {len(array):,}")
+        raise ValueError(f"{name} may hold at most {LIMIT:,} {kind.noun}, not {len(array):,}")
     return contiguous(array, dtype)
 
 
-def two_sets(first: object, name: str, second: object) -> tuple[NDArray[Any], NDArray[Any] | None]:
-    """`points`, and an optional second set with as many axes."""
-    own = points("points", first)
+def two_sets(
+    kind: Kind, first: object, name: str, second: object
+) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    """A set that is named after its kind, and an optional second one of the same width."""
+    own = rows(kind, kind.noun, first)
     if second is None:
         return own, None
     if not len(own) and np.ndim(first) == 1:  # type: ignore[arg-type]
-        other = points(name, second)
+        other = rows(kind, name, second)
         return own.reshape(0, other.shape[1]), other
-    return own, points(name, second, own.shape[1])
+    return own, rows(kind, name, second, own.shape[1])
 
 
 def for_each_point(name: str, given: object, count: int, *, columns: bool) -> NDArray[Any]:
@@ -75,11 +94,6 @@ def box(given: object, points: NDArray[Any]) -> list[float] | None:
     if not all(side > 0 for side in sides.tolist()):
         raise ValueError(f"the sides of box must be positive, or inf, not {brief(given)}")
     return [float(side) for side in sides]
-
-
-def reals(name: str, given: object) -> tuple[NDArray[Any], np.dtype[Any]]:
-    refuse_masked(name, given)
-    return real_array(name, given)
 
 
 def contiguous(array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:

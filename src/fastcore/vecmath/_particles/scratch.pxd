@@ -6,7 +6,7 @@ set of blocks. A call that finds it in use, as a forked child may for good, allo
 
 cimport cython
 
-from fastcore.runtime._native.buffer cimport Arena
+from fastcore.runtime._native.buffer cimport Arena, Buffer
 
 
 @cython.final
@@ -15,4 +15,5 @@ cdef class Scratch:
     cdef bint has_kept
     cdef int blocks_used
 
+    cdef Buffer* buffer(self) except NULL nogil
     cdef void* unset(self, size_t count, size_t each) except NULL nogil

@@ -2,7 +2,7 @@
 
 cimport cython
 
-from fastcore.runtime._native.buffer cimport Buffer, discard, reserve
+from fastcore.runtime._native.buffer cimport discard, reserve
 from fastcore.runtime._native.guard cimport Guard, release, try_claim
 
 
@@ -31,12 +31,18 @@ cdef class Scratch:
             total += kept[block].capacity
         release(&guard)
 
-    cdef void* unset(self, size_t count, size_t each) except NULL nogil:
-        """Room for `count` items of `each` bytes, which lasts as long as this object."""
+    cdef Buffer* buffer(self) except NULL nogil:
+        """An empty one, which lasts as long as this object."""
         if not self.has_kept or self.blocks_used == BLOCKS:
-            return self.arena.unset(count, each)
+            return self.arena.buffer()
         cdef Buffer* block = &kept[self.blocks_used]
         self.blocks_used += 1
+        block.size = 0
+        return block
+
+    cdef void* unset(self, size_t count, size_t each) except NULL nogil:
+        """Room for `count` items of `each` bytes, which lasts as long as this object."""
+        cdef Buffer* block = self.buffer()
         if <double>count * each > block.capacity:
             discard(block)  # Growing would copy it.
         return reserve(block, count, each)
