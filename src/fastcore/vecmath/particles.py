@@ -19,7 +19,8 @@ from fastcore.vecmath._particles.sums import sum_into
 from fastcore.vecmath._roots.methods import check_method, check_steps
 from fastcore.vecmath._roots.reals import check_finite
 
-_PAIR_BYTES = 2 * np.dtype(np.intp).itemsize
+_INDEX_BYTES = np.dtype(np.intp).itemsize
+_PAIR_BYTES = 2 * _INDEX_BYTES
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,6 +189,9 @@ def neighbours(
     rows = np.empty((size, 0)) if values is None else values
     rows = arguments.for_each_point("values", rows, size, columns=True)
     rows = arguments.narrowed("values", rows, points.dtype)
+    # glibc keeps free memory up to twice the largest block that it has freed. Without this one, it
+    # would give the results' pages back after every frame, and fault them in again for the next.
+    np.empty(size * _INDEX_BYTES + 2 * points.nbytes + rows.nbytes, np.uint8)
     count, totals = np.empty(size, np.intp), np.empty(rows.shape, points.dtype)
     offset, push = np.empty_like(points), np.empty_like(points)
     if size:
