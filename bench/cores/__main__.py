@@ -7,6 +7,7 @@ With `--real` it times two real cores, and otherwise it simulates.
 import json
 import os
 import sys
+from multiprocessing import get_context
 from time import perf_counter
 
 from bench.cores.simulator import Machine, Simulator
@@ -43,6 +44,12 @@ def real(job):
     return {"seconds": one, "2": one / two}
 
 
+def show(simulator, name, row):
+    figures = simulated(simulator, row.job()) if simulator else real(row.job())
+    rounded = {key: float(f"{value:.3g}") for key, value in figures.items()}
+    print(json.dumps({"job": name, **rounded}, ensure_ascii=False), flush=True)
+
+
 def main(arguments):
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     if "--real" in arguments:
@@ -55,9 +62,12 @@ def main(arguments):
     wanted = [word.lower() for word in arguments if word != "--real"] or [""]
     for name, row in JOBS.items():
         if any(word in name.lower() for word in wanted):
-            figures = simulated(simulator, row.job()) if simulator else real(row.job())
-            rounded = {key: float(f"{value:.3g}") for key, value in figures.items()}
-            print(json.dumps({"job": name, **rounded}, ensure_ascii=False), flush=True)
+            # In a shared process, earlier jobs would decide whether malloc gives it fresh pages.
+            child = get_context("fork").Process(target=show, args=(simulator, name, row))
+            child.start()
+            child.join()
+            if child.exitcode:
+                sys.exit(f"{name} failed")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 /* Stands in for libgomp, and works out how long a program would take on more cores.
  *
- * Each member of a team is a thread with a clock of its own. Only the one whose clock is furthest
+ * Each member of a team is a coroutine with a clock of its own. Only the one whose clock is furthest
  * behind runs, and the processor time that it uses goes on that clock. Turns change at each barrier
- * and after each task, so the next task goes to the member that would be free first. */
+ * and after each task, so the next task goes to the member that would be free first. With threads,
+ * the scheduler's own work would fall on the clocks at random. */
 #include <math.h>
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdbool.h>
 #include <time.h>
+#include <ucontext.h>
 
 #include "fastcore/runtime/_system/tasks.h"
 
@@ -20,12 +20,12 @@
 #define NEW_THREAD 25e-6    /* libgomp ends the workers that a team leaves out, and starts others. */
 #define NEXT_TASK 0.1e-6    /* Taking a task from the shared counter. */
 
-enum { MOST = 32 };
+enum { MOST = 32, STACK_BYTES = 8 << 20 };
 
 typedef struct {
     double clock;
     bool waiting;
-    sem_t turn;
+    ucontext_t context;
 } Member;
 
 int cores = 1, slow_cores; /* The last `slow_cores` run at half speed. */
@@ -33,10 +33,9 @@ double serial;
 long barriers;
 
 static Member members[MOST];
-static int team = 1, pool = 1;
-static double spin, begun, mark, reading_cost;
+static int team = 1, pool = 1, me;
+static double spin, mark, reading_cost;
 static void (*body)(void *), *data;
-static __thread int me;
 
 static double used(void) { /* By the process, so that work on any other thread counts as serial. */
     struct timespec t;
@@ -57,8 +56,9 @@ static void pass_turn(void) {
     for (int i = 0; i < team; i++)
         if (!members[i].waiting && (next < 0 || members[i].clock < members[next].clock)) next = i;
     if (next == me) return;
-    sem_post(&members[next].turn);
-    while (sem_wait(&members[me].turn)) {}
+    Member *from = &members[me];
+    me = next;
+    swapcontext(&from->context, &members[next].context);
 }
 
 /* The last member has reached a barrier. Those who waited longer than the spin are asleep. */
@@ -93,11 +93,8 @@ static void take_part(void) {
     meet(true);
 }
 
-static void *work(void *number) {
-    me = (long)number;
-    while (sem_wait(&members[me].turn)) {}
+static void work(void) {
     for (;;) take_part();
-    return NULL;
 }
 
 void GOMP_parallel(void (*function)(void *), void *argument, unsigned size) {
@@ -147,29 +144,30 @@ int wrapped_stages(TaskFunction function, void *job, ptrdiff_t tasks, int worker
     return parallel_stages(run_task, &(Wrapped){function, job}, tasks, workers, budget, stage, end);
 }
 
-/* A timed call begins with the workers asleep, as they are between a game's frames. */
-void begin(void) {
-    begun = members[0].clock += 10 * spin;
+void *PyObject_CallNoArgs(void *function);
+void Py_DecRef(void *object);
+
+/* The seconds of a Python call. It begins with the workers asleep, as between a game's frames. */
+double timed(void *function) {
+    const double begun = members[0].clock += 10 * spin;
     serial = barriers = 0;
     start_clock();
-}
-
-double end(void) {
+    Py_DecRef(PyObject_CallNoArgs(function));
     stop_clock();
     return members[0].clock - begun;
 }
 
-/* Starts the threads, and measures the cost of reading a clock. */
+/* Makes the coroutines, and measures the cost of reading a clock. */
 void prepare(double spin_seconds) {
-    spin = spin_seconds;
-    for (long i = 0; i < MOST; i++) {
-        sem_init(&members[i].turn, 0, 0);
-        if (i) pthread_create(&(pthread_t){0}, NULL, work, (void *)i);
+    static char stacks[MOST][STACK_BYTES];
+    spin = spin_seconds, reading_cost = 1;
+    for (int i = 1; i < MOST; i++) {
+        getcontext(&members[i].context);
+        members[i].context.uc_stack = (stack_t){.ss_sp = stacks[i], .ss_size = STACK_BYTES};
+        makecontext(&members[i].context, work, 0);
     }
-    double least = 1;
     for (int round = 0; round < 100; round++) {
-        begin();
-        least = fmin(least, end());
+        start_clock();
+        reading_cost = fmin(used() - mark, reading_cost);
     }
-    reading_cost = least;
 }

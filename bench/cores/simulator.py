@@ -31,10 +31,10 @@ class Simulator:
             built = f"{folder}/simulate.so"
             flags = ["-O2", "-shared", "-fPIC", "-Wl,-Bsymbolic", f"-I{SOURCE.parents[2]}/src"]
             subprocess.run(["gcc", *flags, SOURCE, "-o", built, "-lm"], check=True)
-            self.library = ctypes.CDLL(built, ctypes.RTLD_GLOBAL)
+            self.library = ctypes.PyDLL(built, ctypes.RTLD_GLOBAL)
         from fastcore.runtime._system import parallel, spin
 
-        self.library.end.restype = ctypes.c_double
+        self.library.timed.restype = ctypes.c_double
         self.library.prepare(ctypes.c_double(spin.SPIN_SECONDS))
         self.wrap(parallel.__pyx_capi__["parallel_stages"])
 
@@ -55,9 +55,7 @@ class Simulator:
         serial = ctypes.c_double.in_dll(library, "serial")
         barriers = ctypes.c_long.in_dll(library, "barriers")
         for _ in range(3):
-            library.begin()
-            call()
-            runs.append(Run(library.end(), serial.value, barriers.value))
+            runs.append(Run(library.timed(ctypes.py_object(call)), serial.value, barriers.value))
         return min(runs)
 
     def compare(self, call: Callable[[], object], machines: list[Machine]) -> list[Run]:
