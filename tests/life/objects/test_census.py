@@ -182,13 +182,12 @@ def test_progress(threads):
     assert (seen, seen[-1]) == (sorted(seen), 60)
     seen = []
 
-    before = threading.active_count()
     with pytest.raises(ZeroDivisionError):
         life.census(
             10**12, threads=threads, progress=lambda done: seen.append(done) or 1 / (2 - len(seen))
         )
     assert (seen, len(seen)) == (sorted(seen), 2)
-    assert threading.active_count() == before
+    assert "census" not in {thread.name for thread in threading.enumerate()}
 
 
 def test_an_error_on_another_thread_is_raised(monkeypatch):
