@@ -23,6 +23,7 @@ _MOST_IN_A_BYTE = 254  # The length of a span of all such counts fits too.
 _MOST_CHANGE = 127  # In a signed byte.
 _ALIGNED = 16  # Cells are read fastest a multiple of this many columns across.
 _MOST_TERMS = 1 << 14
+_DIAMOND_TERMS = 8
 _TERMS_A_RUN = 16  # What a run of equal weights costs the plain engine.
 
 
@@ -67,6 +68,8 @@ def plan_for(form: Totals) -> Plan | None:
     planner, narrow = _Planner(), most <= _MOST_IN_A_BYTE
     if (weights == 1).all():
         totals = planner.square(form.radius, narrow)
+    elif narrow and (corners := _corners(weights, form.radius)):
+        totals = [planner.running(Counter([planner.running(corners, -1)]), 1)]
     else:
         totals = planner.any_shape(edges, form.radius, narrow)
     halves = _lengths(form.birth, 0, most), _lengths(form.survival, surplus, most)
@@ -163,6 +166,14 @@ def _ends(terms: Counter[Term], dx: int) -> Counter[Term]:
     ends = terms.copy()
     ends.subtract({Term(CELLS, term.dy - 1, term.dx + dx): n for term, n in terms.items()})
     return Counter({term: n for term, n in ends.items() if n})
+
+
+def _corners(weights: NDArray[np.int32], radius: int) -> Counter[Term] | None:
+    """The few terms from which running sums along both diagonals in turn make a diamond."""
+    places = np.argwhere(weights).tolist()
+    cells = Counter({Term(CELLS, y - radius, x - radius): int(weights[y, x]) for y, x in places})
+    corners = _ends(_ends(cells, -1), 1)
+    return corners if sum(map(abs, corners.values())) <= _DIAMOND_TERMS else None
 
 
 @cache
