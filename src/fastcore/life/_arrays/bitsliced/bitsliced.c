@@ -72,6 +72,7 @@ static void decay(uint8_t *alive, uint8_t *counters, ptrdiff_t layer_bytes, ptrd
     WITH_CONSTANT(layers, decay_layers(alive, counters, layer_bytes, width, drift, LAYERS, states));
 }
 
+#ifdef FC_NATIVE_SELECT
 /* A line of each band at a time, as eight rows often fall in the same set of the cache. */
 FC_INLINE void pack_line(const uint8_t *const rows[BANDS], ptrdiff_t x, uint8_t *out) {
     Vector bits[LINE_VECTORS];
@@ -84,6 +85,7 @@ FC_INLINE void pack_line(const uint8_t *const rows[BANDS], ptrdiff_t x, uint8_t 
         }
     for (int i = 0; i < LINE_VECTORS; i++) store(out + x + i * VECTOR_BYTES, bits[i]);
 }
+#endif
 
 /* The compiler vectorises the loops over single bytes from here on. */
 static void pack_cells(const uint8_t *const cells[BANDS], ptrdiff_t width, uint8_t *restrict out) {
@@ -162,6 +164,7 @@ static void unpack_band(const uint8_t *restrict row, uint8_t bit, ptrdiff_t widt
     for (ptrdiff_t x = 0; x < width; x++) out[x] = (uint8_t)(row[x] & bit) ? 1 : 0;
 }
 
+#ifndef FC_SCALAR /* There a look-up goes a byte at a time. */
 /* Four bands from one nibble of each byte, at one look-up a vector. Stores that straddle two lines
  * are slow, so the runs follow the first band's lines, and the two at the ends overlap others. */
 FC_INLINE void unpack_nibble(const uint8_t *row, int high, ptrdiff_t width, uint8_t *const out[4],
@@ -190,6 +193,7 @@ FC_INLINE void unpack_nibble(const uint8_t *row, int high, ptrdiff_t width, uint
         start += CACHE_LINE - (uintptr_t)(lines[0] + start) % CACHE_LINE;
     }
 }
+#endif
 
 static void unpack(const uint8_t *row, ptrdiff_t layer_bytes, int layers, ptrdiff_t width,
                    uint8_t *const out[BANDS], ptrdiff_t left) {
@@ -197,7 +201,7 @@ static void unpack(const uint8_t *row, ptrdiff_t layer_bytes, int layers, ptrdif
         WITH_CONSTANT(layers, unpack_layers(row, layer_bytes, LAYERS, width, out, left));
         return;
     }
-#ifndef FC_SCALAR /* There a look-up goes a byte at a time. */
+#ifndef FC_SCALAR
     int every_band = 1;
     for (int band = 0; band < BANDS; band++) every_band &= out[band] != NULL;
     if (every_band && width >= CACHE_LINE) {
