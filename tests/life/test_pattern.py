@@ -11,6 +11,7 @@ from PIL import Image
 
 from fastcore import life
 from fastcore.life import Pattern
+from fastcore.life._quadtree.algebra import shape_hash
 from tests.life.samples import (
     BLOCK,
     EMPTY,
@@ -218,3 +219,15 @@ def test_check_save_writes_nothing(tmp_path):
     with pytest.raises(ValueError, match="use RLE"):
         GLIDER.with_rule("B36/S23").check_save(tmp_path / "a.cells")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_hash_of_a_shape_sees_each_state_and_not_the_place():
+    cells = np.random.default_rng(0).integers(1, 4, (20, 35), dtype=np.uint8)
+
+    def hash_of(array):
+        pattern = Pattern.from_array(array, rule="345/2/4")
+        return shape_hash(pattern._tree, pattern.bounds)
+
+    assert len({hash_of(np.pad(cells, ((n, 0), (3 * n, 0)))) for n in range(50)}) == 1
+    changes = np.eye(cells.size, dtype=np.uint8).reshape(-1, *cells.shape)
+    assert len({hash_of((cells + change) % 4) for change in changes}) == cells.size

@@ -31,21 +31,18 @@ from fastcore.life._objects.apgcodes import read_apgcode
 from fastcore.life._pictures.inline import still
 from fastcore.life._quadtree import algebra, listing
 from fastcore.life._quadtree.overview import highest_shown, overview
-from fastcore.life._quadtree.tree import MAX_BITS, Tree, layers_for
+from fastcore.life._quadtree.tree import MAX_BITS, Tree
 from fastcore.life._rules.background import strobes
 from fastcore.life._rules.forms.symmetry import Symmetry
 from fastcore.life._rules.rule import parse_rule
 from fastcore.life._runs.simulation import Simulation
 from fastcore.life.drawing import draw
 from fastcore.runtime.checks import brief, callback, choice, integer, time_limit
-from fastcore.runtime.files import write_file
 
 
 cdef enum:
     MAX_SHORT_RUN = 4096  # Generations. HashLife may repay its start on more.
     MAX_LIST = 1 << 14  # Cells. Past this, only a tree keeps a pattern that repeats itself small.
-
-MAX_FILE_BYTES = 1 << 28
 
 cdef Py_ssize_t SMALL = forms.SMALL
 cdef object LAST_SHORT_START = 2**MAX_BITS - 1 - <object>MAX_SHORT_RUN
@@ -397,14 +394,7 @@ cdef class Pattern:
         Other programs read no rule from a `.cells` file, so that is for B3/S23 alone. They
         read 32-bit coordinates from RLE, so cells further out need `.mc`.
         """
-        kind = saving.format_of(path)
-        self.check_save(path)
-        saving.check_bounds(path, self.bounds)
-        content = saving.WRITERS[kind](self._contents()).encode(errors="surrogateescape")
-        if len(content) > MAX_FILE_BYTES:
-            raise ValueError(f"{path}: the text is over the limit of {MAX_FILE_BYTES:,} bytes")
-        saving.warn_of_losses(self.setting.notes)
-        write_file(path, [content])
+        saving.save(self._contents(), path)
 
     def check_save(self, path):
         """Raise ValueError if the suffix names no format, or one that cannot hold this rule.
@@ -492,12 +482,7 @@ cdef class Pattern:
         parsed = parse_rule(rule)
         if parsed.states == self.states:
             return self.under(Setting(parsed, self.setting.notes)).on_grid()
-        tree = self._tree
-        if self.setting.rule.history and parsed.states == 2:
-            tree = algebra.assemble(tree.x, tree.y, tree.leaves[:, :1].copy(), tree.nodes)
-        elif parsed.states < self.states and (top := tree.highest_state()) >= parsed.states:
-            raise ValueError(f"rule {parsed} has no state {top}, which this pattern holds")
-        tree = algebra.with_layers(tree, layers_for(parsed.states))
+        tree = algebra.under_rule(self._tree, self.setting.rule, parsed)
         return _placed(self._contents()._replace(tree=tree, rule=parsed))
 
     def with_notes(self, *, name=None, author=None, comments=None):
@@ -700,7 +685,7 @@ def load(path, *, rules=None, member=None, marks=False):
         marks: Whether a file of a History rule keeps its seven states. Otherwise it gives the live
             cells, under the plain rule.
     """
-    return Pattern(loading.read_file(path, rules, member, MAX_FILE_BYTES, marks))
+    return Pattern(loading.read_file(path, rules, member, marks))
 
 
 def loads(text, *, rules=None, marks=False):

@@ -70,6 +70,6 @@ def test_a_member_picks_one_of_several(load):
     ids=range(9),
 )
 def test_refusals(load, content, reason, monkeypatch):
-    monkeypatch.setattr(life.pattern, "MAX_FILE_BYTES", 2000)
+    monkeypatch.setattr("fastcore.life._formats.source.MAX_FILE_BYTES", 2000)
     with pytest.raises(ValueError, match=rf"a\.zip.*{reason}"):
         load(content)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from fastcore.life._lists import forms
 from fastcore.life._lists.cell_list import CellList, OutOfRange
 from fastcore.life._lists.forms import Cells
 from fastcore.life._lists.stepping import Event, Evolution, Stepper
-from fastcore.life._objects.apgcodes import MAX_CODED_AREA, least_code, precedence
+from fastcore.life._objects.apgcodes import MAX_CODED_AREA, precedence
 from fastcore.life._objects.cycles import wechsler_codes
 from fastcore.life._quadtree.algebra import same_cells, shape_hash
 from fastcore.life._quadtree.tree import Tree
@@ -29,8 +29,7 @@ SPARE_CELLS = 10_000
 _PAUSED, _DIED, _GREW, _SHAPE_REPEATED, _RECURRED = map(int, Event)
 _NO_LIMIT = 1 << 62
 _MAX_KEPT_CELLS = 64
-_MAX_QUICK_LIST = 1 << 13
-"""More cells run faster on the plane's engines, so they are listed only if they may be a gun."""
+_MAX_QUICK_LIST, _MAX_QUICK_DENSE_LIST = 1 << 13, 1 << 10
 _LEAST_EVIDENCE = 16
 """The generations in which a population must rise evenly, if the period is shorter."""
 _FIRST_WATCH = 32
@@ -62,16 +61,25 @@ def classify(
     if max_population is None and not rule.topology:
         max_population = 2 * cells.population() + SPARE_CELLS
     limits = max_generations, max_population
-    if not (stepper := Stepper.of(rule)) or (population := cells.population()) > MAX_LISTED:
-        return _classify_tree(forms.as_tree(cells), rule, generation, *limits)
-    if population <= _MAX_QUICK_LIST:
-        found = _classify_list(cells, rule, stepper, *limits)
-        return found or _classify_tree(forms.as_tree(cells), rule, generation, *limits)
+    stepper = Stepper.of(rule) if cells.population() <= MAX_LISTED else None
+    if stepper and _is_quick_as_list(cells):
+        if found := _classify_list(cells, rule, stepper, *limits):
+            return found
+        stepper = None
     populations: list[int] = []
     found = _classify_tree(forms.as_tree(cells), rule, generation, *limits, populations)
-    if found.kind in ("grows", "unknown") and _rises_evenly(populations):
+    if stepper and found.kind in ("grows", "unknown") and _rises_evenly(populations):
         return _classify_list(cells, rule, stepper, *limits) or found
     return found
+
+
+def _is_quick_as_list(cells: Cells) -> bool:
+    """Others run faster on the plane's engines, so they are listed only if they may be a gun."""
+    population = cells.population()
+    if population <= _MAX_QUICK_DENSE_LIST:
+        return True
+    _, _, width, height = cells.bounds() or (0, 0, 0, 0)
+    return population <= min(_MAX_QUICK_LIST, width * height // 4)
 
 
 def _classify_list(
@@ -176,20 +184,18 @@ def _classify_tree(
     generation: int,
     max_generations: int,
     max_population: int | None,
-    populations: list[int] | None = None,
+    populations: list[int],
 ) -> Classification:
-    """It sees no guns. If there is a list of `populations`, each generation's is added to it."""
+    """It sees no guns. If there is a limit, each generation's count is added to `populations`."""
     backgrounds = 2 if strobes(rule) else 1
     seen: dict[object, list[int]] = {}
     for age, now in enumerate(_history(tree, rule, generation, max_generations + 1)):
         if not (bounds := now.bounds()):
             return Classification("dies", apgcode="xs0_0", transient=age)
-        if populations is not None:
+        if max_population is not None:
             populations.append(now.population())
-        if max_population is not None and (
-            populations[-1] > max_population if populations else _has_more(now, max_population)
-        ):
-            return Classification("grows")
+            if populations[-1] > max_population:
+                return Classification("grows")
         # On a bounded grid a ship meets an edge, so only an exact repeat counts.
         place = bounds if rule.topology else None
         alike = seen.setdefault((shape_hash(now, bounds), place, age % backgrounds), [])
@@ -202,10 +208,6 @@ def _classify_tree(
                 return _describe(then, age - start, moved, code, start)
         alike.append(age)
     return Classification("unknown")
-
-
-def _has_more(tree: Tree, cells: int) -> bool:
-    return 256 * tree.block_count() > cells and tree.population() > cells
 
 
 def _advance(tree: Tree, rule: Rule, generation: int, generations: int) -> Tree:
@@ -237,9 +239,10 @@ def _code_of_cycle(first: Tree, rule: Rule, generation: int, period: int) -> str
         return None
     codes = []
     for now, tree in enumerate(_history(first, rule, generation, period), generation):
-        _, _, width, height = bounds = tree.bounds() or (0, 0, 0, 0)
+        _, _, width, height = tree.bounds() or (0, 0, 0, 0)
         if width * height > MAX_CODED_AREA:
             return None
         if not (strobes(rule) and now % 2):
-            codes.append(least_code(tree.to_cells(bounds), rule))
+            phase = cast(CellList, forms.as_list(tree, MAX_CODED_AREA, anywhere=True))
+            codes.append(_code_of_phase(phase, rule.symmetries))
     return min(codes, key=precedence)

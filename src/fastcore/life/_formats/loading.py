@@ -23,18 +23,16 @@ _BEFORE_NOTE = re.compile(r"^[^#!\n]++", re.MULTILINE)
 _MAX_WRAPPERS = 4
 
 
-def read_file(
-    path: StrPath, rules: Folders, member: str | None, limit: int, marks: bool
-) -> Contents:
+def read_file(path: StrPath, rules: Folders, member: str | None, marks: bool) -> Contents:
     if not isinstance(member, str | None):
         raise TypeError(f"member must be the name of a file in the zip, not {brief(member)}")
     given, name = library.given(rules), os.fspath(path)
-    content = read_bytes(path, limit=limit)
+    content = read_bytes(path, limit=source.MAX_FILE_BYTES)
     beside: list[Location] = [Folder(Path(os.fsdecode(path)).absolute().parent)]
     if content.startswith(_ZIP_MAGIC):
         from fastcore.life._formats.archives import Archive  # zipfile is slow to import.
 
-        archive = Archive(content, name, limit)
+        archive = Archive(content, name, source.MAX_FILE_BYTES)
         content, name = archive.pattern(member)
         beside.insert(0, archive)
     elif member is not None:

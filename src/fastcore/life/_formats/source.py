@@ -14,6 +14,7 @@ from fastcore.life._rules.notations.history import BOUNDARY
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.runtime.checks import brief
 
+MAX_FILE_BYTES = 1 << 28
 FREE_BLOCKS = 1 << 18
 """The 16×16 blocks that a file of runs may touch, beyond one for each of its characters."""
 LIFE = parse_rule("B3/S23")

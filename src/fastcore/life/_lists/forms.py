@@ -47,7 +47,7 @@ def as_list(cells: Cells, most: int = SMALL, *, anywhere: bool = False) -> CellL
         return cells
     if cells.layers > 1 or len(cells.leaves) > most + 1 or cells.block_count() > most:
         return None
-    if np.count_nonzero(cells.leaves) > most or (population := cells.population()) > most:
+    if (population := cells.population()) > most:
         return None
     x, y, width, height = cells.bounds() or (0, 0, 0, 0)
     far = max(abs(x), abs(y)) > MAX_PLACE

@@ -36,12 +36,6 @@ def apgcode(phases: Sequence[NDArray[np.int32]], moves: bool, rule: Rule) -> str
     return f"x{kind}_{min(least, key=precedence)}"
 
 
-def least_code(cells: NDArray[np.uint8], rule: Rule) -> str:
-    """Of the orientations that make no difference to the rule, the code that takes precedence."""
-    xy = np.ascontiguousarray(np.argwhere(cells.T), np.int32)
-    return min((len(xy) and wechsler_codes(xy, rule.symmetries, np.inf)) or ["0"], key=precedence)
-
-
 def precedence(code: str) -> tuple[int, str]:
     """The shortest code comes first, and of those the first in order."""
     return len(code), code

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from fastcore.life._quadtree.build import distinct
 from fastcore.life._quadtree.fields import Leaves
-from fastcore.life._quadtree.tree import LEAF_LEVEL, Bounds, Tree, occupied
+from fastcore.life._quadtree.tree import LEAF_LEVEL, Bounds, Tree, layers_for, occupied
+from fastcore.life._quadtree.walk import shape_code
+from fastcore.life._rules.rule import Rule
 
 Merge: TypeAlias = Callable[[Leaves, Leaves], Leaves]
 
@@ -20,7 +22,7 @@ IN_CORNER = np.array([[0, 0, 0, 0], [1, 0, 0, 0]], np.uint32)
 """A level that makes a tree the NW quarter of a larger one."""
 
 _SMALL_AREA = 1 << 18
-"""So few cells are compared or hashed sooner as an array."""
+"""So few cells are compared sooner as an array."""
 # Where each of the 4×4 grandchildren of four nodes is, among their concatenated children.
 _GRID = np.arange(16).reshape(2, 2, 2, 2).transpose(0, 2, 1, 3).reshape(4, 4)
 _WINDOWS = np.lib.stride_tricks.sliding_window_view(_GRID, (2, 2))
@@ -168,11 +170,10 @@ def same_cells(first: Tree, second: Tree) -> bool:
 
 def shape_hash(tree: Tree, bounds: Bounds | None) -> int:
     """Equal for equal cells wherever they lie, given the tree's own bounds."""
-    x, y, width, height = box = bounds or (0, 0, 0, 0)
-    if width * height <= _SMALL_AREA:
-        return hash((width, tree.to_cells(box).tobytes()))
-    moved = framed(tree, x, y, max(LEAF_LEVEL, max(width, height).bit_length()))
-    return hash(tuple(rows.tobytes() for rows in moved.arrays()))
+    if not bounds:
+        return 0
+    x, y, width, height = bounds
+    return hash((width, height, shape_code(tree.leaves, tree.nodes, x - tree.x, y - tree.y)))
 
 
 def with_layers(tree: Tree, layers: int) -> Tree:
@@ -180,6 +181,15 @@ def with_layers(tree: Tree, layers: int) -> Tree:
     leaves = np.zeros((len(tree.leaves), layers, 16), np.uint16)
     leaves[:, : tree.layers] = tree.leaves[:, :layers]
     return tree._replace(leaves=leaves)
+
+
+def under_rule(tree: Tree, old: Rule, new: Rule) -> Tree:
+    """The cells for a rule of other states. Of a History rule's, two states keep the odd ones."""
+    if old.history and new.states == 2:
+        return assemble(tree.x, tree.y, tree.leaves[:, :1].copy(), tree.nodes)
+    if new.states < old.states and (top := tree.highest_state()) >= new.states:
+        raise ValueError(f"rule {new} has no state {top}, which this pattern holds")
+    return with_layers(tree, layers_for(new.states))
 
 
 def flipped_x(tree: Tree) -> Tree:

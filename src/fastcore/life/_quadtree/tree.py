@@ -74,6 +74,8 @@ class Tree(NamedTuple):
         return max(map(abs, (x, y, x + width - 1, y + height - 1))).bit_length() <= MAX_BITS
 
     def population(self) -> int:
+        if (count := walk.count_within(self.leaves, self.nodes, True)) < 2**53:
+            return int(count)
         counts: NDArray[Any] = np.bitwise_count(occupied(self.leaves)).sum((1, 2), dtype=np.int64)
         for level, nodes in enumerate(self.nodes, LEAF_LEVEL + 1):
             if level == 32:  # From here on a count may need more than 63 bits.
@@ -94,7 +96,7 @@ class Tree(NamedTuple):
 
     def block_count(self) -> float:
         """How many 16×16 blocks hold cells, counting every copy."""
-        return walk.count_blocks(len(self.leaves), self.nodes)
+        return walk.count_within(self.leaves, self.nodes, False)
 
     def blocks(self) -> NDArray[np.int64]:
         """A row (column, row, leaf) for each of them, in a tree of at most `WORD_LEVEL`."""

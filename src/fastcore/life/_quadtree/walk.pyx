@@ -1,11 +1,12 @@
 """Reads the blocks and cells of quadtrees. `tree.py` describes them."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from fastcore.life._quadtree.build cimport FAR, PLACE_WORDS, block_at
 from fastcore.life._quadtree.layers cimport state_at
-from fastcore.runtime._native.bits cimport highest_bit, lowest_bit
+from fastcore.runtime._native.bits cimport highest_bit, lowest_bit, popcount64
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, Buffer, append, reserve
 from fastcore.runtime._native.table cimport Table, close_table, find, hash_key, open_table, row_at
@@ -18,6 +19,14 @@ cdef enum:
     # In nanoseconds.
     VISIT_COST = 200
     LOOKUP_COST = 30
+    # For `shape_code`. A product of two numbers below this prime has 62 bits.
+    PRIME = 2_147_483_647
+    ACROSS = 950_706_376
+    DOWN = 742_938_285
+    DEEPER = 1_226_874_159
+
+cdef uint64_t[256] CELL_CODES
+CELL_CODES = [weight(cell % 16, cell // 16) for cell in range(256)]
 
 
 @cython.internal
@@ -113,19 +122,23 @@ def paint(leaves, tuple nodes, uint32_t root, int64_t x, int64_t y, cells):
     painter.start(nodes, root, x, y)
 
 
-def count_blocks(Py_ssize_t leaves, tuple nodes):
-    """How many blocks hold cells: exact up to 2**53, and possibly infinite."""
+def count_within(const uint16_t[:, :, ::1] leaves, tuple nodes, bint cells):
+    """The cells, or else the blocks that hold any: exact below 2**53, and possibly infinite."""
     cdef const uint32_t[:, ::1] level
     cdef double* below = NULL
     cdef double* counts = NULL
     cdef Py_ssize_t node
     cdef uint32_t child
     cdef int quarter
-    if not nodes:
-        return float(leaves > 1)
+    if leaves.shape[0] == 1 or not (nodes or cells):
+        return float(leaves.shape[0] > 1)
     cdef Arena arena = Arena()
     cdef Buffer* unused = arena.buffer()
     cdef Buffer* used = arena.buffer()
+    if cells:
+        counts = <double*>reserve(used, leaves.shape[0], sizeof(double))
+        for node in range(leaves.shape[0]):
+            counts[node] = cells_in_leaf(&leaves[node, 0, 0], leaves.shape[1])
     for level in nodes:
         below, counts = counts, <double*>reserve(unused, level.shape[0], sizeof(double))
         used, unused = unused, used
@@ -135,6 +148,52 @@ def count_blocks(Py_ssize_t leaves, tuple nodes):
                 child = level[node, quarter]
                 counts[node] += below[child] if below else child != 0
     return counts[1]
+
+
+cdef inline int cells_in_leaf(const uint16_t* leaf, int layers) noexcept:
+    cdef uint64_t rows, occupied
+    cdef int quarter, layer, total = 0
+    for quarter in range(4):
+        occupied = 0
+        for layer in range(layers):
+            memcpy(&rows, leaf + 16 * layer + 4 * quarter, sizeof(rows))
+            occupied |= rows
+        total += popcount64(occupied)
+    return total
+
+
+def shape_code(const uint16_t[:, :, ::1] leaves, tuple nodes, left, top):
+    """The sum of a weight for each cell, by its place from the (left, top) of a tree with cells.
+
+    A shift multiplies all weights alike, so a square's sum follows from those of its quarters.
+    """
+    cdef const uint32_t[:, ::1] level
+    cdef Arena arena = Arena()
+    cdef uint64_t* codes = <uint64_t*>arena.zeros(leaves.shape[0], sizeof(uint64_t))
+    cdef uint64_t* below
+    cdef uint64_t bits, code, across = CELL_CODES[15] * ACROSS % PRIME
+    cdef uint64_t down = CELL_CODES[16 * 15] * DOWN % PRIME
+    cdef Py_ssize_t node, layer, quarter
+    for node in range(leaves.shape[0]):
+        for layer in range(leaves.shape[1]):
+            code = codes[node] * DEEPER
+            for quarter in range(4):
+                memcpy(&bits, &leaves[node, layer, 4 * quarter], sizeof(bits))
+                while bits:
+                    code += CELL_CODES[64 * quarter + lowest_bit(bits)]
+                    bits &= bits - 1
+            codes[node] = code % PRIME
+    for level in nodes:
+        below, codes = codes, <uint64_t*>arena.unset(level.shape[0], sizeof(uint64_t))
+        for node in range(level.shape[0]):
+            code = (below[level[node, 2]] + across * below[level[node, 3]]) % PRIME * down
+            codes[node] = (below[level[node, 0]] + across * below[level[node, 1]] + code) % PRIME
+        across, down = across * across % PRIME, down * down % PRIME
+    return codes[1] * weight(-left, -top) % PRIME
+
+
+cdef uint64_t weight(x, y) except 0:
+    return pow(<object>ACROSS, x, PRIME) * pow(<object>DOWN, y, PRIME) % PRIME
 
 
 def margin(const uint16_t[:, :, ::1] leaves, tuple nodes, bint vertical, bint far):
