@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from fastcore.life._arrays.cells import OLDEST
 from fastcore.life._frames import loops, timelines
 from fastcore.life._frames.framing import (
     Ageing,
@@ -148,7 +149,8 @@ def animate(
 
     def pictures() -> Iterator[NDArray[np.uint8]]:
         for written, cells in enumerate(views, 1):
-            yield np.minimum(cells, len(colors) - 1).repeat(zoom, axis=1).repeat(zoom, axis=0)
+            shown = cells if len(colors) > OLDEST else np.minimum(cells, len(colors) - 1)
+            yield shown if zoom == 1 else shown.repeat(zoom, axis=1).repeat(zoom, axis=0)
             if progress:
                 progress(written)
 

@@ -13,11 +13,11 @@ from fastcore.life._arrays.choosing import MAX_GENERATIONS, Options
 from fastcore.life._arrays.engine import MID_STEP, Engine
 from fastcore.life._arrays.mixed import Mixture
 from fastcore.life._arrays.stepping import Rules, check_rules, read, start_worlds
-from fastcore.life._pictures.inline import png
 from fastcore.life._pictures.sheets import MOST_WORLDS, sheet
 from fastcore.life.arrays import Boundary, Method
 from fastcore.runtime.checks import integer
 from fastcore.runtime.pickling import attributes_of, set_attributes
+from fastcore.runtime.pictures import png_bytes
 
 
 class _Run:
@@ -161,7 +161,7 @@ class World:
         options, worlds = self._world_run.options, as_batch(self.cells)[:MOST_WORLDS]
         numbers = [0] * len(worlds) if isinstance(options, Options) else options.numbers
         rules = [options.kinds[number].rule for number in numbers[:MOST_WORLDS]]
-        return png(sheet(worlds, rules, self.ages))
+        return png_bytes(sheet(worlds, rules, self.ages))
 
     def __getstate__(self) -> dict[str, Any]:
         run = self._world_run

@@ -47,6 +47,13 @@ def save_picture(pixels: NDArray[np.uint8], path: StrPath) -> None:
     write_file(path, [_encode(picture, path, kind)])
 
 
+def png_bytes(pixels: NDArray[np.uint8]) -> bytes:
+    """The content of the .png file that `save_picture` would write."""
+    from PIL import Image
+
+    return bytes(_encode(Image.fromarray(pixels), "", "PNG"))
+
+
 def _format_for(path: StrPath, size: tuple[int, int]) -> str:
     from PIL import Image
 
@@ -105,8 +112,11 @@ def gif_chunks(
     # Image.save would hold every frame in memory, and merge those that are alike.
     from PIL import GifImagePlugin, Image
 
+    before = None
     for number, pixels in enumerate(frames):
-        frame = Image.fromarray(pixels)
+        rows, columns = _changed(before, pixels)
+        before = None if palette is None else pixels.copy()
+        frame = Image.fromarray(pixels[rows, columns])
         if palette is None:
             frame = frame.quantize()
         else:
@@ -114,6 +124,18 @@ def gif_chunks(
         if not number:
             yield from GifImagePlugin.getheader(frame, info={"loop": 0})[0]
         yield from GifImagePlugin.getdata(
-            frame, duration=delay_ms, include_color_table=palette is None
+            frame,
+            (columns.start, rows.start),
+            duration=delay_ms,
+            include_color_table=palette is None,
         )
     yield b";"
+
+
+def _changed(before: NDArray[np.uint8] | None, pixels: NDArray[np.uint8]) -> list[slice]:
+    """The rows and columns that a GIF must draw again, which are never none."""
+    if before is None:
+        return [slice(0, None)] * 2
+    differs = before != pixels
+    lines = (np.flatnonzero(differs.any(axis)).tolist() or [0] for axis in (1, 0))
+    return [slice(changed[0], changed[-1] + 1) for changed in lines]

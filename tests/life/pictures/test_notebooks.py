@@ -73,6 +73,46 @@ def test_a_ship_of_several_pieces_is_left_out_in_every_phase(code):
     assert max(box_without_escapes(map(launch.advance, range(0, 2000, 13)))[2:]) < 10
 
 
+LONG_SHIP = "xq4_xap1zxo276z06n6ihzwjp40a2zw3ikn0aizx11shhczcgi28mkb08zxu995222z2c2"
+CORDERSHIP = (
+    "xq96_yzweaa270so80gkue8zyzy16621yb66zyzy7g8gyeggzypgbp16y9oo01221yd11zyq16a1p7xo4ozyfgy88g9y11"
+    "yg4ario8ggzyb79832p62kggwk8ykgy61111zyg111ggyn270reoz0u2ewggya1221yq33z115sc431y6ccz0osoey4259"
+    "6ydg8c8zx1yr1327566zy2ooyd8s2cozyo3dfzya66"
+)
+
+
+@pytest.mark.parametrize(
+    ("code", "rule", "generations"),
+    [
+        (LONG_SHIP, "B3/S23", 2000),
+        (CORDERSHIP, "B3/S23", 6000),
+        ("xq42_guvfffvusoz37cogofff71", "R5,C0,M1,S34..58,B34..45,NM", 800),
+    ],
+    ids=["long", "with wide gaps", "of a long period"],
+)
+def test_the_view_does_not_follow_a_large_ship_out_of_its_box(code, rule, generations):
+    ship = life.Pattern.from_apgcode(code, rule=rule)
+    corners = life.Pattern.from_cells([(-100, -100), (200, 200)], rule=rule)
+    run = [corners | ship.advance(time) for time in range(0, generations, generations // 20 + 1)]
+    assert max(box_without_escapes(run)[2:]) < 400 < 500 < max(run[-1].bounds[2:])
+    assert box_without_escapes(run[-1:]) == corners.bounds
+
+
+def test_a_gun_is_seen_beside_a_long_stream():
+    gun = life.named("Gosper glider gun").advance(400_000)
+    assert gun.population > 2**16
+    assert box_without_escapes([gun])[2] == 36
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_only_ships_are_left_out_of_a_run_of_many_frames(seed):
+    start = life.Pattern.from_array(soup(24, 24, seed=seed)) | GLIDER.shift(40, 40)
+    run = [start.advance(time) for time in range(0, 1400, 7)]
+    box = box_without_escapes(run)
+    outside = [part for frame in run for part in frame.components(2) if part.crop(box) != part]
+    assert {part.classify().kind for part in outside[::5]} == {"spaceship"}
+
+
 def test_a_stream_is_left_out_though_it_starts_within_the_view():
     gun = life.named("Gosper glider gun") | BLOCK.shift(-60, -60)
     assert max(box_without_escapes(map(gun.advance, range(0, 1500, 50)))[2:]) < 120

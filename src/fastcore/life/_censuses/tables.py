@@ -7,9 +7,10 @@ from math import gcd
 from typing import TypedDict
 
 from fastcore.life._objects.names import common_name
-from fastcore.life._pictures.inline import image_tag, png
+from fastcore.life._pictures.inline import image_tag
 from fastcore.life.drawing import draw
 from fastcore.life.pattern import Pattern
+from fastcore.runtime.pictures import png_bytes
 
 _SHIP = re.compile("xq([0-9]{1,4})_")
 _AT_EACH_END = 12
@@ -75,7 +76,7 @@ def _row(found: Find) -> str:
             pixels = draw(pattern.to_array((-1, -1, width + 2, height + 2)), zoom=zoom)
         else:
             pixels = pattern.thumbnail(_SIDE)
-        picture = image_tag(png(pixels), "png", code)
+        picture = image_tag(png_bytes(pixels), "png", code)
     code = code if len(code) <= _LONGEST_CODE else code[:_LONGEST_CODE] + "…"
     texts = code, found["name"], found["speed"], found["sample"], f"{found['count']:,}"
     cells = picture, *(escape(text or "") for text in texts)

@@ -104,6 +104,8 @@ class Ageing:
         self.ages: NDArray[np.uint8] = np.zeros((), np.uint8)
 
     def see(self, cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        ages: NDArray[np.uint8] = np.minimum(self.ages + 1, OLDEST) * (cells != 0)
+        # Bytes alone, as NumPy is several times slower at `minimum` and at converting bools.
+        older = self.ages + (self.ages < OLDEST).view(np.uint8)
+        ages: NDArray[np.uint8] = older * (cells != 0).view(np.uint8)
         self.ages = ages
         return ages

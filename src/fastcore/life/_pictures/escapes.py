@@ -1,25 +1,28 @@
 """The part of a run that is worth looking at: all but the ships that are flying away.
 
-The core is the box around whatever has not been a ship. Only the cells near its edge or beyond it
-are split into clusters, and each shape of cluster is run alone, once, to see whether it travels.
+The core is the box around whatever is not a ship. Only the clusters of cells that reach well beyond
+it are run alone, once for each shape, to see whether they travel. So the largest frames come first,
+and in a frame the outermost clusters, as the core then soon holds the others.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
+from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 from fastcore.life._quadtree.tree import Bounds
-from fastcore.life._rules.rule import Rule
 
 _GAP = 8
 """A ship stays in view until it is so far from the core."""
-_RIM = 24
-"""So much of the core is looked at again, as a ship that was cut in two would not seem one."""
-_TOUCHING, _NEARBY = 2, 12
+_TOUCHING, _APART = 2, (4, 12, 32)
 """In ranges of the rule: cells so close affect each other, or may be pieces of one ship."""
+_RIM = 8
+"""So many of those distances into the core are split too, so as not to cut a ship in two."""
+_LARGEST_SHIP = 1024
+"""In cells, and as a side."""
+_BATCH_FRAMES, _BATCH_CELLS = 128, 1 << 24
 _WIDEST_SPLIT, _MOST_CUTS = 1 << 56, 32
-_DENSE = 64
-"""The most area for each cell of a pattern that is handled as an array."""
 
 _Motion: TypeAlias = tuple[int, int] | None
 
@@ -27,45 +30,18 @@ _Motion: TypeAlias = tuple[int, int] | None
 class _Effort(NamedTuple):
     cells: int
     """With more to split in one frame, all of them count as core."""
-    shapes: int
-    size: int
-    """Of the largest ship, in cells and as a side."""
     period: int
 
 
-_PLAIN_RULES = _Effort(cells=1 << 16, shapes=4096, size=400, period=100)
-_OTHER_RULES = _Effort(cells=1 << 11, shapes=128, size=100, period=16)
+_PLAIN_RULES, _OTHER_RULES = _Effort(cells=1 << 18, period=256), _Effort(cells=1 << 14, period=64)
 
 
 def box_without_escapes(patterns: Iterable[Any]) -> Bounds | None:
-    """The box around the cells of some `Pattern`s in turn, or None if they have none."""
-    core = shown = None
-    motions: dict[object, _Motion] = {}
-    for pattern in patterns:
-        if not (box := pattern.bounds) or _holds(core, box):
-            continue
-        rule: Rule = pattern._rule
-        effort = (
-            _PLAIN_RULES if (rule.states, rule.radius, rule.b0) == (2, 1, False) else _OTHER_RULES
-        )
-        outer, motion_of = pattern, partial(_motion, known=motions, effort=effort)
-        if core and min(core[2:]) > 2 * _RIM:
-            outer = _outside(pattern, widened(core, -_RIM))
-        if rule.topology or outer.population > effort.cells:
-            core = _around(core, box)
-        elif not core and motion_of(pattern):  # Its sparks are not left behind.
-            shown = _around(shown, box)
-        else:
-            ships = []
-            for box, motion in _parts(outer, core, motion_of):
-                if motion:
-                    ships.append((box, motion))
-                else:
-                    core = _around(core, box)
-            for box, motion in ships:
-                if not (core and _leaves(core, box, motion)):
-                    shown = _around(shown, box)
-    return _around(shown, core) if core else shown
+    """The box around the cells of some `Pattern`s of a run on the plane, if they have any."""
+    view = _View()
+    for batch in _batches(patterns):
+        view.add(batch)
+    return _around(view.shown, view.core) if view.core else view.shown
 
 
 def widened(box: Bounds, cells: int) -> Bounds:
@@ -73,31 +49,95 @@ def widened(box: Bounds, cells: int) -> Bounds:
     return x - cells, y - cells, width + 2 * cells, height + 2 * cells
 
 
-def _outside(pattern: Any, box: Bounds) -> Any:
-    """Its cells beyond the box. An array makes the GIF of a large soup 1.3x as fast."""
-    left, top, width, height = pattern.bounds
-    if pattern._rule.b0 or width * height > min(_DENSE * pattern.population, 1 << 24):
-        return pattern - pattern.crop(box)
-    cells, x, y = pattern.to_array(), box[0] - left, box[1] - top
-    cells[max(y, 0) : max(y + box[3], 0), max(x, 0) : max(x + box[2], 0)] = 0
-    return pattern.from_array(cells, rule=pattern._rule, origin=(left, top))
+class _View:
+    def __init__(self) -> None:
+        self.core: Bounds | None = None
+        self.shown: Bounds | None = None
+        self.motion_of = cache(_motion)
+
+    def add(self, frames: list[Any]) -> None:
+        if not self.core and frames[0].population > _effort(frames[0]).cells:
+            self.core = frames[0].bounds  # Of the later frames, only a rim is then split.
+        ships = []
+        for frame in sorted(frames, key=lambda frame: -prod(frame.bounds[2:])):
+            if not self.shows_anyway(frame.bounds):
+                ships += [ship for ship in self.ships_in(frame) if not _leaves(self.core, *ship)]
+        for box, motion in ships:
+            if not _leaves(self.core, box, motion):
+                self.shown = _around(self.shown, box)
+
+    def shows_anyway(self, box: Bounds) -> bool:
+        """Whether the box is so near the core that it is in view, whatever it holds."""
+        if near := _holds(self.core, box, _GAP):
+            self.shown = _around(self.shown, box)
+        return near
+
+    def ships_in(self, frame: Any) -> list[tuple[Bounds, tuple[int, int]]]:
+        """The ships beyond the core, which grows to hold all else."""
+        core = self.core
+
+        @cache
+        def clusters(distance: int) -> list[Any]:
+            distance, outer = distance * frame._rule.radius, frame
+            if core and min((inner := widened(core, -_RIM * distance))[2:]) > 0:
+                outer = frame - frame.crop(inner)
+            if outer.population > _effort(frame).cells:
+                return [outer]
+            return [part for part in _clusters(outer, distance) if not _holds(core, part.bounds)]
+
+        ships: list[tuple[Any, tuple[int, int]]] = []
+        wholes: list[tuple[Any, tuple[int, int]]] = []  # These have several pieces.
+        for part in _outermost_first(clusters(_TOUCHING), frame.bounds):
+            if self.shows_anyway(part.bounds) or any(_has(whole, part) for whole, _ in wholes):
+                continue
+            groups = (group for apart in _APART for group in clusters(apart) if _has(group, part))
+            for cells in chain([part], groups):
+                x, y, _, _ = cells.bounds
+                if _is_small(cells) and (motion := self.motion_of(cells.shift(-x, -y))):
+                    (ships if cells is part else wholes).append((cells, motion))
+                    break
+            else:
+                self.core = _around(self.core, part.bounds)
+        for whole, _ in wholes:  # A glider within a ship may go another way.
+            ships = [ship for ship in ships if not _has(whole, ship[0])]
+        return [(ship.bounds, motion) for ship, motion in ships + wholes]
 
 
-def _parts(
-    pattern: Any, core: Bounds | None, motion_of: Callable[[Any], _Motion]
-) -> Iterator[tuple[Bounds, _Motion]]:
-    """Its clusters that reach beyond the core. Those that travel only together count as one."""
-    radius = pattern._rule.radius
-    for group in _clusters(pattern, _NEARBY * radius):
-        if not _holds(core, group.bounds):
-            parts = [
-                (part.bounds, motion_of(part))
-                for part in _clusters(group, _TOUCHING * radius)
-                if not _holds(core, part.bounds)
-            ]
-            if not all(motion for _, motion in parts) and (together := motion_of(group)):
-                parts = [(group.bounds, together)]
-            yield from parts
+def _motion(part: Any) -> _Motion:
+    """How far it moves in a period, if it is a ship as it stands."""
+    most = part.population + _LARGEST_SHIP // 2
+    found = part.classify(max_generations=_effort(part).period, max_population=most)
+    return found.displacement if found.kind == "spaceship" and not found.transient else None
+
+
+def _is_small(part: Any) -> bool:
+    return bool(max(part.population, *part.bounds[2:]) <= _LARGEST_SHIP)
+
+
+def _effort(pattern: Any) -> _Effort:
+    rule = pattern._rule
+    return _PLAIN_RULES if (rule.states, rule.radius, rule.b0) == (2, 1, False) else _OTHER_RULES
+
+
+def _batches(patterns: Iterable[Any]) -> Iterator[list[Any]]:
+    batch, cells = [], 0
+    for pattern in filter(None, patterns):
+        batch.append(pattern)
+        if (cells := cells + pattern.population) > _BATCH_CELLS or len(batch) == _BATCH_FRAMES:
+            yield batch
+            batch, cells = [], 0
+    if batch:
+        yield batch
+
+
+def _outermost_first(parts: list[Any], box: Bounds) -> list[Any]:
+    left, top, across, down = box
+
+    def depth(part: Any) -> Any:
+        x, y, width, height = part.bounds
+        return min(x - left, y - top, left + across - x - width, top + down - y - height)
+
+    return sorted(parts, key=depth)
 
 
 def _clusters(pattern: Any, distance: int) -> list[Any]:
@@ -118,28 +158,23 @@ def _clusters(pattern: Any, distance: int) -> list[Any]:
     return clusters
 
 
-def _motion(part: Any, known: dict[object, _Motion], effort: _Effort) -> _Motion:
-    """How far it moves in a period, if it is a ship as it stands."""
-    if max(part.population, *part.bounds[2:]) > effort.size:
-        return None
-    shape = part.shift(-part.bounds[0], -part.bounds[1])
-    if shape not in known and len(known) < effort.shapes:
-        found = shape.classify(max_generations=effort.period, max_population=2 * effort.size)
-        is_ship = found.kind == "spaceship" and not found.transient
-        known[shape] = found.displacement if is_ship else None
-    return known.get(shape)
-
-
-def _leaves(core: Bounds, ship: Bounds, motion: tuple[int, int]) -> bool:
-    return any(
+def _leaves(core: Bounds | None, ship: Bounds, motion: tuple[int, int]) -> bool:
+    return core is not None and any(
         (motion[axis] > 0 and ship[axis] >= core[axis] + core[axis + 2] + _GAP)
         or (motion[axis] < 0 and ship[axis] + ship[axis + 2] <= core[axis] - _GAP)
         for axis in (0, 1)
     )
 
 
-def _holds(box: Bounds | None, inner: Bounds) -> bool:
-    x, y, width, height = box or (0, 0, 0, 0)
+def _has(group: Any, part: Any) -> bool:
+    """Whether a group is small enough to be a ship, and the part is one of its pieces."""
+    return _holds(group.bounds, part.bounds) and _is_small(group) and bool(group & part)
+
+
+def _holds(box: Bounds | None, inner: Bounds, margin: int = 0) -> bool:
+    if not box:
+        return False
+    x, y, width, height = widened(box, margin)
     return 0 <= inner[0] - x <= width - inner[2] and 0 <= inner[1] - y <= height - inner[3]
 
 

@@ -1,28 +1,17 @@
 """Pictures in the forms that a notebook shows."""
 
 import base64
-import io
 from html import escape
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from fastcore.life._pictures.escapes import box_without_escapes
+from fastcore.runtime.pictures import png_bytes
 
 
 def still(pattern: Any) -> bytes:
     """A `Pattern` as a PNG, without the ships that are flying away."""
-    box = box_without_escapes([pattern])
-    return png((pattern.crop(box) if box else pattern).thumbnail())
-
-
-def png(pixels: NDArray[np.uint8]) -> bytes:
-    from PIL import Image
-
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "PNG")
-    return file.getvalue()
+    box = None if pattern.grid_bounds else box_without_escapes([pattern])
+    return png_bytes((pattern.crop(box) if box else pattern).thumbnail())
 
 
 def image_tag(content: bytes, kind: str, description: str) -> str:
