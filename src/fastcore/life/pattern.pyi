@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,8 @@ from fastcore.life._rules.files.library import Folders
 from fastcore.life._rules.rule import Rule
 from fastcore.life._runs.simulation import Simulation
 from fastcore.runtime.files import StrPath
+
+MAX_BITS: Final[int]
 
 class Part(NamedTuple):
     """One of `Pattern.objects`. If its kind is "unknown", the later fields are None.
