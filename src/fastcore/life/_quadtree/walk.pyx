@@ -26,7 +26,8 @@ cdef enum:
     DEEPER = 1_226_874_159
 
 cdef uint64_t[256] CELL_CODES
-CELL_CODES = [weight(cell % 16, cell // 16) for cell in range(256)]
+CELL_CODES = [power(ACROSS, n % 16) * power(DOWN, n // 16) % PRIME for n in range(256)]
+cdef uint64_t BACK = power(ACROSS, -1), UP = power(DOWN, -1)
 
 
 @cython.internal
@@ -189,11 +190,11 @@ def shape_code(const uint16_t[:, :, ::1] leaves, tuple nodes, left, top):
             code = (below[level[node, 2]] + across * below[level[node, 3]]) % PRIME * down
             codes[node] = (below[level[node, 0]] + across * below[level[node, 1]] + code) % PRIME
         across, down = across * across % PRIME, down * down % PRIME
-    return codes[1] * weight(-left, -top) % PRIME
+    return codes[1] * power(BACK, left) % PRIME * power(UP, top) % PRIME
 
 
-cdef uint64_t weight(x, y) except 0:
-    return pow(<object>ACROSS, x, PRIME) * pow(<object>DOWN, y, PRIME) % PRIME
+cdef uint64_t power(base, exponent) except 0:
+    return pow(base, exponent, PRIME)
 
 
 def margin(const uint16_t[:, :, ::1] leaves, tuple nodes, bint vertical, bint far):
