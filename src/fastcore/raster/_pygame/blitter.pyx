@@ -1,6 +1,6 @@
 """Turns pygame's blits and fills into the commands of a canvas's queue.
 
-What the painter cannot do as pygame would is left to pygame, once the queue has been drawn.
+What the painter cannot do as pygame would is left to pygame, in its turn.
 """
 
 cimport cython
@@ -40,6 +40,11 @@ from fastcore.raster._scene.types cimport (
 from fastcore.raster._targets.target cimport is_opaque, is_plain, settings_of
 from fastcore.raster.sprite cimport Sprite
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
+
+from copy import copy
+from functools import partial
+
+from fastcore.raster._targets.surfaces import copy_of_part
 
 
 cdef enum:
@@ -147,21 +152,26 @@ cdef class Blitter:
         if self.surface is not None:  # pygame knows its bytes best: a key must match all four.
             self.handover.check_surface()
             if is_void(place):
-                place = Rect(0, 0, 0, 0)
-            elif self.queue.scene.count:
-                self.queue.render(None, False)
-            return self.surface.fill(color, new_rect(place), flags)
+                return self.surface.fill(color, (0, 0, 0, 0), flags)
+            if not _must_wait(self):
+                if self.queue.scene.count:
+                    self.queue.render(None, False)
+                return self.surface.fill(color, new_rect(place), flags)
         _begin(self, &call)
-        color = color_channels("color", color)
-        read_color("color", color, &pixel)
-        if is_void(place):
-            return new_rect(Rect(0, 0, 0, 0))
-        if flags:
-            _fill_by_pygame(self, &call, color, place, flags)
-        elif not is_void(intersection(place, call.clip)):
-            if not call.has_alpha:
-                read_color("color", color[:3], &pixel)
-            _add_fill(self, pixel, intersection(place, call.clip))
+        if self.surface is not None:
+            _scrap(self).fill(color, None, flags)
+            _postpone(self, partial(self.surface.fill, copy(color), new_rect(place), flags))
+        else:
+            color = color_channels("color", color)
+            read_color("color", color, &pixel)
+            if is_void(place):
+                return new_rect(Rect(0, 0, 0, 0))
+            if flags:
+                _fill_by_pygame(self, &call, color, place, flags)
+            elif not is_void(intersection(place, call.clip)):
+                if not call.has_alpha:
+                    read_color("color", color[:3], &pixel)
+                _add_fill(self, pixel, intersection(place, call.clip))
         if flags and not is_void(intersection(place, call.clip)):
             place = intersection(place, call.clip)
         return new_rect(place)
@@ -382,13 +392,37 @@ cdef bint _prepare_surface(
 
 
 cdef bint _leaves_light_map(Blitter self, const Call* call) except -1:
-    """pygame multiplies by a changing Surface 2.3x as fast, but the queue must be drawn first.
+    """pygame multiplies by a changing Surface 2.3x as fast, but the queue must be drawn first."""
+    return call.cache == NULL and not self.queue.awaits_clip() and self.handover.is_alone()
 
-    A clip that is set for this blit would then limit the earlier commands too.
-    """
-    cdef Rect whole = _bounds(self)
-    cdef bint unclipped = call.clip.width == whole.width and call.clip.height == whole.height
-    return call.cache == NULL and unclipped and self.handover.is_alone()
+
+cdef bint _must_wait(Blitter self) except -1:
+    """Whether rendering now would cut queued commands to a clip that is meant for this call."""
+    if self.surface is None or not self.queue.awaits_clip():
+        return False
+    return self.surface.get_clip().size != self.surface.get_size()
+
+
+cdef object _scrap(Blitter self):
+    """A pixel in the Surface's format, on which pygame can refuse a call that is to wait."""
+    return self.surface_type((1, 1), 0, self.surface)
+
+
+cdef int _postpone(Blitter self, call) except -1:
+    """Have `render` make one of pygame's calls, within the clip of this moment."""
+    entry = self.queue.scene.count, partial(_call_within, self.surface, self.get_clip(), call)
+    _add_fill(self, 0, Rect(0, 0, 0, 0))
+    self.queue.postponed.append(entry)
+    return 0
+
+
+def _call_within(surface, clip, call):
+    later = surface.get_clip()
+    try:
+        surface.set_clip(clip)
+        call()
+    finally:
+        surface.set_clip(later)
 
 
 cdef bint _has_own_blitter(Blitter self, surface) except -1:
@@ -439,20 +473,29 @@ cdef Rect _blit_by_pygame(
     cdef Rect drawn, part
     if not _is_surface(self, source):
         source = _as_surface(_as_sprite(self, call, source).to_array())
-    _flush(self, call)
+    cdef bint waits = _must_wait(self)
+    if not waits:
+        _flush(self, call)
     cdef Rect whole = Rect(0, 0, source.get_width(), source.get_height())
     part = whole
     if area is not None:
         read_rect("area", area, &part)
     drawn = _shown(whole, part, place, call.clip)
-    if self.surface is not None and not (is_far(place) or is_far(part)):
+    waits = waits and not is_void(drawn)
+    if self.surface is not None and not (waits or is_far(place) or is_far(part)):
         read_rect("the result", self.surface.blit(source, dest, area, flags), &drawn)
         return drawn
     if is_void(drawn):
         return Rect(drawn.x, drawn.y, 0, 0)
     if self.surface is not None:
         part = Rect(drawn.x - place.x, drawn.y - place.y, drawn.width, drawn.height)
-        self.surface.blit(source, new_rect(drawn), new_rect(part), flags)
+        if waits:
+            source = copy_of_part(source, new_rect(part))
+            self.snapshots.new_bytes += 4 * part.width * part.height
+            _scrap(self).blit(source, (0, 0), None, flags)
+            _postpone(self, partial(self.surface.blit, source, new_rect(drawn), None, flags))
+        else:
+            self.surface.blit(source, new_rect(drawn), new_rect(part), flags)
         return drawn
     pixels = self.queue.copy_as_array(_box(drawn))
     _as_surface(pixels).blit(source, (place.x - drawn.x, place.y - drawn.y), None, flags)

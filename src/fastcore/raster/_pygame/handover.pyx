@@ -19,7 +19,7 @@ from fastcore.raster._pygame.internals cimport (
     read_rect,
     scattered,
 )
-from fastcore.raster._render.queue cimport Queue, Run
+from fastcore.raster._render.queue cimport Queue
 from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 
 from threading import Lock
@@ -126,11 +126,9 @@ cdef inline bint _make_way(Handover self) except -1:
 
     No other command is, since the clip that will limit it is not known until `render`.
     """
-    cdef Py_ssize_t count = self.queue.scene.count
-    cdef const Run* run = <Run*>self.queue.clipped.data
     if not self.is_alone():
         return False
-    if count >= BLITS_PER_CALL and self.queue.run_count and run.last - run.first == count:
+    if self.queue.scene.count >= BLITS_PER_CALL and not self.queue.awaits_clip():
         self.queue.render(None, False)
     if self.owner is not self.surface and self.owner._pixels_address is None:
         checked_owner(self.surface)  # pygame would crash on a part of a closed display.

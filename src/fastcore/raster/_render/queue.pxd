@@ -26,6 +26,7 @@ cdef class Queue:
     cdef Buffer* quads
     cdef Buffer* clipped  # Runs of commands that are clipped already, and heed no later clip.
     cdef Py_ssize_t run_count
+    cdef list postponed  # Pairs of an empty command's index, and a call to make in its place.
     cdef Py_ssize_t renders  # How many times the queue has been drawn.
     cdef list held  # Keeps the queued sprites and sources alive.
     cdef Renderer renderer
@@ -35,7 +36,8 @@ cdef class Queue:
     cdef int make_room(self, Py_ssize_t commands, Py_ssize_t quads) except -1
     cdef int reserve_clipped(self) except -1
     cdef void mark_clipped(self) noexcept
-    cdef void truncate(self, Py_ssize_t count) noexcept
+    cdef bint awaits_clip(self) noexcept
+    cdef int truncate(self, Py_ssize_t count) except -1
     cdef int clear(self, uint32_t pixel) except -1
     cdef int render(self, object threads, bint quadrants) except -1
     cdef object copy_as_array(self, Box part)

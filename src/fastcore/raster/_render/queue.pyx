@@ -54,7 +54,7 @@ cdef class Queue:
     def __cinit__(self):
         self.held, self.renderer, self.arena = [], Renderer(), Arena()
         self.commands, self.quads = self.arena.buffer(), self.arena.buffer()
-        self.clipped = self.arena.buffer()
+        self.clipped, self.postponed = self.arena.buffer(), []
 
     cdef tuple size(self):
         if self.wrapped is None:
@@ -104,7 +104,12 @@ cdef class Queue:
             runs[self.run_count] = Run(count - 1, count)
             self.run_count += 1
 
-    cdef void truncate(self, Py_ssize_t count) noexcept:
+    cdef bint awaits_clip(self) noexcept:
+        """Whether the target's clip at `render` will limit any command."""
+        cdef const Run* run = <Run*>self.clipped.data
+        return self.scene.count > (run.last - run.first if self.run_count else 0)
+
+    cdef int truncate(self, Py_ssize_t count) except -1:
         """Drop all but the first `count` commands."""
         cdef Run* runs = <Run*>self.clipped.data
         self.scene.count = count
@@ -112,6 +117,8 @@ cdef class Queue:
             self.run_count -= 1
         if self.run_count:
             runs[self.run_count - 1].last = min(runs[self.run_count - 1].last, count)
+        self.postponed = [entry for entry in self.postponed if entry[0] < count]
+        return 0
 
     cdef int clear(self, uint32_t pixel) except -1:
         """This hides what was queued, unless a Surface's clip may yet limit the fill alone."""
@@ -122,20 +129,20 @@ cdef class Queue:
         return 0
 
     cdef int render(self, object threads, bint quadrants) except -1:
-        cdef Py_buffer view
-        cdef Target target = _lock(self, &view)
+        cdef Py_ssize_t first = 0
+        self.renderer.has_drawn = False
         try:
-            if self.run_count:
-                _clip_the_rest(self, &target)
-            self.renderer.render(&self.scene, &target, quadrants, threads)
+            for index, call in self.postponed:
+                _draw(self, first, index, threads, quadrants)
+                first = index + 1
+                call()
+            _draw(self, first, self.scene.count, threads, quadrants)
         except BaseException:
             # After Ctrl-C, drawing the same commands again would blend some of them twice.
-            if self.renderer.has_drawn:
+            if first or self.renderer.has_drawn:
                 self.renders += 1
                 _forget(self)
             raise
-        finally:
-            PyBuffer_Release(&view)
         self.renders += 1
         _trim(self)
         return _forget(self)
@@ -219,14 +226,30 @@ cdef Target _lock(Queue self, Py_buffer* view) except *:
     return target
 
 
-cdef void _clip_the_rest(Queue self, Target* target) noexcept:
+cdef int _draw(Queue self, Py_ssize_t first, Py_ssize_t end, threads, bint quadrants) except -1:
+    cdef Scene part = self.scene
+    part.count = end - first
+    if first:  # An empty queue's pointer may be NULL.
+        part.commands += first
+    cdef Py_buffer view
+    cdef Target target = _lock(self, &view)
+    try:
+        if self.run_count:
+            if first == 0:
+                _clip_the_rest(self, &target)
+            target.clip = Box(0, 0, target.width, target.height)
+        return self.renderer.render(&part, &target, quadrants, threads)
+    finally:
+        PyBuffer_Release(&view)
+
+
+cdef void _clip_the_rest(Queue self, const Target* target) noexcept:
     """Move the target's clip into the bounds of the commands that it limits."""
     cdef const Run* runs = <Run*>self.clipped.data
     cdef Box box, clip = target.clip
     cdef Command* command
     cdef Py_ssize_t run, i
-    target.clip = Box(0, 0, target.width, target.height)
-    if not is_empty(&clip) and area(&clip) == area(&target.clip):
+    if not is_empty(&clip) and area(&clip) == <Py_ssize_t>target.width * target.height:
         return
     for run in range(self.run_count + 1):
         for i in range(
@@ -254,4 +277,5 @@ cdef void _trim(Queue self) noexcept:
 cdef int _forget(Queue self) except -1:
     self.scene.count = self.scene.quad_count = self.run_count = 0
     self.held.clear()
+    self.postponed.clear()
     return 0

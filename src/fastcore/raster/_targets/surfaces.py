@@ -118,3 +118,20 @@ def _in_place(surface: Any, owner: Any) -> Any:
     if surface._pixels_address == address:
         return surface
     return owner.subsurface((left, top), surface.get_size())
+
+
+def copy_of_part(surface: Any, part: Sequence[int]) -> Any:
+    """One that blits alike. pygame's own copy would fold a key into an alpha channel."""
+    owner, has_alpha = checked_owner(surface), surface.get_masks()[3]
+    _lock(owner)
+    try:
+        twin = _twin(surface, owner, part)
+        if has_alpha:
+            twin.set_colorkey(None)
+        made = twin.copy()
+    finally:
+        owner.unlock()
+    if has_alpha:
+        made.set_colorkey(surface.get_colorkey())
+    made.set_alpha(surface.get_alpha())
+    return made
