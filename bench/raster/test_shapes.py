@@ -5,12 +5,14 @@ time includes queuing. A peer's paths and paints are made before the clock start
 is translucent.
 
 The smooth filter is timed against Skia's mipmaps, which are built before the clock starts.
+Polylines are timed against Skia's round strokes and, at a width of 1, pygame-ce's `aalines`.
 """
 
 from dataclasses import dataclass
 
 import blend2d
 import numpy as np
+import pygame
 import pytest
 import skia
 
@@ -163,3 +165,49 @@ def test_smooth_sprites(clock, report, scale, turn):
     assert abs(first_frame(ours, canvas.to_array)[..., :3] - wanted).mean() < 2
     work = f'500 sprites with `filter="smooth"`, at scale {scale}{", turned" if turn else ""}'
     report.versus(work, clock("fastcore", ours), clock("skia-python", theirs, rounds=15))
+
+
+def polylines(kind):
+    """Points of shape (N, V, 2)."""
+    rng = np.random.default_rng(1)
+    if kind == "graphs":
+        heights = rng.uniform(100, 620, (10, 1)) + rng.normal(0, 2, (10, 1000)).cumsum(axis=1)
+        return np.dstack(np.broadcast_arrays(np.linspace(0, WIDTH, 1000), heights))
+    if kind == "trails":
+        turn = rng.uniform(0, 7, (500, 1)) + rng.normal(0, 0.3, (500, 20)).cumsum(axis=1)
+        steps = 10 * np.dstack([np.cos(turn), np.sin(turn)])
+        return rng.uniform(0, SIZE, (500, 1, 2)) + steps.cumsum(axis=1)
+    return rng.uniform(0, SIZE, (20, 10, 2))
+
+
+@pytest.mark.parametrize("width", [1, 4])
+@pytest.mark.parametrize("kind", ["graphs", "trails", "zigzags"])
+def test_polylines(clock, report, kind, width):
+    points, canvas, (frame, target) = polylines(kind), Canvas(*SIZE), skia_frame()
+    paths = [skia.Path.Polygon([skia.Point(*at) for at in row], False) for row in points.tolist()]
+    paint = skia.Paint(Color=skia.ColorWHITE, AntiAlias=True, Style=skia.Paint.kStroke_Style)
+    paint.setStrokeWidth(width)
+    paint.setStrokeJoin(skia.Paint.kRound_Join)
+    paint.setStrokeCap(skia.Paint.kRound_Cap)
+    screen, rows = pygame.Surface(SIZE, 0, 32), points.tolist()
+
+    def ours():
+        canvas.polylines(points, "white", width=width)
+        canvas.render(threads=1)
+
+    def by_skia():
+        context = target.getCanvas()
+        for path in paths:
+            context.drawPath(path, paint)
+
+    def by_pygame():
+        for row in rows:
+            pygame.draw.aalines(screen, "white", False, row)
+
+    wanted = first_frame(by_skia, lambda: frame[..., 2::-1])
+    assert abs(first_frame(ours, canvas.to_array)[..., :3] - wanted).mean() < 3
+    peers = [clock("skia-python", by_skia, rounds=5)]
+    if width == 1:
+        peers.append(clock("pygame-ce's `aalines`", by_pygame, rounds=5))
+    work = f"{len(points)} {kind} of {points.shape[1]:,} points, as polylines {width} wide"
+    report.versus(work, clock("fastcore", ours, rounds=15), *peers)

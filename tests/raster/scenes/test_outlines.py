@@ -67,7 +67,30 @@ def test_each_pixel_is_blended_once():
 def test_a_polyline_that_is_painted_in_parts_has_the_same_pixels():
     ends, options = [(9.3, 8), (30, 22.6)], {"width": 15, "size": (40, 32)}
     once = coverage("polylines", ends, WHITE, **options)
-    assert np.array_equal(coverage("polylines", ends * 6000, WHITE, **options), once)
+    assert np.array_equal(coverage("polylines", ends * 12000, WHITE, **options), once)
+
+
+def test_a_polyline_with_more_edge_than_a_strip_has_slots_for():
+    comb = [(3 * i + 0.3, 40 * (i % 2) - 4) for i in range(200)]
+    canvas = Canvas(600, 32)
+    for left in range(0, 600, 100):
+        canvas.polylines(comb, WHITE, clip=(left, 0, 100, 32))
+    whole = coverage("polylines", comb, WHITE, size=canvas.size)
+    assert ((whole > 0) & (whole < 255)).sum() > 2 * 4096
+    assert np.array_equal(whole, canvas.to_array()[..., 0])
+
+
+@pytest.mark.parametrize("y", 3 + np.arange(8) / 256)
+def test_a_level_polyline_keeps_its_weight(y):
+    assert coverage("polylines", [(2, y), (15, y)], WHITE)[:, 8].sum() in (255, 256)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_joins_of_short_segments(seed):
+    steps = np.random.default_rng(seed).integers(-3, 4, (7, 2)) * 0.75
+    points = np.add((10.125, 7.25), steps.cumsum(axis=0)).tolist()
+    ours = coverage("polylines", points, WHITE, width=5.3, smooth=False)
+    assert np.array_equal(ours, exact(pyref.Polyline(points, WHITE, 5.3, smooth=False)))
 
 
 def test_a_hard_polyline_on_whole_numbers_is_one_pixel_wide():

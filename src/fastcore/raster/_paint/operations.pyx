@@ -53,7 +53,7 @@ from fastcore.runtime._simd.dispatch cimport isa_in_use
 cdef enum:
     SHAPE_PIXEL_COST = 3
     CORNER_COST = 16  # The work of a polygon's edge in one row.
-    SEGMENT_COST = 600  # The work of a stroke's segment in one row.
+    SEGMENT_COST = 300  # The work of a stroke's segment in one row.
     SAMPLED_PIXEL_COST = 16  # The work of a pixel on a segment's edge.
     LETTER_COST = 16  # The work of passing over a letter in a strip.
     TEXEL_COST = 6  # The work of a texel under a smooth sprite.
@@ -272,7 +272,7 @@ cdef Py_ssize_t _segment_work(
         if rows > 0 and columns > 0:
             work += rows * (SEGMENT_COST + columns / 4) + 2 * columns * SAMPLED_PIXEL_COST
         start = end
-    return <Py_ssize_t>(work + (1 + width / 512) * path.count * _strips(box) * 4 * CORNER_COST)
+    return <Py_ssize_t>(work + (1 + width / 128) * path.count * _strips(box) * CORNER_COST)
 
 
 cdef inline double _shared(

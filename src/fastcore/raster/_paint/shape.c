@@ -180,11 +180,15 @@ static void cover_circle(const Strip *strip, const Box *box, const Disc *disc, M
 static void cover_stroke(const Strip *strip, const Box *box, const Stroke *stroke, Mask *mask) {
     const Box part = in_frame(strip, box);
     const int pitch = groups_across(box) * GROUP;
-    uint8_t *bytes = memset(mask->groups, 0, (size_t)(pitch * (box->bottom - box->top)));
+    const size_t size = (size_t)(pitch * (box->bottom - box->top));
+    uint8_t *bytes = memset(mask->groups, 0, size);
     mask->box = *box;
-    for (int x = part.left; x < part.right; x += BLOCK_WIDTH) {
-        const Box block = {x, part.top, within(x + BLOCK_WIDTH, x, part.right), part.bottom};
-        cover_block(stroke, block, bytes + (x - part.left), pitch, mask->segments);
+    if (cover_block(stroke, part, bytes, pitch, &mask->edges)) return;
+    memset(bytes, 0, size);
+    const int width = EDGE_SLOTS / STRIP_HEIGHT; /* Every pixel of such a block can have a slot. */
+    for (int x = part.left; x < part.right; x += width) {
+        const Box block = {x, part.top, within(x + width, x, part.right), part.bottom};
+        cover_block(stroke, block, bytes + (x - part.left), pitch, &mask->edges);
     }
 }
 
@@ -208,9 +212,12 @@ FC_INLINE void paint_group(const Brush *brush, Wide source, uint8_t *pixels, uin
  * earns 1.4x on circles 250 pixels wide. */
 FC_INLINE void paint_row(const Brush *brush, Wide source, uint8_t *pixels, const uint64_t *bytes,
                          int groups) {
-    for (int i = 0; i < groups; i++, pixels += 4 * GROUP) {
-        if (bytes[i] == UINT64_MAX) wide_store(pixels, mix(brush, source, wide_load(pixels)));
-        else if (bytes[i]) paint_group(brush, source, pixels, bytes[i]);
+    for (const uint64_t *end = bytes + groups; bytes < end; bytes++, pixels += 4 * GROUP) {
+        if (*bytes == UINT64_MAX) wide_store(pixels, mix(brush, source, wide_load(pixels)));
+        else if (*bytes) paint_group(brush, source, pixels, *bytes);
+        else
+            while (end - bytes > 4 && !(bytes[1] | bytes[2] | bytes[3] | bytes[4]))
+                bytes += 4, pixels += 4 * 4 * GROUP;
     }
 }
 

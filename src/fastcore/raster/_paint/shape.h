@@ -4,11 +4,13 @@
 
 #include "fastcore/raster/_scene/types.h"
 
-/* A stroke's segment, and the rows of a box from `top` up to `bottom` that it may reach. */
+/* The pixels that a stroke covers in part. A place is the index of a pixel's byte. */
+enum { EDGE_SLOTS = 128 * STRIP_HEIGHT };
 typedef struct {
-    uint16_t index;
-    uint8_t top, bottom;
-} Segment;
+    uint64_t samples[EDGE_SLOTS][4];
+    uint16_t places[EDGE_SLOTS], slots[STRIP_WIDTH * STRIP_HEIGHT];
+    int count;
+} EdgePixels;
 
 /* How much a shape covers of each pixel in a box of a strip. */
 typedef struct {
@@ -19,7 +21,7 @@ typedef struct {
     union { /* Working memory. */
         int32_t cells[(STRIP_WIDTH + GROUP) * STRIP_HEIGHT];
         uint64_t hole[STRIP_WIDTH / GROUP * STRIP_HEIGHT];
-        Segment segments[UINT16_MAX];
+        EdgePixels edges;
     };
 } Mask;
 

@@ -2,7 +2,7 @@
  *
  * A segment's part is a capsule, and capsules overlap, so their areas cannot be added. A pixel has
  * 256 samples instead, in 32 lines of 8, and a bit for each. A capsule is convex, so it covers one
- * span of each line, and setting those bits gives the union.
+ * span of each line, and setting those bits gives the union. A hard stroke has one line to a row.
  */
 #ifndef FASTCORE_RASTER_STROKES_H
 #define FASTCORE_RASTER_STROKES_H
@@ -10,167 +10,212 @@
 #include "fastcore/raster/_paint/cells.h"
 #include "fastcore/raster/_paint/shape.h"
 #include "fastcore/runtime/_native/bits.h"
+#include "fastcore/runtime/_native/hints.h"
 
-enum { LINES = 32, PER_LINE = 8, BLOCK_WIDTH = 512 /* Pixels of a row, taken together. */ };
+enum { LINES = 32, PER_LINE = 8, FAR_OFF = 1 << 29 };
 
-/* A hard stroke is sampled this far into a pixel, so that top and left edges count as inside. */
-#define PAST_CENTRE (0.5 + 0x1p-24)
+/* Where a side of a capsule crosses each line of a block: the first column of samples past it,
+ * counted from the frame's edge. Loops write whole groups, and the next one mends the excess. */
+typedef int32_t Columns[(STRIP_HEIGHT + 1) * LINES + GROUP];
 
-/* Where each line's samples start. With these shifts, no two of a pixel's are in one column. */
-#define SHIFT(i) (((i) * 13 % LINES + 0.5) / LINES)
-#define HEIGHT(i) (((i) + 0.5) / LINES)
-#define EIGHT(f, i) f(i), f(i + 1), f(i + 2), f(i + 3), f(i + 4), f(i + 5), f(i + 6), f(i + 7)
-#define EACH_LINE(f) {EIGHT(f, 0), EIGHT(f, 8), EIGHT(f, 16), EIGHT(f, 24)}
-static const double line_shifts[LINES] = EACH_LINE(SHIFT), line_heights[LINES] = EACH_LINE(HEIGHT);
-
-/* One row of a block. A byte is 0 until its pixel's samples are set, and 255 once all are. */
+/* A block of the frame. A byte is 0 until its pixel has a slot, then 1, and 255 once it is full. */
 typedef struct {
+    Box box;
     uint8_t *bytes;
-    int left, width, y;
-    int first, end; /* The pixels that have been reached. */
-    uint64_t samples[BLOCK_WIDTH][LINES / 8];
-} SampledRow;
+    ptrdiff_t pitch;
+    int lines, columns; /* Of samples, in a pixel. */
+    double centre;      /* How far a sample is into its line and its column. */
+    EdgePixels *edges;
+} Block;
 
 typedef struct {
-    Corner upper, lower;
-    double radius, slope;
-    double across, down; /* From the segment to the capsule's right side. */
-} Capsule;
+    int top, bottom;
+} Rows;
 
-FC_INLINE Capsule capsule_of(Corner from, Corner to, double radius) {
-    const int rises = to.y < from.y || (to.y == from.y && to.x < from.x);
-    const Corner upper = rises ? to : from, lower = rises ? from : to;
-    const double dx = lower.x - upper.x, dy = lower.y - upper.y;
-    if (dy == 0) return (Capsule){upper, lower, radius, 0, 0, 0};
-    const double scale = radius / sqrt(dx * dx + dy * dy);
-    return (Capsule){upper, lower, radius, dx / dy, dy * scale, -dx * scale};
+/* The frame's first line at a height or below it. */
+FC_INLINE int line_at(const Block *block, double y) {
+    return (int)ceil(clamped_to(y * block->lines - block->centre, 0, block->lines << 16));
 }
 
-/* Where the left (`side` is -1) or right (1) of a capsule is, at `count` heights below `top`. Above
- * and below the capsule, the left is not left of the right. */
-FC_INLINE void capsule_side(const Capsule *capsule, int side, double top, const double *heights,
-                            int count, double *xs) {
-    const Capsule c = *capsule;
-    const double length = c.lower.y - c.upper.y, start = top - c.upper.y, down = side * c.down;
-    const double x = length == 0 && side > 0 ? c.lower.x : c.upper.x;
-    if (start - down >= 0 && start + 1 - down <= length) {
-        for (int i = 0; i < count; i++)
-            xs[i] = x + (start + heights[i] - down) * c.slope + side * c.across;
+FC_INLINE int32_t column_at(const Block *block, double x) {
+    return (int32_t)ceil(clamped_to(x * block->columns - block->centre, -FAR_OFF, FAR_OFF));
+}
+
+/* The lines from `first` up to `end` meet half a circle, on the left if `radius` is negative. */
+FC_INLINE void cross_arc(const Block *block, Corner centre, double radius, int first, int end,
+                         int32_t *columns) {
+    static const double steps[4] = {0, 1, 2, 3};
+    const int top = block->box.top * block->lines, bottom = block->box.bottom * block->lines;
+    for (int line = first > top ? first : top; line < end && line < bottom; line += 4) {
+        const double height = (line + block->centre) / block->lines - centre.y;
+        FC_ROLLED for (int i = 0; i < 4; i++) {
+            const double y = height + steps[i] / block->lines;
+            const double reach = copysign(sqrt(fabs((radius - y) * (radius + y))), radius);
+            (columns + (line - top))[i] = column_at(block, centre.x + reach);
+        }
+    }
+}
+
+/* Likewise for a straight side. It is stepped in 32.32 fixed point from its own first line, so
+ * that its columns do not depend on the block. That is too coarse for a hard stroke's ties. */
+FC_INLINE void cross_straight(const Block *block, Corner through, Corner along, int first, int end,
+                              int32_t *columns) {
+    const int top = block->box.top * block->lines, bottom = block->box.bottom * block->lines;
+    const int from = first > top ? first : top, to = end < bottom ? end : bottom;
+    if (from >= to) return;
+    const double slope = along.x / along.y, step = slope * (block->columns / block->lines);
+    const double x = through.x + ((first + block->centre) / block->lines - through.y) * slope;
+    const double start = x * block->columns - block->centre;
+    if (block->lines == 1 || fabs(start) + fabs(step) * (end - first + GROUP) > FAR_OFF) {
+        for (int line = from; line < to; line++)
+            columns[line - top] = column_at(block, x + (line - first) * slope / block->lines);
         return;
     }
-    for (int i = 0; i < count; i++) {
-        /* The side is on the circle about the segment's point that is `along` below its top. */
-        const double y = start + heights[i], along = clamped_to(y - down, 0, length);
-        const double square = (c.radius - (y - along)) * (c.radius + (y - along));
-        const double reach = x + along * c.slope + side * sqrt(square > 0 ? square : 0);
-        xs[i] = (y > -c.radius) & (y < length + c.radius) ? reach : -side * 1e30;
-    }
+    const int64_t stride = (int64_t)(step * 0x1p32);
+    int64_t at = (int64_t)(start * 0x1p32) + UINT32_MAX + (from - first) * stride;
+    for (ptrdiff_t i = 0, count = (to - from + GROUP - 1) & -GROUP; i < count; i++, at += stride)
+        (columns + (from - top))[i] = (int32_t)(at >> 32);
 }
 
-FC_INLINE void add_spans(SampledRow *row, const double *lefts, const double *rights) {
-    int16_t starts[LINES], ends[LINES];
-    const double left = row->left, most = row->width * PER_LINE;
-    for (int i = 0; i < LINES; i++) {
-        const double shift = line_shifts[i];
-        starts[i] = (int16_t)ceil(clamped_to((lefts[i] - left) * PER_LINE - shift, 0, most));
-        ends[i] = (int16_t)ceil(clamped_to((rights[i] - left) * PER_LINE - shift, 0, most));
+/* Finds both sides of a capsule, in the rows that it returns. Unless `round` is set its start is
+ * cut square, as the capsule before covers the rest. That saves half of the square roots. */
+FC_INLINE Rows cross_capsule(const Block *block, Corner from, Corner to, double radius, int round,
+                             Columns sides[2]) {
+    const int rises = to.y < from.y, still = to.y == from.y && to.x == from.x;
+    const Corner upper = rises ? to : from, lower = rises ? from : to;
+    const Corner along = {lower.x - upper.x, still ? 1 : lower.y - upper.y};
+    const double scale = radius / sqrt(along.x * along.x + along.y * along.y);
+    const Corner aside = {along.y * scale, -along.x * scale}; /* To the right side. */
+    const int round_top = round | still | rises, round_bottom = round | !rises;
+    const int first = line_at(block, upper.y - (round_top ? radius : fabs(aside.y)));
+    const int end = line_at(block, lower.y + (round_bottom ? radius : fabs(aside.y)));
+    const int lines = block->lines, top = block->box.top * lines;
+    const int start = within(first, top, block->box.bottom * lines) - top;
+    const int stop = within(end, top, block->box.bottom * lines) - top;
+    for (int right = 0; right < 2; right++) {
+        const double sign = 2 * right - 1;
+        const Corner corner = {upper.x + sign * aside.x, upper.y + sign * aside.y};
+        const int high = within(line_at(block, corner.y), first, end);
+        const int low = within(line_at(block, lower.y + sign * aside.y), first, end);
+        int32_t *columns = sides[right];
+        const int32_t none = right ? -FAR_OFF : FAR_OFF; /* For the other lines of the end rows. */
+        for (int i = 0; i < lines; i++) (columns + (start & -lines))[i] = none;
+        if (round_top) cross_arc(block, upper, sign * radius, first, high, columns);
+        else cross_straight(block, upper, aside, first, high, columns);
+        cross_straight(block, corner, along, high, low, columns);
+        if (round_bottom) cross_arc(block, lower, sign * radius, low, end, columns);
+        else cross_straight(block, lower, aside, low, end, columns);
+        for (int i = 0; i < lines; i++) (columns + stop)[i] = none;
     }
-    int16_t first = INT16_MAX, end = 0, last_start = 0, first_end = INT16_MAX;
-    for (int i = 0; i < LINES; i++) {
-        const int16_t start = starts[i] < ends[i] ? starts[i] : INT16_MAX;
-        const int16_t stop = starts[i] < ends[i] ? ends[i] : 0;
-        first = start < first ? start : first, last_start = start > last_start ? start : last_start;
-        end = stop > end ? stop : end, first_end = stop < first_end ? stop : first_end;
+    return (Rows){start / lines, (stop + lines - 1) / lines};
+}
+
+/* A line has every 32nd column. With these offsets, no two lines have the same ones. */
+#define OFFSET(i) (LINES - 1 - (i) * 13 % LINES)
+#define FOUR(i) OFFSET(i), OFFSET(i + 1), OFFSET(i + 2), OFFSET(i + 3)
+static const int32_t line_offsets[LINES] = {FOUR(0),  FOUR(4),  FOUR(8),  FOUR(12),
+                                            FOUR(16), FOUR(20), FOUR(24), FOUR(28)};
+
+/* Sets the samples of row `y` between two sides. Returns 0 if the slots have run out. */
+FC_INLINE int add_spans(const Block *block, int y, const int32_t *lefts, const int32_t *rights) {
+    const int32_t left = block->box.left * block->columns;
+    const int32_t most = block->box.right * block->columns - left;
+    uint8_t *const bytes = block->bytes + y * block->pitch;
+    if (block->lines == 1) {
+        const int start = within(*lefts - left, 0, most), end = within(*rights - left, 0, most);
+        if (start < end) memset(bytes + start, 255, (size_t)(end - start));
+        return 1;
+    }
+    int16_t starts[LINES], ends[LINES], first = INT16_MAX, end = 0;
+    FC_ROLLED for (int i = 0; i < LINES; i++) {
+        int32_t start = lefts[i] + (line_offsets[i] - left);
+        int32_t stop = rights[i] + (line_offsets[i] - left);
+        start = start > 0 ? start : 0, stop = stop > 0 ? stop : 0;
+        starts[i] = (int16_t)((start < most ? start : most) >> 5);
+        ends[i] = (int16_t)((stop < most ? stop : most) >> 5);
+        first = starts[i] < first ? starts[i] : first, end = ends[i] > end ? ends[i] : end;
     }
     const int from = first / PER_LINE, to = (end + PER_LINE - 1) / PER_LINE;
+    int full = -1, full_end = 0;
+    if (to - from > 4) {
+        int16_t last_start = 0, first_end = INT16_MAX;
+        FC_ROLLED for (int i = 0; i < LINES; i++) {
+            last_start = starts[i] > last_start ? starts[i] : last_start;
+            first_end = ends[i] < first_end ? ends[i] : first_end;
+        }
+        full = (last_start + PER_LINE - 1) / PER_LINE, full_end = first_end / PER_LINE;
+    }
+    EdgePixels *const edges = block->edges;
+    int count = edges->count;
     for (int x = from; x < to; x++) {
-        if (x * PER_LINE >= last_start && x < first_end / PER_LINE) {
-            memset(row->bytes + x, 255, (size_t)(first_end / PER_LINE - x));
-            x = first_end / PER_LINE - 1;
-        } else if (row->bytes[x] != 255) {
-            Wide bits = bits_from(starts, x * PER_LINE);
-            bits = wide_and_not(bits, bits_from(ends, x * PER_LINE));
-            if (row->bytes[x]) bits = wide_or(bits, wide_load(row->samples[x]));
-            wide_store(row->samples[x], bits);
-            row->bytes[x] = 1;
+        if (x == full && full < full_end) {
+            memset(bytes + x, 255, (size_t)(full_end - x));
+            x = full_end - 1;
+        }
+        if (bytes[x] == 255) continue;
+        const int place = (int)(y * block->pitch) + x;
+        const int slot = bytes[x] ? edges->slots[place] : count;
+        Wide bits = wide_and_not(bits_from(starts, x * PER_LINE), bits_from(ends, x * PER_LINE));
+        if (bytes[x]) bits = wide_or(bits, wide_load(edges->samples[slot]));
+        else if (count++ == EDGE_SLOTS) return 0;
+        wide_store(edges->samples[slot], bits);
+        bytes[x] = 1, edges->slots[place] = (uint16_t)slot, edges->places[slot] = (uint16_t)place;
+    }
+    edges->count = count;
+    return 1;
+}
+
+/* Whether all between two coordinates is out of a range, by more than a radius. */
+FC_INLINE int misses(double one, double other, double radius, int low, int high) {
+    return ((one + radius < low) & (other + radius < low)) |
+           ((one - radius > high) & (other - radius > high));
+}
+
+/* Leaves of a disc's lines what lies to the left of a hole, or to the right. */
+static void keep_side_of_hole(const Block *block, Corner centre, double radius, int right,
+                              Columns sides[2]) {
+    Columns hole[2];
+    const Rows rows = cross_capsule(block, centre, centre, radius, 1, hole);
+    for (int line = rows.top * LINES; line < rows.bottom * LINES; line++)
+        if (hole[0][line] < hole[1][line]) sides[!right][line] = hole[right][line];
+}
+
+/* Sets the block's bytes, which start as 0. Returns 0 if too many pixels are partly covered. */
+FC_INLINE int sample_block(const Block block, const Stroke stroke) {
+    const int holed = block.lines > 1 && stroke.hole > 0; /* Then it is drawn once for each side. */
+    Corner from, to = corner_of(&stroke.path, 0);
+    Columns sides[2];
+    block.edges->count = 0;
+    for (int i = 1; i < stroke.path.count + holed; i++) {
+        from = to, to = corner_of(&stroke.path, holed ? 0 : i);
+        if (misses(from.y, to.y, stroke.radius, block.box.top, block.box.bottom) ||
+            misses(from.x, to.x, stroke.radius, block.box.left, block.box.right))
+            continue;
+        const Rows rows = cross_capsule(&block, from, to, stroke.radius, i == 1, sides);
+        if (holed) {
+            const Block copy = block; /* If the block's address escaped, it would be no constant. */
+            keep_side_of_hole(&copy, to, stroke.hole, i > 1, sides);
+        }
+        for (int y = rows.top; y < rows.bottom; y++) {
+            if (!add_spans(&block, y, sides[0] + y * block.lines, sides[1] + y * block.lines))
+                return 0;
         }
     }
-    row->first = from < row->first ? from : row->first;
-    row->end = to > row->end ? to : row->end;
-}
-
-FC_INLINE void add_capsule(SampledRow *row, const Capsule *capsule, double hole) {
-    double lefts[LINES], rights[LINES], inner[LINES];
-    capsule_side(capsule, -1, row->y, line_heights, LINES, lefts);
-    capsule_side(capsule, 1, row->y, line_heights, LINES, rights);
-    if (hole > 0) {
-        const Capsule within = capsule_of(capsule->upper, capsule->upper, hole);
-        const double middle = within.upper.x;
-        capsule_side(&within, -1, row->y, line_heights, LINES, inner);
-        for (int i = 0; i < LINES; i++) inner[i] = inner[i] < middle ? inner[i] : middle;
-        add_spans(row, lefts, inner);
-        for (int i = 0; i < LINES; i++) lefts[i] = 2 * middle - inner[i];
-    }
-    add_spans(row, lefts, rights);
-}
-
-FC_INLINE void add_hard_capsule(SampledRow *row, const Capsule *capsule) {
-    const double height = PAST_CENTRE;
-    double left, right;
-    capsule_side(capsule, -1, row->y, &height, 1, &left);
-    capsule_side(capsule, 1, row->y, &height, 1, &right);
-    const int start = (int)ceil(clamped_to(left - row->left - PAST_CENTRE, 0, row->width));
-    const int end = (int)ceil(clamped_to(right - row->left - PAST_CENTRE, 0, row->width));
-    if (start < end) memset(row->bytes + start, 255, (size_t)(end - start));
-}
-
-FC_INLINE void count_samples(SampledRow *row) {
-    const uint8_t *const end = row->bytes + row->end;
-    for (uint8_t *byte = row->bytes + row->first; byte < end; byte++) {
-        if (*byte != 1 && !(byte = memchr(byte, 1, (size_t)(end - byte)))) return;
+    for (int slot = 0; slot < block.edges->count; slot++) {
+        uint8_t *byte = block.bytes + block.edges->places[slot];
         int count = 0;
-        for (int i = 0; i < LINES / 8; i++) count += popcount64(row->samples[byte - row->bytes][i]);
-        *byte = (uint8_t)(count - (count > 128));
+        for (int i = 0; i < LINES / 8; i++) count += popcount64(block.edges->samples[slot][i]);
+        if (*byte != 255) *byte = (uint8_t)(count - (count > 128));
     }
+    return 1;
 }
 
-FC_INLINE int list_segments(const Stroke *stroke, Box block, Segment *segments) {
-    const double radius = stroke->radius;
-    Corner from = corner_of(&stroke->path, 0);
-    int count = 0;
-    for (int i = 1; i < stroke->path.count; i++) {
-        const Corner to = corner_of(&stroke->path, i);
-        const double top = (from.y < to.y ? from.y : to.y) - radius - block.top;
-        const double bottom = (from.y < to.y ? to.y : from.y) + radius - block.top;
-        const double height = block.bottom - block.top;
-        if (top < height && bottom > 0 && (from.x < to.x ? from.x : to.x) - radius < block.right &&
-            (from.x < to.x ? to.x : from.x) + radius > block.left) {
-            segments[count++] = (Segment){(uint16_t)i, (uint8_t)clamped_to(top, 0, height),
-                                          (uint8_t)ceil(clamped_to(bottom, 0, height))};
-        }
-        from = to;
-    }
-    return count;
-}
-
-/* Sets the bytes, which start as 0, of a block of the frame. `segments` is working memory. */
-static void cover_block(const Stroke *stroke, Box block, uint8_t *bytes, ptrdiff_t pitch,
-                        Segment *segments) {
-    const int count = list_segments(stroke, block, segments);
-    SampledRow row;
-    row.left = block.left, row.width = block.right - block.left;
-    for (int y = 0; y < block.bottom - block.top; y++) {
-        row.bytes = bytes + y * pitch, row.y = block.top + y, row.first = row.width, row.end = 0;
-        for (int i = 0; i < count; i++) {
-            if (y < segments[i].top || y >= segments[i].bottom) continue;
-            const Capsule capsule =
-                capsule_of(corner_of(&stroke->path, segments[i].index - 1),
-                           corner_of(&stroke->path, segments[i].index), stroke->radius);
-            if (stroke->path.smooth) add_capsule(&row, &capsule, stroke->hole);
-            else add_hard_capsule(&row, &capsule);
-        }
-        count_samples(&row);
-    }
+static int cover_block(const Stroke *stroke, Box box, uint8_t *bytes, ptrdiff_t pitch,
+                       EdgePixels *edges) {
+    /* A hard stroke is sampled just past the centre, so that top and left edges count as inside. */
+    if (!stroke->path.smooth)
+        return sample_block((Block){box, bytes, pitch, 1, 1, SAMPLE_POINT, edges}, *stroke);
+    return sample_block((Block){box, bytes, pitch, LINES, LINES * PER_LINE, 0.5, edges}, *stroke);
 }
 
 #endif
