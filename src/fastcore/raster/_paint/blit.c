@@ -161,13 +161,17 @@ static void paint(const Strip *strip, const Box *box, const Command *command, ui
                  rows >> box->top);
 }
 
-/* The texels under `count` pixels from `first` on. The slope is in 16.16. */
+/* The texels under `count` pixels from `first` on, in whole groups. The slope is in 16.16. */
 FC_INLINE void find_texels(int32_t *texels, int first, int count, double origin, double slope,
                            int size) {
-    for (int i = 0; i < count; i++) {
-        const int32_t texel = (int32_t)((first + i + SAMPLE_POINT - origin) * (slope / 65536));
-        const int32_t least = texel > 0 ? texel : 0;
-        texels[i] = least < size - 1 ? least : size - 1;
+    static const double lane[GROUP] = {0, 1, 2, 3, 4, 5, 6, 7};
+    for (ptrdiff_t at = 0; at < count; at += GROUP) {
+        const double point = (double)(first + at) + SAMPLE_POINT;
+        FC_ROLLED for (int i = 0; i < GROUP; i++) {
+            const int32_t texel = (int32_t)((point + lane[i] - origin) * (slope / 65536));
+            const int32_t least = texel > 0 ? texel : 0;
+            texels[at + i] = least < size - 1 ? least : size - 1;
+        }
     }
 }
 

@@ -178,10 +178,12 @@ cdef int read_image(const Target* source, Image* image) except -1 nogil:
     cdef Box row
     cdef int y
     _start_opaque(image)
+    image.has_solid = not source.format.has_alpha
     for y in range(image.height):
         row = Box(0, y, image.width, y + 1)
         stage(source, &row, <uint8_t*>(image.texels + y * image.pitch), 0)
-        convert_kernels(isa_in_use()).mask_row(image, y)
+        if source.format.has_alpha:
+            convert_kernels(isa_in_use()).mask_row(image, y)
         spend(&budget, image.width)
     return 0
 
