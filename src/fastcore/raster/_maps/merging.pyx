@@ -168,12 +168,14 @@ cdef const uint32_t* _find_composites(
     cdef uint32_t* numbers = <uint32_t*>reserve(cache.numbers, count, sizeof(uint32_t))
     memset(numbers, 0, count * sizeof(uint32_t))
     if merged.repeats_x or merged.repeats_y:
-        _add_layer(merged, cache, merged.layers[0], Extent(0, 0, 1, 1), numbers, budget)
+        _add_layer(merged, cache, merged.layers[0], Extent(0, 0, 1, 1), numbers, False, budget)
         for i in range(count):
             numbers[i] = numbers[0]
     else:
         for i in range(merged.count):
-            _add_layer(merged, cache, _in_frame(merged.layers[i], frame), window, numbers, budget)
+            _add_layer(
+                merged, cache, _in_frame(merged.layers[i], frame), window, numbers, i == 0, budget
+            )
     return numbers
 
 
@@ -212,6 +214,7 @@ cdef int _add_layer(
     CellLayer layer,
     Extent window,
     uint32_t* numbers,
+    bint lowest,
     Budget* budget,
 ) except -1 nogil:
     cdef Size cell = cache.cell
@@ -230,10 +233,15 @@ cdef int _add_layer(
     cdef uint32_t* number
     cdef int64_t step = -1 if leftwards else 1, width = near.right - near.left
     cdef uint64_t filled
+    cdef bint ground = lowest and aligned and merged.tileset.uniform and layer.tint == WHITE
     for j in range(near.bottom - near.top):
         y = near.bottom - 1 - j if merged.upwards else near.top + j
         row, cells = y + shift_y, layer.cells + y * layer.columns
         done, filled = 0, 0
+        if ground and _look_up_row(
+            cache, cells + near.left, count, numbers + row * columns + near.left + shift_x, width
+        ):
+            done = width
         while filled or done < width:
             if not filled:
                 start = near.right - 1 - done if leftwards else near.left + done
@@ -259,6 +267,21 @@ cdef int _add_layer(
                 number[0] = <uint32_t>_push_whole(cache, beneath, &placed)
         spend(budget, 5 * width)
     return 0
+
+
+cdef inline bint _look_up_row(
+    CellCache cache, const int32_t* cells, uint32_t count, uint32_t* numbers, int64_t width
+) noexcept nogil:
+    """For a row with nothing beneath. Returns False, with no change, unless every tile is known."""
+    cdef const uint32_t* alone = cache.alone
+    cdef const uint32_t* shown = cache.shown
+    cdef int64_t x
+    for x in range(width):
+        numbers[x] = alone[shown[cells[x]]] if <uint32_t>cells[x] < count else 0
+        if not numbers[x] and cells[x] >= 0:
+            memset(numbers, 0, x * sizeof(uint32_t))
+            return False
+    return True
 
 
 cdef inline uint64_t _filled_cells(const int32_t* cells, int64_t step, int count) noexcept nogil:

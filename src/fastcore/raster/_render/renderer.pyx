@@ -81,7 +81,7 @@ cdef struct Pass:
     Partition partition
     const Scene* scene
     Buffer* bins
-    Py_ssize_t work  # Of what is painted next.
+    Py_ssize_t work, staging_work  # Of what is painted next.
     Target target
     int samples  # Along a side of that target's pixels.
     int team
@@ -163,7 +163,8 @@ cdef int _render_slab(
     staging.target, staging.n, staging.slab, staging.pitch = target, n, slab, pitch
     staging.samples, staging.writes_back = NULL, False
     cdef Py_ssize_t last = _fill_first_bins(renderer, &job, threads)
-    job.team = team_for(threads, job.work + _staging_work(&job))
+    job.staging_work = _staging_work(&job)
+    job.team = team_for(threads, job.work + job.staging_work)
     renderer.team = job.team = min(job.team, 4 if quadrants else job.partition.count * MAX_PARCELS)
     with nogil:
         renderer.reserve_workspaces(job.team)
@@ -177,6 +178,7 @@ cdef int _render_slab(
             _move_samples(&staging, job.team, budget)
             job.target.direct, job.target.pitch, job.target.clip = True, pitch, clip
             job.target.pixels, job.samples = staging.samples - slab.top * pitch, 1
+            job.staging_work = 0
         while first < last:
             renderer.has_drawn = True
             command = &scene.commands[first]
@@ -272,7 +274,7 @@ cdef int _paint(Pass* job, Budget* budget) except -1 nogil:
 
     Whole bands come first, because memory is fastest in long rows.
     """
-    cdef double total = 0, left, size, wanted, most
+    cdef double total = 0, left, size, wanted, most, work = job.work + job.staging_work
     cdef int region, others = 0 if job.partition.quadrants else job.team - 1
     for region in range(job.partition.count):
         total += job.bins[region].size
@@ -280,7 +282,7 @@ cdef int _paint(Pass* job, Budget* budget) except -1 nogil:
     for region in range(job.partition.count):
         size = job.bins[region].size
         if size:
-            wanted, most = 2 * others * size / left, job.work * size / (total * SHARE / 2)
+            wanted, most = 2 * others * size / left, work * size / (total * SHARE / 2)
             _add_parcels(job, region, 1 + <int>min(wanted, most, MAX_PARCELS - 1))
             left -= size
     return parallel_for(_paint_parcel, job, job.parcel_count, job.team, budget)
