@@ -133,13 +133,14 @@ def test_a_signal_in_a_finaliser_still_stops_the_command():
     assert (done, sys.getprofile()) == ([], None)
 
 
-def test_an_import_cannot_turn_a_signal_into_an_error(cli, monkeypatch):
-    def import_as_numpy_does(name, real=main.import_module):
-        try:
-            signal.raise_signal(signal.SIGINT)
-        except KeyboardInterrupt as error:
-            raise ImportError("the extension failed to import") from error
-        return real(name)
-
-    monkeypatch.setattr(main, "import_module", import_as_numpy_does)
-    assert cli("info")[:2] == (130, "")
+def test_a_module_that_is_starting_cannot_drop_a_signal(tmp_path, monkeypatch):
+    """Cython's start-up code has a bare `except`, and NumPy's raises ImportError."""
+    (tmp_path / "careless_inner.py").write_text(
+        "import signal\ntry: signal.raise_signal(signal.SIGINT)\nexcept: pass"
+    )
+    (tmp_path / "careless_outer.py").write_text("try: import careless_inner\nexcept: pass")
+    monkeypatch.syspath_prepend(tmp_path)
+    with signals.caught(), pytest.raises(KeyboardInterrupt):
+        __import__("careless_outer")
+    del sys.modules["careless_inner"], sys.modules["careless_outer"]
+    assert sys.getprofile() is None

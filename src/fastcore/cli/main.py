@@ -24,8 +24,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        with signals.postponed():  # NumPy would turn a KeyboardInterrupt into an ImportError.
-            command: click.Command = import_module(f"fastcore.cli.{cmd_name}").command
+        command: click.Command = import_module(f"fastcore.cli.{cmd_name}").command
         return command
 
 

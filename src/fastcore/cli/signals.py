@@ -84,18 +84,6 @@ def let_through() -> Iterator[None]:
         _state.may_raise = False
 
 
-@contextmanager
-def postponed() -> Iterator[None]:
-    """Let a short block finish before a signal has its usual effect, inside `held` or not."""
-    could_raise, _state.may_raise = _state.may_raise, False
-    try:
-        yield
-    finally:
-        _state.may_raise = could_raise
-    if could_raise and _state.waiting_since is not None:
-        _stop()
-
-
 def guarded(generator: Callable[_P, Iterator[_T]]) -> Callable[_P, AbstractContextManager[_T]]:
     """Like `contextmanager`, but a signal can stop only the block, not the set-up or the clean-up.
 
@@ -106,12 +94,12 @@ def guarded(generator: Callable[_P, Iterator[_T]]) -> Callable[_P, AbstractConte
     @wraps(generator)
     def manager(*arguments: _P.args, **options: _P.kwargs) -> Iterator[_T]:
         with ExitStack() as stack:
-            with postponed():
+            with _postponed():
                 value = stack.enter_context(contextmanager(generator)(*arguments, **options))
             try:
                 yield value
             finally:
-                with postponed():
+                with _postponed():
                     stack.close()
 
     return manager
@@ -124,6 +112,18 @@ def are_held() -> bool:
 def exit_status() -> int:
     """What a shell gives for a program that the first signal ended."""
     return 128 + (_state.first or signal.SIGINT)
+
+
+@contextmanager
+def _postponed() -> Iterator[None]:
+    """Let a short block finish before a signal has its usual effect, inside `held` or not."""
+    could_raise, _state.may_raise = _state.may_raise, False
+    try:
+        yield
+    finally:
+        _state.may_raise = could_raise
+    if could_raise and _state.waiting_since is not None:
+        _stop()
 
 
 def _silence_lost_terminals() -> None:
@@ -139,12 +139,26 @@ def _handle(number: int, frame: FrameType | None) -> None:
     _silence_lost_terminals()
     if _state.waiting_since is None:
         _state.waiting_since = perf_counter()
-    if _state.may_raise or perf_counter() - _state.waiting_since > _PATIENCE:
+    if perf_counter() - _state.waiting_since > _PATIENCE:
         _stop()
+    elif _state.may_raise:
+        _stop_outside_imports(frame)
+
+
+def _stop_outside_imports(frame: FrameType | None) -> None:
+    """An extension that is starting may drop a KeyboardInterrupt, or make it an ImportError."""
+    outermost = None
+    while frame:
+        if frame.f_code.co_name == "_find_and_load":  # Where importlib starts on a module.
+            outermost = frame
+        frame = frame.f_back
+    if outermost is None:
+        _stop()
+    sys.setprofile(lambda at, event, _: _stop() if at is outermost and event == "return" else None)
 
 
 def _stop_after_finaliser(report: Callable[[Any], object], unraisable: Any) -> None:
-    """Python drops what a finaliser raises, and each import runs one. So raise at the next call."""
+    """Python drops what a finaliser raises, so raise again at the next call."""
     if unraisable.exc_type is KeyboardInterrupt:
         sys.setprofile(lambda frame, event, argument: _stop() if event.endswith("call") else None)
     else:
