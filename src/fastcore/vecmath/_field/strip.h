@@ -48,7 +48,8 @@ typedef struct {
 
 typedef struct {
     ptrdiff_t stride, ahead; /* The items to the next line, and to the column two turns on. */
-    Reals softening;
+    /* Each sum of squares begins as a copy of this. A load makes one without an arithmetic unit. */
+    const volatile Reals *softening;
     NAME(Steps) recipe;
 } NAME(Shared);
 
@@ -56,7 +57,7 @@ FC_INLINE void NAME(look_ahead)(NAME(Row) *row, const real *column, NAME(Shared)
     const int axes = is.dimensions;
     row->weight =
         is.is_potential ? OP(div)(SPLAT(GAIN), row->root) : NAME(weight_of)(row->root, is.root);
-    Reals square = all.softening;
+    Reals square = *all.softening;
     EACH_AXIS(Reals d = OP(sub)(OP(load)(column + k * all.stride), row->place[k]);
               square = OP(fma)(d, d, square));
     row->root = is.is_potential ? OP(sqrt)(square) : NAME(root_of)(square, is.root, all.recipe);
@@ -101,7 +102,8 @@ FC_INLINE void NAME(tile)(const Strip *strip, int row, int first, int end, Varia
     const ptrdiff_t stride = strip->reaction_stride;
     /* If GCC knew this, it would carry the columns from turn to turn, and run out of registers. */
     volatile ptrdiff_t ahead = 2 * SUMS;
-    const NAME(Shared) all = {strip->column_stride, ahead, SPLAT((real)strip->softening_squared),
+    const volatile Reals softening = SPLAT((real)strip->softening_squared);
+    const NAME(Shared) all = {strip->column_stride, ahead, &softening,
                               NAME(steps_of)(strip->recipe)};
     FC_ROLLED for (int lane = 0; lane < SUMS; lane += sizeof(Reals) / sizeof(real)) {
         NAME(Row) upper = NAME(start_row)(strip, row, columns + first + lane, all, is);
