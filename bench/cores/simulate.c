@@ -1,9 +1,9 @@
 /* Stands in for libgomp, and works out how long a program would take on more cores.
  *
- * Each member of a team is a coroutine with a clock of its own. Only the one whose clock is furthest
- * behind runs, and the processor time that it uses goes on that clock. Turns change at each barrier
- * and after each task, so the next task goes to the member that would be free first. With threads,
- * the scheduler's own work would fall on the clocks at random. */
+ * Each member of a team is a coroutine with a clock of its own. Only the one whose clock is
+ * furthest behind runs, and the processor time that it uses goes on that clock. Turns change at
+ * each barrier and after each task, so the next task goes to the member that would be free first.
+ * With threads, the scheduler's own work would fall on the clocks at random. */
 #include <math.h>
 #include <stdbool.h>
 #include <time.h>
