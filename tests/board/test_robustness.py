@@ -77,6 +77,17 @@ def test_a_search_that_runs_out_of_memory_can_go_on():
     support.assert_memory_error(IMPORTS + setup, "search.run(10**6)", after)
 
 
+def test_a_search_that_has_filled_memory_uses_it_again_after_a_restart():
+    setup = "search = Search(Game(9, 9, 5), [[0] * 21] * 64, lambda _, x: (x, 0 * x[:, 0]))"
+    after = """
+    resource.setrlimit(resource.RLIMIT_AS, (in_use + (16 << 20), limits[1]))
+    search.restart([True] * 64)
+    search.run(20)
+    assert (search.visits.sum(axis=1) == 20).all()
+    """
+    support.assert_memory_error(IMPORTS + setup, "search.run(10**6)", after, headroom=16 << 20)
+
+
 def test_a_search_reuses_what_it_discards():
     setup = """
     search = Search(Game(16, 16, 16), [[0] * 64] * 8, lambda _, x: (x, 0 * x[:, 0]))

@@ -171,7 +171,8 @@ cdef class Forest:
 
     def add_leaves(self, const uint8_t[:, ::1] legal, int64_t[::1] nodes):
         """Make a node for each leaf, as `new_node` does. Returns how many are unfinished."""
-        cdef Py_ssize_t index, unfinished = 0, most = self.node_count + self.leaf_count
+        cdef Py_ssize_t index, unfinished = 0
+        cdef Py_ssize_t most = self.node_count + max(self.leaf_count - self.spare_count, 0)
         cdef int32_t node
         with nogil:
             if most > INT32_MAX:
