@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from fastcore import life
+from fastcore.life._pictures import escapes
 from fastcore.life._pictures.escapes import box_without_escapes
 from tests.life.soups import soup
 from tests.support import ROOT
@@ -116,6 +117,37 @@ def test_only_ships_are_left_out_of_a_run_of_many_frames(seed):
 def test_a_stream_is_left_out_though_it_starts_within_the_view():
     gun = life.named("Gosper glider gun") | BLOCK.shift(-60, -60)
     assert max(box_without_escapes(map(gun.advance, range(0, 1500, 50)))[2:]) < 120
+
+
+def test_the_ships_of_a_stream_are_not_handled_one_by_one(monkeypatch):
+    run = [life.named("Gosper glider gun").advance(time) for time in range(9000, 12_000, 301)]
+    parts, split = [], escapes._clusters
+    monkeypatch.setattr(escapes, "_clusters", lambda *args: parts.extend(r := split(*args)) or r)
+    assert box_without_escapes(run)[2] == 36
+    assert len(parts) < sum(len(frame.components(2)) for frame in run) / 3
+
+
+@pytest.mark.parametrize(("turns", "corner"), [(0, 0), (1, 0), (2, 0), (3, -(10**30))])
+def test_of_a_fleet_only_the_ships_that_leave_are_left_out(turns, corner):
+    def row(thing, y):
+        cells = [thing.shift(30 * x, y).to_cells()[0] for x in range(-150, 150)]
+        return life.Pattern.from_cells(np.concatenate(cells))
+
+    def view(scene):
+        """The first frame is the larger, so the box is there before the fleet is looked at."""
+        run = [BLOCK | GLIDER.shift(2**50, 2**50), scene]
+        return box_without_escapes(frame.rotate(turns).shift(corner, 7) for frame in run)
+
+    def box(cells):
+        return (BLOCK | cells).rotate(turns).shift(corner, 7).bounds
+
+    leaving, coming = row(GLIDER, 100), row(GLIDER, -100)
+    loafer = life.Pattern.from_apgcode("xq7_3nw17862z6952")
+    dx, dy = loafer.classify().displacement
+    assert view(leaving) == view(leaving | loafer.shift(60 * dx, 60 * dy)) == box(BLOCK)
+    assert view(leaving | coming) == box(coming.crop((-5000, -100, 5010, 3)))
+    for lasting in BLOCK, life.named("pulsar").grow():
+        assert view(row(lasting, 100)) == box(row(lasting, 100))
 
 
 def test_ships_are_left_out_however_far_they_have_flown():

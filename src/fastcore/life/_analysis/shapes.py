@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastcore.life._analysis.labels import first_cells
 from fastcore.life._lists import forms
@@ -60,10 +61,8 @@ def components(cells: Cells, distance: int) -> list[Cells]:
     if distance >= max(width, height) - 1:
         return [cells]
     xy, states = forms.to_cells(cells.shifted(-left, -top))
-    xs, columns = np.unique(xy[:, 0], return_inverse=True)
-    firsts = first_cells(xy[:, 1].copy(), columns, xs, min(distance, 1 << listing.MAX_SPAN_BITS))
-    order = np.argsort(firsts, kind="stable")
-    xy, states, starts = xy[order], states[order], np.flatnonzero(order == firsts[order])
+    order, starts = by_component(xy, distance)
+    xy, states = xy[order], states[order]
     corners = np.minimum.reduceat(xy, starts)
     edges = [*starts.tolist(), len(xy)]
     xy -= np.repeat(corners, np.diff(edges), axis=0)
@@ -77,6 +76,14 @@ def components(cells: Cells, distance: int) -> list[Cells]:
         else:
             parts.append(forms.gathered(xy[start:end], states[start:end], layers, x, y))
     return parts
+
+
+def by_component(xy: NDArray[np.int64], distance: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """For cells in reading order: an order that groups them, and where in it each group starts."""
+    xs, columns = np.unique(xy[:, 0], return_inverse=True)
+    firsts = first_cells(xy[:, 1].copy(), columns, xs, min(distance, 1 << listing.MAX_SPAN_BITS))
+    order = np.argsort(firsts, kind="stable")
+    return order, np.flatnonzero(order == firsts[order])
 
 
 def orientations(cells: Cells, rule: Rule) -> dict[tuple[object, ...], Cells]:

@@ -11,6 +11,9 @@ from itertools import chain
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+
+from fastcore.life._analysis.shapes import by_component
 from fastcore.life._quadtree.tree import Bounds
 
 _GAP = 8
@@ -21,6 +24,8 @@ _RIM = 8
 """So many of those distances into the core are split too, so as not to cut a ship in two."""
 _LARGEST_SHIP = 1024
 """In cells, and as a side."""
+_STREAM_CELLS, _STREAM_SHIPS = 1024, 32
+"""From so many cells, and so many copies of one shape, ships are quicker to handle as arrays."""
 _BATCH_FRAMES, _BATCH_CELLS = 128, 1 << 24
 _WIDEST_SPLIT, _MOST_CUTS = 1 << 56, 32
 
@@ -77,12 +82,14 @@ class _View:
         core = self.core
 
         @cache
-        def clusters(distance: int) -> list[Any]:
-            distance, outer = distance * frame._rule.radius, frame
+        def clusters(ranges: int) -> list[Any]:
+            distance, outer = ranges * frame._rule.radius, frame
             if core and min((inner := widened(core, -_RIM * distance))[2:]) > 0:
                 outer = frame - frame.crop(inner)
             if outer.population > _effort(frame).cells:
                 return [outer]
+            if core and ranges == _TOUCHING:
+                outer = self.without_streams(outer, core)
             return [part for part in _clusters(outer, distance) if not _holds(core, part.bounds)]
 
         ships: list[tuple[Any, tuple[int, int]]] = []
@@ -101,6 +108,30 @@ class _View:
         for whole, _ in wholes:  # A glider within a ship may go another way.
             ships = [ship for ship in ships if not _has(whole, ship[0])]
         return [(ship.bounds, motion) for ship, motion in ships + wholes]
+
+    def without_streams(self, frame: Any, core: Bounds) -> Any:
+        """All but the ships of up to 8×8 cells that are leaving the core in great numbers."""
+        if frame.population < _STREAM_CELLS or _effort(frame) is not _PLAIN_RULES:
+            return frame
+        left, top, *sides = frame.bounds
+        if max(sides) > _WIDEST_SPLIT:
+            return frame
+        places, _ = frame.shift(-left, -top).to_cells()
+        order, starts = by_component(places, _TOUCHING)
+        places, sizes = places.take(order, axis=0), np.diff(starts, append=len(order))
+        corners = np.minimum.reduceat(places, starts)
+        x, y = (places - corners.repeat(sizes, axis=0)).T
+        # A shape's code has a bit for each of its cells, and is 0 if they do not fit.
+        codes = np.add.reduceat(1 << (8 * y + x & 63), starts)
+        codes[np.maximum.reduceat(x | y, starts) >= 8] = 0
+        core, gone = (core[0] - left, core[1] - top, *core[2:]), np.zeros(len(starts), bool)
+        for code, copies in zip(*np.unique(codes, return_counts=True), strict=True):
+            if code and copies >= _STREAM_SHIPS:
+                cells = [(bit % 8, bit // 8) for bit in range(64) if code >> bit & 1]
+                shape = frame.from_cells(cells, rule=frame._rule)
+                if motion := self.motion_of(shape):
+                    gone |= (codes == code) & _leaves(core, (*corners.T, *shape.bounds[2:]), motion)
+        return frame.from_cells(places[~gone.repeat(sizes)], rule=frame._rule).shift(left, top)
 
 
 def _motion(part: Any) -> _Motion:
@@ -158,11 +189,16 @@ def _clusters(pattern: Any, distance: int) -> list[Any]:
     return clusters
 
 
-def _leaves(core: Bounds | None, ship: Bounds, motion: tuple[int, int]) -> bool:
-    return core is not None and any(
-        (motion[axis] > 0 and ship[axis] >= core[axis] + core[axis + 2] + _GAP)
-        or (motion[axis] < 0 and ship[axis] + ship[axis + 2] <= core[axis] - _GAP)
-        for axis in (0, 1)
+def _leaves(core: Bounds | None, ship: tuple[Any, ...], motion: tuple[int, int]) -> Any:
+    """The corner of the ship's box may be two arrays, for an array of answers."""
+    if not core:
+        return False
+    (x, y, width, height), (left, top, across, down), (dx, dy) = ship, widened(core, _GAP), motion
+    return (
+        (dx > 0 and x >= left + across)
+        | (dx < 0 and x + width <= left)
+        | (dy > 0 and y >= top + down)
+        | (dy < 0 and y + height <= top)
     )
 
 
