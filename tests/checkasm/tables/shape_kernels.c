@@ -46,10 +46,24 @@ CHECK(shape_kernels, cover_polygon) {
     keep_mask();
 }
 
+/* Any size of number, in the last strip of the largest frame. */
+static void make_extreme(Scene *s, Stroke *stroke) {
+    static const double sizes[] = {0, 1e-320, 0x1p-8, 1, 40, 65535, 0x1p21, 1e9, 1e15, 1e19};
+    double *points = INPUT(double, 2 * stroke->path.count);
+    for (int i = 0; i < 2 * stroke->path.count; i++)
+        points[i] = sizes[between(0, LENGTH(sizes) - 1)] * between(-1, 1);
+    stroke->path.points = points, stroke->path.x_by_u = stroke->path.y_by_v = 1;
+    stroke->path.x = s->strip.left = 65535 - STRIP_WIDTH;
+    stroke->path.y = s->strip.top = 65535 - STRIP_HEIGHT;
+    stroke->radius = sizes[between(1, LENGTH(sizes) - 1)];
+    if (one_in(8)) s->box = (Box){0, 0, STRIP_WIDTH, STRIP_HEIGHT};
+}
+
 CHECK(shape_kernels, cover_stroke) {
     Scene s = random_box(BLEND_OVER);
     Stroke stroke = {random_outline(s, VARIANT("hard", "smooth")), uniform(0.1, 9), 0};
     if (one_in(4)) stroke.path.x_by_u = stroke.path.y_by_v = 0, stroke.hole = stroke.radius / 2;
+    else if (one_in(2)) make_extreme(&s, &stroke);
     CALL(&s.strip, &s.box, &stroke, &mask);
     keep_mask();
 }
