@@ -115,7 +115,7 @@ cdef class Canvas(DrawingContext):
             supersample, checked.width, checked.height
         )
         if is_surface(target):
-            canvas.handover = Handover(canvas._queue)
+            canvas._queue.get_clip, canvas.handover = target.get_clip, Handover(canvas._queue)
         return canvas
 
     def clear(self, color=(0, 0, 0, 255)):
@@ -318,6 +318,7 @@ cdef class Canvas(DrawingContext):
             if self.sorting is not None:
                 return self.sorting.add_one(sprite, &pose, &style)
             self._queue.make_room(1, 1)
+            self._queue.note_clip()
             self._queue.held.append(sprite)
             add_sprite(&self._queue.scene, &(<Sprite>sprite).image, &pose, &style)
         finally:

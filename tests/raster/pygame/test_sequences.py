@@ -20,10 +20,12 @@ class Model:
     """A Surface, and the calls since the last render. That render's clip limits our own calls."""
 
     def __init__(self, surface):
-        self.surface, self.calls = surface, []
+        self.surface, self.calls, self.own_clip = surface, [], None
 
     def add(self, method, *arguments, own=False):
         """Returns what pygame would."""
+        if own:
+            self.own_clip = self.surface.get_clip()
         self.calls.append((own or self.surface.get_clip(), method, arguments))
         return getattr(self.surface.copy(), method)(*arguments)
 
@@ -36,7 +38,7 @@ class Model:
         self.calls.clear()
 
     def leave_to_pygame(self):
-        if self.surface.get_clip() == self.surface.get_rect():
+        if self.surface.get_clip() in (self.surface.get_rect(), self.own_clip):
             self.render()
 
 
@@ -85,7 +87,7 @@ def play(rng, screen, model, small, large):
 
     def blit_large():
         rest = (0, 0), None, rng.choice([0, ADD, MULT])
-        if not rest[2]:
+        if not rest[2] and screen.get_clip().height > 200:  # A small part of it is queued.
             model.leave_to_pygame()
         assert canvas.blit(large, *rest) == model.add("blit", large.copy(), *rest)
         large.scroll(1, 1)
@@ -146,6 +148,39 @@ def test_every_kind_of_source_can_wait_for_the_render(kind, keyed, opacity):
         target.set_clip(None)
     source.fill("black")
     assert_allclose(pixels_of(canvas.surface).astype(int), pixels_of(theirs), atol=2)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        lambda canvas: canvas.clear("white"),
+        lambda canvas: canvas.rects(0, 0, 9, 9, "white"),
+        lambda canvas: canvas.draw(Sprite(noise(1, 9, 9, (255,)) | 1), 0, 0),
+    ],
+)
+def test_a_fill_renders_commands_within_the_clip_that_they_share(command):
+    canvas = Canvas.wrap(pygame.Surface((9, 9), 0, 32))
+    canvas.clear("black")
+    canvas.set_clip(0, 0, 4, 4)
+    command(canvas)
+    canvas.fill("red", (1, 1, 1, 1))
+    canvas.set_clip(None)
+    assert pixels_of(canvas.surface, "RGB").any(axis=2).sum() == 16
+
+
+def test_an_encoded_source_with_a_key_and_alpha_can_wait_for_the_render():
+    theirs, ours = (pygame.Surface((3, 1), pygame.SRCALPHA) for _ in range(2))
+    canvas = Canvas.wrap(ours)
+    canvas.clear("tan")
+    theirs.fill("tan")
+    for target in theirs, canvas:
+        source = pygame.Surface((2, 1), pygame.SRCALPHA)
+        source.fill("red")
+        source.set_colorkey("red", pygame.RLEACCEL)
+        target.set_clip(0, 0, 1, 1)
+        target.blit(source, (0, 0))
+        target.set_clip(None)
+    assert (pixels_of(canvas.surface) == pixels_of(theirs)).all()
 
 
 def test_a_refused_call_does_not_wait_for_the_render():

@@ -397,10 +397,11 @@ cdef bint _leaves_light_map(Blitter self, const Call* call) except -1:
 
 
 cdef bint _must_wait(Blitter self) except -1:
-    """Whether rendering now would cut queued commands to a clip that is meant for this call."""
+    """Whether rendering now would cut queued commands to a clip that was set after them."""
     if self.surface is None or not self.queue.awaits_clip():
         return False
-    return self.surface.get_clip().size != self.surface.get_size()
+    clip = self.surface.get_clip()
+    return clip != self.queue.last_clip and clip.size != self.surface.get_size()
 
 
 cdef object _scrap(Blitter self):

@@ -19,6 +19,8 @@ cdef struct Run:
 @cython.final
 cdef class Queue:
     cdef object wrapped  # An array or a Surface, or None if the pixels are our own.
+    cdef object get_clip  # A Surface's method, or None for any other target.
+    cdef object last_clip  # What it gave when a command that awaits the clip was last queued.
     cdef Arena arena
     cdef Target own
     cdef Scene scene
@@ -36,6 +38,7 @@ cdef class Queue:
     cdef int make_room(self, Py_ssize_t commands, Py_ssize_t quads) except -1
     cdef int reserve_clipped(self) except -1
     cdef void mark_clipped(self) noexcept
+    cdef int note_clip(self) except -1
     cdef bint awaits_clip(self) noexcept
     cdef int truncate(self, Py_ssize_t count) except -1
     cdef int clear(self, uint32_t pixel) except -1

@@ -65,9 +65,10 @@ cdef class Queue:
         """Add all the commands of a call or, after an exception, none."""
         cdef bint has_quads = source.has_quads(view)
         self.make_room(source.count, source.count if has_quads else 0)
+        self.note_clip()
         cdef Scene grown = self.scene
         cdef View seen = view[0]
-        seen.may_grow = view.active and hasattr(self.wrapped, "get_clip")
+        seen.may_grow = view.active and self.get_clip is not None
         # A call names no threads, so it keeps within what the last render had.
         cdef double shares = source.count // (LEAST_QUADS if has_quads else LEAST_BLITS)
         cdef int team = min(self.renderer.team, team_size(None, shares)) if shares > 2 else 1
@@ -104,6 +105,11 @@ cdef class Queue:
             runs[self.run_count] = Run(count - 1, count)
             self.run_count += 1
 
+    cdef int note_clip(self) except -1:
+        if self.get_clip is not None:
+            self.last_clip = self.get_clip()
+        return 0
+
     cdef bint awaits_clip(self) noexcept:
         """Whether the target's clip at `render` will limit any command."""
         cdef const Run* run = <Run*>self.clipped.data
@@ -123,7 +129,8 @@ cdef class Queue:
     cdef int clear(self, uint32_t pixel) except -1:
         """This hides what was queued, unless a Surface's clip may yet limit the fill alone."""
         self.make_room(1, 0)
-        if not (self.run_count and hasattr(self.wrapped, "get_clip")):
+        self.note_clip()
+        if not self.run_count or self.get_clip is None:
             _forget(self)
         add_fill(&self.scene, pixel)
         return 0

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_RLEACCEL, _SRCALPHA = 0x4000, 0x10000
+_RLEACCELOK, _RLEACCEL, _SRCALPHA = 0x2000, 0x4000, 0x10000
 
 
 def is_surface(candidate: object) -> bool:
@@ -123,6 +123,7 @@ def _in_place(surface: Any, owner: Any) -> Any:
 def copy_of_part(surface: Any, part: Sequence[int]) -> Any:
     """One that blits alike. pygame's own copy would fold a key into an alpha channel."""
     owner, has_alpha = checked_owner(surface), surface.get_masks()[3]
+    encoded = surface.get_flags() & _RLEACCELOK
     _lock(owner)
     try:
         twin = _twin(surface, owner, part)
@@ -133,5 +134,6 @@ def copy_of_part(surface: Any, part: Sequence[int]) -> Any:
         owner.unlock()
     if has_alpha:
         made.set_colorkey(surface.get_colorkey())
-    made.set_alpha(surface.get_alpha())
+    # SDL ignores the key of a Surface with an alpha channel if it is run-length encoded.
+    made.set_alpha(surface.get_alpha(), _RLEACCEL if has_alpha and encoded else 0)
     return made
