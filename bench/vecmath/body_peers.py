@@ -123,6 +123,13 @@ def heaps(count: int) -> tuple[np.ndarray, np.ndarray]:
     return np.hstack([corners, -sides]), np.hstack([corners, sides])
 
 
+def heaps_in_rows(count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The same in 18 sorted rows, whose ends are all that 9 evenly spaced samples would find."""
+    x = np.tile(np.arange(count // 18, 0, -1), 18)
+    corners, sides = np.column_stack([x, -x]), np.full((len(x), 2), 2 * count)
+    return np.hstack([corners, -sides]), np.hstack([corners, sides])
+
+
 def woven_rods(count: int) -> tuple[np.ndarray, None]:
     """About so many, along all three axes of a cube. No pair overlaps."""
     across = round((count / 3) ** 0.5)

@@ -112,7 +112,7 @@ def test_arrays_of_boxes(clock, report):
     report.figure(name, worst / cost(ours), "× the time for each box and pair", at_most=5)
 
 
-@pytest.mark.parametrize("layout", [peers.heaps, peers.woven_rods])
+@pytest.mark.parametrize("layout", [peers.heaps, peers.heaps_in_rows, peers.woven_rods])
 def test_boxes_that_no_grid_divides(clock, report, layout):
     boxes, others = layout(100_000)
     axes = boxes.shape[1] // 2

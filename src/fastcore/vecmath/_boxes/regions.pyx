@@ -4,6 +4,7 @@ from libc.math cimport INFINITY
 from libc.string cimport memmove, memset
 
 from fastcore.runtime._native.buffer cimport try_reserve
+from fastcore.runtime._native.random cimport mix64
 from fastcore.runtime._system.parallel cimport FINISHED, Task, TaskStatus, parallel_for
 from fastcore.vecmath._particles.extremes cimport larger, smaller
 
@@ -271,9 +272,11 @@ cdef Edge median_of(
     """Of some samples of the members at these places. Of two or more, it is never the first."""
     cdef Edge[MEDIAN_SAMPLES] edges
     cdef Edge edge
-    cdef Py_ssize_t samples = min(count, <Py_ssize_t>MEDIAN_SAMPLES), n, rank
+    cdef Py_ssize_t samples = min(count, <Py_ssize_t>MEDIAN_SAMPLES), first, end, n, rank
     for n in range(samples):
-        edge.place, rank = places[count * (2 * n + 1) // (2 * samples)], n
+        # Even steps could land on the first box of each row of a lattice, cut after cut.
+        first, end = count * n // samples, count * (n + 1) // samples
+        edge.place, rank = places[first + mix64(count + first) % <uint64_t>(end - first)], n
         edge.at = edges_at(boxes, region, members, edge.place)[region.axis]
         while rank and precedes(edge, edges[rank - 1]):
             edges[rank] = edges[rank - 1]
