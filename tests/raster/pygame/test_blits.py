@@ -301,6 +301,17 @@ def test_a_run_length_encoded_source(opacity):
     assert_alike(canvas, screen)
 
 
+@pytest.mark.parametrize("opacity", [255, 120])
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_key_that_asks_for_run_length_encoding(kind, opacity):
+    screen, canvas = screens()
+    for target in (screen, canvas):
+        source = source_of(kind, True, opacity)
+        source.set_colorkey(source.get_colorkey(), pygame.RLEACCEL)
+        target.blits([(source, (-3, 2)), (source, (30, 2))])
+    assert_alike(canvas, screen, blends=2)
+
+
 @pytest.mark.parametrize("flags", [0, pygame.BLEND_RGB_ADD])
 @pytest.mark.parametrize("alphas", [(255,), (0, 255), (0, 255, None)])
 @pytest.mark.parametrize("wraps", ["surface", "array"])

@@ -356,6 +356,8 @@ cdef bint _prepare_surface(
     if self.surface is not None and not flags:
         if opacity is None and masks[3] and self.surface.get_masks()[3]:
             return False  # pygame copies the alpha channel, with the colours under clear pixels.
+        if per_pixel and key is not None and <long long>surface.get_flags() & RLEACCELOK:
+            return False  # SDL ignores such a key, but only on some targets.
         if call.lazy and not masks[0]:
             return False  # pygame draws it in less time than it takes to read its palette.
     picture.whole.width, picture.whole.height = surface.get_size()
