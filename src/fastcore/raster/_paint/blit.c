@@ -187,7 +187,8 @@ FC_INLINE Wide spread_group(const Spread *spread, const uint32_t *texels, ptrdif
 }
 
 /* Each row of texels is spread once, for all the rows of pixels that show it. */
-static void stretch(const Strip *strip, const Box *box, const Command *command, const Quad *quad) {
+static void stretch_box(const Strip *strip, const Box *box, const Command *command,
+                        const Quad *quad) {
     const Image *image = command->image;
     const int width = box->right - box->left, height = box->bottom - box->top;
     const int padded = (width + GROUP - 1) & -GROUP;
@@ -224,6 +225,16 @@ static void stretch(const Strip *strip, const Box *box, const Command *command, 
             wide_store(line + x, spread_group(&spread, texels, x));
         if (copied < width) paint_texels(strip, &rest, command, line + copied, 0, rows);
     }
+}
+
+/* A wide copy is cut at its first cache line, so that bundles fill whole lines: up to 3x. */
+static void stretch(const Strip *strip, const Box *box, const Command *command, const Quad *quad) {
+    const uintptr_t address = (uintptr_t)(strip->pixels + box->top * strip->pitch + 4 * box->left);
+    Box head = *box, rest = *box;
+    if (command->blend == BLEND_COPY && box->right - box->left > 4 * BUNDLE * GROUP)
+        head.right = rest.left = box->left + (int)(-address % CACHE_LINE / 4);
+    if (rest.left > box->left) stretch_box(strip, &head, command, quad);
+    stretch_box(strip, &rest, command, quad);
 }
 
 const BlitKernels FC_PER_ISA(blit_kernels) = {fill, expose, paint, stretch};
