@@ -33,7 +33,8 @@ def test_pixel_art_that_is_wider_than_a_strip(isa):
 def test_pixel_art_at_each_place_in_a_cache_line(isa):
     art = noise(1, 61, 3, (255,))
     for x in range(16):
-        canvas, wanted = Canvas(199, 9), np.zeros((9, 199, 4), np.uint8)
+        canvas = Canvas(199, 9)
+        wanted = canvas.to_array().copy()
         wanted[:, x : x + 183] = art.repeat(3, 0).repeat(3, 1)
         canvas.draw(Sprite(art), x, 0, scale=3)
         assert_array_equal(canvas.to_array(), wanted)
