@@ -276,10 +276,10 @@ class _NoNotationError(ValueError):
 def _from_notation(text: str) -> Rule:
     name, suffix = _split(text)
     spelt = _ALIASES.get(name.lower(), name)
-    definition = next(filter(None, (parse(spelt) for parse in _NOTATIONS)), None)
-    if not definition:
-        raise _NoNotationError(_HINT)
-    return Rule(*definition).on(suffix) if suffix else Rule(*definition)
+    for parse in _NOTATIONS:
+        if definition := parse(spelt):
+            return Rule(*definition).on(suffix) if suffix else Rule(*definition)
+    raise _NoNotationError(_HINT)
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -1,8 +1,7 @@
 """B/S notation, with Hensel's letters, Generations, and H or V for fewer neighbours."""
 
 import re
-from functools import cache, lru_cache, reduce
-from operator import or_
+from functools import cache, lru_cache
 
 from fastcore.life._rules.forms.definition import MAX_STATES, Definition
 from fastcore.life._rules.forms.symmetry import SQUARE
@@ -37,7 +36,7 @@ _FLAGS = bytes.maketrans(b"01", b"\0\1")
 _COUNTS = r"(?:[0-9]-?[aceijknqrtwyz]*+)*+"
 _TERM = re.compile(r"[0-9][-a-z]*+")
 _B, _S, _N = f"(?P<birth>{_COUNTS})", f"(?P<survival>{_COUNTS})", "(?P<states>[0-9]+)"
-_HALVES = (f"{_S}/b?{_B}", f"b{_B}(?:[/ ]?s|/){_S}", f"s{_S}(?:[/ ]?b|/){_B}", f"{_B}/s{_S}")
+_HALVES = (f"b{_B}(?:[/ ]?s|/){_S}", f"{_S}/b?{_B}", f"s{_S}(?:[/ ]?b|/){_B}", f"{_B}/s{_S}")
 _SPELLINGS = (
     *(f"{halves}(?:/[cg]?{_N})?" for halves in _HALVES),
     f"b{_B}",
@@ -59,12 +58,13 @@ def parse(text: str) -> Definition | None:
     halves = parts.get("birth", ""), parts.get("survival", "")
     neighbourhood = _NEIGHBOURHOODS[suffix]
     neighbours = NEIGHBOURS[neighbourhood]
-    digits = "".join(halves)
-    if any(map(digits.__contains__, "0123456789"[neighbours.bit_count() + 1 :])):
-        raise ValueError(f"a cell has only {neighbours.bit_count()} neighbours")
+    digits, most = "".join(halves), neighbours.bit_count()
+    for digit in "0123456789"[most + 1 :]:
+        if digit in digits:
+            raise ValueError(f"a cell has only {most} neighbours")
     if suffix and digits.strip("0123456"):
         raise ValueError("Hensel's letters are for eight neighbours; write it as a MAP rule")
-    (born, births), (survives, survivals) = map(_half, halves)
+    (born, births), (survives, survivals) = _half(halves[0]), _half(halves[1])
     table = _kinds_of_configs(neighbours).translate((births + survivals).ljust(256))
     form = TruthTable(table) if suffix else TruthTable.isotropic(table)
     states = generations_states(parts.get("states"), form)
@@ -110,8 +110,12 @@ def _spellings(suffix: str) -> list[re.Pattern[str]]:
 
 def _half(text: str) -> tuple[str, bytes]:
     """The spelling of one half of a rule, and whether it takes each of `_KINDS`."""
-    taken = reduce(or_, map(_taken, _TERM.findall(text)), 0)
-    spelling = "".join([_term(bits) for mask in _COUNT_MASKS if (bits := taken & mask)])
+    taken, spelling = 0, ""
+    for term in _TERM.findall(text):
+        taken |= _taken(term)
+    for mask in _COUNT_MASKS:
+        if bits := taken & mask:
+            spelling += _term(bits)
     return spelling, f"{taken:051b}".encode().translate(_FLAGS)[::-1]
 
 
