@@ -5,7 +5,8 @@ import warnings
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from fastcore.cli.main import main
 from fastcore.runtime._simd import dispatch
@@ -30,6 +31,8 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
+    # Hypothesis's first run asks the collector who holds its generator, which freezing would hide.
+    given(st.none())(lambda _: None)()
     gc.freeze()  # Else a full collection takes 0.2 s, which may fall in a test that reads a clock.
 
 
