@@ -1,11 +1,13 @@
 """Kernels that are running in other threads when the process ends or forks."""
 
+import ctypes
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
 
+from fastcore.runtime._system import parallel
 from fastcore.runtime.caching import lazy
 from tests.support import SANITIZED, run_python
 
@@ -17,7 +19,7 @@ forks = pytest.mark.skipif(
 )
 
 SETUP = """
-import ctypes, os, signal, threading, time
+import ctypes, os, signal, sys, threading, time
 import numpy as np
 from fastcore import board, life, raster, vecmath, words
 
@@ -51,10 +53,17 @@ def out_of_time():
         pass
 """
 
-# The threads give way until Python has gone, and then the process lingers for them.
+# The threads give way until Python has gone, and then the process lingers for them. It sleeps in
+# the `write` of a stream, which C flushes last of all, after OpenMP's own destructors.
 LINGER = """
 libc = ctypes.CDLL(None)
-libc["__cxa_atexit"](libc.usleep, ctypes.c_void_p(300_000), None)
+libc.fopencookie.restype = ctypes.c_void_p
+
+class StreamFunctions(ctypes.Structure):
+    _fields_ = [(name, ctypes.c_void_p) for name in ("read", "write", "seek", "close")]
+
+sleep = StreamFunctions(write=ctypes.cast(libc.usleep, ctypes.c_void_p))
+libc.fputs(b"x", ctypes.c_void_p(libc.fopencookie(ctypes.c_void_p(300_000), b"w", sleep)))
 core = [min(os.sched_getaffinity(0))]
 os.sched_setaffinity(0, core)
 for thread in threads:
@@ -84,6 +93,54 @@ def test_python_can_end_while_daemon_threads_are_in_kernels(calls):
         assert all(thread.is_alive() for thread in threads)
         """,
         LINGER if sys.platform == "linux" else "",
+    )
+
+
+def test_a_threaded_call_gives_the_same_as_python_ends():
+    output = run_python(
+        """
+        import atexit
+        atexit.register(lambda: print(np.array_equal(life.step(noise, 99, threads=3), expected)))
+        """,
+        SETUP,
+        "expected = life.step(noise, 99, threads=3)",
+    )
+    assert output == "True\n"
+
+
+def test_a_call_on_one_thread_stays_out_of_llvms_runtime():
+    """Such a call may go on after that runtime has ended. It counts the threads that it has met."""
+    if not hasattr(ctypes.CDLL(parallel.__file__), "__kmpc_global_num_threads"):
+        pytest.skip("needs LLVM's OpenMP")
+    run_python(
+        SETUP,
+        """
+        from fastcore.runtime._system import parallel
+        threads_met = ctypes.CDLL(parallel.__file__)["__kmpc_global_num_threads"]
+        counts = [threads_met(None)]
+
+        def step():
+            for threads in (1, 2):
+                life.step(noise, 99, threads=threads)
+                counts.append(threads_met(None))
+
+        thread = threading.Thread(target=step)
+        thread.start()
+        thread.join()
+        assert counts[0] == counts[1] < counts[2], counts
+        """,
+    )
+
+
+@forks
+def test_a_child_ends_though_another_thread_was_in_a_kernel():
+    run_python(
+        SETUP,
+        """
+        keep_running(lambda: life.step(noise, 10**9, threads=2))
+        time.sleep(0.1)
+        assert in_child(sys.exit) == 0
+        """,
     )
 
 

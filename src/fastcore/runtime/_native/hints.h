@@ -38,6 +38,12 @@ enum { CACHE_LINE = 64 };
 #define FC_INLINE static inline __attribute__((always_inline))
 #endif
 
+#ifdef _MSC_VER
+#define FC_NOINLINE static __declspec(noinline)
+#else
+#define FC_NOINLINE static __attribute__((noinline))
+#endif
+
 /* Before a loop of at most 16 turns, so that its arrays can live in registers. */
 #if defined(__GNUC__) || defined(__clang__)
 #define FC_UNROLLED _Pragma("GCC unroll 16")

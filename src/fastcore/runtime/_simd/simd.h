@@ -51,8 +51,8 @@
 #endif
 
 /* As FC_INLINE, for a large loop with many variants. The baseline compiles it only once. */
-#if defined(FC_SCALAR) && (defined(__GNUC__) || defined(__clang__))
-#define FC_VARIANTS static __attribute__((noinline))
+#ifdef FC_SCALAR
+#define FC_VARIANTS FC_NOINLINE
 #else
 #define FC_VARIANTS FC_INLINE
 #endif

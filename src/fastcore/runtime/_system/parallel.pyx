@@ -1,5 +1,9 @@
 """`parallel.pxd` describes this."""
 
+import atexit
+import os
+from time import sleep
+
 from fastcore.runtime._native.budget cimport spend
 
 
@@ -14,6 +18,9 @@ cdef extern from "fastcore/runtime/_system/region.h" nogil:
 
     void begin_stage(Loop* loop)
     int64_t run_region(Loop* loop, int64_t allowance)
+    void close_openmp()
+    bint openmp_in_use()
+    void forget_regions()
 
 
 cdef enum:
@@ -35,3 +42,19 @@ cdef int parallel_stages(
         if budget:
             spend(budget, spent)
     return loop.stopped
+
+
+def leave_openmp():
+    """Wait for other threads' parallel regions to end, and run every later loop on one thread.
+
+    LLVM's runtime frees its memory as the process ends, even if a daemon thread is using it. This
+    runs while Python is still whole, as a task may need the GIL before it can finish.
+    """
+    close_openmp()
+    while openmp_in_use():
+        sleep(0.001)
+
+
+atexit.register(leave_openmp)
+if hasattr(os, "register_at_fork"):  # A child has none of the threads whose regions were open.
+    os.register_at_fork(after_in_child=lambda: forget_regions())
