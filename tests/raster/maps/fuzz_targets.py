@@ -8,7 +8,8 @@ from fastcore.raster import Camera, Canvas, TileMap
 from tests.fuzzing import Target
 
 DATA = Path(__file__).parent / "data"
-HAS_ZSTD = sys.version_info >= (3, 14) or (find_spec("backports") and find_spec("backports.zstd"))
+ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+HAS_ZSTD = find_spec(ZSTD.partition(".")[0]) and find_spec(ZSTD)
 
 
 def maps(folder):

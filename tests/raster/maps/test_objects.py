@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from fastcore.raster import Canvas, TileLayer, TileMap
-from tests.raster.maps.test_tiled import DATA, ZSTD, drawn, edited, run_tiled
+from tests.raster.maps.fuzz_targets import DATA, ZSTD
+from tests.raster.maps.test_tiled import drawn, edited, run_tiled
 
 KINDS = DATA / "kinds"
 OAK = {"wood": 3, "solid": True, "kind": "oak"}

@@ -6,7 +6,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import zlib
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,8 +15,8 @@ import pytest
 from PIL import Image
 
 from fastcore.raster import Camera, Canvas, Sprite, TileMap
+from tests.raster.maps.fuzz_targets import DATA, ZSTD
 
-DATA = Path(__file__).parent / "data"
 EXAMPLES = Path("/usr/share/doc/tiled/examples")
 # Where each map's origin is in the judge's picture, which grows to hold offsets and chunks.
 CASES = {
@@ -33,7 +32,6 @@ CASES = {
     "kinds/hexagonal.tmx": (0, 0),
     "kinds/zstd.tmx": (0, 0),
 }
-ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 TIME = 350
 HIDE = "--hide-layer=Objects"  # The judge would outline the object in pictures.tmx.
 

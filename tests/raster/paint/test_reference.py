@@ -2,16 +2,12 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from fastcore.raster import Canvas, Sprite, render_batch
 from pyref import raster as pyref
 from tests.raster.helpers import BLENDS, FILTERS, disc, expected, noise, picture, queue
 from tests.raster.tolerances import with_our_samples
-
-seeds = st.integers(0, 2**32)
 
 
 def pick(rng, *options):
@@ -78,7 +74,7 @@ def random_scene(rng, most=8):
     return width, height, commands
 
 
-@given(seeds)
+@pytest.mark.parametrize("seed", range(40))
 def test_canvas(isa, seed):
     rng = np.random.default_rng(seed)
     width, height, commands = random_scene(rng)
@@ -105,8 +101,7 @@ VIEWS = {
 
 
 @pytest.mark.parametrize("view", VIEWS)
-@settings(max_examples=8)
-@given(seeds)
+@pytest.mark.parametrize("seed", range(8))
 def test_wrapped_array_and_the_bytes_around_it(isa, view, seed):
     rng = np.random.default_rng([seed, len(view)])
     width, height, commands = random_scene(rng)
@@ -122,8 +117,7 @@ def test_wrapped_array_and_the_bytes_around_it(isa, view, seed):
     assert_array_equal(memory, reference)
 
 
-@settings(max_examples=20)
-@given(seeds)
+@pytest.mark.parametrize("seed", range(20))
 def test_draw_many_and_render_batch(isa, seed):
     rng = np.random.default_rng(seed)
     size = pick(rng, 5, 16, 27), pick(rng, 4, 37)

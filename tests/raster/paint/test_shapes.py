@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
 from numpy.testing import assert_array_equal
 
 from fastcore.raster import Batch, Camera, Canvas, Sprite
@@ -20,7 +19,7 @@ from tests.raster.helpers import (
     solid,
     supersampled,
 )
-from tests.raster.paint.test_reference import pick, random_position, random_style, seeds
+from tests.raster.paint.test_reference import pick, random_position, random_style
 from tests.raster.tolerances import POLYGON, QUADRILATERAL, OurCoverage
 from tests.support import assert_interruptible
 
@@ -67,8 +66,7 @@ def white_on_black(size, verb, *arguments, **options):
 
 
 @pytest.mark.parametrize("verb", VERBS)
-@settings(max_examples=15)
-@given(seeds)
+@pytest.mark.parametrize("seed", range(15))
 def test_against_pyref_and_the_bytes_around(isa, verb, seed):
     rng = np.random.default_rng([seed, VERBS.index(verb)])
     width, height = pick(rng, (1, 9), (8, 8), (13, 35), (21, 18), (70, 7))

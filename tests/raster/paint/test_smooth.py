@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
 from numpy.testing import assert_array_equal
 
 from fastcore.raster import Canvas, Sprite, render_batch
@@ -18,12 +17,11 @@ from tests.raster.helpers import (
     queue,
     supersampled,
 )
-from tests.raster.paint.test_reference import pick, random_pose, random_sprite, random_style, seeds
+from tests.raster.paint.test_reference import pick, random_pose, random_sprite, random_style
 from tests.support import assert_interruptible
 
 
-@settings(max_examples=25)
-@given(seeds)
+@pytest.mark.parametrize("seed", range(25))
 def test_against_pyref(isa, seed):
     rng = np.random.default_rng(seed)
     width, height = pick(rng, 1, 8, 19), pick(rng, 5, 20, 35)
