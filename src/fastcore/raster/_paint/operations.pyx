@@ -45,7 +45,7 @@ from fastcore.raster._scene.types cimport (
 )
 from fastcore.raster._targets.convert cimport PixelFormat
 from fastcore.raster._targets.target cimport Target
-from fastcore.raster._tilegrid.tilegrid cimport GridView, TileGrid, tilegrid_kernels
+from fastcore.raster._tilegrid.tilegrid cimport GRID_SCRATCH, GridView, TileGrid, tilegrid_kernels
 from fastcore.runtime._native.hints cimport CACHE_LINE
 from fastcore.runtime._simd.dispatch cimport isa_in_use
 
@@ -58,7 +58,7 @@ cdef enum:
     LETTER_COST = 16  # The work of passing over a letter in a strip.
     TEXEL_COST = 6  # The work of a texel under a smooth sprite.
 
-assert max(sizeof(Mask), <size_t>SMOOTH_SCRATCH) + CACHE_LINE <= COMMAND_BYTES
+assert max(sizeof(Mask), <size_t>SMOOTH_SCRATCH, <size_t>GRID_SCRATCH) + CACHE_LINE <= COMMAND_BYTES
 
 cdef Operations[<int>KINDS] operations
 # The columns are draw, stack, paint, pixel_cost, fills_bounds, has_quad, more_work and write.

@@ -262,7 +262,7 @@ static void paint(const Strip *strip, const Command *command, const Mask *mask) 
 }
 
 FC_INLINE void paint_oriented_box(Blend blend, const Strip *strip, Box box, uint32_t color,
-                           const BoxGroups *groups) {
+                                  const BoxGroups *groups) {
     const Brush brush = {blend, 0, wide_splat32(WHITE), wide_splat32(strip->fixed_alpha)};
     const Wide source = wide_splat32(color);
     const ptrdiff_t pitch = strip->pitch, room = strip->room - box.left;
@@ -277,7 +277,7 @@ FC_INLINE void paint_oriented_box(Blend blend, const Strip *strip, Box box, uint
 }
 
 static void draw_oriented_box(const Strip *strip, const Box *box, const Command *command,
-                       const OrientedBox *oriented) {
+                              const OrientedBox *oriented) {
     BoxGroups groups;
     cover_oriented_box(strip, *box, oriented, &groups);
     WITH_BLEND(command->blend, paint_oriented_box, strip, *box, command->tint, &groups)

@@ -33,7 +33,7 @@ typedef struct {
     void (*paint)(const Strip *strip, const Command *command, const Mask *mask);
     /* This needs no mask: it lists the groups that the shape reaches, and blends those. */
     void (*draw_oriented_box)(const Strip *strip, const Box *box, const Command *command,
-                       const OrientedBox *oriented);
+                              const OrientedBox *oriented);
     /* Nor does this, for a polygon with hard edges. It draws nothing, and returns 0, if a row has
      * more than one span, or a side is very long. */
     int (*draw_spans)(const Strip *strip, const Box *box, const Command *command,
