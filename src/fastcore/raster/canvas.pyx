@@ -299,12 +299,12 @@ cdef class Canvas(DrawingContext):
         cdef Style style
         if type(sprite) is not Sprite:
             sprite = as_sprite("sprite", sprite)
-        read_number(X, x, 0, numbers)
-        read_number(Y, y, 0, numbers)
-        read_number(ANGLE, angle, 0, numbers)
-        read_number(ALPHA, alpha, 0, numbers)
-        read_scale(scale, 0, numbers)
-        read_tint(tint, 0, numbers)
+        read_number(X, x, numbers)
+        read_number(Y, y, numbers)
+        read_number(ANGLE, angle, numbers)
+        read_number(ALPHA, alpha, numbers)
+        read_scale(scale, numbers)
+        read_tint(tint, numbers)
         read_style(anchor, blend, filter, clip, &style)
         cdef Pose pose = Pose(
             numbers[X], numbers[Y], numbers[ANGLE], numbers[SCALE_X], numbers[SCALE_Y],

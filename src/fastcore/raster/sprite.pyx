@@ -27,8 +27,8 @@ from os import PathLike
 
 import numpy as np
 
+from fastcore.raster._pictures import sizes
 from fastcore.raster._pictures.pillow import load_pixels
-from fastcore.raster._pictures.sizes import check_size
 from fastcore.raster._pictures.sources import pixels_of
 from fastcore.raster._targets.surfaces import checked_owner, is_surface
 from fastcore.runtime.checks import integer
@@ -37,6 +37,8 @@ from fastcore.runtime.checks import integer
 cdef enum:
     LINE_TEXELS = CACHE_LINE // 4
     CELL_NANOSECONDS = 500
+
+assert sizes.MAX_SIDE == MAX_SPRITE_SIDE  # The kernels' limit.
 
 cdef object UNSET = object()  # In place of pixels, for a sprite that this module fills in.
 
@@ -136,7 +138,7 @@ cdef class Sprite:
             return
         if is_surface(pixels) and _read_plain_surface(self, pixels):
             return
-        array = pixels_of(pixels, MAX_SPRITE_SIDE)
+        array = pixels_of(pixels)
         PyObject_GetBuffer(array, &view, PyBUF_STRIDED_RO)
         try:
             source = array_target(&view)
@@ -154,7 +156,7 @@ cdef class Sprite:
     @staticmethod
     def load(path):
         """Read a picture file: PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, PCX, ICO or Netpbm."""
-        return Sprite(load_pixels(path, MAX_SPRITE_SIDE))
+        return Sprite(load_pixels(path))
 
     @property
     def width(self):
@@ -254,7 +256,7 @@ cdef bint _read_plain_surface(Sprite sprite, surface) except -1:
     width, height = surface.get_size()
     if not (width and height and is_plain(settings)):
         return False
-    check_size(width, height, MAX_SPRITE_SIDE)
+    sizes.check_size(width, height)
     _allocate(arena, &image, width, height)
     if not read_surface(surface, settings, Box(0, 0, width, height), &image, True):
         return False
@@ -274,7 +276,7 @@ cdef Sprite blank_sprite(int width, int height):
 cdef Sprite sprite_of(const Target* source):
     """A copy of a frame."""
     cdef Sprite sprite = Sprite.__new__(Sprite, UNSET)
-    check_size(source.width, source.height, MAX_SPRITE_SIDE)
+    sizes.check_size(source.width, source.height)
     _read(sprite, source)
     return sprite
 

@@ -21,9 +21,9 @@ cdef bint has_length(object value) except -1
 cdef tuple items_of(str name, object value, str form, int fewest, int most)
 cdef tuple read_rectangle(str name, object rectangle)
 cdef tuple color_channels(str name, object color)
-cdef int read_number(int field, object value, object command, double* numbers) except -1
-cdef int read_scale(object scale, object command, double* numbers) except -1
-cdef int read_tint(object tint, object command, double* numbers) except -1
+cdef int read_number(int field, object value, double* numbers) except -1
+cdef int read_scale(object scale, double* numbers) except -1
+cdef int read_tint(object tint, double* numbers) except -1
 cdef int read_style(
     object anchor, object blend, object filter, object clip, Style* style
 ) except -1

@@ -1,4 +1,4 @@
-"""Checks single values. `command` is the index that an error names, or None."""
+"""Checks single values."""
 
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.number cimport PyNumber_Index
@@ -52,9 +52,8 @@ cdef str field_name(int field):
 cdef int refuse_number(str name, object value, double low, double high, object command) except -1:
     rule = f"from {low:,.0f} to {high:,.0f}"
     if high == DBL_MAX:
-        rule = "finite" if low == -DBL_MAX else f"finite and at least {low:,.0f}"
-    where = "" if command is None else f"command {command}: "
-    raise ValueError(f"{where}{name} must be {rule}, not {brief(value)}")
+        rule = "0 or more" if low == 0 and isfinite(value) else "finite"
+    raise ValueError(f"command {command}: {name} must be {rule}, not {brief(value)}")
 
 
 cdef inline bint _read_plain(object value, double* number) except -1:
@@ -98,25 +97,25 @@ cdef tuple items_of(str name, object value, str form, int fewest, int most):
     return items
 
 
-cdef int read_number(int field, object value, object command, double* numbers) except -1:
+cdef int read_number(int field, object value, double* numbers) except -1:
     cdef Limits allowed = limits(field)
     if not _read_plain(value, &numbers[field]):
         numbers[field] = as_number(NAMES[field], value)
     if not allowed.low <= numbers[field] <= allowed.high:
-        refuse_number(NAMES[field], value, allowed.low, allowed.high, command)
+        refuse_number(NAMES[field], value, allowed.low, allowed.high, 0)
     if field == ALPHA:
         numbers[field] = min(max(numbers[field], 0.0), 255.0)
     return 0
 
 
-cdef int read_scale(object scale, object command, double* numbers) except -1:
+cdef int read_scale(object scale, double* numbers) except -1:
     if type(scale) is int or type(scale) is float or not has_length(scale):
-        read_number(SCALE_X, scale, command, numbers)
+        read_number(SCALE_X, scale, numbers)
         numbers[SCALE_Y] = numbers[SCALE_X]
     else:
         across, down = items_of("scale", scale, "a number or (sx, sy)", 2, 2)
-        read_number(SCALE_X, across, command, numbers)
-        read_number(SCALE_Y, down, command, numbers)
+        read_number(SCALE_X, across, numbers)
+        read_number(SCALE_Y, down, numbers)
     return 0
 
 
@@ -124,13 +123,13 @@ cdef bint has_length(object value) except -1:
     return hasattr(value, "__len__") and getattr(value, "ndim", 1) != 0
 
 
-cdef int read_tint(object tint, object command, double* numbers) except -1:
+cdef int read_tint(object tint, double* numbers) except -1:
     cdef tuple channels = color_channels("tint", tint)
     cdef int channel
     if len(channels) == 4 and channels[3] != 255:  # A pygame Color has four.
         raise ValueError(f"tint must be opaque, not {brief(tint)}; fade a sprite with alpha=")
     for channel in range(3):
-        read_number(RED + channel, channels[channel], command, numbers)
+        read_number(RED + channel, channels[channel], numbers)
     return 0
 
 

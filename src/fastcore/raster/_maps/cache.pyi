@@ -2,8 +2,6 @@ from typing import final
 
 from fastcore.raster.sprite import Sprite
 
-MAX_PICTURE_SIDE: int
-
 @final
 class TileSet:
     def __new__(

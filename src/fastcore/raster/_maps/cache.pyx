@@ -10,7 +10,7 @@ from libc.stdint cimport int16_t, uint32_t
 from libc.string cimport memset
 
 from fastcore.raster._maps.compositing cimport INDEX_MASK, Placement, Size, blend_tile, shrink
-from fastcore.raster._scene.types cimport ALPHA_BITS, GROUP, MAX_SPRITE_SIDE
+from fastcore.raster._scene.types cimport ALPHA_BITS, GROUP
 from fastcore.raster.sprite cimport Sprite
 from fastcore.runtime._native.budget cimport Budget, spend
 from fastcore.runtime._native.buffer cimport Arena, append, discard
@@ -23,8 +23,6 @@ cdef enum:
     SMALL_TEXELS = 32  # A cell of up to this many shares a block with others.
     BLOCK_TEXELS = 1024
     SHRUNK = 0x7FFFFFFF  # In place of a tile: the composite beneath, at the size (x, y).
-
-MAX_PICTURE_SIDE = MAX_SPRITE_SIDE
 
 
 @cython.final

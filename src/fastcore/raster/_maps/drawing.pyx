@@ -93,7 +93,7 @@ cdef class MapDrawing(Source):
         _read_numbers("y", y, frames, numbers + Y * self.frames)
         _read_numbers("time", time, frames, numbers + TIME * self.frames)
         _read_numbers("alpha", alpha, frames, numbers + ALPHA * self.frames)
-        read_tint(tint, 0, fields)
+        read_tint(tint, fields)
         read_style((0, 0), "over", filter, clip, &style)
         self.numbers, self.clip, self.filter = numbers, style.clip, style.filter
         self.tint = [fields[<int>RED], fields[<int>GREEN], fields[<int>BLUE]]

@@ -25,14 +25,14 @@ _BMP_PLAIN, _BMP_MASKS, _BMP_ALPHA_MASKS = 0, 3, 6  # Values of a BMP's "compres
 _ARGB_1555 = (0x7C00, 0x3E0, 0x1F, 0x8000)
 
 
-def load_pixels(path: StrPath, max_side: int, *, heed_exif: bool = True) -> NDArray[np.uint8]:
+def load_pixels(path: StrPath, *, heed_exif: bool = True) -> NDArray[np.uint8]:
     """The first frame of a picture file. With `heed_exif`, it is turned as its EXIF data says."""
     from PIL import UnidentifiedImageError
 
     with Path(path).open("rb") as file:
         try:
             seekable = file if file.seekable() else io.BytesIO(file.read())
-            return _file_pixels(seekable, max_side, heed_exif)
+            return _file_pixels(seekable, heed_exif)
         except UnidentifiedImageError:
             raise ValueError(f"{path}: is not a picture that can be read; save it as PNG") from None
         except MemoryError:
@@ -51,7 +51,7 @@ def image_pixels(image: "Image") -> NDArray[np.uint8]:
     return _converted(image, header)
 
 
-def _file_pixels(file: BinaryIO, max_side: int, heed_exif: bool) -> NDArray[np.uint8]:
+def _file_pixels(file: BinaryIO, heed_exif: bool) -> NDArray[np.uint8]:
     from PIL import Image, ImageOps
 
     header = file.read(_HEADER_BYTES)
@@ -62,7 +62,7 @@ def _file_pixels(file: BinaryIO, max_side: int, heed_exif: bool) -> NDArray[np.u
         header = header[:at] + bytes([16]) + header[at + 1 :]
         file = io.BytesIO(header + file.read())
     with Image.open(file, formats=_FORMATS) as opened:
-        check_size(*opened.size, max_side)
+        check_size(*opened.size)
         if opened.format == "BMP" and (raw_mode := _bmp_alpha_mode(header)):
             return _bmp_pixels(opened, file, raw_mode)
         image = _loadable_tga(opened, header) if opened.format == "TGA" else opened

@@ -1,8 +1,10 @@
 """The limit on a sprite's size, which every source checks before it copies a pixel."""
 
+MAX_SIDE = 32_000
 
-def check_size(width: int, height: int, max_side: int) -> None:
-    if max(width, height) > max_side:
+
+def check_size(width: int, height: int) -> None:
+    if max(width, height) > MAX_SIDE:
         raise ValueError(
-            f"a sprite must be at most {max_side:,} pixels each way, not {width:,} by {height:,}"
+            f"a sprite must be at most {MAX_SIDE:,} pixels each way, not {width:,} by {height:,}"
         )

@@ -14,7 +14,7 @@ from fastcore.raster._targets.surfaces import is_surface, surface_pixels
 from fastcore.runtime.checks import brief
 
 
-def pixels_of(source: Any, max_side: int) -> NDArray[np.uint8]:
+def pixels_of(source: Any) -> NDArray[np.uint8]:
     """An (H, W, 3) or (H, W, 4) array, which may be a view of `source`."""
     read: Callable[[Any], NDArray[np.uint8]]
     pillow = sys.modules.get("PIL.Image")
@@ -23,10 +23,10 @@ def pixels_of(source: Any, max_side: int) -> NDArray[np.uint8]:
     elif is_surface(source):
         (width, height), read = source.get_size(), surface_pixels
     elif hasattr(source, "to_sprite"):  # A Canvas.
-        return _array_pixels(source.to_array(), max_side)
+        return _array_pixels(source.to_array())
     else:
-        return _array_pixels(source, max_side)
-    check_size(width, height, max_side)
+        return _array_pixels(source)
+    check_size(width, height)
     return read(source) if width and height else _empty(width, height)
 
 
@@ -34,7 +34,7 @@ def _empty(width: int, height: int) -> NDArray[np.uint8]:
     return np.empty((height, width, 4), np.uint8)
 
 
-def _array_pixels(source: object, max_side: int) -> NDArray[np.uint8]:
+def _array_pixels(source: object) -> NDArray[np.uint8]:
     if isinstance(source, str | os.PathLike):
         raise TypeError(f"pixels must be a picture, not {brief(source)}; use Sprite.load(path)")
     try:
@@ -49,7 +49,7 @@ def _array_pixels(source: object, max_side: int) -> NDArray[np.uint8]:
         raise ValueError(
             f"pixels must have shape (H, W, 4), (H, W, 3) or (H, W), not {array.shape}"
         )
-    check_size(array.shape[1], array.shape[0], max_side)
+    check_size(array.shape[1], array.shape[0])
     if array.size == 0:
         return _empty(array.shape[1], array.shape[0])
     if array.dtype != np.uint8:

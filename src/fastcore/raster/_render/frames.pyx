@@ -31,7 +31,6 @@ from fastcore.raster._scene.types cimport (
     FILTER_NEAREST,
     GROUP,
     MAX_FRAME_SIDE,
-    MAX_SPRITE_SIDE,
     STRIP_HEIGHT,
     WHITE,
     Box,
@@ -315,7 +314,7 @@ cdef Py_ssize_t _read_pixels(Background self, str name, array, tuple size) excep
         raise _wrong_shape(name, array, size)
     if array.dtype != np.uint8:
         raise TypeError(f"{name} must have dtype uint8, not {array.dtype}")
-    check_size(width, height, MAX_SPRITE_SIDE)
+    check_size(width, height)
     count = len(pictures)
     # A kernel may read a group before the texels, and one after.
     cdef uint32_t* texels = <uint32_t*>self.arena.unset(count * width * height + 2 * GROUP, 4)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from fastcore.raster._maps.cache import MAX_PICTURE_SIDE
 from fastcore.raster._pictures.pillow import load_pixels
 from fastcore.raster._tiled.documents import Node
 from fastcore.raster.sprite import Sprite
@@ -80,7 +79,7 @@ class Pictures:
 
 def _load(path: Path, key: tuple[int, ...] | None) -> Sprite:
     """Like Tiled, it pays no heed to an EXIF tag that turns the picture."""
-    pixels = load_pixels(path, MAX_PICTURE_SIDE, heed_exif=False)
+    pixels = load_pixels(path, heed_exif=False)
     if key:
         keyed = np.empty((*pixels.shape[:2], 4), np.uint8)
         keyed[..., 3] = 255

@@ -8,7 +8,7 @@ from libc.math cimport INFINITY, fabs, sqrt
 from libc.stdint cimport uint32_t, uint64_t
 
 from fastcore.raster._input.arguments cimport read_flag, read_style
-from fastcore.raster._input.columns cimport Columns, Field, color_at, value_at
+from fastcore.raster._input.columns cimport Columns, color_at, value_at
 from fastcore.raster._input.source cimport Source
 from fastcore.raster._input.view cimport View, no_camera, view_point, view_reach
 from fastcore.raster._scene.scene cimport Scene, _turn
@@ -109,7 +109,7 @@ cdef class Rects(Shapes):
         columns.check("angle", &self.angle, -DBL_MAX, DBL_MAX)
         columns.check("anchor", &self.anchor[0], -DBL_MAX, DBL_MAX)
         columns.check("anchor", &self.anchor[1], -DBL_MAX, DBL_MAX)
-        _check_size(columns, "outline", &self.outline)
+        columns.check("outline", &self.outline, 0, DBL_MAX)
 
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
@@ -147,8 +147,8 @@ cdef class Circles(Shapes):
         _finish(self, columns, color, blend, clip, smooth)
         columns.check("x", &self.x, -DBL_MAX, DBL_MAX)
         columns.check("y", &self.y, -DBL_MAX, DBL_MAX)
-        _check_size(columns, "radius", &self.radius)
-        _check_size(columns, "outline", &self.outline)
+        columns.check("radius", &self.radius, 0, DBL_MAX)
+        columns.check("outline", &self.outline, 0, DBL_MAX)
 
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
@@ -188,7 +188,7 @@ cdef class Lines(Shapes):
         columns.check("y0", &self.y0, -DBL_MAX, DBL_MAX)
         columns.check("x1", &self.x1, -DBL_MAX, DBL_MAX)
         columns.check("y1", &self.y1, -DBL_MAX, DBL_MAX)
-        _check_size(columns, "width", &self.width)
+        columns.check("width", &self.width, 0, DBL_MAX)
 
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
@@ -239,7 +239,7 @@ cdef class Polylines(Paths):
         columns.numbers("width", width, &self.width)
         _finish(self, columns, color, blend, clip, smooth)
         _check_points(columns, array)
-        _check_size(columns, "width", &self.width)
+        columns.check("width", &self.width, 0, DBL_MAX)
 
     cdef void add_to(
         self, Scene* scene, Py_ssize_t frame, const View* view, Py_ssize_t first, Py_ssize_t last
@@ -326,17 +326,5 @@ cdef int _check_points(Columns columns, cnp.ndarray points) except -1:
         raise ValueError(
             f"command {columns.label(place[0], place[1])}: points must be finite, "
             f"not {array[tuple(place)]}"
-        )
-    return 0
-
-
-cdef int _check_size(Columns columns, str name, const Field* field) except -1:
-    columns.check(name, field, -DBL_MAX, DBL_MAX)
-    cdef Py_ssize_t place = columns.find_outside(field, 0, DBL_MAX)
-    if place >= 0:
-        frame, i = divmod(place, columns.count)
-        raise ValueError(
-            f"command {columns.label(frame, i)}: {name} must be 0 or more, "
-            f"not {value_at(field, frame, i):g}"
         )
     return 0
