@@ -84,10 +84,9 @@ def test_a_larger_grid_may_have_more_entries(side, most):
     assert f"at most {most} entries" in design([], ENGLISH, size=(side, side), timeout=0).reason
 
 
-def test_the_theme_spells_no_excluded_word_downwards():
-    assert not design(
-        ["bat", "ago", "den"], ENGLISH, size=(3, 3), exclude=["bad"], timeout=0.05
-    ).grid
+def test_the_theme_spells_no_excluded_word_downwards(impatient):
+    assert design(["bat", "ago", "den"], ENGLISH, size=(3, 3)).grid
+    assert not design(["bat", "ago", "den"], ENGLISH, size=(3, 3), exclude=["bad"]).grid
 
 
 def test_each_line_is_an_entry():
@@ -184,8 +183,7 @@ def test_a_failure_says_which_step_failed(monkeypatch, entries, words, options, 
 @pytest.mark.parametrize(
     ("entries", "words"), [(["qqq"], ENGLISH), ([], Dictionary(map(str, range(100, 106))))]
 )
-def test_it_gives_up_where_no_pattern_can_be_filled(monkeypatch, entries, words):
-    monkeypatch.setattr(patterns, "_HOPELESS_ROUNDS", 10)
+def test_it_gives_up_where_no_pattern_can_be_filled(impatient, entries, words):
     result = design(entries, words, size=(3, 3), timeout=None, threads=1)
     assert (result.status, result.grid) == ("timeout", None)
     assert result.reason.endswith("and the search gave up")
@@ -257,10 +255,10 @@ def test_limits_on_blocks_and_long_entries():
     ]
 
 
-def test_no_entry_repeats_a_word_of_the_theme():
+def test_no_entry_repeats_a_word_of_the_theme(impatient):
     words = Dictionary(["gos", "den", "gad", "oge", "son"])
     assert design(["ago"], words, size=(3, 3)).grid
-    assert not design(["a go"], words, size=(3, 3), timeout=0.05).grid
+    assert not design(["a go"], words, size=(3, 3)).grid
     assert design(["a go"], words, size=(3, 3), allow_related=True).grid
 
 

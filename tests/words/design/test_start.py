@@ -94,17 +94,17 @@ def test_what_the_start_says_stays():
     assert (dict(grid.clues), grid.entry("1A")) == ({"1-across": "Ivan"}, "tsar")
 
 
-def test_entries_name_the_theme_in_a_start():
+def test_entries_name_the_theme_in_a_start(impatient):
     start, words = Grid(["...", "AGO", "..."]), Dictionary(["gos", "den", "gad", "oge", "son"])
     assert design(["A.g.o!"], words, start=start).grid
-    assert not design(["A go"], words, start=start, timeout=0.05).grid
+    assert not design(["A go"], words, start=start).grid
 
 
 @pytest.mark.parametrize(
     ("options", "listed", "is_filled"),
     [({}, "tea", True), ({}, "tee", False), ({"exclude": ["tea"]}, "tea", False)],
 )
-def test_an_entry_that_added_blocks_close_keeps_the_rules(options, listed, is_filled):
+def test_an_entry_that_added_blocks_close_keeps_the_rules(impatient, options, listed, is_filled):
     words = Dictionary([listed, "bcd", "fgh", "tbf", "ecg", "adh"])
     rules = {"symmetry": "none", "max_blocks": 3, "threads": 1}
     start = Grid(["tea.", "...#", "...."])
@@ -112,7 +112,7 @@ def test_an_entry_that_added_blocks_close_keeps_the_rules(options, listed, is_fi
 
 
 @pytest.mark.parametrize(("given", "is_filled"), [("tee", True), ("tea", False)])
-def test_added_blocks_make_no_duplicate_of_a_given_entry(given, is_filled):
+def test_added_blocks_make_no_duplicate_of_a_given_entry(impatient, given, is_filled):
     words = Dictionary(["tea", "bcd", "tbt", "ece", "ade", "ada"])
     start, rules = Grid(["tea.", "...#", f"{given}#"]), {"symmetry": "none", "max_blocks": 3}
     assert bool(design([], words, start=start, threads=1, **rules).grid) == is_filled

@@ -14,6 +14,7 @@ from tests.words.filler.cases import (
     RING,
     assert_fills,
     entries,
+    hurry_clock,
     invented,
     problems_with_rules,
 )
@@ -146,8 +147,9 @@ def test_preferences_keep_a_language_s_letters_apart():
     assert word(turkish, 4, previous=Grid(["İLİK"])) == "ilik"
 
 
-def test_a_refill_that_runs_out_of_time_still_fills_an_easy_grid():
+def test_a_refill_that_runs_out_of_time_still_fills_an_easy_grid(monkeypatch):
     english, grid = Dictionary.english(), Grid.empty(3, 3)
     fill(grid, english)
+    hurry_clock(monkeypatch)
     result = fill(grid, english, previous=Grid(["cat", "ivy", "zoo"]), timeout=0)
     assert_fills(result.grid, grid, english)
