@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from fastcore.words import Dictionary, Grid, fill
 from fastcore.words._filler.diagnosis import culprits, fullest_grid
 from fastcore.words._filler.model.settings import SLICE
-from tests.words.filler.cases import AMERICAN, RING, problems_with_rules, solver_of
+from tests.words.filler.cases import AMERICAN, RING, hurry_clock, problems_with_rules, solver_of
 
 
 def assert_alive(partial, grid, words):
@@ -48,10 +48,18 @@ def test_a_timeout_blames_the_hard_part_and_fills_the_rest():
     assert solver.first_fill(8 * SLICE) is None
     trouble = culprits(solver)
     assert {slot.length for slot in trouble} == {8}
-    partial = fullest_grid(solver, trouble, seconds=1000)
+    partial = fullest_grid(solver, trouble)
     assert_alive(partial, grid, english)
     assert "." not in partial.entry("1A")
     assert_alive(fill(grid, english, timeout=0.02).partial, grid, english)
+
+
+def test_a_slow_machine_gives_an_impossible_grid_the_same_partial_fill(monkeypatch):
+    english, grid = Dictionary.english(), Grid(["...#z..."] + ["...#...."] * 2 + ["####...j"])
+    hurry_clock(monkeypatch)
+    result = fill(grid, english, exclude=["cat"], timeout=None)
+    assert (result.status, result.slot) == ("impossible", None)
+    assert "." not in result.partial.entry("1A")
 
 
 def test_plain_obstacles_name_all_their_slots():

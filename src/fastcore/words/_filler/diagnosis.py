@@ -28,6 +28,7 @@ _RULES: dict[str, tuple[Any, str]] = {
     "max_shared": (None, "`max_shared` is raised"),
 }
 _LEAST_SHARE = 0.2  # Of the worst slot's dead ends. A slot with fewer is not to blame.
+_LEAST_SECONDS = 0.06  # For the search that adds to a partial grid, even after the call's timeout.
 
 
 def culprits(solver: Solver) -> tuple[Slot, ...]:
@@ -47,11 +48,11 @@ def culprits(solver: Solver) -> tuple[Slot, ...]:
     return tuple(slots)
 
 
-def fullest_grid(solver: Solver, trouble: tuple[Slot, ...], seconds: float = 0.06) -> Grid:
+def fullest_grid(solver: Solver, trouble: tuple[Slot, ...]) -> Grid:
     """The search's fullest state or, if that has less, a fill of all that is clear of the trouble.
 
     A search goes to the hardest corner first, so it may never have been to the easy ones. A second
-    one shows up to 2.5 times the letters. It has so many `seconds`, even after the call's timeout.
+    one shows up to 2.5 times the letters.
     """
     problem = solver.problem
     grids = [problem.filled(solver.fullest)]
@@ -62,7 +63,7 @@ def fullest_grid(solver: Solver, trouble: tuple[Slot, ...], seconds: float = 0.0
         if not loose and stuck.isdisjoint(span)
     ]
     if solver.attempts and stuck and clear:
-        solver.allowance.renew(seconds)
+        solver.allowance.extend(_LEAST_SECONDS)
         rest = None
         with suppress(OutOfTime):
             rest = Solver(problem.under(replace(problem.options, only=clear)), solver.seed)

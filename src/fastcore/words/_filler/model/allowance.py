@@ -44,6 +44,10 @@ class Allowance:
         """Allow so long from now."""
         self._deadline, self._has_searched = perf_counter() + seconds, False
 
+    def extend(self, seconds: float) -> None:
+        """Allow at least so long from now."""
+        self.renew(max(seconds, self._deadline - perf_counter()))
+
     def shorten(self, seconds: float) -> None:
         """Allow at most so long from now."""
         self._deadline = min(self._deadline, perf_counter() + seconds)
