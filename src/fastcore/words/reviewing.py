@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fastcore.runtime.checks import brief
-from fastcore.words._design.blocks import is_cheater
 from fastcore.words._filler.model.allowance import Allowance
 from fastcore.words._filler.model.constraints import stems_of
 from fastcore.words._filler.model.options import Options, least_score
@@ -91,10 +90,11 @@ def review(
 
 
 def _cheaters(grid: Grid) -> int:
-    masks = [sum((cell != BLOCK) << x for x, cell in enumerate(row)) for row in grid.cells]
-    masks = [0, *masks, 0]
+    """As `_design/masks.pxd` counts them, but in masks of any width."""
+    rows = [sum((cell != BLOCK) << x for x, cell in enumerate(row)) for row in grid.cells]
     return sum(
-        is_cheater(masks[y : y + 3], x) for y in range(grid.height) for x in range(grid.width)
+        grid.width - (row | row << 1 & row >> 1 | above & below).bit_count()
+        for above, row, below in zip([0, *rows[:-1]], rows, [*rows[1:], 0], strict=True)
     )
 
 

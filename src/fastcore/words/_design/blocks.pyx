@@ -22,7 +22,6 @@ from fastcore.words._design.masks cimport (
     count_cheaters,
     count_clumped,
     is_connected,
-    non_cheaters,
     rows_of,
 )
 from fastcore.words._filler.model.budgets cimport budget_of
@@ -455,12 +454,6 @@ cdef class Annealer:
         if self.walk.best_cost == INT64_MAX:
             return None
         return tuple([rows_of(&self.walk.best)[row] for row in range(self.frame.rules.height)])
-
-
-def is_cheater(masks, column):
-    """Of a cell in the middle one of three rows, which may be wider than a pattern."""
-    above, row, under = [mask << 1 >> column & 7 for mask in masks]
-    return not non_cheaters(above, row, under) & 2
 
 
 def anneal(list annealers, int team, allowance):

@@ -84,14 +84,12 @@ cdef inline int count_clumped(Pattern* pattern, int width, int height) noexcept 
     return excess
 
 
-cdef inline uint64_t non_cheaters(uint64_t above, uint64_t row, uint64_t below) noexcept nogil:
-    """A row's open cells, and its blocks that lie between two open cells across or down."""
-    return row | row << 1 & row >> 1 | above & below
-
-
 cdef inline int count_cheaters(Pattern* pattern, int width, int height) noexcept nogil:
+    """Takes away the open cells, and the blocks that lie between two of them across or down."""
     cdef uint64_t* rows = rows_of(pattern)
     cdef int row, cheaters = width * height
     for row in range(height):
-        cheaters -= popcount64(non_cheaters(rows[row - 1], rows[row], rows[row + 1]))
+        cheaters -= popcount64(
+            rows[row] | rows[row] << 1 & rows[row] >> 1 | rows[row - 1] & rows[row + 1]
+        )
     return cheaters
