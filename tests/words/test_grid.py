@@ -178,6 +178,15 @@ def test_a_clue_that_loses_its_slot_is_named(rows):
     assert SQUARE.replace(rows=rows, clues={"1A": "Pet"}, circles=()).clues == {"1-across": "Pet"}
 
 
+@pytest.mark.parametrize("grid", [SQUARE, Grid(SQUARE.rows)])
+def test_new_rows_are_checked_and_give_new_slots(grid):
+    assert len(grid.slots) == 6
+    assert len(grid.replace(rows=["c#t", "are", "t#a"]).slots) == 3
+    assert grid.replace(rows=["c[he]t", "are", "tea"]).entry("1A") == "chet"
+    with pytest.raises(ValueError, match="row 3, column 2"):
+        grid.replace(rows=["cat", "are", ["t", "", "a"]])
+
+
 def test_clues_go_by_answer():
     grid = Grid(["año#ano#h[ear]t#c.t"], clues={"4A": "Pet", "3A": "Old"})
     clued = grid.with_clues({"AÑO": "Year", " he-art!": "Core"})

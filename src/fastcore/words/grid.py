@@ -36,7 +36,7 @@ from fastcore.words._grids.cells import (
     marks_in,
     split_cells,
 )
-from fastcore.words._grids.edits import Edit, find_shift, moved_bars
+from fastcore.words._grids.edits import Edit, find_shift, moved_bars, same_blocks
 from fastcore.words._grids.marks import CHECKS, NO_MARKS, check_circles
 from fastcore.words._printing import picture
 from fastcore.words._printing.pdf import write_pdf, write_submission
@@ -348,12 +348,13 @@ class Grid:
     def _slots_by_name(self) -> dict[str, Slot]:
         return {slot.name: slot for slot in self.slots}
 
-    def _filled(self, cells: Cells) -> "Grid":
-        """A copy in which empty cells have gained valid letters, so nothing needs a check."""
+    def _with_cells(self, cells: Cells) -> "Grid":
+        """A copy with valid cells, which the other fields must fit as they are."""
         if type(self) is not Grid:  # A subclass may derive attributes of its own from the rows.
-            return self.replace(rows=cells)
-        grid, changes = object.__new__(Grid), {"cells": cells, "rows": tuple(map(join_row, cells))}
-        vars(grid).update(attributes_of(self) | changes)
+            return dataclasses.replace(self, rows=tuple(map(join_row, cells)))
+        grid = object.__new__(Grid)
+        kept = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        vars(grid).update(kept, cells=cells, rows=tuple(map(join_row, cells)))
         return grid
 
     def _replaced(self, changes: dict[str, Any]) -> tuple["Grid", Edit | None]:
@@ -361,6 +362,11 @@ class Grid:
         if "language" in changes and "rows" not in changes:
             changes["rows"] = self._reread(check_language(changes["language"]))
         follows = self.clues or self.circles or self.shaded or self.bars or self._source
+        if changes.keys() == {"rows"}:
+            changes["rows"] = cells = check_rows(changes["rows"])
+            if not follows or same_blocks(self.cells, cells):
+                grid = self._with_cells(cells)
+                return grid, Edit(self.cells, grid, (0, 0)) if follows else None
         if not follows or changes.keys().isdisjoint(("rows", "bars")):
             return dataclasses.replace(self, **changes), None
         cells = check_rows(changes.pop("rows", self.cells))

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from operator import countOf
+from string import ascii_letters, digits
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from fastcore.runtime.checks import brief
@@ -23,7 +25,7 @@ REBUS = re.compile(r"\[([^\[\]]*)\]")
 """A cell of several letters, as a row's text has it."""
 
 _RUN = re.compile(r"[^#]{2,}")
-_PLAIN_ROW = re.compile(r"[A-Za-z0-9#.]*")
+_PLAIN_CELLS = frozenset(ascii_letters + digits + BLOCK + EMPTY)
 
 
 class Slot(NamedTuple):
@@ -137,9 +139,9 @@ def check_rows(given: Iterable[Iterable[str]]) -> Cells:
 def cells_of(row: Any) -> tuple[str, ...]:
     if isinstance(row, str):
         return tuple(split_row(row))
-    if isinstance(row, (list, Iterable)):  # The first test is the quicker.
+    if isinstance(row, (list, tuple, Iterable)):  # The last test is the slowest.
         cells = tuple(row)
-        if set(map(type, cells)) <= {str}:
+        if countOf(map(type, cells), str) == len(cells):
             return cells
         if all(isinstance(cell, str) for cell in cells):
             return tuple(map(str, cells))
@@ -155,8 +157,7 @@ def check_size(width: int, height: int) -> None:
 
 def row_problem(row: Sequence[str], width: int) -> str | None:
     """The column and the cause, if a row has a stray character or the wrong width."""
-    text = "".join(row)
-    if not (len(text) == len(row) and all(row) and _PLAIN_ROW.fullmatch(text)):
+    if not _PLAIN_CELLS.issuperset(row):
         for number, cell in enumerate(row, 1):
             if problem := _cell_problem(cell):
                 return f"column {number}: {problem}"

@@ -36,6 +36,11 @@ def moved_bars(bars: Iterable[Bar], shift: Place, cells: Cells) -> frozenset[Bar
     return inner(((y + shift[0], x + shift[1], side) for y, x, side in bars), cells)
 
 
+def same_blocks(before: Cells, after: Cells) -> bool:
+    old, new = ([cell == BLOCK for row in cells for cell in row] for cells in (before, after))
+    return len(before) == len(after) and old == new
+
+
 def size_of(cells: Cells) -> tuple[int, int]:
     return len(cells), len(cells[0]) if cells else 0
 
@@ -109,7 +114,7 @@ class Edit:
 
     @lazy
     def same_blocks(self) -> bool:
-        return not self.resized and all(self.origin(y, x) == (y, x) for y, x, _ in self.cells())
+        return self.shift == (0, 0) and same_blocks(self.before, self.grid.cells)
 
     @lazy
     def same_cells(self) -> bool:

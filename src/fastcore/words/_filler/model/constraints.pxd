@@ -100,6 +100,7 @@ cdef class Layout:
     cdef Arena arena
     cdef Shape* shapes
     cdef Cell* cells
+    cdef int* numbers  # Those of `cells`, as in the spans.
     cdef list tables
 
 

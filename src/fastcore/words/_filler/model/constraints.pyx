@@ -125,6 +125,7 @@ cdef class Layout:
         self.tables, self.arena = tables, Arena()
         self.shapes = <Shape*>self.arena.unset(self.slots, sizeof(Shape))
         self.cells = <Cell*>self.arena.unset(2 * len(given), sizeof(Cell))
+        self.numbers = <int*>self.arena.unset(2 * len(given), sizeof(int))
 
         cdef const Entry* entries = pair_rules.rules.entries
         cdef Cell* cell = self.cells
@@ -133,7 +134,7 @@ cdef class Layout:
         for slot in range(self.slots):
             self.shapes[slot] = Shape(len(spans[slot]), cell, borrow(tables[slot]))
             for position, number in enumerate(spans[slot]):
-                cell[0] = Cell(given[number], NONE, 0)
+                cell[0], self.numbers[cell - self.cells] = Cell(given[number], NONE, 0), number
                 if number in first_seen:
                     first_slot, first_position = first_seen[number]
                     if entries[slot].kind != LOOSE or entries[first_slot].kind != LOOSE:
@@ -143,16 +144,17 @@ cdef class Layout:
                     first_seen[number] = slot, position
                 cell += 1
 
-    def write(self, list words, list spans, list alphabet, list cells):
+    def write(self, list words, list alphabet, list cells):
         """Put the words' letters into `cells`, leaving out loose slots and those with -1."""
-        cdef const uint16_t* letter
-        cdef Py_ssize_t slot, word
+        cdef const Shape* shape
+        cdef const uint16_t* letters
+        cdef Py_ssize_t slot, word, at
         for slot, word in enumerate(words):
             if word != NONE and self.pair_rules.rules.entries[slot].kind != LOOSE:
-                letter = self.shapes[slot].table.rows + word * (self.shapes[slot].length + 1)
-                for at in spans[slot]:
-                    cells[at] = alphabet[letter[0]]
-                    letter += 1
+                shape = &self.shapes[slot]
+                letters = shape.table.rows + word * (shape.length + 1)
+                for at in range(shape.length):
+                    cells[self.numbers[shape.cells - self.cells + at]] = alphabet[letters[at]]
 
 
 cdef Table borrow(table) except *:

@@ -150,7 +150,7 @@ class Problem:
         held.given = list(self.given)
         for name in ("layout", "open_slots"):
             vars(held).pop(name, None)
-        self.layout.write(words, self.spans, list(range(self.vocabulary.unknown)), held.given)
+        self.layout.write(words, list(range(self.vocabulary.unknown)), held.given)
         return held
 
     def part(self, region: list[bool], words: list[int]) -> "Problem":
@@ -243,12 +243,13 @@ class Problem:
 
     def filled(self, words: list[int]) -> Grid:
         cells, width = list(self.cells), self.grid.width
-        self.layout.write(words, self.spans, self.vocabulary.alphabet, cells)
+        self.layout.write(words, self.vocabulary.alphabet, cells)
         for cell, letters in self._rebuses.items():
             cells[cell] = "".join([cells[at] for at in letters])
         starts = range(0, width * self.grid.height, width)
         rows = tuple([tuple(cells[at : at + width]) for at in starts])
-        return self.grid.replace(rows=rows) if self._rebuses else self.grid._filled(rows)
+        # The checks of `replace` would make `fills` take 1.4 times as long.
+        return self.grid.replace(rows=rows) if self._rebuses else self.grid._with_cells(rows)
 
     def total_score(self, words: list[int]) -> int:
         return sum(table.scores.item(word) for table, word in zip(self.tables, words, strict=True))
