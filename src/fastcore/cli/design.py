@@ -11,7 +11,7 @@ import click
 
 from fastcore import words
 from fastcore.cli.fill import options
-from fastcore.cli.fill.report import Report
+from fastcore.cli.fill.report import Report, as_option
 from fastcore.cli.outputs import Input, Outputs
 from fastcore.cli.streams import InputPath
 from fastcore.cli.words import language_option, open_dictionary
@@ -103,8 +103,7 @@ def command(
     try:
         Report(as_json).search(run, outputs, font)
     except ValueError as error:
-        message = _ARGUMENT.sub(lambda name: "--" + name[1].replace("_", "-"), str(error))
-        raise ValueError(message) from None
+        raise ValueError(_ARGUMENT.sub(as_option, str(error))) from None
 
 
 def _sides(size: str) -> tuple[int, int]:

@@ -59,7 +59,7 @@ class Report:
         """A failure saves only its pictures, so that no puzzle is replaced by a part of one."""
         shown = result.grid or result.partial
         assert shown is not None
-        result = replace(result, reason=re.sub(r"`(\w+)`", _as_option, result.reason))
+        result = replace(result, reason=re.sub(r"`(\w+)`", as_option, result.reason))
         if result.grid is None:
             outputs.paths = [path for path in outputs.paths if format_suffix(path) == ".png"]
         changed = None if previous is None or result.grid is None else _changed(previous, shown)
@@ -160,7 +160,7 @@ def _warnings_last() -> Iterator[None]:
                 warnings.showwarning(each.message, each.category, each.filename, each.lineno)
 
 
-def _as_option(argument: re.Match[str]) -> str:
+def as_option(argument: re.Match[str]) -> str:
     return "--" + argument[1].replace("_", "-")
 
 

@@ -83,7 +83,7 @@ class PatternSearch:
         self.tried = 0
 
     def best_fill(
-        self, stages: Iterable[Stage], fallback: Callable[[], Stage] | None = None
+        self, stages: Iterable[Stage], fallback: Callable[[], Stage] | None
     ) -> Fill | None:
         """The first fill with no weak word or, of each stage's first fill, the one with fewest.
 

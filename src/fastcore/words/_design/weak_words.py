@@ -8,7 +8,7 @@ import numpy as np
 
 from fastcore.runtime._native.budget import OutOfTime
 from fastcore.words._filler.improving import polished
-from fastcore.words._filler.model.settings import QUICK, SLICE
+from fastcore.words._filler.model.settings import QUICK, REGION_SIZES, SLICE
 from fastcore.words._filler.portfolio import Search
 from fastcore.words._filler.solver import Solver
 from fastcore.words._filler.word_search.search import WordSearch
@@ -17,8 +17,6 @@ GOOD_SCORE = 40
 """A word that scores less is weak."""
 
 _POLISH_WORK = SLICE // 8  # For each slot: some 50 ms for a 15×15 grid.
-_REGION_SIZES = (10, 16, 26, 40)
-_FRUITLESS_REGIONS = 40  # So many in a row end the search.
 
 
 class Fill(NamedTuple):
@@ -39,12 +37,12 @@ def with_fewer_weak_words(solver: Solver, search: Search) -> Fill:
 
     with suppress(OutOfTime):
         search = polished(solver, search, _POLISH_WORK * len(good))
-        while fruitless < _FRUITLESS_REGIONS and (centres := weak_slots(words := search.words)):
+        while fruitless < len(REGION_SIZES) and (centres := weak_slots(words := search.words)):
             rng = Random(solver.next_seed())
             trial = WordSearch(problem.layout, QUICK._replace(cutoff=100), rng.getrandbits(64))
             had = sum(word < len(each) for word, each in zip(words, good, strict=True))
             trial.require(good, had + 1, False)
-            size = _REGION_SIZES[fruitless * len(_REGION_SIZES) // _FRUITLESS_REGIONS]
+            size = REGION_SIZES[fruitless]
             trial.pin(problem.regions.clear(words, rng.choice(centres), size, rng))
             status, fruitless = solver.run(trial), fruitless + 1
             if status == "filled":

@@ -11,14 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastcore.words._filler.model.problem import Problem
-from fastcore.words._filler.model.settings import QUICK, SLICE
+from fastcore.words._filler.model.settings import QUICK, REGION_SIZES, SLICE
 from fastcore.words._filler.solver import Solver
 from fastcore.words._filler.word_search.search import WordSearch
 from fastcore.words.grid import Grid
 
 _SMALL = 16  # A grid with no more open slots is searched until its best fill is proved.
-_REGION_SIZES = (10, 16, 26, 40)
-_FRUITLESS_REGIONS = 40  # So many in a row end the search.
 _SHORT, _LONG = 20 * SLICE, 200 * SLICE
 
 
@@ -148,11 +146,11 @@ def _region_by_region(solver: Solver, targets: _Targets, most: int) -> None:
     Of 16 preferred words in a 15×15 grid this places about 12, where the whole search places none.
     """
     fruitless = 0
-    while fruitless < _FRUITLESS_REGIONS and (count := targets.score(solver.best)) < most:
+    while fruitless < len(REGION_SIZES) and (count := targets.score(solver.best)) < most:
         rng, met = random.Random(solver.next_seed()), targets.met(solver.best)
         missing = [n for n, word in enumerate(met) if word < 0 and len(targets.words[n])]
         search = _demanding(solver, targets, count + 1, cutoff=100)
-        size = _REGION_SIZES[fruitless * len(_REGION_SIZES) // _FRUITLESS_REGIONS]
+        size = REGION_SIZES[fruitless]
         search.pin(solver.problem.regions.clear(solver.best, rng.choice(missing), size, rng))
         status, fruitless = solver.run(search), fruitless + 1
         if status == "filled":

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 SLICE = 3_000_000
 """A search does this much work, some 5 ms of it, between looks at the clock and at Ctrl-C."""
+REGION_SIZES = (10,) * 10 + (16,) * 10 + (26,) * 10 + (40,) * 10
+"""The slots to clear for one more target, by how many tries in a row have failed."""
 
 
 class WordSettings(NamedTuple):
