@@ -36,6 +36,12 @@ def test_arrays_go_in_and_out(seed, height, width):
     assert (Pattern.from_array(cells, origin=box[:2]).to_array(box) == (cells != 0)).all()
 
 
+@pytest.mark.parametrize("reach", [2**30 - 1, 2**30, 3**20, 3**40])
+def test_a_huge_population_is_exact(reach):
+    square, side = life.loads("o!").grow(reach), 2 * reach + 1
+    assert (square.population, square.bounds) == (side**2, (-reach, -reach, side, side))
+
+
 def test_any_kind_of_array():
     cells = np.array([[0, 256, 0], [0, 0, -1], [7, 7, 7]])
     for given_as in cells.tolist(), cells.astype(">i4"), cells / 512, cells.T.copy().T, cells != 0:

@@ -58,11 +58,7 @@ class Tree(NamedTuple):
     def bounds(self) -> Bounds | None:
         if self.empty:
             return None
-        left, right, top, bottom = (
-            walk.margin(self.leaves, self.nodes, vertical, far)
-            for vertical in (False, True)
-            for far in (False, True)
-        )
+        left, top, right, bottom = walk.margins(self.leaves, self.nodes)
         side = 1 << self.level
         return self.x + left, self.y + top, side - left - right, side - top - bottom
 
@@ -74,14 +70,7 @@ class Tree(NamedTuple):
         return max(map(abs, (x, y, x + width - 1, y + height - 1))).bit_length() <= MAX_BITS
 
     def population(self) -> int:
-        if (count := walk.count_within(self.leaves, self.nodes, True)) < 2**53:
-            return int(count)
-        counts: NDArray[Any] = np.bitwise_count(occupied(self.leaves)).sum((1, 2), dtype=np.int64)
-        for level, nodes in enumerate(self.nodes, LEAF_LEVEL + 1):
-            if level == 32:  # From here on a count may need more than 63 bits.
-                counts = counts.astype(object)
-            counts = counts[nodes].sum(axis=1)
-        return int(counts[-1])
+        return walk.count_cells(self.leaves, self.nodes)
 
     def highest_state(self) -> int:
         state, highest = 0, occupied(self.leaves)[:, 0]
@@ -90,17 +79,17 @@ class Tree(NamedTuple):
                 state, highest = state | 1 << layer, higher
         return state
 
-    def above(self, level: int) -> "Tree":
-        """A tree with a block for each square of this level, for counting and listing only."""
-        return Tree(self.x, self.y, self.leaves, self.nodes[level - LEAF_LEVEL :])
+    def block_count(self, level: int = LEAF_LEVEL) -> int:
+        """How many 16×16 blocks, or larger squares of a level, hold cells, counting every copy.
 
-    def block_count(self) -> float:
-        """How many 16×16 blocks hold cells, counting every copy."""
-        return walk.count_within(self.leaves, self.nodes, False)
+        It may stop at 2**60, which is past every limit.
+        """
+        height = min(level - LEAF_LEVEL, len(self.nodes))
+        return walk.count_squares(len(self.arrays()[height]), self.nodes[height:])
 
     def blocks(self) -> NDArray[np.int64]:
-        """A row (column, row, leaf) for each of them, in a tree of at most `WORD_LEVEL`."""
-        return walk.list_blocks(self.nodes, int(self.block_count()))
+        """A row (column, row, leaf) for each such block, in a tree of at most `WORD_LEVEL`."""
+        return walk.list_blocks(self.nodes, self.block_count())
 
     def squares(self, level: int, wanted: Callable[[int, int, int], bool]) -> list[list[int]]:
         """[x, y, row] for the squares of a level that hold cells and are `wanted(x, y, side)`."""

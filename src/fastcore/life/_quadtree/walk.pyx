@@ -16,6 +16,7 @@ import numpy as np
 
 cdef enum:
     MAX_HEIGHT = 58  # So that a cell's coordinates fit in 63 bits.
+    DIGIT_BITS = 62  # So that four digits of a count and a carry add up within a word.
     # In nanoseconds.
     VISIT_COST = 200
     LOOKUP_COST = 30
@@ -25,6 +26,8 @@ cdef enum:
     DOWN = 742_938_285
     DEEPER = 1_226_874_159
 
+# The two sides that each quarter lies at. Bits 0 to 3 are the left, top, right and bottom.
+cdef int[4] SIDES_OF = [0b0011, 0b0110, 0b1001, 0b1100]
 cdef uint64_t[256] CELL_CODES
 CELL_CODES = [power(ACROSS, n % 16) * power(DOWN, n // 16) % PRIME for n in range(256)]
 cdef uint64_t BACK = power(ACROSS, -1), UP = power(DOWN, -1)
@@ -123,32 +126,59 @@ def paint(leaves, tuple nodes, uint32_t root, int64_t x, int64_t y, cells):
     painter.start(nodes, root, x, y)
 
 
-def count_within(const uint16_t[:, :, ::1] leaves, tuple nodes, bint cells):
-    """The cells, or else the blocks that hold any: exact below 2**53, and possibly infinite."""
-    cdef const uint32_t[:, ::1] level
-    cdef double* below = NULL
-    cdef double* counts = NULL
-    cdef Py_ssize_t node
-    cdef uint32_t child
-    cdef int quarter
-    if leaves.shape[0] == 1 or not (nodes or cells):
-        return float(leaves.shape[0] > 1)
+def count_cells(const uint16_t[:, :, ::1] leaves, tuple nodes):
     cdef Arena arena = Arena()
+    cdef uint64_t* counts = <uint64_t*>arena.unset(leaves.shape[0], sizeof(uint64_t))
+    cdef Py_ssize_t leaf
+    for leaf in range(leaves.shape[0]):
+        counts[leaf] = cells_in_leaf(&leaves[leaf, 0, 0], leaves.shape[1])
+    return add_up(arena, counts, nodes, True) if leaves.shape[0] > 1 else 0
+
+
+def count_squares(Py_ssize_t rows, tuple nodes):
+    """The copies of all but row 0 of the array below `nodes`. Past 2**60 it may stop there."""
+    cdef Arena arena = Arena()
+    cdef uint64_t* counts = <uint64_t*>arena.unset(rows, sizeof(uint64_t))
+    cdef Py_ssize_t row
+    for row in range(rows):
+        counts[row] = row > 0
+    return add_up(arena, counts, nodes, False) if rows > 1 else 0
+
+
+cdef object add_up(Arena arena, uint64_t* counts, tuple nodes, bint exact):
+    """The root's count, from those of the squares below `nodes`.
+
+    A count is a row of digits, the lowest first. A level has one digit more than the one below if
+    four of that one's top digits might not fit in one.
+    """
+    cdef const uint32_t[:, ::1] level
     cdef Buffer* unused = arena.buffer()
     cdef Buffer* used = arena.buffer()
-    if cells:
-        counts = <double*>reserve(used, leaves.shape[0], sizeof(double))
-        for node in range(leaves.shape[0]):
-            counts[node] = cells_in_leaf(&leaves[node, 0, 0], leaves.shape[1])
+    cdef const uint64_t* below
+    cdef const uint64_t* parts[4]
+    cdef uint64_t total, tops = 0
+    cdef Py_ssize_t node, quarter, digit, digits_below, digits = 1
     for level in nodes:
-        below, counts = counts, <double*>reserve(unused, level.shape[0], sizeof(double))
+        digits_below, digits, tops = digits, digits + (tops >> DIGIT_BITS - 2 != 0), 0
+        if digits > 1 and not exact:
+            return <uint64_t>1 << DIGIT_BITS - 2
+        below, counts = counts, <uint64_t*>reserve(unused, level.shape[0], 8 * digits)
         used, unused = unused, used
         for node in range(level.shape[0]):
-            counts[node] = 0
             for quarter in range(4):
-                child = level[node, quarter]
-                counts[node] += below[child] if below else child != 0
-    return counts[1]
+                parts[quarter] = below + level[node, quarter] * digits_below
+            total = 0
+            for digit in range(digits_below):
+                total += parts[0][digit] + parts[1][digit] + parts[2][digit] + parts[3][digit]
+                counts[node * digits + digit] = total & (<uint64_t>1 << DIGIT_BITS) - 1
+                total >>= DIGIT_BITS
+            if digits > digits_below:
+                counts[node * digits + digits_below] = total
+            tops |= counts[(node + 1) * digits - 1]
+    count = 0
+    for digit in reversed(range(digits)):
+        count = count << DIGIT_BITS | counts[digits + digit]
+    return count
 
 
 cdef inline int cells_in_leaf(const uint16_t* leaf, int layers) noexcept:
@@ -197,50 +227,55 @@ cdef uint64_t power(base, exponent) except 0:
     return pow(base, exponent, PRIME)
 
 
-def margin(const uint16_t[:, :, ::1] leaves, tuple nodes, bint vertical, bint far):
-    """The number of empty columns or rows at one side of a tree that holds cells.
+def margins(const uint16_t[:, :, ::1] leaves, tuple nodes):
+    """The empty columns or rows at the left, top, right and bottom of a tree that holds cells.
 
-    At each level only the nodes that are nearest to that side are followed.
+    Only the nodes that are nearest to a side are followed. A node has a mark for each such side.
     """
     cdef const uint32_t[:, ::1] level
-    cdef int across = 2 if vertical else 1, along = 3 - across, near = across if far else 0
-    cdef int first, layer, row
+    cdef int side, layer, row, reached
     cdef Py_ssize_t node, height
-    cdef uint32_t lines = 0
-    cdef bytearray nearest = bytearray(b"\0\1"), below
-    gap = 0
+    cdef uint32_t[2] own
+    cdef uint32_t[4] lines = [0, 0, 0, 0]
+    cdef bytearray nearest = bytearray(b"\0\x0f"), below
+    gaps = [0, 0, 0, 0]
     for height in reversed(range(len(nodes))):
         level = nodes[height]
         below = bytearray(len(nodes[height - 1]) if height else leaves.shape[0])
-        first = near
-        gap <<= 1
-        while not mark_children(level, nearest, first, first + along, below):
-            first ^= across
-            gap += 1
-        nearest = below
-    cdef const char* marked = nearest
+        reached, nearest = mark_children(level, nearest, below), below
+        for side in range(4):
+            gaps[side] = 2 * gaps[side] + (~reached >> side & 1)
+    cdef const char* marks = nearest
     for node in range(leaves.shape[0]):
-        if marked[node]:
+        if marks[node]:
+            own[0] = own[1] = 0  # The columns that hold cells, and the rows.
             for layer in range(leaves.shape[1]):
                 for row in range(16):
-                    if vertical:
-                        lines |= (leaves[node, layer, row] != 0) << row
-                    else:
-                        lines |= leaves[node, layer, row]
-    return 16 * gap + (15 - highest_bit(lines) if far else lowest_bit(lines))
+                    own[0] |= leaves[node, layer, row]
+                    own[1] |= (leaves[node, layer, row] != 0) << row
+            for side in range(4):
+                if marks[node] >> side & 1:
+                    lines[side] |= own[side & 1]
+    return [
+        16 * gaps[side] + (lowest_bit(lines[side]) if side < 2 else 15 - highest_bit(lines[side]))
+        for side in range(4)
+    ]
 
 
-cdef bint mark_children(
-    const uint32_t[:, ::1] level, const char* marked, int first, int second, char* below
-) noexcept:
-    """Mark two quarters of each marked node. Returns whether any of them holds cells."""
-    cdef uint32_t found = 0
+cdef int mark_children(const uint32_t[:, ::1] level, const char* marks, char* below) noexcept:
+    """Returns the sides whose own half holds cells. The other sides' marks go to the far half."""
     cdef Py_ssize_t node
+    cdef int quarter, reached = 0
     for node in range(level.shape[0]):
-        if marked[node]:
-            below[level[node, first]] = below[level[node, second]] = 1
-            found |= level[node, first] | level[node, second]
-    return found != 0
+        if marks[node]:
+            for quarter in range(4):
+                if level[node, quarter]:
+                    reached |= marks[node] & SIDES_OF[quarter]
+    for node in range(level.shape[0]):
+        if marks[node]:
+            for quarter in range(4):
+                below[level[node, quarter]] |= marks[node] & ~(SIDES_OF[quarter] ^ reached)
+    return reached
 
 
 def list_cells(const uint16_t[:, :, ::1] leaves, const int64_t[:, ::1] blocks, Py_ssize_t count):

@@ -51,8 +51,8 @@ def costs_of(rule: Rule) -> Costs:
     return Costs(tile, 3 + 4 * tile, 320 * layers)
 
 
-def tile_count(tree: Tree) -> float:
-    return tree.above(LEAF_LEVEL + 1).block_count()
+def tile_count(tree: Tree) -> int:
+    return tree.block_count(LEAF_LEVEL + 1)
 
 
 def within_words(tree: Tree) -> Tree | None:
