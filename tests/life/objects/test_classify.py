@@ -1,8 +1,11 @@
+import time
 from pathlib import Path
 
 import pytest
 
 from fastcore import life
+from fastcore.life._analysis import ash
+from fastcore.life._analysis.classifying import follow
 from tests.life.samples import BLOCK, EMPTY, GLIDER, GUN, cells_of
 
 PULSAR = (
@@ -155,7 +158,12 @@ def test_growth_is_limited_by_default_but_not_on_a_grid():
     assert BLOCK.with_rule("B12345678/S012345678:P102,102").classify().kind == "still life"
 
 
-def test_settle_gives_up_on_a_gun():
+def test_settle_gives_up_on_a_gun_even_after_a_pause(monkeypatch):
+    def after_a_pause(*arguments):
+        time.sleep(0.1)
+        yield from follow(*arguments)
+
+    monkeypatch.setattr(ash, "follow", after_a_pause)
     reports = []
-    assert GUN.settle(max_generations=10**8, progress=reports.append, timeout=30) == (None, {})
-    assert reports[-1] < 100_000
+    assert GUN.settle(max_generations=10**5, progress=reports.append) == (None, {})
+    assert reports[-1] < 50_000

@@ -25,6 +25,8 @@ MAX_GROWTH = 1 << 20
 _BYTES_A_BLOCK = 1024  # At worst a block of 16×16 cells has four tiles to itself.
 _GUN_SHARE = 0.05
 """Of the time of `settle`, for seeing whether the pattern is a gun."""
+_LONGEST_LOOK = 0.01
+"""Seconds. A longer look is a pause of the process, and must not put off the next for long."""
 _WHOLE_GENERATIONS, _COMPONENT_GENERATIONS = 1024, 64
 """For so long `objects` seeks an ordinary proof, before it looks for long periods."""
 _FAR_APART = 1 << 16
@@ -78,7 +80,7 @@ def settle(
         if start.population() <= MAX_LISTED:
             now = perf_counter()
             _look_for_gun(search, now + _GUN_SHARE * (now - started) - searched)
-            searched += perf_counter() - now
+            searched += min(perf_counter() - now, _LONGEST_LOOK)
 
     try:
         lifespan, counts, end = survey.settle(
