@@ -124,11 +124,12 @@ def test_ctrl_c_on_a_large_array(call):
 def test_a_signal_handler_cannot_enter_a_world_that_is_stepping():
     world = life.World(soup(256, 256), ages=True)
     before = signal.signal(signal.SIGPROF, lambda *_: world.cells)
-    signal.setitimer(signal.ITIMER_PROF, 0.02)
+    signal.setitimer(signal.ITIMER_PROF, 0.02, 0.02)  # The first may come before the step.
     try:
         with pytest.raises(RuntimeError, match="middle of a step"):
             world.step(10**12)
     finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, before)
     assert world.population == np.count_nonzero(world.cells)
 

@@ -145,7 +145,8 @@ def test_the_table_and_what_a_notebook_shows():
     assert (html.count("<img"), "c/4 diagonal" in html, "<i>" in html) == (len(rows), True, False)
 
 
-def test_a_search_does_not_replace_what_another_has_saved(tmp_path):
+def test_a_search_does_not_replace_what_another_has_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys.modules["fastcore.life.census"], "_SAVE_SECONDS", float("inf"))
     path = tmp_path / "shared.json"
 
     def meanwhile(done):
