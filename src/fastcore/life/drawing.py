@@ -6,6 +6,8 @@ from numpy.typing import ArrayLike, NDArray
 from fastcore.life._arrays.cells import as_numbers, as_states, check_shape, contiguous
 from fastcore.life._pictures.paint import paint
 from fastcore.life._pictures.palettes import Palette, as_palette
+from fastcore.life._quadtree.overview import highest_shown, overview
+from fastcore.life._quadtree.tree import Tree
 from fastcore.life._rules.forms.definition import MAX_STATES
 from fastcore.life._rules.rule import Rule, parse_rule
 from fastcore.runtime.checks import brief, integer
@@ -59,3 +61,9 @@ def draw(
     rows = contiguous(values).reshape(-1, width)
     paint(rows, padded, zoom, picture.reshape(-1, width * zoom * 3))
     return picture
+
+
+def thumbnail(tree: Tree, rule: Rule, size: int) -> NDArray[np.uint8]:
+    """The picture of `Pattern.thumbnail`, which has a border of one cell."""
+    cells = np.pad(overview(tree, size - 2, highest=highest_shown(rule)), 1)
+    return draw(cells, zoom=min(size // max(cells.shape), 16), rule=rule)

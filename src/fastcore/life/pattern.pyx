@@ -17,8 +17,6 @@ from fastcore.life._lists.stepping cimport Stepper
 from functools import partial
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from fastcore.life._analysis import ash, ranges, shapes
 from fastcore.life._analysis.classifying import classify
 from fastcore.life._arrays.cells import as_cells, as_numbers
@@ -30,13 +28,12 @@ from fastcore.life._lists.cell_list import OutOfRange
 from fastcore.life._objects.apgcodes import read_apgcode
 from fastcore.life._pictures.inline import still
 from fastcore.life._quadtree import algebra, listing
-from fastcore.life._quadtree.overview import highest_shown, overview
 from fastcore.life._quadtree.tree import MAX_BITS, Tree
 from fastcore.life._rules.background import strobes
 from fastcore.life._rules.forms.symmetry import Symmetry
 from fastcore.life._rules.rule import parse_rule
 from fastcore.life._runs.simulation import Simulation
-from fastcore.life.drawing import draw
+from fastcore.life.drawing import thumbnail
 from fastcore.runtime.checks import brief, callback, choice, integer, time_limit
 
 
@@ -373,10 +370,7 @@ cdef class Pattern:
 
     def thumbnail(self, size=512):
         """An RGB picture of all the cells, zoomed in or out to at most `size` pixels a side."""
-        size = integer("size", size, low=8, high=8192)
-        cells = np.pad(overview(self._tree, size - 2, highest=highest_shown(self.setting.rule)), 1)
-        zoom = min(size // max(cells.shape), 16)
-        return draw(cells, zoom=zoom, rule=self.setting.rule)
+        return thumbnail(self._tree, self.setting.rule, integer("size", size, low=8, high=8192))
 
     def dumps(self, format="rle"):
         """The text of a file.
