@@ -16,7 +16,7 @@ class Symmetry(NamedTuple):
 
 
 IDENTITY = Symmetry()
-TRANSPOSE, FLIP_X, FLIP_Y = Symmetry(transpose=True), Symmetry(flip_x=True), Symmetry(flip_y=True)
+FLIP_X, FLIP_Y = Symmetry(flip_x=True), Symmetry(flip_y=True)
 SQUARE = frozenset(Symmetry(bool(n & 1), bool(n & 2), bool(n & 4)) for n in range(8))
 
 
