@@ -79,7 +79,7 @@ def fitting_zoom(view: Bounds, zoom: int | None, otherwise: str = "") -> int:
 
 def cells_within(source: Pattern | World, view: Bounds) -> NDArray[np.uint8]:
     if isinstance(source, Pattern):
-        return source.to_array(view)
+        return source._tree.to_cells(view)
     x, y, width, height = view
     return source.cells[y : y + height, x : x + width]
 
