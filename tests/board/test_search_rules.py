@@ -27,6 +27,18 @@ class Climb:
         return heights, heights * 7 % 11 / 5 - 1, heights % 4 / 3
 
 
+class Leap(Climb):
+    """The same, with each step as one of 101 actions, so that the nodes are sparse."""
+
+    def legal(self, heights):
+        mask = np.zeros((len(heights), 101), bool)
+        mask[:, 5::5] = super().legal(heights)
+        return mask
+
+    def step(self, heights, actions):
+        return super().step(heights, actions // 5 - 1)
+
+
 class Wrapped:
     """Other rules, whose states are kept in another form."""
 
@@ -91,6 +103,7 @@ def assert_alike(search, other):
     [
         (KALAH["Kalah"](), np.int8([[0, 0, 2, 1, 2, 1, 19, 0, 1, 0, 3, 0, 1, 18]] * 3)),
         (Climb(), np.array([0, 17, 30])),
+        (Leap(), np.array([0, 17, 30])),
     ],
 )
 def test_games_that_restart_match_the_reference(rules, starts, options):
@@ -220,6 +233,19 @@ def test_only_memory_limits_depth_and_actions():
     assert (search.visits[0, 699], search.values[0]) == (1000, 0.401)
 
 
+@pytest.mark.parametrize(
+    ("action", "prior", "message"), [(1, np.nan, "NaN among"), (100, -2, "the prior -2,")]
+)
+def test_a_sparse_node_checks_its_priors(action, prior, message):
+    priors = np.where(Leap().legal(np.array([0])), 1.0, -9)  # An illegal action's may be negative.
+    search = Search(Leap(), [0], lambda *_: (priors, [0]))
+    search.run(1)
+    priors[0, action] = prior
+    search.restart([True])
+    with pytest.raises(ValueError, match=message):
+        search.run(1)
+
+
 def fail(*_):
     raise ZeroDivisionError("from the rules")
 
@@ -325,7 +351,9 @@ def test_restart_in_a_batch_of_any_shape(shape):
     assert not search.packed.any()
 
 
-@pytest.mark.parametrize(("rules", "starts"), [(Climb(), [0] * 3), (CONNECT_FOUR, EMPTY)])
+@pytest.mark.parametrize(
+    ("rules", "starts"), [(Climb(), [0] * 3), (Leap(), [0] * 3), (CONNECT_FOUR, EMPTY)]
+)
 def test_endless_self_play_needs_no_more_nodes_than_its_trees_hold(rules, starts):
     search, rng = Search(rules, starts, constant), np.random.default_rng(0)
     for _ in range(150):

@@ -23,7 +23,7 @@ cdef inline bint is_legal(const Edge* edge) noexcept nogil:
     return edge.mean != -INFINITY
 
 
-cdef inline int best_action(const Edge* edges, int count, int visits, double c_puct) noexcept nogil:
+cdef inline int best_edge(const Edge* edges, int count, int visits, double c_puct) noexcept nogil:
     """The loop has no branch to mispredict. In its more obvious forms, GCC makes one on ARM."""
     cdef int action, best = 0
     cdef double score, highest = -INFINITY, exploration = sqrt(1.0 + visits)

@@ -5,12 +5,15 @@ A round has three steps. `descend` finds a leaf in each tree, `add_leaves` makes
 changes a tree, so a round that fails leaves no trace.
 
 A node is a `Head`, and then an edge for each action. All the trees take their nodes from one pool.
+A sparse node uses only its first edges, one for each legal action. After the room for the rest come
+their count and their actions.
+
 Under a `Game`, the way down replays its moves on the root's stones. Under a user's rules, the
 caller keeps a state for each node.
 """
 
 cimport cython
-from libc.math cimport INFINITY, fabs
+from libc.math cimport INFINITY, fabs, isnan
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport abs
 
@@ -22,7 +25,7 @@ from fastcore.board._trees.edges cimport (
     NOISE_NANOSECONDS,
     Edge,
     add_noise,
-    best_action,
+    best_edge,
     is_legal,
     set_priors,
 )
@@ -39,6 +42,7 @@ cdef enum:
     BYTES_AHEAD = 1 << 26  # The most that is reserved before it is needed.
     STEPS_AHEAD = 16
     LINES_AHEAD = 4  # Of a node. The processor fetches the rest of a wide one by itself.
+    MOST_DENSE = 32  # Rules with more actions get sparse nodes, which earn 4× for chess.
 
 cdef double LARGEST_VALUE = 1.001  # A network's rounding may take a value a little beyond 1.
 
@@ -55,7 +59,7 @@ cdef struct Tree:
 cdef struct Descent:  # One tree's part in a round.
     Py_ssize_t tree
     int32_t node, visits  # Where it has got to, and the sum over that node's edges.
-    int action  # The last that it took, or -1 at a new root.
+    int edge  # The last that it took, or -1 at a new root.
     int cell  # Where that put a Game's stone.
     double value  # On the way back up, for the side to move.
 
@@ -76,7 +80,7 @@ cdef class Forest:
     # the action, where a new root has its tree's index in place of a node.
     cdef readonly object found
     cdef uint64_t[:, ::1] rows
-    cdef bint replays
+    cdef bint replays, is_sparse
     cdef Layout layout
     cdef double c_puct, noise
     cdef Py_ssize_t count, actions
@@ -84,6 +88,7 @@ cdef class Forest:
     cdef Tree* trees
     cdef Buffer* pool
     cdef size_t node_size
+    cdef double* priors  # Room for those of a sparse node.
     cdef readonly Py_ssize_t node_count
     cdef Buffer* spares  # The roots of subtrees that are no longer needed, with room for all nodes.
     cdef Py_ssize_t spare_count
@@ -109,6 +114,10 @@ cdef class Forest:
         self.descents = <Descent*>self.arena.unset(count, sizeof(Descent))
         self.leaves = <Leaf*>self.arena.unset(count, sizeof(Leaf))
         self.pool, self.node_size = self.arena.buffer(), sizeof(Head) + actions * sizeof(Edge)
+        self.is_sparse = not self.replays and actions > MOST_DENSE
+        if self.is_sparse:
+            self.node_size += (actions + 2) // 2 * 2 * sizeof(int32_t)  # Nodes stay aligned.
+            self.priors = <double*>self.arena.unset(actions, sizeof(double))
         self.steps, self.spares, self.node_count = self.arena.buffer(), self.arena.buffer(), 1
         with nogil:
             budget = start_budget()
@@ -134,7 +143,9 @@ cdef class Forest:
             for index in range(self.count if self.noise else 0):
                 tree = self.trees + index
                 if tree.root and not tree.has_noise:
-                    add_noise(self.edges(tree.root), self.actions, self.noise, &tree.random, room)
+                    add_noise(
+                        self.edges(tree.root), self.width(tree.root), self.noise, &tree.random, room
+                    )
                     tree.has_noise = True
                     spend(&budget, NOISE_NANOSECONDS + NANOSECONDS_AN_EDGE * self.actions)
 
@@ -217,7 +228,7 @@ cdef class Forest:
                     value = values[row]
                     if not fabs(value) <= LARGEST_VALUE:
                         break
-                    if not set_priors(self.edges(leaf.node), self.actions, &priors[row, 0]):
+                    if not self.take_priors(leaf.node, &priors[row, 0]):
                         break
                     leaf.descent.value = min(max(value, -1.0), 1.0)
                     row += 1
@@ -234,8 +245,9 @@ cdef class Forest:
         while row >= 0:
             index += 1
             row -= self.leaves[index].node > 0
-        cdef const Edge* edges = self.edges(self.leaves[index].node)
-        return [action for action in range(self.actions) if is_legal(edges + action)]
+        cdef int32_t node = self.leaves[index].node
+        cdef const Edge* edges = self.edges(node)
+        return [self.action_of(node, n) for n in range(self.width(node)) if is_legal(edges + n)]
 
     def children(self, const int64_t[::1] actions):
         """The node to which each root's action leads, or 0."""
@@ -244,7 +256,7 @@ cdef class Forest:
         cdef Py_ssize_t index
         for index in range(self.count):
             if self.trees[index].root:
-                written[index] = abs(self.edges(self.trees[index].root)[actions[index]].child)
+                written[index] = abs(self.edge_for(self.trees[index].root, actions[index]).child)
         return nodes
 
     def advance(self, const int64_t[::1] actions, after):
@@ -258,7 +270,7 @@ cdef class Forest:
             for index in range(self.count):
                 tree = self.trees + index
                 if tree.root:
-                    edge = self.edges(tree.root) + actions[index]
+                    edge = self.edge_for(tree.root, actions[index])
                     child, visits = edge.child, edge.visits
                     if child > 0:
                         edge.child = NO_NODE
@@ -277,19 +289,19 @@ cdef class Forest:
 
     def read_roots(self, int64_t[:, ::1] visits, double[::1] totals):
         """Into zeroed arrays: each edge's visits, and the sum of all that was backed up."""
-        cdef Py_ssize_t index, action
-        cdef const Edge* edges
+        cdef Py_ssize_t index, root, n
+        cdef Edge edge
         with nogil:
             budget = start_budget()
             for index in range(self.count):
-                if self.trees[index].root:
-                    edges = self.edges(self.trees[index].root)
-                    for action in range(self.actions):
-                        visits[index, action] = edges[action].visits
-                        if edges[action].child:
-                            totals[index] += self.head(abs(edges[action].child)).total
-                        elif edges[action].visits:  # As in `climb`, the move ends a Game.
-                            totals[index] += edges[action].mean * edges[action].visits
+                root = self.trees[index].root
+                for n in range(self.width(root) if root else 0):
+                    edge = self.edges(root)[n]
+                    visits[index, self.action_of(root, n)] = edge.visits
+                    if edge.child:
+                        totals[index] += self.head(abs(edge.child)).total
+                    elif edge.visits:  # As in `climb`, the move ends a Game.
+                        totals[index] += edge.mean * edge.visits
                 spend(&budget, NANOSECONDS_AN_EDGE * self.actions)
 
     cdef inline Head* head(self, Py_ssize_t node) noexcept nogil:
@@ -297,6 +309,34 @@ cdef class Forest:
 
     cdef inline Edge* edges(self, Py_ssize_t node) noexcept nogil:
         return <Edge*>(self.head(node) + 1)
+
+    cdef inline int32_t* listing(self, Py_ssize_t node) noexcept nogil:
+        """Of a sparse node: its count of edges, and then the action of each."""
+        return <int32_t*>(self.edges(node) + self.actions)
+
+    cdef inline int width(self, Py_ssize_t node) noexcept nogil:
+        return self.listing(node)[0] if self.is_sparse else self.actions
+
+    cdef inline int action_of(self, Py_ssize_t node, int edge) noexcept nogil:
+        return self.listing(node)[1 + edge] if self.is_sparse else edge
+
+    cdef inline Edge* edge_for(self, Py_ssize_t node, int legal_action) noexcept nogil:
+        cdef int edge = 0 if self.is_sparse else legal_action
+        while self.action_of(node, edge) != legal_action:
+            edge += 1
+        return self.edges(node) + edge
+
+    cdef inline bint take_priors(self, Py_ssize_t node, const double* priors) noexcept nogil:
+        """Given one for each action. Returns whether they are usable."""
+        cdef int n
+        if self.is_sparse:
+            for n in range(self.actions):
+                if isnan(priors[n]):
+                    return False
+            for n in range(self.width(node)):
+                self.priors[n] = priors[self.action_of(node, n)]
+            priors = self.priors
+        return set_priors(self.edges(node), self.width(node), priors)
 
     cdef inline char* line(self, Py_ssize_t node, size_t index) noexcept nogil:
         """For `prefetch`. GCC drops the calls of a function that does nothing but prefetch."""
@@ -325,14 +365,15 @@ cdef class Forest:
         """Returns whether the descent goes on."""
         cdef Descent* descent = step.descent
         cdef Edge* edges = self.edges(descent.node)
-        cdef int action = best_action(edges, self.actions, descent.visits, self.c_puct), line
-        cdef int32_t child = edges[action].child
+        cdef int best = best_edge(edges, self.width(descent.node), descent.visits, self.c_puct)
+        cdef int32_t child = edges[best].child
         cdef uint64_t* stones
-        step.edge = <char*>(edges + action) - self.pool.data
-        descent.action, descent.visits = action, edges[action].visits - 1
+        cdef int line
+        step.edge = <char*>(edges + best) - self.pool.data
+        descent.edge, descent.visits = best, edges[best].visits - 1
         if self.replays:
             stones = &self.rows[descent - self.descents, 0]
-            descent.cell = landing_cell(&self.layout, stones, action)
+            descent.cell = landing_cell(&self.layout, stones, best)
             place(&self.layout, stones, descent.cell, stones)
         descent.node = child if child > 0 else descent.node
         for line in range(LINES_AHEAD):
@@ -343,7 +384,7 @@ cdef class Forest:
         """Make the end of a descent a leaf, unless the game is known to be over there."""
         cdef Descent* descent = self.descents + index
         cdef Py_ssize_t row = self.leaf_count, word
-        cdef bint at_root = descent.action < 0
+        cdef bint at_root = descent.edge < 0
         cdef int outcome
         if self.replays:
             if not at_root:
@@ -355,10 +396,11 @@ cdef class Forest:
                 self.rows[row, word] = self.rows[index, word]
         elif at_root:
             self.rows[row, 0] = descent.tree
-        elif self.edges(descent.node)[descent.action].child:
+        elif self.edges(descent.node)[descent.edge].child:
             return
         else:
-            self.rows[row, 0], self.rows[row, 1] = descent.node, descent.action
+            self.rows[row, 0] = descent.node
+            self.rows[row, 1] = self.action_of(descent.node, descent.edge)
         self.leaves[row].descent = descent
         self.leaf_count += 1
 
@@ -367,10 +409,10 @@ cdef class Forest:
         cdef const Descent* descent
         for index in range(self.leaf_count):
             descent = self.leaves[index].descent
-            if descent.action < 0:
+            if descent.edge < 0:
                 self.trees[descent.tree].root = self.leaves[index].node
             else:
-                self.edges(descent.node)[descent.action].child = self.leaves[index].node
+                self.edges(descent.node)[descent.edge].child = self.leaves[index].node
         self.loose = 0
 
     cdef inline void climb(self) noexcept nogil:
@@ -406,25 +448,30 @@ cdef class Forest:
     cdef inline int32_t reuse(self, Py_ssize_t leaf) noexcept nogil:
         """Take a spare node. The leaves go round the list, so later ones can be fetched."""
         cdef int32_t* spares = <int32_t*>self.spares.data
-        cdef Py_ssize_t action, last = self.spare_count - 1, own = leaf % self.spare_count
+        cdef Py_ssize_t edge, last = self.spare_count - 1, own = leaf % self.spare_count
         cdef int32_t node = spares[own]
         cdef int line
         for line in range(LINES_AHEAD):
             prefetch(self.line(spares[(leaf + STEPS_AHEAD) % self.spare_count], line))
         spares[own], self.spare_count = spares[last], last
-        for action in range(self.actions):
-            self.discard(self.edges(node)[action].child)
+        for edge in range(self.width(node)):
+            self.discard(self.edges(node)[edge].child)
         return node
 
     cdef inline int32_t new_node(self, Py_ssize_t leaf, const uint8_t* legal) noexcept nogil:
         """Its number, negated if no action is legal."""
         cdef int32_t node = self.reuse(leaf) if self.spare_count else self.node_count
-        cdef Py_ssize_t action
-        cdef uint8_t any_legal = 0
+        cdef Py_ssize_t action, count = 0
         cdef Edge* edges = self.edges(node)
         self.node_count += node == self.node_count
         self.head(node)[0] = Head(0, -1, 0)
-        for action in range(self.actions):
-            edges[action] = Edge(0, 0 if legal[action] else -INFINITY, 0, NO_NODE)
-            any_legal |= legal[action]
-        return node if any_legal else -node
+        if self.is_sparse:
+            for action in range(self.actions):  # The next action overwrites an illegal one.
+                edges[count], self.listing(node)[1 + count] = Edge(0, 0, 0, NO_NODE), action
+                count += legal[action] != 0
+            self.listing(node)[0] = count
+        else:
+            for action in range(self.actions):
+                edges[action] = Edge(0, 0 if legal[action] else -INFINITY, 0, NO_NODE)
+                count |= legal[action]
+        return node if count else -node
