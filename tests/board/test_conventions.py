@@ -64,12 +64,13 @@ def test_progress_rises_and_its_own_timeout_ends_the_call(call):
 
     def progress(count):
         counts.append(count)
-        if len(counts) == 3:
+        if len(set(counts)) == 3:  # A count repeats if the table takes long to grow.
             raise TimeoutError("enough")
 
     with pytest.raises(TimeoutError, match="enough"):
         call(progress=progress)
-    assert 0 < counts[0] < counts[1] < counts[2]
+    assert counts[0] > 0
+    assert counts == sorted(counts)
     with pytest.raises(TypeError, match="progress must be a function"):
         call(progress=1)
 
