@@ -102,13 +102,14 @@ def test_arrays_of_boxes(clock, report):
         yield np.hstack([boxes[:, :2], sides])
         yield boxes * (0.5, 0.5, 1, 1) + number % 4 * (1e9, 3e8, 0, 0)
         yield np.where(number, boxes, 1e30)
+        yield np.tile(10 ** rng.uniform(0, 12, (len(boxes), 2)), 2) * (1, 1, 0.1, 0.1)
 
     def cost(timing):
         return timing.seconds / (12_000 + len(timing.result[0]))
 
     both = zip(uneven(work.movers), uneven(work.walls), strict=True)
     worst = max(cost(timed_boxes(clock, *sets)) for sets in both)
-    name = "`overlapping`, the slowest of a huge box, spread sizes, far clumps and a stray"
+    name = "`overlapping`, the slowest of a huge box, spread sizes or places, clumps and a stray"
     report.figure(name, worst / cost(ours), "× the time for each box and pair", at_most=5)
 
 

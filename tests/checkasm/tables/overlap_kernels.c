@@ -28,6 +28,13 @@ static BoxGrid random_grid(int axes) {
 CHECK(overlap_kernels, locate) {
     Choice boxes = random_choice(awkward(1, 200), between(2, 3));
     BoxGrid grid = random_grid(boxes.axes);
+    if (one_in(3)) {
+        grid.wall_count = between(1, MOST_WALLS);
+        double *walls = INPUT(double, 3 * grid.wall_count);
+        for (int n = 0; n < 3 * grid.wall_count; n++)
+            walls[n] = n < 3 ? 2 : walls[n - 3] + between(0, 4);
+        grid.walls = (const double (*)[3])walls;
+    }
     uint8_t *cells = OUTPUT(uint8_t, 2 * boxes.axes * boxes.count);
     CALL(&boxes, &grid, cells);
 }

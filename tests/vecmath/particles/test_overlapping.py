@@ -19,6 +19,7 @@ def scenes(axes, count=400):
         "one huge": (np.where(number, corner, -9), np.where(number, side, 99)),
         "sizes spread": (corner, 10 ** rng.uniform(-3, 0, (count, 1)) + 0 * side),
         "far clumps": (corner + 1e12 * (number % 3), side),
+        "log-uniform": (2.0 ** (lattice[0] * 3), 2.0 ** (lattice[0] * 3) * (lattice[1] + 5)),
         "a stray": (np.where(number, corner, 1e30), side),
         "crossing rods": (corner, np.where(number % axes == np.arange(axes), 1, 0.01)),
         "all alike": (0 * corner[:150], 1 + 0 * side[:150]),
@@ -69,6 +70,7 @@ def tangles(axes, count=1400):
         "woven rods": (np.where(is_long, 0, place), np.where(is_long, 300, 2)),
         "few places": (place % 3, rng.integers(1, 3, place.shape)),
         "ever smaller": (tiny, tiny * 9),
+        "ever smaller on one axis": (tiny * (np.arange(axes) == 0), tiny),
         "a tenth huge": (place, np.where(number % 10, 5, 400) * rng.choice([-1, 1], place.shape)),
     }
     return {f"{name}, {axes}-D": np.hstack(both) for name, both in parts.items()}

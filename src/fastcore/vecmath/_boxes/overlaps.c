@@ -14,15 +14,24 @@ FC_INLINE const double *edges_of(Choice boxes, uint32_t member, int axes) {
     return boxes.edges + (size_t)(member & INDEX) * 2 * axes;
 }
 
+/* An edge's place among uneven cells. Each wall is 8 numbers after the last. */
+FC_INLINE Doubles walls_before(Doubles edges, const double *walls, int count) {
+    Doubles sum = splat_double(0), one = splat_double(1);
+    for (int n = 0; n < count; n++)
+        sum = add_doubles(sum, and_doubles(below_doubles(load_doubles(walls + 8 * n), edges), one));
+    return sum;
+}
+
 /* Rounding cannot make a cell fall as its edge rises, so cells rule out no true overlap. The two
  * loops are apart so that both vectorise. A NaN, from 0 times infinity, goes to cell 0. */
-FC_INLINE void locate_on(Choice boxes, BoxGrid grid, uint8_t *cells, int axes) {
+FC_INLINE void locate_on(Choice boxes, BoxGrid grid, uint8_t *cells, int axes, int is_even) {
     const int vectors = (2 * axes + DOUBLE_LANES - 1) / DOUBLE_LANES;
-    double origins[8], scales[8], places[BATCH * 6 + 2];
+    double origins[8], scales[8], walls[MOST_WALLS * 8], places[BATCH * 6 + 2];
     Doubles origin[4], scale[4];
     float last[3];
     for (int lane = 0; lane < 8; lane++)
         origins[lane] = grid.origin[lane % axes], scales[lane] = grid.scale[lane % axes];
+    for (int n = 0; n < grid.wall_count * 8; n++) walls[n] = grid.walls[n / 8][n % 8 % axes];
     FOR_EACH(v, vectors, origin[v] = load_doubles(origins + v * DOUBLE_LANES);
              scale[v] = load_doubles(scales + v * DOUBLE_LANES));
     EACH_AXIS(last[k] = (float)(grid.cells[k] - 1));
@@ -31,8 +40,10 @@ FC_INLINE void locate_on(Choice boxes, BoxGrid grid, uint8_t *cells, int axes) {
         for (ptrdiff_t i = 0; i < count; i++) {
             const double *box = edges_of(boxes, boxes.members[first + i], axes);
             FOR_EACH(v, vectors, const int at = v * DOUBLE_LANES;
-                     Doubles offset = sub_doubles(load_doubles(box + at), origin[v]);
-                     store_doubles(places + 2 * axes * i + at, mul_doubles(offset, scale[v])));
+                     Doubles edges = load_doubles(box + at);
+                     Doubles place = is_even ? mul_doubles(sub_doubles(edges, origin[v]), scale[v])
+                                             : walls_before(edges, walls + at, grid.wall_count);
+                     store_doubles(places + 2 * axes * i + at, place));
         }
         for (ptrdiff_t i = 0; i < 2 * count; i++, cells += axes)
             EACH_AXIS(cells[k] = (uint8_t)(int)clamped((float)places[i * axes + k], last[k]));
@@ -40,8 +51,9 @@ FC_INLINE void locate_on(Choice boxes, BoxGrid grid, uint8_t *cells, int axes) {
 }
 
 static void locate(const Choice *boxes, const BoxGrid *grid, uint8_t *cells) {
-    if (boxes->axes == 2) locate_on(*boxes, *grid, cells, 2);
-    else locate_on(*boxes, *grid, cells, 3);
+    if (boxes->axes == 3) locate_on(*boxes, *grid, cells, 3, !grid->wall_count);
+    else if (grid->wall_count) locate_on(*boxes, *grid, cells, 2, 0);
+    else locate_on(*boxes, *grid, cells, 2, 1);
 }
 
 FC_INLINE void put(uint32_t member, ptrdiff_t *place, uint32_t *out) {

@@ -11,6 +11,7 @@ enum {
     BLOCK = 64,  /* The most columns that `meet` takes. */
     ROWS = 1024, /* The most rows. */
     MOST_CELLS = 256,
+    MOST_WALLS = 15,
     /* A member of a region is a box's index, with the bit EARLY << k if the box begins before the
      * region on axis k. Two boxes that are early on the same axis meet in another region. */
     EARLY = 1 << 28,
@@ -29,6 +30,10 @@ typedef struct {
 typedef struct {
     double origin[3], scale[3];
     int cells[3];
+    /* Uneven cells have walls in place of an origin and a scale: a rising column for each axis,
+     * which is filled up with infinities. */
+    int wall_count;
+    const double (*walls)[3];
 } BoxGrid;
 
 typedef struct {

@@ -12,7 +12,7 @@ from fastcore.runtime._native.buffer cimport Buffer
 
 cdef extern from "fastcore/vecmath/_boxes/overlaps.h" nogil:
     enum:
-        BLOCK, ROWS, MOST_CELLS, EARLY, INDEX
+        BLOCK, ROWS, MOST_CELLS, MOST_WALLS, EARLY, INDEX
 
     ctypedef struct Choice:
         const double* edges
@@ -23,6 +23,8 @@ cdef extern from "fastcore/vecmath/_boxes/overlaps.h" nogil:
         double[3] origin
         double[3] scale
         int[3] cells
+        int wall_count
+        const double (*walls)[3]
 
     ctypedef struct Hit:
         uint64_t columns, row
