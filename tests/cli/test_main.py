@@ -77,6 +77,21 @@ def test_runs_as_a_module():
 
 
 @pytest.mark.native
+def test_ctrl_c_while_the_command_loads_is_silent():
+    script = """
+import runpy, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(
+    lambda event, about: (event, *about[:1]) == ("import", "click.core")
+    and signal.raise_signal(signal.SIGINT)
+)
+runpy.run_module("fastcore", run_name="__main__")
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
+
+
+@pytest.mark.native
 @pytest.mark.parametrize("argument", ["info", "--version"])
 def test_an_unknown_instruction_set_is_one_line(argument, monkeypatch):
     monkeypatch.setenv("FASTCORE_ISA", "mmx")

@@ -1,15 +1,19 @@
 """Finds the subcommand, and turns a user's mistake into one line and exit status 2."""
 
 import sys
-import warnings
-from importlib import import_module
-from typing import NoReturn
 
-import click
+try:
+    import warnings
+    from importlib import import_module
+    from typing import NoReturn
 
-from fastcore.cli import signals
-from fastcore.cli.console import describe, printable, standard_streams
-from fastcore.cli.streams import named
+    import click
+
+    from fastcore.cli import signals
+    from fastcore.cli.console import describe, printable, standard_streams
+    from fastcore.cli.streams import named
+except KeyboardInterrupt:  # These take most of the time until `main` handles signals.
+    sys.exit(130)
 
 # Each is a module here with a `command`, imported only when it runs.
 COMMANDS = (
