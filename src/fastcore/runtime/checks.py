@@ -1,6 +1,5 @@
 """Argument checks. Each error gives the argument's name, its value and the mend."""
 
-import hashlib
 import math
 import numbers
 import operator
@@ -82,6 +81,8 @@ def seed_bits(seed: object) -> int:
     whole = random_seed(seed)
     if 0 <= whole < 2**64:
         return whole
+    import hashlib  # It takes 3 ms to load.
+
     return int.from_bytes(hashlib.blake2b(f"{whole:x}".encode(), digest_size=8).digest())
 
 
