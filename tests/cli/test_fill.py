@@ -194,7 +194,6 @@ def test_json_in_every_mode(cli):
 
 
 def test_undecided_candidates_are_named(cli):
-    cli("fill", "-x", 8, "--timeout", 0.05)
     listing = ("fill", "-x", 8, "--candidates", "1A", "--limit", 2)
     first, second = cli(*listing)[1].split()
     undecided = f"timeout: 2 undecided: {first}, {second}\n"
