@@ -246,6 +246,24 @@ def test_a_sparse_node_checks_its_priors(action, prior, message):
         search.run(1)
 
 
+@pytest.mark.parametrize("actions", [32, 40])
+@pytest.mark.parametrize("later", [[31], []])
+def test_legal_may_change_its_answer_for_a_state_in_the_tree(actions, later):
+    allowed = [3]
+    rules = SimpleNamespace(
+        legal=lambda states: np.tile(np.isin(range(actions), allowed), (len(states), 1)),
+        step=lambda states, chosen: (states + chosen, 0, -1),
+    )
+    search = Search(rules, [0], constant)
+    search.run(5)
+    allowed = later
+    search.advance(3)
+    search.advance(31)
+    assert (search.packed.tolist(), search.visits.sum()) == ([3 + sum(later)], 0)
+    search.run(2)
+    assert search.visits.sum() == search.visits[0, 31] == 2 * len(later)
+
+
 def fail(*_):
     raise ZeroDivisionError("from the rules")
 

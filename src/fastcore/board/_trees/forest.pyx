@@ -88,7 +88,7 @@ cdef class Forest:
     cdef Tree* trees
     cdef Buffer* pool
     cdef size_t node_size
-    cdef double* priors  # Room for those of a sparse node.
+    cdef double* priors  # Room to gather the priors of a sparse node's actions.
     cdef readonly Py_ssize_t node_count
     cdef Buffer* spares  # The roots of subtrees that are no longer needed, with room for all nodes.
     cdef Py_ssize_t spare_count
@@ -254,9 +254,11 @@ cdef class Forest:
         nodes = np.zeros(self.count, np.int64)
         cdef int64_t[::1] written = nodes
         cdef Py_ssize_t index
+        cdef const Edge* edge
         for index in range(self.count):
             if self.trees[index].root:
-                written[index] = abs(self.edge_for(self.trees[index].root, actions[index]).child)
+                edge = self.edge_for(self.trees[index].root, actions[index])
+                written[index] = abs(edge.child) if edge else 0
         return nodes
 
     def advance(self, const int64_t[::1] actions, after):
@@ -264,19 +266,19 @@ cdef class Forest:
         cdef Py_ssize_t index
         cdef Tree* tree
         cdef Edge* edge
-        cdef int32_t child, visits
+        cdef int32_t child
         self.roots = after
         with nogil:
             for index in range(self.count):
                 tree = self.trees + index
                 if tree.root:
                     edge = self.edge_for(tree.root, actions[index])
-                    child, visits = edge.child, edge.visits
+                    child = edge.child if edge else NO_NODE
                     if child > 0:
                         edge.child = NO_NODE
                     self.uproot(tree)
                     if child > 0:  # The visit that made the child went no further.
-                        tree.root, tree.visits = child, visits - 1
+                        tree.root, tree.visits = child, edge.visits - 1
 
     def restart(self, const uint8_t[::1] which, after):
         """Empty those trees. `after` is the roots, with their new states."""
@@ -320,11 +322,13 @@ cdef class Forest:
     cdef inline int action_of(self, Py_ssize_t node, int edge) noexcept nogil:
         return self.listing(node)[1 + edge] if self.is_sparse else edge
 
-    cdef inline Edge* edge_for(self, Py_ssize_t node, int legal_action) noexcept nogil:
-        cdef int edge = 0 if self.is_sparse else legal_action
-        while self.action_of(node, edge) != legal_action:
-            edge += 1
-        return self.edges(node) + edge
+    cdef inline Edge* edge_for(self, Py_ssize_t node, int action) noexcept nogil:
+        """NULL if a sparse node lacks it: a user's `legal` may have changed its answer since."""
+        cdef int edge
+        for edge in range(0 if self.is_sparse else action, self.width(node)):
+            if self.action_of(node, edge) == action:
+                return self.edges(node) + edge
+        return NULL
 
     cdef inline bint take_priors(self, Py_ssize_t node, const double* priors) noexcept nogil:
         """Given one for each action. Returns whether they are usable."""
