@@ -1,4 +1,5 @@
 import time
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -167,3 +168,24 @@ def test_settle_gives_up_on_a_gun_even_after_a_pause(monkeypatch):
     reports = []
     assert GUN.settle(max_generations=10**5, progress=reports.append) == (None, {})
     assert reports[-1] < 50_000
+
+
+def test_settle_repays_a_long_look_for_a_gun(monkeypatch):
+    seconds, reports = Counter(), []
+
+    def slowly(*arguments):
+        while True:
+            seconds["looking"] += 1
+            yield None
+
+    def progress(generation):
+        seconds["settling"] = 190
+        reports.append(generation)
+        if len(reports) == 4:
+            raise TimeoutError("enough")
+
+    monkeypatch.setattr(ash, "follow", slowly)
+    monkeypatch.setattr(ash, "thread_time", seconds.total)
+    with pytest.raises(TimeoutError, match="enough"):
+        GUN.settle(max_generations=10**8, progress=progress)
+    assert seconds["looking"] == pytest.approx(10, abs=1)

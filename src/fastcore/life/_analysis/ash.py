@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from time import perf_counter
+from time import thread_time
 from typing import NamedTuple
 
 from fastcore.life._analysis import shapes, survey
@@ -24,9 +24,7 @@ MAX_GROWTH = 1 << 20
 
 _BYTES_A_BLOCK = 1024  # At worst a block of 16×16 cells has four tiles to itself.
 _GUN_SHARE = 0.05
-"""Of the time of `settle`, for seeing whether the pattern is a gun."""
-_LONGEST_LOOK = 0.01
-"""Seconds. A longer look is a pause of the process, and must not put off the next for long."""
+"""Of `settle`'s processor time, which no pause adds to, for seeing whether it has a gun."""
 _WHOLE_GENERATIONS, _COMPONENT_GENERATIONS = 1024, 64
 """For so long `objects` seeks an ordinary proof, before it looks for long periods."""
 _FAR_APART = 1 << 16
@@ -66,7 +64,7 @@ def settle(
     start = _listed(cells, "settle")
     limit = 2 * start.population() + MAX_GROWTH if max_population is None else max_population
     search = follow(start, rule, Stepper(rule), max_generations, limit)
-    started, searched, furthest = perf_counter(), 0.0, 0
+    started, searched, furthest = thread_time(), 0.0, 0
 
     def report(generation: int) -> None:
         nonlocal furthest
@@ -78,9 +76,9 @@ def settle(
         nonlocal searched
         report(generation)
         if start.population() <= MAX_LISTED:
-            now = perf_counter()
+            now = thread_time()
             _look_for_gun(search, now + _GUN_SHARE * (now - started) - searched)
-            searched += min(perf_counter() - now, _LONGEST_LOOK)
+            searched += thread_time() - now
 
     try:
         lifespan, counts, end = survey.settle(
@@ -99,7 +97,7 @@ def settle(
 def _look_for_gun(search: Iterator[Classification | None], deadline: float) -> None:
     """A gun never settles, so when this finds one has no bearing on the answer."""
     with suppress(OutOfRange, StopIteration):
-        while perf_counter() < deadline:
+        while thread_time() < deadline:
             if (found := next(search)) and found.kind == "gun":
                 raise _IsGunError
 
