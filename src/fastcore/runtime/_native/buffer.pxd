@@ -44,7 +44,7 @@ cdef inline bint try_resize(Buffer* buffer, size_t capacity) noexcept nogil:
 
 
 cdef inline void* try_reserve(Buffer* buffer, size_t count, size_t each) noexcept nogil:
-    """Like `reserve`, but gives NULL for an error, as is needed inside a `prange`."""
+    """Like `reserve`, but gives NULL for an error, as a task of a parallel loop needs."""
     if <double>count * each >= 1e18:
         return NULL
     if count * each <= buffer.capacity and buffer.data:
