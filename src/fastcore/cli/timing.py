@@ -14,10 +14,10 @@ class DemoRow(NamedTuple):
     seconds: float
 
 
-def median_seconds(call: Callable[[], object]) -> float:
-    """The median time of `call`, run at least three times and for about 0.1 s."""
+def median_seconds(call: Callable[[], object], *, budget: float = 0.1) -> float:
+    """The median time of `call`, run at least three times and for about `budget` seconds."""
     times: list[float] = []
-    deadline = time.perf_counter() + 0.1
+    deadline = time.perf_counter() + budget
     while len(times) < 3 or time.perf_counter() < deadline:
         start = time.perf_counter()
         call()
