@@ -33,6 +33,7 @@ from fastcore.runtime._native.budget cimport Budget, spend, start_budget
 from fastcore.runtime._native.buffer cimport Arena, Buffer, no_memory, reserve, try_reserve
 from fastcore.runtime._native.hints cimport CACHE_LINE, prefetch
 from fastcore.runtime._native.random cimport mix64
+from fastcore.runtime._native.sizes cimport round_up
 
 import numpy as np
 
@@ -116,7 +117,7 @@ cdef class Forest:
         self.pool, self.node_size = self.arena.buffer(), sizeof(Head) + actions * sizeof(Edge)
         self.is_sparse = not self.replays and actions > MOST_DENSE
         if self.is_sparse:
-            self.node_size += (actions + 2) // 2 * 2 * sizeof(int32_t)  # Nodes stay aligned.
+            self.node_size += round_up(1 + actions, 2) * sizeof(int32_t)  # Nodes stay aligned.
             self.priors = <double*>self.arena.unset(actions, sizeof(double))
         self.steps, self.spares, self.node_count = self.arena.buffer(), self.arena.buffer(), 1
         with nogil:
